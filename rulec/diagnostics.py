@@ -1,0 +1,154 @@
+"""What rulec says when its input is wrong: the place, the cause and a likely fix."""
+
+from __future__ import annotations
+
+import codecs
+import difflib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from attrs import field, frozen
+
+_WIDEST_QUOTE = 160
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@frozen
+class Source:
+    """A rule file's text, under the name that messages give it."""
+
+    path: str
+    text: str = field(repr=False)
+
+
+@frozen
+class Span:
+    source: Source
+    start: int
+    end: int
+    line: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def to(self, last: Span) -> Span:
+        return Span(self.source, self.start, last.end, self.line)
+
+
+@frozen
+class Label:
+    span: Span
+    text: str = ""
+
+
+@frozen
+class Diagnostic:
+    """One mistake or warning. `place` locates it where there is no span, as in a sheet."""
+
+    message: str
+    labels: tuple[Label, ...] = ()
+    hint: str = ""
+    place: str = ""
+    severity: Literal["error", "warning", "notice"] = "error"
+
+    def __str__(self) -> str:
+        lines = [f"{self.severity}: {self.message}"]
+        if self.place:
+            lines.append(f"  --> {self.place}")
+        for label in self.labels:
+            lines += _quote(label)
+        if self.hint:
+            lines.append(f"  hint: {self.hint}")
+        return printable("\n".join(lines))
+
+
+class RulecError(Exception):
+    """Bad input. Its text is ready to show to whoever gave it."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+class RulesError(RulecError):
+    """Mistakes in rule files."""
+
+
+def problem(message: str, *, place: str = "", hint: str = "") -> RulecError:
+    return RulecError(Diagnostic(message, place=place, hint=hint))
+
+
+def mistake(span: Span, message: str, hint: str = "", *others: Label) -> RulesError:
+    return RulesError(Diagnostic(message, (Label(span), *others), hint))
+
+
+def printable(text: str) -> str:
+    """`text` without the control characters that would steer a terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    by_fold = {name.casefold(): name for name in sorted(known)}
+    matches = difflib.get_close_matches(word.casefold()[:80], by_fold, n=1, cutoff=0.7)
+    return by_fold[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    match = closest(word, known)
+    return f"Did you mean `{match}`?" if match else otherwise
+
+
+def listed(words: Iterable[str], conjunction: str = "or", most: int = 12) -> str:
+    """`a, b or c`, cut short after `most` words."""
+    words = list(words)
+    if len(words) > most:
+        return f"{', '.join(words[:most])} {conjunction} {len(words) - most} more"
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The contents of a user's file of at most `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise problem(f"This file cannot be read: {error.strerror}.", place=str(path)) from None
+    if len(data) > limit:
+        raise problem(f"This file is over the limit of {limit:,} bytes.", place=str(path))
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text by its byte order mark, else as UTF-8, else as Windows saves it; lines end in LF."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _quote(label: Label) -> list[str]:
+    span, text = label.span, label.span.source.text
+    line_start = text.rfind("\n", 0, span.start) + 1
+    line_end = text.find("\n", span.start)
+    line_end = len(text) if line_end < 0 else line_end
+    first = max(line_start, span.start - _WIDEST_QUOTE // 2)
+    last = min(line_end, first + _WIDEST_QUOTE)
+    indent = len(text[first : span.start].expandtabs(4))
+    underline = "^" * max(1, min(span.end, last) - span.start)
+    return [
+        f"  --> {span.source.path}:{span.line}:{span.start - line_start + 1}",
+        f"{span.line:>5} | {text[first:last].expandtabs(4)}".rstrip(),
+        f"      | {' ' * indent}{underline} {label.text}".rstrip(),
+    ]
