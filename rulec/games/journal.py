@@ -1,0 +1,302 @@
+"""An append-only file of JSON records that outlasts a crash and shows later edits.
+
+The first line is `{"journal":"rulec","format":1,"hash":…}` and each other `{"record":…,"hash":…}`.
+A hash covers its line and the hash before it. A line marked `"more":true` counts only together
+with the next, which makes an append of several records whole or absent.
+"""
+
+from __future__ import annotations
+
+import codecs
+import hashlib
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from io import FileIO
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+from rulec.diagnostics import Diagnostic, RulecError, problem, read_bytes
+
+FORMAT = 1
+MOST_BYTES = 64_000_000
+MOST_LINES = 500_000
+MOST_NESTING = 64
+
+Record = dict[str, Any]
+
+_SEAL = re.compile(rb',"hash":"([0-9a-f]{32})"\}')
+_SEAL_LENGTH = len(',"hash":""}') + 32
+
+
+class Journal:
+    """Get one from `create` or `open`. `records` holds all that is safely on disk, in order."""
+
+    def __init__(self, path: Path, file: FileIO | None) -> None:
+        self.path = path
+        self.records: list[Record] = []
+        self.notices: list[Diagnostic] = []
+        self._file = file
+        self._hash = b""
+        self._size = self._lines = 0
+        self._ends_line = True
+
+    @classmethod
+    def create(cls, path: Path, records: Iterable[Mapping[str, Any]]) -> Self:
+        """A new journal, open for writing. It appears whole or not at all, and replaces nothing."""
+        lines: list[Record] = [
+            {"journal": "rulec", "format": FORMAT},
+            *({"record": _storable(record, path)} for record in records),
+        ]
+        data, _ = _sealed(lines, b"")
+        _check_room(len(data), len(lines), path)
+        try:
+            _write_new(path, data)
+        except FileExistsError:
+            hint = "A game is never overwritten. Choose another name."
+            raise problem("This file already exists.", place=str(path), hint=hint) from None
+        except OSError as error:
+            raise _failed("This file cannot be created", error, path) from None
+        return cls.open(path, write=True)
+
+    @classmethod
+    def open(cls, path: Path, write: bool = False) -> Self:
+        """One writer at a time. A reader changes nothing, and may read while a writer works."""
+        journal = cls(path, _locked(path) if write else None)
+        try:
+            data = read_bytes(path, MOST_BYTES)
+            journal._load(data)
+            if journal._size < len(data):
+                journal._set_aside(data[journal._size :])
+        except BaseException:
+            journal.close()
+            raise
+        return journal
+
+    def append(self, *records: Mapping[str, Any]) -> None:
+        """When this returns all the records are on disk; if it raises, none is."""
+        if self._file is None:
+            raise problem("This game file is not open for writing.", place=str(self.path))
+        stored = [_storable(record, self.path) for record in records]
+        lines = [{"record": record, "more": True} for record in stored[:-1]]
+        data, last_hash = _sealed([*lines, *({"record": r} for r in stored[-1:])], self._hash)
+        if not self._ends_line:
+            data = b"\n" + data
+        _check_room(self._size + len(data), self._lines + len(stored), self.path)
+        try:
+            self._write(self._file, data)
+        except OSError as error:
+            hint = "All earlier entries are safe. Mend the cause, then enter this again."
+            raise _failed("This entry was not saved", error, self.path, hint) from None
+        self.records += stored
+        self._hash, self._ends_line = last_hash, True
+        self._size += len(data)
+        self._lines += len(stored)
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+            self._file = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _write(self, file: FileIO, data: bytes) -> None:
+        held = os.fstat(file.fileno())
+        if held.st_size != self._size or not os.path.samestat(held, self.path.stat()):
+            message = "This entry was not saved: another program changed the game file."
+            raise problem(message, place=str(self.path), hint="Open the game again.")
+        try:
+            file.seek(self._size)
+            while data:
+                data = data[os.write(file.fileno(), data) :]
+            os.fsync(file.fileno())
+        except BaseException:
+            # Should this fail too, the size gives it away and the next open sets the rest aside.
+            with suppress(OSError):
+                self._cut_back(file)
+            raise
+
+    def _cut_back(self, file: FileIO) -> None:
+        file.truncate(self._size)
+        os.fsync(file.fileno())
+
+    def _load(self, data: bytes) -> None:
+        """Take every whole append. `_size` is left at the start of a torn one."""
+        _check_room(len(data), data.count(b"\n"), self.path)
+        lines = data.split(b"\n")
+        _check_format(lines[0].removeprefix(codecs.BOM_UTF8), self.path)
+        last = data.rstrip().count(b"\n") + 1
+        pending: list[Record] = []
+        chain, end = b"", 0
+        for number, raw in enumerate(lines, 1):
+            end = min(end + len(raw) + 1, len(data))
+            if line := raw.removeprefix(codecs.BOM_UTF8).strip():
+                if 1 < number == last and _is_torn(line):
+                    break
+                fields, chain = _unsealed(line, chain, f"{self.path}, line {number}")
+                pending += [fields["record"]] if number > 1 else []
+                if fields.get("more"):
+                    continue
+                self.records += pending
+                pending = []
+            if not pending and (raw or number < len(lines)):
+                self._hash, self._size, self._lines = chain, end, number
+        self._ends_line = data.endswith(b"\n", 0, self._size)
+
+    def _set_aside(self, tail: bytes) -> None:
+        fate = "It is left out."
+        if self._file is not None:
+            names = (self.path.with_name(f"{self.path.name}.torn-{n}") for n in count(1))
+            aside = next(name for name in names if not os.path.lexists(name))
+            try:
+                _write_new(aside, tail)
+                self._cut_back(self._file)
+            except OSError as error:
+                raise _failed("A torn last entry cannot be set aside", error, self.path) from None
+            fate = f"It is set aside in {aside.name}."
+        message = f"The last entry is torn: it was not written to its end. {fate}"
+        place = f"{self.path}, line {self._lines + 1}"
+        hint = "Every entry before it is sound."
+        self.notices.append(Diagnostic(message, place=place, hint=hint, severity="warning"))
+
+
+def _sealed(lines: Iterable[Mapping[str, Any]], chain: bytes) -> tuple[bytes, bytes]:
+    """The lines as they are stored, and the last hash."""
+    stored = []
+    for line in lines:
+        text = json.dumps(line, ensure_ascii=False, separators=(",", ":"))
+        body = text.encode(errors="backslashreplace")[:-1]
+        chain = _link(chain, body)
+        stored.append(b'%s,"hash":"%s"}\n' % (body, chain))
+    return b"".join(stored), chain
+
+
+def _unsealed(line: bytes, chain: bytes, place: str) -> tuple[Record, bytes]:
+    seal = _SEAL.fullmatch(line[-_SEAL_LENGTH:])
+    if not seal or seal[1] != _link(chain, line[:-_SEAL_LENGTH]):
+        raise problem(
+            "This game file was changed after it was written: "
+            "this line was edited, added or moved, or the one before it was removed.",
+            place=place,
+            hint="Undo the change or go back to a copy. Make corrections with rulec itself.",
+        )
+    fields = _parsed(line)
+    if fields is None or (chain and not _fits(fields.get("record"))):
+        raise problem(f"This line is not a record within {MOST_NESTING} levels.", place=place)
+    return fields, seal[1]
+
+
+def _link(chain: bytes, body: bytes) -> bytes:
+    return hashlib.sha256(chain + body).hexdigest()[:32].encode()
+
+
+def _is_torn(line: bytes) -> bool:
+    """A write cut short lacks its end. A power cut can also leave zeros inside it."""
+    return b"\0" in line or not (_SEAL.fullmatch(line[-_SEAL_LENGTH:]) or _parsed(line))
+
+
+def _parsed(line: bytes) -> Record | None:
+    try:
+        value = json.loads(line.decode())
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _fits(record: object) -> bool:
+    if not isinstance(record, dict):
+        return False
+    level: list[Any] = [record]
+    for _ in range(MOST_NESTING):
+        inside = (v for outer in level for v in (outer.values() if type(outer) is dict else outer))
+        if not (level := [value for value in inside if isinstance(value, dict | list)]):
+            return True
+    return False
+
+
+def _storable(record: Mapping[str, Any], path: Path) -> Record:
+    """The record as it will read back, so that a game is the same before and after reopening."""
+    with suppress(RecursionError):
+        stored: Record = json.loads(json.dumps(dict(record), allow_nan=False))
+        if _fits(stored):
+            return stored
+    raise problem(f"This entry is over the limit of {MOST_NESTING} levels.", place=str(path))
+
+
+def _check_format(first_line: bytes, path: Path) -> None:
+    header = _parsed(first_line) or {}
+    version = header.get("format")
+    if header.get("journal") != "rulec" or type(version) is not int:
+        raise problem("This is not a rulec game file.", place=f"{path}, line 1")
+    if version > FORMAT:
+        message = f"This game file is in format {version}, and this rulec reads up to {FORMAT}."
+        raise problem(message, place=str(path), hint="Install a newer rulec.")
+
+
+def _check_room(size: int, lines: int, path: Path) -> None:
+    if size > MOST_BYTES or lines > MOST_LINES:
+        limits = f"{MOST_BYTES:,} bytes and {MOST_LINES:,} lines"
+        raise problem(f"A game file is limited to {limits}.", place=str(path))
+
+
+def _failed(what: str, error: OSError, path: Path, hint: str = "") -> RulecError:
+    return problem(f"{what}: {error.strerror or error}.", place=str(path), hint=hint)
+
+
+def _locked(path: Path) -> FileIO:
+    """The file, under a lock that the system drops when this process ends."""
+    try:
+        file = FileIO(path, "r+")
+    except OSError as error:
+        raise _failed("This file cannot be opened for writing", error, path) from None
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            # Windows keeps readers out of locked bytes, so lock one that no journal reaches.
+            file.seek(2 * MOST_BYTES)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        file.close()
+        if not isinstance(error, BlockingIOError | PermissionError):
+            raise _failed("This file cannot be locked", error, path) from None
+        message = "Another rulec has this game open for writing."
+        raise problem(message, place=str(path), hint="Close that one first.") from None
+    return file
+
+
+def _write_new(path: Path, data: bytes) -> None:
+    """Put a whole file at `path`, or raise FileExistsError."""
+    draft = path.parent / f".rulec-{os.urandom(8).hex()}.tmp"
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        try:
+            os.link(draft, path)
+        except OSError:
+            # A memory stick has no links: claim the name, then move the draft over the claim.
+            path.touch(exist_ok=False)
+            draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    # Windows and some network drives cannot sync a folder.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
