@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NEGATIVE = re.compile(r"-[1-9][0-9]*")
@@ -27,6 +28,7 @@ def write_csv(
     return out.getvalue()
 
 
+@lru_cache(maxsize=4096)
 def plain(cell: str) -> str:
     """What a saved cell says, without stray spaces, `.0` or the protection of `write_csv`."""
     if not cell.isascii():

@@ -1,0 +1,246 @@
+"""A product's checklist: its cards by set and number, and an account of every row."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from rulec.cards import autographs
+from rulec.cards.layout import HEADINGS, Printed, printed_rows
+from rulec.cards.subjects import read_subject
+from rulec.cards.teams import TeamReader
+from rulec.cards.wording import Doubt, fold, leading_year, name_key, parts, quoted, words
+from rulec.diagnostics import did_you_mean, problem
+from rulec.tabular.tables import read_grids
+
+_PRODUCT = re.compile(r"^(19|20)\d\d .*? [–—-] ")
+_PLACEHOLDER = re.compile(r"[A-Z]+\d+|TBD|TBA")
+_MOST_WITH_ONE_NUMBER = 500
+
+
+@frozen
+class Card:
+    """`cells` are as a sheet would have them. A card with a `doubt` is listed, not understood."""
+
+    sheet: str
+    row: int
+    cells: Mapping[str, str]
+    signed_by: str = ""
+    doubt: str = ""
+    remark: str = ""
+
+    @property
+    def player_key(self) -> str:
+        return _first_player_key(self.cells["player"])
+
+
+class Checklist:
+    """`cards` has each card once. With `repeats`, `listed` and `headings` it covers every row."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = path.name
+        self.year = leading_year(path.name)
+        rows = [row for grid in read_grids(path, HEADINGS) for row in printed_rows(grid)]
+        printed = [row for row in rows if row.cells]
+        self.headings = len(rows) - len(printed)
+        self.repeats = 0
+        self.cards: list[Card] = []
+        self.listed: list[Card] = []
+        self._teams = TeamReader()
+        self._on_signed_sheet = {
+            _set_words(row.cells["set"]): autographs.says_signed(row.sheet)
+            for row in sorted(printed, key=lambda row: autographs.says_signed(row.sheet))
+            if row.in_section or autographs.says_signed(row.sheet)
+        }
+        self._by_number: dict[tuple[str, str], list[Card]] = defaultdict(list)
+        self._sets: dict[str, str] = {}
+        for row in sorted(printed, key=_distrust):
+            self._add(self._card(row), row.in_section)
+        for fellows in self._by_number.values():
+            fellows[:] = [_unless_split_by_team(card, fellows) for card in fellows]
+            for card in fellows:
+                (self.listed if card.doubt else self.cards).append(card)
+        if not self.cards:
+            hint = "A checklist needs the columns set, number, player and team."
+            raise problem("No card was understood in this file.", place=str(path), hint=hint)
+        self._by_number_alone: dict[str, list[Card]] = defaultdict(list)
+        self._by_player: dict[str, list[Card]] = defaultdict(list)
+        for (_, number), cards in self._by_number.items():
+            self._by_number_alone[number] += cards
+        for card in self.cards:
+            self._by_player[card.player_key].append(card)
+
+    def card_for(self, cells: Mapping[str, str]) -> Card | None:
+        """The card that a sheet's row stands for, or None if the row does not point at one."""
+        set_name, number, player, team = (cells[c] for c in ("set", "number", "player", "team"))
+        if number:
+            what = f"Number {quoted(number)}" + (f" of {quoted(set_name)}" if set_name else "")
+            key = _set_key(set_name), fold(number)
+            cards = self._by_number.get(key) if set_name else self._by_number_alone.get(key[1])
+            if not cards:
+                raise Doubt(f"{what} is not in {self.name}.", self._advice(set_name))
+            if player:
+                other = quoted(cards[0].cells["player"])
+                if not (cards := [c for c in cards if c.player_key == _first_player_key(player)]):
+                    raise Doubt(f"{what} is {other} in {self.name}, not {quoted(player)}.")
+        elif player and (set_name or not (team or cells["drafted by"])):
+            what, cards = quoted(player), self._by_player.get(_first_player_key(player), [])
+            if set_name:
+                cards = [c for c in cards if _set_key(c.cells["set"]) == _set_key(set_name)]
+        else:
+            return None
+        if team:
+            cards = [card for card in cards if not self.contradicts(card, team)] or cards
+        return self._one(cards, what, cells) if cards else None
+
+    def contradicts(self, card: Card, team: str) -> bool:
+        try:
+            typed, printed = self._teams.read(team)[:1], self._teams.read(card.cells["team"])[:1]
+        except Doubt:
+            return False
+        return any(
+            (a.clubs or b.clubs) and set(a.clubs).isdisjoint(b.clubs)
+            for a in typed
+            for b in printed
+        )
+
+    def _one(self, cards: list[Card], what: str, cells: Mapping[str, str]) -> Card:
+        """The first of `cards`, if they agree on all that the row leaves out."""
+        doubt = next((card.doubt for card in cards if card.doubt), "")
+        if doubt and not (cells["player"] and cells["team"]):
+            raise Doubt(f"{what} is unclear in {self.name}: {doubt}", "Type the player and team.")
+        for index, column in enumerate(("player", "team", "autographs")):
+            if not cells[column] and len({self._meaning(card)[index] for card in cards}) > 1:
+                if column == "autographs" and not (cells["set"] or cells["number"]):
+                    break
+                message = f"{what} fits cards in {self.name} that differ in `{column}`."
+                raise Doubt(message, f"Give the set and number, or fill in `{column}`.")
+        if cells["set"] or cells["number"]:
+            return cards[0]
+        # A name alone tells the team, but not which of the player's cards was pulled.
+        team = "".join(parts(cards[0].cells["team"])[:1])
+        told = {"set": "", "autographs": "0", "player": cells["player"], "team": team}
+        return evolve(cards[0], cells={**cards[0].cells, **told})
+
+    def _advice(self, set_name: str) -> str:
+        otherwise = "Check the set and number, or type the player and team."
+        if not set_name or _set_key(set_name) in self._sets:
+            return otherwise
+        return did_you_mean(_PRODUCT.sub("", set_name[:200]), self._sets.values(), otherwise)
+
+    def signed_sets(self) -> dict[tuple[str, str], int]:
+        """How many cards of each set are taken as signed, and on what ground."""
+        return Counter((card.cells["set"], card.signed_by) for card in self.cards if card.signed_by)
+
+    def _card(self, row: Printed) -> Card:
+        cells = {"player": "", "team": "", "number": "", **row.cells}
+        try:
+            subject = read_subject(cells["player"])
+            cells["autographs"], signed_by = self._autographs(row, subject.players)
+        except Doubt as doubt:
+            return Card(row.sheet, row.number, {**cells, "player": ""}, doubt=str(doubt))
+        card = Card(row.sheet, row.number, cells, signed_by)
+        if subject.names_nobody or not subject.players:
+            return evolve(card, cells={**cells, "team": ""})
+        if _PLACEHOLDER.fullmatch(cells["player"]):
+            return evolve(card, doubt="A placeholder stands for a player not yet chosen.")
+        if not cells["team"]:
+            return evolve(card, doubt="No team is given.")
+        try:
+            teams = self._teams.read(cells["team"])
+        except Doubt as doubt:
+            return evolve(card, doubt=str(doubt))
+        return evolve(card, remark=teams[0].remark) if teams and teams[0].remark else card
+
+    def _autographs(self, row: Printed, players: Iterable[str]) -> tuple[str, str]:
+        if "autographs" in row.cells:
+            count = autographs.count_in_cell(row.cells["autographs"])
+            return count, "" if count == "0" else "its column"
+        name = row.cells["set"]
+        if autographs.says_signed(name):
+            ground = "the set's name"
+        elif self._stands_on_signed_sheet(name):
+            ground = "the checklist's sheet"
+        elif autographs.says_signed(row.remarks):
+            ground = "a note in the row"
+        else:
+            return "0", ""
+        return str(autographs.count_in_signed_set(name, list(players))), ground
+
+    def _stands_on_signed_sheet(self, set_name: str) -> bool:
+        """A parallel, such as `Superlatives Gold`, goes with the longest set that begins it."""
+        each = _set_words(set_name)
+        starts = (each[:length] for length in range(len(each), 0, -1))
+        return next((self._on_signed_sheet[s] for s in starts if s in self._on_signed_sheet), False)
+
+    def _add(self, card: Card, in_section: bool) -> None:
+        name, number = card.cells["set"], fold(card.cells["number"])
+        self._sets.setdefault(_set_key(name), _PRODUCT.sub("", name[:200]))
+        fellows = self._by_number[_set_key(name), number or f" {card.player_key}"]
+        if not card.doubt and any(self._same(card, other) for other in fellows):
+            self.repeats += 1
+            return
+        elsewhere = next((other for other in fellows if other.sheet != card.sheet), None)
+        if in_section and elsewhere and not any(c.player_key == card.player_key for c in fellows):
+            doubt = f"The sheet {elsewhere.sheet} has other players in {quoted(name)}."
+            self.listed.append(evolve(card, doubt=doubt))
+            return
+        if len(fellows) >= _MOST_WITH_ONE_NUMBER:
+            message = f"Over {_MOST_WITH_ONE_NUMBER} cards have the same set and number."
+            raise problem(message, place=f"{self.name}, row {card.row}")
+        fellows.append(card)
+
+    def _same(self, card: Card, other: Card) -> bool:
+        if other.doubt:
+            return False
+        shown = map(name_key, read_subject(other.cells["player"]).players)
+        if _by_team(card.sheet) and card.player_key in shown:
+            mine, theirs = (set(self._teams.read(c.cells["team"])) for c in (card, other))
+            among = {team.name for team in mine} <= {team.name for team in theirs}
+            if among and not _by_team(other.sheet):
+                return True
+        return self._meaning(card) == self._meaning(other)
+
+    def _meaning(self, card: Card) -> tuple[str, ...]:
+        """What matters of a card in a game."""
+        if card.doubt:
+            return card.player_key, card.doubt, card.cells.get("autographs", "0")
+        teams = (team.name or card.cells["team"] for team in self._teams.read(card.cells["team"]))
+        return card.player_key, next(teams, ""), card.cells["autographs"]
+
+
+def _by_team(sheet: str) -> bool:
+    """Such a sheet lists a card with two teams twice, and does not say which is on top."""
+    return not {"team", "teams"}.isdisjoint(words(sheet))
+
+
+def _distrust(row: Printed) -> tuple[bool, bool]:
+    """The first account of a card is kept. A row's own set is surer than a heading above it."""
+    return _by_team(row.sheet), row.in_section
+
+
+def _unless_split_by_team(card: Card, fellows: list[Card]) -> Card:
+    if _by_team(card.sheet) and sum(card.player_key == c.player_key for c in fellows) > 1:
+        return evolve(card, doubt="It stands under several teams, and none is shown to be first.")
+    return card
+
+
+@lru_cache(maxsize=8192)
+def _first_player_key(cell: str) -> str:
+    players = read_subject(cell).players
+    return name_key(players[0]) if players else ""
+
+
+@lru_cache(maxsize=4096)
+def _set_words(name: str) -> tuple[str, ...]:
+    """Without the product's name before a dash, and without `Set` and `Checklist`."""
+    return tuple(w for w in words(_PRODUCT.sub("", name[:200])) if w not in ("set", "checklist"))
+
+
+def _set_key(name: str) -> str:
+    return "".join(_set_words(name))

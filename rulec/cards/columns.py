@@ -1,0 +1,18 @@
+"""The columns that describe a card, with the other names that people give them."""
+
+COLUMNS: dict[str, tuple[str, ...]] = {
+    "player": ("players", "player name", "player names", "name", "athlete", "subject"),
+    "team": ("teams", "team name", "team as printed", "nfl team", "card team", "club", "tm"),
+    "position": ("positions", "pos", "player position"),
+    "autographs": (
+        *("autograph", "auto", "autos", "autographed", "auto count", "autograph count"),
+        *("is auto", "signed", "signature", "signatures", "sigs", "au"),
+    ),
+    "drafted by": ("drafted", "draft team", "drafting team", "drafted team", "draft club"),
+    "traded to": ("traded", "trade", "traded team", "first game team"),
+    "set": ("set name", "card set", "subset", "subset name", "insert"),
+    "number": ("card number", "card no", "card #", "no", "num", "#"),
+    "year": ("card year", "set year"),
+}
+
+LOOKED_UP = "looked up"

@@ -1,0 +1,71 @@
+"""The files that a dealer has chosen once for all games."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from rulec.diagnostics import decode, problem, read_bytes
+
+KINDS = ("players", "checklist", "trades")
+_MOST_BYTES = 100_000
+
+
+def settings_file() -> Path:
+    if folder := os.environ.get("RULEC_CONFIG"):
+        return Path(folder, "cards.json")
+    from platformdirs import user_config_path
+
+    return user_config_path("rulec", appauthor=False) / "cards.json"
+
+
+def chosen(kind: str) -> Path | None:
+    """`RULEC_PLAYERS` and its like come before the saved setting; an empty one turns it off."""
+    variable = f"RULEC_{kind.upper()}"
+    name = os.environ[variable] if variable in os.environ else _saved().get(kind)
+    if not name:
+        return None
+    path = Path(name).expanduser()
+    if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        if variable in os.environ:
+            raise problem(f"{variable} names a file that is not there.", place=name)
+        hint = f"Run `rulec cards --{kind} FILE --remember`, or `rulec cards --forget`."
+        raise problem(f"The remembered {kind} file is not there.", place=name, hint=hint)
+    return path
+
+
+def remember(files: Mapping[str, Path]) -> None:
+    """Use these files, by their kind, in every later game."""
+    saved = _saved() | {kind: str(path.resolve()) for kind, path in files.items()}
+    target = settings_file()
+    draft = target.with_suffix(".tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_text(json.dumps(saved, indent=2) + "\n", encoding="utf-8")
+        draft.replace(target)
+    except OSError as error:
+        raise problem(f"The setting was not saved: {error.strerror}.", place=str(target)) from None
+
+
+def forget() -> None:
+    try:
+        settings_file().unlink(missing_ok=True)
+    except OSError as error:
+        message = f"The setting was not removed: {error.strerror}."
+        raise problem(message, place=str(settings_file())) from None
+
+
+def _saved() -> dict[str, str]:
+    path = settings_file()
+    if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        return {}
+    try:
+        saved = json.loads(decode(read_bytes(path, _MOST_BYTES)))
+    except (ValueError, RecursionError):
+        saved = None
+    if not isinstance(saved, dict) or not all(isinstance(name, str) for name in saved.values()):
+        hint = "Run `rulec cards --forget`, then remember the files again."
+        raise problem("This settings file is damaged.", place=str(path), hint=hint)
+    return saved

@@ -1,0 +1,248 @@
+"""Reading the team on a card: a professional team, a college, or a doubt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, lru_cache
+
+from attrs import evolve, frozen
+
+from rulec.cards import colleges
+from rulec.cards.franchises import CLUBS, FOLDED_CLUBS, NOW, SHORT_NAMES, Club
+from rulec.cards.wording import Doubt, fold, parts, quoted, says_nothing, words
+from rulec.diagnostics import listed
+
+IN_FULL = "Write the team's place and nickname in full, as the card shows them."
+_OR_UNIVERSITY = "Write the team's name in full, or a college's with the word `University`."
+_SUBSET_LETTER = re.compile(r"(?<=s) [PS]$")
+_NOTE = re.compile(r"\d|[?!=@]|^\W|[a-z]{5}\.$|\)\.|\b(on|vs?|photo|tbd|unknown)\b", re.I)
+
+
+@frozen
+class Team:
+    """`clubs` are the professional teams that `name` may mean; a college has none.
+
+    `name` is empty where it takes the card's era to choose among them. `remark` is for a notice.
+    """
+
+    name: str
+    clubs: tuple[Club, ...] = ()
+    remark: str = ""
+
+
+class TeamReader:
+    """Reads team cells. The `known` names are the rules' own, and pass unchanged."""
+
+    def __init__(self, known: Collection[str] = ()) -> None:
+        self._known = {fold(name): name for name in sorted(known) if not says_nothing(name)}
+        self._added = tuple(name for name in self._known.values() if 1 < len(words(name)) < 5)
+        self._read: dict[str, tuple[Team, ...]] = {}
+
+    def read(self, cell: str) -> tuple[Team, ...]:
+        """The teams in a cell, or none if its first player has none."""
+        if cell not in self._read:
+            names = [_SUBSET_LETTER.sub("", name) for name in parts(cell)]
+            if names and says_nothing(names[0]):
+                names = []
+            self._read[cell] = tuple(self._team(n) for n in names if not says_nothing(n))
+        return self._read[cell]
+
+    def knows(self, name: str) -> bool:
+        return fold(name) in self._known
+
+    def _team(self, text: str) -> Team:
+        team = _exactly(text)
+        if self.knows(text):
+            if team and fold(team.name) == fold(text):
+                return team
+            spelt = self._known[fold(text)]
+            return Team(spelt, team.clubs if team else ())
+        return team or _loosely(text, self._added)
+
+
+@frozen
+class _Index:
+    names: dict[str, tuple[Club, ...]]
+    nicknames: dict[str, tuple[Club, ...]]
+    codes: dict[str, tuple[Club, ...]]
+    places: dict[str, tuple[Club, ...]]
+
+
+@cache
+def _index() -> _Index:
+    def grouped(pairs: Iterable[tuple[str, Club]]) -> dict[str, tuple[Club, ...]]:
+        groups: dict[str, tuple[Club, ...]] = {}
+        for name, club in pairs:
+            groups[fold(name)] = (*groups.get(fold(name), ()), club)
+        return groups
+
+    nicknames = grouped((club.nickname, club) for club in CLUBS)
+    places = grouped((club.place, club) for club in CLUBS)
+    return _Index(
+        grouped((club.name, club) for club in CLUBS + FOLDED_CLUBS)
+        | dict.fromkeys(("washingtonfootball", "washingtonft"), nicknames["footballteam"]),
+        nicknames | {short: nicknames[fold(full)] for short, full in SHORT_NAMES.items()},
+        grouped((code, club) for club in CLUBS for code in club.codes),
+        places | {"saintlouis": places["stlouis"], "sanfran": places["sanfrancisco"]},
+    )
+
+
+@lru_cache(maxsize=4096)
+def _exactly(text: str) -> Team | None:
+    index, key = _index(), fold(text)
+    if clubs := index.names.get(key):
+        return Team(clubs[0].name, clubs)
+    if key in colleges.LOOKALIKES:
+        return Team(text)
+    if clubs := index.nicknames.get(key):
+        if clubs[0].last == NOW and key not in SHORT_NAMES:
+            return Team(clubs[0].nickname, clubs)
+        return _one_of(clubs)
+    if clubs := index.codes.get(key):
+        return _one_of(clubs)
+    for place, nickname in _halves(text):
+        if clubs := _at(place, index.nicknames.get(nickname, ())):
+            return Team(clubs[0].name, clubs)
+    return None
+
+
+def _one_of(clubs: tuple[Club, ...]) -> Team:
+    """The team that a code or short name means, unless more than one could be meant."""
+    today = {club.franchise for club in clubs if club.last == NOW}
+    # The Oilers were one franchise, but in two towns that now have a team each.
+    if len({club.franchise for club in clubs}) == 1 and (today or clubs[0].nickname != "Oilers"):
+        return Team(max(clubs, key=lambda club: club.last).name, clubs)
+    return Team("", clubs)
+
+
+def _halves(text: str) -> list[tuple[str, str]]:
+    each = words(text)
+    return [("".join(each[:cut]), "".join(each[cut:])) for cut in range(1, len(each))]
+
+
+def _at(place: str, clubs: Sequence[Club]) -> tuple[Club, ...]:
+    index = _index()
+    local = index.places.get(place, ()) + index.codes.get(place, ())
+    return tuple(
+        c for c in clubs if c in local or (len(place) > 3 and fold(c.place).startswith(place))
+    )
+
+
+@lru_cache(maxsize=4096)
+def _loosely(text: str, added: tuple[str, ...]) -> Team:
+    """A name that is not a professional team's as it stands, and may be a slip for one."""
+    index, key = _index(), fold(text)
+    if clubs := index.places.get(key):
+        if key in colleges.COLLEGE_TOWNS:
+            raise _either(text, [clubs[0].name, "a college"])
+        return _corrected(text, _one_of(clubs))
+    if "university" in words(text):
+        return Team(text)
+    if team := _misspelt(text, added) or _within(text):
+        return _corrected(text, team)
+    if _NOTE.search(text):
+        raise Doubt(f"{quoted(text)} is not a team.", IN_FULL)
+    if len(key) <= 3 and ("u" not in key or any(sorted(key) == sorted(c) for c in index.codes)):
+        raise Doubt(f"{quoted(text)} is not a team code.", IN_FULL)
+    return _college(text)
+
+
+def _corrected(text: str, team: Team) -> Team:
+    return evolve(team, remark=f"{quoted(text)} is read as the {team.name}.") if team.name else team
+
+
+def _misspelt(text: str, added: tuple[str, ...]) -> Team | None:
+    index, key = _index(), fold(text)
+    others = {fold(name): name for name in added}
+    if near := _nearest(key, [*index.names, *index.nicknames, *others]):
+        teams = {_exactly(name) or Team(others[name]) for name in near}
+        rivals = _nearest(key, [*near, *colleges.LOOKALIKES])
+        if any(team.clubs for team in teams) or not colleges.LOOKALIKES.intersection(rivals):
+            names = sorted(team.name or team.clubs[0].nickname for team in teams)
+            # `Bulls` and `Cardinal` are whole college nicknames, however close to others.
+            if colleges.LOOKALIKES.intersection(rivals) or key in ("bulls", "cardinal"):
+                names.append("a college")
+            if len(names) > 1:
+                raise _either(text, names)
+            return teams.pop()
+    for place, nickname in _halves(text):
+        for meant in _nearest(nickname, index.nicknames):
+            for town in _nearest(place, index.places) or [place]:
+                if clubs := _at(town, index.nicknames[meant]):
+                    if _nearest(key, colleges.LOOKALIKES):
+                        raise _either(text, [clubs[0].name, "a college"])
+                    return Team(clubs[0].name, clubs)
+    return None
+
+
+def _nearest(key: str, names: Iterable[str], allowed: int | None = None) -> list[str]:
+    """The names fewest slips away from `key`, by default up to about one slip in six letters."""
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    if allowed is None:
+        allowed = 0 if len(key) < 4 else 1 if len(key) < 9 else 2 if len(key) < 16 else 3
+    found = extract(key, list(names), scorer=OSA.distance, score_cutoff=allowed, limit=None)
+    return [name for name, slips, _ in found if slips == found[0][1]]
+
+
+def _within(text: str) -> Team | None:
+    """The one team whose full name stands among other words, as in `The Buffalo Bills (AFC)`."""
+    key, index = fold(text), _index()
+    inside = list({clubs for name, clubs in index.names.items() if name in key})
+    nicknames = {
+        index.nicknames[word][0].nickname for word in words(text) if word in index.nicknames
+    }
+    if len(inside) > 1 or len(nicknames) > 1:
+        raise Doubt(f"{quoted(text)} names several teams.", "Put ` / ` between them.")
+    return Team(inside[0][0].name, inside[0]) if inside else None
+
+
+def _college(text: str) -> Team:
+    """Any other name is a college's, unless part of it belongs to a professional team."""
+    index, key = _index(), fold(text)
+    schoolish = colleges.SCHOOL_WORDS | colleges.NICKNAME_WORDS
+    if schoolish.intersection(words(text)[1:]) or _nearest(key, colleges.LOOKALIKES):
+        return Team(text)
+    remark = ""
+    for place, nickname in _halves(text):
+        local = index.places.get(place) or index.codes.get(place) or index.nicknames.get(place)
+        named = index.nicknames.get(nickname)
+        if local and named:
+            raise _either(text, [local[0].name, named[0].name])
+        if clubs := local or named:
+            if place not in colleges.COLLEGE_TOWNS and nickname not in colleges.SHARED_NICKNAMES:
+                raise _either(text, [clubs[0].name, "a college"])
+            remark = f"{quoted(text)} is read as a college, not the {clubs[0].name}."
+    lasting = [name for name, clubs in index.names.items() if clubs[0].franchise]
+    if near := _nearest(key, lasting, len(key) // 3):
+        raise _either(text, [index.names[near[0]][0].name, "a college"])
+    if near := _nearest(key, index.places):
+        raise _either(text, [index.places[near[0]][0].name, "a college"])
+    return Team(text, (), remark)
+
+
+def _either(text: str, names: Iterable[str]) -> Doubt:
+    options = (name if name == "a college" else f"the {name}" for name in dict.fromkeys(names))
+    message = f"{quoted(text)} could be {listed(options)}."
+    return Doubt(message, _OR_UNIVERSITY if "a college" in message else IN_FULL)
+
+
+def settle(team: Team, text: str, first: int, last: int) -> Team:
+    """Choose among a code's teams for a card that shows a season from `first` to `last`."""
+    clubs = [club for club in team.clubs if club.first <= last and first <= club.last]
+    names = list(dict.fromkeys(club.name for club in clubs or team.clubs))
+    today = [club for club in team.clubs if club.last == NOW]
+    if len(names) > 1 and (len(today) != 1 or today[0].name not in names):
+        raise _either(text, names)
+    remark = f"{quoted(text)} is read as the {names[0]}."
+    if len(names) > 1:
+        remark += f" For the {listed(names[1:])}, write the name in full."
+    return Team(names[0], tuple(club for club in team.clubs if club.name == names[0]), remark)
+
+
+def named_in(text: str) -> bool:
+    """Whether a professional team's full name, or only its nickname, is in `text`."""
+    key, index = fold(text), _index()
+    return key in index.nicknames or any(name in key for name in index.names)

@@ -1,0 +1,82 @@
+"""Names as card makers print them: marks to strip, lists to split and spellings to compare."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rulec.diagnostics import printable
+
+SEPARATOR = " / "
+LONGEST_CELL = 500
+
+_NOTHING = {"", "na", "none", "noteam", "nonflteam", "nfl", "freeagent", "undrafted", "udfa"}
+_PRINT_RUN = re.compile(r"\(?(?:#(?:'?d)? ?)?(?:\b\d+)?/ ?\d+\b\)?|[*†®™]")
+# Rookie card, short print, error, all-pro, record breaker and the like.
+_TAGS = re.compile(r"(?:,? \(?(?:X?RC|rc|S?SP|VAR|ERR|COR|UER|AP|RB|GC|HOF)\)?)+$")
+_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "v"})
+_YEAR = re.compile(r"(19[2-9]\d|20\d\d)(?!\d)")
+
+
+class Doubt(Exception):
+    """A cell that cannot be read without guessing. The hint says how to settle it."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.hint = hint
+
+
+@lru_cache(maxsize=8192)
+def words(text: str) -> tuple[str, ...]:
+    """The words of `text`, without case, accents or punctuation."""
+    if not text.isascii():
+        text = "".join(
+            c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
+        )
+    return tuple(re.findall(r"[^\W_]+", re.sub(r"['’‘`&]", "", text.casefold())))
+
+
+def fold(text: str) -> str:
+    return "".join(words(text))
+
+
+def name_key(name: str) -> str:
+    """A player's name without `Jr.` or `III`, which cards print or drop at will."""
+    return "".join(name_words(name))
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    return words(name)[:-1] if suffix(name) else words(name)
+
+
+def suffix(name: str) -> str:
+    each = words(name)
+    return each[-1] if len(each) > 2 and each[-1] in _SUFFIXES else ""
+
+
+def says_nothing(text: str) -> bool:
+    """Whether this is one of the ways of writing an empty cell."""
+    return fold(text) in _NOTHING and not text.startswith(("#", "?"))
+
+
+@lru_cache(maxsize=8192)
+def parts(cell: str) -> tuple[str, ...]:
+    """The names in a cell, top or left first, without ` RC`, `#/99` and `*`."""
+    if len(cell) > LONGEST_CELL:
+        raise Doubt(f"A cell is over the limit of {LONGEST_CELL} characters.")
+    if cell.startswith(("#", "?")):
+        raise Doubt(f"{quoted(cell)} is not a name.", "Type what the card shows.")
+    if says_nothing(cell):
+        return ()
+    names = (" ".join(name.split()) for name in _PRINT_RUN.sub(" ", cell).split("/"))
+    return tuple(filter(None, (_TAGS.sub("", name).strip(", ") for name in names)))
+
+
+def leading_year(text: str) -> int | None:
+    match = _YEAR.match(text)
+    return int(match[1]) if match else None
+
+
+def quoted(text: str) -> str:
+    return f"`{printable(text[:80])}`"
