@@ -79,6 +79,15 @@ class Player:
     def latest_team(self) -> list[Club]:
         return _clubs(self.get("team"), self._number("last season"), None)
 
+    @property
+    def has_moved(self) -> bool:
+        first, last = ({club.franchise for club in c} for c in (self.drafted_by, self.latest_team))
+        return first != last
+
+    def plays_in(self, year: int) -> bool:
+        first, last = self.seasons
+        return first <= year <= last + 1
+
     def played_for(self, team: Team) -> bool:
         """As far as the table tells: it knows only a first team and a last."""
         theirs = self.drafted_by + self.latest_team + _clubs(self.get("traded to"), None, None)
@@ -138,10 +147,17 @@ class Directory:
             elif not named and team and team.clubs:
                 players = [p for p in alike if name_key(p.legal_name) in spellings]
                 settled_by = "first name"
+        active = [p for p in players if year and team and team.clubs and p.plays_in(year)]
+        if not any(map(belongs, active)) and any(map(belongs, players)):
+            # An old namesake has the card's team, but an active one may be passing through it.
+            passing_through, active = [player for player in active if player.has_moved], []
+        else:
+            passing_through = []
         tests: dict[str, Callable[[Player], bool]] = {
-            "college" if school else "team": belongs,
+            "college" if school else "team": lambda p: belongs(p) or p in passing_through,
             "position": lambda player: player.get("position") == position,
             "suffix": lambda player: bool(suffix(name)) and suffix(player.name) == suffix(name),
+            "era": lambda player: player in active,
         }
         for reason, test in tests.items():
             if 0 < len(passing := list(filter(test, players))) < len(players):

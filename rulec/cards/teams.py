@@ -234,7 +234,9 @@ def settle(team: Team, text: str, first: int, last: int) -> Team:
     clubs = [club for club in team.clubs if club.first <= last and first <= club.last]
     names = list(dict.fromkeys(club.name for club in clubs or team.clubs))
     today = [club for club in team.clubs if club.last == NOW]
-    if len(names) > 1 and (len(today) != 1 or today[0].name not in names):
+    if len(today) > 1:
+        raise _either(text, (club.name for club in team.clubs))
+    if len(names) > 1 and not (today and today[0].name in names):
         raise _either(text, names)
     remark = f"{quoted(text)} is read as the {names[0]}."
     if len(names) > 1:

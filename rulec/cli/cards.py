@@ -68,7 +68,10 @@ def _described(summary: Summary) -> Iterator[str]:
         f"\n{summary.rows:,} rows: {summary.cards:,} cards, {summary.repeats:,} repeats of them, "
         f"{summary.headings:,} headings and {summary.listed:,} not understood."
     )
-    for title, findings in (("Not understood", summary.reasons), ("Read", summary.corrections)):
+    for title, findings in (
+        ("Not understood", summary.reasons),
+        ("Teams to check", summary.corrections),
+    ):
         if findings:
             yield f"\n{title}:"
             yield from (f"  {finding.where}: {finding.text}" for finding in findings)

@@ -6,6 +6,11 @@ from rulec.cards import COLUMNS, Catalogue
 from rulec.diagnostics import RulecError
 from rulec.tabular import Row, Table
 
+NAMESAKES = """player,position,drafted by,team,rookie season,last season
+Al Stone,QB,Bills,Bills,1980,1985
+Al Stone,K,Jets,Bears,2012,2020
+"""
+
 
 def first(table, *columns):
     return tuple(table.rows[0].cells[column] for column in columns)
@@ -109,6 +114,16 @@ def test_a_shared_name_is_asked_only_where_the_position_matters(complete, player
     assert notice.message == "No position in players.csv for Gus Unknown."
     with pytest.raises(RulecError, match=r"(?s)Al Stone could be \(QB.*row 4"):
         complete(sheet + "regular,Al Stone,Bears", players=players)
+
+
+def test_a_year_settles_a_name_unless_the_team_points_elsewhere(complete, players, write):
+    sheet = "player,team,year\nAl Stone,Bears,2023\nAl Stone,Cowboys,2023\n"
+    table = complete(sheet, players=players)
+    assert [row.cells["position"] for row in table.rows] == ["QB", "C"]
+    with pytest.raises(RulecError, match="Al Stone could be"):
+        complete("player,team,year\nAl Stone,Bills,2016", players=write("p.csv", NAMESAKES))
+    with pytest.raises(RulecError, match="Chargers"):
+        complete("player,team,year\nEd Moss,LA,1979", players=players)
 
 
 def test_a_code_is_read_by_its_era(complete, players):
