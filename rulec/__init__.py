@@ -1,0 +1,33 @@
+"""Rules as data. The names in `__all__` are the public API; every submodule is private."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rulec.compiler import Rules, load
+    from rulec.diagnostics import RulecError
+    from rulec.games.game import Game
+    from rulec.games.playing import play
+
+__all__ = ["Game", "RulecError", "Rules", "load", "play"]
+
+# Loaded on first use, so that a generated machine can import the runtime and nothing else.
+_HOMES = {
+    "Game": "games.game",
+    "RulecError": "diagnostics",
+    "Rules": "compiler",
+    "load": "compiler",
+    "play": "games.playing",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rulec' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"rulec.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

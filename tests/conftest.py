@@ -1,6 +1,10 @@
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+import rulec
+from rulec.cli import rulec as commands
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -12,3 +16,35 @@ def shared():
     if not folder.is_dir():
         pytest.skip("there is no folder of real data (../shared) beside this checkout")
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_remembered_files(tmp_path_factory):
+    """Keeps the tester's own table of players out of the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULEC_CONFIG", str(tmp_path_factory.mktemp("config")))
+        for kind in ("PLAYERS", "CHECKLIST", "TRADES"):
+            patch.delenv(f"RULEC_{kind}", raising=False)
+        yield
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs `rulec` in this process, in an empty folder. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, input=None):
+        words = [str(each) for each in arguments]
+        return CliRunner().invoke(commands, words, input=input, catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def league():
+    return rulec.load(ROOT / "rulesets" / "league")
+
+
+@pytest.fixture(scope="session")
+def footee():
+    return rulec.load(ROOT / "rulesets" / "footee")

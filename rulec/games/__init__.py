@@ -1,0 +1,1 @@
+"""Games: entries, sheets, game files, rulings and replay."""

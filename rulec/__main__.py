@@ -1,0 +1,4 @@
+from rulec.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""Names and types: one version's syntax to checked IR."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from rulec import ir
+from rulec.analysis import claims, data, outputs, play, prose
+from rulec.analysis.definitions import Definitions
+from rulec.analysis.soundness import check_soundness
+from rulec.analysis.symbols import Scope, Symbols, check_distinct
+from rulec.diagnostics import Diagnostic, RulesError
+from rulec.syntax import Node
+from rulec.versions import PARAGRAPHS, Version, label
+
+T = TypeVar("T")
+
+
+def analyse(version: Version) -> tuple[ir.Ruleset, tuple[Diagnostic, ...]]:
+    """The checked ruleset and its warnings. Raises `RulesError` with every mistake found."""
+    symbols = Symbols(version)
+    with symbols.reporting():
+        ruleset = _check(symbols)
+        if not symbols.mistakes:
+            check_soundness(symbols, ruleset)
+            prose.warn_of_spelled_numbers(symbols, ruleset.definitions)
+    if symbols.mistakes:
+        raise RulesError(*sorted(dict.fromkeys(symbols.mistakes), key=_position))
+    return ruleset, tuple(symbols.warnings)
+
+
+def _check(symbols: Symbols) -> ir.Ruleset:
+    def each(check: Callable[[Scope, Node], T], *kinds: str) -> tuple[T, ...]:
+        rules = symbols.rules(*kinds)
+        with symbols.reporting():
+            check_distinct([(label(rule.node), rule.node[0]) for rule in rules], kinds[0])
+        checked = []
+        for rule in rules:
+            with symbols.reporting(label(rule.node)):
+                checked.append(check(Scope.of(symbols, rule), rule.node))
+        return tuple(checked)
+
+    def text_of(node: Node) -> tuple[ir.Paragraph, ...]:
+        return prose.paragraphs(Scope(symbols, "", None), node.all(*PARAGRAPHS), "published")
+
+    version, header = symbols.version, symbols.version.header
+    definitions = Definitions(symbols)
+    data.declare_data(symbols)
+    play.declare_play(symbols)
+    definitions.declare()
+    data.start_states(symbols)
+    opening, sheet = "", None
+    with symbols.reporting():
+        opening = play.opening_phase(symbols)
+    with symbols.reporting():
+        sheet = outputs.check_sheet(symbols)
+    clauses, amendments = [], []
+    for clause in version.clauses:
+        with symbols.reporting():
+            clauses.append(prose.check_clause(symbols, clause))
+    for amendment in version.amendments:
+        with symbols.reporting():
+            amendments.append(prose.check_amendment(amendment))
+    events, inputs = play.check_happenings(symbols)
+    reports = each(outputs.check_report, "report")
+    return ir.Ruleset(
+        name=header.name,
+        title=header.one("STRING").text,
+        version=version.number,
+        base_version=header.one("REF").text,
+        preface=text_of(header),
+        parts=tuple(ir.Part(part[0].text, part[1].text, text_of(part)) for part in version.parts),
+        clauses=tuple(clauses),
+        amendments=tuple(amendments),
+        tables=tuple(symbols.tables.values()),
+        records=tuple(symbols.records.values()),
+        states=tuple(symbols.states.values()),
+        phases=tuple(name.text for name in symbols.phases.values()),
+        opening=opening,
+        definitions=definitions.check_all(),
+        procedures=play.check_procedures(symbols),
+        events=events,
+        inputs=inputs,
+        strategies=play.check_strategies(symbols),
+        reports=reports,
+        statistics=each(outputs.check_statistic, "statistic"),
+        widgets=each(lambda scope, node: outputs.check_widget(scope, node, reports), "show"),
+        sheet=sheet,
+        examples=each(claims.check_example, "example"),
+        properties=each(claims.check_property, "always", "sometimes"),
+        base_date=prose.date_of(header),
+    )
+
+
+def _position(diagnostic: Diagnostic) -> tuple[str, int]:
+    span = diagnostic.labels[0].span
+    return span.source.path, span.start

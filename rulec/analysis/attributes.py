@@ -1,0 +1,115 @@
+"""What `the NAME of VALUE` means: a declared attribute, or one that is built in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rulec import ir
+from rulec.analysis.fitting import EACH, all_present, coerce, fits, present, unify
+from rulec.analysis.symbols import Symbols
+from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulec.syntax import Node, fold
+
+OF_LISTS = ("number", "first", "last", "sum", "highest", "lowest", "distinct values", "choice")
+_OF_VALUES = {
+    ("plain spelling", ("text",)): (ir.TEXT, "plain"),
+    ("weekday", ("date",)): (ir.TEXT, "weekday"),
+    ("name", ("kind",)): (ir.TEXT, "name"),
+    ("remainder", ("number", "number")): (ir.NUMBER, "remainder"),
+    ("public holiday", ("date", "text")): (ir.optional(ir.TEXT), "holiday"),
+}
+BUILT_IN = (*OF_LISTS, "empty", "place", *(name for name, _ in _OF_VALUES))
+
+
+def attribute_of(symbols: Symbols, name: Node, value: ir.Expr, node: Node) -> ir.Expr:
+    found = find_attribute(symbols, name.text, value, node)
+    if found is None:
+        raise _no_attribute(symbols, name, [value.type])
+    return found
+
+
+def find_attribute(symbols: Symbols, name: str, value: ir.Expr, node: Node) -> ir.Expr | None:
+    """An attribute of nothing is nothing, and an attribute of a list is that of each item."""
+    if direct := _direct(symbols, fold(name), [value], [node]):
+        return direct
+    if value.type.form not in ("optional", "list"):
+        return None
+    body = find_attribute(symbols, name, ir.Local(value.type.item, EACH), node)
+    if body is None:
+        return None
+    if value.type.form == "list":
+        return ir.Query(ir.list_of(body.type), "map", EACH, value, body)
+    type = body.type if body.type == ir.TRUTH else ir.optional(body.type)
+    return ir.Query(type, "maybe", EACH, value, body)
+
+
+def attribute_of_several(
+    symbols: Symbols, name: Node, values: Sequence[ir.Expr], nodes: Sequence[Node]
+) -> ir.Expr:
+    certain = [present(value, node) for value, node in zip(values, nodes, strict=True)]
+    if found := _direct(symbols, fold(name.text), certain, nodes):
+        return found
+    raise _no_attribute(symbols, name, [value.type for value in certain])
+
+
+def parameter_hints(symbols: Symbols, name: str, place: int, count: int) -> tuple[ir.Type, ...]:
+    attributes = symbols.attributes.get(fold(name), ())
+    return tuple(each.parameters[place] for each in attributes if len(each.parameters) == count)
+
+
+def _direct(
+    symbols: Symbols, name: str, values: Sequence[ir.Expr], nodes: Sequence[Node]
+) -> ir.Expr | None:
+    for attribute in symbols.attributes.get(name, ()):
+        if len(attribute.parameters) == len(values) and all(
+            map(fits, (value.type for value in values), attribute.parameters)
+        ):
+            return attribute.build(values)
+    forms = tuple(value.type.form for value in values)
+    if built_in := _OF_VALUES.get((name, forms)):
+        return ir.Apply(*built_in, tuple(values))
+    if name == "place" and forms[1:] == ("list",) and unify(values[0].type, values[1].type.item):
+        return ir.Apply(ir.optional(ir.NUMBER), "place", tuple(values))
+    return _of_list(name, values[0], nodes[0]) if forms == ("list",) else None
+
+
+def _of_list(name: str, items: ir.Expr, node: Node) -> ir.Expr | None:
+    item = items.type.item
+    match name:
+        case "number":
+            return ir.Apply(ir.NUMBER, "count", (items,))
+        case "empty":
+            return ir.Apply(ir.TRUTH, "empty", (items,))
+        case "first" | "last":
+            return ir.Apply(ir.optional(item), name, (items,))
+        case "distinct values":
+            return ir.Apply(items.type, "distinct", (items,))
+        case "choice":
+            return ir.Apply(ir.TEXT, "choice", (items,))
+        case "sum":
+            return ir.Apply(ir.NUMBER, "sum", (coerce(items, ir.list_of(ir.NUMBER), node),))
+        case "highest" | "lowest" if item.present in (ir.NUMBER, ir.DATE):
+            return ir.Apply(ir.optional(item), name, (all_present(items, node),))
+    return None
+
+
+def _no_attribute(symbols: Symbols, name: Node, types: Sequence[ir.Type]) -> RulesError:
+    given = " and ".join(type.present.described for type in types)
+    if fold(name.text) in symbols.broken:
+        return RulesError()
+    if others := symbols.attributes.get(fold(name.text)):
+        owners = [" and ".join(type.described for type in each.parameters) for each in others]
+        if not any(owners):
+            hint = f"Write `the {name.text}` on its own."
+        else:
+            hint = f"`{name.text}` belongs to {listed(filter(None, owners))}."
+        return mistake(name.span, f"There is no `{name.text}` of {given}.", hint)
+    known = [
+        each.name
+        for attributes in symbols.attributes.values()
+        for each in attributes
+        if [type.core for type in each.parameters] == [type.core for type in types]
+    ]
+    has = f"There is {listed((f'`{each}`' for each in known), 'and')}." if known else ""
+    hint = did_you_mean(name.text, [*known, *BUILT_IN], has or "Define it in a clause.")
+    return mistake(name.span, f"There is no `{name.text}` of {given}.", hint)

@@ -1,0 +1,30 @@
+"""A ruleset's claims about itself: examples, `always` and `sometimes`."""
+
+from __future__ import annotations
+
+from rulec import ir
+from rulec.analysis.expressions import check, infer
+from rulec.analysis.statements import EXAMPLE, block
+from rulec.analysis.symbols import Scope
+from rulec.syntax import Node
+
+
+def check_example(scope: Scope, node: Node) -> ir.Example:
+    return ir.Example(scope.origin(node), node[0].text, block(scope, node.children[1:], EXAMPLE))
+
+
+def check_property(scope: Scope, node: Node) -> ir.Property:
+    remembered = []
+    inner = scope
+    for line in node.all("remember"):
+        value = infer(scope, line[0])
+        remembered.append(ir.Let(scope.origin(line), line[1].text, value))
+        inner = inner.binding(ir.Variable(line[1].text, value.type))
+    return ir.Property(
+        scope.origin(node),
+        "always" if node.kind == "always" else "sometimes",
+        node[0].text,
+        (ir.GAME_OVER,) if node.find("at_end") else scope.symbols.phases_of(node),
+        tuple(remembered),
+        check(inner, node[-1], ir.TRUTH),
+    )

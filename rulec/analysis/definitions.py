@@ -1,0 +1,333 @@
+"""Definitions with their exceptions and adjustments. Each is typed when it is first used."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from attrs import Factory, define, evolve, frozen
+
+from rulec import ir
+from rulec.analysis.expressions import check, infer, infer_list, text
+from rulec.analysis.fitting import NO, YES, all_present, common_type
+from rulec.analysis.names import AmbiguousError
+from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct
+from rulec.diagnostics import Label, RulesError, did_you_mean, listed, mistake
+from rulec.syntax import Node, fold, split_holes
+from rulec.versions import Rule, predicate_name
+
+_Operation = Literal["add", "subtract", "halve", "at least", "at most"]
+# Within a stage the operations run in this order. Those of one sort commute.
+_OPERATIONS: dict[str, _Operation] = {
+    "raised": "add",
+    "lowered": "subtract",
+    "halved": "halve",
+    "floored": "at least",
+    "capped": "at most",
+}
+
+
+@frozen
+class _Head:
+    id: str
+    name: str
+    parameters: tuple[ir.Variable, ...]
+    is_predicate: bool
+
+
+@define
+class _Entry:
+    rule: Rule
+    head: _Head
+    riders: list[Rule] = Factory(list)
+    checked: ir.Definition | None = None
+    has_failed: bool = False
+
+
+class Definitions:
+    def __init__(self, symbols: Symbols) -> None:
+        self._symbols = symbols
+        self._entries: dict[str, _Entry] = {}
+        self._open: list[_Entry] = []
+        titles = symbols.version.clauses
+        self._titles = {clause.id: clause.node.one("STRING").text for clause in titles}
+
+    def declare(self) -> None:
+        symbols = self._symbols
+        rules = symbols.rules("definition", "adjusted")
+        plain = [rule.node[0] for rule in rules if not predicate_name(rule.node)]
+        plain_names = {fold(head[0].name) for head in plain if not head.find("parameter")}
+        plain_names |= {fold(state.id) for state in symbols.states.values()}
+        for rule in rules:
+            with symbols.reporting(rule.node[0][0].name):
+                self._declare(rule, plain_names)
+        for rule in symbols.rules("exception", "settlement", "adjustment"):
+            with symbols.reporting():
+                self._target(rule.node).riders.append(rule)
+
+    def check_all(self) -> tuple[ir.Definition, ...]:
+        for entry in self._entries.values():
+            with self._symbols.reporting():
+                self._definition(entry)
+        return tuple(entry.checked for entry in self._entries.values() if entry.checked)
+
+    def _declare(self, rule: Rule, plain_names: set[str]) -> None:
+        node = rule.node
+        predicate = predicate_name(node)
+        if predicate and node[0][0].kind == "reference":
+            # `the bonus is plain points if …` lacks its `otherwise`; it does not define a claim.
+            is_value = fold(predicate.text) in plain_names
+            has_article = (
+                node[1][0].kind == "reference" and node[1].span.start != predicate.span.start
+            )
+            predicate = None if is_value or has_article else predicate
+        entry = _Entry(rule, self._head(node, predicate))
+
+        def use(arguments: Sequence[ir.Expr]) -> ir.Expr:
+            return ir.Use(self._definition(entry).type, entry.head.id, tuple(arguments))
+
+        types = tuple(parameter.type for parameter in entry.head.parameters)
+        self._symbols.declare(Attribute(entry.head.name, types, use, node[0]))
+        self._entries[fold(entry.head.id)] = entry
+
+    def _head(self, node: Node, predicate: Node | None) -> _Head:
+        subject = node[0][0]
+        if predicate and subject.kind == "indefinite":
+            type = self._symbols.type_of(subject[0])
+            id = f"{type.described} is {predicate.text}"
+            return _Head(id, predicate.text, (ir.Variable(str(type), type),), True)
+        if predicate:
+            id = f"{subject.name} is {predicate.text}"
+            return _Head(id, id, (), True)
+        written = node[0].all("parameter")
+        parameters = tuple(map(self._symbols.parameter, written))
+        check_distinct([(p.name, n) for p, n in zip(parameters, written, strict=True)], "name")
+        whose = " and ".join(parameter.type.described for parameter in parameters)
+        id = f"{subject.name} of {whose}" if whose else subject.name
+        return _Head(id, subject.name, parameters, False)
+
+    def _target(self, node: Node) -> _Entry:
+        """The definition that an exception, a settlement or an adjustment speaks of."""
+        if node.kind == "adjustment":
+            name = node[0]
+            adjusted = [e for e in self._entries.values() if e.rule.node.kind == "adjusted"]
+            for entry in adjusted:
+                if fold(entry.head.name) == fold(name.text):
+                    return entry
+            advice = "Only a value declared with `starts at` and `adjusted for` takes adjustments."
+            hint = did_you_mean(name.text, (entry.head.name for entry in adjusted), advice)
+            raise self._symbols.unknown(name, f"`{name.text}` cannot be adjusted.", hint)
+        ids = [self._head(node, None).id]
+        predicate = predicate_name(node)
+        if predicate and (
+            node[0][0].kind == "reference" or self._symbols.named_type(node[0][0].name)
+        ):
+            ids.insert(0, self._head(node, predicate).id)
+        for id in ids:
+            if fold(id) in self._entries:
+                return self._entries[fold(id)]
+        advice = "An exception is to a definition. Change a table with `replace rows of`."
+        hint = did_you_mean(ids[-1], (entry.head.id for entry in self._entries.values()), advice)
+        raise self._symbols.unknown(node[0][0][0], f"There is no definition of `{ids[-1]}`.", hint)
+
+    def _definition(self, entry: _Entry) -> ir.Definition:
+        if entry.checked:
+            return entry.checked
+        if entry.has_failed:
+            raise RulesError()
+        if any(entry is other for other in self._open):
+            cycle = self._open[self._open.index(entry) :]
+            chain = " needs ".join(f"`{each.head.id}`" for each in (*cycle, entry))
+            others = (Label(each.rule.node[0].span) for each in cycle[1:])
+            hint = "Define one of them without the others, or keep it in a state."
+            raise mistake(
+                entry.rule.node[0].span, f"This is defined in a circle: {chain}.", hint, *others
+            )
+        self._open.append(entry)
+        try:
+            entry.checked = self._with_riders(entry, self._base(entry))
+        except RulesError as error:
+            # Reported here, since the first user may be only trying one reading of a call.
+            entry.has_failed = True
+            self._symbols.mistakes += error.diagnostics
+            raise RulesError() from None
+        finally:
+            self._open.pop()
+        return entry.checked
+
+    def _base(self, entry: _Entry) -> ir.Definition:
+        node, head = entry.rule.node, entry.head
+        scope = Scope.of(self._symbols, entry.rule).binding(*head.parameters)
+        base = ir.Definition(
+            scope.origin(node), head.id, head.name, head.parameters, ir.TRUTH, head.is_predicate, ()
+        )
+        if head.is_predicate:
+            claim = check(scope, node[1][1], ir.TRUTH)
+            return evolve(base, cases=(ir.Case(base.origin, None, claim),))
+        if node.kind == "adjusted":
+            stages = [stage for line in node.all("adjusted_for") for stage in line.children]
+            check_distinct([(stage.text, stage) for stage in stages], "stage")
+            label = node.find("label")
+            return evolve(
+                base,
+                type=ir.NUMBER,
+                cases=(ir.Case(base.origin, None, check(scope, node[1], ir.NUMBER)),),
+                stages=tuple(fold(stage.text) for stage in stages),
+                start_label=text(scope, label[0]) if label else None,
+            )
+        written = node.children[1:]
+        _check_otherwise(written, head)
+        results = _results(scope, [case[0] for case in written])
+        type = common_type(
+            zip((r.type for r in results), (c[0] for c in written), strict=True), "cases"
+        )
+        conditions = [check(scope, case[1], ir.TRUTH) for case in written[:-1]]
+        cases = map(ir.Case, map(scope.origin, written), [*conditions, None], results)
+        return evolve(base, type=type, cases=tuple(cases))
+
+    def _with_riders(self, entry: _Entry, base: ir.Definition) -> ir.Definition:
+        # Sorted by clause, so that moving a clause to another file changes nothing.
+        riders = sorted(entry.riders, key=lambda rule: rule.clause)
+        exceptions = [rule for rule in riders if rule.node.kind == "exception"]
+        cases: dict[str, list[ir.Case]] = {"exception": [], "settlement": []}
+        adjustments = []
+        for rule in riders:
+            with self._symbols.reporting():
+                if rule.node.kind == "adjustment":
+                    adjustments.append(self._adjustment(rule, base))
+                else:
+                    cases[rule.node.kind].append(self._rider(rule, base))
+        if len(cases["exception"]) == len(exceptions):
+            for place, rule in enumerate(exceptions):
+                for other in _outranked(rule, exceptions):
+                    case = cases["exception"][other]
+                    cases["exception"][other] = evolve(case, yields_to=(*case.yields_to, place))
+            _check_ranking(cases["exception"], exceptions)
+        order = list(_OPERATIONS.values())
+        adjustments.sort(
+            key=lambda each: (base.stages.index(each.stage), order.index(each.operation))
+        )
+        return evolve(
+            base,
+            exceptions=tuple(cases["exception"]),
+            settlements=tuple(cases["settlement"]),
+            adjustments=tuple(adjustments),
+        )
+
+    def _rider(self, rule: Rule, base: ir.Definition) -> ir.Case:
+        node = rule.node
+        scope = Scope.of(self._symbols, rule).binding(*base.parameters)
+        for written, parameter in zip(node[0].all("parameter"), base.parameters, strict=False):
+            alias = fold(self._symbols.parameter(written).name)
+            scope = evolve(
+                scope, locals={**scope.locals, alias: ir.Local(parameter.type, parameter.name)}
+            )
+        if node.kind == "settlement" and not any(isinstance(c.result, ir.Ask) for c in base.cases):
+            message = f"`{base.id}` never asks the dealer."
+            raise mistake(node[0].span, message, "Write `except that` to change what it says.")
+        if base.is_predicate:
+            result: ir.Expr = NO if node[1].kind == "not" else YES
+        else:
+            result = check(scope, node[1], base.type)
+        return ir.Case(scope.origin(node), check(scope, node[2], ir.TRUTH), result)
+
+    def _adjustment(self, rule: Rule, base: ir.Definition) -> ir.Adjustment:
+        node, stage = rule.node, rule.node[1]
+        scope = Scope.of(self._symbols, rule).binding(*base.parameters)
+        if fold(stage.text) not in base.stages:
+            hint = did_you_mean(
+                stage.text, base.stages, f"Its stages are {listed(base.stages, 'and')}."
+            )
+            raise mistake(stage.span, f"`{base.name}` is not adjusted for `{stage.text}`.", hint)
+        operation, guard, label = node.one(*_OPERATIONS), node.find("guard"), node.find("label")
+        return ir.Adjustment(
+            scope.origin(node),
+            fold(stage.text),
+            _OPERATIONS[operation.kind],
+            check(scope, operation[0], ir.NUMBER) if operation.children else None,
+            check(scope, guard[0], ir.TRUTH) if guard else None,
+            text(scope, label[0]) if label else ir.Literal(ir.TEXT, self._titles[rule.clause]),
+        )
+
+
+def _check_otherwise(cases: Sequence[Node], head: _Head) -> None:
+    for case, following in zip(cases, cases[1:], strict=False):
+        if case.kind != "case":
+            hint = "Give the case above an `if`, or move it to the end."
+            always = Label(case.span, "this always applies")
+            raise mistake(following.span, "This case can never be reached.", hint, always)
+    if cases[-1].kind == "case" or (len(cases) > 1 and cases[-1].kind != "else_case"):
+        raise mistake(
+            cases[-1].span,
+            f"`{head.id}` does not say what holds in every other case.",
+            'End it with `otherwise` and a value, or `otherwise ask the dealer for a number "…"`.',
+        )
+
+
+def _results(scope: Scope, nodes: Sequence[Node]) -> list[ir.Expr | ir.Ask]:
+    def result(node: Node) -> ir.Expr | ir.Ask:
+        hints = [each.type for each in found.values()]
+        return _ask(scope, node) if node.kind.startswith("ask") else infer(scope, node, hints)
+
+    found: dict[int, ir.Expr | ir.Ask] = {}
+    # Names and quoted words go last, when the other cases have shown which kind is meant.
+    for place, node in sorted(enumerate(nodes), key=lambda p: p[1].kind in ("reference", "text")):
+        try:
+            found[place] = result(node)
+        except AmbiguousError:
+            continue
+    return [found.get(place) or result(node) for place, node in enumerate(nodes)]
+
+
+def _ask(scope: Scope, node: Node) -> ir.Ask:
+    seen = [hole for hole in split_holes(node[1]) if isinstance(hole, Node)]
+    options: ir.Expr | None = None
+    if node.kind == "ask_among":
+        options = all_present(infer_list(scope, node[0]), node[0])
+        type = options.type.item
+        seen.insert(0, node[0])
+    else:
+        type = scope.symbols.type_of(node[0])
+        if type.form in ("list", "record"):
+            hint = "Write `ask the dealer to choose from` and a list."
+            raise mistake(node[0].span, f"The dealer cannot type in {type.described}.", hint)
+        if type.form == "kind":
+            options = ir.Keys(ir.list_of(type), type.name)
+        elif type == ir.TRUTH:
+            options = ir.Apply(ir.list_of(type), "list", (YES, NO))
+    values = {infer(scope, each): each.words for each in seen}
+    grounds = tuple(ir.Seen(words, value) for value, words in values.items())
+    return ir.Ask(type, options, text(scope, node[1]), grounds)
+
+
+def _outranked(rule: Rule, exceptions: Sequence[Rule]) -> list[int]:
+    places = []
+    for despite in rule.node.all("despite"):
+        wanted = fold(despite[0].text)
+        named = [
+            place
+            for place, other in enumerate(exceptions)
+            if other is not rule
+            and wanted in (fold(other.clause), other.amendment)
+            and (other.amendment != rule.amendment or other.clause != rule.clause)
+            and (
+                other.amendment == wanted or other.amendment is None or other.clause != rule.clause
+            )
+        ]
+        if not named:
+            hint = (
+                "`despite` names the clause or amendment of another exception to this definition."
+            )
+            raise mistake(despite[0].span, f"{despite[0].text} has no exception to outrank.", hint)
+        places += named
+    return places
+
+
+def _check_ranking(cases: Sequence[ir.Case], rules: Sequence[Rule]) -> None:
+    unranked = set(range(len(cases)))
+    while top := {place for place in unranked if unranked.isdisjoint(cases[place].yields_to)}:
+        unranked -= top
+    if unranked:
+        first, *others = (rules[place].node.span for place in sorted(unranked))
+        message = "These exceptions outrank one another in a circle."
+        raise mistake(first, message, "Remove one `despite`.", *map(Label, others))

@@ -1,0 +1,114 @@
+"""What a name on its own, or a literal, means."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Sequence
+
+from rulec import ir
+from rulec.analysis.symbols import Scope, Symbols
+from rulec.diagnostics import Diagnostic, Label, RulesError, closest, did_you_mean, listed, mistake
+from rulec.runtime import LARGEST_NUMBER
+from rulec.syntax import Node, as_typed, fold
+
+Hints = Sequence[ir.Type]
+"""The types that the surroundings would welcome. They settle which kind a value belongs to."""
+
+_OPERATORS = ("plus", "minus", "times", "and", "or", "not", "is", "if", "otherwise", "exists")
+
+
+class AmbiguousError(RulesError):
+    """A value belongs to several kinds. The caller may know which, and try again with a hint."""
+
+
+def resolve(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+    symbols, name = scope.symbols, node[0]
+    key = fold(name.text)
+    hinted = hinted_value(symbols, name.text, hints)
+    local = scope.locals.get(key)
+    has_article = node.span.start != name.span.start
+    if hinted and not has_article and not (local and local.type.present == hinted.type):
+        return hinted
+    if local:
+        return local
+    for attribute in symbols.attributes.get(key, ()):
+        if not attribute.parameters:
+            return attribute.build(())
+    if hinted:
+        return hinted
+    if (kind := symbols.plural_type(key)) and kind.form == "kind":
+        return ir.Keys(ir.list_of(kind), kind.name)
+    meanings = symbols.values.get(key) or _qualified(symbols, key)
+    if len(meanings) == 1:
+        return ir.Literal(*next(iter(meanings.items())))
+    if meanings:
+        kinds = listed(kind.described for kind in meanings)
+        hint = f"Say which, as in `the {next(iter(meanings))} {name.text}`."
+        raise AmbiguousError(
+            Diagnostic(f"`{name.text}` could be {kinds}.", (Label(name.span),), hint)
+        )
+    raise _unknown(scope, name, hints)
+
+
+def hinted_value(symbols: Symbols, text: str, hints: Hints) -> ir.Literal | None:
+    meanings = symbols.values.get(fold(as_typed(text)), {})
+    kind = next((hint.core for hint in hints if hint.core in meanings), None)
+    return ir.Literal(kind, meanings[kind]) if kind else None
+
+
+def number(text: str, node: Node) -> ir.Literal:
+    if len(text) > 20 or abs(int(text)) > LARGEST_NUMBER:
+        raise mistake(node.span, "This number is too large.", f"The limit is {LARGEST_NUMBER:,}.")
+    return ir.Literal(ir.NUMBER, int(text))
+
+
+def date(text: str, node: Node) -> ir.Literal:
+    try:
+        return ir.Literal(ir.DATE, datetime.date.fromisoformat(text).isoformat())
+    except ValueError:
+        hint = "Write the year, month and day, as in 2026-12-25."
+        raise mistake(node.span, f"`{text}` is not a day of the calendar.", hint) from None
+
+
+def not_a_value(symbols: Symbols, text: str, kind: ir.Type, node: Node) -> RulesError:
+    values = symbols.values_of(kind)
+    hint = did_you_mean(text, values, f"It can be {listed(values)}.")
+    return mistake(node.span, f"`{text}` is not {kind.described}.", hint)
+
+
+def _qualified(symbols: Symbols, key: str) -> dict[ir.Type, str]:
+    """`position QB` is the QB among positions."""
+    for name, (kind, _) in symbols.types.items():
+        if key.startswith(f"{name} ") and kind in symbols.values.get(key[len(name) + 1 :], {}):
+            return {kind: symbols.values[key[len(name) + 1 :]][kind]}
+    return {}
+
+
+def _unknown(scope: Scope, name: Node, hints: Hints) -> RulesError:
+    symbols = scope.symbols
+    if owned := symbols.attributes.get(fold(name.text)):
+        whose = " and ".join(type.described for type in owned[0].parameters)
+        hint = f"It belongs to {whose}. Write `the {name.text} of …` and say which."
+        return mistake(name.span, f"Whose `{name.text}` is meant?", hint)
+    known = [local.name for local in scope.locals.values()]
+    known += [a.name for each in symbols.attributes.values() for a in each if not a.parameters]
+    known += [ir.plural(type.name) for type, _ in symbols.types.values() if type.form == "kind"]
+    kinds = [hint.core for hint in hints if hint.core.form == "kind"]
+    expected = [value for kind in kinds for value in symbols.values_of(kind)]
+    values = expected or [value for each in symbols.values.values() for value in each.values()]
+    fallback = f"It can be {listed(expected)}." if expected else "Define it in a clause."
+    if symbols.named_type(name.text):
+        fallback = f"No {name.text} is at hand here. Name one, or use `let` or `for each`."
+    hint = _mistyped_operator(name.text, known) or did_you_mean(name.text, known + values, fallback)
+    return symbols.unknown(name, f"I do not know what `{name.text}` means.", hint)
+
+
+def _mistyped_operator(text: str, known: Sequence[str]) -> str:
+    """In `plain points pluss bonus` the typo reads as part of one long name."""
+    words = text.split()
+    folded = set(map(fold, known))
+    for place in range(1, len(words)):
+        if fold(" ".join(words[:place])) in folded:
+            if operator := closest(words[place], _OPERATORS):
+                return f"Did you mean `{operator}` for `{words[place]}`?"
+    return ""

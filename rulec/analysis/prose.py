@@ -1,0 +1,118 @@
+"""The text of a version: its clauses, parts and amendments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rulec import ir, versions
+from rulec.analysis import names
+from rulec.analysis.expressions import text
+from rulec.analysis.symbols import Scope, Symbols, read_marks
+from rulec.diagnostics import Diagnostic, Label, Span
+from rulec.syntax import Node
+
+_STANDINGS: dict[str, ir.Standing] = {
+    "reading": "reading",
+    "house rule": "house rule",
+    "machinery": "machinery",
+}
+_SPELLED = (
+    ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]
+)
+# A hole is skipped, and so is a number inside an id, a version or a name such as `Spin 2`.
+_NUMBER = re.compile(
+    rf"\{{[^{{}}]*\}}|\b[A-Z]\w* [0-9]+\b(?! (?:yards?|points?))|(?<![\w.-])([0-9]+|(?i:{'|'.join(_SPELLED)}))\b(?![.-]\w)"
+)
+
+
+def paragraphs(
+    scope: Scope, nodes: Iterable[Node], standing: ir.Standing
+) -> tuple[ir.Paragraph, ...]:
+    found = []
+    for node in nodes:
+        with scope.symbols.reporting():
+            own = _STANDINGS.get(node.kind.lower().replace("_", " "), standing)
+            found.append(ir.Paragraph(scope.origin(node), own, text(scope, node)))
+    return tuple(found)
+
+
+def check_clause(symbols: Symbols, clause: versions.Clause) -> ir.Clause:
+    marks = read_marks(clause.node, *_STANDINGS, "on the table card", "after …")
+    standing: ir.Standing = next(
+        (_STANDINGS[mark] for mark in marks if mark in _STANDINGS), "published"
+    )
+    prose: list[ir.Paragraph] = []
+    logic = []
+    for rule in clause.rules:
+        scope, node = Scope.of(symbols, rule), rule.node
+        if rule.is_prose:
+            prose += paragraphs(scope, [node], standing)
+        else:
+            sort, name = versions.sort_of(node), versions.label(node)
+            logic.append(ir.Logic(scope.origin(node), sort, name, rule.source))
+    return ir.Clause(
+        clause.id,
+        clause.node.one("STRING").text,
+        standing,
+        "on the table card" in marks,
+        clause.part,
+        tuple(prose),
+        tuple(logic),
+        clause.added_by,
+        clause.amended_by,
+    )
+
+
+def check_amendment(amendment: versions.Amendment) -> ir.Amendment:
+    node = amendment.node
+    under = node.find("under")
+    return ir.Amendment(
+        amendment.version,
+        node.one("STRING").text,
+        date_of(node),
+        under[0].text if under else None,
+        read_marks(node, "proposal", "correction"),
+        tuple(
+            each.text.replace("{{", "{").replace("}}", "}")
+            for each in node.all(*versions.PARAGRAPHS)
+        ),
+        amendment.clauses,
+        amendment.repealed,
+        node.span.source.path,
+    )
+
+
+def date_of(node: Node) -> str | None:
+    dated = node.find("dated")
+    return str(names.date(dated[0].text, dated[0]).value) if dated else None
+
+
+def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definition]) -> None:
+    """Prose that spells out a named number would stay behind when an amendment changes it."""
+    named: dict[tuple[str, int], str] = {}
+    for definition in definitions:
+        value = definition.cases[0].result
+        if not definition.parameters and len(definition.cases) == 1:
+            if isinstance(value, ir.Literal) and type(value.value) is int:
+                named.setdefault((definition.origin.clause, abs(value.value)), definition.name)
+    for rule in symbols.rules(*versions.PARAGRAPHS):
+        span = rule.node.span
+        for match in _NUMBER.finditer(span.text):
+            if not (word := match[1]) or len(word) > 18:
+                continue
+            # `two autographs` counts things; only `two points` is likely to be a named amount.
+            is_amount = word.isdigit() or re.match(r"\s+(point|yard)", span.text[match.end() :])
+            number = int(word) if word.isdigit() else _SPELLED.index(word.lower()) + 2
+            if is_amount and (name := named.get((rule.clause, number))):
+                line = span.line + span.text.count("\n", 0, match.start())
+                place = Span(
+                    span.source, span.start + match.start(), span.start + match.end(), line
+                )
+                message = f"This text spells out a number that the clause calls `{name}`."
+                hint = (
+                    f"Write `{{{name}}}`, so that an amendment changes the text and the game alike."
+                )
+                symbols.warnings.append(
+                    Diagnostic(message, (Label(place),), hint, severity="warning")
+                )

@@ -1,0 +1,121 @@
+"""Checks that need the whole ruleset: what each part may do, and the order of play."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from rulec import ir
+from rulec.analysis.symbols import Symbols
+from rulec.diagnostics import Diagnostic, Label, Span, listed, mistake
+
+
+def check_soundness(symbols: Symbols, ruleset: ir.Ruleset) -> None:
+    footprints = ir.Footprints(ruleset)
+
+    def span(origin: ir.Origin) -> Span:
+        return symbols.nodes[origin].span
+
+    try:
+        callees: tuple[ir.Callee, ...] = (*ruleset.procedures, *ruleset.events)
+        for callee in callees:
+            footprints.of_callee(callee)
+    except ir.CycleError as error:
+        first, *others = (span(callee.origin) for callee in error.cycle)
+        hint = "An entry must come to an end. Use `for each`, or an `automatic` input."
+        raise mistake(first, "This sets itself off again.", hint, *map(Label, others)) from None
+    for origin, what, logic, forbidden in _restricted(ruleset):
+        with symbols.reporting():
+            _check_powers(span(origin), what, footprints.of(logic), forbidden)
+    for event in (*ruleset.events, *(input.event for input in ruleset.inputs)):
+        for one, other in itertools.combinations(event.handlers, 2):
+            if shared := _contested(one, other, footprints):
+                with symbols.reporting():
+                    raise mistake(
+                        span(other.origin),
+                        f"Two rules apply {one.stage}, and their order matters to {shared}.",
+                        "Put one of them `before stage` or `after stage`, or join them.",
+                        Label(span(one.origin), "the other"),
+                    )
+    _check_phases(symbols, ruleset, footprints)
+    for example in ruleset.examples:
+        used = (ruleset.procedure[name] for name in footprints.of(example).procedures)
+        if not any(map(_is_expectation, ir.walk((example, *used)))):
+            message, hint = "This example expects nothing.", "End it with an `expect` line."
+            symbols.mistakes.append(Diagnostic(message, (Label(span(example.origin)),), hint))
+
+
+def _is_expectation(node: object) -> bool:
+    is_refusal = isinstance(node, ir.Call) and node.sort == "refused input"
+    return is_refusal or isinstance(node, ir.Expect | ir.ExpectQuestion)
+
+
+def _restricted(ruleset: ir.Ruleset) -> Iterator[tuple[ir.Origin, str, object, str]]:
+    """Each piece of logic, with the powers that it must do without."""
+    for event in (*ruleset.events, *(input.event for input in ruleset.inputs)):
+        for handler in event.handlers:
+            yield handler.origin, "A `when` rule", handler.body, "luck script"
+    for input in ruleset.inputs:
+        terms = input.guard, input.chooser, input.event.parameters
+        yield input.event.origin, "An input's terms", terms, "luck asking"
+    for strategy in ruleset.strategies:
+        yield strategy.origin, "A strategy or generator", strategy.body, "asking"
+    reports: tuple[ir.Report | ir.Statistic, ...] = (*ruleset.reports, *ruleset.statistics)
+    for report in reports:
+        yield report.origin, "A report or statistic", report.body, "luck asking"
+    for claim in ruleset.properties:
+        yield claim.origin, f"An `{claim.sort}`", claim, "luck asking"
+    for example in ruleset.examples:
+        yield example.origin, "An example", example.body, "luck"
+    for procedure in ruleset.procedures:
+        yield procedure.origin, "A procedure", procedure.body, "luck"
+    for state in ruleset.states:
+        yield state.origin, "A starting value", state.start, "luck asking state"
+    for paragraph in ruleset.paragraphs:
+        yield paragraph.origin, "Prose", paragraph.text, "luck asking state"
+    if ruleset.sheet:
+        yield ruleset.sheet.origin, "A sheet", ruleset.sheet.body, "luck asking state"
+
+
+def _check_powers(span: Span, what: str, footprint: ir.Footprint, forbidden: str) -> None:
+    if "luck" in forbidden and footprint.is_random:
+        hint = "Chance enters a game as an input that is `left to chance`."
+        raise mistake(span, f"{what} cannot use a random value.", hint)
+    if "asking" in forbidden and footprint.asks:
+        hint = "Keep the answer in a state when the game needs it, and use that state here."
+        raise mistake(span, f"{what} cannot use a definition that may ask the dealer.", hint)
+    if "state" in forbidden and footprint.reads:
+        names = listed((f"`{name}`" for name in sorted(footprint.reads)), "and")
+        raise mistake(
+            span, f"{what} cannot depend on {names}.", "Use only what never changes in a game."
+        )
+    if "script" in forbidden and footprint.is_script:
+        hint = "A procedure that makes entries or expects something is for examples alone."
+        raise mistake(span, f"{what} cannot make entries or expect anything.", hint)
+
+
+def _contested(one: ir.Handler, other: ir.Handler, footprints: ir.Footprints) -> str:
+    apart = one.phases and other.phases and set(one.phases).isdisjoint(other.phases)
+    if one.stage != other.stage or apart:
+        return ""
+    first, second = footprints.of(one.body), footprints.of(other.body)
+    shared = first.writes & (second.reads | second.writes) | second.writes & first.reads
+    return listed((f"`{name}`" for name in sorted(shared)), "and")
+
+
+def _check_phases(symbols: Symbols, ruleset: ir.Ruleset, footprints: ir.Footprints) -> None:
+    transitions = footprints.transitions()
+    reached = {ruleset.opening}
+    while more := {to for start, _, to in transitions if start in reached} - reached:
+        reached |= more
+    for name in symbols.phases.values():
+        with symbols.reporting():
+            if name.text not in reached:
+                hint = f"Add `go to the {name.text}` to a rule of another phase, or remove it."
+                raise mistake(name.span, f"The game can never reach the phase `{name.text}`.", hint)
+            if not any(start == name.text != to for start, _, to in transitions):
+                hint = "Give it an input whose rule says `go to` or `end the game`."
+                raise mistake(name.span, f"The game can never leave the phase `{name.text}`.", hint)
+    if ir.GAME_OVER not in reached and not symbols.mistakes:
+        hint = "Some rule must say `end the game`."
+        raise mistake(symbols.version.header[0].span, "This game can never end.", hint)

@@ -1,0 +1,273 @@
+"""Statements to typed IR."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from attrs import frozen
+
+from rulec import ir
+from rulec.analysis.attributes import parameter_hints
+from rulec.analysis.expressions import check, equality, infer, loop, text
+from rulec.analysis.fitting import NO, YES, coerce, mismatch
+from rulec.analysis.names import AmbiguousError
+from rulec.analysis.symbols import Scope, Signature
+from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulec.syntax import Node, fold
+
+_CHANGES = ("set", "add_to", "subtract_from", "remove_from", "mark_as", "unmark", "reset")
+_ACTS = (*_CHANGES, "announce", "go_to", "end_game", "then", "call", "refuse")
+_CHECKS = ("expect", "expect_equal", "expect_question", "expect_refusal", "answer")
+
+
+@frozen
+class Setting:
+    """Where statements stand, which decides what they may do."""
+
+    described: str
+    allows: tuple[str, ...]
+    choice: tuple[ir.Variable, ...] = ()
+
+
+HANDLER = Setting("a `when` rule", _ACTS)
+PROCEDURE = Setting("a procedure", _ACTS + _CHECKS)
+EXAMPLE = Setting("an example", _ACTS + _CHECKS)
+SHEET = Setting("a sheet", ("then", "refuse", "notice"))
+
+
+def block(scope: Scope, nodes: Sequence[Node], setting: Setting) -> tuple[ir.Statement, ...]:
+    """Goes on after a faulty statement, unless later ones may lean on its name."""
+    statements: list[ir.Statement] = []
+    for node in nodes:
+        if node.kind == "let":
+            value = infer(scope, node[1])
+            statements.append(ir.Let(scope.origin(node), node.name, value))
+            scope = scope.binding(ir.Variable(node.name, value.type))
+        else:
+            with scope.symbols.reporting():
+                statements.append(_statement(scope, node, setting))
+    return tuple(statements)
+
+
+def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
+    origin = scope.origin(node)
+    match node.kind:
+        case "if":
+            condition = check(scope, node[0], ir.TRUTH)
+            otherwise: Sequence[Node] = ()
+            if branch := node.find("otherwise"):
+                otherwise = branch.children if branch[0].kind == "if" else branch[0].children
+            then = block(scope, node[1].children, setting)
+            return ir.If(origin, condition, then, block(scope, otherwise, setting))
+        case "guarded":
+            action = _statement(scope, node[0], setting)
+            return ir.If(origin, check(scope, node[1][0], ir.TRUTH), (action,))
+        case "for_each":
+            variable, source = loop(scope, node[0])
+            body = block(scope.binding(variable), node[1].children, setting)
+            return ir.ForEach(origin, variable.name, source, body)
+        case kind if kind not in setting.allows:
+            raise _out_of_place(node, setting)
+        case "announce" | "refuse" | "notice":
+            verbs: dict[str, Literal["announce", "refuse", "notice"]]
+            verbs = {"announce": "announce", "refuse": "refuse", "notice": "notice"}
+            return ir.Say(origin, verbs[node.kind], text(scope, node[0]))
+        case "go_to":
+            return ir.GoTo(origin, scope.symbols.phase(node[0]))
+        case "end_game":
+            return ir.GoTo(origin, ir.GAME_OVER)
+        case "then" | "expect_refusal":
+            return _happening(scope, node, setting)
+        case "call":
+            return _call(scope, node)
+        case "choose":
+            return ir.Give(origin, "choice", _arguments(scope, node, node.children, setting.choice))
+        case kind if kind in _CHECKS:
+            return _check(scope, node)
+    return _change(scope, node)
+
+
+def _out_of_place(node: Node, setting: Setting) -> RulesError:
+    homes = {"choose": "a strategy or a generator", "notice": "a sheet"}
+    home = homes.get(node.kind, "an example" if node.kind in _CHECKS else "a `when` rule")
+    return mistake(
+        node.span, f"This cannot be done in {setting.described}.", f"It belongs in {home}."
+    )
+
+
+def _change(scope: Scope, node: Node) -> ir.Change:
+    origin = scope.origin(node)
+    if node.kind in ("mark_as", "unmark"):
+        flag = _flag(scope, node)
+        return ir.Change(origin, "set", flag.state, flag.key, YES if node.kind == "mark_as" else NO)
+    if node.kind == "reset":
+        if whole := _whole_state(scope, node[0]):
+            return ir.Change(origin, "reset", whole, None, None)
+        target = _target(scope, node[0])
+        return ir.Change(origin, "reset", target.state, target.key, None)
+    place, given = (node[0], node[1]) if node.kind == "set" else (node[1], node[0])
+    target = _target(scope, place)
+    type = target.type
+    operation: Literal["set", "add", "subtract", "append", "extend", "remove"]
+    value = infer(scope, given, [type])
+    if node.kind == "set":
+        operation = "set"
+    elif type == ir.NUMBER and node.kind != "remove_from":
+        operation = "add" if node.kind == "add_to" else "subtract"
+    elif type.form != "list" or node.kind == "subtract_from":
+        wanted = {"add_to": "a number or a list", "subtract_from": "a number"}
+        hint = "Use `subtract` for a number, `remove` for a list and `set` for anything."
+        raise mismatch(place, type, wanted.get(node.kind, "a list"), hint)
+    elif node.kind == "add_to" and value.type.present.form == "list":
+        operation = "extend"
+    else:
+        operation, type = "append" if node.kind == "add_to" else "remove", type.item
+    return ir.Change(origin, operation, target.state, target.key, coerce(value, type, given))
+
+
+def _target(scope: Scope, node: Node) -> ir.Read:
+    if node.kind in ("of", "owned") and len(node.children) == 2:
+        name, owner = (node[0][0], node[1]) if node.kind == "of" else (node[1], node[0])
+        if keyed := _keyed_state(scope, name.text, owner):
+            return keyed
+    target = infer(scope, node)
+    if not isinstance(target, ir.Read):
+        hint = "Only what is declared with `state` changes during a game, one value at a time."
+        raise mistake(node.span, f"`{node.words}` cannot be changed.", hint)
+    return target
+
+
+def _keyed_state(scope: Scope, name: str, owner: Node) -> ir.Read | None:
+    key = infer(scope, owner, parameter_hints(scope.symbols, name, 0, 1))
+    for state in scope.symbols.states.values():
+        if fold(state.name) == fold(name) and state.key and state.key == key.type.present:
+            return ir.Read(state.type, state.id, coerce(key, state.key, owner))
+    return None
+
+
+def _whole_state(scope: Scope, node: Node) -> str | None:
+    states = scope.symbols.states.values() if node.kind == "reference" else ()
+    named = [state.id for state in states if fold(state.name) == fold(node.name)]
+    return named[0] if len(named) == 1 else None
+
+
+def _flag(scope: Scope, node: Node) -> ir.Read:
+    subject, name = node[0], node[1]
+    flags = [state for state in scope.symbols.states.values() if state.type == ir.TRUTH]
+    for state in flags:
+        if subject.kind == "reference" and fold(state.id) == fold(f"{subject.name} is {name.text}"):
+            return ir.Read(ir.TRUTH, state.id, None)
+    known = [state.name.rpartition(" is ")[2] for state in flags]
+    if fold(name.text) in map(fold, known):
+        keyed = _keyed_state(scope, name.text, subject)
+        if keyed and keyed.type == ir.TRUTH:
+            return keyed
+    hint = did_you_mean(
+        name.text, known, f"Declare it, as in `state each team may be {name.text}`."
+    )
+    raise scope.symbols.unknown(name, f"`{subject.words}` cannot be marked as `{name.text}`.", hint)
+
+
+def _arguments(
+    scope: Scope, node: Node, given: Sequence[Node], parameters: Sequence[ir.Variable]
+) -> tuple[ir.Expr, ...]:
+    if len(given) != len(parameters):
+        wanted = listed((each.type.described for each in parameters), "and") or "nothing"
+        message = f"This gives {len(given)} value{'s' * (len(given) != 1)}, but it takes {wanted}."
+        raise mistake(node.span, message, "Give them in that order, with commas between.")
+    return tuple(check(scope, each, p.type) for each, p in zip(given, parameters, strict=True))
+
+
+def _happening(scope: Scope, node: Node, setting: Setting) -> ir.Call:
+    happening = scope.symbols.happening(node[0])
+    arguments = _arguments(scope, node, node.children[1:], happening.parameters)
+    if happening.is_input and setting is HANDLER:
+        hint = "Only the dealer and the players make entries. Declare an `event` for this."
+        raise mistake(
+            node[0].span, f"`{happening.name}` is an input, which no rule can make.", hint
+        )
+    if not happening.is_input and (setting is SHEET or node.kind == "expect_refusal"):
+        raise mistake(node[0].span, f"`{happening.name}` is not an input.", "Name an input here.")
+    origin = scope.origin(node)
+    if node.kind == "expect_refusal":
+        return ir.Call(origin, "refused input", happening.name, arguments)
+    return ir.Call(origin, "input" if happening.is_input else "event", happening.name, arguments)
+
+
+def slots_of(node: Node) -> list[tuple[str, Node]]:
+    """What follows the verb of a procedure or a call, each with its preposition."""
+    slots: list[tuple[str, Node]] = []
+    preposition = ""
+    for child in node.children[1:]:
+        if child.kind == "preposition":
+            preposition = child.text
+        elif preposition or (not slots and child.span.line == node.span.line):
+            slots.append((preposition, child))
+            preposition = ""
+    return slots
+
+
+def _call(scope: Scope, node: Node) -> ir.Call:
+    verb, slots = node[0], slots_of(node)
+    signatures = scope.symbols.procedures.get(fold(verb.text), [])
+    candidates = [each for each in signatures if _is_worded_like(each, slots)]
+    # Fixed words outrank values, so `deal an autograph` is not read as dealing a name.
+    candidates.sort(key=lambda each: -sum(isinstance(slot, str) for _, slot in each.slots))
+    failure = None
+    for signature in candidates:
+        try:
+            arguments = tuple(
+                check(scope, given, slot.type)
+                for (_, slot), (_, given) in zip(signature.slots, slots, strict=True)
+                if isinstance(slot, ir.Variable)
+            )
+        except RulesError as error:
+            failure = failure or error
+        else:
+            return ir.Call(scope.origin(node), "procedure", signature.id, arguments)
+    if failure:
+        raise failure
+    if signatures:
+        hint = f"There is {listed((f'`to {each.id}`' for each in signatures), 'and')}."
+        raise mistake(node.span, f"No way to `{verb.text}` is worded like this.", hint)
+    verbs = [*scope.symbols.procedures, "let", "set", "add", "subtract", "remove", "mark", "reset"]
+    verbs += ["announce", "then", "refuse", "choose", "expect", "otherwise"]
+    hint = did_you_mean(verb.text, verbs, f"Say how, in a procedure that starts `to {verb.text}`.")
+    raise scope.symbols.unknown(verb, f"I do not know how to `{verb.text}`.", hint)
+
+
+def _is_worded_like(signature: Signature, slots: Sequence[tuple[str, Node]]) -> bool:
+    if [word for word, _ in signature.slots] != [word for word, _ in slots]:
+        return False
+    return all(
+        given.kind in ("reference", "indefinite") and fold(given.name) == slot
+        for (_, slot), (_, given) in zip(signature.slots, slots, strict=True)
+        if isinstance(slot, str)
+    )
+
+
+def _check(scope: Scope, node: Node) -> ir.Statement:
+    origin = scope.origin(node)
+    match node.kind:
+        case "expect":
+            return ir.Expect(origin, check(scope, node[0], ir.TRUTH), YES)
+        case "expect_equal":
+            actual = infer(scope, node[0])
+            return ir.Expect(origin, *equality(scope, actual, node[0], node[1]).operands)
+        case "answer":
+            return ir.Answer(origin, _answer(scope, node[0]))
+    clauses = {fold(clause.id): clause.id for clause in scope.symbols.version.clauses}
+    if fold(node[0].text) not in clauses:
+        hint = did_you_mean(node[0].text, clauses.values(), "Name the clause that asks.")
+        raise mistake(node[0].span, f"There is no clause {node[0].text}.", hint)
+    about = infer(scope, node[1]) if len(node.children) > 1 else None
+    return ir.ExpectQuestion(origin, clauses[fold(node[0].text)], about)
+
+
+def _answer(scope: Scope, node: Node) -> ir.Expr:
+    """Which kind an answer belongs to is known only when the question comes."""
+    try:
+        return infer(scope, node)
+    except AmbiguousError:
+        return infer(scope, node, [type for type, _ in scope.symbols.types.values()])

@@ -1,0 +1,213 @@
+"""Everything that a version declares, by name, and the mistakes found so far."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from attrs import Factory, define, evolve, frozen
+
+from rulec import ir
+from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
+from rulec.syntax import Node, fold
+from rulec.versions import Rule, Version
+
+_BUILT_IN_TYPES = {"number": ir.NUMBER, "text": ir.TEXT, "date": ir.DATE}
+
+
+@frozen
+class Attribute:
+    """Whatever `the NAME of …` can mean: a field, a column, a state or a definition.
+
+    With no parameters it is a plain name. `build` makes the expression from its arguments.
+    """
+
+    name: str
+    parameters: tuple[ir.Type, ...]
+    build: Callable[[Sequence[ir.Expr]], ir.Expr]
+    node: Node
+
+
+@frozen
+class Signature:
+    """How a procedure is called. A slot is a parameter or a fixed word, after its preposition."""
+
+    id: str
+    slots: tuple[tuple[str, ir.Variable | str], ...]
+    node: Node
+
+
+@frozen
+class Happening:
+    """The outside of an event or an input."""
+
+    name: str
+    is_input: bool
+    parameters: tuple[ir.Variable, ...]
+    stages: tuple[str, ...]
+    node: Node
+
+
+@define
+class Symbols:
+    version: Version
+    types: dict[str, tuple[ir.Type, Node]] = Factory(dict)
+    values: dict[str, dict[ir.Type, str]] = Factory(dict)
+    attributes: dict[str, list[Attribute]] = Factory(dict)
+    tables: dict[str, ir.Table] = Factory(dict)
+    records: dict[str, ir.Record] = Factory(dict)
+    states: dict[str, ir.State] = Factory(dict)
+    phases: dict[str, Node] = Factory(dict)
+    happenings: dict[str, Happening] = Factory(dict)
+    procedures: dict[str, list[Signature]] = Factory(dict)
+    mistakes: list[Diagnostic] = Factory(list)
+    warnings: list[Diagnostic] = Factory(list)
+    broken: set[str] = Factory(set)
+    """Names whose declarations were at fault. Their uses are not reported as well."""
+    nodes: dict[ir.Origin, Node] = Factory(dict)
+
+    def rules(self, *kinds: str) -> list[Rule]:
+        clauses = self.version.clauses
+        return [rule for clause in clauses for rule in clause.rules if rule.node.kind in kinds]
+
+    @contextlib.contextmanager
+    def reporting(self, *names: str) -> Iterator[None]:
+        """Notes a mistake and goes on. `names` are what the failed step would have declared."""
+        try:
+            yield
+        except RulesError as error:
+            self.mistakes += error.diagnostics
+            self.broken.update(map(fold, names))
+
+    def unknown(self, name: Node, message: str, hint: str) -> RulesError:
+        return RulesError() if fold(name.text) in self.broken else mistake(name.span, message, hint)
+
+    def declare(self, attribute: Attribute) -> None:
+        others = self.attributes.setdefault(fold(attribute.name), [])
+        for other in others:
+            if other.parameters == attribute.parameters:
+                whose = " and ".join(type.described for type in attribute.parameters)
+                what = f"`{attribute.name}`" + (f" of {whose}" if whose else "")
+                raise duplicate(what, attribute.node, other.node)
+        others.append(attribute)
+
+    def declare_type(self, type: ir.Type, name: Node) -> None:
+        if fold(name.text) in _BUILT_IN_TYPES:
+            raise mistake(name.span, f"`{name.text}` is built in.", "Choose another name.")
+        if first := self.types.get(fold(name.text)):
+            raise duplicate(f"The type `{name.text}`", name, first[1])
+        self.types[fold(name.text)] = type, name
+
+    def named_type(self, name: str) -> ir.Type | None:
+        declared = self.types.get(fold(name))
+        return declared[0] if declared else _BUILT_IN_TYPES.get(fold(name))
+
+    def plural_type(self, name: str) -> ir.Type | None:
+        types = (*_BUILT_IN_TYPES.values(), *(type for type, _ in self.types.values()))
+        return next((type for type in types if fold(ir.plural(str(type))) == fold(name)), None)
+
+    def type_of(self, node: Node) -> ir.Type:
+        match node.kind:
+            case "truth_type":
+                return ir.TRUTH
+            case "optional_type":
+                return ir.optional(self.type_of(node[0]))
+        name = node if node.kind == "name" else node[0]
+        is_list = node.kind == "list_type"
+        type = (self.plural_type(name.text) if is_list else None) or self.named_type(name.text)
+        if type is None:
+            hint = did_you_mean(
+                name.text,
+                [*_BUILT_IN_TYPES, *self.types],
+                "A type is `number`, `text`, `date`, `yes or no`, a kind or a record.",
+            )
+            raise self.unknown(name, f"There is no kind or record called `{name.text}`.", hint)
+        return ir.list_of(type) if is_list else type
+
+    def parameter(self, node: Node) -> ir.Variable:
+        type = self.type_of(node[0])
+        called = node.find("called")
+        if called is None and type.form in ("list", "truth"):
+            hint = f"Write `{node.words} called` and then a name."
+            raise mistake(node.span, "This needs a name of its own.", hint)
+        return ir.Variable(called.name if called else str(type), type)
+
+    def values_of(self, kind: ir.Type) -> list[str]:
+        return [meanings[kind] for meanings in self.values.values() if kind in meanings]
+
+    def phase(self, reference: Node) -> str:
+        name = reference if reference.kind == "name" else reference.one("name")
+        if fold(name.text) not in self.phases:
+            hint = did_you_mean(name.text, self.phases, f"Declare it: `phase the {name.text}`.")
+            raise self.unknown(name, f"There is no phase `{name.text}`.", hint)
+        return self.phases[fold(name.text)].text
+
+    def phases_of(self, node: Node) -> tuple[str, ...]:
+        """The phases after each `during` in `node`."""
+        return tuple(self.phase(each) for during in node.all("during") for each in during.children)
+
+    def happening(self, phrase: Node) -> Happening:
+        if fold(phrase.text) not in self.happenings:
+            hint = did_you_mean(phrase.text, self.happenings, "Declare it with `input` or `event`.")
+            raise self.unknown(phrase, f"There is no input or event `{phrase.text}`.", hint)
+        return self.happenings[fold(phrase.text)]
+
+
+@frozen
+class Scope:
+    """Where an expression stands: its rule, and the names that are bound there."""
+
+    symbols: Symbols
+    clause: str
+    amendment: str | None
+    locals: Mapping[str, ir.Local] = Factory(dict)
+
+    @classmethod
+    def of(cls, symbols: Symbols, rule: Rule) -> Scope:
+        return cls(symbols, rule.clause, rule.amendment)
+
+    def binding(self, *variables: ir.Variable) -> Scope:
+        bound = {fold(each.name): ir.Local(each.type, each.name) for each in variables}
+        return evolve(self, locals={**self.locals, **bound})
+
+    def origin(self, node: Node) -> ir.Origin:
+        span = node.span
+        words = span.text.split("\n")[0] if node.kind in _BLOCKS else node.words
+        origin = ir.Origin(self.clause, self.amendment, span.source.path, span.line, words.strip())
+        self.symbols.nodes.setdefault(origin, node)
+        return origin
+
+
+_BLOCKS = frozenset(
+    ["kind", "table", "record", "definition", "adjusted", "input", "event", "when", "procedure", "strategy", "generator", "report", "show", "sheet", "example", "if", "for_each"]
+)
+
+
+def duplicate(what: str, second: Node, first: Node) -> RulesError:
+    return mistake(
+        second.span,
+        f"{what} is declared twice.",
+        "Rename one. To change a rule in an amendment, write `replace:` before it.",
+        Label(first.span, "the first"),
+    )
+
+
+def check_distinct(names: Sequence[tuple[str, Node]], what: str) -> None:
+    seen: dict[str, Node] = {}
+    for name, node in names:
+        if fold(name) in seen:
+            raise duplicate(f"The {what} `{name}`", node, seen[fold(name)])
+        seen[fold(name)] = node
+
+
+def read_marks(node: Node, *allowed: str) -> tuple[str, ...]:
+    """The phrases after commas in a heading. One that ends in `…` stands for any ending."""
+    for mark in node.marks:
+        text = fold(mark.text)
+        if not any(
+            text == each or (each[-1] == "…" and text.startswith(each[:-1])) for each in allowed
+        ):
+            choices = ", ".join(f"`{each}`" for each in allowed)
+            hint = did_you_mean(text, allowed, f"The marks here are {choices}.")
+            raise mistake(mark.span, f"`{mark.text}` means nothing here.", hint)
+    return tuple(fold(mark.text) for mark in node.marks)

@@ -1,0 +1,84 @@
+"""The command line. A command's module is imported only when it is needed."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from rulec.cli.console import BAD_INPUT
+from rulec.diagnostics import Diagnostic, RulecError
+
+# Each command and its module, in the order that help lists them.
+_COMMANDS = {
+    "init": "workflow",
+    "check": "compiling",
+    "build": "compiling",
+    "play": "playing",
+    "table": "table",
+    "show": "playing",
+    "resume": "playing",
+    "why": "rulings",
+    "rule": "rulings",
+    "entries": "editing",
+    "undo": "editing",
+    "correct": "editing",
+    "insert": "editing",
+    "remove": "editing",
+    "amend": "workflow",
+    "adopt": "workflow",
+    "log": "workflow",
+    "diff": "workflow",
+    "replay": "replaying",
+    "test": "testing",
+    "compare": "testing",
+    "simulate": "simulating",
+    "book": "book",
+    "cards": "cards",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"rulec.cli.{_COMMANDS[cmd_name]}")
+        commands = (each for each in vars(module).values() if isinstance(each, click.Command))
+        return next(command for command in commands if command.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RulecError as error:
+            click.echo(error, err=True)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            click.echo(
+                Diagnostic(f"{error.strerror or error}.", place=error.filename or ""), err=True
+            )
+        ctx.exit(BAD_INPUT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rulec")
+def rulec() -> None:
+    """Referee, amend, test and print games whose rules are written as plain text.
+
+    RULESET is a name (league), a version (league@1.0), the latest with its drafts
+    (league@draft) or a folder.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A player's name must not crash a terminal that cannot show it.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    rulec(prog_name="rulec")

@@ -1,0 +1,178 @@
+"""What all parts of one generated module share: its names, constants and options."""
+
+from __future__ import annotations
+
+import enum
+import functools
+
+from rulec import ir, runtime
+from rulec.codegen.spelling import TAKEN, Namespace, camel, snake, string, tuple_of
+
+_ANNOTATIONS = {
+    "number": "int",
+    "text": "str",
+    "truth": "bool",
+    "date": "datetime.date",
+    "nothing": "None",
+}
+
+
+class Build(enum.Enum):
+    PLAIN = "plain"
+    """For reading and for speed: constants folded, nothing recorded."""
+    TRACING = "tracing"
+    """Tells its desk of each step, and lets a ruling override any definition."""
+    CHECKING = "checking"
+    """A tracing machine with the examples, properties and prose as well."""
+
+
+class Unit:
+    def __init__(self, ruleset: ir.Ruleset, build: Build) -> None:
+        self.ruleset = ruleset
+        self.build = build
+        self.is_tracing = build is not Build.PLAIN
+        self.footprints = ir.Footprints(ruleset)
+        self.globals = Namespace()
+        self.members = Namespace({*TAKEN, *dir(runtime.Machine)})
+        self.origins: dict[ir.Origin, int] = {}
+        self.hoisted: list[str] = []
+        """Module-level lines that the methods turned out to need."""
+        self.class_name = self.globals.fresh(camel(ruleset.name))
+        for table in ruleset.tables:
+            if table.is_kind:
+                self.globals.name(("type", table.name), camel(table.name))
+            keys = ir.plural(table.name) if table.is_kind else table.name
+            self.globals.name(("keys", table.name), snake(keys).upper())
+        for record in ruleset.records:
+            self.globals.name(("type", record.name), camel(record.name))
+        for state in ruleset.states:
+            wanted = f"is {state.name}" if state.is_flag and state.key else state.name
+            self.members.name(
+                ("state", state.id), snake(wanted) + "_of" * bool(state.key and not state.is_flag)
+            )
+        for definition in ruleset.definitions:
+            self._name_definition(definition)
+
+    def _name_definition(self, definition: ir.Definition) -> None:
+        thing = "definition", definition.id
+        if self.constant(definition):
+            self.globals.name(thing, snake(definition.name).upper())
+        else:
+            (self.globals if self.is_pure(definition) else self.members).name(
+                thing, snake(definition.id)
+            )
+
+    def constant(self, definition: ir.Definition) -> ir.Expr | None:
+        """The literal that a definition folds to, if it does."""
+        riders = definition.exceptions or definition.stages or definition.parameters
+        value = definition.cases[0].result
+        if self.is_tracing or riders or len(definition.cases) > 1 or isinstance(value, ir.Ask):
+            return None
+        return value if is_literal(value) else None
+
+    def is_pure(self, logic: object) -> bool:
+        """Whether it needs no machine, and so can be a plain function."""
+        if self.is_tracing:
+            return False
+        is_definition = isinstance(logic, ir.Definition)
+        found = (
+            self.footprints.of_callee(logic)
+            if isinstance(logic, ir.Definition)
+            else self.footprints.of(logic)
+        )
+        used = [self.ruleset.definition[id] for id in found.definitions] + [logic] * is_definition
+        may_clash = any(
+            isinstance(each, ir.Definition) and len(each.exceptions) > 1 for each in used
+        )
+        return not (
+            found.reads or found.asks or found.is_random or found.uses_calendar or may_clash
+        )
+
+    def site(self, origin: ir.Origin) -> int:
+        """The number by which traced code names an origin."""
+        return self.origins.setdefault(origin, len(self.origins))
+
+    def annotation(self, type: ir.Type) -> str:
+        match type.form:
+            case "list":
+                return f"tuple[{self.annotation(type.item)}, ...]"
+            case "optional":
+                return f"{self.annotation(type.item)} | None"
+            case "kind" | "record":
+                return self.globals["type", type.name]
+        return _ANNOTATIONS[type.form]
+
+    @functools.cached_property
+    def fields(self) -> dict[tuple[str, str], str]:
+        """Each record field's attribute."""
+        names: dict[tuple[str, str], str] = {}
+        for record in self.ruleset.records:
+            space = Namespace({*TAKEN, "count", "index", "entry_id"})
+            names |= {(record.name, f.name): space.fresh(snake(f.name)) for f in record.fields}
+        return names
+
+    def hoist(self, thing: object, wanted: str, annotation: str, value: str) -> str:
+        """A module-level constant, written once however often it is used."""
+        if thing not in self.globals:
+            name = self.globals.name(thing, snake(wanted).upper())
+            self.hoisted.append(f"{name}: Final[{annotation}] = {value}")
+        return self.globals[thing]
+
+    def column(self, table: ir.Table, name: str) -> str:
+        """A dict from each row's key to its cell. Text keys are in their plain spelling."""
+        thing = "column", table.name, name
+        if thing in self.globals:
+            return self.globals[thing]
+        place = [column.name for column in table.columns].index(name)
+        count = len(table.keys)
+        keys = ", ".join(self.annotation(key.type) for key in table.keys)
+        annotation = f"dict[{keys if count == 1 else f'tuple[{keys}]'}, {self.annotation(table.columns[place].type)}]"
+        cells = (f"{_key(row, count)}: {literal(row.cells[count + place])}" for row in table.rows)
+        wanted = f"{name} of {' and '.join(key.name for key in table.keys)}"
+        return self.hoist(thing, wanted, annotation, f"{{{', '.join(cells)}}}")
+
+    def spellings(self, table: ir.Table) -> str:
+        """A dict from the plain spelling of each key, and of each alias, to the key."""
+        aliases = [p for p, c in enumerate(table.columns, 1) if c.name.casefold() == ir.ALIASES]
+        found: dict[str, str] = {}
+        for place in [0, *aliases[: table.is_kind]]:
+            for row in table.rows:
+                for each in ir.walk(row.cells[place]):
+                    if isinstance(each, ir.Literal):
+                        found.setdefault(runtime.plain(str(each.value)), literal(row.cells[0]))
+        value = f"{{{', '.join(f'{string(text)}: {key}' for text, key in found.items())}}}"
+        annotation = f"dict[str, {self.annotation(table.keys[0].type)}]"
+        return self.hoist(("spellings", table.name), f"{table.name} spellings", annotation, value)
+
+
+def is_literal(value: ir.Expr) -> bool:
+    if isinstance(value, ir.Apply) and value.operation in ("list", "through"):
+        ends = [each.value for each in value.operands if isinstance(each, ir.Literal)]
+        if value.operation == "through":
+            return len(ends) == 2 and int(str(ends[1])) - int(str(ends[0])) <= 1000
+        return all(map(is_literal, value.operands))
+    return isinstance(value, ir.Literal)
+
+
+def literal(value: ir.Expr) -> str:
+    if isinstance(value, ir.Apply):
+        operands = [literal(each) for each in value.operands]
+        return (
+            tuple_of(operands)
+            if value.operation == "list"
+            else f"rt.through({', '.join(operands)})"
+        )
+    assert isinstance(value, ir.Literal)
+    if value.type == ir.DATE:
+        return f"datetime.date.fromisoformat({string(str(value.value))})"
+    return string(value.value) if isinstance(value.value, str) else repr(value.value)
+
+
+def _key(row: ir.Row, count: int) -> str:
+    parts = [
+        string(runtime.plain(str(cell.value)))
+        if isinstance(cell, ir.Literal) and cell.type == ir.TEXT
+        else literal(cell)
+        for cell in row.cells[:count]
+    ]
+    return parts[0] if count == 1 else tuple_of(parts)

@@ -1,0 +1,65 @@
+"""Gives a typed trading card the same clean-up and look-ups as a row of a sheet."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.diagnostics import problem
+from rulec.games.facts import Fact
+from rulec.games.run import Run
+from rulec.games.sheets import names_in
+from rulec.games.values import BadValue, Json, is_blank
+from rulec.tabular import Row, Table
+
+if TYPE_CHECKING:
+    from rulec.cards import Catalogue
+
+
+def card_columns(ruleset: ir.Ruleset, record: ir.Record) -> dict[str, ir.Variable]:
+    """The record's fields by the sheet column of the same name, singular or plural."""
+    if ruleset.sheet is None or not ruleset.sheet.contents:
+        return {}
+    pairs = zip(ruleset.sheet.columns, ruleset.record["row"].fields, strict=True)
+    return {
+        column.headers[0]: field
+        for column, cell in pairs
+        for field in record.fields
+        if field.name in (cell.name, ir.plural(cell.name))
+    }
+
+
+def clean_card(run: Run, fact: Fact, catalogue: Catalogue | None = None) -> Fact:
+    """`fact` brings one new record. Its note says what was looked up or corrected."""
+    parameter = run.ruleset.input[fact.input].event.parameters[0]
+    columns = card_columns(run.ruleset, run.ruleset.record[parameter.type.name])
+    fields: dict[str, Json] = dict(fact.arguments[parameter.name])
+    cells = {
+        header: _cell(fields[field.name])
+        for header, field in columns.items()
+        if field.name in fields
+    }
+    if not cells:
+        return fact
+    from rulec.cards import Catalogue
+
+    table = Table("the card", tuple(cells), (Row(1, cells),), ())
+    table = (catalogue or Catalogue.load()).complete(table, names_in(run.ruleset))
+    completed = table.rows[0].cells
+    for header, field in columns.items():
+        try:
+            fields[field.name] = run.referee.values.read(
+                field.type, completed.get(header, ""), header
+            )
+        except BadValue as error:
+            raise problem(str(error)) from None
+        if is_blank(field.type, fields[field.name]):
+            del fields[field.name]
+    notes = [completed.get("looked up", ""), *(notice.message for notice in table.notices)]
+    return evolve(fact, arguments={parameter.name: fields}, note=" ".join(filter(None, notes)))
+
+
+def _cell(value: Json) -> str:
+    return " / ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -1,0 +1,50 @@
+"""What a game is made of: the facts that were entered and the dealer's rulings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import Factory, frozen
+
+from rulec.games.values import Json
+
+
+@frozen
+class Fact:
+    """A card, a roll or a choice. Its id never changes and is never used again.
+
+    `arguments` is JSON by parameter name. `place` says where in a sheet it was read, and `note`
+    what was looked up for it.
+    """
+
+    input: str
+    arguments: Mapping[str, Json] = Factory(dict)
+    id: int = 0
+    place: str = ""
+    note: str = ""
+
+    @property
+    def where(self) -> str:
+        return self.place or f"entry {self.id}"
+
+
+@frozen
+class Ruling:
+    """The dealer's value of one definition for one subject.
+
+    It holds only while `seen` does: the values that the question rested on or, for an override,
+    the rules' own answer. An override with an `entry` holds for that entry alone.
+    """
+
+    definition: str
+    subject: list[Json]
+    seen: list[Json]
+    answer: Json
+    clause: str
+    question: str
+    because: str = ""
+    by: str = ""
+    date: str = ""
+    is_override: bool = False
+    entry: int | None = None
+    id: int = 0

@@ -1,0 +1,153 @@
+"""Starts a game from a sheet, another game's file, the ruleset's sample or a seed."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from pathlib import Path
+
+from attrs import evolve
+
+from rulec import runtime
+from rulec.compiler import Rules
+from rulec.diagnostics import Diagnostic, problem
+from rulec.games.autoplay import Autoplayer, Lineup, dead_end, endless
+from rulec.games.facts import Fact
+from rulec.games.game import Game
+from rulec.games.ledger import MOST_FACTS, fact_line, ruling_line
+from rulec.games.run import Asked, Refused, RulesFault, Run
+from rulec.games.setup import read_setup
+from rulec.games.sheets import read_sheet
+
+StrPath = str | os.PathLike[str]
+
+
+def play(
+    rules: Rules,
+    sheet: StrPath | None = None,
+    *,
+    seed: int | None = None,
+    players: StrPath | None = None,
+    checklist: StrPath | None = None,
+) -> Game:
+    """Plays a sheet; or the game that a `seed` makes up; or, with neither, the ruleset's sample."""
+    game = Game(rules)
+    start(game, _path(sheet), seed, _path(players), _path(checklist))
+    return game
+
+
+def start(
+    game: Game,
+    sheet: Path | None,
+    seed: int | None = None,
+    players: Path | None = None,
+    checklist: Path | None = None,
+    lineup: Lineup | None = None,
+) -> None:
+    samples = game.rules._folder / "samples" if game.rules._folder else None
+    if sheet is None and seed is None and samples and (samples / "game.csv").is_file():
+        sheet = samples / "game.csv"
+        if (samples / "setup").is_dir() and not game._ledger.facts:
+            game._extend(read_setup(game._run, samples / "setup"))
+    if sheet is None:
+        autoplay(game, new_seed() if seed is None else seed, lineup)
+    elif is_game_file(sheet):
+        _copy_entries(Game.open(sheet), game)
+    else:
+        add_sheet(game, sheet, players, checklist)
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+def is_game_file(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return b'"journal"' in file.read(40)
+    except OSError:
+        return False
+
+
+def add_sheet(
+    game: Game, sheet: Path, players: Path | None = None, checklist: Path | None = None
+) -> None:
+    """The sheet may hold only the rows to come, or begin with those that the game already has."""
+    facts, notices = read_sheet(game.rules, sheet, players, checklist)
+    inputs = {fact.input for fact in facts}
+    known = [fact for fact in game._ledger.facts if fact.input in inputs]
+    same = next(
+        (p for p, pair in enumerate(zip(known, facts, strict=False)) if not _is_same(*pair)),
+        min(len(known), len(facts)),
+    )
+    if same == min(len(known), len(facts)) and (same == len(known) or same >= _TELLING_OVERLAP):
+        facts = facts[same:]
+    elif same >= _TELLING_OVERLAP:
+        message = f"This sheet begins like the game, but this row is not entry {known[same].id}."
+        hint = "Mend the entry with `rulec correct`, or give only the rows that are still to come."
+        raise problem(message, place=facts[same].where, hint=hint)
+    game._extend(facts)
+    game._notices += notices
+
+
+_TELLING_OVERLAP = 3
+
+
+def autoplay(game: Game, seed: int, lineup: Lineup | None = None) -> None:
+    """Plays on until the game ends or asks the dealer. No ruling is ever made up."""
+    run = game._run
+    player = Autoplayer(run.ruleset, type(run.machine), lineup)
+    player.start(
+        seed,
+        len(game._ledger.facts) + 1
+        if any(not run.ruleset.input[f.input].is_setup for f in game._ledger.facts)
+        else 1,
+    )
+    if game._seed is None:
+        game._seed = seed
+    try:
+        facts = generate(run, player, game._ledger.last_fact)
+        game._write([fact_line("enter", fact) for fact in facts], run)
+    except BaseException:
+        game._run = game._replayed(game._ledger)
+        raise
+
+
+def generate(
+    run: Run, player: Autoplayer, last_id: int = 0, facts: list[Fact] | None = None
+) -> list[Fact]:
+    """Plays made-up facts on `run`, checking each. If it raises, `facts` holds those made so far."""
+    facts = [] if facts is None else facts
+    while not run.is_over and not isinstance(run.stop, Asked) and not run.unplayed:
+        move = run.consult(lambda: player.next_move(run.machine))
+        if move is None or len(facts) >= MOST_FACTS - last_id:
+            raise _stuck(dead_end(run.machine.phase) if move is None else endless())
+        facts.append(fact := evolve(run.fact_of(*move), id=last_id + len(facts) + 1))
+        run.play([fact])
+        if isinstance(run.stop, Refused) or fact in run.parked:
+            reason = run.stop.reason if isinstance(run.stop, Refused) else run.why_parked(fact)
+            raise _stuck(
+                runtime.Fault(f"The rules refuse their own advice for `{fact.input}`: {reason}")
+            )
+    return facts
+
+
+def _stuck(fault: runtime.Fault) -> RulesFault:
+    return RulesFault(Diagnostic(str(fault), hint="This is a mistake in the rules."))
+
+
+def _copy_entries(source: Game, game: Game) -> None:
+    if game._ledger.facts:
+        raise problem("A game file brings its own set-up.", hint="Leave `--setup` out.")
+    facts = [fact_line("enter", fact) for fact in source._ledger.facts]
+    ledger = game._ledger.copy()
+    ledger.add(lines := [*facts, *map(ruling_line, source._ledger.rulings)])
+    game._write(lines, game._replayed(ledger))
+
+
+def _is_same(one: Fact, other: Fact) -> bool:
+    return (one.input, one.arguments) == (other.input, other.arguments)
+
+
+def _path(path: StrPath | None) -> Path | None:
+    return None if path is None else Path(path)

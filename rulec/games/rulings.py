@@ -1,0 +1,88 @@
+"""Makes a ruling out of the dealer's answer, or refuses the answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from rulec import ir, runtime
+from rulec.diagnostics import problem
+from rulec.games.facts import Ruling
+from rulec.games.run import Asked, Run
+from rulec.games.trace import Entry, Reason
+from rulec.games.values import BadValue, Json, Values, describe
+
+
+def answering(run: Run, answer: object) -> Ruling:
+    if not isinstance(run.stop, Asked):
+        hint = "To overrule what the rules did decide, name it with `--override`."
+        raise problem("The game has no open question.", hint=hint)
+    question, referee = run.stop.question, run.referee
+    type = run.ruleset.definition[question.definition].type
+    return Ruling(
+        question.definition,
+        referee.encode_subject(question.definition, question.subject),
+        referee.grounds(question),
+        _read_answer(referee.values, type, answer, question.options),
+        question.clause,
+        question.text,
+    )
+
+
+def overriding(run: Run, entry: Entry, reason: Reason, answer: object) -> Ruling:
+    """Replaces the value of one use of a definition, which `entry` made.
+
+    A definition with no subject means something new in each entry, so it is overridden in that one.
+    """
+    definition, values = run.ruleset.definition[reason.name], run.referee.values
+    given = _read_answer(values, definition.type, answer, None)
+    if given == values.encode(definition.type, reason.value):
+        raise problem(f"{in_words(definition, reason.subject, reason.value)} already.")
+    return Ruling(
+        definition.id,
+        run.referee.encode_subject(definition.id, reason.subject),
+        [values.encode(definition.type, reason.ruled_out)],
+        given,
+        (reason.origin or definition.origin).clause,
+        f"By the rules, {in_words(definition, reason.subject, reason.ruled_out, capital=False)}.",
+        is_override=True,
+        entry=None if definition.parameters else entry.after,
+    )
+
+
+def in_words(
+    definition: ir.Definition, subject: Sequence[Any], value: Any, capital: bool = True
+) -> str:
+    """Such as `The owner of entry 12 (Jim Kelly, Bills, QB) is Bills`."""
+    whose = " and ".join(map(describe, subject))
+    if definition.is_predicate:
+        name, _, claim = definition.name.rpartition(" is ")
+        words = f"{whose or f'the {name}'} is {'' if value else 'not '}{claim}"
+    else:
+        words = f"the {definition.name}{f' of {whose}' if whose else ''} is {describe(value)}"
+    return words[0].upper() + words[1:] if capital else words
+
+
+def _read_answer(
+    values: Values, type: ir.Type, answer: object, options: Sequence[Any] | None
+) -> Json:
+    text = runtime.show(answer).strip()
+    try:
+        if not text:
+            raise BadValue("The answer is empty.")
+        if type.form == "optional" and text.lower() == "nothing" and options is None:
+            return None
+        if type.core.form == "record" and options is not None:
+            # A record cannot be typed, so it is named by its words or its place among the options.
+            named = [each for p, each in enumerate(options, 1) if text in (str(p), describe(each))]
+            if not named:
+                raise BadValue("")
+            return values.encode(type, named[0])
+        json = values.read(type, text)
+        chosen = (
+            values.decode(type, json) if options is None else values.choose(type, json, options)
+        )
+        return values.encode(type, chosen)
+    except BadValue as error:
+        hint = f"The answer can be {values.listed(options)}." if options else str(error)
+        raise problem(f"`{text}` is not an allowed answer.", hint=hint) from None

@@ -1,0 +1,416 @@
+"""A checked version of a ruleset: its data, logic, checks and text."""
+
+from __future__ import annotations
+
+import functools
+import typing
+
+from attrs import frozen
+
+from rulec.ir.code import Apply, Expr, Let, Literal, Origin, Statement
+from rulec.ir.types import TEXT, Type
+from rulec.runtime import plain
+
+GAME_OVER = "the end"
+"""The phase of a finished game. No rule can name a phase so, since `the` is never in a name."""
+
+ALIASES = "also called"
+"""A kind's column of this name holds other spellings of its values."""
+
+
+@frozen
+class Variable:
+    name: str
+    type: Type
+
+
+@frozen
+class Row:
+    """One literal, or list of literals, for each of the table's keys and columns."""
+
+    origin: Origin
+    cells: tuple[Expr, ...]
+
+
+@frozen
+class Table:
+    """A table or, if `is_kind`, a kind: its values are the first column."""
+
+    origin: Origin
+    name: str
+    is_kind: bool
+    keys: tuple[Variable, ...]
+    columns: tuple[Variable, ...]
+    rows: tuple[Row, ...]
+    marks: tuple[str, ...]
+
+    @functools.cached_property
+    def row_of(self) -> dict[object, tuple[Origin, tuple[object, ...], dict[str, object]]]:
+        """Each row's origin, keys and cells as plain values, by the key that code looks up."""
+        found = {}
+        for row in self.rows:
+            values = [plain_value(cell) for cell in row.cells]
+            keys = tuple(values[: len(self.keys)])
+            spelled = [
+                plain(str(v)) if k.type == TEXT else v for k, v in zip(self.keys, keys, strict=True)
+            ]
+            cells = dict(
+                zip((column.name for column in self.columns), values[len(keys) :], strict=True)
+            )
+            found[spelled[0] if len(keys) == 1 else tuple(spelled)] = row.origin, keys, cells
+        return found
+
+
+def plain_value(cell: Expr) -> object:
+    """A table's cell as a Python value: a scalar, or a tuple for a list."""
+    if isinstance(cell, Apply):
+        return tuple(map(plain_value, cell.operands))
+    assert isinstance(cell, Literal)
+    return cell.value
+
+
+@frozen
+class Record:
+    """A record that the dealer enters `has_identity`: two of them differ even if they look alike."""
+
+    origin: Origin
+    name: str
+    fields: tuple[Variable, ...]
+    has_identity: bool
+
+
+@frozen
+class State:
+    origin: Origin
+    id: str
+    name: str
+    key: Type | None
+    type: Type
+    start: Expr
+    is_flag: bool
+
+
+@frozen
+class Seen:
+    """A value that a question rests on, and the rule's words for it."""
+
+    words: str
+    value: Expr
+
+
+@frozen
+class Ask:
+    type: Type
+    options: Expr | None
+    question: Expr
+    seen: tuple[Seen, ...]
+
+
+@frozen
+class Case:
+    """`yields_to` holds the places of the other exceptions that were declared to outrank it."""
+
+    origin: Origin
+    condition: Expr | None
+    result: Expr | Ask
+    yields_to: tuple[int, ...] = ()
+
+
+@frozen
+class Adjustment:
+    origin: Origin
+    stage: str
+    operation: typing.Literal["add", "subtract", "halve", "at least", "at most"]
+    amount: Expr | None
+    condition: Expr | None
+    label: Expr
+
+
+@frozen
+class Definition:
+    """Exceptions come first, then the cases in order, then the adjustments in order.
+
+    A settlement is tried only where a case would ask the dealer.
+    """
+
+    origin: Origin
+    id: str
+    name: str
+    parameters: tuple[Variable, ...]
+    type: Type
+    is_predicate: bool
+    cases: tuple[Case, ...]
+    exceptions: tuple[Case, ...] = ()
+    settlements: tuple[Case, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    stages: tuple[str, ...] = ()
+    start_label: Expr | None = None
+
+
+@frozen
+class Procedure:
+    origin: Origin
+    id: str
+    parameters: tuple[Variable, ...]
+    body: tuple[Statement, ...]
+
+
+@frozen
+class Handler:
+    """It runs if its event began in one of `phases`, or in any if there are none."""
+
+    origin: Origin
+    stage: str
+    phases: tuple[str, ...]
+    body: tuple[Statement, ...]
+
+
+@frozen
+class Parameter:
+    """What an input takes. It is nothing, and is not asked for, unless `condition` holds."""
+
+    name: str
+    type: Type
+    options: Expr | None = None
+    condition: Expr | None = None
+    default: Expr | None = None
+
+
+@frozen
+class Event:
+    """`handlers` are in running order."""
+
+    origin: Origin
+    name: str
+    parameters: tuple[Parameter, ...]
+    handlers: tuple[Handler, ...]
+
+
+Manner = typing.Literal["observed", "chosen", "chance", "automatic", "default"]
+
+
+@frozen
+class Input:
+    """An event that comes from outside. With no `phases` it is taken at any time."""
+
+    event: Event
+    phases: tuple[str, ...]
+    guard: Expr | None
+    manner: Manner
+    chooser: Expr | None
+    is_secret: bool
+    can_wait: bool
+    is_setup: bool
+    typed_as: tuple[str, ...]
+    shortcut: str | None
+
+    @property
+    def name(self) -> str:
+        return self.event.name
+
+
+@frozen
+class Strategy:
+    """A player's strategy or a generator of what the dealer sees. The usual one has no name."""
+
+    origin: Origin
+    name: str
+    input: str
+    is_generator: bool
+    body: tuple[Statement, ...]
+
+
+@frozen
+class Report:
+    origin: Origin
+    name: str
+    title: str
+    columns: tuple[Variable, ...]
+    body: tuple[Statement, ...]
+    marks: tuple[str, ...]
+
+
+@frozen
+class Statistic:
+    """Each row of `body` is a group, or nothing, and a number, a yes or no, or a list of them."""
+
+    origin: Origin
+    name: str
+    type: Type
+    body: tuple[Statement, ...]
+
+
+@frozen
+class Widget:
+    """Shows a report. `roles` pairs a part of the widget with a column."""
+
+    origin: Origin
+    report: str
+    form: str
+    places: tuple[str, ...]
+    phases: tuple[str, ...]
+    roles: tuple[tuple[str, str], ...]
+
+
+@frozen
+class SheetColumn:
+    headers: tuple[str, ...]
+    type: Type
+    is_required: bool
+
+
+@frozen
+class Sheet:
+    """`body` turns `row`, `previous row` and `next row`, records named `row`, into entries."""
+
+    origin: Origin
+    contents: str | None
+    columns: tuple[SheetColumn, ...]
+    body: tuple[Statement, ...]
+
+
+@frozen
+class Example:
+    origin: Origin
+    name: str
+    body: tuple[Statement, ...]
+
+
+@frozen
+class Property:
+    """Judged after each entry that ends in one of `phases`, or after every entry if there are none.
+
+    With `remembered` values, which are taken before the entry, it must begin in one of them too.
+    """
+
+    origin: Origin
+    sort: typing.Literal["always", "sometimes"]
+    name: str
+    phases: tuple[str, ...]
+    remembered: tuple[Let, ...]
+    condition: Expr
+
+
+Standing = typing.Literal["published", "reading", "house rule", "machinery"]
+
+
+@frozen
+class Paragraph:
+    origin: Origin
+    standing: Standing
+    text: Expr
+
+
+@frozen
+class Logic:
+    """One rule of a clause as its author wrote it. `sort` is its keyword, or `definition`."""
+
+    origin: Origin
+    sort: str
+    name: str
+    source: str
+
+
+@frozen
+class Clause:
+    id: str
+    title: str
+    standing: Standing
+    on_table_card: bool
+    part: str | None
+    paragraphs: tuple[Paragraph, ...]
+    logic: tuple[Logic, ...]
+    added_by: str | None
+    amended_by: tuple[str, ...]
+
+
+@frozen
+class Part:
+    id: str
+    title: str
+    paragraphs: tuple[Paragraph, ...]
+
+
+@frozen
+class Amendment:
+    """`version` is `draft` until it is adopted. Its reasons are plain text."""
+
+    version: str
+    title: str
+    date: str | None
+    under: str | None
+    marks: tuple[str, ...]
+    reasons: tuple[str, ...]
+    clauses: tuple[str, ...]
+    repealed: tuple[str, ...]
+    path: str
+
+
+@frozen
+class Ruleset:
+    name: str
+    title: str
+    version: str
+    base_version: str
+    base_date: str | None
+    preface: tuple[Paragraph, ...]
+    parts: tuple[Part, ...]
+    clauses: tuple[Clause, ...]
+    amendments: tuple[Amendment, ...]
+    tables: tuple[Table, ...]
+    records: tuple[Record, ...]
+    states: tuple[State, ...]
+    phases: tuple[str, ...]
+    opening: str
+    definitions: tuple[Definition, ...]
+    procedures: tuple[Procedure, ...]
+    events: tuple[Event, ...]
+    inputs: tuple[Input, ...]
+    strategies: tuple[Strategy, ...]
+    reports: tuple[Report, ...]
+    statistics: tuple[Statistic, ...]
+    widgets: tuple[Widget, ...]
+    sheet: Sheet | None
+    examples: tuple[Example, ...]
+    properties: tuple[Property, ...]
+
+    @property
+    def paragraphs(self) -> tuple[Paragraph, ...]:
+        sections: tuple[Part | Clause, ...] = (*self.parts, *self.clauses)
+        return (*self.preface, *(each for section in sections for each in section.paragraphs))
+
+    @functools.cached_property
+    def table(self) -> dict[str, Table]:
+        return {table.name: table for table in self.tables}
+
+    @functools.cached_property
+    def record(self) -> dict[str, Record]:
+        return {record.name: record for record in self.records}
+
+    @functools.cached_property
+    def state(self) -> dict[str, State]:
+        return {state.id: state for state in self.states}
+
+    @functools.cached_property
+    def definition(self) -> dict[str, Definition]:
+        return {definition.id: definition for definition in self.definitions}
+
+    @functools.cached_property
+    def procedure(self) -> dict[str, Procedure]:
+        return {procedure.id: procedure for procedure in self.procedures}
+
+    @functools.cached_property
+    def event(self) -> dict[str, Event]:
+        return {event.name: event for event in self.events}
+
+    @functools.cached_property
+    def input(self) -> dict[str, Input]:
+        return {input.name: input for input in self.inputs}
+
+    @functools.cached_property
+    def report(self) -> dict[str, Report]:
+        return {report.name: report for report in self.reports}
+
+    @functools.cached_property
+    def clause(self) -> dict[str, Clause]:
+        return {clause.id: clause for clause in self.clauses}

@@ -1,0 +1,54 @@
+"""The IR as JSON."""
+
+from __future__ import annotations
+
+import functools
+import json
+import typing
+from types import UnionType
+
+import attrs
+from cattrs.preconf.json import JsonConverter, make_converter
+
+from rulec.ir import code, rules, types
+
+FORMAT = 1
+
+
+def to_json(ruleset: rules.Ruleset) -> str:
+    return json.dumps({"format": FORMAT, "ruleset": _converter().unstructure(ruleset)})
+
+
+def from_json(text: str) -> rules.Ruleset:
+    document = json.loads(text)
+    if document["format"] != FORMAT:
+        raise ValueError(f"IR format {document['format']} is not format {FORMAT}")
+    return _converter().structure(document["ruleset"], rules.Ruleset)
+
+
+@functools.cache
+def _converter() -> JsonConverter:
+    """Nodes in a union carry their class's name. The hooks look it up late, as the IR is recursive."""
+    converter = make_converter()
+    members = (value for module in (types, code, rules) for value in vars(module).values())
+    nodes = {
+        each.__name__: attrs.resolve_types(each)
+        for each in members
+        if isinstance(each, type) and attrs.has(each)
+    }
+
+    def is_union_of_nodes(annotation: object) -> bool:
+        is_union = isinstance(annotation, UnionType)
+        return is_union and any(map(attrs.has, typing.get_args(annotation)))
+
+    def unstructure(node: object) -> object:
+        return (
+            None if node is None else {"node": type(node).__name__, **converter.unstructure(node)}
+        )
+
+    def structure(data: typing.Any, _: object) -> object:
+        return None if data is None else converter.structure(data, nodes[data["node"]])
+
+    converter.register_unstructure_hook_func(is_union_of_nodes, unstructure)
+    converter.register_structure_hook_func(is_union_of_nodes, structure)
+    return converter

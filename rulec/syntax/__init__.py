@@ -1,0 +1,20 @@
+"""Rule text to a tree with spans."""
+
+from rulec.syntax.layout import as_typed
+from rulec.syntax.parser import RESERVED, keywords, parse, parse_fragment
+from rulec.syntax.pieces import escape_braces, quote, split_cells, split_holes
+from rulec.syntax.tree import Node, fold
+
+__all__ = [
+    "RESERVED",
+    "Node",
+    "as_typed",
+    "escape_braces",
+    "fold",
+    "keywords",
+    "parse",
+    "parse_fragment",
+    "quote",
+    "split_cells",
+    "split_holes",
+]

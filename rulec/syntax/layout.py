@@ -1,0 +1,214 @@
+"""Text to an outline: logical lines of words, nested by their indentation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from rulec.diagnostics import Diagnostic, RulesError, Source, Span, mistake
+
+MOST_WORDS_IN_A_LINE = 4_000
+DEEPEST_INDENT = 12
+
+# One character for one, so that offsets still point into the author's text.
+_AS_TYPED = str.maketrans("\u00a0\u2007\u2009\u202f\u200b\ufeff’‘−–‑—", "      ''----")
+_WORD = re.compile(
+    r"""\s*(?:
+      (?P<comment>\#.*)
+    | (?P<STRING>"(?:[^"\\]|\\.)*+"|["“”„](?:[^"“”\\]|\\.)*+["“”])
+    | (?P<DATE>[0-9]{4}-[0-9]{2}-[0-9]{2}\b)
+    | (?P<NUMBER>[-+]?[0-9]+(?!\w|[-.]\w))
+    | (?P<word>[^\W_](?:\w|[-.&](?=\w)|'(?![sS]\b)(?=\w))*+)
+    | (?P<sign>(?<=[\w)"”])'[sS]\b|(?<=[sS])'|[,:;()\[\]])
+    | (?P<stray>\S)
+    )""",
+    re.VERBOSE,
+)
+_PARAGRAPH = re.compile(
+    r"(?:add text\s*)?(?P<PROSE>>)|(?P<READING>reading:)|(?P<HOUSE_RULE>house rule:)", re.I
+)
+_CONTINUES_ABOVE = {"and", "or", "plus", "minus", "but", "where", "whose", "that", "with", "from"}
+_CONTINUES_ABOVE |= {"weighted", "sorted", "without", "times"}
+_CONTINUES_BELOW = {",", ":", "and", "or", "if", "plus", "minus", "where", "in"}
+_SPELL_OUT = {
+    "+": "plus",
+    "-": "minus",
+    "*": "times",
+    "×": "times",
+    "/": "divided by … rounded down",
+    "=": "is",
+    "<": "is less than",
+    ">": "is more than",
+    "&": "and",
+}
+
+
+class Word(NamedTuple):
+    kind: str
+    text: str
+    span: Span
+
+
+@define
+class Line:
+    indent: int
+    words: list[Word]
+    block: list[Line] = Factory(list)
+    mistake: Diagnostic | None = None
+
+
+def outline(source: Source) -> list[Line]:
+    """The top-level lines of a file. A line that cannot be read carries its mistake."""
+    root = Line(-1, [])
+    open_lines = [root]
+    for line in _logical_lines(source):
+        while line.indent <= open_lines[-1].indent:
+            open_lines.pop()
+        siblings = open_lines[-1].block
+        if siblings and siblings[0].indent != line.indent:
+            message = "This line is not lined up with the lines above it."
+            _blame(line, message, "Indent the lines of one block by the same amount.")
+        elif len(open_lines) > DEEPEST_INDENT:
+            message = f"This line is nested more than {DEEPEST_INDENT} deep."
+            _blame(line, message, "Move the inner lines to a procedure of their own.")
+        siblings.append(line)
+        if len(open_lines) <= DEEPEST_INDENT:
+            open_lines.append(line)
+    _fold_run_ons(root.block)
+    return root.block
+
+
+def words_in(span: Span) -> Iterator[Word]:
+    """The words of a stretch of one line."""
+    text = span.text
+    for match in _WORD.finditer(text.translate(_AS_TYPED).rstrip()):
+        kind = match.lastgroup or ""
+        start, end = match.span(kind)
+        place = Span(span.source, span.start + start, span.start + end, span.line)
+        if kind == "stray":
+            raise _stray(place, match[kind])
+        if kind == "STRING":
+            yield Word(kind, re.sub(r'\\([\\"“”])', r"\1", text[start + 1 : end - 1]), place)
+        elif kind == "sign":
+            yield Word(kind, "'s" if match[kind][0] == "'" else match[kind], place)
+        elif kind != "comment":
+            yield Word(kind, match[kind], place)
+
+
+def as_typed(text: str) -> str:
+    """`text` with a word processor's spaces, dashes and apostrophes made plain."""
+    return text.translate(_AS_TYPED)
+
+
+def _fold_run_ons(lines: list[Line]) -> None:
+    """Joins to its line a lone `if` with no block of its own, or the question of an `ask`."""
+    for line in lines:
+        _fold_run_ons(line.block)
+        if len(line.block) != 1 or line.block[0].block:
+            continue
+        inner = line.block[0]
+        first = inner.words[0]
+        is_guard = first.kind == "word" and first.text.lower() == "if"
+        is_question = first.kind == "STRING" and "ask" in (word.text.lower() for word in line.words)
+        if is_guard or is_question:
+            line.words += inner.words
+            line.mistake = line.mistake or inner.mistake
+            line.block = []
+
+
+def _logical_lines(source: Source) -> Iterator[Line]:
+    current: Line | None = None
+    brackets = 0
+    for line in _physical_lines(source):
+        if line is None:
+            # A blank line ends a paragraph, and keeps an unclosed bracket from eating the file.
+            if current:
+                yield current
+            current = None
+            continue
+        if current and _extends_paragraph(current, line):
+            first, more = current.words[0], line.words[0].span.to(line.words[-1].span)
+            text = line.words[0].text if first.kind == "PROSE" else more.text
+            current.words = [Word(first.kind, f"{first.text} {text}", first.span.to(more))]
+        elif current and _continues(current, line, brackets):
+            current.words += line.words
+            current.mistake = current.mistake or line.mistake
+            brackets += _open_brackets(line)
+        else:
+            if current:
+                yield current
+            current, brackets = line, _open_brackets(line)
+        if len(current.words) > MOST_WORDS_IN_A_LINE:
+            _blame(current, f"This line is over the limit of {MOST_WORDS_IN_A_LINE:,} words.")
+    if current:
+        yield current
+
+
+def _physical_lines(source: Source) -> Iterator[Line | None]:
+    offset = 0
+    in_paragraph_at: int | None = None
+    for number, raw in enumerate(source.text.split("\n"), 1):
+        plain = as_typed(raw)
+        text = plain.strip()
+        margin = len(plain) - len(plain.lstrip())
+        span = Span(source, offset + margin, offset + margin + len(text), number)
+        indent = len(plain[:margin].expandtabs(4))
+        offset += len(raw) + 1
+        if text and in_paragraph_at is not None and indent > in_paragraph_at:
+            yield Line(indent, [Word("more", span.text, span)])
+            continue
+        in_paragraph_at = None
+        if not text or text == ">":
+            yield None
+        elif paragraph := _PARAGRAPH.match(text):
+            kind = paragraph.lastgroup or ""
+            in_paragraph_at = None if kind == "PROSE" else indent
+            yield Line(indent, [Word(kind, span.text[paragraph.end() :].strip(), span)])
+        elif text[0] == "|":
+            if text.strip("|-: ") or "--" not in text:
+                yield Line(indent, [Word("ROW", span.text, span)])
+        elif text[0] != "#":
+            try:
+                yield Line(indent, list(words_in(span)))
+            except RulesError as error:
+                yield Line(indent, [Word("word", text, span)], mistake=error.diagnostics[0])
+
+
+def _extends_paragraph(current: Line, line: Line) -> bool:
+    kinds = current.words[0].kind, line.words[0].kind
+    return kinds[1] == "more" or (kinds == ("PROSE", "PROSE") and line.indent == current.indent)
+
+
+def _continues(current: Line, line: Line, brackets: int) -> bool:
+    last, first = current.words[-1], line.words[0]
+    if first.text in (")", "]") and first.kind == "sign":
+        return brackets > 0
+    if line.indent <= current.indent or first.kind in ("ROW", "PROSE", "READING", "HOUSE_RULE"):
+        return False
+    return (
+        brackets > 0
+        or (last.kind in ("word", "sign") and last.text.lower() in _CONTINUES_BELOW)
+        or (first.kind == "word" and first.text.lower() in _CONTINUES_ABOVE)
+    )
+
+
+def _open_brackets(line: Line) -> int:
+    signs = [word.text for word in line.words if word.kind == "sign"]
+    return sum((sign in "([") - (sign in ")]") for sign in signs)
+
+
+def _blame(line: Line, message: str, hint: str = "") -> None:
+    line.mistake = line.mistake or mistake(line.words[0].span, message, hint).diagnostics[0]
+
+
+def _stray(span: Span, sign: str) -> RulesError:
+    if sign in '"“”„':
+        return mistake(span, "This text has no closing quote.", 'End it with " on the same line.')
+    if sign in _SPELL_OUT:
+        return mistake(span, f"Rules say `{sign}` in words.", f"Write `{_SPELL_OUT[sign]}`.")
+    shown = f"`{sign}`" if sign.isprintable() else f"U+{ord(sign):04X}"
+    hint = "Remove it, or put the words in double quotes. A line of prose starts with `>`."
+    return mistake(span, f"The sign {shown} has no meaning here.", hint)

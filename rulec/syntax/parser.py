@@ -1,0 +1,230 @@
+"""An outline to a syntax tree, by way of Lark's LALR parser."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Iterator, Sequence
+from importlib import resources
+from typing import Any
+
+import platformdirs
+from lark import Lark, Token, Tree
+from lark.parsers.lalr_analysis import Shift
+
+from rulec.diagnostics import Diagnostic, RulesError, Source, Span, mistake
+from rulec.syntax.layout import Line, Word, outline, words_in
+from rulec.syntax.tree import Node
+from rulec.syntax.unexpected import unexpected
+
+DEEPEST_NESTING = 64
+_MOST_MISTAKES = 20
+
+# These join names together, so they are never part of one.
+RESERVED = frozenset(
+    ["the", "a", "an", "of", "is", "are", "and", "or", "not", "if", "otherwise", "in", "to", "plus", "minus", "times", "where", "whose", "with", "without", "from", "for", "but", "that", "through", "exists", "include", "includes"]
+)
+_LEAVES = {"WORD", "NUMBER", "STRING", "DATE", "REF", "ROW", "PROSE", "READING", "HOUSE_RULE"}
+_SPELLED = {"name", "phrase", "relation", "rounding", "preposition"}
+
+
+def build_parser(**options: Any) -> Lark:
+    grammar = resources.files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    starts = ["file", "expr", "heading"]
+    return Lark(
+        grammar, parser="lalr", lexer="basic", start=starts, keep_all_tokens=True, **options
+    )
+
+
+def parse(source: Source) -> tuple[Node, ...]:
+    """The sections of a rule file. Raises `RulesError` with each rule that cannot be read."""
+    sections: list[Node] = []
+    mistakes: list[Diagnostic] = []
+    for line in outline(source):
+        if len(mistakes) < _MOST_MISTAKES:
+            sections += _section(line, mistakes)
+    if mistakes:
+        raise RulesError(*mistakes)
+    return tuple(sections)
+
+
+def parse_fragment(span: Span, start: str) -> Node:
+    """An expression or a column heading that stands inside a text or a table."""
+    reader = _Reader(start)
+    reader.read(list(words_in(span)))
+    return reader.finish(Span(span.source, span.end, span.end, span.line))
+
+
+def _section(top: Line, mistakes: list[Diagnostic]) -> tuple[Node, ...]:
+    """Parses a section; after a mistake, leaves that rule out and looks for more."""
+    while len(mistakes) < _MOST_MISTAKES:
+        reader = _Reader("file")
+        try:
+            reader.read_line(top)
+            return reader.finish(top.words[-1].span).children
+        except RulesError as error:
+            mistakes += error.diagnostics
+            if not _drop_rule(reader.open_lines):
+                break
+    return ()
+
+
+def _drop_rule(open_lines: list[Line]) -> bool:
+    """Removes the rule being read from its clause. False if nothing is left to try."""
+    in_amendment = len(open_lines) > 2 and "clause" in [w.text for w in open_lines[1].words[:2]]
+    for depth in (2, 1) if in_amendment else (1,):
+        if depth < len(open_lines):
+            siblings = open_lines[depth - 1].block
+            siblings[:] = [line for line in siblings if line is not open_lines[depth]]
+            if siblings:
+                return True
+    return False
+
+
+@functools.cache
+def _lark() -> Lark:
+    # Building the tables takes longer than playing a game. The cache is a pickle, so it lives
+    # in the user's own folder and never in a shared temporary one.
+    with contextlib.suppress(OSError):
+        folder = platformdirs.user_cache_path("rulec", ensure_exists=True)
+        return build_parser(cache=str(folder / "parser-tables"))
+    return build_parser()
+
+
+@functools.cache
+def keywords() -> dict[str, str]:
+    """Each keyword and sign, with its terminal."""
+    return {terminal.pattern.value: terminal.name for terminal in _lark().terminals}
+
+
+@functools.cache
+def _keywords_by_first_word() -> dict[str, list[tuple[list[str], str]]]:
+    index: dict[str, list[tuple[list[str], str]]] = {}
+    for keyword in sorted(keywords(), key=len, reverse=True):
+        parts = keyword.split()
+        index.setdefault(parts[0], []).append((parts, keywords()[keyword]))
+    return index
+
+
+class _Reader:
+    """Feeds words to the parser, choosing each one's terminal by what the parser can take."""
+
+    def __init__(self, start: str) -> None:
+        self._parser = _lark().parse_interactive(start=start)
+        self._state = self._parser.parser_state
+        self.open_lines: list[Line] = []
+
+    def read_line(self, line: Line) -> None:
+        self.open_lines.append(line)
+        if line.mistake:
+            raise RulesError(line.mistake)
+        self.read(line.words)
+        last = line.words[-1].span
+        end = Span(last.source, last.end, last.end, last.line)
+        self._layout("_NL", end, line.words)
+        if line.block:
+            self._layout("_INDENT", line.block[0].words[0].span, line.words)
+            for inner in line.block:
+                self.read_line(inner)
+            self._layout("_DEDENT", line.words[0].span.to(last), line.words)
+        elif self._takes("_INDENT") and not (self._takes("_DEDENT") or self._takes("$END")):
+            raise self._unexpected(Word("block", "", line.words[0].span.to(last)), line.words)
+        self.open_lines.pop()
+
+    def read(self, words: Sequence[Word]) -> None:
+        lowered = [word.text.lower() if word.kind in ("word", "sign") else "" for word in words]
+        index = 0
+        while index < len(words):
+            word = words[index]
+            for terminal, length in self._readings(word, lowered, index):
+                if self._takes(terminal):
+                    span = word.span.to(words[index + length - 1].span) if length > 1 else word.span
+                    text = " ".join(lowered[index : index + length]) if length > 1 else word.text
+                    self._feed(terminal, Word(terminal, text, span))
+                    index += length
+                    break
+            else:
+                raise self._unexpected(word, words[:index])
+
+    def finish(self, end: Span) -> Node:
+        if not self._takes("$END"):
+            raise self._unexpected(Word("_NL", "", end), [])
+        tree = self._parser.feed_token(Token("$END", ""))
+        return _node(tree, end, 0)
+
+    def _readings(self, word: Word, lowered: list[str], index: int) -> Iterator[tuple[str, int]]:
+        for parts, terminal in _keywords_by_first_word().get(lowered[index], ()):
+            if lowered[index : index + len(parts)] == parts:
+                yield terminal, len(parts)
+        if word.kind not in ("word", "sign"):
+            yield word.kind, 1
+        if word.kind == "word" and lowered[index] not in RESERVED:
+            yield "WORD", 1
+        if word.kind in ("word", "NUMBER"):
+            yield "REF", 1
+            yield "ANYWORD", 1
+
+    def _takes(self, terminal: str) -> bool:
+        """Whether `terminal` can come next. Exact, like Lark's `accepts`, but without a copy."""
+        table = self._state.parse_conf.states
+        stack = self._state.state_stack
+        depth, state = len(stack), stack[-1]
+        pushed: list[Any] = []
+        while step := table[state].get(terminal):
+            action, rule = step
+            if action is Shift:
+                return True
+            size = len(rule.expansion)
+            depth -= max(0, size - len(pushed))
+            del pushed[max(0, len(pushed) - size) :]
+            state = table[pushed[-1] if pushed else stack[depth - 1]][rule.origin.name][1]
+            if terminal == "$END" and state == self._state.parse_conf.end_state:
+                return True
+            pushed.append(state)
+        return False
+
+    def _layout(self, terminal: str, span: Span, before: Sequence[Word]) -> None:
+        word = Word(terminal, "", span)
+        if not self._takes(terminal):
+            raise self._unexpected(word, before)
+        self._feed(terminal, word)
+
+    def _feed(self, terminal: str, word: Word) -> None:
+        token = Token(terminal, "")
+        token.value = word
+        self._parser.feed_token(token)
+
+    def _unexpected(self, word: Word, before: Sequence[Word]) -> RulesError:
+        spellings = {terminal: keyword for keyword, terminal in keywords().items()}
+        candidates = self._state.parse_conf.states[self._state.position]
+        possible = [
+            spellings.get(name, name) for name in candidates if name.isupper() and self._takes(name)
+        ]
+        return unexpected(word, before, sorted(possible), RESERVED)
+
+
+def _node(tree: Tree[Token], fallback: Span, depth: int) -> Node:
+    kind = str(tree.data)
+    children: list[Node] = []
+    spans: list[Span] = []
+    spelling: list[str] = []
+    for child in tree.children:
+        if isinstance(child, Tree):
+            if depth > DEEPEST_NESTING:
+                raise mistake(
+                    next(child.scan_values(lambda token: True)).value.span,
+                    f"This is nested more than {DEEPEST_NESTING} deep.",
+                    "Give its parts names of their own.",
+                )
+            children.append(_node(child, fallback, depth + 1))
+            spans.append(children[-1].span)
+        elif child.type not in ("_NL", "_INDENT", "_DEDENT"):
+            word = child.value
+            spans.append(word.span)
+            if kind in _SPELLED:
+                spelling.append(word.text)
+            elif child.type in _LEAVES:
+                children.append(Node(child.type, (), word.text, word.span))
+    text = " ".join(spelling)
+    span = spans[0].to(spans[-1]) if spans else fallback
+    return Node(kind, tuple(children), text if kind in ("name", "phrase") else text.lower(), span)

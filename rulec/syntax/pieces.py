@@ -1,0 +1,58 @@
+"""What the grammar takes whole and is cut up afterwards: texts with holes, and table rows."""
+
+from __future__ import annotations
+
+import re
+
+from rulec.diagnostics import Span, mistake
+from rulec.syntax.parser import parse_fragment
+from rulec.syntax.tree import Node
+
+_HOLE = re.compile(r"\{\{|\}\}|\{(\s*+[^{}]++)\}")
+_CELL = re.compile(r"\|((?:[^|\\]|\\.?)*+)")
+
+
+def split_holes(node: Node) -> list[str | Node]:
+    """A text or paragraph as its plain stretches and the expressions between braces."""
+    parts: list[str | Node] = []
+    plain, position, searched = "", 0, 0
+    written = node.span.text
+    for match in _HOLE.finditer(node.text):
+        plain += node.text[position : match.start()]
+        position = match.end()
+        if match[1] is None:
+            plain += match[0][0]
+            continue
+        found = written.find(match[0], searched)
+        if found < 0:
+            hint = "Keep it on one line, with no quotes inside. For a plain brace, write `{{`."
+            raise mistake(node.span, f"I cannot read the value `{match[0]}`.", hint)
+        searched = found + len(match[0])
+        line = node.span.line + written.count("\n", 0, found)
+        start = node.span.start
+        inside = Span(node.span.source, start + found + 1, start + searched - 1, line)
+        parts += [plain, parse_fragment(inside, "expr")]
+        plain = ""
+    return [part for part in (*parts, plain + node.text[position:]) if part != ""]
+
+
+def split_cells(row: Node) -> tuple[Node, ...]:
+    cells = []
+    for match in _CELL.finditer(row.text):
+        if not match[1] and match.end() == len(row.text):
+            break
+        text = match[1].strip()
+        start = row.span.start + match.start(1) + (match[1].find(text) if text else 0)
+        span = Span(row.span.source, start, start + len(text), row.span.line)
+        cells.append(Node("cell", (), text.replace("\\|", "|"), span))
+    return tuple(cells)
+
+
+def quote(text: str) -> str:
+    """`text` as a rule file spells it, so that it reads back as the same plain text."""
+    one_line = " ".join(text.splitlines())
+    return '"' + re.sub(r'([\\"])', r"\\\1", escape_braces(one_line)) + '"'
+
+
+def escape_braces(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")

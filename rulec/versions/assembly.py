@@ -1,0 +1,147 @@
+"""Rule files to one version: the base, then each amendment in order."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rulec.diagnostics import Diagnostic, Label, RulesError, Source, mistake
+from rulec.syntax import Node, fold, parse
+from rulec.versions.amending import amend, check_id_is_free, read_clause
+from rulec.versions.model import DRAFT, Clause, Version
+
+LANGUAGE = 1
+"""The newest version of the language. A file with no `language` line is in version 1."""
+
+_VERSION = re.compile(r"([0-9]{1,6})\.([0-9]{1,6})")
+
+
+@frozen
+class Texts:
+    """All the text of one version. A saved game carries this."""
+
+    base: tuple[Source, ...]
+    amendments: tuple[Source, ...] = ()
+    drafts: tuple[Source, ...] = ()
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.base + self.amendments + self.drafts
+
+
+def version_order(number: str) -> tuple[int, int] | None:
+    match = _VERSION.fullmatch(number)
+    return (int(match[1]), int(match[2])) if match else None
+
+
+def next_version(number: str) -> str:
+    major, minor = number.split(".")
+    return f"{major}.{int(minor) + 1}"
+
+
+def assemble(texts: Texts) -> Version:
+    trees = _parse_all(texts.sources)
+    header, parts, clauses = _base([node for source in texts.base for node in trees[source]], texts)
+    previous = _number(header)
+    amendments = []
+    for source in texts.amendments + texts.drafts:
+        node = _only_amendment(source, trees[source])
+        version = DRAFT if source in texts.drafts else _number(node, after=previous).text
+        if under := node.find("under"):
+            if all(fold(clause.id) != fold(under[0].text) for clause in clauses):
+                hint = "Name the clause that allows the amendment, or leave `under` out."
+                raise mistake(under[0].span, f"There is no clause {under[0].text}.", hint)
+        amendments.append(amend(clauses, node, version))
+        previous = node.find("REF") or previous
+    return Version(header, tuple(parts), tuple(clauses), tuple(amendments))
+
+
+@functools.lru_cache(maxsize=512)
+def _parse(source: Source) -> tuple[Node, ...]:
+    """Versions of a ruleset share most of their files."""
+    sections = parse(source)
+    for node in sections:
+        if node.kind == "language" and node[0].text != str(LANGUAGE):
+            hint = f"This rulec reads language {LANGUAGE}. Install a newer one."
+            raise mistake(node.span, f"This file is in language {node[0].text}.", hint)
+    return tuple(node for node in sections if node.kind != "language")
+
+
+def _parse_all(sources: Sequence[Source]) -> dict[Source, tuple[Node, ...]]:
+    trees = {}
+    mistakes: list[Diagnostic] = []
+    for source in sources:
+        try:
+            trees[source] = _parse(source)
+        except RulesError as error:
+            mistakes += error.diagnostics
+    if mistakes:
+        raise RulesError(*mistakes)
+    return trees
+
+
+def _base(sections: list[Node], texts: Texts) -> tuple[Node, list[Node], list[Clause]]:
+    header = None
+    parts: dict[str, Node] = {}
+    clauses: list[Clause] = []
+    mistakes: list[Diagnostic] = []
+    for node in sections:
+        try:
+            match node.kind:
+                case "ruleset" if header:
+                    first = Label(header.span, "the first")
+                    raise mistake(node.span, "A folder holds one ruleset.", "Remove this.", first)
+                case "ruleset":
+                    header = node
+                case "part" if node[0].text in parts:
+                    first = Label(parts[node[0].text][0].span, "the first")
+                    message = f"There is already a part {node[0].text}."
+                    raise mistake(node[0].span, message, "Give this one an id of its own.", first)
+                case "part":
+                    parts[node[0].text] = node
+                case "clause":
+                    clause = read_clause(node, next(reversed(parts), None), None)
+                    check_id_is_free(clause, clauses)
+                    clauses.append(clause)
+                case _:
+                    hint = "Move it to a file of its own in the `amendments` folder."
+                    raise mistake(node.span, "An amendment cannot be among the base rules.", hint)
+        except RulesError as error:
+            mistakes += error.diagnostics
+    if header is None:
+        hint = 'Begin the first file with a line such as: ruleset pig "Pig" version 1.0'
+        place = texts.base[0].path if texts.base else ""
+        mistakes.append(Diagnostic("These rules have no `ruleset` line.", hint=hint, place=place))
+    if mistakes or header is None:
+        raise RulesError(*mistakes)
+    return header, list(parts.values()), clauses
+
+
+def _only_amendment(source: Source, sections: tuple[Node, ...]) -> Node:
+    hint = 'It starts with a line such as: draft amendment "Ties in overtime"'
+    if not sections:
+        raise RulesError(Diagnostic("This file holds no amendment.", hint=hint, place=source.path))
+    if sections[0].kind != "amendment":
+        raise mistake(sections[0].span, "This file should hold an amendment.", hint)
+    if len(sections) > 1:
+        hint = "Indent this under the amendment, or give it a file of its own."
+        raise mistake(sections[1].span, "A file holds one amendment and nothing else.", hint)
+    return sections[0]
+
+
+def _number(node: Node, after: Node | None = None) -> Node:
+    number = node.find("REF")
+    if number is None or (order := version_order(number.text)) is None:
+        place = (number or node).span
+        raise mistake(place, "This has no proper version.", "A version looks like 1.0 or 2.13.")
+    if after and order <= (version_order(after.text) or order):
+        raise mistake(
+            number.span,
+            f"Version {number.text} does not come after {after.text}.",
+            f"Number it {next_version(after.text)}, or make it a `draft amendment`.",
+            Label(after.span, "the version before"),
+        )
+    return number

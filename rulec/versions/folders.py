@@ -1,0 +1,144 @@
+"""Finds a ruleset's folder, and picks the files of one version from it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from attrs import frozen
+
+from rulec.diagnostics import (
+    Diagnostic,
+    RulesError,
+    Source,
+    decode,
+    did_you_mean,
+    listed,
+    problem,
+    read_bytes,
+)
+from rulec.syntax import as_typed
+from rulec.versions.assembly import Texts, version_order
+from rulec.versions.lock import LOCK_FILE, digest, read_lock
+from rulec.versions.model import DRAFT
+
+LARGEST_RULE_FILE = 2_000_000
+SUFFIX = ".rules"
+
+# Read without parsing, so that a broken draft never keeps an adopted version from playing.
+_AMENDMENT = re.compile(r"^ *amendment[ \t]+(\S+)", re.I | re.M)
+_BASE = re.compile(r"^ *ruleset[ \t].*[ \t]version[ \t]+(\S+)", re.I | re.M)
+
+
+@frozen
+class Folder:
+    """A ruleset's files. `amendments` is by version, in order."""
+
+    path: Path
+    base: tuple[Source, ...]
+    amendments: tuple[tuple[str, Source], ...]
+    drafts: tuple[Source, ...]
+    is_locked: bool
+
+    @property
+    def versions(self) -> list[str]:
+        headers = (_BASE.search(as_typed(source.text)) for source in self.base)
+        first = next((header[1] for header in headers if header), "?")
+        return [first, *(version for version, _ in self.amendments)]
+
+    def texts(self, version: str | None = None) -> Texts:
+        """Of `version`, which may be `draft`; by default of the latest adopted one."""
+        adopted = tuple(source for _, source in self.amendments)
+        if version is None:
+            return Texts(self.base, adopted)
+        if version == DRAFT:
+            return Texts(self.base, adopted, self.drafts)
+        if version not in self.versions:
+            hint = f"Its versions are {listed(self.versions, 'and')}."
+            raise problem(f"{self.path.name} has no version {version}.", hint=hint)
+        return Texts(self.base, adopted[: self.versions.index(version)])
+
+    def relative(self, source: Source) -> str:
+        """The file's path inside the folder."""
+        name = Path(source.path).name
+        return name if source in self.base else f"amendments/{name}"
+
+
+def bundled_rulesets() -> Path:
+    package = Path(__file__).resolve().parent.parent
+    in_wheel = package / "_rulesets"
+    return in_wheel if in_wheel.is_dir() else package.parent / "rulesets"
+
+
+def rulesets_in(folder: Path) -> list[Path]:
+    return sorted({path.parent for path in folder.glob(f"*/*{SUFFIX}")})
+
+
+def locate(spec: str) -> tuple[Path, str | None]:
+    """The folder and version that `league`, `league@1.0` or `some/folder@draft` stands for."""
+    name, at, version = spec.rpartition("@")
+    if not at or _holds_rules(Path(spec)):
+        name, version = spec, ""
+    homes = [Path("rulesets"), bundled_rulesets()]
+    is_name = Path(name).name == name and name not in ("", "..")
+    for folder in [*(home / name for home in homes if is_name), Path(name)]:
+        if _holds_rules(folder):
+            return folder, version or None
+    known = sorted({folder.name for home in homes for folder in rulesets_in(home)})
+    hint = did_you_mean(name, known, f"Name {listed(known)}, or a folder of {SUFFIX} files.")
+    raise problem(f"There is no ruleset `{name}`.", hint=hint)
+
+
+def read_folder(path: Path) -> Folder:
+    """Once a folder is locked, only what the lock lists is adopted."""
+    base = _read_sources(path, "")
+    others = _read_sources(path, "amendments/")
+    lock = read_lock(path)
+    if lock is not None:
+        _check_lock(path, lock, {**base, **others}, set(base))
+    adopted, drafts = [], []
+    for name, source in others.items():
+        number = _AMENDMENT.search(as_typed(source.text))
+        if number and (lock is None or name in lock):
+            adopted.append((number[1], source))
+        else:
+            drafts.append(source)
+    adopted.sort(key=lambda pair: version_order(pair[0]) or (0, 0))
+    return Folder(path, tuple(base.values()), tuple(adopted), tuple(drafts), lock is not None)
+
+
+def _holds_rules(folder: Path) -> bool:
+    try:
+        return folder.is_dir() and any(folder.glob(f"*{SUFFIX}"))
+    except (OSError, ValueError):
+        return False
+
+
+def _read_sources(folder: Path, inside: str) -> dict[str, Source]:
+    paths = sorted((folder / inside).glob(f"[!.]*{SUFFIX}"), key=lambda path: path.name)
+    return {
+        inside + path.name: Source(path.as_posix(), decode(read_bytes(path, LARGEST_RULE_FILE)))
+        for path in paths
+    }
+
+
+def _check_lock(
+    folder: Path, lock: dict[str, str], sources: dict[str, Source], base: set[str]
+) -> None:
+    advice = (
+        f"Put it back as it was, and make the change with `rulec amend {folder.name}`."
+        f" If nobody has played these rules yet, delete {LOCK_FILE} to edit them freely."
+    )
+    faults = []
+    for name in sorted(set(lock) | base):
+        if name not in sources:
+            message = "This adopted file is missing."
+        elif name not in lock:
+            message = "This file was added to the base rules after they were adopted."
+        elif digest(sources[name].text) != lock[name]:
+            message = "This file was edited after it was adopted."
+        else:
+            continue
+        faults.append(Diagnostic(message, hint=advice, place=(folder / name).as_posix()))
+    if faults:
+        raise RulesError(*faults)

@@ -1,0 +1,98 @@
+"""The rows of kinds and tables, and the amendments that change them."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from rulec.diagnostics import Label, did_you_mean, listed, mistake
+from rulec.runtime import plain
+from rulec.syntax import Node, fold, parse_fragment, split_cells
+from rulec.versions.model import Grid, TableRow
+
+_Key = tuple[str, ...]
+
+
+def read_grid(node: Node, amendment: str | None) -> Grid:
+    lines = node.all("ROW")
+    if not lines:
+        name = node[0]
+        values = [child for child in node.children[1:] if child.kind in ("name", "STRING")]
+        rows = (TableRow({fold(name.text): value}, value, amendment) for value in values)
+        return Grid((Node("heading", (name,), "", name.span),), 1, tuple(rows))
+    headings = _headings(lines[0])
+    names = [fold(heading.name) for heading in headings]
+    keys = node.find("keys")
+    if keys and [fold(key.text) for key in keys.children] != names[: len(keys.children)]:
+        hint = "Put the key columns first, in this order."
+        raise mistake(keys.span, "These are not the table's first columns.", hint)
+    return Grid(headings, len(keys.children) if keys else 1, _rows(lines, names, amendment))
+
+
+def edit_grid(grid: Grid, edit: Node, amendment: str) -> Grid:
+    """Applies `add rows to`, `replace rows of` or `repeal rows of`."""
+    lines = edit.all("ROW")
+    names = []
+    for heading in _headings(lines[0]):
+        if fold(heading.name) not in grid.columns:
+            columns = listed((f"`{each.name}`" for each in grid.headings), "and")
+            hint = did_you_mean(heading.name, grid.columns, f"Its columns are {columns}.")
+            raise mistake(heading.span, f"`{edit.name}` has no column `{heading.name}`.", hint)
+        names.append(fold(heading.name))
+    for key in grid.columns[: grid.key_count]:
+        if key not in names:
+            hint = "The first line names the columns, and the key says which row is meant."
+            raise mistake(lines[0].span, f"The key column `{key}` is missing.", hint)
+    changes = _rows(lines, names, amendment)
+    if not changes:
+        raise mistake(lines[0].span, "This changes nothing.", "Write the rows under this line.")
+    if edit.kind == "add_rows":
+        return evolve(grid, rows=grid.rows + changes)
+    rows: list[TableRow | None] = list(grid.rows)
+    places = {_key(grid, row): place for place, row in enumerate(grid.rows)}
+    for change in changes:
+        place = places.pop(_key(grid, change), None)
+        if place is None:
+            wanted = ", ".join(grid.texts(change)[: grid.key_count])
+            known = (", ".join(grid.texts(row)[: grid.key_count]) for row in grid.rows)
+            hint = did_you_mean(wanted, known, "Use `add rows to` for a new row.")
+            raise mistake(change.node.span, f"`{edit.name}` has no row `{wanted}`.", hint)
+        rows[place] = None if edit.kind == "repeal_rows" else _merge(grid, grid.rows[place], change)
+    return evolve(grid, rows=tuple(row for row in rows if row))
+
+
+def _merge(grid: Grid, old: TableRow, change: TableRow) -> TableRow:
+    keys = {name: old.cells[name] for name in grid.columns[: grid.key_count]}
+    new = evolve(change, cells={**old.cells, **change.cells, **keys})
+    if grid.texts(new) == grid.texts(old):
+        hint = "Change a cell, or leave the row out."
+        same = Label(old.node.span, "it already says this")
+        raise mistake(change.node.span, "This row changes nothing.", hint, same)
+    return new
+
+
+def _key(grid: Grid, row: TableRow) -> _Key:
+    return tuple(plain(text) for text in grid.texts(row)[: grid.key_count])
+
+
+def _headings(line: Node) -> tuple[Node, ...]:
+    headings: dict[str, Node] = {}
+    for cell in split_cells(line):
+        heading = parse_fragment(cell.span, "heading")
+        if first := headings.get(fold(heading.name)):
+            message = f"There are two columns called `{heading.name}`."
+            raise mistake(heading.span, message, "Rename one.", Label(first.span, "the first"))
+        headings[fold(heading.name)] = heading
+    if not headings:
+        raise mistake(line.span, "This table has no columns.", "Name them between bars.")
+    return tuple(headings.values())
+
+
+def _rows(lines: list[Node], names: list[str], amendment: str | None) -> tuple[TableRow, ...]:
+    rows = []
+    for line in lines[1:]:
+        cells = split_cells(line)
+        if len(cells) != len(names):
+            message = f"This row has {len(cells)} cells, but the heading has {len(names)}."
+            raise mistake(line.span, message, "An empty cell still needs its bars: `|  |`.")
+        rows.append(TableRow(dict(zip(names, cells, strict=True)), line, amendment))
+    return tuple(rows)

@@ -1,0 +1,86 @@
+"""How an amendment names the rule that it replaces or repeals."""
+
+from __future__ import annotations
+
+from rulec.syntax import Node, fold
+
+_ARTICLES = {"the", "a", "an"}
+_SORTS = {
+    "flag": "state",
+    "adjusted": "definition",
+    "adjustment": "adjust",
+    "opening": "start",
+}
+
+
+def sort_of(node: Node) -> str:
+    return _SORTS.get(node.kind, node.kind)
+
+
+def label(node: Node) -> str:
+    """What a rule is called. A replacement has the same sort and label as what it replaces."""
+    match node.kind:
+        case "definition" | "adjusted":
+            return _subject(node)
+        case "exception" | "settlement":
+            return f"exception to {_subject(node)}"
+        case "adjustment":
+            return f"adjust the {node[0].text} for {node[1].text}: {_operation(node)}"
+        case "state":
+            per = node.find("per")
+            return f"{node.name} of each {per.name}" if per else node.name
+        case "flag":
+            return f"{node[0].name} may be {node[1].text}"
+        case "when" | "procedure" | "strategy" | "generator":
+            return node.span.text.split("\n")[0].split("#")[0].strip()
+        case "show":
+            return f"show {node[0].text} as {node[1].text}"
+        case "example" | "always" | "sometimes" | "statistic":
+            return node.one("STRING").text
+        case "opening":
+            return "the game starts"
+        case "sheet":
+            return "sheet"
+    return node.name
+
+
+def predicate_name(node: Node) -> Node | None:
+    """`signed`, if this is `a card is signed if …` or an exception to it."""
+    head = node.one("head")
+    if head.find("parameter"):
+        return None
+    if node.kind == "definition":
+        is_one_line = len(node.children) == 2 and node[1].span.line == head.span.line
+        if not is_one_line or node[1].kind != "case":
+            return None
+        result = node[1][0]
+    elif node.kind == "adjusted":
+        return None
+    else:
+        result = node[1][0] if node[1].kind == "not" else node[1]
+    return result[0] if result.kind in ("reference", "indefinite") else None
+
+
+def bare(text: str) -> str:
+    """`text` without case, articles or extra spaces, for comparing labels."""
+    return " ".join(word for word in fold(text).split() if word not in _ARTICLES)
+
+
+def _subject(node: Node) -> str:
+    head = node.one("head")
+    if predicate := predicate_name(node):
+        if node.kind == "definition" or head[0].kind == "indefinite":
+            return f"{head[0].name} is {predicate.text}"
+    types = " and ".join(f"a {parameter[0].words}" for parameter in head.all("parameter"))
+    return f"{head[0].name} of {types}" if types else head[0].name
+
+
+def _operation(node: Node) -> str:
+    verbs = {
+        "raised": "add",
+        "lowered": "subtract",
+        "halved": "halve it",
+        "floored": "keep it at least",
+        "capped": "keep it at most",
+    }
+    return verbs[node.one(*verbs).kind]

@@ -1,0 +1,108 @@
+"""One version of a ruleset, as syntax: the base with its amendments folded in."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from rulec.syntax import Node, fold
+
+DRAFT = "draft"
+PARAGRAPHS = ("PROSE", "READING", "HOUSE_RULE")
+
+
+@frozen
+class TableRow:
+    """`cells` is keyed by the folded names of the columns."""
+
+    cells: Mapping[str, Node]
+    node: Node
+    amendment: str | None
+
+
+@frozen
+class Grid:
+    headings: tuple[Node, ...]
+    key_count: int
+    rows: tuple[TableRow, ...]
+
+    @property
+    def columns(self) -> list[str]:
+        return [fold(heading.name) for heading in self.headings]
+
+    def texts(self, row: TableRow) -> list[str]:
+        return [row.cells[name].text if name in row.cells else "" for name in self.columns]
+
+
+@frozen
+class Rule:
+    """A paragraph or a piece of logic, with the amendment that wrote it."""
+
+    node: Node
+    clause: str
+    amendment: str | None
+    grid: Grid | None = None
+
+    @property
+    def is_prose(self) -> bool:
+        return self.node.kind in PARAGRAPHS
+
+    @property
+    def content(self) -> object:
+        """Equal for two rules that say the same."""
+        if self.grid:
+            rows = [self.grid.texts(row) for row in self.grid.rows]
+            return self.node.name, self.node.marks, self.grid.headings, rows
+        return self.node
+
+    @property
+    def source(self) -> str:
+        """The rule as written, without its margin; a table with its rows as amended."""
+        span = self.node.span
+        if self.grid and self.node.find("ROW"):
+            return span.text.split("\n")[0] + "\n" + textwrap.indent(_draw(self.grid), "    ")
+        if self.grid:
+            values = ", ".join(f'"{self.grid.texts(row)[0]}"' for row in self.grid.rows)
+            return f"kind {self.node.name}: {values}"
+        first_line = span.source.text[span.source.text.rfind("\n", 0, span.start) + 1 : span.start]
+        margin = first_line[: len(first_line) - len(first_line.lstrip())]
+        return textwrap.dedent((margin + span.text).expandtabs(4))
+
+
+@frozen
+class Clause:
+    id: str
+    node: Node
+    part: str | None
+    rules: tuple[Rule, ...]
+    added_by: str | None = None
+    amended_by: tuple[str, ...] = ()
+
+
+@frozen
+class Amendment:
+    version: str
+    node: Node
+    clauses: tuple[str, ...]
+    repealed: tuple[str, ...]
+
+
+@frozen
+class Version:
+    header: Node
+    parts: tuple[Node, ...]
+    clauses: tuple[Clause, ...]
+    amendments: tuple[Amendment, ...]
+
+    @property
+    def number(self) -> str:
+        return self.amendments[-1].version if self.amendments else self.header.one("REF").text
+
+
+def _draw(grid: Grid) -> str:
+    lines = [[heading.words for heading in grid.headings]]
+    lines += [[text.replace("|", "\\|") for text in grid.texts(row)] for row in grid.rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
