@@ -1,0 +1,161 @@
+"""Plays one game on the interpreter and on both machines, and compares them at every entry."""
+
+import datetime
+
+from rulec import ir, runtime
+from rulec.codegen import Build
+from rulec.games.autoplay import Autoplayer, Lineup
+from rulec.games.calendar import CalendarDesk
+from rulec.games.referee import Referee
+from rulec.games.trace import Entry
+from tests import reference
+
+
+class Stopped(Exception):
+    """All three met a fault or a refusal at the same step."""
+
+
+class Lockstep:
+    def __init__(self, rules):
+        self.ruleset = rules._ir
+        self.questions = []
+        self.interpreted = _Interpreted(rules)
+        self.sides = [self.interpreted, _Plain(rules), _Tracing(rules)]
+        self._agree("the start", lambda side: side.start())
+
+    @property
+    def phase(self):
+        return self.interpreted.game.phase
+
+    def enter(self, name, arguments):
+        assert self._agree((name, arguments), lambda side: side.enter(name, arguments))
+
+    def compare_reports(self):
+        for source in (*self.ruleset.reports, *self.ruleset.statistics):
+            self._agree(source.name, lambda side, source=source: side.rows(source))
+
+    def autoplay(self, seed, generator="", strategy="", most=100_000):
+        """Each side makes up the moves for itself."""
+        for side in self.sides:
+            side.seat(seed, generator, strategy)
+        for entry in range(1, most):
+            if self.phase == ir.GAME_OVER:
+                return
+            move = self._agree(f"move {entry}", lambda side, entry=entry: side.move(entry))
+            assert move, f"stuck in {self.phase}"
+            self.enter(*move)
+
+    def _agree(self, what, step):
+        expected, *others = [side.observe(step) for side in self.sides]
+        for side, actual in zip(self.sides[1:], others, strict=True):
+            assert actual == expected, f"the {side.build.value} machine differs at {what}"
+        self.questions += expected["questions"]
+        if "stop" in expected:
+            raise Stopped(expected["stop"])
+        return others[0]["result"]
+
+
+class _Side:
+    def __init__(self, rules):
+        self.rules, self.ruleset = rules, rules._ir
+        self.asked = []
+
+    def observe(self, step):
+        self.asked = []
+        try:
+            result = step(self)
+        except (reference.Fault, runtime.Fault):
+            return {"stop": "fault", "questions": self.asked}
+        except (reference.Refusal, runtime.Refusal) as refusal:
+            return {"stop": refusal.args, "questions": self.asked}
+        return {"result": result, "questions": self.asked, "phase": self.game.phase, **self.view()}
+
+    def enter(self, name, arguments):
+        if is_accepted := self.game.accepts(name):
+            self.apply(name, arguments)
+        return is_accepted
+
+    def dealer(self, question):
+        """Rules by the question alone, so that every side hears the same."""
+        text = None if getattr(question, "clash", ()) else question.text
+        fields = question.definition, question.subject, question.clause, question.options
+        self.asked.append((*fields, text, question.seen))
+        number = len(text or "")
+        if question.options:
+            return question.options[number % len(question.options)]
+        form = self.ruleset.definition[question.definition].type.present.form
+        return {"number": number, "text": "ruled", "date": datetime.date(2026, 1, 1)}[form]
+
+
+class _Interpreted(_Side):
+    def start(self):
+        self.game = reference.Interpreter(self.ruleset, self.dealer)
+
+    def view(self):
+        said, self.game.announcements = self.game.announcements, []
+        return {"state": self.game.state, "said": said}
+
+    def apply(self, name, arguments):
+        self.game.enter(name, arguments)
+
+    def rows(self, source):
+        return self.game.rows(source)
+
+    def seat(self, seed, generator, strategy):
+        self.player = reference.Player(self.ruleset, seed, 1, generator, strategy)
+
+    def move(self, entry):
+        return self.player.next_move(self.game, entry)
+
+
+class _Compiled(_Side):
+    def apply(self, name, arguments):
+        self.game.INPUTS[name].apply(self.game, *arguments)
+
+    def rows(self, source):
+        if isinstance(source, ir.Report):
+            return list(self.game.REPORTS[source.name].rows(self.game))
+        return list(self.game.STATISTICS[source.name](self.game))
+
+    def seat(self, seed, generator, strategy):
+        lineup = Lineup({"": strategy} if strategy else {}, generator=generator)
+        self.player = Autoplayer(self.ruleset, type(self.game), lineup)
+        self.player.start(seed)
+
+    def move(self, entry):
+        if (move := self.player.next_move(self.game)) is None:
+            return None
+        pairs = zip(self.ruleset.input[move[0]].event.parameters, move[1], strict=True)
+        return move[0], tuple(
+            each._replace(entry_id=entry) if hasattr(each, "entry_id") and not p.options else each
+            for p, each in pairs
+        )
+
+
+class _Plain(_Compiled):
+    build = Build.PLAIN
+
+    def start(self):
+        self.said = []
+        desk = CalendarDesk()
+        desk.narrating, desk.ask = True, self.dealer
+        desk.announce = lambda *announcement: self.said.append(announcement)
+        self.game = self.rules._program(self.build).machine(desk)
+
+    def view(self):
+        said, self.said = self.said, []
+        return {"state": self.game.state(), "said": said}
+
+
+class _Tracing(_Compiled):
+    build = Build.TRACING
+
+    def start(self):
+        self.referee = Referee(self.rules)
+        self.referee.dealer = self.dealer
+        self.game = self.referee.machine
+
+    def view(self):
+        said = self.referee.entry.announcements
+        self.referee.open(Entry(""))
+        return {"state": self.game.state(), "said": said}

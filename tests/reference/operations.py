@@ -1,0 +1,100 @@
+"""The built-in operations that need nothing but their operands."""
+
+import calendar
+import datetime
+import math
+import operator
+import unicodedata
+from fractions import Fraction
+
+
+class Fault(Exception):
+    """The rules cannot be carried out."""
+
+
+def demand(condition, complaint):
+    if not condition:
+        raise Fault(complaint)
+
+
+def plain(text):
+    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum())
+
+
+def bounded(number):
+    demand(abs(number) <= 10**18, "too large")
+    return number
+
+
+def short(items):
+    demand(len(items) <= 200_000, "too long")
+    return items
+
+
+def need(value, words):
+    demand(value is not None, f"{words} is nothing")
+    return value
+
+
+def item(place, items):
+    demand(1 <= place <= len(items), "no such item")
+    return items[place - 1]
+
+
+def ratio(dividend, divisor):
+    demand(divisor != 0, "division by 0")
+    return Fraction(dividend, divisor)
+
+
+def days_after(day, days):
+    demand(1 <= day.toordinal() + days <= datetime.date.max.toordinal(), "off the calendar")
+    return datetime.date.fromordinal(day.toordinal() + days)
+
+
+def holiday(day, country):
+    import holidays
+
+    demand(country in holidays.list_supported_countries(), "no such calendar")
+    categories = "government" if country == "US" else None
+    return holidays.country_holidays(country, observed=False, categories=categories).get(day)
+
+
+OPERATIONS = {
+    "not": operator.not_,
+    "is": operator.eq,
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+    "plus": operator.add,
+    "minus": operator.sub,
+    "times": lambda a, b: bounded(a * b),
+    "rounded down": lambda a, b: math.floor(ratio(a, b)),
+    "rounded up": lambda a, b: math.ceil(ratio(a, b)),
+    "rounded toward zero": lambda a, b: math.trunc(ratio(a, b)),
+    "remainder": lambda a, b: a - b * math.floor(ratio(a, b)),
+    "at least": max,
+    "at most": min,
+    "need": need,
+    "list": lambda *items: items,
+    "join": lambda a, b: short(a + b),
+    "through": lambda low, high: tuple(short(range(low, high + 1))),
+    "count": len,
+    "empty": lambda items: len(items) == 0,
+    "sum": sum,
+    "highest": lambda items: max(items) if items else None,
+    "lowest": lambda items: min(items) if items else None,
+    "first": lambda items: items[0] if items else None,
+    "last": lambda items: items[-1] if items else None,
+    "item": item,
+    "place": lambda wanted, items: items.index(wanted) + 1 if wanted in items else None,
+    "distinct": lambda items: tuple(x for at, x in enumerate(items) if x not in items[:at]),
+    "without": lambda items, unwanted: tuple(x for x in items if x not in unwanted),
+    "name": lambda value: value,
+    "plain": plain,
+    "ending": lambda count: "" if count in (1, -1) else "s",
+    "days after": days_after,
+    "days before": lambda day, days: days_after(day, -days),
+    "weekday": lambda day: calendar.day_name[day.weekday()],
+    "holiday": holiday,
+}

@@ -1,0 +1,71 @@
+"""The interpreter and both machines play the bundled games alike, entry by entry."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import rulec
+from rulec import ir
+from rulec.codegen import Build
+from rulec.games.autoplay import Autoplayer, generators_of
+from rulec.games.calendar import CalendarDesk
+from rulec.versions import bundled_rulesets, read_folder
+from tests import reference
+from tests.reference.lockstep import Lockstep
+
+RULESETS = bundled_rulesets()
+LEAGUE_VERSIONS = read_folder(RULESETS / "league").versions
+SHARED_GAMES = "1989-score 2016-classics 2021-contenders-draft-picks 2023-donruss 2024-select"
+
+
+def replay(game):
+    lockstep = Lockstep(game.rules)
+    for entry in game._run.entries:
+        lockstep.enter(entry.input, entry.arguments)
+    lockstep.compare_reports()
+    return lockstep.phase
+
+
+def autoplay(rules, seed, generator="", strategy=""):
+    lockstep = Lockstep(rules)
+    lockstep.autoplay(seed, generator, strategy)
+    lockstep.compare_reports()
+    assert lockstep.phase == ir.GAME_OVER
+    return lockstep
+
+
+def test_the_sample(league):
+    assert replay(rulec.play(league)) == ir.GAME_OVER
+
+
+@pytest.mark.parametrize("name", SHARED_GAMES.split())
+def test_games_of_real_cards(league, shared, name):
+    assert replay(rulec.play(league, shared / "games" / f"{name}.csv")) == ir.GAME_OVER
+
+
+@pytest.mark.parametrize("version", LEAGUE_VERSIONS)
+def test_every_league_version_and_its_questions(version):
+    rules = rulec.load(f"{RULESETS / 'league'}@{version}")
+    assert autoplay(rules, LEAGUE_VERSIONS.index(version), "vintage").questions
+
+
+def test_every_league_generator(league):
+    for seed, generator in enumerate(generators_of(league._ir)):
+        autoplay(league, seed, generator)
+
+
+def test_the_interpreter_plays_the_game_that_a_simulation_does(league):
+    machine = league._program(Build.PLAIN).machine
+    player, desk = Autoplayer(league._ir, machine), CalendarDesk()
+    desk.ask = player.answer
+    player.start(7, game=3)
+    player.play_out(game := machine(desk))
+    assert reference.play(league._ir, 7, game=3).state == game.state()
+
+
+@pytest.mark.parametrize("name", ["operations", "expressions", "interpreter", "autoplay"])
+def test_the_interpreter_takes_only_the_ir_from_rulec(name):
+    tree = ast.parse(Path(__file__).with_name(f"{name}.py").read_text(encoding="utf-8"))
+    imports = [ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.Import | ast.ImportFrom)]
+    assert {line for line in imports if "rulec" in line} <= {"from rulec import ir"}
