@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from rulec import ir, runtime
 from rulec.diagnostics import problem
 from rulec.games.facts import Ruling
+from rulec.games.referee import Referee
 from rulec.games.run import Asked, Run
 from rulec.games.trace import Entry, Reason
 from rulec.games.values import BadValue, Json, Values, describe
@@ -19,11 +22,16 @@ def answering(run: Run, answer: object) -> Ruling:
         raise problem("The game has no open question.", hint=hint)
     question, referee = run.stop.question, run.referee
     type = run.ruleset.definition[question.definition].type
+    given = _read_answer(referee.values, type, answer, question.options)
+    return evolve(unanswered(referee, question), answer=given)
+
+
+def unanswered(referee: Referee, question: runtime.Question) -> Ruling:
     return Ruling(
         question.definition,
         referee.encode_subject(question.definition, question.subject),
         referee.grounds(question),
-        _read_answer(referee.values, type, answer, question.options),
+        None,
         question.clause,
         question.text,
     )

@@ -1,0 +1,1 @@
+"""Tests, compares and simulates rulesets from their rule files alone."""

@@ -1,0 +1,148 @@
+"""Makes up a game's entries: by the ruleset's advice and, on a whim, by the inputs' types alone."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import Factory, evolve, frozen
+
+from rulec import ir, runtime
+from rulec.codegen import Build
+from rulec.compiler import Rules
+from rulec.games.autoplay import Autoplayer, Lineup
+from rulec.games.facts import Fact
+from rulec.games.run import Run
+from rulec.games.values import IDENTITY, Json
+from rulec.testing.flaws import Flaw, place_of
+from rulec.testing.sitting import Sitting
+
+LONGEST_GAME = 10_000
+"""Entries, refused ones included."""
+
+_LONGEST_ODD_GAME = 3_000
+_MOST_REFUSALS = 200
+_MOST_ASIDES = 50
+
+
+@frozen
+class Plan:
+    """All that decides a made-up game. With no `whim` it is the game of `rulec play --seed`.
+
+    `whim` is how many entries in 100 ignore the ruleset's advice. They take any legal option, and
+    one of their input's `oddities` for what has no options.
+    """
+
+    seed: int
+    lineup: Lineup
+    whim: int = 0
+    oddities: Mapping[str, Sequence[Mapping[str, Json]]] = Factory(dict)
+
+
+def needs_improvising(input: ir.Input, machine: type[runtime.Machine]) -> bool:
+    """Whether a game may wait for this input, and nothing in the rules makes it up."""
+    return not input.can_wait and "" not in machine.INPUTS[input.name].advice
+
+
+class Improviser:
+    def __init__(self, rules: Rules, plan: Plan) -> None:
+        self._machine = rules._program(Build.CHECKING).machine
+        self.player = Autoplayer(rules._ir, self._machine, plan.lineup)
+        self.player.start(plan.seed)
+        self._plan = plan
+        self._random = random.Random(f"whim {plan.seed}").random
+        self._follows_advice = True
+        self._refusals = self._asides = 0
+
+    def play(self, sitting: Sitting, most_facts: int = LONGEST_GAME) -> None:
+        """Plays to the end, unless it gives up. Raises `Flaw` and `RulesFault`."""
+        while len(sitting.facts) < most_facts and (fact := self.propose(sitting)):
+            self.hear(sitting, fact, sitting.offer(fact))
+
+    def propose(self, sitting: Sitting) -> Fact | None:
+        """None if the game is over, or if odd entries have led nowhere, which proves nothing."""
+        run = sitting.run
+        if run.is_over:
+            return None
+        if self._follows_advice and len(sitting.facts) >= LONGEST_GAME - 1:
+            message = f"The game has not ended after {LONGEST_GAME:,} entries."
+            raise Flaw("finish", f"{message} It is in `{run.machine.phase}`.", shrinks=False)
+        if not self._follows_advice and (
+            len(sitting.facts) >= _LONGEST_ODD_GAME or self._refusals > _MOST_REFUSALS
+        ):
+            return None
+        move = run.consult(lambda: self.player.next_move(run.machine))
+        advice = run.fact_of(*move) if move else None
+        if advice and self._random() * 100 >= self._plan.whim:
+            return advice
+        if advice is None:
+            self._check_way_on(run)
+        self._follows_advice = False
+        return self._odd_fact(run, advice)
+
+    def hear(self, sitting: Sitting, fact: Fact, refusal: str) -> None:
+        """Takes note of how the game took what was proposed."""
+        self._refusals = self._refusals + 1 if refusal else 0
+        if refusal and self._follows_advice:
+            message = f"The rules refuse their own advice for `{fact.input}`: {refusal}"
+            origin = sitting.run.ruleset.input[fact.input].event.origin
+            raise Flaw("dead end", message, place_of(origin), shrinks=False)
+
+    def stray(self) -> None:
+        """From here on the game is not one that the advice led to, so the advice may fail."""
+        self._follows_advice = False
+
+    def _check_way_on(self, run: Run) -> None:
+        accepted = [each for each in run.accepted() if not each.is_setup]
+        awaited = [each for each in accepted if not each.can_wait]
+        self._asides = 0 if awaited else self._asides + 1
+        # An entry that can wait may yet be the one that opens the way.
+        if not accepted or self._asides > _MOST_ASIDES:
+            raise dead_end(run)
+        is_advised = not any(needs_improvising(each, self._machine) for each in awaited)
+        if self._follows_advice and awaited and is_advised:
+            message = f"The game waits for `{awaited[0].name}`, but nothing is advised for it."
+            raise Flaw("dead end", message, place_of(awaited[0].event.origin), shrinks=False)
+
+    def _odd_fact(self, run: Run, advice: Fact | None) -> Fact:
+        accepted = run.accepted()
+        awaited = [each for each in accepted if not each.can_wait]
+        luck = self._random()
+        if advice and advice.input in self._plan.oddities and luck < 0.6:
+            odd = self._any_fact(run, run.ruleset.input[advice.input])
+            return self._blend(run.ruleset, advice, odd)
+        return self._any_fact(
+            run, runtime.pick(self._random, awaited if awaited and luck < 0.8 else accepted)
+        )
+
+    def _any_fact(self, run: Run, input: ir.Input) -> Fact:
+        values, pool = run.referee.values, self._plan.oddities.get(input.name)
+        arguments: list[Any] = []
+        for parameter in input.event.parameters:
+            options = run.options(input.name, arguments)
+            if options:
+                arguments.append(runtime.pick(self._random, options))
+            elif options is None and pool:
+                json = runtime.pick(self._random, pool)[parameter.name]
+                arguments.append(values.decode(parameter.type, json))
+            else:
+                # The game will refuse it, as it would a person's entry.
+                return Fact(input.name)
+        return run.fact_of(input.name, arguments)
+
+    def _blend(self, ruleset: ir.Ruleset, advice: Fact, odd: Fact) -> Fact:
+        """A realistic record with one odd field gets further than one that is odd throughout."""
+        for parameter in ruleset.input[advice.input].event.parameters:
+            usual, other = (each.arguments.get(parameter.name) for each in (advice, odd))
+            if isinstance(usual, dict) and isinstance(other, dict) and IDENTITY not in usual:
+                field = runtime.pick(self._random, ruleset.record[parameter.type.core.name].fields)
+                blend = {name: each for name, each in usual.items() if name != field.name}
+                blend |= {field.name: other[field.name]} if field.name in other else {}
+                return evolve(advice, arguments={**advice.arguments, parameter.name: blend})
+        return odd
+
+
+def dead_end(run: Run) -> Flaw:
+    phase = run.machine.phase
+    return Flaw("dead end", f"The game is stuck in `{phase}`: no entry can move it on.")

@@ -1,0 +1,47 @@
+"""Judges a ruleset's `always` and `sometimes` after each entry of a game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from rulec import ir
+from rulec.games.run import Run
+from rulec.games.trace import Entry
+from rulec.testing.flaws import Flaw, place_of
+
+
+class Judge:
+    """`met` names each `always` that was judged and each `sometimes` that came true."""
+
+    def __init__(self, run: Run, properties: Iterable[ir.Property]) -> None:
+        self.met: set[str] = set()
+        self._run = run
+        self._open = list(properties)
+        self._remembered: dict[str, tuple[Any, ...]] = {}
+
+    def watch(self, entry: Entry | None) -> None:
+        """Serves as a run's watcher. Raises `Flaw`."""
+        run, machine = self._run, self._run.machine
+        due = [each for each in self._open if not each.phases or machine.phase in each.phases]
+        if entry is None:
+            self._remembered = {
+                each.name: run.consult(lambda: machine.PROPERTIES[each.name].remember(machine))  # noqa: B023
+                for each in due
+                if each.remembered
+            }
+            return
+        for claim in due:
+            if not claim.remembered or claim.name in self._remembered:
+                self._judge(claim, self._remembered.get(claim.name, ()))
+
+    def _judge(self, claim: ir.Property, earlier: tuple[Any, ...]) -> None:
+        machine = self._run.machine
+        holds = self._run.consult(lambda: machine.PROPERTIES[claim.name].holds(machine, *earlier))
+        if holds:
+            self.met.add(claim.name)
+            if claim.sort == "sometimes":
+                self._open = [each for each in self._open if each is not claim]
+        elif claim.sort == "always":
+            message = f'It is not always so that "{claim.name}".'
+            raise Flaw("always", message, place_of(claim.origin))

@@ -1,0 +1,127 @@
+"""Shrinks a game to a few plain entries that still show the same thing.
+
+Hypothesis finds a game by its seed, but a smaller seed is no shorter game, and drawing every roll
+through Hypothesis is two hundred times slower. So the entries themselves are shrunk here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from attrs import evolve
+
+from rulec.games.facts import Fact, Ruling
+from rulec.games.run import Run
+from rulec.games.values import IDENTITY, Json
+from rulec.testing.stories import Steps, facts_in, renumbered, rulings_in
+
+
+class Attempt(NamedTuple):
+    """`steps` is the game as it was really played, or None if it no longer shows the thing."""
+
+    steps: Steps | None
+    work: int
+
+
+Retry = Callable[[Sequence[Fact], Sequence[Ruling], int], Attempt]
+"""Plays what it can of some facts, with rulings to repeat, and at most so many facts in all."""
+
+
+def shrink(steps: Steps, retry: Retry, budget: int) -> Steps:
+    """`budget` is in entries played, so the result does not depend on the machine's speed."""
+    shrinker = _Shrinker(steps, retry, budget)
+    while shrinker.budget > 0:
+        before = shrinker.steps
+        shrinker.drop_inputs()
+        shrinker.drop_runs()
+        shrinker.simplify_values()
+        if shrinker.steps is before:
+            break
+    return renumbered(shrinker.steps)
+
+
+def with_defaults(run: Run, facts: Sequence[Fact], first_id: int) -> Iterator[Fact]:
+    """The facts to offer, with the default steps that lead up to each spelled out.
+
+    A default step must be an entry of its own, for the fact that called for it may be refused.
+    """
+    defaults = sorted(each.name for each in run.ruleset.inputs if each.manner == "default")
+    for fact in facts:
+        input = run.ruleset.input.get(fact.input)
+        while input and not (
+            input.can_wait or input.manner == "default" or run.accepts(input.name)
+        ):
+            name = next((each for each in defaults if run.accepts(each)), "")
+            advise = run.machine.INPUTS[name].advice[""] if name else None
+            arguments = advise and run.consult(lambda: advise(run.machine, lambda: 0.0))  # noqa: B023
+            played, first_id = len(run.entries), first_id + 1
+            if isinstance(arguments, tuple):
+                yield evolve(run.fact_of(name, arguments), id=first_id)
+            if len(run.entries) == played:
+                break
+        yield fact
+
+
+class _Shrinker:
+    def __init__(self, steps: Steps, retry: Retry, budget: int) -> None:
+        self.steps, self.facts, self.budget = steps, facts_in(steps), budget
+        self._retry = retry
+
+    def drop_inputs(self) -> None:
+        """All the entries of one input at once, which often leaves out a whole stage."""
+        for input in dict.fromkeys(fact.input for fact in self.facts):
+            self._try([fact for fact in self.facts if fact.input != input])
+
+    def drop_runs(self) -> None:
+        """From long runs to short ones. A turn takes a few entries, so each short length counts."""
+        size = len(self.facts)
+        while size := size // 2 if size > 12 else size - 1 if size else 0:
+            start = 0
+            while start < len(self.facts) and self.budget > 0:
+                if not self._try(self.facts[:start] + self.facts[start + size :]):
+                    start += size if len(self.facts) > 30 else 1
+
+    def simplify_values(self) -> None:
+        place = 0
+        while place < len(self.facts) and self.budget > 0:
+            facts, fact = self.facts, self.facts[place]
+            if not any(
+                self._try([*facts[:place], evolve(fact, arguments=each), *facts[place + 1 :]])
+                for each in _simpler(dict(fact.arguments))
+            ):
+                place += 1
+
+    def _try(self, facts: list[Fact]) -> bool:
+        if self.budget <= 0 or facts == self.facts:
+            return False
+        steps, work = self._retry(facts, rulings_in(self.steps), len(self.facts))
+        self.budget -= work + 10
+        if steps is None or _size(facts_in(steps)) >= _size(self.facts):
+            return False
+        self.steps, self.facts = steps, facts_in(steps)
+        return True
+
+
+def _simpler(value: Json) -> Iterator[Json]:
+    if isinstance(value, dict) and IDENTITY not in value:
+        for name, each in value.items():
+            yield {other: kept for other, kept in value.items() if other != name}
+            yield from ({**value, name: simpler} for simpler in _simpler(each))
+    elif isinstance(value, list) and len(value) > 1:
+        yield from (value[:place] + value[place + 1 :] for place in range(len(value)))
+    elif type(value) is int:
+        nearer = 0, 1, value // 2, value - (1 if value > 0 else -1)
+        yield from (each for each in dict.fromkeys(nearer) if abs(each) < abs(value))
+
+
+def _size(facts: Sequence[Fact]) -> tuple[int, int]:
+    return len(facts), sum(_weight(dict(fact.arguments)) for fact in facts)
+
+
+def _weight(value: Json) -> int:
+    if isinstance(value, dict):
+        return 1 + _weight([each for name, each in value.items() if name != IDENTITY])
+    if isinstance(value, list):
+        return 1 + sum(map(_weight, value))
+    return 1 + abs(value) if type(value) is int else 1

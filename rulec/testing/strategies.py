@@ -1,0 +1,131 @@
+"""Hypothesis strategies built from a ruleset's types, generators and players."""
+
+from __future__ import annotations
+
+import datetime
+import itertools
+from collections.abc import Iterator, Sequence
+
+from hypothesis import strategies as st
+
+from rulec import ir
+from rulec.codegen import Build
+from rulec.compiler import Rules
+from rulec.games.autoplay import Lineup, generators_of, sides_of
+from rulec.games.game import Game
+from rulec.games.values import Json, is_blank
+from rulec.testing.improviser import Plan, needs_improvising
+from rulec.testing.sampling import samples
+from rulec.testing.trial import play_whole_game
+
+_WHIMS = (0, 0, 0, 2, 10, 40)
+_ODD_TEXTS = ("", "0", "Zoë O'Neil Jr.", "A / B")
+_FIRST_DAY, _DAYS = datetime.date(2020, 1, 1), 4_000
+_LARGEST = 1_000
+
+
+def whole_games(rules: Rules, *, generator: str | None = None) -> st.SearchStrategy[Game]:
+    """A Hypothesis strategy of finished games, with made-up rulings where the rules ask.
+
+    They come from all of the ruleset's generators, or from the one named ("" is the usual one).
+    """
+    names = generators_of(rules._ir) if generator is None else [generator]
+    played = st.one_of(_plans(rules, names)).map(lambda plan: play_whole_game(rules, plan))
+    return played.filter(lambda game: game.finished)
+
+
+def series_of_plans(rules: Rules, seed: int) -> Iterator[Plan]:
+    """An endless series in which the generators take turns."""
+    rounds = st.tuples(*_plans(rules, generators_of(rules._ir)))
+    return itertools.chain.from_iterable(samples(rounds, seed))
+
+
+def _plans(rules: Rules, generators: Sequence[str]) -> list[st.SearchStrategy[Plan]]:
+    ruleset, machine = rules._ir, rules._program(Build.CHECKING).machine
+    chosen = [machine.INPUTS[each.name] for each in ruleset.inputs if each.manner == "chosen"]
+    styles = st.sampled_from(sorted({"", *(name for each in chosen for name in each.advice)}))
+    strategies = st.fixed_dictionaries(dict.fromkeys(sides_of(ruleset), styles))
+    values = _Values(ruleset)
+    oddities = st.fixed_dictionaries(
+        {
+            each.name: st.lists(values.of_fields(free), min_size=4, max_size=16)
+            for each in ruleset.inputs
+            if (free := [p for p in each.event.parameters if p.options is None])
+            and each.manner in ("observed", "chosen")
+        }
+    )
+    must_improvise = any(needs_improvising(each, machine) for each in ruleset.inputs)
+    whims = [whim for whim in _WHIMS if whim or not must_improvise]
+
+    @st.composite
+    def plans(draw: st.DrawFn, generator: str) -> Plan:
+        seed, whim = draw(st.integers(0, 999_999)), draw(st.sampled_from(whims))
+        lineup = Lineup(draw(strategies), {}, generator)
+        return Plan(seed, lineup, whim, draw(oddities) if whim else {})
+
+    return [plans(generator) for generator in generators]
+
+
+class _Values:
+    """Each type's values as JSON. Numbers and texts lean toward those that the rules name."""
+
+    def __init__(self, ruleset: ir.Ruleset) -> None:
+        self._ruleset = ruleset
+        logic = ruleset.definitions, ruleset.inputs, ruleset.events, ruleset.procedures
+        named = {
+            value + step
+            for node in ir.walk(logic)
+            if isinstance(node, ir.Literal) and type(value := node.value) is int
+            for step in (-1, 0, 1)
+        }
+        numbers = sorted({0, *(each for each in named if abs(each) <= _LARGEST)}, key=_nearness)
+        self._numbers = st.integers(0, 6) | st.integers(-3, 30) | st.sampled_from(numbers)
+        keys = [[ir.plain_value(row.cells[0]) for row in table.rows] for table in ruleset.tables]
+        compared = [
+            operand.value
+            for node in ir.walk(logic)
+            if isinstance(node, ir.Apply) and (node.type == ir.TRUTH or node.operation == "list")
+            for operand in node.operands
+            if isinstance(operand, ir.Literal)
+        ]
+        pools = (
+            [text for text in dict.fromkeys(pool) if isinstance(text, str)]
+            for pool in (_ODD_TEXTS, compared, list(itertools.chain(*keys)))
+        )
+        self._texts = st.one_of([st.sampled_from(pool) for pool in pools if pool])
+
+    def of(self, type: ir.Type) -> st.SearchStrategy[Json]:
+        match type.form:
+            case "number":
+                return self._numbers
+            case "text":
+                return self._texts
+            case "truth":
+                return st.booleans()
+            case "date":
+                days = st.integers(0, _DAYS).map(datetime.timedelta)
+                return days.map(lambda each: (_FIRST_DAY + each).isoformat())
+            case "kind":
+                rows = self._ruleset.table[type.name].rows
+                return st.sampled_from([ir.plain_value(row.cells[0]) for row in rows])
+            case "record":
+                fields = self._ruleset.record[type.name].fields
+                return self.of_fields(fields).map(
+                    lambda json: {
+                        f.name: json[f.name] for f in fields if not is_blank(f.type, json[f.name])
+                    }
+                )
+            case "list":
+                return st.lists(self.of(type.item), max_size=3)
+        return st.none() | self.of(type.item)
+
+    def of_fields(
+        self, fields: Sequence[ir.Variable | ir.Parameter]
+    ) -> st.SearchStrategy[dict[str, Json]]:
+        names = [field.name for field in fields]
+        values = st.tuples(*(self.of(field.type) for field in fields))
+        return values.map(lambda each: dict(zip(names, each, strict=True)))
+
+
+def _nearness(number: int) -> tuple[int, int]:
+    return abs(number), -number

@@ -1,0 +1,125 @@
+"""The tests that every ruleset gets: its examples, its properties and the shared checks."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Generator
+from concurrent.futures import Executor
+
+from rulec import ir
+from rulec.compiler import Rules
+from rulec.games.autoplay import generators_of
+from rulec.games.examples import prose_of, run_example
+from rulec.games.playing import new_seed
+from rulec.games.run import RulesFault
+from rulec.testing.coverage import coverage_of
+from rulec.testing.failures import Failure, failure_of
+from rulec.testing.flaws import runtime_error
+from rulec.testing.report import TestReport
+from rulec.testing.strategies import series_of_plans
+from rulec.testing.trial import Trial, try_plan
+from rulec.testing.workers import Progress, in_order
+
+# Effort is counted in entries, never in seconds, so that a seed gives one result everywhere.
+_USUAL_WORK = 30_000
+_USUAL_GAMES = 300
+_SHRINKING_WORK = 30_000
+_MOST_FLAWS = 3
+_REPLAY_EVERY = 5
+
+
+def test_rules(
+    rules: Rules,
+    games: int | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+    *,
+    depth: int = 1,
+    executor: Executor | None = None,
+    hasty: bool = False,
+) -> TestReport:
+    """Plays `games`, or else as many as fit `depth` times the usual effort.
+
+    A `hasty` run stops at the first failure and does not shrink it.
+    """
+    report = TestReport(rules, new_seed() if seed is None else seed)
+    tell = progress or (lambda *_: None)
+    in_examples = _run_examples(report, tell, hasty)
+    if hasty and report.failed:
+        return report
+    fired: set[int] = set()
+    flawed: dict[tuple[str, str], Trial] = {}
+    with contextlib.closing(_trials(report, games, depth, executor, tell)) as trials:
+        for trial in trials:
+            fired |= trial.fired
+            if trial.flaw:
+                flawed.setdefault(trial.flaw.identity, trial)
+                if hasty or len(flawed) == _MOST_FLAWS or trial.flaw.check == "finish":
+                    break
+    for done, trial in enumerate(flawed.values()):
+        tell("Shrinking", done, len(flawed))
+        budget = 0 if hasty else _SHRINKING_WORK * depth // len(flawed)
+        report.failed.append(failure_of(rules, trial, budget))
+    if report.games and not flawed:
+        _check_reach(report)
+    report.coverage = coverage_of(rules, fired, in_examples)
+    return report
+
+
+test_rules.__test__ = False  # type: ignore[attr-defined]
+
+
+def assert_sound(rules: Rules, *, games: int | None = None, seed: int = 0) -> None:
+    """Does what `rulec test` does, and raises `AssertionError` with each failure, shrunk."""
+    __tracebackhide__ = True
+    report = test_rules(rules, games, seed)
+    if not report.passed:
+        heading = f"{rules.name}@{rules.version} fails its tests (seed {seed})."
+        raise AssertionError("\n\n".join(map(str, (heading, *report.failures))))
+
+
+def _run_examples(report: TestReport, tell: Progress, hasty: bool) -> set[ir.Origin]:
+    rules, fired = report.rules, set[ir.Origin]()
+    try:
+        prose_of(rules)
+    except RulesFault as fault:
+        flaw = runtime_error(fault)
+        report.failed.append(Failure(flaw.check, flaw.message, flaw.place))
+    for done, example in enumerate(rules._ir.examples):
+        tell("Examples", done, len(rules._ir.examples))
+        outcome = run_example(rules, example)
+        fired |= outcome.fired
+        if outcome.failure:
+            report.failed.append(Failure("example", outcome.failure.message, outcome.failure.place))
+            if hasty:
+                break
+    return fired
+
+
+def _trials(
+    report: TestReport, games: int | None, depth: int, executor: Executor | None, tell: Progress
+) -> Generator[Trial]:
+    rules, work = report.rules, 0
+    most = _USUAL_GAMES * depth if games is None else games
+    plans = enumerate(itertools.islice(series_of_plans(rules, report.seed), most))
+    calls = ((rules, plan, number % _REPLAY_EVERY == 0) for number, plan in plans)
+    for trial in in_order(executor, try_plan, calls):
+        report.replayed += report.games % _REPLAY_EVERY == 0 and not trial.flaw
+        report.games += 1
+        report.finished += trial.finished
+        report.met.update(trial.met)
+        report.gaps.add_game(trial.gaps)
+        work += trial.work
+        yield trial
+        expected = most if games else min(most, report.games * _USUAL_WORK * depth // (work or 1))
+        if report.games >= max(expected, len(generators_of(rules._ir))):
+            return
+        tell("Games", report.games, max(expected, report.games))
+
+
+def _check_reach(report: TestReport) -> None:
+    if not report.finished:
+        message = f"None of {report.games} games came to an end."
+        hint = "Check that a rule ends the game, or write a `generator` whose entries lead there."
+        report.failed.append(Failure("finish", message, "", hint))

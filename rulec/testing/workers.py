@@ -1,0 +1,57 @@
+"""Spreads calls over an executor, keeping their order and a bounded number in flight."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+Progress = Callable[[str, int, int], None]
+"""Hears what is being done, how much of it is done, and of how much."""
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextlib.contextmanager
+def pool(jobs: int | None) -> Iterator[Executor | None]:
+    """Processes for `jobs`, or for every core. One job needs none."""
+    if (jobs := jobs or cores()) == 1:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Ctrl-C is for the parent to report, once.
+    ignoring = signal.SIGINT, signal.SIG_IGN
+    with ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=ignoring) as executor:
+        yield executor
+
+
+def in_order(
+    executor: Executor | None, work: Callable[..., T], calls: Iterable[tuple[Any, ...]]
+) -> Generator[T]:
+    """Unlike `Executor.map`, it takes endless `calls` and holds few results at a time."""
+    if executor is None:
+        yield from (work(*arguments) for arguments in calls)
+        return
+    window = 2 * cores()
+    pending: deque[Future[T]] = deque()
+    try:
+        for arguments in calls:
+            pending.append(executor.submit(work, *arguments))
+            if len(pending) >= window:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
