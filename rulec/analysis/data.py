@@ -174,9 +174,10 @@ def _rows(
                 keys += [(_key(each),) for each in aliases if isinstance(each, ir.Literal)]
             for key in dict.fromkeys(keys):
                 if key in seen:
+                    name = ", ".join(each.text for each in written[: grid.key_count])
                     raise mistake(
                         written[0].span,
-                        f"Two rows answer to `{', '.join(each.text for each in written[: grid.key_count])}`.",
+                        f"Two rows answer to `{name}`.",
                         "Keep one. An amendment changes a row with `replace rows of`.",
                         Label(seen[key].span, "the first"),
                     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import Literal
 
@@ -251,7 +252,7 @@ class Definitions:
 
 
 def _check_otherwise(cases: Sequence[Node], head: _Head) -> None:
-    for case, following in zip(cases, cases[1:], strict=False):
+    for case, following in itertools.pairwise(cases):
         if case.kind != "case":
             hint = "Give the case above an `if`, or move it to the end."
             always = Label(case.span, "this always applies")

@@ -259,7 +259,8 @@ def _named_claim(scope: Scope, subject: str, relation: str, other: Node) -> ir.E
     if relation == "":
         for attribute in scope.symbols.attributes.get(fold(f"{subject} is {other.name}"), ()):
             return attribute.build(())
-    if fold(subject) != "game" or ((relation, fold(other.name)) != ("", "over") and relation != "in"):
+    is_of_phase = relation == "in" or (relation, fold(other.name)) == ("", "over")
+    if fold(subject) != "game" or not is_of_phase:
         return None
     phase = scope.symbols.phase(other) if relation else ir.GAME_OVER
     return ir.Apply(ir.TRUTH, "is", (ir.Apply(ir.TEXT, "phase", ()), ir.Literal(ir.TEXT, phase)))

@@ -108,7 +108,7 @@ def _mistyped_operator(text: str, known: Sequence[str]) -> str:
     words = text.split()
     folded = set(map(fold, known))
     for place in range(1, len(words)):
-        if fold(" ".join(words[:place])) in folded:
-            if operator := closest(words[place], _OPERATORS):
-                return f"Did you mean `{operator}` for `{words[place]}`?"
+        follows_name = fold(" ".join(words[:place])) in folded
+        if follows_name and (operator := closest(words[place], _OPERATORS)):
+            return f"Did you mean `{operator}` for `{words[place]}`?"
     return ""

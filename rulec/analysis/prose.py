@@ -17,12 +17,31 @@ _STANDINGS: dict[str, ir.Standing] = {
     "house rule": "house rule",
     "machinery": "machinery",
 }
-_SPELLED = (
-    ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]
-)
+_SPELLED = [
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+]
 # A hole is skipped, and so is a number inside an id, a version or a name such as `Spin 2`.
 _NUMBER = re.compile(
-    rf"\{{[^{{}}]*\}}|\b[A-Z]\w* [0-9]+\b(?! (?:yards?|points?))|(?<![\w.-])([0-9]+|(?i:{'|'.join(_SPELLED)}))\b(?![.-]\w)"
+    rf"\{{[^{{}}]*\}}|\b[A-Z]\w* [0-9]+\b(?! (?:yards?|points?))"
+    rf"|(?<![\w.-])([0-9]+|(?i:{'|'.join(_SPELLED)}))\b(?![.-]\w)"
 )
 
 
@@ -93,9 +112,9 @@ def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definitio
     named: dict[tuple[str, int], str] = {}
     for definition in definitions:
         value = definition.cases[0].result
-        if not definition.parameters and len(definition.cases) == 1:
-            if isinstance(value, ir.Literal) and type(value.value) is int:
-                named.setdefault((definition.origin.clause, abs(value.value)), definition.name)
+        is_constant = not definition.parameters and len(definition.cases) == 1
+        if is_constant and isinstance(value, ir.Literal) and type(value.value) is int:
+            named.setdefault((definition.origin.clause, abs(value.value)), definition.name)
     for rule in symbols.rules(*versions.PARAGRAPHS):
         span = rule.node.span
         for match in _NUMBER.finditer(span.text):

@@ -179,7 +179,25 @@ class Scope:
 
 
 _BLOCKS = frozenset(
-    ["kind", "table", "record", "definition", "adjusted", "input", "event", "when", "procedure", "strategy", "generator", "report", "show", "sheet", "example", "if", "for_each"]
+    [
+        "kind",
+        "table",
+        "record",
+        "definition",
+        "adjusted",
+        "input",
+        "event",
+        "when",
+        "procedure",
+        "strategy",
+        "generator",
+        "report",
+        "show",
+        "sheet",
+        "example",
+        "if",
+        "for_each",
+    ]
 )
 
 

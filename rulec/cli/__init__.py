@@ -63,7 +63,7 @@ class _Commands(click.Group):
             click.echo(
                 Diagnostic(f"{error.strerror or error}.", place=error.filename or ""), err=True
             )
-        ctx.exit(BAD_INPUT)
+        raise click.exceptions.Exit(BAD_INPUT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

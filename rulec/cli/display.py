@@ -46,7 +46,7 @@ def print_narration(terminal: Console, entries: Iterable[Entry], explain: bool) 
 
 
 def print_board(terminal: Console, run: Run, place: str, forms: Sequence[str] = ()) -> None:
-    """Draws the widgets of one `place` that have something to show, perhaps only of some `forms`."""
+    """Draws the widgets of one `place` that have rows, perhaps only those of some `forms`."""
     for widget in run.ruleset.widgets:
         in_phase = not widget.phases or run.machine.phase in widget.phases
         is_wanted = place in widget.places and (not forms or widget.form in forms)
@@ -119,7 +119,8 @@ def _groups(parts: list[Row]) -> RenderableType:
         grid.add_column(ratio=1, no_wrap=True)
         grid.add_column(justify="right")
         for part in members:
-            label = f"{'✓' if part.get('lit') else ' '} {show(part['label'])}{'*' * bool(part.get('starred'))}"
+            tick, star = "✓" if part.get("lit") else " ", "*" if part.get("starred") else ""
+            label = f"{tick} {show(part['label'])}{star}"
             style = "bold green" if part.get("lit") else "dim" if part.get("dimmed") else ""
             grid.add_row(
                 _text(f"{label} {part.get('note') or ''}".rstrip()),

@@ -114,9 +114,11 @@ class Body:
         match node:
             case ir.Call():
                 verb = "enter" if node.sort == "input" else "expect_refusal"
-                return f"self.desk.{verb}({site}, {string(node.name)}, lambda: {tuple_of(map(spell, node.arguments))})"
+                arguments = tuple_of(map(spell, node.arguments))
+                return f"self.desk.{verb}({site}, {string(node.name)}, lambda: {arguments})"
             case ir.Expect():
-                return f"self.desk.expect({site}, lambda: ({spell(node.actual)}, {spell(node.expected)}))"
+                sides = tuple_of((spell(node.actual), spell(node.expected)))
+                return f"self.desk.expect({site}, lambda: {sides})"
             case ir.ExpectQuestion():
                 about = f"lambda: {spell(node.about)}" if node.about else "None"
                 return f"self.desk.expect_question({site}, {string(node.clause)}, {about})"
@@ -208,7 +210,8 @@ def _exceptions(
             spell.code(each).within(NOT) for p in case.yields_to if (each := cases[p].condition)
         )
         own = spell.code(case.condition)
-        yield f"if {' and not '.join((own.within(AND) if case.yields_to else own.text, *outranking))}:"
+        terms = own.within(AND) if case.yields_to else own.text, *outranking
+        yield f"if {' and not '.join(terms)}:"
         yield from indented(_hit(spell, case.origin))
         if len(cases) > 1:
             yield f"    {claims}.append(({string(case.origin.citation)}, {spell(case.result)}))"

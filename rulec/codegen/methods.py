@@ -135,7 +135,8 @@ class Methods:
             method = unit.members.fresh(
                 snake(f"{event.name} {handler.stage.replace(' stage ', ' ')}")
             )
-            call = f"self.{self._acting(handler.origin, method, event.parameters, handler.body)}({arguments})"
+            self._acting(handler.origin, method, event.parameters, handler.body)
+            call = f"self.{method}({arguments})"
             phases = tuple_of(map(string, handler.phases))
             body += [f"if began_in in {phases}:", f"    {call}"] if handler.phases else [call]
         return self._method(event.origin, name, parameters, "None", body or ["pass"])

@@ -126,7 +126,8 @@ class Unit:
         place = [column.name for column in table.columns].index(name)
         count = len(table.keys)
         keys = ", ".join(self.annotation(key.type) for key in table.keys)
-        annotation = f"dict[{keys if count == 1 else f'tuple[{keys}]'}, {self.annotation(table.columns[place].type)}]"
+        key = keys if count == 1 else f"tuple[{keys}]"
+        annotation = f"dict[{key}, {self.annotation(table.columns[place].type)}]"
         cells = (f"{_key(row, count)}: {literal(row.cells[count + place])}" for row in table.rows)
         wanted = f"{name} of {' and '.join(key.name for key in table.keys)}"
         return self.hoist(thing, wanted, annotation, f"{{{', '.join(cells)}}}")

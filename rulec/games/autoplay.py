@@ -86,7 +86,7 @@ class Autoplayer:
         return None
 
     def play_out(self, machine: runtime.Machine) -> None:
-        """`next_move` to the end of the game, unchecked and unrecorded: the loop of a simulation."""
+        """`next_move` to the end of the game, unchecked and unrecorded, for simulations."""
         moves, over = self.moves, ir.GAME_OVER
         for entry_id in range(1, MOST_ENTRIES):
             if (phase := machine.phase) == over:

@@ -48,7 +48,8 @@ def run_example(rules: Rules, example: ir.Example) -> Outcome:
     failure = None
     if cause:
         origin = script.line or example.origin
-        message = f'The example "{example.name}" of clause {example.origin.clause} fails at `{origin.words}`. {cause}'
+        which = f'The example "{example.name}" of clause {example.origin.clause}'
+        message = f"{which} fails at `{origin.words}`. {cause}"
         failure = Diagnostic(message, place=f"{origin.path}:{origin.line}")
     return Outcome(
         example, failure, frozenset(script.program.origins[site] for site in script.fired)

@@ -186,7 +186,7 @@ class Game:
         return ruling
 
     def _preview(self, lines: Sequence[Line]) -> Run:
-        """The game as it would be with `lines`. It refuses a new or corrected fact that the rules do."""
+        """The game as it would be with `lines`. Raises if the rules refuse a fact in them."""
         ledger = self._ledger.copy()
         ledger.add(lines)
         run = self._replayed(ledger)

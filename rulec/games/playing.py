@@ -116,7 +116,7 @@ def autoplay(game: Game, seed: int, lineup: Lineup | None = None) -> None:
 def generate(
     run: Run, player: Autoplayer, last_id: int = 0, facts: list[Fact] | None = None
 ) -> list[Fact]:
-    """Plays made-up facts on `run`, checking each. If it raises, `facts` holds those made so far."""
+    """Plays made-up facts on `run`, checking each. If it raises, `facts` holds those so far."""
     facts = [] if facts is None else facts
     while not run.is_over and not isinstance(run.stop, Asked) and not run.unplayed:
         move = run.consult(lambda: player.next_move(run.machine))

@@ -79,6 +79,5 @@ def _named(slots: Sequence[ir.Variable], name: str) -> ir.Variable:
         if slot.name.casefold() in (wanted, ir.plural(wanted or "?")):
             return slot
     names = [slot.name for slot in slots]
-    raise BadValue(
-        f"There is no `{name.strip()}`. {did_you_mean(wanted, names, f'It can be {listed(names)}.')}"
-    )
+    hint = did_you_mean(wanted, names, f"It can be {listed(names)}.")
+    raise BadValue(f"There is no `{name.strip()}`. {hint}")

@@ -71,7 +71,7 @@ def plain_value(cell: Expr) -> object:
 
 @frozen
 class Record:
-    """A record that the dealer enters `has_identity`: two of them differ even if they look alike."""
+    """A record that the dealer enters `has_identity`: two differ even if they look alike."""
 
     origin: Origin
     name: str

@@ -28,7 +28,7 @@ def from_json(text: str) -> rules.Ruleset:
 
 @functools.cache
 def _converter() -> JsonConverter:
-    """Nodes in a union carry their class's name. The hooks look it up late, as the IR is recursive."""
+    """A node in a union carries its class's name, looked up late as the IR is recursive."""
     converter = make_converter()
     members = (value for module in (types, code, rules) for value in vars(module).values())
     nodes = {

@@ -22,7 +22,36 @@ _MOST_MISTAKES = 20
 
 # These join names together, so they are never part of one.
 RESERVED = frozenset(
-    ["the", "a", "an", "of", "is", "are", "and", "or", "not", "if", "otherwise", "in", "to", "plus", "minus", "times", "where", "whose", "with", "without", "from", "for", "but", "that", "through", "exists", "include", "includes"]
+    [
+        "the",
+        "a",
+        "an",
+        "of",
+        "is",
+        "are",
+        "and",
+        "or",
+        "not",
+        "if",
+        "otherwise",
+        "in",
+        "to",
+        "plus",
+        "minus",
+        "times",
+        "where",
+        "whose",
+        "with",
+        "without",
+        "from",
+        "for",
+        "but",
+        "that",
+        "through",
+        "exists",
+        "include",
+        "includes",
+    ]
 )
 _LEAVES = {"WORD", "NUMBER", "STRING", "DATE", "REF", "ROW", "PROSE", "READING", "HOUSE_RULE"}
 _SPELLED = {"name", "phrase", "relation", "rounding", "preposition"}

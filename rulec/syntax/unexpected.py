@@ -76,7 +76,30 @@ def _advice(
 
 def _misspelling(line: Sequence[Word]) -> str:
     """A mistyped opening keyword reads as a name, so the parser only stumbles further on."""
-    openers = ["clause", "amendment", "amend", "replace", "repeal", "table", "record", "state", "phase", "input", "event", "when", "example", "always", "sometimes", "report", "except", "adjust", "announce", "otherwise", "expect", "subtract"]
+    openers = [
+        "clause",
+        "amendment",
+        "amend",
+        "replace",
+        "repeal",
+        "table",
+        "record",
+        "state",
+        "phase",
+        "input",
+        "event",
+        "when",
+        "example",
+        "always",
+        "sometimes",
+        "report",
+        "except",
+        "adjust",
+        "announce",
+        "otherwise",
+        "expect",
+        "subtract",
+    ]
     if not line or line[0].kind != "word" or line[0].text.lower() in openers:
         return ""
     keyword = closest(line[0].text, openers)

@@ -32,7 +32,7 @@ def check_id_is_free(clause: Clause, clauses: list[Clause]) -> None:
             raise mistake(
                 clause.node.one("REF").span,
                 f"There is already a clause {other.id}.",
-                f"Give this one an id of its own, or write `amend clause {other.id}` in an amendment.",
+                f"Give this one another id, or write `amend clause {other.id}` in an amendment.",
                 Label(other.node.one("REF").span, "the first"),
             )
 

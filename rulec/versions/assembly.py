@@ -50,10 +50,10 @@ def assemble(texts: Texts) -> Version:
     for source in texts.amendments + texts.drafts:
         node = _only_amendment(source, trees[source])
         version = DRAFT if source in texts.drafts else _number(node, after=previous).text
-        if under := node.find("under"):
-            if all(fold(clause.id) != fold(under[0].text) for clause in clauses):
-                hint = "Name the clause that allows the amendment, or leave `under` out."
-                raise mistake(under[0].span, f"There is no clause {under[0].text}.", hint)
+        under = node.find("under")
+        if under and all(fold(clause.id) != fold(under[0].text) for clause in clauses):
+            hint = "Name the clause that allows the amendment, or leave `under` out."
+            raise mistake(under[0].span, f"There is no clause {under[0].text}.", hint)
         amendments.append(amend(clauses, node, version))
         previous = node.find("REF") or previous
     return Version(header, tuple(parts), tuple(clauses), tuple(amendments))

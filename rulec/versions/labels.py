@@ -68,9 +68,9 @@ def bare(text: str) -> str:
 
 def _subject(node: Node) -> str:
     head = node.one("head")
-    if predicate := predicate_name(node):
-        if node.kind == "definition" or head[0].kind == "indefinite":
-            return f"{head[0].name} is {predicate.text}"
+    predicate = predicate_name(node)
+    if predicate and (node.kind == "definition" or head[0].kind == "indefinite"):
+        return f"{head[0].name} is {predicate.text}"
     types = " and ".join(f"a {parameter[0].words}" for parameter in head.all("parameter"))
     return f"{head[0].name} of {types}" if types else head[0].name
 
