@@ -395,12 +395,17 @@ def _narrowed(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     return ir.Query(source.type, operations[node.kind], EACH, source, present(measure, node[1]))
 
 
+def _sums_up_a_list(node: Node) -> bool:
+    is_attribute = node.kind == "of" and len(node.children) == 2
+    return is_attribute and (fold(node[0].name) in OF_LISTS or _sums_up_a_list(node[1]))
+
+
 def _hoist(node: Node) -> Node:
     """In `the number of the cards that are junk`, it is the cards that are narrowed."""
     if node.kind not in _NARROWING:
         return node
     inner = _hoist(node[0])
-    if inner.kind != "of" or len(inner.children) != 2 or fold(inner[0].name) not in OF_LISTS:
+    if not _sums_up_a_list(inner):
         return node
     narrowed = evolve(
         node, children=(inner[1], *node.children[1:]), span=inner[1].span.to(node.span)

@@ -186,6 +186,8 @@ def _continues(current: Line, line: Line, brackets: int) -> bool:
     last, first = current.words[-1], line.words[0]
     if first.text in (")", "]") and first.kind == "sign":
         return brackets > 0
+    if first.kind == "word" and first.text.lower() in ("and", "or", "plus", "minus"):
+        return line.indent >= current.indent and last.kind in ("word", "sign", "STRING", "NUMBER")
     if line.indent <= current.indent or first.kind in ("ROW", "PROSE", "READING", "HOUSE_RULE"):
         return False
     return (
