@@ -1,0 +1,101 @@
+"""The amendments that made a version, and the questions that it leaves to the dealer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rulec import ir
+from rulec.book.document import (
+    Block,
+    Bullets,
+    Mark,
+    Paragraph,
+    Section,
+    Span,
+    Text,
+    capitalised,
+    plain,
+)
+from rulec.book.provenance import HISTORY, anchor_of, long_date, name_of
+from rulec.book.wording import Speaker, reread
+from rulec.diagnostics import listed
+from rulec.syntax import Node
+from rulec.versions import DRAFT
+
+
+def appendices(ruleset: ir.Ruleset) -> tuple[Section, Section]:
+    amendments = tuple(_amendment(ruleset, each) for each in ruleset.amendments)
+    opening = (
+        f"These changed version {ruleset.base_version}, in this order. The clauses of this book"
+        " already include them."
+        if amendments
+        else f"Version {ruleset.base_version} has no amendments."
+    )
+    note = (Paragraph(plain(opening)),)
+    return (
+        Section("amendments", "Appendix A", plain("Amendments"), note, amendments),
+        Section("questions", "Appendix B", plain("Left to the dealer"), _gaps(ruleset)),
+    )
+
+
+def _amendment(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Section:
+    blocks = [Paragraph(plain(reason)) for reason in amendment.reasons]
+    facts = ["Not yet adopted"] if amendment.version == DRAFT else []
+    facts += [f"Dated {long_date(amendment.date)}"] if amendment.date else []
+    facts += [f"Made under clause {amendment.under}"] if amendment.under else []
+    for verb, ids in (("changes", amendment.clauses), ("repeals", amendment.repealed)):
+        if ids:
+            facts.append(f"It {verb} {listed((f'clause {id}' for id in ids), 'and', len(ids))}")
+    blocks.append(Paragraph(plain(". ".join(facts) + "."), HISTORY))
+    label = capitalised(", ".join(amendment.marks))
+    return Section(
+        anchor_of(ruleset, amendment),
+        capitalised(amendment.version),
+        plain(amendment.title),
+        tuple(blocks),
+        mark=Mark("amendment", label),
+    )
+
+
+def _gaps(ruleset: ir.Ruleset) -> tuple[Block, ...]:
+    places = {clause.id: place for place, clause in enumerate(ruleset.clauses)}
+    found = sorted(_questions(ruleset), key=lambda pair: places[pair[0]])
+    if not found:
+        return (Paragraph(plain("These rules leave no question to the dealer.")),)
+    opening = "The rules stop at these questions, and play goes on once the dealer has ruled."
+    return Paragraph(plain(opening)), Bullets(tuple(text for _, text in found))
+
+
+def _questions(ruleset: ir.Ruleset) -> Iterator[tuple[str, Text]]:
+    speaker = Speaker(ruleset)
+    for definition in ruleset.definitions:
+        for case in definition.cases:
+            if not isinstance(case.result, ir.Ask):
+                continue
+            clause = ruleset.clause[case.origin.clause]
+            text = [Span(f"{clause.id} {clause.title}.", "strong"), Span(" ")]
+            text += _question(case.result)
+            for rider in (*definition.exceptions, *definition.settlements):
+                condition = speaker.say(_syntax_of(ruleset, rider)[2])
+                by = rider.origin.amendment
+                source = name_of(ruleset, by) if by else f"clause {rider.origin.clause}"
+                text.append(Span(f" By {source}, this is not asked if {condition}."))
+            yield clause.id, tuple(text)
+
+
+def _syntax_of(ruleset: ir.Ruleset, rider: ir.Case) -> Node:
+    logic = ruleset.clause[rider.origin.clause].logic
+    return reread(next(each.source for each in logic if each.origin == rider.origin))
+
+
+def _question(ask: ir.Ask) -> Iterator[Span]:
+    """What a game would fill in is named, in square brackets."""
+    names = {seen.value: seen.words for seen in ask.seen}
+    for part in ask.question.operands if isinstance(ask.question, ir.Apply) else [ask.question]:
+        match part:
+            case ir.Literal(value=str(words)):
+                yield Span(words)
+            case ir.Apply(operation="ending"):
+                yield Span("(s)")
+            case _:
+                yield Span(f"[{names.get(part, '…')}]", "emphasis")

@@ -1,0 +1,166 @@
+"""One version of a ruleset as a book: whole, as a table card, or as what has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.book import appendices, front
+from rulec.book.diagram import phase_diagram
+from rulec.book.document import (
+    Block,
+    Book,
+    Deck,
+    Layout,
+    Logic,
+    Paragraph,
+    Section,
+    Span,
+    anchor,
+    plain,
+)
+from rulec.book.examples import Storyteller
+from rulec.book.links import linked
+from rulec.book.provenance import history, mark_of
+from rulec.book.redline import is_changed, redline
+from rulec.book.tables import decks, table_block
+from rulec.compiler import Rules
+from rulec.diagnostics import listed, problem
+from rulec.games.examples import prose_of
+
+
+def rulebook(rules: Rules, *, logic: bool = False, since: Rules | None = None) -> Book:
+    """The whole book. With `since`, what differs from that version is marked."""
+    ruleset = rules._ir
+    preface, *parts = _text_of(rules, logic, since)
+    opening = [front.changes(ruleset, since._ir, parts)] if since else []
+    if len(ruleset.phases) > 1:
+        diagram = phase_diagram(ruleset)
+        opening.append(Section("phases", "", plain("The course of a game"), (diagram,)))
+    sections = (*opening, *parts, *appendices.appendices(ruleset))
+    return _finished(ruleset, "book", since, preface.blocks, sections, tuple(decks(ruleset)))
+
+
+def changes(rules: Rules, since: Rules, *, logic: bool = False) -> Book:
+    """Only the clauses that differ from an earlier version, for announcing a change."""
+    ruleset = rules._ir
+    preface, *parts = _text_of(rules, logic, since)
+    amended = {anchor("clause", id) for a in front.later(ruleset, since._ir) for id in a.clauses}
+    clauses = [clause for part in parts for clause in part.sections]
+    changed = tuple(each for each in clauses if each.anchor in amended or is_changed(each))
+    sections = [front.changes(ruleset, since._ir, parts)]
+    if changed:
+        sections.append(Section("clauses", "", plain("The clauses as amended"), (), changed))
+    blocks = preface.blocks if is_changed(preface) else ()
+    return _finished(ruleset, "changes", since, blocks, sections)
+
+
+def table_card(rules: Rules) -> Book:
+    """The text and tables of the clauses that the ruleset marks for it."""
+    writer = _Writer(rules)
+    marked = [clause for clause in rules._ir.clauses if clause.on_table_card]
+    if not marked:
+        hint = 'Mark the clauses that players need most: clause A-1 "Scoring", on the table card'
+        raise problem(f"No clause of {rules.name} is on the table card.", hint=hint)
+    sections = [writer.clause(clause, writer.statement(clause)) for clause in marked]
+    return _finished(rules._ir, "card", None, (), sections)
+
+
+def earlier(rules: Rules, version: str) -> Rules:
+    """The same ruleset as it stood at `version`, which may be written `league@1.0`."""
+    known = adopted_versions(rules)
+    wanted = version.rpartition("@")[2]
+    if wanted not in known:
+        hint = f"Name {listed(known)}."
+        raise problem(f"{rules.name}@{rules.version} has no earlier version {version}.", hint=hint)
+    amendments = rules._texts.amendments[: known.index(wanted)]
+    return Rules(evolve(rules._texts, amendments=amendments, drafts=()), rules._folder)
+
+
+def adopted_versions(rules: Rules) -> list[str]:
+    """Up to this one, oldest first."""
+    adopted = rules._ir.amendments[: len(rules._texts.amendments)]
+    return [rules._ir.base_version, *(each.version for each in adopted)]
+
+
+def _text_of(rules: Rules, logic: bool, since: Rules | None) -> Sequence[Section]:
+    """The preface, then the parts."""
+    sections = _Writer(rules).sections(logic)
+    return redline(_Writer(since).sections(logic), sections) if since else sections
+
+
+class _Writer:
+    def __init__(self, rules: Rules) -> None:
+        self._ruleset = rules._ir
+        self._prose = prose_of(rules)
+
+    def sections(self, logic: bool) -> list[Section]:
+        ruleset, storyteller = self._ruleset, Storyteller(self._ruleset)
+        clauses: dict[str | None, list[Section]] = {}
+        for clause in ruleset.clauses:
+            if clause.standing == "machinery" and not logic:
+                continue
+            blocks = [*self.statement(clause), *storyteller.examples(clause)]
+            blocks += [*history(ruleset, clause), *(_logic(clause) if logic else ())]
+            clauses.setdefault(clause.part, []).append(self.clause(clause, blocks))
+        sections = [Section("preface", "", (), self._paragraphs(ruleset.preface))]
+        if None in clauses:
+            sections.append(Section("rules", "", plain("The rules"), (), tuple(clauses[None])))
+        filled = {clause.part for clause in ruleset.clauses}
+        for part in ruleset.parts:
+            if part.id in clauses or part.id not in filled:
+                text, inner = self._paragraphs(part.paragraphs), tuple(clauses.get(part.id, ()))
+                id = anchor("part", part.id)
+                sections.append(Section(id, f"Part {part.id}", plain(part.title), text, inner))
+        return sections
+
+    def clause(self, clause: ir.Clause, blocks: Iterable[Block]) -> Section:
+        mark = mark_of(self._ruleset, clause.standing, clause.added_by)
+        id = anchor("clause", clause.id)
+        return Section(id, clause.id, plain(clause.title), tuple(blocks), mark=mark)
+
+    def statement(self, clause: ir.Clause) -> list[Block]:
+        """The clause's prose, then its tables."""
+        ruleset = self._ruleset
+        names = [each.name for each in clause.logic if each.sort in ("kind", "table")]
+        tables = (table_block(ruleset, ruleset.table[name]) for name in names)
+        return [*self._paragraphs(clause.paragraphs), *filter(None, tables)]
+
+    def _paragraphs(self, paragraphs: Iterable[ir.Paragraph]) -> tuple[Block, ...]:
+        return tuple(
+            Paragraph(
+                plain(self._prose[each]),
+                mark_of(self._ruleset, each.standing, each.origin.amendment),
+            )
+            for each in paragraphs
+        )
+
+
+def _logic(clause: ir.Clause) -> Iterator[Logic]:
+    """One-line rules stay together, and a longer one has a blank line on each side."""
+    source = ""
+    was_long = False
+    for rule in clause.logic:
+        if rule.sort != "example":
+            is_long = "\n" in rule.source.strip()
+            source += ("\n\n" if is_long or was_long else "\n") + rule.source.strip()
+            was_long = is_long
+    if source:
+        yield Logic(tuple(map(Span, source.strip().split("\n"))))
+
+
+def _finished(
+    ruleset: ir.Ruleset,
+    layout: Layout,
+    since: Rules | None,
+    preface: Sequence[Block],
+    sections: Sequence[Section],
+    cut_outs: Sequence[Deck] = (),
+) -> Book:
+    edition = front.edition(ruleset, since._ir if since else None)
+    book = Book(
+        ruleset.title, edition, layout, tuple(preface), (), tuple(sections), tuple(cut_outs)
+    )
+    return evolve(linked(book, ruleset), key=front.key(book, since is not None))

@@ -1,0 +1,194 @@
+"""A book before it has a format. Every string in it is plain text, never markup."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal, TypeVar
+
+import attrs
+from attrs import evolve, field, frozen
+
+from rulec.diagnostics import printable
+
+T = TypeVar("T")
+
+Change = Literal["", "added", "struck"]
+Layout = Literal["book", "changes", "card"]
+Tone = Literal["plain", "reading", "house rule", "amendment", "history"]
+
+
+@frozen
+class Span:
+    """`link` is the anchor of a section."""
+
+    text: str = field(converter=printable)
+    style: Literal["plain", "strong", "emphasis"] = "plain"
+    link: str = ""
+    change: Change = ""
+
+
+Text = tuple[Span, ...]
+
+
+@frozen
+class Mark:
+    """Says whose words these are. Published text has no label."""
+
+    tone: Tone = "plain"
+    label: str = ""
+
+
+@frozen
+class Paragraph:
+    text: Text
+    mark: Mark = Mark()
+
+
+@frozen
+class Bullets:
+    items: tuple[Text, ...]
+
+
+@frozen
+class Row:
+    cells: tuple[Text, ...]
+
+
+@frozen
+class Table:
+    """`numeric` says which columns hold numbers."""
+
+    title: Text
+    header: Row
+    rows: tuple[Row, ...]
+    numeric: tuple[bool, ...]
+    mark: Mark = Mark()
+
+
+@frozen
+class Example:
+    """Where the book can fold things away, it folds an example that `is_extra`."""
+
+    title: Text
+    text: Text
+    is_extra: bool = False
+
+
+@frozen
+class Logic:
+    """One span for each line of a clause's rules."""
+
+    lines: Text
+
+
+@frozen
+class Diagram:
+    """`words` says the same as the picture."""
+
+    svg: str
+    words: Bullets
+
+
+Block = Paragraph | Bullets | Table | Example | Logic | Diagram
+
+
+@frozen
+class Section:
+    """A part, a clause or an appendix."""
+
+    anchor: str
+    number: str
+    title: Text
+    blocks: tuple[Block, ...] = ()
+    sections: tuple[Section, ...] = ()
+    mark: Mark = Mark()
+
+    def walk(self) -> Iterator[Section]:
+        yield self
+        for section in self.sections:
+            yield from section.walk()
+
+
+@frozen
+class Card:
+    title: str
+    wording: str
+    figures: tuple[tuple[str, str], ...]
+    mark: Mark
+
+
+@frozen
+class Deck:
+    """Cards to cut out, from the table in `clause`."""
+
+    title: str
+    clause: str
+    cards: tuple[Card, ...]
+
+
+@frozen
+class Book:
+    """`edition` gives the version and date in words, and `key` explains the marks."""
+
+    title: str
+    edition: str
+    layout: Layout
+    preface: tuple[Block, ...]
+    key: tuple[Paragraph, ...]
+    sections: tuple[Section, ...]
+    decks: tuple[Deck, ...] = ()
+
+    def walk(self) -> Iterator[Section]:
+        for section in self.sections:
+            yield from section.walk()
+
+
+def plain(words: str) -> Text:
+    return (Span(words),) if words else ()
+
+
+def words_of(text: Iterable[Span]) -> str:
+    return "".join(span.text for span in text)
+
+
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def anchor(sort: str, id: str) -> str:
+    spelled = re.sub(r"[^a-z0-9.-]", lambda sign: f"_{ord(sign[0]):x}", id.lower())
+    return f"{sort}-{spelled}"
+
+
+def with_spans(node: T, rewrite: Callable[[Span], Iterable[Span]]) -> T:
+    """A copy of any part of a book, with each span replaced."""
+
+    def copy(value: Any) -> Any:
+        if isinstance(value, tuple):
+            if value and isinstance(value[0], Span):
+                return tuple(new for span in value for new in rewrite(span))
+            return tuple(map(copy, value))
+        if attrs.has(type(value)):
+            parts = attrs.asdict(value, recurse=False)
+            return evolve(value, **{name: copy(part) for name, part in parts.items()})
+        return value
+
+    copied: T = copy(node)
+    return copied
+
+
+def as_data(node: Any) -> Any:
+    """Any part of a book as JSON values. Each object's `kind` names its class."""
+    if isinstance(node, tuple):
+        return [as_data(each) for each in node]
+    if attrs.has(type(node)):
+        parts = {each.name: as_data(getattr(node, each.name)) for each in attrs.fields(type(node))}
+        return {"kind": type(node).__name__.lower(), **parts}
+    return node
+
+
+def changed_runs(text: Text) -> Iterator[tuple[Change, Iterable[Span]]]:
+    """Neighbouring spans that are struck, added or neither."""
+    return itertools.groupby(text, lambda span: span.change)

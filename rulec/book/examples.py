@@ -1,0 +1,164 @@
+"""A ruleset's examples as sentences: what is done, and in italics what follows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rulec import ir
+from rulec.book.document import Example, Span, Text, capitalised, plain
+from rulec.book.wording import Speaker, counted, is_plural_noun, reread
+from rulec.syntax import Node
+
+IN_PRINT = 2
+
+# How much each construct makes an example read like a program, and how much print will bear.
+_STRAIN = {"make": 2, "for_each": 4, "if": 4, "guarded": 4, "let": 1, "owned": 1, "of": 0.5}
+_MOST_STRAIN = 12
+
+
+class _Sentence(NamedTuple):
+    words: str
+    is_result: bool = False
+
+
+class Storyteller:
+    def __init__(self, ruleset: ir.Ruleset) -> None:
+        self._ruleset = ruleset
+        self._speaker = Speaker(ruleset)
+        self._examples = {example.name: example for example in ruleset.examples}
+
+    def examples(self, clause: ir.Clause) -> list[Example]:
+        """The first few that read plainly come first, and the others are extra."""
+        written = [(each, reread(each.source)) for each in clause.logic if each.sort == "example"]
+        strain = {logic: _strain(node) for logic, node in written}
+        plain_enough = [logic for logic in strain if strain[logic] <= _MOST_STRAIN]
+        # A reader most wants to see what an amendment changed.
+        plain_enough.sort(key=lambda logic: not logic.origin.amendment)
+        told = [
+            Example(
+                plain(logic.name), self._told(logic, node), logic not in plain_enough[:IN_PRINT]
+            )
+            for logic, node in written
+        ]
+        return sorted(told, key=lambda example: example.is_extra)
+
+    def _told(self, logic: ir.Logic, node: Node) -> Text:
+        spans: list[Span] = []
+        for words, is_result in self._block(node.children[1:], self._examples[logic.name].body):
+            sentence = capitalised(words) + ("" if words.endswith((".”", "!”", "?”")) else ".")
+            spans += [Span(" "), Span(sentence, "emphasis" if is_result else "plain")]
+        return tuple(spans[1:])
+
+    def _block(self, nodes: Sequence[Node], body: Sequence[ir.Statement]) -> Iterator[_Sentence]:
+        for node, statement in zip(nodes, body, strict=True):
+            yield from self._statement(node, statement)
+
+    def _statement(self, node: Node, statement: ir.Statement) -> Iterator[_Sentence]:
+        say = self._speaker.say
+        match statement:
+            case ir.ForEach(body=body):
+                yield self._headed(self._loop(node[0]), node[1].children, body)
+            case ir.If(then=then) if node.kind == "guarded":
+                yield self._headed(say(node[1]), node.children[:1], then)
+            case ir.If(then=then, otherwise=otherwise):
+                yield self._headed(f"if {say(node[0])}", node[1].children, then)
+                if branch := node.find("otherwise"):
+                    nodes = branch.children if branch[0].kind == "if" else branch[0].children
+                    yield self._headed("otherwise", nodes, otherwise)
+            case ir.Expect(actual=actual) if node.kind == "expect_equal":
+                for words in self._equality(node[0], node[1], actual.type):
+                    yield _Sentence(words, is_result=True)
+            case ir.Expect():
+                yield _Sentence(say(node[0]), is_result=True)
+            case ir.ExpectQuestion(clause=clause, about=about):
+                subject = f" on {say(node[1])}" if about else ""
+                yield _Sentence(f"the dealer must rule{subject}, under {clause}", is_result=True)
+            case ir.Call(sort="refused input"):
+                entry = self._happening(node, statement)
+                yield _Sentence(f"it is not allowed that {entry}", is_result=True)
+            case ir.Call(sort="input" | "event"):
+                yield _Sentence(self._happening(node, statement))
+            case ir.Call(name=name) if node[-1].kind == "number":
+                yield _Sentence(self._counted(node, self._ruleset.procedure[name].parameters[-1]))
+            case _:
+                yield _Sentence(self._action(node))
+
+    def _headed(self, head: str, nodes: Sequence[Node], body: Sequence[ir.Statement]) -> _Sentence:
+        inner = list(self._block(nodes, body))
+        words = "; ".join(each.words for each in inner)
+        return _Sentence(f"{head}, {words}", all(each.is_result for each in inner))
+
+    def _loop(self, loop: Node) -> str:
+        among = loop.find("among")
+        if among and among[0].kind == "through" and among[0][0].words == "1":
+            return self._speaker.say(loop).replace(" in 1 through ", " from 1 to ", 1)
+        return self._speaker.say(loop).replace(" in ", " among ", 1 if among else 0)
+
+    def _action(self, node: Node) -> str:
+        say = self._speaker.say
+        match node.kind:
+            case "set":
+                return f"suppose {say(node[0])} {self._is(node[0])} {say(node[1])}"
+            case "mark_as" | "unmark":
+                negation = "not " if node.kind == "unmark" else ""
+                return f"suppose {say(node[0])} {self._is(node[0])} {negation}{node[1].text}"
+            case "let" if node[1].words.partition(" ")[2].startswith(f"{node.name} with"):
+                return f"take {say(node[1])}"
+            case "let":
+                return f"call {say(node[1])} the {node.name}"
+            case "go_to":
+                return f"go on to {say(node[0])}"
+            case "answer":
+                return f"the dealer's ruling is {say(node[0])}"
+        return say(node)
+
+    def _counted(self, call: Node, parameter: ir.Variable) -> str:
+        """Says what a last number counts: `pull junk for 14 cards`, and `open 2 packs`."""
+        words, number = self._speaker.say(call), self._speaker.say(call[-1])
+        if not is_plural_noun(parameter.name):
+            return words
+        head = words.removesuffix(number).removesuffix(f"{parameter.name} for ")
+        return head + counted(number, parameter.name)
+
+    def _happening(self, node: Node, call: ir.Call) -> str:
+        ruleset = self._ruleset
+        event = ruleset.event[call.name] if call.sort == "event" else ruleset.input[call.name].event
+        details = []
+        for given, parameter in zip(node.children[1:], event.parameters, strict=True):
+            value = self._speaker.value(given, parameter.type)
+            if given.kind == "make" and len(event.parameters) == 1:
+                return f"{call.name} ({value.partition('(')[2]}"
+            is_bare = given.kind in ("number", "yes", "no") and len(event.parameters) > 1
+            if given.kind != "nothing":
+                details.append(f"{parameter.name} {value}" if is_bare else value)
+        return f"{call.name}: {', '.join(details)}" if details else call.name
+
+    def _equality(self, subject: Node, value: Node, type: ir.Type) -> Iterator[str]:
+        say = self._speaker.say
+        if _are_paired(subject, value):
+            for each, its_value in zip(subject.children, value.children, strict=True):
+                yield from self._equality(each, its_value, type.present.item)
+        elif subject.kind == "of" and _are_paired(subject[-1], value):
+            first, *others = zip(map(say, subject[-1].children), value.children, strict=True)
+            opening = f"{say(subject[0])} of {first[0]} {self._is(subject)} {say(first[1])}"
+            yield "; ".join([opening, *(f"of {owner}, {say(its)}" for owner, its in others)])
+        elif _is_nothing(value) and say(subject).startswith("the "):
+            yield f"there {self._is(subject)} no {say(subject).removeprefix('the ')}"
+        else:
+            yield f"{say(subject)} {self._is(subject)} {self._speaker.value(value, type)}"
+
+    def _is(self, subject: Node) -> str:
+        return "are" if self._speaker.is_plural(subject) else "is"
+
+
+def _are_paired(left: Node, right: Node) -> bool:
+    return left.kind == right.kind == "list" and len(left.children) == len(right.children) > 1
+
+
+def _is_nothing(value: Node) -> bool:
+    return value.kind == "nothing" or (value.kind == "list" and not value.children)
+
+
+def _strain(example: Node) -> float:
+    return len(example.children) / 2 + sum(_STRAIN.get(node.kind, 0) for node in example.walk())

@@ -1,0 +1,96 @@
+"""What a book says before its rules: the edition, the key to its marks and the latest changes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.book.document import (
+    Block,
+    Book,
+    Bullets,
+    Example,
+    Mark,
+    Paragraph,
+    Section,
+    Span,
+    Table,
+    Text,
+    capitalised,
+    plain,
+)
+from rulec.book.provenance import citation, long_date
+from rulec.book.redline import is_changed
+from rulec.diagnostics import listed
+from rulec.versions import DRAFT
+
+_MEANINGS = {
+    Mark("reading", "Reading"): (
+        "How a rule is played here, where the published text is silent or unclear."
+    ),
+    Mark("house rule", "House rule"): "Added for this edition. It is not a published rule.",
+    Mark("amendment", "Amendment"): "Written by a later amendment. It is not the published text.",
+}
+_PROPOSAL = " A proposal is this edition's own, and no decision of the game's publisher."
+_CORRECTION = " A correction mends a mistake in an earlier version."
+
+
+def edition(ruleset: ir.Ruleset, since: ir.Ruleset | None) -> str:
+    adopted = [each for each in ruleset.amendments if each.version != DRAFT]
+    version = adopted[-1].version if adopted else ruleset.base_version
+    date = adopted[-1].date if adopted else ruleset.base_date
+    if ruleset.version == DRAFT:
+        words = [f"Draft, not yet adopted, amending version {version}"]
+    else:
+        words = [f"Version {version}", *([long_date(date)] if date else [])]
+    return " · ".join([*words, *([f"changes since {since.version}"] if since else [])])
+
+
+def key(book: Book, is_redline: bool) -> tuple[Paragraph, ...]:
+    """Explains only the marks that the book uses."""
+    blocks = [*book.preface, *(block for section in book.walk() for block in section.blocks)]
+    marks = [each.mark for each in blocks if isinstance(each, Paragraph | Table)]
+    marks += [section.mark for section in book.walk() if section.mark.label]
+    labels = " ".join(mark.label for mark in marks).lower()
+    opening = "Unmarked text states the published rules."
+    if any(isinstance(block, Example) for block in blocks):
+        opening += " Numbers, tables and examples come from the logic that referees the game."
+    lines = [Paragraph(plain(opening))]
+    for mark, meaning in _MEANINGS.items():
+        if mark.tone == "amendment":
+            meaning += _PROPOSAL * ("proposal" in labels) + _CORRECTION * ("correction" in labels)
+        if any(each.tone == mark.tone for each in marks):
+            lines.append(Paragraph(plain(meaning), mark))
+    if is_redline:
+        old, new = Span("Old words", change="struck"), Span("new words", change="added")
+        lines.append(Paragraph((old, Span(" are struck, and "), new, Span(" are marked."))))
+    return tuple(lines)
+
+
+def later(ruleset: ir.Ruleset, since: ir.Ruleset) -> Sequence[ir.Amendment]:
+    return ruleset.amendments[len(since.amendments) :]
+
+
+def changes(ruleset: ir.Ruleset, since: ir.Ruleset, parts: Sequence[Section]) -> Section:
+    """`parts` are already marked."""
+    amendments = later(ruleset, since)
+    amended = {id for each in amendments for id in (*each.clauses, *each.repealed)}
+    clauses = [clause for part in parts for clause in part.sections]
+    ids = [each.number for each in clauses if each.number in amended or is_changed(each)]
+    blocks: list[Block] = [Paragraph(plain("Nothing has changed."))]
+    if amendments:
+        names = listed((f"clause {id}" for id in ids), "and", most=len(ids))
+        summary = (
+            f"What differs is in {names}." if ids else "No rule for players reads differently."
+        )
+        items = tuple(_announcement(ruleset, each) for each in amendments)
+        blocks = [Bullets(items), Paragraph(plain(summary))]
+    return Section("changes", "", plain(f"What has changed since {since.version}"), tuple(blocks))
+
+
+def _announcement(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Text:
+    name, about = citation(ruleset, amendment)
+    name = evolve(name, text=capitalised(name.text), style="strong")
+    return name, about, Span(" ".join((".", *amendment.reasons)))

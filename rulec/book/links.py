@@ -1,0 +1,49 @@
+"""Turns the ids of clauses in a book's text into links."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.book.document import Block, Book, Logic, Section, Span, anchor, with_spans
+
+_CANDIDATE = re.compile(r"(?P<named>\b[Cc]lause )?(?P<id>\w+(?:[-.]\w+)*)")
+
+
+def linked(book: Book, ruleset: ir.Ruleset) -> Book:
+    """A link to something that this book leaves out becomes plain text."""
+    present = {section.anchor for section in book.walk()}
+
+    def link(span: Span) -> Iterator[Span]:
+        if span.link:
+            yield span if span.link in present else evolve(span, link="")
+            return
+        position = 0
+        for match in _CANDIDATE.finditer(span.text):
+            id = match["id"]
+            is_meant = id in ruleset.clause and (match["named"] or _is_unmistakable(id))
+            if is_meant and anchor("clause", id) in present:
+                if match.start("id") > position:
+                    yield evolve(span, text=span.text[position : match.start("id")])
+                yield evolve(span, text=id, link=anchor("clause", id))
+                position = match.end()
+        if position < len(span.text):
+            yield evolve(span, text=span.text[position:])
+
+    def in_block(block: Block) -> Block:
+        return block if isinstance(block, Logic) else with_spans(block, link)
+
+    def in_section(section: Section) -> Section:
+        blocks, inner = map(in_block, section.blocks), map(in_section, section.sections)
+        return evolve(section, blocks=tuple(blocks), sections=tuple(inner))
+
+    preface, sections = map(in_block, book.preface), map(in_section, book.sections)
+    return evolve(book, preface=tuple(preface), sections=tuple(sections))
+
+
+def _is_unmistakable(id: str) -> bool:
+    """An id such as `3` or `A` is an ordinary word too, so it links only after `clause`."""
+    return not id.isalpha() and any(map(str.isalpha, id))

@@ -1,0 +1,51 @@
+"""A book as a PDF. Typst gets the book as JSON, so no text can be taken for markup."""
+
+from __future__ import annotations
+
+import json
+from importlib import resources
+from typing import Any, Literal, NamedTuple
+
+import typst
+
+from rulec.book.document import Book, as_data
+from rulec.book.highlight import tokens
+
+Paper = Literal["letter", "a4"]
+
+# A card takes the first (pages, type size) that it fits, and failing all, more pages.
+_CARD_FITS = ((1, 10.0), (1, 9.0), (2, 10.0), (2, 9.5), (2, 9.0), (2, 8.5), (2, 8.0), (2, 7.5))
+
+
+class Pdf(NamedTuple):
+    contents: bytes
+    pages: int
+
+
+def as_pdf(book: Book, paper: Paper = "letter") -> Pdf:
+    data = as_data(book)
+    _colour_logic(data["sections"])
+    if book.layout != "card":
+        return _typeset(data, paper, 11.0)
+    for pages, size in _CARD_FITS:
+        if (pdf := _typeset(data, paper, size)).pages <= pages:
+            return pdf
+    return _typeset(data, paper, 9.0)
+
+
+def _colour_logic(sections: list[dict[str, Any]]) -> None:
+    for section in sections:
+        _colour_logic(section["sections"])
+        for block in section["blocks"]:
+            for line in block.get("lines", ()):
+                line["tokens"] = list(tokens(line["text"]))
+
+
+def _typeset(book: dict[str, Any], paper: Paper, size: float) -> Pdf:
+    folder = resources.files(__package__) / "typst"
+    with resources.as_file(folder / "book.typ") as template:
+        job = json.dumps({"book": book, "paper": paper, "size": size})
+        compiler = typst.Compiler(template, sys_inputs={"job": job})
+        contents = compiler.compile(format="pdf")
+        assert isinstance(contents, bytes)
+        return Pdf(contents, int(compiler.query("<pages>", field="value", one=True)))

@@ -1,0 +1,83 @@
+"""Whose words each part of the book is: published, a reading, a house rule or an amendment's."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterator
+
+from rulec import ir
+from rulec.book.document import Mark, Paragraph, Span, anchor, capitalised, plain
+from rulec.versions import DRAFT
+
+HISTORY = Mark("history")
+
+
+def mark_of(ruleset: ir.Ruleset, standing: ir.Standing, version: str | None) -> Mark:
+    """For text of this standing, written by the amendment of that version if there is one."""
+    if version is None:
+        if standing == "reading" or standing == "house rule":
+            return Mark(standing, capitalised(standing))
+        return Mark()
+    name = name_of(ruleset, version)
+    if standing == "reading" or standing == "house rule":
+        return Mark("amendment", f"{capitalised(standing)}, by {name}")
+    return Mark("amendment", capitalised(name))
+
+
+def name_of(ruleset: ir.Ruleset, version: str) -> str:
+    """Such as `amendment 1.2 (proposal)`. All drafts share one version."""
+    amendments = [each for each in ruleset.amendments if each.version == version]
+    marks = [mark for mark in amendments[0].marks if all(mark in a.marks for a in amendments)]
+    name = "draft amendment" if version == DRAFT else f"amendment {version}"
+    return f"{name} ({', '.join(marks)})" if marks else name
+
+
+def anchor_of(ruleset: ir.Ruleset, amendment: ir.Amendment) -> str:
+    if amendment.version == DRAFT:
+        return anchor("draft", str(ruleset.amendments.index(amendment) + 1))
+    return anchor("amendment", amendment.version)
+
+
+def long_date(iso: str) -> str:
+    day = datetime.date.fromisoformat(iso)
+    return f"{day:%B} {day.day}, {day.year}"
+
+
+def citation(ruleset: ir.Ruleset, amendment: ir.Amendment) -> tuple[Span, Span]:
+    """Names an amendment, with a link to it, its title and its date."""
+    name = "a draft amendment" if amendment.version == DRAFT else f"amendment {amendment.version}"
+    about = [f"“{amendment.title}”", *(f"a {mark}" for mark in amendment.marks)]
+    when = f" on {long_date(amendment.date)}" if amendment.date else ""
+    return Span(name, link=anchor_of(ruleset, amendment)), Span(f" ({', '.join(about)}){when}")
+
+
+def history(ruleset: ir.Ruleset, clause: ir.Clause) -> Iterator[Paragraph]:
+    """Which amendments changed the clause, when and why."""
+    quoted = _versions_quoted(ruleset, clause)
+    for amendment in ruleset.amendments:
+        if clause.id in amendment.clauses:
+            opening = "Added by " if clause.added_by == amendment.version else "Changed by "
+        elif amendment.version in quoted:
+            opening = "A value in this clause follows "
+        else:
+            continue
+        why = " ".join((".", *amendment.reasons))
+        yield Paragraph((Span(opening), *citation(ruleset, amendment), *plain(why)), HISTORY)
+
+
+def _versions_quoted(ruleset: ir.Ruleset, clause: ir.Clause) -> set[str | None]:
+    """The amendments behind the values that the clause's prose takes from any clause."""
+    texts = tuple(paragraph.text for paragraph in clause.paragraphs)
+    used = tuple(ruleset.definition[id] for id in ir.Footprints(ruleset).of(texts).definitions)
+    origins = []
+    for node in ir.walk((texts, used)):
+        match node:
+            case ir.Case() | ir.Adjustment():
+                origins.append(node.origin)
+            case ir.Lookup(keys=(ir.Literal(value=key),)) if (
+                key in ruleset.table[node.table].row_of
+            ):
+                origins.append(ruleset.table[node.table].row_of[key][0])
+            case ir.Lookup() | ir.Keys():
+                origins += [row.origin for row in ruleset.table[node.table].rows]
+    return {origin.amendment for origin in origins}

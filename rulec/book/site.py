@@ -1,0 +1,201 @@
+"""A ruleset as the pages of a MkDocs site: each version's book, its changes and its table card."""
+
+from __future__ import annotations
+
+import html
+import io
+import json
+import logging
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import resources
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rulec.book import compose, highlight
+from rulec.book.document import (
+    Block,
+    Book,
+    Diagram,
+    Example,
+    Logic,
+    Mark,
+    Paragraph,
+    Section,
+    Table,
+)
+from rulec.book.markdown import Markdown, escape
+from rulec.book.pdf import Paper, as_pdf
+from rulec.compiler import Rules
+
+STYLESHEET = "rulebook.css"
+
+
+class Pages(NamedTuple):
+    """Files by name, all for one folder, and the titles of those that belong in a menu."""
+
+    files: dict[str, bytes]
+    menu: dict[str, str]
+
+
+def stylesheet() -> bytes:
+    return resources.files(__package__).joinpath(STYLESHEET).read_bytes()
+
+
+def pages_of(rules: Rules, paper: Paper = "letter", since: Rules | None = None) -> Pages:
+    older = [each for each in compose.adopted_versions(rules) if each != rules.version]
+    versions = [*(compose.earlier(rules, each) for each in older), rules]
+    names = {each.version: f"{each.version}.md" for each in versions} | {rules.version: "index.md"}
+    files = {"rulebook.pdf": as_pdf(compose.rulebook(rules, since=since), paper).contents}
+    menu = {"Rulebook": "index.md"}
+    downloads = {"Print the rulebook (PDF)": "rulebook.pdf"}
+
+    def add(name: str, book: Book, version: Rules, links: dict[str, str]) -> None:
+        page = _Page(_switcher(names, version.version), links, is_searched=name == "index.md")
+        files[name] = page.render(book).encode()
+
+    if any(clause.on_table_card for clause in rules._ir.clauses):
+        card = compose.table_card(rules)
+        files["table-card.pdf"] = as_pdf(card, paper).contents
+        files["table-card.md"] = (
+            _Page("", {"Print it (PDF)": "table-card.pdf"}).render(card).encode()
+        )
+        menu["Table card"] = "table-card.md"
+    for before, version in reversed(list(zip([None, *versions], versions, strict=False))):
+        links = dict(downloads) if version is rules else {}
+        if before:
+            changes = f"changes-{version.version}.md"
+            links[f"What changed since {before.version}"] = changes
+            book = compose.changes(version, before, logic=True)
+            add(changes, book, version, {"The whole book": names[version.version]})
+            menu[f"Changes in {version.version}"] = changes
+        book = compose.rulebook(version, logic=True, since=since if version is rules else None)
+        add(names[version.version], book, version, links)
+    return Pages(files, menu)
+
+
+def build(pages: Pages, title: str) -> dict[str, bytes]:
+    """The files of a site that opens straight from a folder and loads nothing from the network."""
+    from mkdocs.commands.build import build as build_site
+    from mkdocs.config import load_config
+
+    with tempfile.TemporaryDirectory() as scratch:
+        sources, site = Path(scratch, "docs"), Path(scratch, "site")
+        sources.mkdir()
+        for name, contents in {**pages.files, STYLESHEET: stylesheet()}.items():
+            (sources / name).write_bytes(contents)
+        settings: dict[str, Any] = {
+            # MkDocs takes its settings for HTML.
+            "site_name": html.escape(title),
+            "nav": [{name: page} for name, page in pages.menu.items()],
+            "not_in_nav": "*",
+            "use_directory_urls": False,
+            "theme": {
+                "name": "material",
+                "font": False,
+                "features": ["navigation.top", "toc.follow"],
+            },
+            # A browser will not load a search index from a folder.
+            "plugins": [],
+            "extra_css": [STYLESHEET],
+            "extra": {"generator": False},
+            "markdown_extensions": ["attr_list", "md_in_html", {"toc": {"permalink": True}}],
+        }
+        logging.getLogger("mkdocs").setLevel(logging.WARNING)
+        folders = {"docs_dir": str(sources), "site_dir": str(site)}
+        build_site(load_config(io.StringIO(json.dumps(settings | folders, ensure_ascii=False))))
+        built = (path for path in sorted(site.rglob("*")) if path.is_file())
+        return {
+            path.relative_to(site).as_posix(): path.read_bytes()
+            for path in built
+            if path.suffix != ".map" and "lunr" not in path.parts
+        }
+
+
+def _switcher(pages: dict[str, str], current: str) -> str:
+    if len(pages) == 1:
+        return ""
+    links = (
+        f"**{version}**" if version == current else f"[{version}]({page})"
+        for version, page in pages.items()
+    )
+    return f"Version {' '.join(links)}\n{{: .versions }}"
+
+
+class _Page(Markdown):
+    """Adds the classes that the stylesheet colours, and folds logic and extra examples away."""
+
+    def __init__(self, switcher: str, links: dict[str, str], is_searched: bool = False) -> None:
+        self._switcher = switcher
+        self._links = links
+        self._is_searched = is_searched
+
+    def render(self, book: Book) -> str:
+        title = html.escape(book.title if book.layout == "book" else book.edition)
+        about = {"title": title, "search": {"exclude": not self._is_searched}}
+        return f"---\n{json.dumps(about, ensure_ascii=False)}\n---\n\n{super().render(book)}"
+
+    def edition(self, book: Book) -> Iterator[str]:
+        links = "".join(f" · [{name}]({target})" for name, target in self._links.items())
+        yield f"{escape(book.edition)}{links}\n{{: .edition }}"
+        yield self._switcher
+
+    def key(self, book: Book) -> Iterator[str]:
+        yield from _folded("key", "How to read this book", super().key(book))
+
+    def contents(self, book: Book) -> Iterator[str]:
+        """The theme lists them beside the page."""
+        yield from ()
+
+    def heading(self, section: Section, level: int) -> Iterator[str]:
+        yield f"{'#' * level} {self.title(section)} {{#{section.anchor}}}"
+        if section.mark.label:
+            yield f"{self.tag(section.mark).strip()}\n{{: .standing }}"
+
+    def tag(self, mark: Mark) -> str:
+        return f' <span class="tag {_class(mark)}">{escape(mark.label)}</span>' * bool(mark.label)
+
+    def blocks(self, blocks: Sequence[Block]) -> Iterator[str]:
+        yield from super().blocks([each for each in blocks if not isinstance(each, Logic)])
+        if extra := [each for each in blocks if isinstance(each, Example) and each.is_extra]:
+            is_alone = len(extra) == sum(isinstance(each, Example) for each in blocks)
+            summary = f"{'Examples' if is_alone else 'More examples'} ({len(extra)})"
+            yield from _folded("examples", summary, map(self.example, extra))
+        yield from (self.logic(each) for each in blocks if isinstance(each, Logic))
+
+    def paragraph(self, paragraph: Paragraph) -> str:
+        mark = paragraph.mark
+        classes = f".marked .{_class(mark)}" if mark.label else f".{_class(mark)}"
+        return self.labelled(paragraph) + f"\n{{: {classes} }}" * (mark.tone != "plain")
+
+    def table(self, table: Table) -> Iterator[str]:
+        title, grid = super().table(table)
+        yield from (f"{title}\n{{: .caption }}", grid)
+
+    def example(self, example: Example) -> str:
+        return f"{super().example(example)}\n{{: .worked }}"
+
+    def logic(self, logic: Logic) -> str:
+        lines = (
+            f'<span class="{line.change}">{highlight.as_html(line.text)}</span>'
+            if line.change
+            else highlight.as_html(line.text)
+            for line in logic.lines
+        )
+        # On one line, so that nothing in it can look like Markdown's fences.
+        code = f'<div class="highlight"><pre><code>{"&#10;".join(lines)}</code></pre></div>'
+        return f'<details class="logic"><summary>Logic</summary>{code}</details>'
+
+    def diagram(self, diagram: Diagram) -> Iterator[str]:
+        yield f'<div class="phases">{diagram.svg}</div>'
+        yield from _folded("words", "In words", super().diagram(diagram))
+
+
+def _class(mark: Mark) -> str:
+    return mark.tone.replace(" ", "-")
+
+
+def _folded(name: str, summary: str, chunks: Iterable[str]) -> Iterator[str]:
+    yield f'<details class="{name}" markdown="1"><summary>{summary}</summary>'
+    yield from chunks
+    yield "</details>"

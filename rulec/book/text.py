@@ -1,0 +1,71 @@
+"""A book as plain text, to paste into a listing: a paragraph a line, and no lined-up columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rulec.book.document import (
+    Block,
+    Book,
+    Bullets,
+    Diagram,
+    Example,
+    Logic,
+    Paragraph,
+    Section,
+    Table,
+    Text,
+    changed_runs,
+)
+
+_BRACKETS = {"": "{}", "struck": "[-{}-]", "added": "[+{}+]"}
+
+
+def as_text(book: Book) -> str:
+    opening = (block for each in (*book.preface, *book.key) for block in _block(each))
+    sections = (block for section in book.sections for block in _section(section, book))
+    return "\n\n".join([f"{book.title}\n{book.edition}", *opening, *sections]) + "\n"
+
+
+def _section(section: Section, book: Book) -> Iterator[str]:
+    label = f"[{section.mark.label}]" if section.mark.label else ""
+    heading = " ".join(filter(None, (section.number, _text(section.title), label)))
+    is_chapter = book.layout != "card" and any(section is each for each in book.sections)
+    yield f"\n{heading}\n{'=' * min(len(heading), 40)}" if is_chapter else heading
+    for block in section.blocks:
+        yield from _block(block)
+    for inner in section.sections:
+        yield from _section(inner, book)
+
+
+def _block(block: Block) -> Iterator[str]:
+    match block:
+        case Paragraph(text, mark):
+            yield f"{mark.label}: {_text(text)}" if mark.label else _text(text)
+        case Bullets(items):
+            yield "\n".join(f"- {_text(item)}" for item in items)
+        case Table():
+            yield "\n".join(_table(block))
+        case Example(title, text, is_extra=False):
+            yield f"Example: {_text(title)}. {_text(text)}"
+        case Logic(lines):
+            yield "\n".join(f"    {_text((line,))}".rstrip() for line in lines)
+        case Diagram(words=words):
+            yield from _block(words)
+
+
+def _table(table: Table) -> Iterator[str]:
+    label = f" [{table.mark.label}]" if table.mark.label else ""
+    first, *headings = map(_text, table.header.cells)
+    yield f"{_text(table.title)}{label}, by {first[:1].lower()}{first[1:]}:"
+    for row in table.rows:
+        key, *cells = map(_text, row.cells)
+        named = [f"{name}: {cell}" for name, cell in zip(headings, cells, strict=True) if cell]
+        yield " | ".join([f"- {key}", *named])
+
+
+def _text(text: Text) -> str:
+    return "".join(
+        _BRACKETS[change].format("".join(span.text for span in run))
+        for change, run in changed_runs(text)
+    )

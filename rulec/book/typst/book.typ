@@ -1,0 +1,164 @@
+// The pages of a book, of a notice of changes and of a table card. `job` comes from pdf.py.
+
+#import "blocks.typ": blocks, grey, hairline, ink, small-label, tag, words
+#import "cards.typ": sheets
+
+#let job = json(bytes(sys.inputs.job))
+#let book = job.book
+#let gutter = 1.6cm
+
+#set document(title: book.title, description: book.edition, date: none)
+#set page(paper: if job.paper == "a4" { "a4" } else { "us-letter" })
+#set text(font: "Libertinus Serif", size: job.size * 1pt, lang: "en", hyphenate: false)
+#set par(leading: 0.55em, spacing: 0.9em)
+#set list(marker: text(fill: ink)[•])
+// A word wider than the page may break anywhere.
+#show regex("\S{45,}"): it => it.text.clusters().map(box).join(h(0pt))
+
+#let titled(section) = {
+  if section.number != "" { section.number + h(0.6em) }
+  words(section.title)
+}
+
+// A heading's own text goes to the bookmarks, and `look` goes on the page.
+#let headed(section, level, look) = {
+  show heading: it => block(sticky: true, above: 1.7em, below: 0.75em, look)
+  let name = (section.number, section.title.map(span => span.text).join(default: ""))
+  [#heading(level: level, name.join(" ").trim())#label(section.anchor)]
+}
+
+#let clause(section) = {
+  headed(section, 2, {
+    set text(size: 1.06 * job.size * 1pt, fill: ink)
+    layout(_ => if measure(section.number).width < gutter - 2mm {
+      pad(left: -gutter, grid(
+        columns: (gutter, 1fr),
+        section.number, words(section.title) + tag(section.mark),
+      ))
+    } else { titled(section) + tag(section.mark) })
+  })
+  blocks(section.blocks)
+}
+
+#let chapter(section) = {
+  v(1.2em, weak: true)
+  headed(section, 1, pad(top: 0.6em, {
+    if section.number != "" {
+      block(below: 0.55em, text(size: 11pt, small-label(section.number, grey)))
+    }
+    block(below: 0.45em, text(size: 20pt, weight: "regular", fill: ink, words(section.title)))
+    line(length: 100%, stroke: 0.7pt + ink)
+  }))
+  pad(left: gutter, blocks(section.blocks) + section.sections.map(clause).join())
+}
+
+#let running-head = context {
+  let here-on = query(heading.where(level: 1)).filter(it => it.location().page() <= here().page())
+  let opens-page = it => it.location().page() < here().page() or it.location().position().y < 4cm
+  let current = here-on.filter(opens-page)
+  set text(size: 9pt, fill: grey)
+  grid(columns: (1fr, auto), smallcaps(book.title), if current != () { emph(current.last().body) })
+}
+
+#let running-foot = context {
+  set text(size: 9pt, fill: grey)
+  grid(columns: (1fr, auto), book.edition, counter(page).display())
+}
+
+#let contents = {
+  let entry(section, look) = link(label(section.anchor), context look(
+    str(counter(page).at(label(section.anchor)).first()),
+  ))
+  block(below: 0.9em, text(size: 20pt, fill: ink)[Contents])
+  set text(size: 10pt)
+  set par(spacing: 0.55em, leading: 0.4em)
+  let lines = ()
+  for section in book.sections {
+    lines.push(block(above: 1.2em, below: 0.6em, sticky: section.sections != (), entry(
+      section,
+      page => text(fill: ink, weight: "bold", grid(columns: (1fr, auto), titled(section), page)),
+    )))
+    for inner in section.sections {
+      lines.push(block(spacing: 0.55em, entry(inner, page => grid(
+        columns: (3.2em, 1fr, 1.5em),
+        align: (left, left, right + bottom),
+        inner.number, words(inner.title) + box(width: 1fr, text(fill: luma(160), repeat[ .])), page,
+      ))))
+    }
+  }
+  if book.decks != () {
+    lines.push(block(above: 1.2em, entry((anchor: "cards"), page => text(
+      fill: ink,
+      weight: "bold",
+      grid(columns: (1fr, auto), [Cards to cut out], page),
+    ))))
+  }
+  // Two columns of even height, where they fit on one page.
+  layout(space => {
+    let body = lines.join()
+    let height = measure(body, width: space.width / 2 - 5mm).height / 2 + 3em.to-absolute()
+    block(height: if height < 20cm { height } else { auto }, columns(2, gutter: 1cm, body))
+  })
+}
+
+#let masthead(size) = {
+  block(below: 0.5em, text(size: size, fill: ink, par(leading: 0.3em, book.title)))
+  line(length: 100%, stroke: 1.2pt + ink)
+  block(above: 0.8em, text(size: 1.05em, fill: grey, book.edition))
+}
+
+#let cover = page(header: none, footer: none, margin: (x: 3.4cm, y: 3cm), {
+  v(2fr)
+  block(below: 1.4em, text(size: 14pt, small-label("Rulebook", grey)))
+  masthead(40pt)
+  v(1.6em)
+  text(size: 12.5pt, blocks(book.preface))
+  v(3fr)
+  block(below: 0.9em, sticky: true, small-label("How to read this book", ink))
+  text(size: 10pt, blocks(book.key))
+})
+
+#if book.layout == "card" {
+  set page(margin: (x: 1.3cm, top: 1.3cm, bottom: 1.6cm), columns: 2, footer: running-foot)
+  set columns(gutter: 7mm)
+  set par(leading: 0.45em, spacing: 0.7em)
+  place(top, scope: "parent", float: true, clearance: 1em, block(
+    width: 100%,
+    stroke: (bottom: 1.2pt + ink),
+    inset: (bottom: 0.5em),
+    text(size: 20pt, fill: ink, book.title) + h(1fr) + text(size: 12pt, small-label("Table card", grey)),
+  ))
+  for section in book.sections {
+    show heading: it => block(sticky: true, above: 1.1em, below: 0.55em, text(
+      size: 1.08 * job.size * 1pt,
+      fill: ink,
+      titled(section) + tag(section.mark),
+    ))
+    [#heading(section.number)#label(section.anchor)]
+    blocks(section.blocks)
+  }
+  block(breakable: false, above: 1.2em, stroke: (top: hairline), inset: (top: 0.7em), text(
+    size: 0.85em,
+    blocks(book.key),
+  ))
+} else {
+  set page(margin: (x: 2.7cm, top: 2.6cm, bottom: 2.4cm), footer: running-foot)
+  if book.layout == "book" {
+    cover
+    contents
+  } else {
+    masthead(28pt)
+    text(size: 10pt, blocks(book.key))
+    blocks(book.preface)
+  }
+  set page(header: running-head) if book.layout == "book"
+  for section in book.sections { chapter(section) }
+  if book.decks != () {
+    set page(header: none, margin: (x: 1.3cm, top: 1.3cm, bottom: 1.8cm))
+    show heading: none
+    [#heading[Cards to cut out]#label("cards")]
+    for deck in book.decks { sheets(deck) }
+  }
+}
+
+#context [#metadata(counter(page).final().first()) <pages>]

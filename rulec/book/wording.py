@@ -1,0 +1,135 @@
+"""Says a rule's expressions aloud. The author's words stay; brackets and quotes become English."""
+
+from __future__ import annotations
+
+import itertools
+import re
+import textwrap
+from collections.abc import Sequence
+
+from rulec import ir
+from rulec.book.provenance import long_date
+from rulec.diagnostics import Source, listed
+from rulec.syntax import Node, parse
+
+_NAMES = ("reference", "indefinite")
+_ENDS_PLURAL = re.compile(r"[a-z]*[^su\W]s\b", re.I)
+
+
+def reread(source: str) -> Node:
+    """The syntax of one rule, which keeps the wording that the IR has resolved away."""
+    clause = parse(Source("", f'clause A ""\n{textwrap.indent(source, "    ")}\n'))[0]
+    return clause[-1]
+
+
+def is_plural_noun(name: str) -> bool:
+    """Such as `prizes won`."""
+    return any(_ENDS_PLURAL.fullmatch(word) for word in name.split())
+
+
+def counted(number: str, plural: str) -> str:
+    return f"{number} {plural.removesuffix('s') if number == '1' else plural}"
+
+
+class Speaker:
+    def __init__(self, ruleset: ir.Ruleset) -> None:
+        self._ruleset = ruleset
+        examples = " ".join(
+            each.source
+            for clause in ruleset.clauses
+            for each in clause.logic
+            if each.sort == "example"
+        )
+        # If the examples say `the Bills`, then every team is `the` something.
+        self._takes_the: set[str] = set()
+        for table in ruleset.tables:
+            values = [str(value) for value in table.row_of] if table.is_kind else []
+            names = [re.escape(value) for value in values if value[:1].isupper()]
+            if names and re.search(rf"(?:to|for|be) the (?:{'|'.join(names)})$", examples, re.M):
+                self._takes_the.update(values)
+
+    def say(self, node: Node) -> str:
+        match node.kind:
+            case "brackets":
+                return self.say(node[0])
+            case "text":
+                return self._text(node[0].text)
+            case "number":
+                return node[0].text.replace("-", "−")
+            case "date":
+                return long_date(node[0].text)
+            case "reference" if node.words in self._takes_the:
+                return f"the {node.words}"
+            case "list":
+                return self._list(node.children)
+            case "make":
+                return self._record(node, node[0].words if node.find(*_NAMES) else "")
+            case "of" if len(node.children) > 2:
+                return f"{node[0].words} of {_and([self.say(each) for each in node.children[1:]])}"
+        return self._spliced(node)
+
+    def value(self, node: Node, type: ir.Type) -> str:
+        """Like `say`, where the type names a record that the words leave unnamed."""
+        if type.core.form == "record" and node.kind == "make":
+            return self._record(node, type.core.described)
+        if type.core.form == "record" and node.kind == "list" and node.children:
+            return _and([self.value(each, type) for each in node.children])
+        return self.say(node)
+
+    def is_plural(self, node: Node) -> bool:
+        """Judged by the noun that the expression starts with."""
+        if node.kind == "list":
+            return len(node.children) > 1
+        head = node[1] if node.kind == "owned" else node
+        while head.children and head.kind not in ("name", "owned"):
+            head = head[0]
+        if head.kind == "owned":
+            return self.is_plural(head)
+        return is_plural_noun(head.text)
+
+    def _text(self, words: str) -> str:
+        if words in self._takes_the:
+            return f"the {words}"
+        return f"“{words}”" if words else "blank"
+
+    def _list(self, items: Sequence[Node]) -> str:
+        runs = itertools.groupby(map(self.say, items))
+        said = [words + _times(len(list(run))) for words, run in runs]
+        if said and all(each.startswith("the ") for each in said):
+            said[1:] = [each.removeprefix("the ") for each in said[1:]]
+        return _and(said) or "none"
+
+    def _record(self, node: Node, noun: str) -> str:
+        return f"{noun} ({', '.join(map(self._setting, node.all('setting')))})".lstrip()
+
+    def _setting(self, setting: Node) -> str:
+        name, value = setting[0].text, setting[1]
+        is_plural = is_plural_noun(name)
+        if value.kind in ("yes", "no"):
+            return name if value.kind == "yes" else f"not {name}"
+        if value.kind == "number" and is_plural:
+            return counted(self.say(value), name)
+        if value.kind == "list" and len(value.children) == 1 and is_plural:
+            name = name.removesuffix("s")
+        said = re.sub("[“”]", "", self.say(value))
+        return f"{name}: {said.removeprefix('the ')}"
+
+    def _spliced(self, node: Node) -> str:
+        written, position, said = node.span.source.text, node.span.start, ""
+        for child in node.children:
+            if child.span.start >= position:
+                said += _one_line(written[position : child.span.start]) + self.say(child)
+                position = child.span.end
+        return said + _one_line(written[position : node.span.end])
+
+
+def _and(words: Sequence[str]) -> str:
+    return listed(words, "and", most=len(words))
+
+
+def _times(count: int) -> str:
+    return {1: "", 2: " (twice)"}.get(count, f" ({count} times)")
+
+
+def _one_line(between: str) -> str:
+    return re.sub(r"\s+", " ", re.sub(r"#.*\n", " ", between))
