@@ -23,8 +23,12 @@ class Gaps:
         self.questions.update(asked)
         self.games.update(set(asked))
 
+    def merge(self, other: Gaps) -> None:
+        self.questions += other.questions
+        self.games += other.games
+
     def to_json(self, ruleset: ir.Ruleset) -> list[dict[str, Any]]:
-        """Gaps that never asked are listed too."""
+        """Gaps that never asked are listed too, and so are exceptions that clashed."""
         return [
             {
                 "clause": gap[1],
@@ -32,7 +36,7 @@ class Gaps:
                 "questions": self.questions[gap],
                 "games": self.games[gap],
             }
-            for gap in gaps_of(ruleset)
+            for gap in dict.fromkeys((*gaps_of(ruleset), *sorted(self.games)))
         ]
 
 

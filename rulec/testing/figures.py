@@ -1,0 +1,46 @@
+"""A simulation's figures in words, the same in the terminal and on a page."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+Figure = Mapping[str, Any]
+
+
+def amount(value: float, is_share: bool, sign: str = "") -> str:
+    return f"{value * 100:{sign}.1f}%" if is_share else f"{value:{sign},.2f}"
+
+
+def middle(row: Figure) -> float:
+    return float(row["share"] if "share" in row else row["mean"])
+
+
+def estimate(row: Figure) -> str:
+    return amount(middle(row), "share" in row)
+
+
+def spread(row: Figure) -> dict[str, str]:
+    enough = {f"{each}%": row["percentiles"][each] for each in ("95", "99")}
+    values = {"least": row["least"], "median": row["median"], **enough, "most": row["most"]}
+    return {label: f"{value:,}" for label, value in values.items()}
+
+
+def span(interval: Sequence[float] | None, is_share: bool, sign: str = "") -> str:
+    return " to ".join(amount(each, is_share, sign) for each in interval or ())
+
+
+def with_margin(row: Figure) -> str:
+    """Such as `25.0% ±2.7`. The margin is the interval's longer side."""
+    if not row["interval"]:
+        return estimate(row)
+    margin = max(abs(end - middle(row)) for end in row["interval"])
+    return f"{estimate(row)} ±{amount(margin, 'share' in row).removesuffix('%')}"
+
+
+def is_grouped(statistic: Figure) -> bool:
+    return any(row["group"] is not None for row in statistic["rows"])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,143 @@
+"""Running totals of a statistic, and the figures that they give.
+
+Totals are whole numbers, so no figure depends on how the games were split among workers. Values of
+one game are not independent, so every interval takes the game as its unit.
+"""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+import math
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from attrs import Factory, define
+
+Interval = tuple[float, float]
+
+PERCENTILES = (5, 25, 75, 95, 99)
+
+_Z = 1.959964
+"""A 95% interval reaches this many standard errors to each side."""
+_FEWEST_GAMES = 5
+_EXACT_BELOW = 10_000
+
+
+@define
+class Products:
+    """Σ of each game's (sum, count) on one side times its (sum, count) on another."""
+
+    ss: int = 0
+    sc: int = 0
+    cs: int = 0
+    cc: int = 0
+
+    def add(self, s: int, c: int, other_s: int, other_c: int) -> None:
+        self.ss += s * other_s
+        self.sc += s * other_c
+        self.cs += c * other_s
+        self.cc += c * other_c
+
+    def merge(self, other: Products) -> None:
+        self.ss += other.ss
+        self.sc += other.sc
+        self.cs += other.cs
+        self.cc += other.cc
+
+    def covariance(self, one: Tally, other: Tally) -> Fraction:
+        """Of the two tallies' means, each a ratio of sums."""
+        a, b = one.mean, other.mean
+        residual = self.ss - b * self.sc - a * self.cs + a * b * self.cc
+        return residual / (one.count * other.count)
+
+
+@define
+class Tally:
+    """A yes counts as 1. `games` counts those that gave a value."""
+
+    games: int = 0
+    count: int = 0
+    total: int = 0
+    squares: Products = Factory(Products)
+    histogram: Counter[int] = Factory(Counter)
+
+    def add_game(self, values: Sequence[int]) -> None:
+        total, count = sum(values), len(values)
+        self.games += 1
+        self.count += count
+        self.total += total
+        self.squares.add(total, count, total, count)
+        if count == 1:
+            self.histogram[total] += 1
+        else:
+            self.histogram.update(values)
+
+    def merge(self, other: Tally) -> None:
+        self.games += other.games
+        self.count += other.count
+        self.total += other.total
+        self.squares.merge(other.squares)
+        for value, times in other.histogram.items():
+            self.histogram[_coarse(int(value))] += times
+
+    @property
+    def mean(self) -> Fraction:
+        return Fraction(self.total, self.count)
+
+    @property
+    def variance(self) -> Fraction:
+        """Of the mean."""
+        return self.squares.covariance(self, self)
+
+    def share_interval(self) -> Interval:
+        """Wilson's, on as many independent values as the games' spread is worth."""
+        p, variance = float(self.mean), float(self.variance)
+        size = min(p * (1 - p) / variance, self.count) if variance else self.games
+        room = _Z * _Z / size
+        reach = math.sqrt(p * (1 - p) * room + room * room / 4)
+        low, high = ((p + room / 2 + each) / (1 + room) for each in (-reach, reach))
+        return max(0.0, low), min(1.0, high)
+
+    def percentile(self, percent: int) -> int:
+        """The least value that is enough for `percent` in 100."""
+        values = sorted(self.histogram)
+        running = list(itertools.accumulate(self.histogram[each] * 100 for each in values))
+        return values[bisect.bisect_left(running, self.count * percent)]
+
+    def to_json(self, is_share: bool) -> dict[str, Any]:
+        counts = {"games": self.games, "count": self.count}
+        if is_share:
+            interval = rounded(self.share_interval())
+            return {**counts, "share": round(float(self.mean), 6), "interval": interval}
+        return {
+            **counts,
+            "mean": round(float(self.mean), 6),
+            "interval": rounded(interval_around(self.mean, self.variance, self.games)),
+            "least": min(self.histogram),
+            "median": self.percentile(50),
+            "percentiles": {str(each): self.percentile(each) for each in PERCENTILES},
+            "most": max(self.histogram),
+            "histogram": [list(each) for each in sorted(self.histogram.items())],
+        }
+
+
+def interval_around(mean: Fraction, variance: Fraction, games: int) -> Interval | None:
+    """Student's, by its series in 1/freedom. Too few games give none."""
+    if games < _FEWEST_GAMES:
+        return None
+    freedom = games - 1
+    t = _Z + 2.372272 / freedom + 2.822500 / freedom**2 + 2.555850 / freedom**3
+    reach = t * math.sqrt(variance * games / freedom)
+    return float(mean) - reach, float(mean) + reach
+
+
+def rounded(interval: Interval | None) -> list[float] | None:
+    return interval and [round(each, 6) + 0.0 for each in interval]
+
+
+def _coarse(value: int) -> int:
+    """Keeps four digits, so that a histogram stays small whatever the values."""
+    return value if abs(value) < _EXACT_BELOW else round(value, 4 - len(str(abs(value))))
