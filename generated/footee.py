@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator
+from math import floor
 from typing import ClassVar, Final, NamedTuple
 
 from rulec import runtime as rt
@@ -257,10 +258,10 @@ LONG_DISTANCE: Final[int] = 8
 LAST_GASP: Final[int] = 28
 # H-4: the two-point margins are [-10, -5, -2, 1, 5]
 TWO_POINT_MARGINS: Final[tuple[int, ...]] = (-10, -5, -2, 1, 5)
-# H-6: base weight is 2
-BASE_WEIGHT: Final[int] = 2
-# H-6: favourite weight is 6
-FAVOURITE_WEIGHT: Final[int] = 6
+# H-6: base weight is 4
+BASE_WEIGHT: Final[int] = 4
+# H-6: favourite weight is 14
+FAVOURITE_WEIGHT: Final[int] = 14
 # H-6: shy weight is 1
 SHY_WEIGHT: Final[int] = 1
 # H-7: telling repeats is 2
@@ -284,13 +285,13 @@ READING_OF_DIE_AND_PIP: Final[dict[tuple[Die, int], Outcome]] = {
     ("TE", 3): "failure", ("TE", 4): "success", ("TE", 5): "success", ("TE", 6): "success",
     ("RB", 1): "turnover", ("RB", 2): "failure", ("RB", 3): "success", ("RB", 4): "success",
     ("RB", 5): "success", ("RB", 6): "explosive", ("QB", 1): "sack", ("QB", 2): "steady",
-    ("QB", 3): "steady", ("QB", 4): "steady", ("QB", 5): "steady", ("QB", 6): "boost"
+    ("QB", 3): "steady", ("QB", 4): "steady", ("QB", 5): "boost", ("QB", 6): "boost"
 }
 YARDS_OF_DIE_AND_PIP: Final[dict[tuple[Die, int], int]] = {
     ("WR", 1): 6, ("WR", 2): 0, ("WR", 3): 7, ("WR", 4): 9, ("WR", 5): 13, ("WR", 6): 0,
     ("TE", 1): 4, ("TE", 2): 5, ("TE", 3): 0, ("TE", 4): 6, ("TE", 5): 7, ("TE", 6): 8,
     ("RB", 1): 0, ("RB", 2): 0, ("RB", 3): 3, ("RB", 4): 4, ("RB", 5): 5, ("RB", 6): 12,
-    ("QB", 1): -6, ("QB", 2): 0, ("QB", 3): 0, ("QB", 4): 0, ("QB", 5): 0, ("QB", 6): 3
+    ("QB", 1): -6, ("QB", 2): 0, ("QB", 3): 0, ("QB", 4): 0, ("QB", 5): 3, ("QB", 6): 3
 }
 DICE_OF_PLAY_CARD: Final[dict[PlayCard, tuple[Die, ...]]] = {
     "WR Route": ("WR", "QB"),
@@ -495,7 +496,7 @@ PACKS_OF_ARCHETYPE: Final[dict[Archetype, tuple[Pack, ...]]] = {
     "Air Raid": ("Momentum", "Injuries"),
     "Ground-and-Pound": ("Weather", "Injuries"),
     "Chaos Defense": ("Weather", "Momentum"),
-    "Pro Style": ("Weather", "Momentum")
+    "Pro Style": ("Momentum", "Injuries")
 }
 PASS_YARDS_OF_EVENT_CARD: Final[dict[EventCard, int]] = {
     "Fair Weather": 0, "Rain": -1, "Snow": -1, "Mud": 0, "Headwind": -2, "Tailwind": 1, "Fog": 0,
@@ -520,9 +521,9 @@ EXPLOSIVE_YARDS_OF_EVENT_CARD: Final[dict[EventCard, int]] = {
 }
 FAVOURITE_PLAYS_OF_ARCHETYPE: Final[dict[Archetype, tuple[PlayCard, ...]]] = {
     "Air Raid": ("Smash", "Play Action", "Bootleg", "Checkdown", "Slot Attack"),
-    "Ground-and-Pound": ("RB Run", "QB Sneak", "Play Action", "End Around"),
+    "Ground-and-Pound": ("RB Run", "Draw Play", "End Around", "Screen Pass", "Flood"),
     "Chaos Defense": ("Screen Pass", "End Around", "Draw Play", "Play Action"),
-    "Pro Style": ("TE Route", "RB Run", "Levels", "Play Action")
+    "Pro Style": ("Bootleg", "RB Run", "Levels", "Play Action")
 }
 FAVOURITE_COVERS_OF_ARCHETYPE: Final[dict[Archetype, tuple[CoverCard, ...]]] = {
     "Air Raid": ("Dime Shell", "Match", "Hard Flat", "Blitz"),
@@ -543,26 +544,26 @@ ARCHETYPE_OF_FRANCHISE: Final[dict[Franchise, Archetype]] = {
 }
 TRAITS_OF_ARCHETYPE: Final[dict[Archetype, tuple[Trait, ...]]] = {
     "Air Raid": (
-        "Elite QB", "Speed WR", "Sure Hands", "Tempo", "Iron Line", "Shutdown Corner", "Deep Shell",
-        "Ball Hawks"
+        "Elite QB", "Speed WR", "Sure Hands", "Tempo", "Iron Line", "Return Threat", "Deep Shell",
+        "Clutch Kicker"
     ),
     "Ground-and-Pound": (
         "Power RB", "Iron Line", "Mudders", "Run Wall", "Gap Discipline", "Clutch Kicker",
-        "Deep Shell", "Tempo"
+        "Sure Hands", "Tempo"
     ),
     "Chaos Defense": (
         "Blitz Monsters", "Ball Hawks", "Shutdown Corner", "Run Wall", "Return Threat", "Mudders",
-        "Tempo", "Clutch Kicker"
+        "Tempo", "Deep Shell"
     ),
     "Pro Style": (
-        "Reliable TE", "Elite QB", "Clutch Kicker", "Sure Hands", "Gap Discipline", "Return Threat",
-        "Deep Shell", "Run Wall"
+        "Reliable TE", "Elite QB", "Clutch Kicker", "Sure Hands", "Iron Line", "Return Threat",
+        "Deep Shell", "Tempo"
     )
 }
 
 
 @functools.lru_cache(maxsize=4096)
-def play_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tuple[int, ...]:
+def _play_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tuple[int, ...]:
     return rt.running_weights(
         appeal_of_play_card_and_archetype_and_situation_and_yes_or_no(
             play_card, archetype, mood, foul
@@ -572,7 +573,7 @@ def play_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tupl
 
 
 @functools.lru_cache(maxsize=4096)
-def cover_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tuple[int, ...]:
+def _cover_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tuple[int, ...]:
     return rt.running_weights(
         fit_of_cover_card_and_archetype_and_situation_and_yes_or_no(
             cover_card, archetype, mood, foul
@@ -682,6 +683,16 @@ def receivers_of_play_card(play_card: PlayCard) -> tuple[Die, ...]:
     return rt.without(DICE_OF_PLAY_CARD[play_card], ("QB",))
 
 
+# D-3: the standing of (an outcome, a number called yards) is
+@functools.lru_cache(maxsize=4096)
+def standing_of_outcome_and_number(outcome: Outcome, yards: int) -> int:
+    if outcome == "turnover":
+        return -2
+    if outcome == "failure":
+        return -1
+    return yards
+
+
 # D-3: the lone carrier of a play card is
 @functools.lru_cache(maxsize=4096)
 def lone_carrier_of_play_card(play_card: PlayCard) -> Die | None:
@@ -730,6 +741,22 @@ def cover_yards_of_cover_card_and_sort_and_die_and_outcome(
     )
 
 
+# E-1: the shared deck of (an archetype, an archetype called other archetype) is the event cards
+@functools.lru_cache(maxsize=4096)
+def shared_deck_of_archetype_and_archetype(
+    archetype: Archetype, other_archetype: Archetype
+) -> tuple[EventCard, ...]:
+    return tuple(
+        [
+            event_card
+            for event_card in EVENT_CARDS
+            if PACK_OF_EVENT_CARD[event_card] in rt.short(
+                PACKS_OF_ARCHETYPE[archetype] + PACKS_OF_ARCHETYPE[other_archetype]
+            )
+        ]
+    )
+
+
 # E-2: the event yards of (an event card, a sort, an outcome) are
 @functools.lru_cache(maxsize=4096)
 def event_yards_of_event_card_and_sort_and_outcome(
@@ -754,21 +781,21 @@ def appeal_of_play_card_and_archetype_and_situation_and_yes_or_no(
     # H-1: adjust the appeal for the situation: add the liking of (the play card, the archetype) if…
     if situation == "behind" and play_card_is_pass(play_card):
         total += liking_of_play_card_and_archetype(play_card, archetype)
-    # H-1: adjust the appeal for the situation: add 6 if the situation is behind and the play card…
+    # H-1: adjust the appeal for the situation: add 12 if the situation is behind and the play card…
     if situation == "behind" and play_card == "Play Action":
-        total += 6
-    # H-1: adjust the appeal for the situation: add 20 if the situation is ahead late and the play…
-    if situation == "ahead late" and FAMILY_OF_PLAY_CARD[play_card] == "inside":
-        total += 20
-    # H-2: adjust the appeal for the situation: add 12 if the situation is short yardage and the pl…
-    if situation == "short yardage" and FAMILY_OF_PLAY_CARD[play_card] == "inside":
         total += 12
+    # H-1: adjust the appeal for the situation: add 40 if the situation is ahead late and the play…
+    if situation == "ahead late" and FAMILY_OF_PLAY_CARD[play_card] == "inside":
+        total += 40
+    # H-2: adjust the appeal for the situation: add 24 if the situation is short yardage and the pl…
+    if situation == "short yardage" and FAMILY_OF_PLAY_CARD[play_card] == "inside":
+        total += 24
     # H-2: adjust the appeal for the situation: add the liking of (the play card, the archetype) ti…
     if situation == "long yardage" and play_card_is_pass(play_card):
         total += rt.bounded(liking_of_play_card_and_archetype(play_card, archetype) * 2)
-    # H-5: adjust the appeal for the weather: add 3 if the weather and the play card is not a pass
+    # H-5: adjust the appeal for the weather: add 5 if the weather and the play card is not a pass
     if weather and not play_card_is_pass(play_card):
-        total += 3
+        total += 5
     return total
 
 
@@ -778,18 +805,18 @@ def fit_of_cover_card_and_archetype_and_situation_and_yes_or_no(
     cover_card: CoverCard, archetype: Archetype, situation: Situation, weather: bool
 ) -> int:
     total = preference_of_cover_card_and_archetype(cover_card, archetype)
-    # H-2: adjust the fit for the situation: add 8 if the situation is long yardage and (the cover…
+    # H-2: adjust the fit for the situation: add 12 if the situation is long yardage and (the cover…
     if (
         situation == "long yardage"
         and (SCHEME_OF_COVER_CARD[cover_card] == "blitz" or cover_card == "Double WR")
     ):
-        total += 8
-    # H-2: adjust the fit for the situation: add 8 if the situation is in [short yardage, ahead lat…
+        total += 12
+    # H-2: adjust the fit for the situation: add 12 if the situation is in [short yardage, ahead la…
     if situation in ("short yardage", "ahead late") and cover_card in ("Run Stuff", "Fire Zone"):
-        total += 8
-    # H-5: adjust the fit for the weather: add 2 if the weather and the cover card's scheme is zone
+        total += 12
+    # H-5: adjust the fit for the weather: add 4 if the weather and the cover card's scheme is zone
     if weather and SCHEME_OF_COVER_CARD[cover_card] == "zone":
-        total += 2
+        total += 4
     return total
 
 
@@ -939,7 +966,7 @@ class Footee(rt.Machine):
 
     # G-2: input the coin is tossed
     def draw_coin_is_tossed(self, random: rt.Random) -> tuple[Side] | None:
-        winner = SIDES[int(random() * 2)]
+        winner = SIDES[floor(random() * 2)]
         return (winner,)
 
     # --- G-3 Kickoffs ---
@@ -992,8 +1019,8 @@ class Footee(rt.Machine):
 
     # G-3: input the kick is returned
     def draw_kick_is_returned(self, random: rt.Random) -> tuple[int, int] | None:
-        first_die = PIPS[int(random() * 6)]
-        second_die = PIPS[int(random() * 6)]
+        first_die = PIPS[floor(random() * 6)]
+        second_die = PIPS[floor(random() * 6)]
         return (first_die, second_die)
 
     # --- G-4 The clock ---
@@ -1123,7 +1150,7 @@ class Footee(rt.Machine):
         if plan == "go":
             self.play = rt.need(play_card, "the play card")
             self.tempo_is_on = False
-            if tempo == True:
+            if tempo is True:
                 self.tempo_is_on = True
             self.phase = "coverage"
         elif plan == "punt":
@@ -1162,8 +1189,8 @@ class Footee(rt.Machine):
         self, random: rt.Random
     ) -> tuple[Plan, PlayCard | None, bool | None] | None:
         plan = rt.pick(random, self.open_plans())
-        play_card = PLAY_CARDS[int(random() * 20)] if plan == "go" else None
-        tempo = (False, True)[int(random() * 2)] if plan == "go" and self.tempo_is_ready else None
+        play_card = PLAY_CARDS[floor(random() * 20)] if plan == "go" else None
+        tempo = (False, True)[floor(random() * 2)] if plan == "go" and self.tempo_is_ready else None
         return (plan, play_card, tempo)
 
     # G-7: when the defense calls
@@ -1192,7 +1219,7 @@ class Footee(rt.Machine):
 
     # G-7: input the defense calls
     def draw_defense_calls(self, random: rt.Random) -> tuple[CoverCard] | None:
-        cover_card = COVER_CARDS[int(random() * 20)]
+        cover_card = COVER_CARDS[floor(random() * 20)]
         return (cover_card,)
 
     # --- S-1 Touchdown ---
@@ -1230,7 +1257,7 @@ class Footee(rt.Machine):
 
     # S-1: input the offense picks a try
     def draw_offense_picks_try(self, random: rt.Random) -> tuple[Conversion] | None:
-        conversion = CONVERSIONS[int(random() * 2)]
+        conversion = CONVERSIONS[floor(random() * 2)]
         return (conversion,)
 
     # --- S-2 Extra point ---
@@ -1263,7 +1290,7 @@ class Footee(rt.Machine):
 
     # S-2: input the extra point is kicked
     def draw_extra_point_is_kicked(self, random: rt.Random) -> tuple[int] | None:
-        roll = FROM_1_THROUGH_100[int(random() * 100)]
+        roll = FROM_1_THROUGH_100[floor(random() * 100)]
         return (roll,)
 
     # --- S-3 Two-point conversion ---
@@ -1319,7 +1346,7 @@ class Footee(rt.Machine):
 
     # S-4: input the field goal is kicked
     def draw_field_goal_is_kicked(self, random: rt.Random) -> tuple[int] | None:
-        roll = FROM_1_THROUGH_100[int(random() * 100)]
+        roll = FROM_1_THROUGH_100[floor(random() * 100)]
         return (roll,)
 
     # --- S-5 Field goal accuracy ---
@@ -1382,8 +1409,8 @@ class Footee(rt.Machine):
 
     # S-7: input the ball is punted
     def draw_ball_is_punted(self, random: rt.Random) -> tuple[int, int] | None:
-        first_die = PIPS[int(random() * 6)]
-        second_die = PIPS[int(random() * 6)]
+        first_die = PIPS[floor(random() * 6)]
+        second_die = PIPS[floor(random() * 6)]
         return (first_die, second_die)
 
     # --- D-1 Reading a die ---
@@ -1466,12 +1493,12 @@ class Footee(rt.Machine):
     def draw_dice_are_rolled(
         self, random: rt.Random
     ) -> tuple[int | None, int | None, int | None, int | None, int, int | None] | None:
-        wr_die = PIPS[int(random() * 6)] if "WR" in DICE_OF_PLAY_CARD[self.play] else None
-        te_die = PIPS[int(random() * 6)] if "TE" in DICE_OF_PLAY_CARD[self.play] else None
-        rb_die = PIPS[int(random() * 6)] if "RB" in DICE_OF_PLAY_CARD[self.play] else None
-        qb_die = PIPS[int(random() * 6)] if "QB" in DICE_OF_PLAY_CARD[self.play] else None
-        cover_die = PIPS[int(random() * 6)]
-        confirming_die = PIPS[int(random() * 6)] if cover_die == 1 or rb_die == 1 else None
+        wr_die = PIPS[floor(random() * 6)] if "WR" in DICE_OF_PLAY_CARD[self.play] else None
+        te_die = PIPS[floor(random() * 6)] if "TE" in DICE_OF_PLAY_CARD[self.play] else None
+        rb_die = PIPS[floor(random() * 6)] if "RB" in DICE_OF_PLAY_CARD[self.play] else None
+        qb_die = PIPS[floor(random() * 6)] if "QB" in DICE_OF_PLAY_CARD[self.play] else None
+        cover_die = PIPS[floor(random() * 6)]
+        confirming_die = PIPS[floor(random() * 6)] if cover_die == 1 or rb_die == 1 else None
         return (wr_die, te_die, rb_die, qb_die, cover_die, confirming_die)
 
     # --- D-2 The faces ---
@@ -1516,23 +1543,15 @@ class Footee(rt.Machine):
 
     # --- D-3 Working out a play ---
 
-    # D-3: the rank of a die is
+    # D-3: the rank of a die is the standing of (the die's face, the die's worth)
     def rank_of_die(self, die: Die) -> int:
-        if self.face_of_die(die) == "turnover":
-            return -2
-        if self.face_of_die(die) == "failure":
-            return -1
-        return self.worth_of_die(die)
+        return standing_of_outcome_and_number(self.face_of_die(die), self.worth_of_die(die))
 
     # D-3: the best receiver is the lone carrier of the play or else the first of the receivers of…
     def best_receiver(self) -> Die | None:
         return rt.or_else(
             lone_carrier_of_play_card(self.play),
-            lambda: rt.first(
-                rt.with_best(
-                    max, receivers_of_play_card(self.play), lambda die: self.rank_of_die(die)
-                )
-            )
+            lambda: rt.first(rt.with_best(max, receivers_of_play_card(self.play), self.rank_of_die))
         )
 
     # D-3: the catch is the face of the carrier
@@ -1839,17 +1858,10 @@ class Footee(rt.Machine):
 
     # --- E-1 Drawing an event ---
 
-    # E-1: the full deck is the event cards
+    # E-1: the full deck is the shared deck of (home's archetype, away's archetype)
     def full_deck(self) -> tuple[EventCard, ...]:
-        return tuple(
-            [
-                event_card
-                for event_card in EVENT_CARDS
-                if PACK_OF_EVENT_CARD[event_card] in rt.short(
-                    PACKS_OF_ARCHETYPE[self.archetype_of["home"]]
-                    + PACKS_OF_ARCHETYPE[self.archetype_of["away"]]
-                )
-            ]
+        return shared_deck_of_archetype_and_archetype(
+            self.archetype_of["home"], self.archetype_of["away"]
         )
 
     # E-1: when an event is drawn
@@ -1926,13 +1938,13 @@ class Footee(rt.Machine):
 
     # F-1: input the teams take the field
     def draw_teams_take_field(self, random: rt.Random) -> tuple[Franchise, Franchise] | None:
-        home_team = FRANCHISES[int(random() * 8)]
-        away_team = FRANCHISES[int(random() * 8)]
+        home_team = FRANCHISES[floor(random() * 8)]
+        away_team = FRANCHISES[floor(random() * 8)]
         return (home_team, away_team)
 
     # F-1: generator for the teams take the field
     def advise_teams_take_field(self, random: rt.Random) -> tuple[Franchise, Franchise] | None:
-        home_team = FRANCHISES[int(random() * 8)]
+        home_team = FRANCHISES[floor(random() * 8)]
         return (home_team, rt.pick(random, rt.without(FRANCHISES, (home_team,))))
 
     # --- T-1 Elite QB ---
@@ -1968,7 +1980,7 @@ class Footee(rt.Machine):
 
     # T-1: input the offense weighs a reroll
     def draw_offense_weighs_reroll(self, random: rt.Random) -> tuple[bool] | None:
-        reroll = (False, True)[int(random() * 2)]
+        reroll = (False, True)[floor(random() * 2)]
         return (reroll,)
 
     # T-1: when the QB die is rolled again
@@ -1984,7 +1996,7 @@ class Footee(rt.Machine):
 
     # T-1: input the QB die is rolled again
     def draw_qb_die_is_rolled_again(self, random: rt.Random) -> tuple[int] | None:
-        qb_die = PIPS[int(random() * 6)]
+        qb_die = PIPS[floor(random() * 6)]
         return (qb_die,)
 
     # --- T-4 Reliable TE ---
@@ -2114,7 +2126,7 @@ class Footee(rt.Machine):
         archetype = self.archetype_of[self.offense]
         mood = self.situation()
         foul = self.weather_is_foul()
-        call = rt.pick_weighted(random, PLAY_CARDS, play_card_weights(archetype, mood, foul))
+        call = rt.pick_weighted(random, PLAY_CARDS, _play_card_weights(archetype, mood, foul))
         return (
             "go", call, self.down == 3 and self.event_is_unkind() if self.tempo_is_ready else None
         )
@@ -2147,7 +2159,7 @@ class Footee(rt.Machine):
         archetype = self.archetype_of[self.defense]
         mood = self.situation()
         foul = self.weather_is_foul()
-        return (rt.pick_weighted(random, COVER_CARDS, cover_card_weights(archetype, mood, foul)),)
+        return (rt.pick_weighted(random, COVER_CARDS, _cover_card_weights(archetype, mood, foul)),)
 
     # --- M-1 The record of the game ---
 
@@ -2354,7 +2366,7 @@ class Footee(rt.Machine):
             3 if "WR" in DICE_OF_PLAY_CARD[self.play] else None,
             2 if "TE" in DICE_OF_PLAY_CARD[self.play] else None,
             4 if "RB" in DICE_OF_PLAY_CARD[self.play] else None,
-            (1, 3, 3)[int(random() * 3)] if "QB" in DICE_OF_PLAY_CARD[self.play] else None,
+            (1, 3, 3)[floor(random() * 3)] if "QB" in DICE_OF_PLAY_CARD[self.play] else None,
             pip,
             6 if pip == 1 else None
         )

@@ -7,6 +7,7 @@ from __future__ import annotations
 import datetime
 import functools
 from collections.abc import Iterator
+from math import floor
 from typing import ClassVar, Final, NamedTuple, cast
 
 from rulec import runtime as rt
@@ -542,7 +543,7 @@ KICKER_RATE_OF_MIX: Final[dict[Mix, int]] = {
 
 
 @functools.lru_cache(maxsize=4096)
-def printed_position_weights() -> tuple[int, ...]:
+def _printed_position_weights() -> tuple[int, ...]:
     return rt.running_weights(
         frequency_of_printed_position(printed_position) for printed_position in PRINTED_POSITIONS
     )
@@ -818,8 +819,8 @@ class League(rt.Machine):
 
     # I-B: input the wheel is spun for a pack
     def draw_wheel_is_spun_for_pack(self, random: rt.Random) -> tuple[int, Pocket] | None:
-        pack = (self.next_pack(),)[int(random() * 1)]
-        pocket = POCKETS[int(random() * 38)]
+        pack = (self.next_pack(),)[floor(random() * 1)]
+        pocket = POCKETS[floor(random() * 38)]
         return (pack, pocket)
 
     # --- I-F Stacking the regular season ---
@@ -967,8 +968,7 @@ class League(rt.Machine):
     # I-J, as amended in 1.4: the heir of a card is item (the card's junk turn) of (the emptiest te…
     def heir_of_card(self, card: Card) -> Team:
         return rt.item(
-            self.junk_turn_of_card(card),
-            tuple(sorted(self.emptiest_teams(), key=lambda team: rt.plain(team)))
+            self.junk_turn_of_card(card), tuple(sorted(self.emptiest_teams(), key=rt.plain))
         )
 
     # I-J: a card is received if the receiver of the card exists
@@ -999,7 +999,7 @@ class League(rt.Machine):
 
     # I-J: when the junk is given out
     def junk_is_given_out(self) -> None:
-        for card in self.junk_pile:
+        for card in rt.paced(self.junk_pile):
             self.receiver_of[card] = self.heir_of_card(card)
         if bool(self.junk_pile):
             if self.desk.narrating:
@@ -1472,7 +1472,7 @@ class League(rt.Machine):
             random,
             tuple([prize.position for prize in tuple([prize for prize in self.unspun_prizes() if prize.division == division])])
         )
-        pocket = POCKETS[int(random() * 38)]
+        pocket = POCKETS[floor(random() * 38)]
         return (division, position, pocket)
 
     # II-N: when a prize card is put on the wheel
@@ -1807,7 +1807,7 @@ class League(rt.Machine):
     # III-G: when the pack ends during the playoffs at stage deciding
     def pack_ends_at_deciding(self) -> None:
         if self.round != "wildcard" and self.packs_opened >= self.regulation_length():
-            for matchup in self.undecided_matchups():
+            for matchup in rt.paced(self.undecided_matchups()):
                 leaders: tuple[Team, ...] = self.front_runners_of_text(matchup)
                 for team in rt.without(self.contenders_of_text(matchup), leaders):
                     self.eliminate_team(team)
@@ -1909,7 +1909,7 @@ class League(rt.Machine):
 
     # M-2: report cards "Cards", private
     def report_cards(self) -> Iterator[tuple[object, ...]]:
-        for card in self.pulled_cards:
+        for card in rt.paced(self.pulled_cards):
             yield (
                 player_of_card(card),
                 self.receiver_of.get(card),
@@ -1924,7 +1924,7 @@ class League(rt.Machine):
 
     # M-2: report stakes "What each team has won", private, for compensation
     def report_stakes(self) -> Iterator[tuple[object, ...]]:
-        for team in TEAMS:
+        for team in rt.paced(TEAMS):
             yield (
                 team,
                 self.buyer_of[team],
@@ -1943,11 +1943,14 @@ class League(rt.Machine):
                 tuple(
                     [
                         caption_of_card(card)
-                        for card in tuple(
-                            [
-                                card
-                                for card in self.pulled_cards if self.receiver_of.get(card) == team
-                            ]
+                        for card in rt.paced(
+                            tuple(
+                                [
+                                    card
+                                    for card in self.pulled_cards
+                                    if self.receiver_of.get(card) == team
+                                ]
+                            )
                         )
                     ]
                 )
@@ -2002,7 +2005,9 @@ class League(rt.Machine):
         return rt.short(
             rt.short(
                 rt.short(
-                    tuple([self.card_shipment_of_card(card) for card in self.pulled_cards])
+                    tuple(
+                        [self.card_shipment_of_card(card) for card in rt.paced(self.pulled_cards)]
+                    )
                     + tuple(
                         [
                             Shipment(prize.team, "prize", self.prize_card_of_prize(prize))
@@ -2053,7 +2058,7 @@ class League(rt.Machine):
 
     # M-3: report parcels "Parcels", private
     def report_parcels(self) -> Iterator[tuple[object, ...]]:
-        for owner in rt.distinct(tuple([self.recipient_of_team(team) for team in TEAMS])):
+        for owner in rt.paced(rt.distinct(tuple([self.recipient_of_team(team) for team in TEAMS]))):
             yield (
                 owner,
                 self.holdings_of_text(owner),
@@ -2077,7 +2082,7 @@ class League(rt.Machine):
 
     # M-3: report hits "Hits to slab", private
     def report_hits(self) -> Iterator[tuple[object, ...]]:
-        for card in self.hits():
+        for card in rt.paced(self.hits()):
             yield (
                 rt.maybe(self.receiver_of.get(card), self.recipient_of_team),
                 self.receiver_of.get(card),
@@ -2153,12 +2158,15 @@ class League(rt.Machine):
 
     # M-4: report calls "Say"
     def report_calls(self) -> Iterator[tuple[object, ...]]:
-        for team in tuple(
-            [
-                team
-                for team in TEAMS
-                if DIVISION_OF_TEAM[team] == self.open_division and self.prompt_of_team(team) != ""
-            ]
+        for team in rt.paced(
+            tuple(
+                [
+                    team
+                    for team in rt.paced(TEAMS)
+                    if DIVISION_OF_TEAM[team] == self.open_division
+                    and self.prompt_of_team(team) != ""
+                ]
+            )
         ):
             yield (self.prompt_of_team(team),)
 
@@ -2170,7 +2178,7 @@ class League(rt.Machine):
 
     # M-6: the luck is a random number in 1 through 1000
     def luck(self, random: rt.Random) -> int:
-        return FROM_1_THROUGH_1000[int(random() * 1000)]
+        return FROM_1_THROUGH_1000[floor(random() * 1000)]
 
     # M-6: the dealt position of a mix is
     def dealt_position_of_mix(self, random: rt.Random, mix: Mix) -> PrintedPosition:
@@ -2179,7 +2187,7 @@ class League(rt.Machine):
                 random,
                 tuple([printed_position for printed_position in PRINTED_POSITIONS if KICKING_OF_PRINTED_POSITION[printed_position]])
             )
-        return rt.pick_weighted(random, PRINTED_POSITIONS, printed_position_weights())
+        return rt.pick_weighted(random, PRINTED_POSITIONS, _printed_position_weights())
 
     # M-6: the dealt autographs of a mix is
     def dealt_autographs_of_mix(self, random: rt.Random, mix: Mix) -> int:
@@ -2194,18 +2202,18 @@ class League(rt.Machine):
     # M-6: the dealt club of a mix is
     def dealt_club_of_mix(self, random: rt.Random, mix: Mix) -> str:
         if self.luck(random) > ODDITY_RATE_OF_MIX[mix]:
-            return TEAMS[int(random() * 32)]
+            return TEAMS[floor(random() * 32)]
         if random() * 2 < 1:
-            return FORMER_TEAMS[int(random() * 23)]
+            return FORMER_TEAMS[floor(random() * 23)]
         if random() * 4 < 1:
-            return UNLISTED_TEAMS[int(random() * 67)]
+            return UNLISTED_TEAMS[floor(random() * 67)]
         return "State College"
 
     # M-6: the dealt draft of a text called club is
     def dealt_draft_of_text(self, random: rt.Random, club: str) -> str | None:
         if text_is_professional(club) or random() * 20 < 1:
             return None
-        return TEAMS[int(random() * 32)]
+        return TEAMS[floor(random() * 32)]
 
     # M-6: the dealt player of (a mix, a text called club, a printed position) is
     def dealt_player_of_mix_and_text_and_printed_position(
@@ -2334,7 +2342,7 @@ class League(rt.Machine):
         return (
             rt.need(prize, "the prize's division").division,
             rt.need(prize, "the prize's position").position,
-            PREFERENCES[int(random() * 3)]
+            PREFERENCES[floor(random() * 3)]
         )
 
     # M-6: generator for an envelope is picked

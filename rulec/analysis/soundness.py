@@ -9,6 +9,8 @@ from rulec import ir
 from rulec.analysis.symbols import Symbols
 from rulec.diagnostics import Diagnostic, Label, Span, listed, mistake
 
+MOST_STEPS = 20_000_000
+
 
 def check_soundness(symbols: Symbols, ruleset: ir.Ruleset) -> None:
     footprints = ir.Footprints(ruleset)
@@ -24,6 +26,7 @@ def check_soundness(symbols: Symbols, ruleset: ir.Ruleset) -> None:
         first, *others = (span(callee.origin) for callee in error.cycle)
         hint = "An entry must come to an end. Use `for each`, or an `automatic` input."
         raise mistake(first, "This sets itself off again.", hint, *map(Label, others)) from None
+    _check_work(symbols, ruleset)
     for origin, what, logic, forbidden in _restricted(ruleset):
         with symbols.reporting():
             _check_powers(span(origin), what, footprints.of(logic), forbidden)
@@ -43,6 +46,20 @@ def check_soundness(symbols: Symbols, ruleset: ir.Ruleset) -> None:
         if not any(map(_is_expectation, ir.walk((example, *used)))):
             message, hint = "This example expects nothing.", "End it with an `expect` line."
             symbols.mistakes.append(Diagnostic(message, (Label(span(example.origin)),), hint))
+
+
+def _check_work(symbols: Symbols, ruleset: ir.Ruleset) -> None:
+    """Blames the lightest rule over the limit, since the heavier ones may only be using it."""
+    workloads = ir.Workloads(ruleset)
+    logic = [(origin, body) for origin, _, body, _ in _restricted(ruleset)]
+    logic += [(definition.origin, definition) for definition in ruleset.definitions]
+    steps = [(workloads.of(body).steps, origin) for origin, body in logic]
+    if over := [each for each in steps if each[0] > MOST_STEPS]:
+        raise mistake(
+            symbols.nodes[min(over, key=lambda each: each[0])[1]].span,
+            f"This could take over {MOST_STEPS:,} steps, which is the limit.",
+            "Loop over shorter lists, or work a value out once and keep it in a state.",
+        )
 
 
 def _is_expectation(node: object) -> bool:

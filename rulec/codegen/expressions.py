@@ -67,19 +67,24 @@ class Expressions:
     unit: Unit
     locals: Mapping[str, Code]
     in_loop: bool = False
+    in_sight: frozenset[str] = frozenset()
+    """The Python names of `locals`, and of those that they hide until the block ends."""
 
     def __call__(self, node: ir.Expr) -> str:
         return self.code(node).text
 
     def binding(self, name: str, code: Code) -> Expressions:
-        return evolve(self, locals={**self.locals, name: code})
+        in_sight = self.in_sight.union(re.findall(r"\w+", code.text))
+        return evolve(self, locals={**self.locals, name: code}, in_sight=in_sight)
 
-    def variable(self, name: str, type: ir.Type) -> tuple[str, Expressions]:
-        """A Python name for a new variable that hides none in sight."""
+    def variable(
+        self, name: str, type: ir.Type, types: Mapping[str, ir.Type] = {}
+    ) -> tuple[str, Expressions]:
+        """A Python name for a new variable that hides none in sight, nor changes `types`."""
         wanted = snake(str(type.core) if name.startswith("the ") else name)
-        in_sight = {word for code in self.locals.values() for word in re.findall(r"\w+", code.text)}
         chosen, count = wanted, 1
-        while chosen in in_sight or chosen in self.unit.globals.taken:
+        taken = self.unit.globals.taken
+        while chosen in self.in_sight or chosen in taken or types.get(chosen, type) != type:
             count += 1
             chosen = f"{wanted}_{count}"
         return chosen, self.binding(name, Code(chosen))
@@ -102,6 +107,10 @@ class Expressions:
             case ir.Field():
                 field = unit.fields[node.record.type.name, node.name]
                 return Code(f"{self.code(node.record).within(ATOM)}.{field}")
+            case ir.Make() if unit.is_fast:
+                identity = ["0"] * unit.ruleset.record[node.type.name].has_identity
+                fields = tuple_of([*map(self, node.values), *identity])
+                return Code(f"tuple.__new__({unit.annotation(node.type)}, {fields})")
             case ir.Make():
                 return Code(f"{unit.annotation(node.type)}({', '.join(map(self, node.values))})")
             case ir.Conditional():
@@ -111,6 +120,9 @@ class Expressions:
                 return Code(f"{then} if {condition} else {self(node.otherwise)}", CONDITIONAL)
             case ir.Query():
                 return self._maybe(node) if node.operation == "maybe" else Code(self._query(node))
+            case ir.Apply(operation="plus" | "minus" | "sum") if unit.is_tracing:
+                # Sums are too common for a simulation to check, and grow too slowly to hang it.
+                return Code(f"rt.bounded({self._apply(node).text})")
             case ir.Apply():
                 return self._apply(node)
 
@@ -132,15 +144,19 @@ class Expressions:
             else self.code(source).within(OR)
         )
 
+    def turns(self, loop: ir.Query | ir.ForEach) -> str:
+        items = self.items(loop.source)
+        return f"rt.paced({items})" if self.unit.workloads.may_run_long(loop) else items
+
     def pick(self, source: ir.Expr) -> str:
         if count := self._known_length(source):
-            return f"{self.code(source).within(ATOM)}[int(random() * {count})]"
+            return f"{self.code(source).within(ATOM)}[floor(random() * {count})]"
         return f"rt.pick(random, {self(source)})"
 
     def _known_length(self, source: ir.Expr) -> int:
         match source:
             case ir.Keys():
-                return len(self.unit.ruleset.table[source.table].rows)
+                return len({row.cells[0] for row in self.unit.ruleset.table[source.table].rows})
             case ir.Use() if value := self.unit.constant(
                 self.unit.ruleset.definition[source.definition]
             ):
@@ -159,6 +175,10 @@ class Expressions:
         if self.unit.constant(definition):
             return self.unit.globals[thing]
         texts = [self(each) for each in arguments]
+        if thing in self.unit.globals and self._is_few_valued(arguments):
+            constants = (isinstance(each, ir.Literal) for each in arguments)
+            keys = list(zip(texts, constants, strict=True))
+            return self.unit.remembered(self.unit.globals[thing], keys)
         if self.unit.footprints.of_callee(definition).is_random:
             texts.insert(0, "random")
         name = (
@@ -167,6 +187,11 @@ class Expressions:
             else f"self.{self.unit.members[thing]}"
         )
         return f"{name}({', '.join(texts)})"
+
+    def _is_few_valued(self, values: Sequence[ir.Expr]) -> bool:
+        """Whether a fast machine gains by keeping a result for each of their combinations."""
+        forms = {each.type.form for each in values}
+        return self.unit.is_fast and bool(forms) and forms <= {"kind", "truth", "number"}
 
     def _lookup(self, node: ir.Lookup) -> str:
         table = self.unit.ruleset.table[node.table]
@@ -186,32 +211,38 @@ class Expressions:
                 return Code(f"{source.text} is not None and {body.within(AND)}", AND)
             return Code(f"None if {source.text} is None else {body.text}", CONDITIONAL)
         name, inner = self.variable(node.variable, node.source.type)
-        body = inner.code(node.body)
-        callee = re.fullmatch(rf"([\w.]+)\({name}\)", body.text)
-        text = f"rt.maybe({source.text}, {callee[1] if callee else f'lambda {name}: {body.text}'})"
+        text = f"rt.maybe({source.text}, {_function(name, inner(node.body))})"
         return Code(f"bool({text})" if node.type == ir.TRUTH else text)
 
-    def _query(self, node: ir.Query) -> str:
+    def _query(self, node: ir.Query, only_first: bool = False) -> str:
         name, inner = self.variable(node.variable, node.source.type)
         body = evolve(inner, in_loop=True).code(node.body)
-        loop = f"for {name} in {self.items(node.source)}"
+        if node.operation in ("sort", "pick", "most", "fewest"):
+            return self._measured(node, name, body, only_first)
+        loop = f"for {name} in {self.turns(node)}"
         match node.operation:
             case "filter":
                 return f"tuple([{name} {loop} if {body.within(OR)}])"
             case "map":
                 return f"tuple([{body.text} {loop}])"
-            case "some" | "every":
-                return f"{'any' if node.operation == 'some' else 'all'}({body.text} {loop})"
+        return f"{'any' if node.operation == 'some' else 'all'}({body.text} {loop})"
+
+    def _measured(self, node: ir.Query, name: str, body: Code, only_first: bool) -> str:
+        """A query that ranks or weighs its items."""
+        if node.operation == "pick" and (weights := self._cached_weights(node)):
+            return f"rt.pick_weighted(random, {self(node.source)}, {weights})"
+        value = f"rt.plain({body.text})" if node.body.type == ir.TEXT else body.text
+        items, measure = self.items(node.source), _function(name, value)
+        if self.unit.workloads.may_run_long(node):
+            measure = f"rt.paced_calls({measure})"
+        match node.operation:
             case "sort":
-                key = f"rt.plain({body.text})" if node.body.type == ir.TEXT else body.text
-                return f"tuple(sorted({self.items(node.source)}, key=lambda {name}: {key}))"
+                return f"tuple(sorted({items}, key={measure}))"
+            case "most" if only_first:
+                return f"max({items}, key={measure}, default=None)"
             case "pick":
-                weights = self._cached_weights(node) or f"rt.running_weights({body.text} {loop})"
-                if self._known_length(node.source) or isinstance(node.source, ir.Local):
-                    return f"rt.pick_weighted(random, {self(node.source)}, {weights})"
-                return f"rt.pick_by(random, {self.items(node.source)}, lambda {name}: {body.text})"
-        best = "max" if node.operation == "most" else "min"
-        return f"rt.with_best({best}, {self.items(node.source)}, lambda {name}: {body.text})"
+                return f"rt.pick_by(random, {items}, {measure})"
+        return f"rt.with_best({'max' if node.operation == 'most' else 'min'}, {items}, {measure})"
 
     def _cached_weights(self, node: ir.Query) -> str | None:
         """Weights that read no state are summed once for each set of values that they use."""
@@ -225,10 +256,8 @@ class Expressions:
             spelled, outer = outer.variable(name, type)
             parameters.append(f"{spelled}: {unit.annotation(type)}")
         variable, inner = outer.variable(node.variable, node.source.type)
-        weights = (
-            f"rt.running_weights({inner(node.body)} for {variable} in {outer.items(node.source)})"
-        )
-        function = unit.globals.fresh(f"{variable}_weights")
+        weights = f"rt.running_weights({inner(node.body)} for {variable} in {outer.turns(node)})"
+        function = unit.globals.fresh(f"_{variable}_weights")
         unit.hoisted += ["", "", "@functools.lru_cache(maxsize=4096)"]
         unit.hoisted += [
             f"def {function}({', '.join(parameters)}) -> tuple[int, ...]:",
@@ -236,7 +265,10 @@ class Expressions:
             "",
             "",
         ]
-        return f"{function}({', '.join(self.locals[name].text for name in free)})"
+        arguments = [self.locals[name].text for name in free]
+        if self._is_few_valued([ir.Local(type, name) for name, type in free.items()]):
+            return unit.remembered(function, [(each, False) for each in arguments])
+        return f"{function}({', '.join(arguments)})"
 
     def _apply(self, node: ir.Apply) -> Code:
         operation, operands = node.operation, node.operands
@@ -258,6 +290,9 @@ class Expressions:
                 return Code(self._text(operands))
             case "name":
                 return self.code(operands[0])
+            case "first with most":
+                assert isinstance(query := operands[0], ir.Query)
+                return Code(self._query(query, only_first=True))
             case "need":
                 return self._need(operands[0], self(operands[1]))
             case "or else":
@@ -313,6 +348,8 @@ class Expressions:
         elif right == "None":
             left = f"rt.first(({left},))" if is_literal(node.operands[0]) else left
             sign = "is not" if is_negated else "is"
+        elif right in ("True", "False"):
+            sign = "is not" if is_negated else "is"
         else:
             sign = "!=" if is_negated else "=="
         return Code(f"{left} {sign} {right}", COMPARISON)
@@ -344,6 +381,11 @@ class Expressions:
         if holes and all(map(_FITS_IN_BRACES.fullmatch, holes)):
             return f'rt.short(f"{template}")'
         return f'rt.short("".join({tuple_of(pieces)}))'
+
+
+def _function(parameter: str, body: str) -> str:
+    callee = re.fullmatch(rf"([\w.]+)\({parameter}\)", body)
+    return callee[1] if callee else f"lambda {parameter}: {body}"
 
 
 def _infix(sign: str, binding: int, *sides: Code) -> Code:

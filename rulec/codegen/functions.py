@@ -59,12 +59,10 @@ class Body:
         self, spell: Expressions, name: str, type: ir.Type
     ) -> tuple[bool, str, Expressions]:
         """Python's variables outlive their block, so one name keeps one type."""
-        chosen, _ = spell.variable(name, type)
-        while self._types.get(chosen, type) != type:
-            chosen, _ = spell.variable(f"{chosen} {type}", type)
+        chosen, inner = spell.variable(name, type, self._types)
         is_new = chosen not in self._types
         self._types[chosen] = type
-        return is_new, chosen, spell.binding(name, Code(chosen))
+        return is_new, chosen, inner
 
     def _statement(self, spell: Expressions, node: ir.Statement) -> Lines:
         clause = string(node.origin.clause)
@@ -83,7 +81,7 @@ class Body:
                     yield from ("else:", *indented(otherwise))
             case ir.ForEach():
                 _, name, inner = self._variable(spell, node.variable, node.source.type.item)
-                yield f"for {name} in {spell.items(node.source)}:"
+                yield f"for {name} in {spell.turns(node)}:"
                 yield from indented(self.block(inner, node.body))
             case ir.Change():
                 yield from self._change(spell, node)
@@ -129,9 +127,7 @@ class Body:
         state = self._unit.ruleset.state[node.state]
         key, value = node.key, node.value
         is_sparse = state.key is not None and state.key.form != "kind"
-        if key and (
-            self._traced or (node.operation != "set" and (is_sparse or node.operation == "remove"))
-        ):
+        if key and (self._traced or self._takes_key_first(node, is_sparse)):
             yield (
                 f"key = {spell(key)}" if self._traced else f"{self._key_name(state)} = {spell(key)}"
             )
@@ -163,6 +159,14 @@ class Body:
                 yield f"{place} {sign}= {amount.text}"
         if self._traced:
             yield f"self.desk.after({string(node.operation)}, {'value' if value else 'None'})"
+
+    def _takes_key_first(self, node: ir.Change, is_sparse: bool) -> bool:
+        """So that it is worked out once, and before the value if the dealer could tell."""
+        if isinstance(node.key, ir.Local | ir.Literal):
+            return False
+        if node.operation == "set":
+            return self._unit.footprints.of((node.key, node.value)).needs_dealer
+        return is_sparse or node.operation in ("extend", "remove")
 
     def _key_name(self, state: ir.State) -> str:
         return f"_{self._unit.members['state', state.id]}_key"
@@ -260,8 +264,11 @@ def _adjusting(spell: Expressions, definition: ir.Definition, start: ir.Expr) ->
             "at least": f"total = max(total, {amount})",
             "at most": f"total = min(total, {amount})",
         }[adjustment.operation]
+        if spell.unit.is_fast and adjustment.operation in ("at least", "at most"):
+            beyond = "<" if adjustment.operation == "at least" else ">"
+            step = f"total = _limit if total {beyond} (_limit := {amount}) else total"
         yield cited(adjustment.origin)
         yield from _guarded(
             spell, adjustment.condition, [step, *noted(adjustment.origin, adjustment.label)]
         )
-    yield "return total"
+    yield "return rt.bounded(total)" if spell.unit.is_tracing else "return total"

@@ -9,6 +9,7 @@ from attrs import frozen
 from rulec import ir
 from rulec.codegen.expressions import Expressions
 from rulec.codegen.functions import Lines, cited, indented, start_of
+from rulec.codegen.inlining import inlined
 from rulec.codegen.methods import Methods
 from rulec.codegen.spelling import comment, string, tuple_of
 from rulec.codegen.unit import Build, Unit, literal
@@ -35,6 +36,8 @@ class Emitted:
 def emit(ruleset: ir.Ruleset, build: Build = Build.PLAIN, wrapped: bool = False) -> Emitted:
     """The same rules always give the same bytes. Only code for people to read needs `wrapped`."""
     unit = Unit(ruleset, build)
+    if unit.is_fast:
+        unit = Unit(inlined(ruleset, unit.is_pure), build)
     methods = Methods(unit)
     machine = list(_machine(unit, methods))
     body = [
@@ -66,6 +69,8 @@ def _heading(ruleset: ir.Ruleset, body: str) -> Lines:
     yield from (f"import {name}" for name in ("datetime", "functools") if f"{name}." in code)
     if "Iterator[" in code:
         yield "from collections.abc import Iterator"
+    if "floor(" in code:
+        yield "from math import floor"
     names = [
         name
         for name in ("ClassVar", "Final", "NamedTuple", "cast")

@@ -11,11 +11,29 @@ from collections.abc import Hashable, Iterable
 
 _LONGEST_NAME = 70
 TAKEN = frozenset(
-    (*keyword.kwlist, "cast", "rt", "self", "random", "datetime", "functools", "annotations")
+    (
+        *keyword.kwlist,
+        "cast",
+        "floor",
+        "rt",
+        "self",
+        "random",
+        "datetime",
+        "functools",
+        "annotations",
+    )
 ) | {"Final", "Iterator", "NamedTuple", "ClassVar", "claims", "total", "began_in", "key", "value"}
 # A rule may call something `round` or `id`. Only the built-ins that generated code uses are kept.
 TAKEN |= {"all", "any", "bool", "dict", "int", "len", "list", "max", "min", "sorted", "str", "sum"}
-TAKEN |= {"tuple", "object", "l", "O", "I", *(name for name in dir(builtins) if name[0].isupper())}
+TAKEN |= {
+    "tuple",
+    "object",
+    "super",
+    "l",
+    "O",
+    "I",
+    *(name for name in dir(builtins) if name[0].isupper()),
+}
 
 
 class Namespace:
@@ -24,6 +42,7 @@ class Namespace:
     def __init__(self, taken: Iterable[str] = TAKEN) -> None:
         self.taken = set(taken)
         self._names: dict[Hashable, str] = {}
+        self._counts: dict[str, int] = {}
 
     def __getitem__(self, thing: Hashable) -> str:
         return self._names[thing]
@@ -37,11 +56,12 @@ class Namespace:
         return self._names[thing]
 
     def fresh(self, wanted: str) -> str:
-        name, count = wanted, 1
+        name, count = wanted, self._counts.get(wanted, 1)
         while name in self.taken:
             count += 1
             name = f"{wanted}_" if count == 2 and keyword.iskeyword(wanted) else f"{wanted}_{count}"
         self.taken.add(name)
+        self._counts[wanted] = count
         return name
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import functools
+from collections.abc import Sequence
 
 from rulec import ir, runtime
 from rulec.codegen.spelling import TAKEN, Namespace, camel, snake, string, tuple_of
@@ -19,7 +20,9 @@ _ANNOTATIONS = {
 
 class Build(enum.Enum):
     PLAIN = "plain"
-    """For reading and for speed: constants folded, nothing recorded."""
+    """For reading: constants folded, nothing recorded."""
+    FAST = "fast"
+    """A plain machine for simulations, with small rules inlined and pure ones remembered."""
     TRACING = "tracing"
     """Tells its desk of each step, and lets a ruling override any definition."""
     CHECKING = "checking"
@@ -30,8 +33,10 @@ class Unit:
     def __init__(self, ruleset: ir.Ruleset, build: Build) -> None:
         self.ruleset = ruleset
         self.build = build
-        self.is_tracing = build is not Build.PLAIN
+        self.is_tracing = build in (Build.TRACING, Build.CHECKING)
+        self.is_fast = build is Build.FAST
         self.footprints = ir.Footprints(ruleset)
+        self.workloads = ir.Workloads(ruleset)
         self.globals = Namespace()
         self.members = Namespace({*TAKEN, *dir(runtime.Machine)})
         self.origins: dict[ir.Origin, int] = {}
@@ -74,19 +79,12 @@ class Unit:
         """Whether it needs no machine, and so can be a plain function."""
         if self.is_tracing:
             return False
-        is_definition = isinstance(logic, ir.Definition)
         found = (
             self.footprints.of_callee(logic)
             if isinstance(logic, ir.Definition)
             else self.footprints.of(logic)
         )
-        used = [self.ruleset.definition[id] for id in found.definitions] + [logic] * is_definition
-        may_clash = any(
-            isinstance(each, ir.Definition) and len(each.exceptions) > 1 for each in used
-        )
-        return not (
-            found.reads or found.asks or found.is_random or found.uses_calendar or may_clash
-        )
+        return not (found.reads or found.needs_dealer or found.is_random or found.uses_calendar)
 
     def site(self, origin: ir.Origin) -> int:
         """The number by which traced code names an origin."""
@@ -117,6 +115,15 @@ class Unit:
             name = self.globals.name(thing, snake(wanted).upper())
             self.hoisted.append(f"{name}: Final[{annotation}] = {value}")
         return self.globals[thing]
+
+    def remembered(self, function: str, arguments: Sequence[tuple[str, bool]]) -> str:
+        """A call as a look-up in a memo. Each argument comes with whether it is a constant."""
+        value = f"rt.Memo(lambda *subject: {function}(*subject), {len(arguments)})"
+        memo = self.hoist(("memo", function), f"{function} memo", "rt.Memo", value)
+        keys = [f"[{text}]" for text, _ in arguments]
+        if len(keys) > 1 and arguments[0][1]:
+            memo = self.hoist((memo, keys[0]), memo, "rt.Memo", memo + keys.pop(0))
+        return memo + "".join(keys)
 
     def column(self, table: ir.Table, name: str) -> str:
         """A dict from each row's key to its cell. Text keys are in their plain spelling."""

@@ -79,6 +79,7 @@ from rulec.ir.types import (
     optional,
     plural,
 )
+from rulec.ir.workload import Workloads
 
 __all__ = [
     "ALIASES",
@@ -153,6 +154,7 @@ __all__ = [
     "Use",
     "Variable",
     "Widget",
+    "Workloads",
     "indefinite",
     "list_of",
     "optional",

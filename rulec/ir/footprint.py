@@ -31,6 +31,10 @@ def walk(root: object) -> Iterator[Any]:
             pending += [getattr(node, name) for name in names]
 
 
+def children(node: object) -> list[Any]:
+    return [getattr(node, name) for name in _fields(node.__class__) or ()]
+
+
 @functools.cache
 def _fields(cls: type) -> tuple[str, ...] | None:
     if not attrs.has(cls) or cls in (Type, code.Origin):
@@ -47,9 +51,15 @@ class Footprint:
     definitions: set[str] = Factory(set)
     procedures: set[str] = Factory(set)
     asks: bool = False
+    may_clash: bool = False
     is_random: bool = False
     is_script: bool = False
     uses_calendar: bool = False
+
+    @property
+    def needs_dealer(self) -> bool:
+        """Exceptions that disagree ask the dealer too."""
+        return self.asks or self.may_clash
 
     def absorb(self, other: Footprint) -> None:
         self.reads |= other.reads
@@ -58,6 +68,7 @@ class Footprint:
         self.definitions |= other.definitions
         self.procedures |= other.procedures
         self.asks |= other.asks
+        self.may_clash |= other.may_clash
         self.is_random |= other.is_random
         self.is_script |= other.is_script
         self.uses_calendar |= other.uses_calendar
@@ -107,6 +118,8 @@ class Footprints:
                     found.is_random = True
                 case Ask():
                     found.asks = True
+                case Definition(exceptions=exceptions):
+                    found.may_clash |= len(exceptions) > 1
         return found
 
     def of_callee(self, callee: Callee) -> Footprint:

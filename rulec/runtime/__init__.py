@@ -12,6 +12,8 @@ from rulec.runtime.machine import (
     Rows,
     traced,
 )
+from rulec.runtime.pacing import paced, paced_calls
+from rulec.runtime.memo import Memo
 from rulec.runtime.stops import Fault, NeedsRuling, Question, Refusal
 from rulec.runtime.values import (
     LARGEST_NUMBER,
@@ -53,6 +55,7 @@ __all__ = [
     "Input",
     "Machine",
     "Maker",
+    "Memo",
     "NeedsRuling",
     "Parameter",
     "Property",
@@ -72,6 +75,8 @@ __all__ = [
     "maybe",
     "need",
     "or_else",
+    "paced",
+    "paced_calls",
     "pick",
     "pick_by",
     "pick_weighted",

@@ -59,7 +59,8 @@ def distinct(items: Iterable[T]) -> tuple[T, ...]:
 
 
 def without(items: Iterable[T], unwanted: Sequence[object]) -> tuple[T, ...]:
-    return tuple([each for each in items if each not in unwanted])
+    dropped = set(unwanted) if len(unwanted) > 8 else unwanted
+    return tuple([each for each in items if each not in dropped])
 
 
 def removed(items: tuple[T, ...], unwanted: object) -> tuple[T, ...]:
@@ -140,11 +141,23 @@ def show(value: object, conjunction: str = "and") -> str:
             given = (show(each) for name, each in fields if each and name != "entry_id")
             return f"({', '.join(given)})"
         case tuple():
-            words = [show(each) for each in value]
+            words = _shown(value)
             if len(words) < 2:
                 return words[0] if words else "none"
             return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
     return str(value)
+
+
+def _shown(items: Iterable[object]) -> list[str]:
+    """Stops once the words are too long for any text, as a list of lists soon is."""
+    words: list[str] = []
+    length = 0
+    for each in items:
+        if length > LONGEST:
+            return [*words, "more"]
+        words.append(show(each))
+        length += len(words[-1]) + 2
+    return words
 
 
 def ending(count: object) -> str:

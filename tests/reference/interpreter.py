@@ -107,7 +107,7 @@ def _changed(old, operation, value):
         case "subtract":
             return old - bounded(value)
         case "append":
-            return short((*old, value))
+            return (*old, value)
         case "extend":
             return short(old + value)
     demand(value in old, "not in the list")

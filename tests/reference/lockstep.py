@@ -20,7 +20,7 @@ class Lockstep:
         self.ruleset = rules._ir
         self.questions = []
         self.interpreted = _Interpreted(rules)
-        self.sides = [self.interpreted, _Plain(rules), _Tracing(rules)]
+        self.sides = [self.interpreted, _Plain(rules), _Fast(rules), _Tracing(rules)]
         self._agree("the start", lambda side: side.start())
 
     @property
@@ -145,6 +145,10 @@ class _Plain(_Compiled):
     def view(self):
         said, self.said = self.said, []
         return {"state": self.game.state(), "said": said}
+
+
+class _Fast(_Plain):
+    build = Build.FAST
 
 
 class _Tracing(_Compiled):

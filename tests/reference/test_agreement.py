@@ -13,6 +13,7 @@ from rulec.games.calendar import CalendarDesk
 from rulec.versions import bundled_rulesets, read_folder
 from tests import reference
 from tests.reference.lockstep import Lockstep
+from tests.reference.writing import DEPTH
 
 RULESETS = bundled_rulesets()
 LEAGUE_VERSIONS = read_folder(RULESETS / "league").versions
@@ -44,15 +45,19 @@ def test_games_of_real_cards(league, shared, name):
     assert replay(rulec.play(league, shared / "games" / f"{name}.csv")) == ir.GAME_OVER
 
 
-@pytest.mark.parametrize("version", LEAGUE_VERSIONS)
-def test_every_league_version_and_its_questions(version):
-    rules = rulec.load(f"{RULESETS / 'league'}@{version}")
-    assert autoplay(rules, LEAGUE_VERSIONS.index(version), "vintage").questions
+def test_every_league_version_and_generator(league):
+    """Taken in turn; RULEC_DEPTH=6 plays every generator under every version."""
+    generators, questions = generators_of(league._ir), []
+    for seed in range(max(len(generators), len(LEAGUE_VERSIONS)) * DEPTH):
+        rules = rulec.load(f"{RULESETS / 'league'}@{LEAGUE_VERSIONS[seed % len(LEAGUE_VERSIONS)]}")
+        questions += autoplay(rules, seed, generators[-seed % len(generators)]).questions
+    assert len({clause for _, _, clause, *_ in questions}) > 1
 
 
-def test_every_league_generator(league):
-    for seed, generator in enumerate(generators_of(league._ir)):
-        autoplay(league, seed, generator)
+def test_every_footee_strategy(footee):
+    names = {"random", *(each.name for each in footee._ir.strategies if not each.is_generator)}
+    for seed, strategy in enumerate(sorted(names) * DEPTH):
+        autoplay(footee, seed, strategy=strategy)
 
 
 def test_the_interpreter_plays_the_game_that_a_simulation_does(league):

@@ -1,0 +1,190 @@
+"""Writes random, well-typed rulesets."""
+
+import re
+
+from hypothesis import strategies
+
+from tests.reference.forms import ATOMS, DATA, FORMS, NAMES, TYPES
+
+_SLOT = re.compile(r"<<([\w?]+)>>|<([\w?]+)(?::(\w+))?>|\$")
+_ACTING = {"state", "asking"}
+_ADVISING = {"state", "luck"}
+
+
+def rule_texts():
+    return strategies.randoms(use_true_random=True).map(lambda random: Writer(random).ruleset())
+
+
+def _indented(lines):
+    return [f"    {line}" for line in lines]
+
+
+class Writer:
+    """`names` gives the type of each name in sight, and `powers` what a rule may use."""
+
+    def __init__(self, random):
+        self.random = random
+        self.forms = {type: list(forms) for type, forms in FORMS.items()}
+        self.used = set()
+
+    def ruleset(self):
+        rules = DATA.splitlines()
+        riders = {"2": [], "3": []}
+        for place, powers in enumerate([set(), set(), {"state"}, _ACTING, _ACTING, _ADVISING]):
+            rules += self.definition(f"d{place}", powers, riders)
+        rules += self.play() + self.outputs()
+        lines = ['ruleset made-up "Made up" version 1.0']
+        for id, body in {"1": rules, **riders}.items():
+            lines += [f'clause {id} "Rules"', *_indented(body)]
+        return "\n".join(lines) + "\n"
+
+    def expression(self, type, names, powers, depth=3):
+        choose, draw = self.random.choice, self.random.random()
+        at_hand = [name for name in names if names[name] == type]
+        if depth > 0 and draw < 0.08:
+            form = f"<{type}> if <truth> otherwise <{type}>"
+        elif depth > 0 and draw < 0.8 and (forms := self.allowed(self.forms[type], powers)):
+            form = choose(forms)
+        elif at_hand and self.random.random() < 0.7:
+            return f"(the {choose(at_hand)})"
+        else:
+            form = choose(self.allowed(ATOMS[type], powers))
+        return f"({self.filled(form, names, powers, depth - 1)})"
+
+    def allowed(self, forms, powers):
+        return [form for form in forms if set(form.split("!")[:-1]) <= powers]
+
+    def filled(self, form, names, powers, depth=2):
+        self.used.add(form)
+        new = self.random.choice(NAMES)
+
+        def fill(slot):
+            if slot[0] == "$":
+                return new
+            inner = {**names, new: slot[3]} if slot[3] else names
+            while True:
+                text = self.expression(slot[1] or slot[2], inner, powers, depth)
+                if not (slot[1] and '"' in text):
+                    return text
+
+        return _SLOT.sub(fill, form.split("!")[-1])
+
+    def parameters(self, count):
+        types = self.random.choices(list(TYPES), k=count)
+        names = dict(zip(self.random.sample(NAMES, count), types, strict=True))
+        return names, [f"a {TYPES[type]} called {name}" for name, type in names.items()]
+
+    def definition(self, name, powers, riders):
+        names, written = self.parameters(self.random.randrange(3))
+        head = f"the {name} of ({', '.join(written)})" if names else f"the {name}"
+        slots = ", ".join(f"<{type}>" for type in names.values())
+        use = f"the {name} of ({slots})" if names else f"the {name}"
+        type = self.random.choice(["number", "number", "suit", "truth", "text", "chips", "suit?"])
+        rider_forms = {"2": [], "3": []}
+        if type == "number" and self.random.random() < 0.5:
+            forms = [f'{head} starts at <number> as "base"', "    adjusted for luck, limits"]
+            steps = ["add <number>", "subtract <number>", "halve it", "keep it at least <number>"]
+            for step in self.random.sample([*steps, "keep it at most <number>"], 4):
+                stage = self.random.choice(["luck", "limits"])
+                guard = self.random.choice(["", " if <truth>"])
+                forms.append(f"adjust the {name} for {stage}: {step}{guard}")
+        elif "asking" in powers:
+            ask = f"for a {TYPES[type]}" if type in ("number", "suit", "truth", "text") else None
+            ask = ask or f"to choose from [<{type.rstrip('s?')}>, <{type.rstrip('s?')}>]"
+            type = type.rstrip("s?")
+            forms = [f"{head} is", f"    <{type}> if <truth>"]
+            forms.append(f'    otherwise ask the dealer {ask} "Which, at {{<<number>>}}?"')
+            settlement = f"instead of asking, {head} is <{type}> if <truth> and <truth>"
+            forms += [settlement] * self.random.randrange(3)
+        elif self.random.random() < 0.5:
+            forms = [f"{head} is", *[f"    <{type}> if <truth>"] * 2, f"    otherwise <{type}>"]
+        else:
+            forms = [f"{head} is <{type}>"]
+        exception = f"except that {head} is <{type}> if <truth> and <truth>"
+        for id in list(rider_forms)[: self.random.randrange(3)]:
+            despite = self.random.choice(["", ", despite clause 2"]) if id == "3" else ""
+            riders[id].append(self.filled(exception + despite, names, powers))
+        lines = [self.filled(form, names, powers) for form in forms]
+        self.forms[type] += ["!".join([*sorted(powers), use])] * (len(FORMS[type]) // 3 + 1)
+        return lines
+
+    def block(self, names, powers, actions, depth=2):
+        lines = []
+        for _ in range(self.random.randint(1, 4)):
+            draw, name = self.random.random(), self.random.choice(NAMES[:4])
+            if draw < 0.3:
+                type = self.random.choice(["number", "number", *ATOMS])
+                lines.append(f"let {name} be {self.expression(type, names, powers)}")
+                names = {**names, name: type}
+            elif draw < 0.45 and depth:
+                for opening in ["if <truth>", "otherwise if <truth>", "otherwise"][
+                    : int(draw * 99) % 4
+                ]:
+                    lines.append(self.filled(opening, names, powers))
+                    lines += _indented(self.block(names, powers, actions, depth - 1))
+            elif draw < 0.6 and depth:
+                type = self.random.choice(["number", "suit", "chip"])
+                lines.append(f"for each {name} in {self.expression(f'{type}s', names, powers, 1)}")
+                lines += _indented(self.block({**names, name: type}, powers, actions, depth - 1))
+            else:
+                lines.append(
+                    self.filled(f"{self.random.choice(actions)} if <truth>", names, powers)
+                )
+        return [*lines, self.filled(self.random.choice(actions), names, powers)]
+
+    def play(self):
+        def acting(heading, names):
+            return [heading, *_indented(self.block(names, _ACTING, self.forms["action"]))]
+
+        def advising(heading, choice):
+            return [heading, *_indented(self.block({}, _ADVISING, [choice], 1))]
+
+        lines = ["phase the play", "phase the break", "the game starts in the play"]
+        names, written = self.parameters(2)
+        lines += acting(f"to settle {written[0]} for {written[1]}", names)
+        self.forms["action"] += ["settle <{}> for <{}>".format(*names.values())] * 3
+        lines += ["event a bell rings", "    takes a suit", "    in stages early, late"]
+        lines += acting("when a bell rings during the break after stage late", {"suit": "suit"})
+        lines += acting("when a bell rings during the play at stage early", {"suit": "suit"})
+        self.forms["action"] += ["then a bell rings: <suit>"] * 3
+        terms = [
+            "input a move is made",
+            "    during the play, the break",
+            "    only if the remainder of (the turns, 3) is 0",
+            "    chosen by <side>",
+            "    takes a suit",
+            "    takes a number called x from [<number>] plus <numbers> if <truth>",
+            "input a die is cast",
+            "    at any time",
+            "    only if the remainder of (the turns, 3) is 1",
+            "    takes a yes or no called x",
+            f"    {self.random.choice(['left to chance', 'taken by default'])}",
+            "input a chip is seen",
+            "    during the play, the break",
+            "    only if the remainder of (the turns, 3) is 2",
+            "    takes a chip",
+            "state the turns: number",
+        ]
+        lines += [self.filled(line, {}, {"state"}) for line in terms]
+        lines += advising("generator for a chip is seen", "choose <chip>")
+        lines += advising('strategy "sly" for a move is made', "choose <suit>, <number?>")
+        for input, names in {
+            "a move is made": {"suit": "suit", "x": "number?"},
+            "a die is cast": {"x": "truth"},
+            "a chip is seen": {"chip": "chip"},
+        }.items():
+            lines += acting(f"when {input}", names)
+            lines += [f"when {input} after stage main", "    add 1 to the turns"]
+        refusal = '    refuse "No {<<number>>}." if the turns is 9 and <truth>'
+        ending = ["    go to the break if the turns is 3", "    end the game if the turns is 9"]
+        return [*lines, self.filled(refusal, {}, _ACTING), *ending]
+
+    def outputs(self):
+        lines = []
+        for place, type in enumerate(self.random.sample(list(ATOMS), 4)):
+            cell = f'"{{<<{type}>>}}"' if "chip" in type else f"<{type}>"
+            lines += [f'report r{place} "Report"', "    for each x in the suits"]
+            for form in ["    only if <truth>", f"    cell: {cell}"]:
+                lines.append(self.filled(form, {"x": "suit"}, {"state"}, 3))
+        statistic = 'statistic "figure" for each suit: <number>'
+        return [*lines, self.filled(statistic, {"suit": "suit"}, {"state"})]

@@ -1,0 +1,32 @@
+import contextlib
+import random
+
+from hypothesis import given, note
+
+from tests.reference.forms import ATOMS, FORMS
+from tests.reference.generating import Writer, rule_texts
+from tests.reference.lockstep import Lockstep, Stopped
+from tests.reference.writing import compiled, searching
+
+
+@searching(15)
+@given(rule_texts())
+def test_random_rulesets_behave_alike_in_the_interpreter_and_both_machines(text):
+    note(text)
+    rules = compiled(text)
+    for seed, strategy in enumerate(["", "sly"]):
+        lockstep = Lockstep(rules)
+        with contextlib.suppress(Stopped):
+            lockstep.compare_reports()
+        with contextlib.suppress(Stopped):
+            lockstep.autoplay(seed, strategy=strategy)
+            lockstep.compare_reports()
+
+
+def test_a_few_random_rulesets_use_every_form():
+    used = set()
+    for seed in range(15):
+        writer = Writer(random.Random(seed))
+        writer.ruleset()
+        used |= writer.used
+    assert {form for forms in (*ATOMS.values(), *FORMS.values()) for form in forms} <= used
