@@ -42,8 +42,11 @@ class Mark:
 
 @frozen
 class Paragraph:
+    """One that `is_listing` stands for a table of one column."""
+
     text: Text
     mark: Mark = Mark()
+    is_listing: bool = False
 
 
 @frozen

@@ -41,7 +41,8 @@ def table_block(ruleset: ir.Ruleset, table: ir.Table) -> Block | None:
         return None
     if not columns:
         names = ", ".join(_listing(ruleset, line) for line in lines)
-        return Paragraph((Span(f"{title}:", "strong"), Span(f" {names or 'none'}.")), mark)
+        text = Span(f"{title}:", "strong"), Span(f" {names or 'none'}.")
+        return Paragraph(text, mark, is_listing=True)
     if len(table.keys) == 1 and _CUT_OUT not in table.marks:
         lines = _gathered(lines)
     if len(table.keys) + len(columns) > _MOST_COLUMNS:
@@ -50,7 +51,7 @@ def table_block(ruleset: ir.Ruleset, table: ir.Table) -> Block | None:
     numeric = [each.type.present == ir.NUMBER for each in (*table.keys, *columns)]
     rows = [[_shown(value) for value in (*line.keys, *line.values)] for line in lines]
     if any(line.amendment for line in lines):
-        header.append("Written by")
+        header.append("Changed by")
         numeric.append(False)
         for row, line in zip(rows, lines, strict=True):
             row.append(capitalised(name_of(ruleset, line.amendment)) if line.amendment else "")

@@ -32,9 +32,9 @@
 }
 
 #let paragraph(it) = if it.mark.tone == "plain" {
-  par(words(it.text))
+  text(size: if it.is_listing { 0.86em } else { 1em }, par(words(it.text)))
 } else if it.mark.tone == "history" {
-  block(text(size: 0.86em, fill: grey, par(words(it.text))))
+  block(above: 1.1em, text(size: 0.86em, fill: grey, par(words(it.text))))
 } else {
   let tone = tones.at(it.mark.tone)
   block(
@@ -64,7 +64,7 @@
   set text(size: 0.9em, number-width: "tabular")
   set par(justify: false, leading: 0.45em)
   let title = block(sticky: true, below: 0.35em, strong(words(it.title)) + tag(it.mark))
-  layout(space => {
+  block(spacing: 1.4em, layout(space => {
     let gap = 1.2em.to-absolute()
     let whole = measure(grid-of(it, it.rows))
     let fitting = calc.floor((space.width + gap) / (whole.width + gap))
@@ -74,10 +74,10 @@
       let chunks = it.rows.chunks(calc.ceil(it.rows.len() / panels))
       grid(columns: chunks.len(), column-gutter: gap, ..chunks.map(rows => grid-of(it, rows)))
     })
-  })
+  }))
 }
 
-#let example(it) = block(inset: (left: 0.8em), spacing: 0.85em, text(size: 0.92em, par({
+#let example(it) = block(inset: (left: 0.8em), spacing: 1em, text(size: 0.92em, par({
   small-label("Example", grey)
   h(0.5em)
   text(weight: "semibold", words(it.title) + ".")

@@ -21,14 +21,14 @@
 }
 
 // A heading's own text goes to the bookmarks, and `look` goes on the page.
-#let headed(section, level, look) = {
-  show heading: it => block(sticky: true, above: 1.7em, below: 0.75em, look)
+#let headed(section, level, above, look) = {
+  show heading: it => block(sticky: true, above: above, below: 9pt, look)
   let name = (section.number, section.title.map(span => span.text).join(default: ""))
-  [#heading(level: level, name.join(" ").trim())#label(section.anchor)]
+  [#heading(level: level, name.filter(each => each != "").join(" · "))#label(section.anchor)]
 }
 
 #let clause(section) = {
-  headed(section, 2, {
+  headed(section, 2, 21pt, {
     set text(size: 1.06 * job.size * 1pt, fill: ink)
     layout(_ => if measure(section.number).width < gutter - 2mm {
       pad(left: -gutter, grid(
@@ -41,14 +41,13 @@
 }
 
 #let chapter(section) = {
-  v(1.2em, weak: true)
-  headed(section, 1, pad(top: 0.6em, {
+  headed(section, 1, 34pt, {
     if section.number != "" {
-      block(below: 0.55em, text(size: 11pt, small-label(section.number, grey)))
+      block(below: 9pt, text(size: 11pt, small-label(section.number, grey)))
     }
-    block(below: 0.45em, text(size: 20pt, weight: "regular", fill: ink, words(section.title)))
-    line(length: 100%, stroke: 0.7pt + ink)
-  }))
+    block(above: 0pt, below: 9pt, text(size: 20pt, weight: "regular", fill: ink, words(section.title)))
+    block(above: 0pt, inset: (bottom: 2pt), line(length: 100%, stroke: 0.7pt + ink))
+  })
   pad(left: gutter, blocks(section.blocks) + section.sections.map(clause).join())
 }
 
@@ -69,7 +68,8 @@
   let entry(section, look) = link(label(section.anchor), context look(
     str(counter(page).at(label(section.anchor)).first()),
   ))
-  block(below: 0.9em, text(size: 20pt, fill: ink)[Contents])
+  block(below: 9pt, text(size: 20pt, fill: ink)[Contents])
+  block(above: 0pt, below: 12pt, line(length: 100%, stroke: 0.7pt + ink))
   set text(size: 10pt)
   set par(spacing: 0.55em, leading: 0.4em)
   let lines = ()
@@ -96,13 +96,13 @@
   // Two columns of even height, where they fit on one page.
   layout(space => {
     let body = lines.join()
-    let height = measure(body, width: space.width / 2 - 5mm).height / 2 + 3em.to-absolute()
+    let height = measure(body, width: space.width / 2 - 5mm).height / 2 + 2em.to-absolute()
     block(height: if height < 20cm { height } else { auto }, columns(2, gutter: 1cm, body))
   })
 }
 
 #let masthead(size) = {
-  block(below: 0.5em, text(size: size, fill: ink, par(leading: 0.3em, book.title)))
+  block(below: 0.4 * size, text(size: size, fill: ink, par(leading: 0.3em, book.title)))
   line(length: 100%, stroke: 1.2pt + ink)
   block(above: 0.8em, text(size: 1.05em, fill: grey, book.edition))
 }
@@ -119,13 +119,13 @@
 })
 
 #if book.layout == "card" {
-  set page(margin: (x: 1.3cm, top: 1.3cm, bottom: 1.6cm), columns: 2, footer: running-foot)
+  set page(margin: (x: 1.3cm, top: 1.3cm, bottom: 1.8cm), columns: 2, footer: running-foot)
   set columns(gutter: 7mm)
-  set par(leading: 0.45em, spacing: 0.7em)
+  set par(leading: 0.45em, spacing: 0.85em)
   place(top, scope: "parent", float: true, clearance: 1em, block(
     width: 100%,
     stroke: (bottom: 1.2pt + ink),
-    inset: (bottom: 0.5em),
+    inset: (bottom: 8pt),
     text(size: 20pt, fill: ink, book.title) + h(1fr) + text(size: 12pt, small-label("Table card", grey)),
   ))
   for section in book.sections {
@@ -143,6 +143,7 @@
   ))
 } else {
   set page(margin: (x: 2.7cm, top: 2.6cm, bottom: 2.4cm), footer: running-foot)
+  set page(header: running-head) if book.layout == "book"
   if book.layout == "book" {
     cover
     contents
@@ -151,7 +152,6 @@
     text(size: 10pt, blocks(book.key))
     blocks(book.preface)
   }
-  set page(header: running-head) if book.layout == "book"
   for section in book.sections { chapter(section) }
   if book.decks != () {
     set page(header: none, margin: (x: 1.3cm, top: 1.3cm, bottom: 1.8cm))
