@@ -21,19 +21,25 @@ T = TypeVar("T")
 
 
 class Outcome(NamedTuple):
-    """`fired` holds the cases and statements that the example ran."""
+    """`fired` holds the cases and statements that the example ran, `stopped_at` its last line."""
 
     example: ir.Example
     failure: Diagnostic | None
     fired: frozenset[ir.Origin]
+    stopped_at: str
 
 
 def run_examples(rules: Rules) -> list[Outcome]:
     return [run_example(rules, example) for example in rules._ir.examples]
 
 
-def run_example(rules: Rules, example: ir.Example) -> Outcome:
+def run_example(
+    rules: Rules, example: ir.Example, attach: Callable[[Run], None] | None = None
+) -> Outcome:
+    """`attach` is given the example's game before it starts, to watch it."""
     script = _Script(rules)
+    if attach:
+        attach(script._run)
     cause = ""
     try:
         script.machine.EXAMPLES[example.name](script.machine)
@@ -51,9 +57,8 @@ def run_example(rules: Rules, example: ir.Example) -> Outcome:
         which = f'The example "{example.name}" of clause {example.origin.clause}'
         message = f"{which} fails at `{origin.words}`. {cause}"
         failure = Diagnostic(message, place=f"{origin.path}:{origin.line}")
-    return Outcome(
-        example, failure, frozenset(script.program.origins[site] for site in script.fired)
-    )
+    fired = frozenset(script.program.origins[site] for site in script.fired)
+    return Outcome(example, failure, fired, script.line.words if script.line else "")
 
 
 def prose_of(rules: Rules) -> dict[ir.Paragraph, str]:

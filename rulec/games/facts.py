@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from attrs import Factory, frozen
 
-from rulec.games.values import Json
+from rulec.games.values import Json, json_words
 
 
 @frozen
@@ -26,6 +26,11 @@ class Fact:
     @property
     def where(self) -> str:
         return self.place or f"entry {self.id}"
+
+    @property
+    def words(self) -> str:
+        """Such as `a card is stacked: Jim Kelly, Bills, QB, autographs 1`."""
+        return f"{self.input}: {json_words(self.arguments)}" if self.arguments else self.input
 
 
 @frozen

@@ -176,14 +176,16 @@ class Game:
             raise
 
     def _record(self, ruling: Ruling, because: str, by: str) -> Ruling:
-        if not because.strip():
-            raise problem("A ruling needs its reason.", hint="Say in a sentence why you ruled so.")
-        today = datetime.date.today().isoformat()
-        ruling = evolve(
-            ruling, because=because.strip(), by=by, date=today, id=self._ledger.last_ruling + 1
-        )
+        ruling = self._signed(ruling, because, by)
         self._rewrite([ruling_line(ruling)])
         return ruling
+
+    def _signed(self, ruling: Ruling, because: str, by: str) -> Ruling:
+        if not because.strip():
+            hint = "Say in a sentence why you ruled so, with `--because`."
+            raise problem("A ruling needs its reason.", hint=hint)
+        today, number = datetime.date.today().isoformat(), self._ledger.last_ruling + 1
+        return evolve(ruling, because=because.strip(), by=by.strip(), date=today, id=number)
 
     def _preview(self, lines: Sequence[Line]) -> Run:
         """The game as it would be with `lines`. Raises if the rules refuse a fact in them."""

@@ -55,7 +55,7 @@ class Journal:
         data, _ = _sealed(lines, b"")
         _check_room(len(data), len(lines), path)
         try:
-            _write_new(path, data)
+            write_new(path, data)
         except FileExistsError:
             hint = "A game is never overwritten. Choose another name."
             raise problem("This file already exists.", place=str(path), hint=hint) from None
@@ -66,7 +66,7 @@ class Journal:
     @classmethod
     def open(cls, path: Path, write: bool = False) -> Self:
         """One writer at a time. A reader changes nothing, and may read while a writer works."""
-        journal = cls(path, _locked(path) if write else None)
+        journal = cls(path, locked(path, "has this game open for writing") if write else None)
         try:
             data = read_bytes(path, MOST_BYTES)
             journal._load(data)
@@ -157,7 +157,7 @@ class Journal:
             names = (self.path.with_name(f"{self.path.name}.torn-{n}") for n in count(1))
             aside = next(name for name in names if not os.path.lexists(name))
             try:
-                _write_new(aside, tail)
+                write_new(aside, tail)
                 self._cut_back(self._file)
             except OSError as error:
                 raise _failed("A torn last entry cannot be set aside", error, self.path) from None
@@ -251,7 +251,7 @@ def _failed(what: str, error: OSError, path: Path, hint: str = "") -> RulecError
     return problem(f"{what}: {error.strerror or error}.", place=str(path), hint=hint)
 
 
-def _locked(path: Path) -> FileIO:
+def locked(path: Path, busy: str) -> FileIO:
     """The file, under a lock that the system drops when this process ends."""
     try:
         file = FileIO(path, "r+")
@@ -272,12 +272,12 @@ def _locked(path: Path) -> FileIO:
         file.close()
         if not isinstance(error, BlockingIOError | PermissionError):
             raise _failed("This file cannot be locked", error, path) from None
-        message = "Another rulec has this game open for writing."
+        message = f"Another rulec {busy}."
         raise problem(message, place=str(path), hint="Close that one first.") from None
     return file
 
 
-def _write_new(path: Path, data: bytes) -> None:
+def write_new(path: Path, data: bytes) -> None:
     """Put a whole file at `path`, or raise FileExistsError."""
     draft = path.parent / f".rulec-{os.urandom(8).hex()}.tmp"
     try:

@@ -28,6 +28,7 @@ class Referee(CalendarDesk):
     narrating = True
 
     def __init__(self, rules: Rules, build: Build = Build.TRACING) -> None:
+        self.rules = rules
         self.ruleset = rules._ir
         self.program = rules._program(build)
         self.values = Values(self.ruleset, self.program.machine)
@@ -35,6 +36,7 @@ class Referee(CalendarDesk):
         self.watcher: Callable[[Ruling, tuple[Any, ...]], None] | None = None
         self.fired: set[int] = set()
         """The places in `program.origins` of the cases and statements that have run."""
+        self.rulings: list[Ruling] = []
         self.used_rulings: set[int] = set()
         self._rulings: dict[tuple[str, str], list[Ruling]] = {}
         self._overridden: set[str] = set()
@@ -44,6 +46,7 @@ class Referee(CalendarDesk):
 
     def add_rulings(self, rulings: Iterable[Ruling]) -> None:
         for ruling in rulings:
+            self.rulings.append(ruling)
             key = ruling.definition, _key(ruling.subject)
             self._rulings.setdefault(key, []).insert(0, ruling)
             if ruling.is_override:

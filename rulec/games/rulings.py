@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import evolve
@@ -13,7 +13,7 @@ from rulec.games.facts import Ruling
 from rulec.games.referee import Referee
 from rulec.games.run import Asked, Run
 from rulec.games.trace import Entry, Reason
-from rulec.games.values import BadValue, Json, Values, describe
+from rulec.games.values import BadValue, Json, Values, describe, json_words
 
 
 def answering(run: Run, answer: object) -> Ruling:
@@ -59,16 +59,34 @@ def overriding(run: Run, entry: Entry, reason: Reason, answer: object) -> Ruling
 
 
 def in_words(
-    definition: ir.Definition, subject: Sequence[Any], value: Any, capital: bool = True
+    definition: ir.Definition,
+    subject: Sequence[Any],
+    value: Any,
+    capital: bool = True,
+    say: Callable[[Any], str] = describe,
 ) -> str:
     """Such as `The owner of entry 12 (Jim Kelly, Bills, QB) is Bills`."""
-    whose = " and ".join(map(describe, subject))
+    whose = " and ".join(map(say, subject))
     if definition.is_predicate:
         name, _, claim = definition.name.rpartition(" is ")
         words = f"{whose or f'the {name}'} is {'' if value else 'not '}{claim}"
     else:
-        words = f"the {definition.name}{f' of {whose}' if whose else ''} is {describe(value)}"
+        words = f"the {definition.name}{f' of {whose}' if whose else ''} is {say(value)}"
     return words[0].upper() + words[1:] if capital else words
+
+
+def ruling_text(ruling: Ruling) -> str:
+    who = f" by {ruling.by}" if ruling.by else ""
+    verb = "Overruled" if ruling.is_override else "Ruled"
+    return " ".join(
+        f"Ruling {ruling.id}{who} on {ruling.date} ({ruling.clause}): {ruling.question}"
+        f" {verb}: {json_words(ruling.answer)}. Reason: {ruling.because}".split()
+    )
+
+
+def ruling_json(ruling: Ruling) -> dict[str, Json]:
+    shown = ("id", "clause", "definition", "subject", "question", "answer", "because", "by", "date")
+    return {**{name: getattr(ruling, name) for name in shown}, "override": ruling.is_override}
 
 
 def _read_answer(

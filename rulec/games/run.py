@@ -33,6 +33,7 @@ class Asked(NamedTuple):
     question: runtime.Question
     machine: runtime.Machine
     fact: Fact | None
+    input: str
 
 
 class Refused(NamedTuple):
@@ -80,6 +81,14 @@ class Run:
         # What can wait need not wait for the dealer's ruling.
         while self._play_parked():
             pass
+
+    def rewound(self, count: int) -> Run:
+        """Another run, which has played only the first `count` entries of this one."""
+        twin = Run(Referee(self.referee.rules))
+        twin.referee.add_rulings(self.referee.rulings)
+        for entry in self.entries[:count]:
+            twin._apply(Entry(entry.input, entry.arguments, entry.fact, entry.after))
+        return twin
 
     def accepted(self) -> list[ir.Input]:
         """The inputs that someone could enter now."""
@@ -173,7 +182,8 @@ class Run:
         return self._digest.hexdigest()[:32]
 
     def _can_wait(self, fact: Fact) -> bool:
-        return fact.input in self.ruleset.input and self.ruleset.input[fact.input].can_wait
+        """So can a fact whose input these rules have repealed: it is left unused."""
+        return fact.input not in self.ruleset.input or self.ruleset.input[fact.input].can_wait
 
     def _step(self) -> bool:
         if self._take_first_of(self._automatic) or self._play_parked():
@@ -239,7 +249,7 @@ class Run:
         try:
             self.machine.INPUTS[entry.input].apply(self.machine, *entry.arguments)
         except runtime.NeedsRuling as stop:
-            asked = Asked(stop.question, self.machine.copy(referee), entry.fact)
+            asked = Asked(stop.question, self.machine.copy(referee), entry.fact, entry.input)
             referee.roll_back(phase)
             return asked
         except (runtime.Refusal, runtime.Fault, RecursionError) as stop:

@@ -28,12 +28,18 @@ def read_entry(run: Run, text: str) -> Fact:
     return read_values(run, input, values)
 
 
-def read_values(run: Run, input: ir.Input, text: str) -> Fact:
-    """An input that takes one new record is typed as that record's fields."""
+def read_values(run: Run, input: ir.Input, text: str, over: Fact | None = None) -> Fact:
+    """An input that takes one new record is typed as that record's fields.
+
+    If every value is given by name, those not given are kept from the fact `over`.
+    """
     slots = slots_of(run.ruleset, input)
     given: dict[str, Json] = {}
     try:
         words = next(csv.reader([text.strip()], skipinitialspace=True), [])
+        if over and all("=" in word for word in words):
+            is_record = record_of(run.ruleset, input)
+            given |= next(iter(over.arguments.values()), {}) if is_record else over.arguments
         for place, word in enumerate(words):
             name, equals, value = word.partition("=")
             slot = _named(slots, name) if equals else slots[place] if place < len(slots) else None
@@ -42,6 +48,8 @@ def read_values(run: Run, input: ir.Input, text: str) -> Fact:
                 raise BadValue(f"`{word}` is one value too many: `{input.name}` takes {names}.")
             if (value if equals else word).strip():
                 given[slot.name] = read_value(run, slot.type, value if equals else word)
+            else:
+                given.pop(slot.name, None)
     except (BadValue, csv.Error) as error:
         raise problem(str(error)) from None
     if record_of(run.ruleset, input):

@@ -193,6 +193,21 @@ def describe(value: Any) -> str:
     return f"entry {entry_id} {runtime.show(value)}" if entry_id else runtime.show(value)
 
 
+def json_words(value: Json) -> str:
+    """A stored value in words. A field whose value does not speak for itself is named."""
+    if isinstance(value, list):
+        return " / ".join(map(json_words, value)) or "none"
+    if not isinstance(value, dict):
+        return runtime.show(value)
+    if set(value) == {IDENTITY}:
+        return f"entry {value[IDENTITY]}"
+    return ", ".join(
+        name if each is True else f"{name} " * isinstance(each, int) + json_words(each)
+        for name, each in value.items()
+        if name != IDENTITY
+    )
+
+
 def texts_in(logic: object) -> list[str]:
     nodes = ir.walk(logic)
     return [

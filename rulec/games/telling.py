@@ -1,0 +1,255 @@
+"""Puts causes into a few lines for a chat, and keeps count of all that they cite."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from attrs import Factory, define
+
+from rulec import ir
+from rulec.diagnostics import listed
+from rulec.games.facts import Fact, Ruling
+from rulec.games.rulings import in_words, ruling_json, ruling_text
+from rulec.games.trace import Effect, Entry, Reason
+from rulec.games.trail import Cause, Trail, entry_of, mentions, number_of
+from rulec.games.values import describe
+from rulec.games.workings import working
+from rulec.runtime import show
+
+_MOST_GROUPS = 8
+_MOST_NUMBERS = 12
+_LONGEST_CHAIN = 3
+_LONGEST_LIST = 6
+
+
+@define
+class Explanation:
+    """`lines` is cut short to fit a chat. `clauses`, `entries` and `rulings` are not."""
+
+    lines: list[str] = Factory(list)
+    clauses: list[str] = Factory(list)
+    amendments: list[str] = Factory(list)
+    entries: list[int] = Factory(list)
+    rulings: list[Ruling] = Factory(list)
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "lines": self.lines,
+            "clauses": self.clauses,
+            "amendments": self.amendments,
+            "entries": sorted(self.entries),
+            "rulings": [ruling_json(each) for each in self.rulings],
+        }
+
+
+class Teller:
+    def __init__(self, trail: Trail) -> None:
+        self._trail = trail
+        self._ruleset = trail.ruleset
+        self._told = Explanation()
+        self._facts = {each.fact.id: each for each in trail.run.entries if each.fact}
+
+    def done(self) -> Explanation:
+        self._told.lines += map(ruling_text, self._told.rulings)
+        return self._told
+
+    def say(self, text: str, depth: int = 0) -> None:
+        self._told.lines.append("  " * depth + " ".join(text.split()))
+
+    def cite(self, *origins: ir.Origin) -> str:
+        for origin in origins:
+            _keep(self._told.clauses, origin.clause)
+            if origin.amendment:
+                _keep(self._told.amendments, origin.amendment)
+        return "; ".join(dict.fromkeys(each.citation for each in origins))
+
+    def note_ruling(self, ruling: Ruling) -> None:
+        _keep(self._told.rulings, ruling)
+
+    def heading(self, fact: Fact) -> str:
+        """Such as `Entry 12 (game.csv, row 13): a card is stacked: (Jim Kelly, Bills, QB)`."""
+        _keep(self._told.entries, fact.id)
+        place = f" ({fact.place})" if fact.place else ""
+        return f"Entry {fact.id}{place}: {fact.words}"
+
+    def causes(self, causes: Sequence[Cause], depth: int, with_state: bool = True) -> None:
+        """Effects that say the same share a line."""
+        groups: dict[object, list[Cause]] = {}
+        for cause in causes:
+            effect = cause.effect
+            reasons = self._grounds(effect)
+            self._note_rulings(cause)
+            self.cite(effect.origin, *(each.origin for each in reasons if each.origin))
+            key = None if effect.key and entry_of(effect.key[0]) else effect.key
+            value = None if entry_of(effect.value) else effect.value
+            cited = tuple(each.ruling.id if each.ruling else each.origin for each in reasons)
+            groups.setdefault((effect.origin, effect.state, key, value, cited), []).append(cause)
+        for group in list(groups.values())[:_MOST_GROUPS]:
+            self._group(group, depth, with_state)
+        if len(groups) > _MOST_GROUPS:
+            rest = [cause for group in list(groups.values())[_MOST_GROUPS:] for cause in group]
+            self.say(f"and {len(rest)} more, at {self.entries(rest)}", depth)
+
+    def step(self, entry: Entry, depth: int, states: Iterable[str] = ()) -> None:
+        """What one step worked out, announced, and did to `states`."""
+        seen = set()
+        for reason in entry.all_reasons():
+            if reason.ruling:
+                self.note_ruling(reason.ruling)
+            is_news = reason.adjustments or reason.ruling
+            if is_news and (reason.name, reason.subject) not in seen:
+                seen.add((reason.name, reason.subject))
+                self.say(self.reason(reason), depth)
+        effects = [each for each in entry.effects if each.state in states]
+        for effect in effects[:_MOST_GROUPS]:
+            self.say(f"{self.effect(effect)} ({self.cite(effect.origin)})", depth)
+            self._because(effect, depth + 1, seen)
+        for announcement in entry.announcements[:_MOST_GROUPS]:
+            _keep(self._told.clauses, announcement.clause)
+            self.say(f"“{announcement.text}” ({announcement.clause})", depth)
+
+    def clause(self, clause: ir.Clause) -> None:
+        """A clause's text, and the entries at which it acted."""
+        from rulec.games.examples import prose_of
+
+        prose = prose_of(self._trail.run.referee.rules)
+        _keep(self._told.clauses, clause.id)
+        amended = f", as amended in {listed(clause.amended_by, 'and')}" if clause.amended_by else ""
+        self.say(f"{clause.id} {clause.title}{amended}")
+        for paragraph in clause.paragraphs:
+            is_ours = paragraph.standing in ("reading", "house rule")
+            self.say(f"{paragraph.standing.capitalize()}: " * is_ours + prose[paragraph], 1)
+        numbers = {
+            number_of(entry)
+            for entry in self._trail.run.entries
+            for origin in [e.origin for e in entry.effects]
+            + [r.origin for r in entry.all_reasons()]
+            if origin and origin.clause == clause.id
+        }
+        self._told.entries += numbers - {0, *self._told.entries}
+        at = listed(map(str, sorted(numbers)), "and", _MOST_NUMBERS)
+        self.say(f"It was applied at entries {at}." if at else "It was not applied in this game.")
+
+    def effect(self, effect: Effect, with_state: bool = True) -> str:
+        state, value = self._ruleset.state[effect.state], effect.value
+        whose = _brief(effect.key[0]) if effect.key else ""
+        name = f"the {state.name} of {whose}" if whose else f"the {state.name}"
+        if effect.operation in ("add", "subtract"):
+            amount = f"{value if effect.operation == 'add' else -value:+}".replace("-", "−")
+            return f"{amount} to {name}" if with_state else amount
+        if effect.operation == "reset":
+            return f"{name} is reset"
+        if effect.operation != "set":
+            return f"{_brief(value)} {'leaves' if effect.operation == 'remove' else 'joins'} {name}"
+        if state.is_flag:
+            thing, _, flag = state.name.rpartition(" is ")
+            return f"{whose or f'the {thing}'}: {'' if value else 'not '}{flag}"
+        return f"{name} is {_brief(value)}"
+
+    def reason(self, reason: Reason) -> str:
+        definition = self._ruleset.definition.get(reason.name)
+        if definition is None:
+            words = f"the {reason.name} of {show(reason.subject)} is {show(reason.value)}"
+        elif reason.adjustments:
+            self.cite(*(step.origin for step in reason.adjustments))
+            return f"the {reason.name}: {working(reason)}"
+        else:
+            words = in_words(definition, reason.subject, reason.value, capital=False, say=_brief)
+        cited = [self.cite(reason.origin)] if reason.origin else []
+        if reason.ruling:
+            self.note_ruling(reason.ruling)
+            cited.append(f"by ruling {reason.ruling.id}")
+        return f"{words} ({', '.join(cited)})" if cited else words
+
+    def _group(self, group: Sequence[Cause], depth: int, with_state: bool) -> None:
+        effect = group[0].effect
+        is_sum = effect.operation in ("add", "subtract")
+        words = self.effect(effect, with_state)
+        if len(group) > 1:
+            state = self._ruleset.state[effect.state].name
+            many = f"the {state} is {_brief(effect.value)}" if effect.key else f"in the {state}"
+            words = f"{words if is_sum else many} × {len(group)}"
+        if len(group) > 1 or is_sum:
+            grounds = self._grounds(effect)
+            cited = self.cite(effect.origin, *(each.origin for each in grounds if each.origin))
+            ruled = "".join(f", by ruling {each.ruling.id}" for each in grounds if each.ruling)
+            name = self._ruleset.definition.get(grounds[0].name) if grounds and is_sum else None
+            label = f", {name.name}" if name else ""
+            self.say(f"{words}{label} ({cited}{ruled}): {self.entries(group)}", depth)
+        else:
+            self.say(f"{words} ({self.cite(effect.origin)}): {self.entries(group)}", depth)
+            self._because(effect, depth + 1, set())
+
+    def _because(self, effect: Effect, depth: int, seen: set[tuple[str, tuple[Any, ...]]]) -> None:
+        for reason in self._grounds(effect):
+            if (reason.name, reason.subject) not in seen:
+                seen.add((reason.name, reason.subject))
+                self.say(f"since {self.reason(reason)}", depth)
+
+    def _grounds(self, effect: Effect) -> list[Reason]:
+        """The definitions that gave an effect its value or subject, else the last looked at."""
+        definitions = [each for each in effect.because if each.name in self._ruleset.definition]
+        for wanted in (effect.value, *effect.key):
+            for reason in reversed(definitions):
+                if (
+                    type(wanted) is not bool
+                    and mentions(wanted, reason.value)
+                    and wanted == reason.value
+                ):
+                    return list(_chain(reason))[:_LONGEST_CHAIN]
+        if effect.operation != "set" or type(effect.value) is not bool:
+            return []
+        telling = [each for each in definitions if each.subject and type(each.value) is not bool]
+        return telling[-2:]
+
+    def _note_rulings(self, cause: Cause) -> None:
+        """Also those made when the record that this step moves came into the game."""
+        reasons = [each for reason in cause.effect.because for each in reason.walk()]
+        number = number_of(cause.entry)
+        if (arrival := self._facts.get(number)) and any(map(entry_of, arrival.arguments)):
+            reasons += arrival.all_reasons()
+        for reason in reasons:
+            if reason.ruling:
+                self.note_ruling(reason.ruling)
+
+    def entries(self, causes: Sequence[Cause]) -> str:
+        numbers = list(dict.fromkeys(number_of(each.entry) for each in causes))
+        for number in numbers:
+            _keep(self._told.entries, number)
+        if len(numbers) > 1:
+            return f"entries {listed(map(str, numbers), 'and', _MOST_NUMBERS)}"
+        entry, own = causes[0].entry, self._facts.get(numbers[0])
+        if own and (records := [each for each in own.arguments if entry_of(each)]):
+            if any(each is entry for each in self._trail.steps_of(numbers[0])):
+                return describe(records[0])
+        if entry.fact:
+            return f"entry {numbers[0]}, {entry.fact.words}"
+        return f"when {entry.input}" + (f", after entry {entry.after}" if entry.after else "")
+
+
+def _chain(reason: Reason) -> Iterator[Reason]:
+    """A definition, then the one that it took its value from, and so on."""
+    yield reason
+    if not reason.adjustments and not (reason.ruling and reason.ruling.is_override):
+        for inner in reversed(reason.because):
+            if type(reason.value) is not bool and mentions(inner.value, reason.value):
+                if inner.value == reason.value or isinstance(reason.value, str):
+                    yield from _chain(inner)
+                    return
+
+
+def _brief(value: Any) -> str:
+    if entry_of(value):
+        return f"entry {entry_of(value)}"
+    if type(value) is tuple:
+        return listed(map(_brief, value), "and", _LONGEST_LIST) or "none"
+    return show(value)
+
+
+def _keep(items: list[Any], item: Any) -> None:
+    if item and item not in items:
+        items.append(item)

@@ -1,0 +1,230 @@
+"""Tests a draft and makes it the next version, wholly or not at all."""
+
+from __future__ import annotations
+
+import datetime
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from attrs import Factory, define, evolve
+
+from rulec.building import generated_path, python_source
+from rulec.compiler import Rules
+from rulec.diagnostics import Diagnostic, RulecError, RulesError, Source, listed, problem
+from rulec.games.differences import Differences, differences
+from rulec.games.journal import locked
+from rulec.games.replaying import name_of, replayed, saved_games
+from rulec.games.run import RulesFault
+from rulec.syntax import parse
+from rulec.versions import Folder, Texts, bundled_rulesets, next_version, read_folder
+from rulec.versions.assembly import version_order
+from rulec.versions.lock import LOCK_FILE
+from rulec.workflow.changes import ClauseChange, changes_between
+from rulec.workflow.files import free_path, lock_of, own_folder, staged
+from rulec.workflow.outline import is_untouched
+
+
+@define
+class Review:
+    """What adopting would do. With no `draft`, an unlocked folder is tested and locked as it is.
+
+    `rules` is the version to be, already numbered and dated; None if it does not compile.
+    """
+
+    folder: Folder
+    draft: Source | None
+    rules: Rules | None = None
+    tests: dict[str, Any] | None = None
+    changes: list[ClauseChange] = Factory(list)
+    games: dict[str, Differences] = Factory(dict)
+    failures: list[Diagnostic] = Factory(list)
+    notices: list[Diagnostic] = Factory(list)
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "ruleset": self.folder.path.name,
+            "from": self.folder.versions[-1],
+            "version": self.rules.version if self.rules else None,
+            "draft": self.draft.path if self.draft else None,
+            "passed": self.passed,
+            "failures": [str(each) for each in self.failures],
+            "tests": self.tests,
+            "clauses": [each.to_json() for each in self.changes],
+            "games": [{"game": name, **each.to_json()} for name, each in self.games.items()],
+        }
+
+
+def review(
+    ruleset: str | os.PathLike[str],
+    draft: str | None = None,
+    games: Iterable[Path] = (),
+    *,
+    test_games: int | None = None,
+    seed: int | None = None,
+    progress: Callable[..., None] | None = None,
+) -> Review:
+    """Checks and tests a draft, and tries it on saved games. It changes nothing.
+
+    The usual seed is fixed, so that a draft that fails cannot pass by being tried again.
+    """
+    from rulec.testing.suite import test_rules
+
+    folder = read_folder(own_folder(ruleset))
+    found = Review(folder, _chosen(folder, draft))
+    found.notices += _left_aside(folder, found.draft)
+    try:
+        before = Rules(folder.texts(), folder.path)
+        tested = found.rules = before
+        if found.draft:
+            # Tested under its own name, so that a message points into the file that the dealer has.
+            tested = Rules(evolve(before._texts, drafts=(found.draft,)), folder.path)
+            found.rules = Rules(_numbered(folder, found.draft, tested), folder.path)
+            found.changes = changes_between(before, found.rules)
+        saved, warnings = saved_games(before, games) if found.draft else ([], [])
+        found.notices += [*tested._warnings, *warnings, *_omissions(found.changes)]
+        report = test_rules(tested, test_games, seed or 0, progress)
+        found.tests = report.to_json()
+        found.failures += [_with_advice(each, before, found) for each in report.failures]
+        for game in saved:
+            found.games[name_of(game)] = differences(
+                replayed(game, before), replayed(game, found.rules)
+            )
+    except (RulesError, RulesFault) as error:
+        found.failures += error.diagnostics
+    return found
+
+
+def adopt(review: Review) -> list[Path]:
+    """Makes a passed review the next version, and names the files written.
+
+    The lock is replaced in one step, and that step is the adoption. Until then the amendment is
+    a draft under whatever name and heading it has, so a kill at any moment leaves a sound folder.
+    """
+    folder, rules = review.folder, review.rules
+    if not review.passed or rules is None:
+        raise RulecError(*review.failures)
+    with locked(Path(folder.base[0].path), "is adopting this ruleset"), ExitStack() as undo:
+        if read_folder(folder.path) != folder:
+            hint = f"`rulec log {folder.path.name}` shows where it stands. Nothing was adopted now."
+            raise problem(
+                "The ruleset changed while it was being tested.", place=str(folder.path), hint=hint
+            )
+        new = rules._texts.amendments[-1:] if review.draft else ()
+        lock = folder.path / LOCK_FILE
+        outputs = {lock: lock_of(folder, new)}
+        if (home := folder.path.absolute().parent).name == "rulesets":
+            generated = Path(os.path.relpath(home.parent / "generated"))
+            if not generated.is_dir():
+                generated.mkdir()
+                undo.callback(generated.rmdir)
+            outputs[generated_path(rules, generated)] = python_source(rules).encode()
+        ready = {}
+        for path, data in outputs.items():
+            ready[path] = staged(path, data)
+            undo.callback(ready[path].unlink, missing_ok=True)
+        if review.draft:
+            if not folder.is_locked:
+                # In an unlocked folder a numbered heading alone would make the draft a version.
+                staged(lock, lock_of(folder)).replace(lock)
+                undo.callback(lock.unlink)
+            _number(Path(review.draft.path), new[0], undo)
+        ready.pop(lock).replace(lock)
+        undo.pop_all()
+        for path, hidden in ready.items():
+            hidden.replace(path)
+    return [*(Path(each.path) for each in new), *outputs]
+
+
+def _number(draft: Path, amendment: Source, undo: ExitStack) -> None:
+    written = draft.read_bytes()
+    staged(draft, amendment.text.encode()).replace(draft)
+    undo.callback(lambda: staged(draft, written).replace(draft))
+    undo.callback(draft.rename(amendment.path).rename, draft)
+
+
+def _numbered(folder: Folder, draft: Source, tested: Rules) -> Texts:
+    """The draft under today's date and the next number, or a later one that it gives itself."""
+    (node,) = [each for each in parse(draft) if each.kind == "amendment"]
+    version, title = next_version(folder.versions[-1]), node.one("STRING")
+    if (own := node.find("REF")) and (version_order(own.text) or ()) > (
+        version_order(version) or ()
+    ):
+        version = own.text
+    end = (dated[0] if (dated := node.find("dated")) else title).span.end
+    heading = f"amendment {version} {title.span.text} on {datetime.date.today()}"
+    text = draft.text[: node.span.start] + heading + draft.text[end:]
+    path = free_path(folder.path, version, title.text, Path(draft.path))
+    return Texts(folder.base, (*tested._texts.amendments, Source(path.as_posix(), text)))
+
+
+def _chosen(folder: Folder, name: str | None) -> Source | None:
+    names = [Path(each.path).name for each in folder.drafts]
+    if name is not None:
+        wanted = Path(name).name
+        places = [p for p, each in enumerate(names) if wanted in (each, Path(each).stem)]
+        places = places or [
+            p for p, each in enumerate(names) if wanted.casefold() in each.casefold()
+        ]
+        if len(places) != 1:
+            hint = f"Its drafts are {listed(names, 'and')}." if names else "It has no draft."
+            raise problem(f"`{name}` does not name one draft of {folder.path.name}.", hint=hint)
+        return folder.drafts[places[0]]
+    if not folder.is_locked and all(map(_is_shipped, folder.drafts)):
+        return None
+    own = [each for each in folder.drafts if not _is_shipped(each)] or folder.drafts
+    drafts = [each for each in own if not is_untouched(each.text)] or own
+    if not drafts:
+        hint = f"Start one with `rulec amend {folder.path.name}`."
+        raise problem(f"There is no draft to adopt after version {folder.versions[-1]}.", hint=hint)
+    if len(drafts) > 1:
+        hint = f"Name one with `--draft`: {listed(names)}."
+        raise problem(f"{folder.path.name} has {len(names)} drafts.", hint=hint)
+    return drafts[0]
+
+
+def _is_shipped(draft: Source) -> bool:
+    """Whether the draft came with rulec, and is as it came."""
+    path = Path(draft.path)
+    original = bundled_rulesets() / path.absolute().parent.parent.name / "amendments" / path.name
+    return original.is_file() and original.read_bytes() == path.read_bytes()
+
+
+def _left_aside(folder: Folder, draft: Source | None) -> Iterator[Diagnostic]:
+    for other in folder.drafts:
+        if other != draft:
+            hint = f"Adopt it with `--draft {Path(other.path).stem}`."
+            yield Diagnostic("This stays a draft.", place=other.path, hint=hint, severity="notice")
+
+
+def _omissions(changes: Sequence[ClauseChange]) -> Iterator[Diagnostic]:
+    logic = [rule for change in changes for rule in change.logic if rule.after]
+    if any(not each.is_check for each in logic):
+        if not any(each.is_check for each in logic):
+            hint = (
+                "An example shows what is meant, and keeps later amendments from undoing it unseen."
+            )
+            yield Diagnostic("This amendment has no example.", hint=hint, severity="warning")
+        if not any(each.text_added or each.text_removed for each in changes):
+            hint = "Add a line that starts with `>` under `amend clause`, so that the book says it."
+            yield Diagnostic(
+                "This amendment changes no clause's text.", hint=hint, severity="warning"
+            )
+
+
+def _with_advice(failure: Diagnostic, before: Rules, review: Review) -> Diagnostic:
+    rewritten = {rule.name for change in review.changes for rule in change.logic}
+    for example in before._ir.examples if review.draft and not failure.hint else ():
+        if f'"{example.name}"' in failure.message and example.name not in rewritten:
+            hint = (
+                f'If the draft means to change this, add `replace example "{example.name}"`'
+                " to it, with the lines that hold now."
+            )
+            return evolve(failure, hint=hint)
+    return failure
