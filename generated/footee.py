@@ -148,10 +148,10 @@ FIELD_LENGTH: Final[int] = 100
 RETURN_BASE: Final[int] = 19
 # G-3: the pips are 1 through 6
 PIPS: Final[tuple[int, ...]] = rt.through(1, 6)
-# G-4: running seconds is 28
-RUNNING_SECONDS: Final[int] = 28
-# G-4: catch seconds is 26
-CATCH_SECONDS: Final[int] = 26
+# G-4: running seconds is 26
+RUNNING_SECONDS: Final[int] = 26
+# G-4: catch seconds is 24
+CATCH_SECONDS: Final[int] = 24
 # G-4: stoppage seconds is 9
 STOPPAGE_SECONDS: Final[int] = 9
 # G-4: punt seconds is 12
@@ -254,8 +254,8 @@ ONE_SCORE: Final[int] = 8
 SHORT_DISTANCE: Final[int] = 2
 # H-2: long distance is 8
 LONG_DISTANCE: Final[int] = 8
-# H-3: last gasp is 28
-LAST_GASP: Final[int] = 28
+# H-3: last gasp is 26
+LAST_GASP: Final[int] = 26
 # H-4: the two-point margins are [-10, -5, -2, 1, 5]
 TWO_POINT_MARGINS: Final[tuple[int, ...]] = (-10, -5, -2, 1, 5)
 # H-6: base weight is 4
@@ -522,13 +522,13 @@ EXPLOSIVE_YARDS_OF_EVENT_CARD: Final[dict[EventCard, int]] = {
 FAVOURITE_PLAYS_OF_ARCHETYPE: Final[dict[Archetype, tuple[PlayCard, ...]]] = {
     "Air Raid": ("Smash", "Play Action", "Bootleg", "Checkdown", "Slot Attack"),
     "Ground-and-Pound": ("RB Run", "Draw Play", "End Around", "Screen Pass", "Flood"),
-    "Chaos Defense": ("Screen Pass", "End Around", "Draw Play", "Play Action"),
+    "Chaos Defense": ("Screen Pass", "End Around", "Trick Play", "Smash"),
     "Pro Style": ("Bootleg", "RB Run", "Levels", "Play Action")
 }
 FAVOURITE_COVERS_OF_ARCHETYPE: Final[dict[Archetype, tuple[CoverCard, ...]]] = {
-    "Air Raid": ("Dime Shell", "Match", "Hard Flat", "Blitz"),
-    "Ground-and-Pound": ("Run Stuff", "Zone Coverage", "Cover 3"),
-    "Chaos Defense": ("Blitz", "Fire Zone", "Nickel Blitz", "Press"),
+    "Air Raid": ("Dime Shell", "Off-Man", "Hard Flat", "Prevent"),
+    "Ground-and-Pound": ("Run Stuff", "Cover 6", "Cover 3"),
+    "Chaos Defense": ("Fire Zone", "Press", "Hard Flat", "Blitz"),
     "Pro Style": ("Cover 3", "Tampa 2", "Man Coverage", "Hard Flat")
 }
 OPPONENT_OF_SIDE: Final[dict[Side, Side]] = {"home": "away", "away": "home"}
@@ -549,15 +549,15 @@ TRAITS_OF_ARCHETYPE: Final[dict[Archetype, tuple[Trait, ...]]] = {
     ),
     "Ground-and-Pound": (
         "Power RB", "Iron Line", "Mudders", "Run Wall", "Gap Discipline", "Clutch Kicker",
-        "Sure Hands", "Tempo"
+        "Sure Hands", "Return Threat"
     ),
     "Chaos Defense": (
         "Blitz Monsters", "Ball Hawks", "Shutdown Corner", "Run Wall", "Return Threat", "Mudders",
         "Tempo", "Deep Shell"
     ),
     "Pro Style": (
-        "Reliable TE", "Elite QB", "Clutch Kicker", "Sure Hands", "Iron Line", "Return Threat",
-        "Deep Shell", "Tempo"
+        "Reliable TE", "Elite QB", "Clutch Kicker", "Speed WR", "Iron Line", "Return Threat",
+        "Run Wall", "Tempo"
     )
 }
 

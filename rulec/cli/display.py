@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rich import box
@@ -45,11 +45,12 @@ def print_narration(terminal: Console, entries: Iterable[Entry], explain: bool) 
             terminal.print(_text(f"      {working}", "dim"), soft_wrap=True)
 
 
-def print_board(terminal: Console, run: Run, place: str, forms: Sequence[str] = ()) -> None:
-    """Draws the widgets of one `place` that have rows, perhaps only those of some `forms`."""
+def print_board(terminal: Console, run: Run, place: str, in_brief: bool = False) -> None:
+    """Draws the widgets of one `place` that have rows, but `in_brief` none that fills a screen."""
     for widget in run.ruleset.widgets:
         in_phase = not widget.phases or run.machine.phase in widget.phases
-        is_wanted = place in widget.places and (not forms or widget.form in forms)
+        is_long = "in the summary" in widget.places or widget.form == "bracket"
+        is_wanted = place in widget.places and not (in_brief and is_long)
         if in_phase and is_wanted and (rows := run.report(widget.report)):
             title = run.ruleset.report[widget.report].title
             if place == "in the summary" and widget.form != "callout":

@@ -66,6 +66,11 @@ class Autoplayer:
             for phase in ruleset.phases
         }
         """What can be played in each phase, in the order in which it is tried."""
+        self._only_move = {
+            phase: (moves[0].advise, moves[0].apply, moves[0].stream)
+            for phase, moves in self.moves.items()
+            if len(moves) == 1 and not moves[0].guard and not moves[0].entered_records
+        }
 
     def start(self, seed: int, game: int = 1) -> None:
         """Sets the streams for one game of a seed's series."""
@@ -87,9 +92,15 @@ class Autoplayer:
 
     def play_out(self, machine: runtime.Machine) -> None:
         """`next_move` to the end of the game, unchecked and unrecorded, for simulations."""
-        moves, over = self.moves, ir.GAME_OVER
+        moves, only_move = self.moves, self._only_move.get
         for entry_id in range(1, MOST_ENTRIES):
-            if (phase := machine.phase) == over:
+            if move := only_move(machine.phase):
+                advise, apply, stream = move
+                if (arguments := advise(machine, stream)) is None:
+                    raise dead_end(machine.phase)
+                apply(machine, *arguments)
+                continue
+            if (phase := machine.phase) == ir.GAME_OVER:
                 return
             for _, guard, advise, apply, stream, entered_records in moves[phase]:
                 if (guard is None or guard(machine)) and (

@@ -41,7 +41,7 @@ class Player(CalendarDesk):
 
     def __init__(self, series: Series) -> None:
         ruleset = series.rules._ir
-        self.machine_class = series.rules._program(Build.PLAIN).machine
+        self.machine_class = series.rules._program(Build.FAST).machine
         self.values = Values(ruleset, self.machine_class)
         self.autoplayer = Autoplayer(ruleset, self.machine_class, series.lineup)
         self.asked: list[Gap] = []
