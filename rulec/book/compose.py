@@ -8,6 +8,7 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.book import appendices, front
+from rulec.book.decks import decks
 from rulec.book.diagram import phase_diagram
 from rulec.book.document import (
     Block,
@@ -15,6 +16,7 @@ from rulec.book.document import (
     Deck,
     Layout,
     Logic,
+    Mark,
     Paragraph,
     Section,
     Span,
@@ -25,7 +27,7 @@ from rulec.book.examples import Storyteller
 from rulec.book.links import linked
 from rulec.book.provenance import history, mark_of
 from rulec.book.redline import is_changed, redline
-from rulec.book.tables import decks, table_block
+from rulec.book.tables import CUT_OUT, table_block
 from rulec.compiler import Rules
 from rulec.diagnostics import listed, problem
 from rulec.games.examples import prose_of
@@ -40,7 +42,8 @@ def rulebook(rules: Rules, *, logic: bool = False, since: Rules | None = None) -
         diagram = phase_diagram(ruleset)
         opening.append(Section("phases", "", plain("The course of a game"), (diagram,)))
     sections = (*opening, *parts, *appendices.appendices(ruleset))
-    return _finished(ruleset, "book", since, preface.blocks, sections, tuple(decks(ruleset)))
+    cut_outs = tuple(decks(ruleset, prose_of(rules)))
+    return _finished(ruleset, "book", since, preface.blocks, sections, cut_outs)
 
 
 def changes(rules: Rules, since: Rules, *, logic: bool = False) -> Book:
@@ -58,13 +61,13 @@ def changes(rules: Rules, since: Rules, *, logic: bool = False) -> Book:
 
 
 def table_card(rules: Rules) -> Book:
-    """The text and tables of the clauses that the ruleset marks for it."""
+    """The text and tables of the clauses marked for it, less the cards that players hold."""
     writer = _Writer(rules)
     marked = [clause for clause in rules._ir.clauses if clause.on_table_card]
     if not marked:
         hint = 'Mark the clauses that players need most: clause A-1 "Scoring", on the table card'
         raise problem(f"No clause of {rules.name} is on the table card.", hint=hint)
-    sections = [writer.clause(clause, writer.statement(clause)) for clause in marked]
+    sections = [writer.clause(clause, writer.statement(clause, CUT_OUT)) for clause in marked]
     return _finished(rules._ir, "card", None, (), sections)
 
 
@@ -116,16 +119,23 @@ class _Writer:
                 sections.append(Section(id, f"Part {part.id}", plain(part.title), text, inner))
         return sections
 
-    def clause(self, clause: ir.Clause, blocks: Iterable[Block]) -> Section:
+    def clause(self, clause: ir.Clause, blocks: Sequence[Block]) -> Section:
+        """Its heading gives its standing, unless its first paragraph does."""
         mark = mark_of(self._ruleset, clause.standing, clause.added_by)
+        first = blocks[0] if blocks else None
+        if isinstance(first, Paragraph) and first.mark == mark:
+            mark = Mark()
         id = anchor("clause", clause.id)
         return Section(id, clause.id, plain(clause.title), tuple(blocks), mark=mark)
 
-    def statement(self, clause: ir.Clause) -> list[Block]:
-        """The clause's prose, then its tables."""
+    def statement(self, clause: ir.Clause, unwanted: str = "") -> list[Block]:
+        """The clause's prose, then its tables, but for those with the `unwanted` mark."""
         ruleset = self._ruleset
         names = [each.name for each in clause.logic if each.sort in ("kind", "table")]
-        tables = (table_block(ruleset, ruleset.table[name]) for name in names)
+        wanted = (
+            ruleset.table[name] for name in names if unwanted not in ruleset.table[name].marks
+        )
+        tables = (table_block(ruleset, table) for table in wanted)
         return [*self._paragraphs(clause.paragraphs), *filter(None, tables)]
 
     def _paragraphs(self, paragraphs: Iterable[ir.Paragraph]) -> tuple[Block, ...]:

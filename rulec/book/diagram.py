@@ -11,8 +11,10 @@ from rulec import ir
 from rulec.book.document import Bullets, Diagram, Span, Text, capitalised
 from rulec.diagnostics import listed
 
-_BOX_WIDTH, _LINE, _PADDING, _GAP, _LANE, _BEND, _PORT = 250, 14, 9, 22, 16, 8, 6
+_BOX_WIDTH, _LINE, _PADDING, _GAP, _LANE, _BEND, _PORT = 250, 14, 8, 18, 22, 8, 6
 _INK, _WASH = "#1d3a5f", "#eef2f7"
+# A colour for each lane makes a jump easier to follow across the others.
+_LANE_INKS = (_INK, "#1f7a7a", "#b06a00", "#7a4bb5", "#b3261e", "#4d7c0f")
 
 Moves = dict[str, dict[str, list[str]]]
 """The inputs that lead from each phase to each other phase."""
@@ -43,8 +45,9 @@ def phase_diagram(ruleset: ir.Ruleset) -> Diagram:
 
 
 def _in_playing_order(ruleset: ir.Ruleset, moves: Moves) -> list[str]:
-    """Follows the game from its opening, preferring the order in which phases are written."""
+    """Follows the game from its opening, going first where fewest other phases lead."""
     order, waiting = [ruleset.opening], [p for p in ruleset.phases if p != ruleset.opening]
+    waiting.sort(key=lambda phase: sum(phase in targets for targets in moves.values()))
     while waiting:
         reached = (p for earlier in reversed(order) for p in waiting if p in moves[earlier])
         order.append(next(reached, waiting[0]))
@@ -78,7 +81,8 @@ def _svg(order: list[str], moves: Moves) -> str:
     margin = _LANE * (max([0, *back.values(), *ahead.values()]) + 2)
     width, height = _BOX_WIDTH + 2 * margin, boxes[-1].bottom + 2
     shapes = [shape for box in boxes for shape in _box(box, margin, box is boxes[-1])]
-    for start, end in edges:
+    # Outer lanes go first, so that each lane's own colour shows where it branches off.
+    for start, end in sorted(edges, key=lambda e: -(back if e[1] < e[0] else ahead).get(e[1], 0)):
         if end == start + 1:
             shapes.append(_step(width / 2, boxes[start].bottom, boxes[end].top))
         elif end > start:
@@ -118,7 +122,7 @@ def _box(box: _Box, left: float, is_last: bool) -> Iterator[str]:
 
 
 def _step(x: float, top: float, bottom: float) -> str:
-    return _arrow(f"M{x} {top}V{bottom - 5}", f"M{x} {bottom}l-4 -8h8z")
+    return _arrow(f"M{x} {top}V{bottom - 5}", f"M{x} {bottom}l-4 -8h8z", _INK)
 
 
 def _jump(start: _Box, end: _Box, edge: float, lane: int, side: int) -> str:
@@ -129,11 +133,13 @@ def _jump(start: _Box, end: _Box, edge: float, lane: int, side: int) -> str:
         f"M{edge} {leaves}H{x - bend}q{bend} 0 {bend} {bend}"
         f"V{arrives - bend}q0 {bend} {-bend} {bend}H{edge + side * 5}"
     )
-    return _arrow(line, f"M{edge} {arrives}l{side * 8} -4v8z")
+    return _arrow(
+        line, f"M{edge} {arrives}l{side * 8} -4v8z", _LANE_INKS[(lane - 1) % len(_LANE_INKS)]
+    )
 
 
-def _arrow(line: str, head: str) -> str:
+def _arrow(line: str, head: str, ink: str) -> str:
     return (
-        f'<path d="{line}" fill="none" stroke="{_INK}" stroke-width="1.2"/>'
-        f'<path d="{head}" fill="{_INK}"/>'
+        f'<path d="{line}" fill="none" stroke="{ink}" stroke-width="1.2"/>'
+        f'<path d="{head}" fill="{ink}"/>'
     )

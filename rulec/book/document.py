@@ -116,17 +116,21 @@ class Section:
 
 @frozen
 class Card:
+    """`see` holds the clauses that say more about this card."""
+
     title: str
     wording: str
     figures: tuple[tuple[str, str], ...]
+    see: tuple[str, ...]
     mark: Mark
 
 
 @frozen
 class Deck:
-    """Cards to cut out, from the table in `clause`."""
+    """Cards to cut out, from the table in `clause`. `noun` is what one of them is called."""
 
     title: str
+    noun: str
     clause: str
     cards: tuple[Card, ...]
 

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulec import ir
 from rulec.book.document import Example, Span, Text, capitalised, plain
-from rulec.book.wording import Speaker, counted, is_plural_noun, reread
+from rulec.book.wording import Speaker, counted, is_plural_noun, joined, reread
 from rulec.syntax import Node
 
-IN_PRINT = 2
+_IN_PRINT = 2
+_SUPPOSE = "suppose "
 
 # How much each construct makes an example read like a program, and how much print will bear.
-_STRAIN = {"make": 2, "for_each": 4, "if": 4, "guarded": 4, "let": 1, "owned": 1, "of": 0.5}
+_STRAIN = {"owned": 0.5, "of": 0.5, "let": 1, "make": 2, "guarded": 4, "if": 4, "for_each": 6}
+_STRAIN |= {"map": 12, "conditional": 12}
 _MOST_STRAIN = 12
 
 
@@ -37,7 +40,7 @@ class Storyteller:
         plain_enough.sort(key=lambda logic: not logic.origin.amendment)
         told = [
             Example(
-                plain(logic.name), self._told(logic, node), logic not in plain_enough[:IN_PRINT]
+                plain(logic.name), self._told(logic, node), logic not in plain_enough[:_IN_PRINT]
             )
             for logic, node in written
         ]
@@ -51,8 +54,15 @@ class Storyteller:
         return tuple(spans[1:])
 
     def _block(self, nodes: Sequence[Node], body: Sequence[ir.Statement]) -> Iterator[_Sentence]:
-        for node, statement in zip(nodes, body, strict=True):
-            yield from self._statement(node, statement)
+        pairs = zip(nodes, body, strict=True)
+        sentences = (each for pair in pairs for each in self._statement(*pair))
+        for is_supposed, run in itertools.groupby(
+            sentences, lambda s: s.words.startswith(_SUPPOSE)
+        ):
+            if is_supposed:
+                yield _Sentence(_SUPPOSE + joined([s.words.removeprefix(_SUPPOSE) for s in run]))
+            else:
+                yield from run
 
     def _statement(self, node: Node, statement: ir.Statement) -> Iterator[_Sentence]:
         say = self._speaker.say
@@ -67,8 +77,7 @@ class Storyteller:
                     nodes = branch.children if branch[0].kind == "if" else branch[0].children
                     yield self._headed("otherwise", nodes, otherwise)
             case ir.Expect(actual=actual) if node.kind == "expect_equal":
-                for words in self._equality(node[0], node[1], actual.type):
-                    yield _Sentence(words, is_result=True)
+                yield _Sentence(self._equality(node[0], node[1], actual.type), is_result=True)
             case ir.Expect():
                 yield _Sentence(say(node[0]), is_result=True)
             case ir.ExpectQuestion(clause=clause, about=about):
@@ -99,10 +108,10 @@ class Storyteller:
         say = self._speaker.say
         match node.kind:
             case "set":
-                return f"suppose {say(node[0])} {self._is(node[0])} {say(node[1])}"
+                return f"{_SUPPOSE}{say(node[0])} {self._is(node[0])} {say(node[1])}"
             case "mark_as" | "unmark":
                 negation = "not " if node.kind == "unmark" else ""
-                return f"suppose {say(node[0])} {self._is(node[0])} {negation}{node[1].text}"
+                return f"{_SUPPOSE}{say(node[0])} {self._is(node[0])} {negation}{node[1].text}"
             case "let" if node[1].words.partition(" ")[2].startswith(f"{node.name} with"):
                 return f"take {say(node[1])}"
             case "let":
@@ -129,24 +138,27 @@ class Storyteller:
             value = self._speaker.value(given, parameter.type)
             if given.kind == "make" and len(event.parameters) == 1:
                 return f"{call.name} ({value.partition('(')[2]}"
-            is_bare = given.kind in ("number", "yes", "no") and len(event.parameters) > 1
+            names = {
+                "number": f"{parameter.name} {value}",
+                "yes": f"with {parameter.name}",
+                "no": f"without {parameter.name}",
+            }
             if given.kind != "nothing":
-                details.append(f"{parameter.name} {value}" if is_bare else value)
+                details.append(names.get(given.kind, value) if len(event.parameters) > 1 else value)
         return f"{call.name}: {', '.join(details)}" if details else call.name
 
-    def _equality(self, subject: Node, value: Node, type: ir.Type) -> Iterator[str]:
-        say = self._speaker.say
+    def _equality(self, subject: Node, value: Node, type: ir.Type) -> str:
+        say, verb = self._speaker.say, self._is(subject)
         if _are_paired(subject, value):
-            for each, its_value in zip(subject.children, value.children, strict=True):
-                yield from self._equality(each, its_value, type.present.item)
-        elif subject.kind == "of" and _are_paired(subject[-1], value):
-            first, *others = zip(map(say, subject[-1].children), value.children, strict=True)
-            opening = f"{say(subject[0])} of {first[0]} {self._is(subject)} {say(first[1])}"
-            yield "; ".join([opening, *(f"of {owner}, {say(its)}" for owner, its in others)])
-        elif _is_nothing(value) and say(subject).startswith("the "):
-            yield f"there {self._is(subject)} no {say(subject).removeprefix('the ')}"
-        else:
-            yield f"{say(subject)} {self._is(subject)} {self._speaker.value(value, type)}"
+            pairs = zip(subject.children, value.children, strict=True)
+            return joined([self._equality(*pair, type.present.item) for pair in pairs])
+        if subject.kind == "of" and len(subject.children) == 2 and _are_paired(subject[1], value):
+            owners, values = map(say, subject[1].children), map(say, value.children)
+            facts = (f"{its} for {owner}" for owner, its in zip(owners, values, strict=True))
+            return f"{say(subject[0])} {verb} {joined(list(facts))}"
+        if _is_nothing(value) and subject.kind != "owned" and say(subject).startswith("the "):
+            return f"there {verb} no {say(subject).removeprefix('the ')}"
+        return f"{say(subject)} {verb} {self._speaker.value(value, type)}"
 
     def _is(self, subject: Node) -> str:
         return "are" if self._speaker.is_plural(subject) else "is"
@@ -161,4 +173,6 @@ def _is_nothing(value: Node) -> bool:
 
 
 def _strain(example: Node) -> float:
-    return len(example.children) / 2 + sum(_STRAIN.get(node.kind, 0) for node in example.walk())
+    nodes = list(example.walk())
+    arguments = sum(len(node.children) - 2 for node in nodes if node.kind == "of")
+    return len(example.children) / 2 + arguments + sum(_STRAIN.get(each.kind, 0) for each in nodes)

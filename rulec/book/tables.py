@@ -1,158 +1,185 @@
-"""A ruleset's tables, laid out for reading and as cards to cut out."""
+"""A ruleset's tables, each in the shape that is easiest to read."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.book.document import (
-    Block,
-    Card,
-    Deck,
-    Paragraph,
-    Row,
-    Span,
-    Table,
-    Text,
-    capitalised,
-    plain,
-)
+from rulec.book.document import Block, Mark, Paragraph, Row, Span, Table, capitalised, plain
 from rulec.book.provenance import mark_of, name_of
+from rulec.book.wording import counted, is_plural_noun
 
-_CUT_OUT = "cards to cut out"
-_MOST_COLUMNS = 7
+CUT_OUT = "cards to cut out"
+
+_MOST_COLUMNS = 8
 
 
-class _Line(NamedTuple):
-    """A row's values, and the amendment that wrote it unless that wrote the whole table."""
+class Line(NamedTuple):
+    """A row as it is printed, and the amendment that wrote it unless that wrote the whole table."""
 
-    keys: tuple[object, ...]
-    values: tuple[object, ...]
+    keys: tuple[str, ...]
+    cells: tuple[str, ...]
     amendment: str | None
 
 
-def table_block(ruleset: ir.Ruleset, table: ir.Table) -> Block | None:
-    """Nothing for a kind that only lists its values."""
-    columns, lines = _columns(table), _lines(table)
-    title = _title(table)
-    mark = mark_of(ruleset, ruleset.clause[table.origin.clause].standing, table.origin.amendment)
-    if not columns and table.is_kind:
-        return None
-    if not columns:
-        names = ", ".join(_listing(ruleset, line) for line in lines)
-        text = Span(f"{title}:", "strong"), Span(f" {names or 'none'}.")
-        return Paragraph(text, mark, is_listing=True)
-    if len(table.keys) == 1 and _CUT_OUT not in table.marks:
-        lines = _gathered(lines)
-    if len(table.keys) + len(columns) > _MOST_COLUMNS:
-        columns, lines = _condensed(columns, lines)
-    header = [capitalised(each.name) for each in (*table.keys, *columns)]
-    numeric = [each.type.present == ir.NUMBER for each in (*table.keys, *columns)]
-    rows = [[_shown(value) for value in (*line.keys, *line.values)] for line in lines]
-    if any(line.amendment for line in lines):
-        header.append("Changed by")
-        numeric.append(False)
-        for row, line in zip(rows, lines, strict=True):
-            row.append(capitalised(name_of(ruleset, line.amendment)) if line.amendment else "")
-    return Table(plain(title), _row(header), tuple(map(_row, rows)), tuple(numeric), mark)
+class Grid(NamedTuple):
+    keys: tuple[ir.Variable, ...]
+    columns: tuple[ir.Variable, ...]
+    lines: tuple[Line, ...]
 
 
-def decks(ruleset: ir.Ruleset) -> Iterator[Deck]:
-    for table in ruleset.tables:
-        if _CUT_OUT in table.marks:
-            cards = tuple(_card(ruleset, table, line) for line in _lines(table))
-            yield Deck(_title(table), table.origin.clause, cards)
+def grid_of(table: ir.Table) -> Grid:
+    columns = tuple(column for column in table.columns if column.name != ir.ALIASES)
+    lines = []
+    for origin, keys, cells in table.row_of.values():
+        written = [cell.strip() for cell in origin.words.split("|")]
+        lines.append(
+            Line(
+                tuple(_shown(key, ["0"]) for key in keys),
+                tuple(_shown(cells[column.name], written) for column in columns),
+                origin.amendment if origin.amendment != table.origin.amendment else None,
+            )
+        )
+    return Grid(table.keys, columns, tuple(lines))
 
 
-def _card(ruleset: ir.Ruleset, table: ir.Table, line: _Line) -> Card:
-    cells = list(zip(_columns(table), line.values, strict=True))
-    wording = next((column for column, _ in cells if column.type.present == ir.TEXT), None)
-    standing = ruleset.clause[table.origin.clause].standing
-    return Card(
-        " ".join(map(_shown, line.keys)),
-        next((_shown(value) for column, value in cells if column is wording), ""),
-        tuple(
-            (capitalised(column.name), _shown(value))
-            for column, value in cells
-            if value and column is not wording
-        ),
-        mark_of(ruleset, standing, line.amendment or table.origin.amendment),
-    )
-
-
-def _title(table: ir.Table) -> str:
+def title_of(table: ir.Table) -> str:
     return capitalised(ir.plural(table.name) if table.is_kind else table.name)
 
 
-def _columns(table: ir.Table) -> list[ir.Variable]:
-    return [column for column in table.columns if column.name != ir.ALIASES]
+def table_block(ruleset: ir.Ruleset, table: ir.Table) -> Block | None:
+    """Nothing for a kind that only lists its values, or only pairs its two values off."""
+    grid, title, mark = grid_of(table), title_of(table), _mark(ruleset, table)
+    pairs_off = len(grid.lines) == 2 and all(c.type == grid.keys[0].type for c in grid.columns)
+    if table.is_kind and (pairs_off or not grid.columns):
+        return None
+    if not grid.columns:
+        names = ", ".join(_signed(ruleset, " ".join(line.keys), line) for line in grid.lines)
+        text = Span(f"{title}:", "strong"), Span(f" {names or 'none'}.")
+        return Paragraph(text, mark, is_listing=True)
+    if len(grid.keys) == 2:
+        grid = _crossed(ruleset, grid)
+    elif len(grid.keys) == 1 and CUT_OUT not in table.marks:
+        grid = _gathered(grid)
+    if len(grid.keys) + len(grid.columns) > _MOST_COLUMNS:
+        grid = _condensed(grid)
+    if any(line.amendment for line in grid.lines):
+        grid = _with_sources(ruleset, grid)
+    headings = grid.keys + grid.columns
+    return Table(
+        plain(title),
+        Row(tuple(plain(capitalised(heading.name)) for heading in headings)),
+        tuple(Row(tuple(map(plain, line.keys + line.cells))) for line in grid.lines),
+        tuple(heading.type.present == ir.NUMBER for heading in headings),
+        mark,
+    )
 
 
-def _lines(table: ir.Table) -> list[_Line]:
-    columns = _columns(table)
-    return [
-        _Line(
-            keys,
-            tuple(cells[column.name] for column in columns),
-            origin.amendment if origin.amendment != table.origin.amendment else None,
-        )
-        for origin, keys, cells in table.row_of.values()
-    ]
+def _mark(ruleset: ir.Ruleset, table: ir.Table) -> Mark:
+    """A table beside a house rule may hold that rule's figures, and must not pass as published."""
+    clause = ruleset.clause[table.origin.clause]
+    mark = mark_of(ruleset, clause.standing, table.origin.amendment)
+    if not mark.label and any(each.standing == "house rule" for each in clause.paragraphs):
+        return Mark("house rule", "See the house rule")
+    return mark
 
 
-def _gathered(lines: list[_Line]) -> list[_Line]:
+def _crossed(ruleset: ir.Ruleset, grid: Grid) -> Grid:
+    """A small table with two keys has the one with fewer values along its top."""
+    values = [list(dict.fromkeys(line.keys[place] for line in grid.lines)) for place in (0, 1)]
+    top = 0 if len(values[0]) < len(values[1]) else 1
+    if not 0 < len(values[top]) <= 6 or len(grid.columns) > 2:
+        return grid
+
+    def cell(line: Line) -> str:
+        named = [
+            words if column.type.core.form == "kind" else _amount(column, words)
+            for column, words in zip(grid.columns, line.cells, strict=True)
+            if words and (words != "0" or len(grid.columns) == 1)
+        ]
+        return _signed(ruleset, ", ".join(named), line)
+
+    cells = {(line.keys[1 - top], line.keys[top]): cell(line) for line in grid.lines}
+    lines = (
+        Line((side,), tuple(cells.get((side, each), "") for each in values[top]), None)
+        for side in values[1 - top]
+    )
+    prefix = f"{grid.keys[top].name} " if grid.keys[top].type == ir.NUMBER else ""
+    columns = (ir.Variable(prefix + each, ir.TEXT) for each in values[top])
+    return Grid((grid.keys[1 - top],), tuple(columns), tuple(lines))
+
+
+def _gathered(grid: Grid) -> Grid:
     """Rows that say the same share one row, if that makes a long table much shorter."""
-    alike: dict[tuple[tuple[object, ...], str | None], list[object]] = {}
-    for line in lines:
-        alike.setdefault((line.values, line.amendment), []).append(line.keys[0])
-    if len(lines) < 12 or len(alike) * 3 > len(lines):
-        return lines
-    return [_Line((tuple(keys),), *shared) for shared, keys in alike.items()]
+    alike: dict[tuple[tuple[str, ...], str | None], list[str]] = {}
+    for line in grid.lines:
+        alike.setdefault((line.cells, line.amendment), []).append(line.keys[0])
+    if len(grid.lines) < 12 or len(alike) * 3 > len(grid.lines):
+        return grid
+    lines = (Line((", ".join(keys),), *shared) for shared, keys in alike.items())
+    return grid._replace(lines=tuple(lines))
 
 
-def _condensed(
-    columns: Sequence[ir.Variable], lines: Sequence[_Line]
-) -> tuple[list[ir.Variable], list[_Line]]:
-    """Too wide a table keeps its fullest columns, and names the rest in one cell for each row."""
-    places = range(len(columns))
-    filled = {place: sum(bool(line.values[place]) for line in lines) for place in places}
-    kept = [place for place in places if filled[place] * 4 >= len(lines) * 3][:4]
+def _condensed(grid: Grid) -> Grid:
+    """Too wide a table names its mostly empty figures in one cell of each row."""
+    sparse = [
+        place
+        for place, column in enumerate(grid.columns)
+        if column.type.present != ir.TEXT
+        and sum(bool(line.cells[place]) for line in grid.lines) * 4 < len(grid.lines) * 3
+    ]
+    if len(sparse) < 2:
+        return grid
+    kept = [place for place in range(len(grid.columns)) if place not in sparse[1:]]
 
-    def condense(line: _Line) -> _Line:
-        rest = (
-            _figure(columns[place].name, line.values[place])
-            for place in places
-            if place not in kept and line.values[place]
+    def condense(line: Line) -> Line:
+        figures = "; ".join(
+            _figure(grid.columns[p], line.cells[p]) for p in sparse if line.cells[p]
         )
-        return line._replace(values=(*(line.values[place] for place in kept), "; ".join(rest)))
+        return line._replace(
+            cells=tuple(figures if p == sparse[0] else line.cells[p] for p in kept)
+        )
 
-    details = ir.Variable("details", ir.TEXT)
-    return [*(columns[place] for place in kept), details], list(map(condense, lines))
-
-
-def _figure(name: str, value: object) -> str:
-    return name if value is True else f"{name}: {_shown(value)}"
+    columns = (ir.Variable("figures", ir.TEXT) if p == sparse[0] else grid.columns[p] for p in kept)
+    return Grid(grid.keys, tuple(columns), tuple(map(condense, grid.lines)))
 
 
-def _listing(ruleset: ir.Ruleset, line: _Line) -> str:
-    name = " ".join(map(_shown, line.keys))
-    return f"{name} [{name_of(ruleset, line.amendment)}]" if line.amendment else name
+def _with_sources(ruleset: ir.Ruleset, grid: Grid) -> Grid:
+    def sourced(line: Line) -> Line:
+        source = capitalised(name_of(ruleset, line.amendment)) if line.amendment else ""
+        return line._replace(cells=(*line.cells, source))
+
+    columns = (*grid.columns, ir.Variable("changed by", ir.TEXT))
+    return Grid(grid.keys, columns, tuple(map(sourced, grid.lines)))
 
 
-def _row(cells: Sequence[str]) -> Row:
-    texts: tuple[Text, ...] = tuple(map(plain, cells))
-    return Row(texts)
+def _amount(column: ir.Variable, words: str) -> str:
+    is_count = column.type.present == ir.NUMBER and is_plural_noun(column.name)
+    return counted(words, column.name) if is_count else _figure(column, words)
 
 
-def _shown(value: object) -> str:
+def _figure(column: ir.Variable, words: str) -> str:
+    if column.type.present == ir.TRUTH:
+        return column.name
+    return f"{column.name}{'' if column.type.present == ir.NUMBER else ':'} {words}"
+
+
+def _signed(ruleset: ir.Ruleset, words: str, line: Line) -> str:
+    return f"{words} [{name_of(ruleset, line.amendment)}]" if line.amendment else words
+
+
+def _shown(value: object, written: Sequence[str]) -> str:
+    """A 0 or a plus sign is printed only if it is among the cells that the author wrote."""
     match value:
         case None | False:
             return ""
         case True:
             return "yes"
+        case int() if f"+{value}" in written:
+            return f"+{value}"
         case int():
-            return str(value).replace("-", "−")
+            return str(value).replace("-", "−") if value or "0" in written else ""
         case tuple():
-            return ", ".join(map(_shown, value))
+            return ", ".join(_shown(each, ["0"]) for each in value)
     return str(value)

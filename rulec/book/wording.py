@@ -33,7 +33,6 @@ def counted(number: str, plural: str) -> str:
 
 class Speaker:
     def __init__(self, ruleset: ir.Ruleset) -> None:
-        self._ruleset = ruleset
         examples = " ".join(
             each.source
             for clause in ruleset.clauses
@@ -42,8 +41,10 @@ class Speaker:
         )
         # If the examples say `the Bills`, then every team is `the` something.
         self._takes_the: set[str] = set()
+        self._values: set[str] = set()
         for table in ruleset.tables:
             values = [str(value) for value in table.row_of] if table.is_kind else []
+            self._values.update(values)
             names = [re.escape(value) for value in values if value[:1].isupper()]
             if names and re.search(rf"(?:to|for|be) the (?:{'|'.join(names)})$", examples, re.M):
                 self._takes_the.update(values)
@@ -65,7 +66,9 @@ class Speaker:
             case "make":
                 return self._record(node, node[0].words if node.find(*_NAMES) else "")
             case "of" if len(node.children) > 2:
-                return f"{node[0].words} of {_and([self.say(each) for each in node.children[1:]])}"
+                return (
+                    f"{node[0].words} of {joined([self.say(each) for each in node.children[1:]])}"
+                )
         return self._spliced(node)
 
     def value(self, node: Node, type: ir.Type) -> str:
@@ -73,7 +76,7 @@ class Speaker:
         if type.core.form == "record" and node.kind == "make":
             return self._record(node, type.core.described)
         if type.core.form == "record" and node.kind == "list" and node.children:
-            return _and([self.value(each, type) for each in node.children])
+            return joined([self.value(each, type) for each in node.children])
         return self.say(node)
 
     def is_plural(self, node: Node) -> bool:
@@ -90,14 +93,18 @@ class Speaker:
     def _text(self, words: str) -> str:
         if words in self._takes_the:
             return f"the {words}"
+        if words in self._values and not words.isdigit():
+            return words
         return f"“{words}”" if words else "blank"
 
     def _list(self, items: Sequence[Node]) -> str:
+        if all(each.kind == "number" for each in items):
+            return joined([self.say(each) for each in items]) or "none"
         runs = itertools.groupby(map(self.say, items))
         said = [words + _times(len(list(run))) for words, run in runs]
         if said and all(each.startswith("the ") for each in said):
             said[1:] = [each.removeprefix("the ") for each in said[1:]]
-        return _and(said) or "none"
+        return joined(said)
 
     def _record(self, node: Node, noun: str) -> str:
         return f"{noun} ({', '.join(map(self._setting, node.all('setting')))})".lstrip()
@@ -123,7 +130,7 @@ class Speaker:
         return said + _one_line(written[position : node.span.end])
 
 
-def _and(words: Sequence[str]) -> str:
+def joined(words: Sequence[str]) -> str:
     return listed(words, "and", most=len(words))
 
 

@@ -47,35 +47,55 @@
   )
 }
 
-#let grid-of(it, rows) = table(
+#let column-head(cell) = text(weight: "semibold", fill: ink, words(cell))
+
+#let rows-down(it, rows, is-tight: false) = table(
   columns: it.numeric.len(),
   align: it.numeric.map(is-number => if is-number { right } else { left }),
-  inset: (x: 0.5em, y: 0.38em),
   stroke: (x, y) => (bottom: if y == 0 { 0.7pt + ink } else { hairline }),
-  table.header(..it.header.cells.map(cell => table.cell(
-    align: bottom,
-    text(weight: "semibold", fill: ink, words(cell)),
-  ))),
+  table.header(..it.header.cells.zip(it.numeric).map(((cell, is-number)) => table.cell(align: bottom, {
+    show " ": space => if is-tight and is-number { linebreak() } else { space }
+    column-head(cell)
+  }))),
   ..rows.map(row => row.cells.map(cell => table.cell(breakable: false, words(cell)))).flatten(),
 )
 
-// A long, narrow table is cut into panels that stand side by side.
-#let data-table(it) = {
-  set text(size: 0.9em, number-width: "tabular")
-  set par(justify: false, leading: 0.45em)
-  let title = block(sticky: true, below: 0.35em, strong(words(it.title)) + tag(it.mark))
-  block(spacing: 1.4em, layout(space => {
-    let gap = 1.2em.to-absolute()
-    let whole = measure(grid-of(it, it.rows))
-    let fitting = calc.floor((space.width + gap) / (whole.width + gap))
-    let panels = calc.clamp(calc.min(fitting, calc.ceil(it.rows.len() / 9)), 1, 4)
-    let is-short = it.rows.len() <= 12 * panels
-    block(breakable: not is-short, title + if panels == 1 { grid-of(it, it.rows) } else {
-      let chunks = it.rows.chunks(calc.ceil(it.rows.len() / panels))
-      grid(columns: chunks.len(), column-gutter: gap, ..chunks.map(rows => grid-of(it, rows)))
-    })
-  }))
-}
+#let rows-across(it) = table(
+  columns: it.rows.len() + 1,
+  align: (x, y) => if x == 0 { left } else { right },
+  stroke: (x, y) => (bottom: if y == 0 { 0.7pt + ink } else { hairline }),
+  ..it.header.cells.enumerate().map(((place, cell)) => (
+    column-head(cell),
+    it.rows.map(row => words(row.cells.at(place))),
+  )).flatten(),
+)
+
+// A few rows of numbers run across the page. A long, narrow table is cut into panels that stand
+// side by side, and a wide one spreads into the `margin`.
+#let data-table(it, margin) = block(spacing: 1.4em, {
+  set text(size: 0.9em)
+  set par(leading: 0.45em)
+  set table(inset: (x: 0.5em, y: 0.38em))
+  show regex(" [+−][0-9]"): figure => figure.text.replace(" ", "\u{a0}")
+  let title = block(sticky: true, below: 0.45em, strong(words(it.title)) + tag(it.mark))
+  layout(space => {
+    let (gap, count) = (1.2em.to-absolute(), it.rows.len())
+    let width = measure(rows-down(it, it.rows)).width
+    let fitting = calc.floor((space.width + gap) / (width + gap))
+    let panels = calc.clamp(calc.min(fitting, calc.ceil(count / 9)), 1, 4)
+    let is-wide = width > 1.2 * space.width
+    let body = if false not in it.numeric and measure(rows-across(it)).width <= space.width {
+      rows-across(it)
+    } else if panels == 1 {
+      rows-down(it, it.rows, is-tight: is-wide)
+    } else {
+      let chunks = it.rows.chunks(calc.ceil(count / panels))
+      grid(columns: chunks.len(), column-gutter: gap, ..chunks.map(rows => rows-down(it, rows)))
+    }
+    let is-long = measure(body, width: space.width).height > 6.5cm
+    pad(left: if is-wide { -margin } else { 0pt }, block(breakable: is-long, title + body))
+  })
+})
 
 #let example(it) = block(inset: (left: 0.8em), spacing: 1em, text(size: 0.92em, par({
   small-label("Example", grey)
@@ -102,14 +122,14 @@
 #let diagram(it) = layout(space => {
   let picture = image(bytes(it.svg), format: "svg", alt: "The phases of the game")
   let size = measure(picture)
-  let ratio = calc.min(1, space.width / size.width, 20cm / size.height)
+  let ratio = calc.min(1, space.width / size.width, 20.5cm / size.height)
   align(center, scale(ratio * 100%, reflow: true, picture))
 })
 
-#let blocks(items) = for it in items {
+#let blocks(items, margin: 0pt) = for it in items {
   if it.kind == "paragraph" { paragraph(it) }
   if it.kind == "bullets" { list(spacing: 0.9em, tight: false, ..it.items.map(words)) }
-  if it.kind == "table" { data-table(it) }
+  if it.kind == "table" { data-table(it, margin) }
   if it.kind == "example" and not it.is_extra { example(it) }
   if it.kind == "logic" { logic(it) }
   if it.kind == "diagram" { diagram(it) }

@@ -6,6 +6,12 @@
 #let job = json(bytes(sys.inputs.job))
 #let book = job.book
 #let gutter = 1.6cm
+#let cut-outs = (
+  anchor: "cards",
+  number: "",
+  title: ((text: "Cards to cut out", style: "plain", link: "", change: ""),),
+  sections: (),
+)
 
 #set document(title: book.title, description: book.edition, date: none)
 #set page(paper: if job.paper == "a4" { "a4" } else { "us-letter" })
@@ -37,7 +43,7 @@
       ))
     } else { titled(section) + tag(section.mark) })
   })
-  blocks(section.blocks)
+  blocks(section.blocks, margin: gutter)
 }
 
 #let chapter(section) = {
@@ -48,7 +54,9 @@
     block(above: 0pt, below: 9pt, text(size: 20pt, weight: "regular", fill: ink, words(section.title)))
     block(above: 0pt, inset: (bottom: 2pt), line(length: 100%, stroke: 0.7pt + ink))
   })
-  pad(left: gutter, blocks(section.blocks) + section.sections.map(clause).join())
+  let is-picture = section.blocks.any(it => it.kind == "diagram")
+  let body = blocks(section.blocks) + section.sections.map(clause).join()
+  pad(left: if is-picture { 0pt } else { gutter }, body)
 }
 
 #let running-head = context {
@@ -72,31 +80,25 @@
   block(above: 0pt, below: 12pt, line(length: 100%, stroke: 0.7pt + ink))
   set text(size: 10pt)
   set par(spacing: 0.55em, leading: 0.4em)
-  let lines = ()
-  for section in book.sections {
-    lines.push(block(above: 1.2em, below: 0.6em, sticky: section.sections != (), entry(
-      section,
-      page => text(fill: ink, weight: "bold", grid(columns: (1fr, auto), titled(section), page)),
-    )))
-    for inner in section.sections {
-      lines.push(block(spacing: 0.55em, entry(inner, page => grid(
-        columns: (3.2em, 1fr, 1.5em),
-        align: (left, left, right + bottom),
-        inner.number, words(inner.title) + box(width: 1fr, text(fill: luma(160), repeat[ .])), page,
-      ))))
-    }
-  }
-  if book.decks != () {
-    lines.push(block(above: 1.2em, entry((anchor: "cards"), page => text(
-      fill: ink,
-      weight: "bold",
-      grid(columns: (1fr, auto), [Cards to cut out], page),
-    ))))
-  }
+  let major(section) = entry(section, page => text(fill: ink, weight: "bold", grid(
+    columns: (1fr, 1.5em),
+    align: (left, right + bottom),
+    titled(section), page,
+  )))
+  let minor(section) = block(spacing: 0.55em, entry(section, page => grid(
+    columns: (3.2em, 1fr, 1.5em),
+    align: (left, left, right + bottom),
+    section.number, words(section.title) + box(width: 1fr, text(fill: luma(160), repeat[ .])), page,
+  )))
+  let lines = (book.sections + if book.decks == () { () } else { (cut-outs,) }).map(section => {
+    let inner = section.sections.map(minor)
+    block(above: 1.2em, below: 0.55em, breakable: false, major(section) + inner.at(0, default: []))
+    inner.slice(calc.min(1, inner.len())).join()
+  })
   // Two columns of even height, where they fit on one page.
   layout(space => {
     let body = lines.join()
-    let height = measure(body, width: space.width / 2 - 5mm).height / 2 + 2em.to-absolute()
+    let height = measure(body, width: space.width / 2 - 5mm).height / 2 + 3em.to-absolute()
     block(height: if height < 20cm { height } else { auto }, columns(2, gutter: 1cm, body))
   })
 }
@@ -155,9 +157,8 @@
   for section in book.sections { chapter(section) }
   if book.decks != () {
     set page(header: none, margin: (x: 1.3cm, top: 1.3cm, bottom: 1.8cm))
-    show heading: none
-    [#heading[Cards to cut out]#label("cards")]
-    for deck in book.decks { sheets(deck) }
+    place(headed(cut-outs, 1, 0pt, none))
+    sheets(book.decks)
   }
 }
 

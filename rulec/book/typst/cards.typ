@@ -1,40 +1,36 @@
-// Sheets of cards to cut out. Every deck has the same size of card, so that any can be shuffled.
+// Sheets of cards to cut out. Every deck has the same size of card.
 
 #import "blocks.typ": grey, ink, small-label, tones
 
 #let (across, down) = (4, 5)
 
 #let face(deck, card) = {
-  set par(justify: false, leading: 0.45em, spacing: 0.6em)
-  text(size: 0.75em, small-label(deck.title, grey))
-  block(above: 0.5em, text(size: 1.35em, weight: "bold", fill: ink, card.title))
+  set par(leading: 0.4em, spacing: 0.6em)
+  text(size: 0.72em, small-label(deck.noun, grey))
+  block(above: 0.5em, below: 0.55em, text(size: 1.25em, weight: "bold", fill: ink, card.title))
   line(length: 100%, stroke: 0.7pt + ink)
-  par(card.wording)
-  if card.figures != () {
-    set text(size: 0.85em)
-    grid(
-      columns: (auto, 1fr),
-      column-gutter: 0.6em,
-      row-gutter: 0.45em,
-      align: (left, right),
-      ..card.figures.map(((name, value)) => (text(fill: grey, name), strong(value))).flatten(),
-    )
+  block(below: 0.7em, text(size: 0.92em, emph(card.wording)))
+  set text(size: 0.88em)
+  for (name, value) in card.figures {
+    block(spacing: 0.48em, text(fill: luma(60), name) + " " + h(1fr) + box(strong(value)))
   }
-  if card.mark.label != "" {
-    par(text(size: 0.75em, small-label(card.mark.label, tones.at(card.mark.tone).colour)))
-  }
+  set text(size: 0.88em)
+  block(above: 0.9em, {
+    if card.mark.label != "" { small-label(card.mark.label, tones.at(card.mark.tone).colour) + " " }
+    if card.see != () { text(fill: ink)[See clause #card.see.join(", ")] }
+  })
 }
 
 // Type shrinks until the card's words fit, so that nothing is cut off.
 #let fitted(body) = layout(space => {
   let fits(size) = measure(text(size: size, body), width: space.width).height <= space.height
-  text(size: ((10pt, 9pt, 8pt, 7pt, 6pt, 5pt).filter(fits) + (4pt,)).first(), body)
+  let size = (11.5pt, 10.5pt, 9.5pt, 8pt, 6.5pt, 5pt).find(fits)
+  text(size: if size == none { 4pt } else { size }, body)
 })
 
-#let sheets(deck) = for cards in deck.cards.chunks(across * down) {
-  pagebreak(weak: true)
+#let sheet(deck, cards) = {
   block(below: 0.8em, sticky: true, text(fill: grey)[
-    *#deck.title*, from clause #deck.clause. Cut along the dashed lines.
+    #strong(deck.title), from clause #deck.clause. Cut along the dashed lines.
   ])
   block(height: 1fr, grid(
     columns: (1fr,) * across,
@@ -44,4 +40,9 @@
       block(width: 100%, height: 100%, inset: 3mm, fitted(face(deck, card))),
     )),
   ))
+}
+
+#let sheets(decks) = {
+  let pages = decks.map(deck => deck.cards.chunks(across * down).map(cards => sheet(deck, cards)))
+  pages.flatten().join(pagebreak(weak: true))
 }
