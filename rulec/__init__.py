@@ -10,16 +10,22 @@ if TYPE_CHECKING:
     from rulec.diagnostics import RulecError
     from rulec.games.game import Game
     from rulec.games.playing import play
+    from rulec.testing.simulation import simulate
+    from rulec.testing.strategies import whole_games
+    from rulec.testing.suite import assert_sound
 
-__all__ = ["Game", "RulecError", "Rules", "load", "play"]
+__all__ = ["Game", "RulecError", "Rules", "assert_sound", "load", "play", "simulate", "whole_games"]
 
 # Loaded on first use, so that a generated machine can import the runtime and nothing else.
 _HOMES = {
     "Game": "games.game",
     "RulecError": "diagnostics",
     "Rules": "compiler",
+    "assert_sound": "testing.suite",
     "load": "compiler",
     "play": "games.playing",
+    "simulate": "testing.simulation",
+    "whole_games": "testing.strategies",
 }
 
 

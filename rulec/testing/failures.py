@@ -39,20 +39,23 @@ class Failure:
 def failure_of(rules: Rules, trial: Trial, budget: int) -> Failure:
     flaw, steps = trial.flaw, trial.steps
     assert flaw
+    identity = flaw.identity
 
     def retry(facts: Sequence[Fact], rulings: Sequence[Ruling], most: int) -> Attempt:
         examination = Examination(rules, trial.plan, rulings)
         found = _replay(examination, facts, most if trial.finished else 0)
-        is_same = found is not None and found.identity == trial.flaw.identity  # type: ignore[union-attr]
+        is_same = found is not None and found.identity == identity
         return Attempt(examination.sitting.steps if is_same else None, examination.sitting.work)
 
     if flaw.shrinks and budget:
         steps = shrink(steps, retry, budget)
     retold = Examination(rules, trial.plan, rulings_in(steps))
     again = _replay(retold, facts_in(steps), 0)
-    if again and again.identity == flaw.identity and flaw.shrinks:
+    if again and again.identity == identity and flaw.shrinks:
         flaw, steps = again, retold.sitting.steps
-    return Failure(flaw.check, flaw.message, flaw.place, "", steps, story_of(retold.sitting))
+    return Failure(
+        flaw.check, flaw.message, flaw.place, "", steps, story_of(steps, retold.sitting.run)
+    )
 
 
 def _replay(examination: Examination, facts: Sequence[Fact], most: int) -> Flaw | None:
@@ -61,7 +64,7 @@ def _replay(examination: Examination, facts: Sequence[Fact], most: int) -> Flaw 
     run = sitting.run
 
     def play() -> None:
-        for fact in with_defaults(run, facts, max((each.id for each in facts), default=0)):
+        for fact in with_defaults(run, facts):
             sitting.offer(fact)
         improviser.stray()
         improviser.play(sitting, most)

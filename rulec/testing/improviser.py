@@ -35,9 +35,10 @@ class Plan:
     """
 
     seed: int
-    lineup: Lineup
+    lineup: Lineup = Factory(Lineup)
     whim: int = 0
     oddities: Mapping[str, Sequence[Mapping[str, Json]]] = Factory(dict)
+    game: int = 1
 
 
 def needs_improvising(input: ir.Input, machine: type[runtime.Machine]) -> bool:
@@ -49,7 +50,7 @@ class Improviser:
     def __init__(self, rules: Rules, plan: Plan) -> None:
         self._machine = rules._program(Build.CHECKING).machine
         self.player = Autoplayer(rules._ir, self._machine, plan.lineup)
-        self.player.start(plan.seed)
+        self.player.start(plan.seed, plan.game)
         self._plan = plan
         self._random = random.Random(f"whim {plan.seed}").random
         self._follows_advice = True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -52,7 +53,9 @@ class TestReport:
         for place, failure in enumerate(self.failed):
             if failure.steps is not None:
                 stem = f"{self.rules.name}-{self.rules.version}-{failure.check}"
-                self.files[place] = save_game(self.rules, failure.steps, folder, stem)
+                folder.mkdir(parents=True, exist_ok=True)
+                self.files[place] = _free_path(folder, stem)
+                save_game(self.rules, failure.steps, self.files[place])
 
     def to_json(self) -> dict[str, Any]:
         ruleset, coverage = self.rules._ir, self.coverage
@@ -94,6 +97,12 @@ class TestReport:
                 for place, each in enumerate(self.failed)
             ],
         }
+
+
+def _free_path(folder: Path, stem: str) -> Path:
+    safe = "".join(each if each.isalnum() or each == "." else "-" for each in stem)
+    paths = (folder / f"{safe}-{number}.game" for number in itertools.count(1))
+    return next(each for each in paths if not each.exists())
 
 
 def _rule(origin: ir.Origin) -> dict[str, str]:

@@ -6,6 +6,8 @@ through Hypothesis is two hundred times slower. So the entries themselves are sh
 
 from __future__ import annotations
 
+import functools
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +17,8 @@ from rulec.games.facts import Fact, Ruling
 from rulec.games.run import Run
 from rulec.games.values import IDENTITY, Json
 from rulec.testing.stories import Steps, facts_in, renumbered, rulings_in
+
+_MOST_DEFAULTS = 100
 
 
 class Attempt(NamedTuple):
@@ -41,26 +45,28 @@ def shrink(steps: Steps, retry: Retry, budget: int) -> Steps:
     return renumbered(shrinker.steps)
 
 
-def with_defaults(run: Run, facts: Sequence[Fact], first_id: int) -> Iterator[Fact]:
+def with_defaults(run: Run, facts: Sequence[Fact]) -> Iterator[Fact]:
     """The facts to offer, with the default steps that lead up to each spelled out.
 
     A default step must be an entry of its own, for the fact that called for it may be refused.
     """
-    defaults = sorted(each.name for each in run.ruleset.inputs if each.manner == "default")
+    ids = itertools.count(max((each.id for each in facts), default=0) + 1)
     for fact in facts:
         input = run.ruleset.input.get(fact.input)
-        while input and not (
-            input.can_wait or input.manner == "default" or run.accepts(input.name)
-        ):
-            name = next((each for each in defaults if run.accepts(each)), "")
-            advise = run.machine.INPUTS[name].advice[""] if name else None
-            arguments = advise and run.consult(lambda: advise(run.machine, lambda: 0.0))  # noqa: B023
-            played, first_id = len(run.entries), first_id + 1
-            if isinstance(arguments, tuple):
-                yield evolve(run.fact_of(name, arguments), id=first_id)
-            if len(run.entries) == played:
+        is_pressing = input is not None and not input.can_wait and input.manner != "default"
+        for _ in range(_MOST_DEFAULTS if is_pressing else 0):
+            if run.accepts(fact.input) or (step := _default_step(run)) is None:
                 break
+            yield evolve(step, id=next(ids))
         yield fact
+
+
+def _default_step(run: Run) -> Fact | None:
+    for name in sorted(each.name for each in run.ruleset.inputs if each.manner == "default"):
+        advise = functools.partial(run.machine.INPUTS[name].advice[""], run.machine, lambda: 0.0)
+        if run.accepts(name) and (arguments := run.consult(advise)) is not None:
+            return run.fact_of(name, arguments)
+    return None
 
 
 class _Shrinker:

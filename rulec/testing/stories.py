@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -13,28 +12,29 @@ from rulec.games import gamefile
 from rulec.games.facts import Fact, Ruling
 from rulec.games.journal import Journal
 from rulec.games.ledger import Line, fact_line, ruling_line
+from rulec.games.run import Run
 from rulec.games.values import IDENTITY, Json
 from rulec.runtime import show
-from rulec.testing.sitting import Sitting
 
 Steps = Sequence[Fact | Ruling]
 
 _FIRST_LINES, _LAST_LINES = 8, 32
 
 
-def story_of(sitting: Sitting) -> list[str]:
+def story_of(steps: Steps, run: Run, tells_the_last: bool = True) -> list[str]:
     """Each entry, with what was ruled and announced after it. A long game loses its middle."""
     said: dict[int, list[str]] = {}
-    for entry in sitting.run.entries:
+    for entry in run.entries:
         said.setdefault(entry.after, []).extend(each.text for each in entry.announcements)
 
     def lines() -> Iterator[str]:
         latest = 0
-        for step in (*sitting.steps, None):
+        for step in (*steps, None):
             if isinstance(step, Ruling):
                 yield f"      {step.question} The dealer rules: {in_words(step.answer)}."
                 continue
-            yield from (f"      {text}" for text in said.get(latest, ()))
+            if step or tells_the_last:
+                yield from (f"      {text}" for text in said.get(latest, ()))
             if step:
                 latest = step.id
                 yield f"{step.id:>4}. {fact_in_words(step)}"
@@ -93,11 +93,6 @@ def renumbered(steps: Steps) -> list[Fact | Ruling]:
     ]
 
 
-def save_game(rules: Rules, steps: Steps, folder: Path, stem: str) -> Path:
-    """Under a name that is not taken. It is written unplayed, since playing it may fail."""
-    folder.mkdir(parents=True, exist_ok=True)
-    safe = "".join(each if each.isalnum() or each == "." else "-" for each in stem)
-    paths = (folder / f"{safe}-{number}.game" for number in itertools.count(1))
-    path = next(each for each in paths if not each.exists())
+def save_game(rules: Rules, steps: Steps, path: Path) -> None:
+    """It is written unplayed, since playing it may fail."""
     Journal.create(path, [gamefile.heading(rules, None), *lines_of(steps)]).close()
-    return path

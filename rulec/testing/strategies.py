@@ -40,10 +40,16 @@ def series_of_plans(rules: Rules, seed: int) -> Iterator[Plan]:
     return itertools.chain.from_iterable(samples(rounds, seed))
 
 
+def styles_of(rules: Rules) -> list[str]:
+    """The usual strategy, named "", and then the others."""
+    inputs = rules._program(Build.CHECKING).machine.INPUTS
+    chosen = [inputs[each.name] for each in rules._ir.inputs if each.manner == "chosen"]
+    return sorted({"", *(name for each in chosen for name in each.advice)})
+
+
 def _plans(rules: Rules, generators: Sequence[str]) -> list[st.SearchStrategy[Plan]]:
     ruleset, machine = rules._ir, rules._program(Build.CHECKING).machine
-    chosen = [machine.INPUTS[each.name] for each in ruleset.inputs if each.manner == "chosen"]
-    styles = st.sampled_from(sorted({"", *(name for each in chosen for name in each.advice)}))
+    styles = st.sampled_from(styles_of(rules))
     strategies = st.fixed_dictionaries(dict.fromkeys(sides_of(ruleset), styles))
     values = _Values(ruleset)
     oddities = st.fixed_dictionaries(

@@ -15,14 +15,15 @@ from rulec.games.playing import new_seed
 from rulec.games.run import RulesFault
 from rulec.testing.coverage import coverage_of
 from rulec.testing.failures import Failure, failure_of
-from rulec.testing.flaws import runtime_error
+from rulec.testing.flaws import place_of, runtime_error
+from rulec.testing.reach import search_for
 from rulec.testing.report import TestReport
 from rulec.testing.strategies import series_of_plans
 from rulec.testing.trial import Trial, try_plan
 from rulec.testing.workers import Progress, in_order
 
 # Effort is counted in entries, never in seconds, so that a seed gives one result everywhere.
-_USUAL_WORK = 30_000
+_USUAL_WORK = 24_000
 _USUAL_GAMES = 300
 _SHRINKING_WORK = 30_000
 _MOST_FLAWS = 3
@@ -62,7 +63,7 @@ def test_rules(
         budget = 0 if hasty else _SHRINKING_WORK * depth // len(flawed)
         report.failed.append(failure_of(rules, trial, budget))
     if report.games and not flawed:
-        _check_reach(report)
+        _check_reach(report, depth, tell)
     report.coverage = coverage_of(rules, fired, in_examples)
     return report
 
@@ -118,8 +119,20 @@ def _trials(
         tell("Games", report.games, max(expected, report.games))
 
 
-def _check_reach(report: TestReport) -> None:
+def _check_reach(report: TestReport, depth: int, tell: Progress) -> None:
     if not report.finished:
         message = f"None of {report.games} games came to an end."
         hint = "Check that a rule ends the game, or write a `generator` whose entries lead there."
         report.failed.append(Failure("finish", message, "", hint))
+        return
+    claims = [each for each in report.rules._ir.properties if each.sort == "sometimes"]
+    if missed := [each for each in claims if not report.met[each.name]]:
+        tell("Searching on", 0, len(missed))
+        report.elsewhere = search_for(report.rules, missed, depth)
+    for claim in missed:
+        if claim.name not in report.elsewhere:
+            message = f'Neither a game nor an example reaches "{claim.name}".'
+            hint = (
+                "If it is only rare, show it in an `example`, or make it common in a `generator`."
+            )
+            report.failed.append(Failure("sometimes", message, place_of(claim.origin), hint))
