@@ -356,6 +356,32 @@ SORT_OF_PLAY_CARD: Final[dict[PlayCard, Sort]] = {
     "Curl": "pass", "Flood": "pass", "Smash": "pass", "Levels": "pass", "Bootleg": "pass",
     "Jet Sweep": "run", "End Around": "run", "Checkdown": "pass"
 }
+PACK_OF_EVENT_CARD: Final[dict[EventCard, Pack]] = {
+    "Fair Weather": "Weather",
+    "Rain": "Weather",
+    "Snow": "Weather",
+    "Mud": "Weather",
+    "Headwind": "Weather",
+    "Tailwind": "Weather",
+    "Fog": "Weather",
+    "Frozen Turf": "Weather",
+    "Hostile Crowd": "Momentum",
+    "Hot Hand": "Momentum",
+    "Second Wind": "Momentum",
+    "Home Run Swing": "Momentum",
+    "Jitters": "Momentum",
+    "Fired-Up Front": "Momentum",
+    "Good Rhythm": "Momentum",
+    "Ice Water": "Momentum",
+    "Backup Tackle": "Injuries",
+    "Sore Arm": "Injuries",
+    "Bruised Back": "Injuries",
+    "Cramping Corner": "Injuries",
+    "Winded Line": "Injuries",
+    "Taped Fingers": "Injuries",
+    "Tight Hamstring": "Injuries",
+    "Rookie Safety": "Injuries"
+}
 SACK_YARDS_OF_COVER_CARD: Final[dict[CoverCard, int]] = {
     "Man Coverage": 0, "Zone Coverage": 0, "Blitz": 0, "Double WR": 0, "Spy QB": 0, "Run Stuff": 0,
     "Tampa 2": 0, "Cover 3": 0, "Cover 6": 0, "Match": 0, "Bracket": 0, "Cloud": 0, "Hard Flat": 0,
@@ -465,32 +491,6 @@ RB_SUCCESS_OF_COVER_CARD: Final[dict[CoverCard, int]] = {
     "Tampa 2": 0, "Cover 3": 0, "Cover 6": 0, "Match": 0, "Bracket": 0, "Cloud": 0, "Hard Flat": 0,
     "Soft Zone": 0, "Press": 0, "Off-Man": 0, "Fire Zone": 0, "Nickel Blitz": 0, "Dime Shell": 0,
     "Prevent": 0
-}
-PACK_OF_EVENT_CARD: Final[dict[EventCard, Pack]] = {
-    "Fair Weather": "Weather",
-    "Rain": "Weather",
-    "Snow": "Weather",
-    "Mud": "Weather",
-    "Headwind": "Weather",
-    "Tailwind": "Weather",
-    "Fog": "Weather",
-    "Frozen Turf": "Weather",
-    "Hostile Crowd": "Momentum",
-    "Hot Hand": "Momentum",
-    "Second Wind": "Momentum",
-    "Home Run Swing": "Momentum",
-    "Jitters": "Momentum",
-    "Fired-Up Front": "Momentum",
-    "Good Rhythm": "Momentum",
-    "Ice Water": "Momentum",
-    "Backup Tackle": "Injuries",
-    "Sore Arm": "Injuries",
-    "Bruised Back": "Injuries",
-    "Cramping Corner": "Injuries",
-    "Winded Line": "Injuries",
-    "Taped Fingers": "Injuries",
-    "Tight Hamstring": "Injuries",
-    "Rookie Safety": "Injuries"
 }
 PACKS_OF_ARCHETYPE: Final[dict[Archetype, tuple[Pack, ...]]] = {
     "Air Raid": ("Momentum", "Injuries"),
@@ -1662,6 +1662,14 @@ class Footee(rt.Machine):
         # E-2: adjust the gain for the event as "{event}": add the event effect if the tempo is not on
         if not self.tempo_is_on:
             total += self.event_effect()
+        # T-15: adjust the gain for the event: subtract the event effect but at most 0 if the carrier i…
+        if (
+            self.carrier == "RB"
+            and PACK_OF_EVENT_CARD[self.event] == "Weather"
+            and not self.tempo_is_on
+            and "Mudders" in self.traits_of[self.offense]
+        ):
+            total -= min(self.event_effect(), 0)
         # P-3: adjust the gain for floors: keep it at least sneak floor if the play is QB Sneak
         if self.play == "QB Sneak":
             total = max(total, SNEAK_FLOOR)
@@ -1682,16 +1690,12 @@ class Footee(rt.Machine):
             total = min(total, 0)
         return total
 
-    # D-3: the plain sack is the worth of QB
-    def plain_sack(self) -> int:
-        # T-10: except that the plain sack is 0 minus iron sack if the offense's traits include Iron Li…
-        if "Iron Line" in self.traits_of[self.offense]:
-            return 0 - IRON_SACK
-        return self.worth_of_die("QB")
-
-    # D-3: the sack yardage starts at the plain sack as "Sack → {the plain sack}"
+    # D-3: the sack yardage starts at the worth of QB as "QB {the roll of QB} → {the worth of QB}"
     def sack_yardage(self) -> int:
-        total = self.plain_sack()
+        total = self.worth_of_die("QB")
+        # T-10: adjust the sack yardage for traits: keep it at least 0 minus iron sack if the offense's…
+        if "Iron Line" in self.traits_of[self.offense]:
+            total = max(total, 0 - IRON_SACK)
         # C-1: adjust the sack yardage for the cover card as "{cover}": add the cover's sack yards if t…
         if not self.blitz_is_blunted():
             total += SACK_YARDS_OF_COVER_CARD[self.cover]
@@ -1740,8 +1744,8 @@ class Footee(rt.Machine):
             return "Stopped at the line."
         if self.pass_is_incomplete():
             return "Incomplete."
-        if self.outcome == "explosive":
-            return rt.short(f"Explosive! {self.carrier} for {yards} yard{rt.ending(yards)}.")
+        if self.outcome == "explosive" and yards >= SERIES_YARDS:
+            return rt.short(f"{self.carrier} breaks loose for {yards} yard{rt.ending(yards)}!")
         return rt.short(f"{self.carrier} for {yards} yard{rt.ending(yards)}.")
 
     # D-3: to resolve the play
@@ -1890,18 +1894,6 @@ class Footee(rt.Machine):
 
     # E-2: the event effect is the event yards of (the event, the play's sort, the outcome)
     def event_effect(self) -> int:
-        # T-15: except that the event effect is the event yards of (the event, the play's sort, the out…
-        if (
-            self.carrier == "RB"
-            and PACK_OF_EVENT_CARD[self.event] == "Weather"
-            and "Mudders" in self.traits_of[self.offense]
-        ):
-            return max(
-                event_yards_of_event_card_and_sort_and_outcome(
-                    self.event, SORT_OF_PLAY_CARD[self.play], self.outcome
-                ),
-                0
-            )
         return event_yards_of_event_card_and_sort_and_outcome(
             self.event, SORT_OF_PLAY_CARD[self.play], self.outcome
         )

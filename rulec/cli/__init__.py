@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import sys
@@ -77,6 +78,8 @@ def rulec() -> None:
 
 
 def main() -> None:
+    # Compiling builds many small objects and frees few, so frequent collections only cost time.
+    gc.set_threshold(50_000, 20, 20)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A player's name must not crash a terminal that cannot show it.

@@ -291,8 +291,8 @@ class Expressions:
             case "name":
                 return self.code(operands[0])
             case "first with most":
-                assert isinstance(query := operands[0], ir.Query)
-                return Code(self._query(query, only_first=True))
+                assert isinstance(operands[0], ir.Query)
+                return Code(self._query(operands[0], only_first=True))
             case "need":
                 return self._need(operands[0], self(operands[1]))
             case "or else":

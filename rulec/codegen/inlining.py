@@ -108,9 +108,8 @@ class _Inliner:
         if len(exceptions) > 1:
             # They may outrank or contradict each other, which is left to the definition itself.
             exceptions = tuple(evolve(each, result=use) for each in exceptions)
-        *earlier, last = (*exceptions, *cases)
-        value: ir.Expr = last.result
-        for case in reversed(earlier):
+        value: ir.Expr = cases[-1].result
+        for case in reversed(exceptions + cases[:-1]):
             value = ir.Conditional(use.type, case.condition, case.result, value)
         return value if value.type == use.type else use
 

@@ -20,5 +20,17 @@ def working(reason: Reason) -> str:
 
 
 def workings_of(entry: Entry) -> list[str]:
-    adjusted = (reason for reason in entry.all_reasons() if reason.adjustments)
-    return list(dict.fromkeys(f"{reason.name}: {working(reason)}" for reason in adjusted))
+    told = filter(_is_worth_telling, entry.all_reasons())
+    return list(
+        dict.fromkeys(f"{each.name.partition(' of ')[0]}: {working(each)}" for each in told)
+    )
+
+
+def _is_worth_telling(reason: Reason) -> bool:
+    """A bare number that nothing changed is not."""
+    if not reason.adjustments:
+        return False
+    start = reason.adjustments[0]
+    return start.label != str(start.total) or any(
+        s.total != start.total for s in reason.adjustments
+    )
