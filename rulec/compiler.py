@@ -80,6 +80,10 @@ def _program(texts: Texts, build: Build) -> Program:
         code = compile(emitted.source, name, "exec")
     except (RecursionError, MemoryError):
         raise _too_deep(texts) from None
+    except SyntaxError as error:
+        if not error.msg.startswith("too many"):  # Nested brackets or blocks.
+            raise
+        raise _too_deep(texts) from None
     # Shows the generated lines in tracebacks and profiles.
     linecache.cache[name] = (len(emitted.source), None, emitted.source.splitlines(True), name)
     sys.modules[name] = module

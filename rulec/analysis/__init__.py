@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable
 from typing import TypeVar
 
 from rulec import ir
 from rulec.analysis import claims, data, outputs, play, prose
+from rulec.analysis.amended import warn_of_unused_definitions, with_its_draft
 from rulec.analysis.definitions import Definitions
 from rulec.analysis.soundness import check_soundness
-from rulec.analysis.symbols import Scope, Symbols, check_distinct
+from rulec.analysis.symbols import REPLACE_IT, Scope, Symbols, TooManyMistakes, check_distinct
 from rulec.diagnostics import Diagnostic, RulesError
 from rulec.syntax import Node
 from rulec.versions import PARAGRAPHS, Version, label
@@ -20,13 +22,15 @@ T = TypeVar("T")
 def analyse(version: Version) -> tuple[ir.Ruleset, tuple[Diagnostic, ...]]:
     """The checked ruleset and its warnings. Raises `RulesError` with every mistake found."""
     symbols = Symbols(version)
-    with symbols.reporting():
+    with contextlib.suppress(TooManyMistakes), symbols.reporting():
         ruleset = _check(symbols)
         if not symbols.mistakes:
             check_soundness(symbols, ruleset)
             prose.warn_of_spelled_numbers(symbols, ruleset.definitions)
+            warn_of_unused_definitions(symbols, ruleset)
     if symbols.mistakes:
-        raise RulesError(*sorted(dict.fromkeys(symbols.mistakes), key=_position))
+        mistakes = sorted(dict.fromkeys(symbols.mistakes), key=_position)
+        raise RulesError(*(with_its_draft(each, version) for each in mistakes))
     return ruleset, tuple(symbols.warnings)
 
 
@@ -34,7 +38,8 @@ def _check(symbols: Symbols) -> ir.Ruleset:
     def each(check: Callable[[Scope, Node], T], *kinds: str) -> tuple[T, ...]:
         rules = symbols.rules(*kinds)
         with symbols.reporting():
-            check_distinct([(label(rule.node), rule.node[0]) for rule in rules], kinds[0])
+            named = [(label(rule.node), rule.node[0]) for rule in rules]
+            check_distinct(named, kinds[0], REPLACE_IT)
         checked = []
         for rule in rules:
             with symbols.reporting(label(rule.node)):

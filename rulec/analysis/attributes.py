@@ -19,6 +19,9 @@ _OF_VALUES = {
     ("public holiday", ("date", "text")): (ir.optional(ir.TEXT), "holiday"),
 }
 BUILT_IN = (*OF_LISTS, "empty", "place", *(name for name, _ in _OF_VALUES))
+_OWNERS = {name: " and ".join(map(ir.indefinite, forms)) for name, forms in _OF_VALUES}
+_OWNERS |= dict.fromkeys(("highest", "lowest"), "a list of numbers or dates")
+_OWNERS |= {"name": "a value of a kind", "place": "a value and a list of such values"}
 
 
 def attribute_of(symbols: Symbols, name: Node, value: ir.Expr, node: Node) -> ir.Expr:
@@ -103,6 +106,9 @@ def _no_attribute(symbols: Symbols, name: Node, types: Sequence[ir.Type]) -> Rul
             hint = f"Write `the {name.text}` on its own."
         else:
             hint = f"`{name.text}` belongs to {listed(filter(None, owners))}."
+        return mistake(name.span, f"There is no `{name.text}` of {given}.", hint)
+    if fold(name.text) in BUILT_IN:
+        hint = f"`{name.text}` belongs to {_OWNERS.get(fold(name.text), 'a list')}."
         return mistake(name.span, f"There is no `{name.text}` of {given}.", hint)
     known = [
         each.name

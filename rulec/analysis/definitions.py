@@ -112,9 +112,13 @@ class Definitions:
         if node.kind == "adjustment":
             name = node[0]
             adjusted = [e for e in self._entries.values() if e.rule.node.kind == "adjusted"]
-            for entry in adjusted:
-                if fold(entry.head.name) == fold(name.text):
-                    return entry
+            named = [entry for entry in adjusted if fold(entry.head.name) == fold(name.text)]
+            if len(named) > 1:
+                message = f"More than one adjusted value is called `{name.text}`."
+                others = (Label(entry.rule.node[0].span) for entry in named)
+                raise mistake(name.span, message, "Rename one.", *others)
+            if named:
+                return named[0]
             advice = "Only a value declared with `starts at` and `adjusted for` takes adjustments."
             hint = did_you_mean(name.text, (entry.head.name for entry in adjusted), advice)
             raise self._symbols.unknown(name, f"`{name.text}` cannot be adjusted.", hint)
@@ -319,7 +323,8 @@ def _outranked(rule: Rule, exceptions: Sequence[Rule]) -> list[int]:
             hint = (
                 "`despite` names the clause or amendment of another exception to this definition."
             )
-            raise mistake(despite[0].span, f"{despite[0].text} has no exception to outrank.", hint)
+            message = f"There is no exception in {despite[0].text} to outrank."
+            raise mistake(despite[0].span, message, hint)
         places += named
     return places
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
@@ -30,7 +30,7 @@ from rulec.analysis.fitting import (
 )
 from rulec.analysis.names import AmbiguousError, Hints
 from rulec.analysis.symbols import Scope, check_distinct
-from rulec.diagnostics import did_you_mean, listed, mistake
+from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
 from rulec.syntax import Node, fold, split_holes
 
 _ORDERINGS = {"at least": ">=", "at most": "<=", "more than": ">", "less than": "<"}
@@ -75,7 +75,11 @@ def infer(scope: Scope, node: Node, hints: Hints = ()) -> ir.Expr:
         case "or_else":
             return _or_else(scope, node, hints)
         case "test":
-            return _test(scope, node)
+            try:
+                return _test(scope, node)
+            except AmbiguousError as error:
+                # No hint reaches inside a test, so nobody should try it again.
+                raise RulesError(*error.diagnostics) from None
         case "every" | "some" | "none":
             return _quantifier(scope, node)
         case "filter_named" | "map" | "random":
@@ -104,14 +108,25 @@ def infer_alike(
 ) -> tuple[list[ir.Expr], ir.Type]:
     """Values that must share a type. Those that are plain settle the kind of the others."""
     values: dict[int, ir.Expr] = {}
+    wider = dict.fromkeys(hints)
+    unsettled: list[tuple[int, int, AmbiguousError]] = []
     for place, node in enumerate(nodes):
         try:
-            values[place] = infer(scope, node, [*hints, *(each.type for each in values.values())])
-        except AmbiguousError:
-            continue
-    wider = [*hints, *(each.type for each in values.values())]
-    typed = [values.get(place) or infer(scope, node, wider) for place, node in enumerate(nodes)]
+            values[place] = infer(scope, node, list(wider))
+            wider[values[place].type] = None
+        except AmbiguousError as error:
+            unsettled.append((place, _kinds_in(wider), error))
+    for place, kinds, doubt in unsettled:
+        # Trying again with nothing new would double the work at each level of nesting.
+        if kinds == _kinds_in(wider):
+            raise doubt
+        values[place] = infer(scope, nodes[place], list(wider))
+    typed = [values[place] for place in range(len(nodes))]
     return typed, common_type(zip((each.type for each in typed), nodes, strict=True), what)
+
+
+def _kinds_in(types: Iterable[ir.Type]) -> int:
+    return len({type.core for type in types if type.core.form == "kind"})
 
 
 def text(scope: Scope, node: Node) -> ir.Expr:
@@ -148,7 +163,7 @@ def loop(scope: Scope, node: Node) -> tuple[ir.Variable, ir.Expr]:
         kinds = (type.name for type, _ in scope.symbols.types.values() if type.form == "kind")
         hint = did_you_mean(name.text, kinds, f"Say where to find each: `{name.text} in …`.")
         raise scope.symbols.unknown(name, f"`{name.text}` is not a kind.", hint)
-    variable = ir.Variable(name.text, source.type.item)
+    variable = scope.variable(name.text, source.type.item)
     if where := node.find("where"):
         condition = check(scope.binding(variable), where[0], ir.TRUTH)
         source = ir.Query(source.type, "filter", variable.name, source, condition)
@@ -176,7 +191,7 @@ def _record(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
         hint = "Name a record before the brackets, as in `a card with (…)`."
         raise mistake((named or node).span, "I cannot tell which record this is.", hint)
     if type.name not in symbols.records:
-        raise symbols.unknown(symbols.types[fold(type.name)][1], "This record is not ready.", "")
+        raise RulesError()  # Its declaration was at fault, and has been reported.
     fields = {fold(field.name): field for field in symbols.records[type.name].fields}
     settings = node.all("setting")
     check_distinct([(setting.name, setting[0]) for setting in settings], "field")
@@ -222,7 +237,10 @@ def _arithmetic(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
             infer(scope, node[0], [h for h in hints if h.present.form == "list"]), node[0]
         )
         if left.type.form == "list" and node.kind == "plus":
-            right = infer_list(scope, node[1], [left.type])
+            right = infer(scope, node[1], [left.type])
+            if right.type == ir.NUMBER != left.type.item:
+                coerce(left, ir.NUMBER, node[0])
+            right = as_list(right, node[1])
             type = common_type([(left.type, node[0]), (right.type, node[1])], "list")
             return ir.Apply(type, "join", (left, right))
         if left.type == ir.DATE:
@@ -333,7 +351,7 @@ def equality(scope: Scope, value: ir.Expr, subject: Node, other: Node) -> ir.App
 
 def _membership(value: ir.Expr, node: Node, items: ir.Expr) -> ir.Expr:
     if unify(value.type, items.type.item) is None:
-        hint = f"The list is {items.type.described}."
+        hint = f"It is looked for in {items.type.described}."
         raise mismatch(node, value.type, items.type.item.described, hint)
     return ir.Apply(ir.TRUTH, "in", (value, items))
 
@@ -374,7 +392,7 @@ def _narrowed(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
                 unwanted = coerce(unwanted, source.type, node[1])
             return ir.Apply(source.type, "without", (source, present(unwanted, node[1])))
         case "filter":
-            variable = ir.Variable(str(each.type.present), each.type)
+            variable = scope.variable(str(each.type.present), each.type)
             condition = check(scope.binding(variable), node[1][0], ir.TRUTH)
             return ir.Query(source.type, "filter", variable.name, source, condition)
         case "that":

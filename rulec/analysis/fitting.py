@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from rulec import ir
-from rulec.diagnostics import RulesError, mistake
+from rulec.diagnostics import Label, RulesError, mistake
 from rulec.syntax import Node
 
 NOTHING = ir.Literal(ir.NOTHING, None)
@@ -35,12 +35,15 @@ def unify(left: ir.Type, right: ir.Type) -> ir.Type | None:
 
 def common_type(typed: Iterable[tuple[ir.Type, Node]], what: str) -> ir.Type:
     common: ir.Type | None = None
+    first: list[Label] = []
     for type, node in typed:
         wider = type if common is None else unify(common, type)
         if wider is None:
             assert common
             message = f"`{node.words}` is {type.described}, unlike the other {what}."
-            raise mistake(node.span, message, f"Make it {common.described} too.")
+            raise mistake(node.span, message, "They must all be of one type.", *first)
+        if wider != common:
+            first = [Label(node.span, f"this is {type.described}")]
         common = wider
     return common or ir.NOTHING
 

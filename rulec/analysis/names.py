@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections.abc import Sequence
 
 from rulec import ir
@@ -14,6 +15,11 @@ from rulec.syntax import Node, as_typed, fold
 Hints = Sequence[ir.Type]
 """The types that the surroundings would welcome. They settle which kind a value belongs to."""
 
+NUMBER_WORDS = re.split(
+    " ",
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+    " fifteen sixteen seventeen eighteen nineteen twenty",
+)
 _OPERATORS = ("plus", "minus", "times", "and", "or", "not", "is", "if", "otherwise", "exists")
 
 
@@ -90,7 +96,7 @@ def _unknown(scope: Scope, name: Node, hints: Hints) -> RulesError:
         whose = " and ".join(type.described for type in owned[0].parameters)
         hint = f"It belongs to {whose}. Write `the {name.text} of …` and say which."
         return mistake(name.span, f"Whose `{name.text}` is meant?", hint)
-    known = [local.name for local in scope.locals.values()]
+    known = list(scope.locals)
     known += [a.name for each in symbols.attributes.values() for a in each if not a.parameters]
     known += [ir.plural(type.name) for type, _ in symbols.types.values() if type.form == "kind"]
     kinds = [hint.core for hint in hints if hint.core.form == "kind"]
@@ -99,8 +105,21 @@ def _unknown(scope: Scope, name: Node, hints: Hints) -> RulesError:
     fallback = f"It can be {listed(expected)}." if expected else "Define it in a clause."
     if symbols.named_type(name.text):
         fallback = f"No {name.text} is at hand here. Name one, or use `let` or `for each`."
-    hint = _mistyped_operator(name.text, known) or did_you_mean(name.text, known + values, fallback)
+    hint = _habit(fold(name.text)) or _mistyped_operator(name.text, known)
+    hint = hint or did_you_mean(name.text, known + values, fallback)
     return symbols.unknown(name, f"I do not know what `{name.text}` means.", hint)
+
+
+def _habit(name: str) -> str:
+    if name in NUMBER_WORDS:
+        return f"Write the number in figures: {NUMBER_WORDS.index(name)}."
+    if re.fullmatch(r"[0-9]+\.[0-9]+", name):
+        return "Numbers are whole. For a part of one, use `divided by` and say how to round."
+    if name in ("more", "less", "fewer", "higher", "lower"):
+        return "For `is 3 or more`, write `is at least 3`. For `or less`, write `is at most`."
+    if name in ("true", "false", "none", "null"):
+        return "The rules say `yes`, `no` and `nothing`."
+    return ""
 
 
 def _mistyped_operator(text: str, known: Sequence[str]) -> str:

@@ -46,7 +46,7 @@ def opening_phase(symbols: Symbols) -> str:
         hint = "Declare a `phase`, and write `the game starts in` before its name."
         raise mistake(symbols.version.header[0].span, "The game has nowhere to start.", hint)
     if len(openings) > 1:
-        raise duplicate("The start of the game", openings[1], openings[0])
+        raise duplicate("The start of the game", openings[1], openings[0], "Keep one.")
     return symbols.phase(openings[0][0])
 
 
@@ -97,9 +97,8 @@ def check_strategies(symbols: Symbols) -> tuple[ir.Strategy, ...]:
             node, scope = rule.node, Scope.of(symbols, rule)
             happening = symbols.happening(node.one("phrase"))
             if not happening.is_input:
-                raise mistake(
-                    node.one("phrase").span, "This is not an input.", "Name an input here."
-                )
+                message = f"`{happening.name}` is an event, so nobody chooses or sees it."
+                raise mistake(node.one("phrase").span, message, "Name an input here.")
             name = title.text if (title := node.find("STRING")) else ""
             if first := strategies.get((happening.name, name)):
                 raise duplicate(f"This {node.kind}", node, symbols.nodes[first.origin])
@@ -152,7 +151,8 @@ def _declare_procedure(symbols: Symbols, node: Node) -> None:
         else:
             slots.append((preposition, parameter := symbols.parameter(slot)))
             words += [preposition, parameter.type.described]
-    check_distinct([(s.name, node) for _, s in slots if isinstance(s, ir.Variable)], "name")
+    named = zip(slots, slots_of(node), strict=True)
+    check_distinct([(s.name, n) for (_, s), (_, n) in named if isinstance(s, ir.Variable)], "name")
     signature = Signature(" ".join(filter(None, words)), tuple(slots), node)
     others = symbols.procedures.setdefault(words[0], [])
     for other in others:

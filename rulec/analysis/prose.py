@@ -17,31 +17,10 @@ _STANDINGS: dict[str, ir.Standing] = {
     "house rule": "house rule",
     "machinery": "machinery",
 }
-_SPELLED = [
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-]
 # A hole is skipped, and so is a number inside an id, a version or a name such as `Spin 2`.
 _NUMBER = re.compile(
     rf"\{{[^{{}}]*\}}|\b[A-Z]\w* [0-9]+\b(?! (?:yards?|points?))"
-    rf"|(?<![\w.-])([0-9]+|(?i:{'|'.join(_SPELLED)}))\b(?![.-]\w)"
+    rf"|(?<![\w.-])([0-9]+|(?i:{'|'.join(names.NUMBER_WORDS[2:])}))\b(?![.-]\w)"
 )
 
 
@@ -122,7 +101,7 @@ def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definitio
                 continue
             # `two autographs` counts things; only `two points` is likely to be a named amount.
             is_amount = word.isdigit() or re.match(r"\s+(point|yard)", span.text[match.end() :])
-            number = int(word) if word.isdigit() else _SPELLED.index(word.lower()) + 2
+            number = int(word) if word.isdigit() else names.NUMBER_WORDS.index(word.lower())
             if is_amount and (name := named.get((rule.clause, number))):
                 line = span.line + span.text.count("\n", 0, match.start())
                 place = Span(

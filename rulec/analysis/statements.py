@@ -213,7 +213,7 @@ def _call(scope: Scope, node: Node) -> ir.Call:
     signatures = scope.symbols.procedures.get(fold(verb.text), [])
     candidates = [each for each in signatures if _is_worded_like(each, slots)]
     # Fixed words outrank values, so `deal an autograph` is not read as dealing a name.
-    candidates.sort(key=lambda each: -sum(isinstance(slot, str) for _, slot in each.slots))
+    candidates.sort(key=lambda each: (-sum(isinstance(s, str) for _, s in each.slots), each.id))
     failure = None
     for signature in candidates:
         try:

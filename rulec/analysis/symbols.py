@@ -13,6 +13,13 @@ from rulec.syntax import Node, fold
 from rulec.versions import Rule, Version
 
 _BUILT_IN_TYPES = {"number": ir.NUMBER, "text": ir.TEXT, "date": ir.DATE}
+_MOST_MISTAKES = 50
+_CALL_IT = "Give one a name of its own with `called`, as in `a team called rival`."
+REPLACE_IT = "Rename one. To change a rule in an amendment, write `replace:` before it."
+
+
+class TooManyMistakes(Exception):
+    """More would only bury the first."""
 
 
 @frozen
@@ -78,6 +85,8 @@ class Symbols:
         except RulesError as error:
             self.mistakes += error.diagnostics
             self.broken.update(map(fold, names))
+            if len(self.mistakes) >= _MOST_MISTAKES:
+                raise TooManyMistakes from None
 
     def unknown(self, name: Node, message: str, hint: str) -> RulesError:
         return RulesError() if fold(name.text) in self.broken else mistake(name.span, message, hint)
@@ -88,8 +97,13 @@ class Symbols:
             if other.parameters == attribute.parameters:
                 whose = " and ".join(type.described for type in attribute.parameters)
                 what = f"`{attribute.name}`" + (f" of {whose}" if whose else "")
-                raise duplicate(what, attribute.node, other.node)
+                hint = REPLACE_IT
+                if attribute.node.kind == "head":
+                    hint += " To change it in some cases only, write `except that` before it."
+                raise duplicate(what, attribute.node, other.node, hint)
+        # The first that fits is the one meant, and that must not depend on the order of clauses.
         others.append(attribute)
+        others.sort(key=lambda each: list(map(str, each.parameters)))
 
     def declare_type(self, type: ir.Type, name: Node) -> None:
         if fold(name.text) in _BUILT_IN_TYPES:
@@ -167,8 +181,13 @@ class Scope:
         return cls(symbols, rule.clause, rule.amendment)
 
     def binding(self, *variables: ir.Variable) -> Scope:
-        bound = {fold(each.name): ir.Local(each.type, each.name) for each in variables}
+        bound = {fold(each.name.rstrip("'")): ir.Local(each.type, each.name) for each in variables}
         return evolve(self, locals={**self.locals, **bound})
+
+    def variable(self, name: str, type: ir.Type) -> ir.Variable:
+        """An exception may have its own word for a parameter, which a loop must not capture."""
+        aliased = {local.name for word, local in self.locals.items() if word != fold(name)}
+        return ir.Variable(f"{name}'" if name in aliased else name, type)
 
     def origin(self, node: Node) -> ir.Origin:
         span = node.span
@@ -201,20 +220,16 @@ _BLOCKS = frozenset(
 )
 
 
-def duplicate(what: str, second: Node, first: Node) -> RulesError:
-    return mistake(
-        second.span,
-        f"{what} is declared twice.",
-        "Rename one. To change a rule in an amendment, write `replace:` before it.",
-        Label(first.span, "the first"),
-    )
+def duplicate(what: str, second: Node, first: Node, hint: str = REPLACE_IT) -> RulesError:
+    return mistake(second.span, f"{what} is declared twice.", hint, Label(first.span, "the first"))
 
 
-def check_distinct(names: Sequence[tuple[str, Node]], what: str) -> None:
+def check_distinct(names: Sequence[tuple[str, Node]], what: str, hint: str = "") -> None:
+    hint = hint or (_CALL_IT if what == "name" else "Remove or rename one.")
     seen: dict[str, Node] = {}
     for name, node in names:
         if fold(name) in seen:
-            raise duplicate(f"The {what} `{name}`", node, seen[fold(name)])
+            raise duplicate(f"The {what} `{name}`", node, seen[fold(name)], hint)
         seen[fold(name)] = node
 
 

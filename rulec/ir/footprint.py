@@ -32,7 +32,8 @@ def walk(root: object) -> Iterator[Any]:
 
 
 def children(node: object) -> list[Any]:
-    return [getattr(node, name) for name in _fields(node.__class__) or ()]
+    cls: type = node.__class__
+    return [getattr(node, name) for name in _fields(cls) or ()]
 
 
 @functools.cache

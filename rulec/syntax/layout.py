@@ -11,6 +11,7 @@ from attrs import Factory, define
 from rulec.diagnostics import Diagnostic, RulesError, Source, Span, mistake
 
 MOST_WORDS_IN_A_LINE = 4_000
+LONGEST_PARAGRAPH = 20_000
 DEEPEST_INDENT = 12
 
 # One character for one, so that offsets still point into the author's text.
@@ -33,6 +34,8 @@ _PARAGRAPH = re.compile(
 _CONTINUES_ABOVE = {"and", "or", "plus", "minus", "but", "where", "whose", "that", "with", "from"}
 _CONTINUES_ABOVE |= {"weighted", "sorted", "without", "times"}
 _CONTINUES_BELOW = {",", ":", "and", "or", "if", "plus", "minus", "where", "in"}
+_TOO_WORDY = f"This line is over the limit of {MOST_WORDS_IN_A_LINE:,} words."
+_TOO_LONG = f"This is over the limit of {LONGEST_PARAGRAPH:,} characters."
 _SPELL_OUT = {
     "+": "plus",
     "-": "minus",
@@ -113,7 +116,8 @@ def _fold_run_ons(lines: list[Line]) -> None:
         first = inner.words[0]
         is_guard = first.kind == "word" and first.text.lower() == "if"
         is_question = first.kind == "STRING" and "ask" in (word.text.lower() for word in line.words)
-        if is_guard or is_question:
+        needs_block = line.words[0].text.lower() in ("when", "to", "example", "for")
+        if (is_guard and not needs_block) or is_question:
             line.words += inner.words
             line.mistake = line.mistake or inner.mistake
             line.block = []
@@ -132,7 +136,8 @@ def _logical_lines(source: Source) -> Iterator[Line]:
         if current and _extends_paragraph(current, line):
             first, more = current.words[0], line.words[0].span.to(line.words[-1].span)
             text = line.words[0].text if first.kind == "PROSE" else more.text
-            current.words = [Word(first.kind, f"{first.text} {text}", first.span.to(more))]
+            if not current.mistake:
+                current.words = [Word(first.kind, f"{first.text} {text}", first.span.to(more))]
         elif current and _continues(current, line, brackets):
             current.words += line.words
             current.mistake = current.mistake or line.mistake
@@ -142,7 +147,9 @@ def _logical_lines(source: Source) -> Iterator[Line]:
                 yield current
             current, brackets = line, _open_brackets(line)
         if len(current.words) > MOST_WORDS_IN_A_LINE:
-            _blame(current, f"This line is over the limit of {MOST_WORDS_IN_A_LINE:,} words.")
+            _blame(current, _TOO_WORDY, "Put a long list in a table.")
+        if any(len(word.text) > LONGEST_PARAGRAPH for word in (current.words[0], *line.words)):
+            _blame(current, _TOO_LONG, "Break it up. A line with only `>` ends a paragraph.")
     if current:
         yield current
 
@@ -202,13 +209,18 @@ def _open_brackets(line: Line) -> int:
     return sum((sign in "([") - (sign in ")]") for sign in signs)
 
 
-def _blame(line: Line, message: str, hint: str = "") -> None:
+def _blame(line: Line, message: str, hint: str) -> None:
     line.mistake = line.mistake or mistake(line.words[0].span, message, hint).diagnostics[0]
 
 
 def _stray(span: Span, sign: str) -> RulesError:
     if sign in '"“”„':
         return mistake(span, "This text has no closing quote.", 'End it with " on the same line.')
+    if sign == "'":
+        return mistake(span, "Text goes in double quotes.", 'Write " at both ends.')
+    if sign == ".":
+        hint = "Remove it. If this line is for people to read, start it with `>`."
+        return mistake(span, "A rule has no full stop.", hint)
     if sign in _SPELL_OUT:
         return mistake(span, f"Rules say `{sign}` in words.", f"Write `{_SPELL_OUT[sign]}`.")
     shown = f"`{sign}`" if sign.isprintable() else f"U+{ord(sign):04X}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from rulec.diagnostics import RulesError, closest, listed, mistake
+from rulec.syntax.habits import habit
 from rulec.syntax.layout import Word
 
 _DESCRIBED = {
@@ -37,7 +38,9 @@ def unexpected(
         return mistake(word.span, message, "Line it up with the line above.")
     if word.kind == "block":
         message = "This line opens a block, but nothing is indented under it."
-        return mistake(word.span, message, "Indent the lines that belong to it.")
+        return mistake(
+            word.span, message, "Finish the line, or indent the lines that belong to it."
+        )
     if word.kind == "_DEDENT":
         return mistake(word.span, "This block ends too soon.", _expectation(possible))
     if word.kind == "_NL":
@@ -46,10 +49,11 @@ def unexpected(
             return mistake(
                 word.span, "A bracket is still open here.", f"Close it with `{bracket}`."
             )
-        hint = _misspelling(before) or _expectation(possible)
+        hint = habit([*before, word], possible) or _misspelling(before) or _expectation(possible)
         return mistake(word.span, "This line ends too soon.", hint)
     found = _FOUND.get(word.kind, f"`{word.text}`")
-    hint = _misspelling([*before, word]) or _advice(word, before, possible, reserved)
+    line = [*before, word]
+    hint = habit(line, possible) or _misspelling(line) or _advice(word, before, possible, reserved)
     return mistake(word.span, f"I did not expect {found} here.", hint)
 
 
@@ -63,14 +67,16 @@ def _advice(
         return "Rules go inside a clause: indent this line under a `clause` or `amend clause` line."
     after_name = bool(before) and before[-1].kind == "word" and "WORD" in possible
     if after_name and word.kind == "NUMBER" and before[-1].text.lower() not in reserved:
-        if keyword := closest(" ".join(w.text for w in before[-2:]), spelled):
-            return f"Did you mean `{keyword}`?"
+        for count in (2, 1):
+            if keyword := closest(" ".join(w.text for w in before[-count:]), spelled):
+                return f"Did you mean `{keyword}`?"
         return (
             "Is a word such as `is`, `plus` or `times` missing or misspelt before it?"
-            ' A name that holds a number goes in quotes, as in "Route 66".'
+            " A name cannot hold a number on its own: join it on, as in `route-66`."
         )
     if word.text.lower() in reserved and "WORD" in possible:
-        return f"`{word.text}` cannot be part of a name. {_expectation(possible)}"
+        joined = ", unless hyphens join it on, as in `line-to-gain`" * after_name
+        return f"`{word.text}` cannot be part of a name{joined}. {_expectation(possible)}"
     return _expectation(possible)
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from attrs import evolve
 
 from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, listed, mistake
-from rulec.syntax import Node, fold
+from rulec.syntax import Node, as_typed, fold
 from rulec.versions.grids import edit_grid, read_grid
 from rulec.versions.labels import bare, label, sort_of
 from rulec.versions.model import PARAGRAPHS, Amendment, Clause, Rule
@@ -104,10 +106,10 @@ class _Amender:
             case "add":
                 rules.append(new(edit[0]))
             case "replace":
-                place = _replaced(clause, edit[0])
+                place = self._replaced(clause, edit[0])
                 rules[place] = _different(new(edit[0]), rules[place])
             case "repeal":
-                del rules[_repealed(clause, edit[0])]
+                del rules[self._to_repeal(clause, edit[0])]
             case "repeal_text":
                 del rules[_paragraph(clause, edit[0])]
             case "replace_text":
@@ -150,13 +152,13 @@ class _Amender:
         for place, clause in enumerate(self._clauses):
             for index, rule in enumerate(clause.rules):
                 if rule.node.kind == "example":
-                    known[fold(label(rule.node))] = place, index
-        if fold(name.text) not in known:
+                    known[_spelling(label(rule.node))] = place, index
+        if _spelling(name.text) not in known:
             hint = did_you_mean(
                 name.text, known, "`rulec test` lists an example that fails by name."
             )
             raise mistake(name.span, f'There is no example "{name.text}".', hint)
-        place, index = known[fold(name.text)]
+        place, index = known[_spelling(name.text)]
         clause = self._clauses[place]
         rules = list(clause.rules)
         if change.kind == "replace_example":
@@ -176,8 +178,8 @@ class _Amender:
         for place, clause in enumerate(self._clauses):
             if fold(clause.id) == fold(id.text):
                 return place
-        known = (clause.id for clause in self._clauses)
-        hint = did_you_mean(id.text, known, "Use `add clause` for a new one.")
+        known = [clause.id for clause in self._clauses]
+        hint = did_you_mean(id.text, known, f"Name clause {listed(known)}.")
         raise mistake(id.span, f"There is no clause {id.text} to change.", hint)
 
     def _table(self, clause: Clause, name: Node) -> int:
@@ -191,6 +193,19 @@ class _Amender:
             return place
         hint = f"It is in clause {home}." if home else did_you_mean(name.text, homes)
         raise mistake(name.span, f"Clause {clause.id} has no table `{name.text}`.", hint)
+
+    def _replaced(self, clause: Clause, node: Node) -> int:
+        self._check_home(clause, node, lambda each: _namesakes(each, node))
+        return _only(clause, _namesakes(clause, node), node, label(node), "replace")
+
+    def _to_repeal(self, clause: Clause, words: Node) -> int:
+        self._check_home(clause, words, lambda each: _called(each, words.text))
+        return _only(clause, _called(clause, words.text), words, words.text, "repeal")
+
+    def _check_home(self, clause: Clause, node: Node, find: Callable[[Clause], list[int]]) -> None:
+        if not find(clause) and (homes := [each.id for each in self._clauses if find(each)]):
+            message = f"This rule is in clause {listed(homes)}, not in clause {clause.id}."
+            raise mistake(node.span, message, f"Move this under `amend clause {homes[0]}`.")
 
     def _says_the_same(self, before: list[Clause]) -> bool:
         def content(clause: Clause) -> object:
@@ -214,24 +229,26 @@ def _different(new: Rule, old: Rule) -> Rule:
     return new
 
 
-def _replaced(clause: Clause, node: Node) -> int:
+def _spelling(text: str) -> str:
+    return " ".join(fold(as_typed(text)).split())
+
+
+def _namesakes(clause: Clause, node: Node) -> list[int]:
     wanted = sort_of(node), bare(label(node))
-    places = [
+    return [
         place
         for place, rule in enumerate(clause.rules)
         if not rule.is_prose and (sort_of(rule.node), bare(label(rule.node))) == wanted
     ]
-    return _only(clause, places, node, label(node), "replace")
 
 
-def _repealed(clause: Clause, words: Node) -> int:
+def _called(clause: Clause, words: str) -> list[int]:
     """A rule is repealed by its label or, where that is shared, by its opening words."""
     logic = {place: rule.node for place, rule in enumerate(clause.rules) if not rule.is_prose}
-    wanted = bare(words.text)
-    places = [place for place, node in logic.items() if bare(label(node)) == wanted] or [
+    wanted = bare(words)
+    return [place for place, node in logic.items() if bare(label(node)) == wanted] or [
         place for place, node in logic.items() if f"{bare(node.words)} ".startswith(f"{wanted} ")
     ]
-    return _only(clause, places, words, words.text, "repeal")
 
 
 def _only(clause: Clause, places: list[int], node: Node, name: str, verb: str) -> int:
@@ -246,13 +263,15 @@ def _only(clause: Clause, places: list[int], node: Node, name: str, verb: str) -
         )
     labels = [label(rule.node) for rule in clause.rules if not rule.is_prose]
     holds = f"It holds {listed((f'`{each}`' for each in labels), 'and')}." if labels else ""
-    hint = did_you_mean(name, labels, holds or "It holds only prose.")
+    advice = (holds or "It holds only prose.") + " A new rule takes `add:`." * (verb == "replace")
+    hint = did_you_mean(name, labels, advice)
     raise mistake(node.span, f"Clause {clause.id} has no `{name}` to {verb}.", hint)
 
 
 def _paragraph(clause: Clause, opening: Node) -> int:
     prose = {place: rule.node.text for place, rule in enumerate(clause.rules) if rule.is_prose}
-    places = [place for place, text in prose.items() if fold(text).startswith(fold(opening.text))]
+    wanted = _spelling(opening.text)
+    places = [place for place, text in prose.items() if _spelling(text).startswith(wanted)]
     if len(places) == 1:
         return places[0]
     starts = listed((f'"{" ".join(text.split()[:6])}"' for text in prose.values()), "and")

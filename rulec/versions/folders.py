@@ -54,7 +54,7 @@ class Folder:
         if version == DRAFT:
             return Texts(self.base, adopted, self.drafts)
         if version not in self.versions:
-            hint = f"Its versions are {listed(self.versions, 'and')}."
+            hint = f"Name {listed([*self.versions[-11:], DRAFT])}."
             raise problem(f"{self.path.name} has no version {version}.", hint=hint)
         return Texts(self.base, adopted[: self.versions.index(version)])
 

@@ -32,6 +32,11 @@ def edit_grid(grid: Grid, edit: Node, amendment: str) -> Grid:
     """Applies `add rows to`, `replace rows of` or `repeal rows of`."""
     lines = edit.all("ROW")
     names = []
+    if not any(
+        fold(cell.text).partition(":")[0].strip() in grid.columns for cell in split_cells(lines[0])
+    ):
+        hint = f"Put this line above it: | {' | '.join(each.name for each in grid.headings)} |"
+        raise mistake(lines[0].span, "The first line here must name the columns.", hint)
     for heading in _headings(lines[0]):
         if fold(heading.name) not in grid.columns:
             columns = listed((f"`{each.name}`" for each in grid.headings), "and")
@@ -92,7 +97,7 @@ def _rows(lines: list[Node], names: list[str], amendment: str | None) -> tuple[T
     for line in lines[1:]:
         cells = split_cells(line)
         if len(cells) != len(names):
-            message = f"This row has {len(cells)} cells, but the heading has {len(names)}."
+            message = f"The heading has {len(names)} columns, but this row has {len(cells)}."
             raise mistake(line.span, message, "An empty cell still needs its bars: `|  |`.")
         rows.append(TableRow(dict(zip(names, cells, strict=True)), line, amendment))
     return tuple(rows)

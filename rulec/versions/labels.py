@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulec.syntax import Node, fold
+from rulec.syntax import Node, as_typed, fold
 
 _ARTICLES = {"the", "a", "an"}
 _SORTS = {
@@ -63,7 +63,7 @@ def predicate_name(node: Node) -> Node | None:
 
 def bare(text: str) -> str:
     """`text` without case, articles or extra spaces, for comparing labels."""
-    return " ".join(word for word in fold(text).split() if word not in _ARTICLES)
+    return " ".join(word for word in fold(as_typed(text)).split() if word not in _ARTICLES)
 
 
 def _subject(node: Node) -> str:
