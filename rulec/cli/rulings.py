@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rulec.games.facts import Ruling
     from rulec.games.game import Game
 
-_MOST_USES = 25
+_MOST_USES = 12
 
 
 @click.command()
@@ -135,6 +135,8 @@ def _show(game: Game, subject: str | None, as_json: bool) -> NoReturn:
             console.result_json([each.to_json() for each in uses])
         for use in () if as_json else uses[:_MOST_USES]:
             console.result(f'{use}\n    --override "{use.definition.name}" --for "{use.whose}"')
+        if len(uses) > _MOST_USES and not as_json:
+            console.message(f"`--json` lists all {len(uses)}.")
         context.exit(console.DONE)
     if as_json:
         finish(game, as_json)

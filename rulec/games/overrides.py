@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -12,16 +13,22 @@ from rulec.games.facts import Ruling
 from rulec.games.game import Game
 from rulec.games.trace import Entry, Reason
 from rulec.games.trail import Trail, entry_of, number_of
-from rulec.games.values import BadValue, describe
+from rulec.games.values import BadValue
 from rulec.runtime import plain, show
+
+_SUBJECT_IN_STEP = re.compile(r"(.+) (?:in|at) (\S+ [0-9]+)")
 
 
 class Use(NamedTuple):
-    """One value that the rules worked out, in one step of the game."""
+    """One value that the rules worked out, in one step of the game.
+
+    It `is_fleeting` if the same words mean another matter in the next entry, as `the gain` does.
+    """
 
     definition: ir.Definition
     reason: Reason
     step: Entry
+    is_fleeting: bool
 
     @property
     def subject_words(self) -> str:
@@ -31,11 +38,12 @@ class Use(NamedTuple):
     @property
     def whose(self) -> str:
         """Words that single this use out in the whole game."""
-        return self.subject_words or f"entry {self.step.after}"
+        step = f"entry {self.step.after}" * self.is_fleeting
+        return " in ".join(filter(None, (self.subject_words, step)))
 
     def __str__(self) -> str:
         words = rulings.in_words(self.definition, self.reason.subject, self.reason.value)
-        return words if self.reason.subject else f"{words} at entry {self.step.after}"
+        return f"{words} in entry {self.step.after}" if self.is_fleeting else words
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -55,20 +63,21 @@ def overridable(game: Game, entry_id: int) -> list[Use]:
 
 
 def overridable_for(game: Game, words: str) -> list[Use]:
-    steps = _steps_named(game, words)
-    if not steps:
+    if not (steps := _steps_named(game, words)):
         hint = "Name an entry that has been played. `rulec entries GAME` lists them."
         raise problem(f"Nothing that this game has played is called `{words}`.", hint=hint)
-    numbers = {number_of(each) for each in steps}
     direct = {id(reason) for step in steps for reason in step.reasons}
 
     def remoteness(use: Use) -> tuple[bool, ...]:
-        is_own = use.reason.adjustments or any(map(entry_of, use.reason.subject))
-        return not is_own, id(use.reason) not in direct, use.definition.type in (ir.TRUTH, ir.TEXT)
+        reason = use.reason
+        return (
+            use.definition.type == ir.TEXT,
+            not (reason.adjustments or _is_on_a_record(reason)),
+            not (reason.because or reason.subject),
+            id(reason) not in direct,
+        )
 
-    uses = _uses(game.rules._ir, steps)
-    own = (e for e in uses if {None, *numbers}.issuperset(map(entry_of, e.reason.subject)))
-    return sorted(own, key=remoteness)
+    return sorted(_uses_within(game.rules._ir, steps), key=remoteness)
 
 
 def override(
@@ -92,35 +101,36 @@ def overruling(
     entry: int | None = None,
 ) -> Ruling:
     """The ruling that `override` would record."""
-    words = subject if isinstance(subject, str) else " ".join(subject)
-    use = _only(_candidates(game, definition, words.strip(), entry), definition, words)
-    return rulings.overriding(game._run, use.step, use.reason, answer)
-
-
-def _candidates(game: Game, definition: str, words: str, entry: int | None) -> list[Use]:
-    ruleset, trail = game.rules._ir, Trail(game._run)
+    ruleset = game.rules._ir
+    words = (subject if isinstance(subject, str) else " ".join(subject)).strip()
     ids = {each.id for each in subjects.definitions_named(ruleset, definition)}
     if not ids:
-        names = [each.name for each in ruleset.definitions]
         advice = "`rulec rule GAME --for SUBJECT` lists what can be overruled for an entry."
-        raise problem(
-            f"The rules define no `{definition}`.", hint=did_you_mean(definition, names, advice)
-        )
-    steps = game._run.entries if entry is None else trail.steps_of(entry)
-    uses = _uses(ruleset, steps, ids)
-    if not words:
-        return uses
-    if named := [use for use in uses if _is_called(game, use, words)]:
+        hint = did_you_mean(definition, (each.name for each in ruleset.definitions), advice)
+        raise problem(f"The rules define no `{definition}`.", hint=hint)
+    if entry is not None:
+        uses = [each for each in overridable(game, entry) if each.definition.id in ids]
+        uses = [e for e in uses if not words or words == e.whose or _is_called(game, e, words)]
+    else:
+        uses = _uses_named(game, ids, words)
+    use = _only(uses, definition, words)
+    return rulings.overriding(game._run, use.step, use.reason, answer, use.is_fleeting)
+
+
+def _uses_named(game: Game, ids: set[str], words: str) -> list[Use]:
+    """`words` name a subject, an entry or a play, or both, as in `WR in play 14`."""
+    ruleset = game.rules._ir
+
+    def within(steps_words: str) -> list[Use]:
+        uses = _uses_within(ruleset, _steps_named(game, steps_words))
+        return [each for each in uses if each.definition.id in ids]
+
+    uses = _uses(ruleset, game._run.entries, ids)
+    if named := [each for each in uses if not words or _is_called(game, each, words)]:
         return named
-    within = {id(each) for each in _steps_named(game, words)}
-    numbers = {each.fact.id for each in steps if each.fact and id(each) in within}
-    if own := [use for use in uses if numbers & set(map(entry_of, use.reason.subject))]:
-        return own
-    return [
-        use
-        for use in _uses(ruleset, [each for each in steps if id(each) in within], ids)
-        if not any(map(entry_of, use.reason.subject))
-    ]
+    if both := _SUBJECT_IN_STEP.fullmatch(words):
+        return [each for each in within(both[2]) if _is_called(game, each, both[1])]
+    return within(words) if words else []
 
 
 def _steps_named(game: Game, words: str) -> list[Entry]:
@@ -132,16 +142,40 @@ def _steps_named(game: Game, words: str) -> list[Entry]:
     return [step for fact in subjects.facts_named(game, words) for step in trail.steps_of(fact.id)]
 
 
-def _uses(ruleset: ir.Ruleset, steps: Iterable[Entry], ids: set[str] | None = None) -> list[Use]:
-    """The latest use for each subject. A definition with none is a new matter in each entry."""
+def _uses_within(ruleset: ir.Ruleset, steps: Sequence[Entry]) -> list[Use]:
+    """The uses that can be overruled for these steps, and for no others."""
+    numbers = {number_of(each) for each in steps}
+    uses = []
+    for use in _uses(ruleset, steps, set(ruleset.definition), are_fleeting=True):
+        if _is_on_a_record(use.reason):
+            is_own = {None, *numbers}.issuperset(map(entry_of, use.reason.subject))
+        else:
+            is_own = number_of(use.step) == use.step.after
+        uses += [use] * is_own
+    return uses
+
+
+def _uses(
+    ruleset: ir.Ruleset, steps: Iterable[Entry], ids: set[str], are_fleeting: bool = False
+) -> list[Use]:
+    """The latest use for each subject, and for each entry too where the use is fleeting."""
+    footprints = ir.Footprints(ruleset)
     found: dict[object, Use] = {}
     for step in steps:
         for reason in step.all_reasons():
-            definition = ruleset.definition.get(reason.name)
+            definition = ruleset.definition[reason.name] if reason.name in ids else None
             if definition and definition.type.core.form != "record":
-                if ids is None or definition.id in ids:
-                    found[reason.name, reason.subject or step.after] = Use(definition, reason, step)
+                varies = are_fleeting or bool(footprints.of_callee(definition).reads)
+                is_fleeting = not reason.subject or (
+                    varies and step.fact is not None and not _is_on_a_record(reason)
+                )
+                key = reason.name, reason.subject, step.after * is_fleeting
+                found[key] = Use(definition, reason, step, is_fleeting)
     return list(found.values())
+
+
+def _is_on_a_record(reason: Reason) -> bool:
+    return any(map(entry_of, reason.subject))
 
 
 def _is_called(game: Game, use: Use, words: str) -> bool:
@@ -162,10 +196,8 @@ def _only(uses: Sequence[Use], definition: str, words: str) -> Use:
         hint = "Only what the game has already worked out can be overruled."
         raise problem(f"This game has not used `{definition}`{whose}.", hint=hint)
     if len(uses) > 1:
-        names = (
-            " and ".join(map(describe, e.reason.subject)) or f"entry {e.step.after}" for e in uses
-        )
-        hint = f"Say which with `--for`: {listed(names, 'or', 6)}."
+        names = (f'"{each.whose}"' for each in reversed(uses))
+        hint = f"Say which with `--for`, from the latest back: {listed(names, 'or', 6)}."
         raise problem(f"This game has used `{definition}`{whose} {len(uses)} times.", hint=hint)
     return uses[0]
 

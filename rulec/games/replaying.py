@@ -50,9 +50,9 @@ def saved_games(rules: Rules, named: Iterable[Path] = ()) -> tuple[list[Game], l
             continue
         for path in sorted(place.glob("[!.]*")):
             try:
-                if path.is_file() and is_game_file(path):
-                    if (game := Game.open(path)).rules.name == rules.name:
-                        games.append(game)
+                game = Game.open(path) if path.is_file() and is_game_file(path) else None
+                if game and game.rules.name == rules.name:
+                    games.append(game)
             except RulecError as error:
                 message = f"This game is left out. {error.diagnostics[0].message}"
                 warnings.append(Diagnostic(message, place=str(path), severity="warning"))

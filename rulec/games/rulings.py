@@ -37,10 +37,10 @@ def unanswered(referee: Referee, question: runtime.Question) -> Ruling:
     )
 
 
-def overriding(run: Run, entry: Entry, reason: Reason, answer: object) -> Ruling:
+def overriding(run: Run, entry: Entry, reason: Reason, answer: object, just_once: bool) -> Ruling:
     """Replaces the value of one use of a definition, which `entry` made.
 
-    A definition with no subject means something new in each entry, so it is overridden in that one.
+    Unless it is `just_once`, it holds in any entry where the rules say the same of its subject.
     """
     definition, values = run.ruleset.definition[reason.name], run.referee.values
     given = _read_answer(values, definition.type, answer, None)
@@ -54,7 +54,7 @@ def overriding(run: Run, entry: Entry, reason: Reason, answer: object) -> Ruling
         (reason.origin or definition.origin).clause,
         f"By the rules, {in_words(definition, reason.subject, reason.ruled_out, capital=False)}.",
         is_override=True,
-        entry=None if definition.parameters else entry.after,
+        entry=entry.after if just_once else None,
     )
 
 
@@ -71,7 +71,8 @@ def in_words(
         name, _, claim = definition.name.rpartition(" is ")
         words = f"{whose or f'the {name}'} is {'' if value else 'not '}{claim}"
     else:
-        words = f"the {definition.name}{f' of {whose}' if whose else ''} is {say(value)}"
+        verb = "are" if definition.type.present.form == "list" else "is"
+        words = f"the {definition.name}{f' of {whose}' if whose else ''} {verb} {say(value)}"
     return words[0].upper() + words[1:] if capital else words
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from attrs import Factory, define
@@ -11,9 +11,9 @@ from rulec import ir
 from rulec.diagnostics import listed
 from rulec.games.facts import Fact, Ruling
 from rulec.games.rulings import in_words, ruling_json, ruling_text
-from rulec.games.trace import Effect, Entry, Reason
+from rulec.games.trace import Announcement, Effect, Entry, Reason
 from rulec.games.trail import Cause, Trail, entry_of, mentions, number_of
-from rulec.games.values import describe
+from rulec.games.values import json_words
 from rulec.games.workings import working
 from rulec.runtime import show
 
@@ -21,6 +21,7 @@ _MOST_GROUPS = 8
 _MOST_NUMBERS = 12
 _LONGEST_CHAIN = 3
 _LONGEST_LIST = 6
+_OF_LISTS = ("append", "extend", "remove")
 
 
 @define
@@ -76,41 +77,46 @@ class Teller:
         place = f" ({fact.place})" if fact.place else ""
         return f"Entry {fact.id}{place}: {fact.words}"
 
-    def causes(self, causes: Sequence[Cause], depth: int, with_state: bool = True) -> None:
+    def causes(self, causes: Sequence[Cause], depth: int) -> None:
         """Effects that say the same share a line."""
         groups: dict[object, list[Cause]] = {}
         for cause in causes:
-            effect = cause.effect
-            reasons = self._grounds(effect)
+            effect, grounds = cause.effect, self._grounds(cause.effect)
             self._note_rulings(cause)
-            self.cite(effect.origin, *(each.origin for each in reasons if each.origin))
+            self._cited(effect)
             key = None if effect.key and entry_of(effect.key[0]) else effect.key
-            value = None if entry_of(effect.value) else effect.value
-            cited = tuple(each.ruling.id if each.ruling else each.origin for each in reasons)
-            groups.setdefault((effect.origin, effect.state, key, value, cited), []).append(cause)
+            is_listed = effect.operation in _OF_LISTS
+            sort = effect.operation if is_listed else (effect.origin, effect.value)
+            cited = tuple(each.ruling.id if each.ruling else each.origin for each in grounds)
+            groups.setdefault((effect.state, key, sort, () if is_listed else cited), []).append(
+                cause
+            )
+        is_mixed = len({(each.effect.state, each.effect.key) for each in causes}) > 1
         for group in list(groups.values())[:_MOST_GROUPS]:
-            self._group(group, depth, with_state)
-        if len(groups) > _MOST_GROUPS:
-            rest = [cause for group in list(groups.values())[_MOST_GROUPS:] for cause in group]
-            self.say(f"and {len(rest)} more, at {self.entries(rest)}", depth)
+            self._group(group, depth, is_mixed)
+        if rest := [cause for group in list(groups.values())[_MOST_GROUPS:] for cause in group]:
+            self.say(f"and {len(rest)} more: {self.entries(rest)}", depth)
 
-    def step(self, entry: Entry, depth: int, states: Iterable[str] = ()) -> None:
-        """What one step worked out, announced, and did to `states`."""
-        seen = set()
-        for reason in entry.all_reasons():
+    def step(self, entry: Entry, depth: int, states: Collection[str] = ()) -> None:
+        """What one step worked out, did to `states`, and announced."""
+        effects = [each for each in entry.effects if each.state in states][:_MOST_GROUPS]
+        grounds = [reason for effect in effects for reason in self._grounds(effect)]
+        notable = (each for each in entry.all_reasons() if each.ruling or each.adjustments[1:])
+        for words in dict.fromkeys(self.reason(each) for each in notable if each not in grounds):
+            self.say(words, depth)
+        for effect in effects:
+            self.say(f"{self.effect(effect)} ({self.cite(effect.origin)})", depth)
+            self._because(effect, depth + 1)
+        self._announce(entry.announcements, depth)
+
+    def steps_in_brief(self, entries: Sequence[Entry], states: Collection[str]) -> None:
+        effects = [each for entry in entries for each in entry.effects if each.state in states]
+        told = [f"{self.effect(each)} ({self._cited(each)})" for each in effects]
+        if told:
+            self.say("; ".join(told[:_MOST_GROUPS]), 1)
+        for reason in (each for entry in entries for each in entry.all_reasons()):
             if reason.ruling:
                 self.note_ruling(reason.ruling)
-            is_news = reason.adjustments or reason.ruling
-            if is_news and (reason.name, reason.subject) not in seen:
-                seen.add((reason.name, reason.subject))
-                self.say(self.reason(reason), depth)
-        effects = [each for each in entry.effects if each.state in states]
-        for effect in effects[:_MOST_GROUPS]:
-            self.say(f"{self.effect(effect)} ({self.cite(effect.origin)})", depth)
-            self._because(effect, depth + 1, seen)
-        for announcement in entry.announcements[:_MOST_GROUPS]:
-            _keep(self._told.clauses, announcement.clause)
-            self.say(f"“{announcement.text}” ({announcement.clause})", depth)
 
     def clause(self, clause: ir.Clause) -> None:
         """A clause's text, and the entries at which it acted."""
@@ -156,7 +162,7 @@ class Teller:
             words = f"the {reason.name} of {show(reason.subject)} is {show(reason.value)}"
         elif reason.adjustments:
             self.cite(*(step.origin for step in reason.adjustments))
-            return f"the {reason.name}: {working(reason)}"
+            return f"the {definition.name}: {working(reason)}"
         else:
             words = in_words(definition, reason.subject, reason.value, capital=False, say=_brief)
         cited = [self.cite(reason.origin)] if reason.origin else []
@@ -166,45 +172,64 @@ class Teller:
         return f"{words} ({', '.join(cited)})" if cited else words
 
     def _group(self, group: Sequence[Cause], depth: int, with_state: bool) -> None:
-        effect = group[0].effect
-        is_sum = effect.operation in ("add", "subtract")
-        words = self.effect(effect, with_state)
-        if len(group) > 1:
-            state = self._ruleset.state[effect.state].name
-            many = f"the {state} is {_brief(effect.value)}" if effect.key else f"in the {state}"
-            words = f"{words if is_sum else many} × {len(group)}"
-        if len(group) > 1 or is_sum:
-            grounds = self._grounds(effect)
-            cited = self.cite(effect.origin, *(each.origin for each in grounds if each.origin))
-            ruled = "".join(f", by ruling {each.ruling.id}" for each in grounds if each.ruling)
-            name = self._ruleset.definition.get(grounds[0].name) if grounds and is_sum else None
-            label = f", {name.name}" if name else ""
-            self.say(f"{words}{label} ({cited}{ruled}): {self.entries(group)}", depth)
+        effect, count = group[0].effect, len(group)
+        name, grounds = self._ruleset.state[effect.state].name, self._grounds(effect)
+        words, cited = self.effect(effect, with_state), self._cited(effect)
+        if effect.operation in ("add", "subtract"):
+            words += f" × {count}" * (count > 1) + "".join(
+                f", {self._name(e)}" for e in grounds[:1]
+            )
+        elif effect.operation in _OF_LISTS and (count > 1 or not entry_of(effect.value)):
+            words = (
+                f"{count} {'taken from' if effect.operation == 'remove' else 'added to'} the {name}"
+            )
+            cited = self.cite(*(each.effect.origin for each in group))
+        elif count > 1:
+            words = f"the {name} is {_brief(effect.value)} × {count}"
         else:
             self.say(f"{words} ({self.cite(effect.origin)}): {self.entries(group)}", depth)
-            self._because(effect, depth + 1, set())
+            self._because(effect, depth + 1)
+            if type(effect.value) is bool:
+                self._call_for(group[0], grounds, depth + 1)
+            return
+        self.say(f"{words} ({cited}): {self.entries(group)}", depth)
 
-    def _because(self, effect: Effect, depth: int, seen: set[tuple[str, tuple[Any, ...]]]) -> None:
-        for reason in self._grounds(effect):
-            if (reason.name, reason.subject) not in seen:
-                seen.add((reason.name, reason.subject))
-                self.say(f"since {self.reason(reason)}", depth)
+    def _call_for(self, cause: Cause, grounds: Sequence[Reason], depth: int) -> None:
+        """What was announced of the matter that put one of several out."""
+        if grounds and grounds[0].value != next(iter(cause.effect.key), None):
+            matter = show(grounds[-1].subject)
+            self._announce(
+                [each for each in cause.entry.announcements if matter in each.text][:1], depth
+            )
+
+    def _announce(self, announcements: Sequence[Announcement], depth: int) -> None:
+        for announcement in announcements[:_MOST_GROUPS]:
+            _keep(self._told.clauses, announcement.clause)
+            self.say(f"“{announcement.text.strip()}” ({announcement.clause})", depth)
+
+    def _name(self, reason: Reason) -> str:
+        return self._ruleset.definition[reason.name].name
+
+    def _cited(self, effect: Effect) -> str:
+        grounds = self._grounds(effect)
+        cited = self.cite(effect.origin, *(each.origin for each in grounds if each.origin))
+        return cited + "".join(f", by ruling {each.ruling.id}" for each in grounds if each.ruling)
+
+    def _because(self, effect: Effect, depth: int) -> None:
+        for place, reason in enumerate(self._grounds(effect)):
+            self.say(f"{'and' if place else 'since'} {self.reason(reason)}", depth)
 
     def _grounds(self, effect: Effect) -> list[Reason]:
         """The definitions that gave an effect its value or subject, else the last looked at."""
         definitions = [each for each in effect.because if each.name in self._ruleset.definition]
         for wanted in (effect.value, *effect.key):
             for reason in reversed(definitions):
-                if (
-                    type(wanted) is not bool
-                    and mentions(wanted, reason.value)
-                    and wanted == reason.value
-                ):
+                if type(wanted) is type(reason.value) is not bool and wanted == reason.value:
                     return list(_chain(reason))[:_LONGEST_CHAIN]
         if effect.operation != "set" or type(effect.value) is not bool:
             return []
-        telling = [each for each in definitions if each.subject and type(each.value) is not bool]
-        return telling[-2:]
+        weighed = [each for each in definitions if each.subject and type(each.value) is not bool]
+        return [each for each in weighed[-2:] if each.subject == weighed[-1].subject]
 
     def _note_rulings(self, cause: Cause) -> None:
         """Also those made when the record that this step moves came into the game."""
@@ -223,9 +248,9 @@ class Teller:
         if len(numbers) > 1:
             return f"entries {listed(map(str, numbers), 'and', _MOST_NUMBERS)}"
         entry, own = causes[0].entry, self._facts.get(numbers[0])
-        if own and (records := [each for each in own.arguments if entry_of(each)]):
-            if any(each is entry for each in self._trail.steps_of(numbers[0])):
-                return describe(records[0])
+        fact = own.fact if own and any(map(entry_of, own.arguments)) else None
+        if fact and any(each is entry for each in self._trail.steps_of(fact.id)):
+            return f"entry {fact.id} ({json_words(fact.arguments)})"
         if entry.fact:
             return f"entry {numbers[0]}, {entry.fact.words}"
         return f"when {entry.input}" + (f", after entry {entry.after}" if entry.after else "")
@@ -234,12 +259,21 @@ class Teller:
 def _chain(reason: Reason) -> Iterator[Reason]:
     """A definition, then the one that it took its value from, and so on."""
     yield reason
-    if not reason.adjustments and not (reason.ruling and reason.ruling.is_override):
-        for inner in reversed(reason.because):
-            if type(reason.value) is not bool and mentions(inner.value, reason.value):
-                if inner.value == reason.value or isinstance(reason.value, str):
-                    yield from _chain(inner)
-                    return
+    value = reason.value
+    if reason.adjustments or (reason.ruling and reason.ruling.is_override):
+        return
+    for inner in reversed(reason.because):
+        is_source = mentions(inner.value, value) and (inner.value == value or type(value) is str)
+        # A named number adds nothing to the line above it, unless it has a story of its own.
+        is_news = (
+            inner.subject
+            or inner.because
+            or inner.ruling
+            or (inner.origin and inner.origin.amendment)
+        )
+        if is_source and is_news:
+            yield from _chain(inner)
+            return
 
 
 def _brief(value: Any) -> str:

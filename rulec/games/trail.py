@@ -99,13 +99,25 @@ class Trail:
 
     def behind_cell(self, row: Row, column: int) -> list[Cause]:
         cell = _formula(row.report, column)
-        if isinstance(cell, ir.Field) and row.items and not entry_of(record := row.items[-1]):
-            if isinstance(cell.record, ir.Local) and isinstance(record, tuple):
-                # The field was fixed when its record was made, from the state as it then stood.
-                fields = [each for each in record if isinstance(each, str) or entry_of(each)]
-                formulas = self._formulas.get((cell.record.type.name, cell.name), [])
-                return self.behind(tuple(formulas), fields, row.birth)
+        record = row.items[-1] if row.items else None
+        is_made = isinstance(record, tuple) and not entry_of(record)
+        if record and is_made and isinstance(cell, ir.Field) and isinstance(cell.record, ir.Local):
+            # The field was fixed when its record was made, from the state as it then stood.
+            fields = [each for each in record if isinstance(each, str) or entry_of(each)]
+            formulas = self._formulas.get((cell.record.type.name, cell.name), [])
+            return self.behind(tuple(formulas), fields, row.birth)
         return self.behind(cell, row.items)
+
+    def passed_over(self, row: Row, column: int) -> list[Cause]:
+        """The effects that gave a flag to others, where the row's subject was weighed too."""
+        cell = _formula(row.report, column)
+        if not isinstance(cell, ir.Read) or cell.type != ir.TRUTH or not row.items:
+            return []
+        return [
+            cause
+            for cause in self.history(cell.state, ())
+            if any(mentions(e.value, row.items[-1]) for r in cause.effect.because for e in r.walk())
+        ]
 
     def homes(self, row: Row, column: int) -> list[ir.Origin]:
         """Where the state and tables that a column shows are declared."""

@@ -16,6 +16,7 @@ from rulec.workflow import spelling
 from rulec.workflow.situations import Place, Situation, least_state
 
 _LONGEST_NAME = 120
+_WIDER = "The ruling was for one entry, but no rule can tell that one from others like it."
 _NARROW = "This claims no more than the ruling did."
 
 
@@ -89,7 +90,9 @@ def _exception(situation: Situation, answer: str, conditions: Sequence[str]) -> 
     ]
     lines[-1] += "".join(f", despite {each}" for each in outranked)
     widen = "delete or loosen a condition" if len(conditions) > 1 else "loosen the condition"
-    advice = f"{_NARROW} To widen it, {widen} after `if`, and reword the text above to match."
+    is_wider = situation.ruling.entry is not None and not situation.state
+    scope = _WIDER if is_wider else _NARROW
+    advice = f"{scope} To widen it, {widen} after `if`, and reword the text above to match."
     return [*spelling.comment(advice), *lines]
 
 
