@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
 
 from attrs import evolve
 
@@ -32,11 +33,14 @@ from rulec.compiler import Rules
 from rulec.diagnostics import listed, problem
 from rulec.games.examples import prose_of
 
+Detail = Literal["prose", "logic", "machinery"]
+"""Each adds to the one before: every clause's logic, then the clauses that are not for players."""
 
-def rulebook(rules: Rules, *, logic: bool = False, since: Rules | None = None) -> Book:
+
+def rulebook(rules: Rules, *, detail: Detail = "prose", since: Rules | None = None) -> Book:
     """The whole book. With `since`, what differs from that version is marked."""
     ruleset = rules._ir
-    preface, *parts = _text_of(rules, logic, since)
+    preface, *parts = _text_of(rules, detail, since)
     opening = [front.changes(ruleset, since._ir, parts)] if since else []
     if len(ruleset.phases) > 1:
         diagram = phase_diagram(ruleset)
@@ -46,10 +50,10 @@ def rulebook(rules: Rules, *, logic: bool = False, since: Rules | None = None) -
     return _finished(ruleset, "book", since, preface.blocks, sections, cut_outs)
 
 
-def changes(rules: Rules, since: Rules, *, logic: bool = False) -> Book:
+def changes(rules: Rules, since: Rules, *, detail: Detail = "prose") -> Book:
     """Only the clauses that differ from an earlier version, for announcing a change."""
     ruleset = rules._ir
-    preface, *parts = _text_of(rules, logic, since)
+    preface, *parts = _text_of(rules, detail, since)
     amended = {anchor("clause", id) for a in front.later(ruleset, since._ir) for id in a.clauses}
     clauses = [clause for part in parts for clause in part.sections]
     changed = tuple(each for each in clauses if each.anchor in amended or is_changed(each))
@@ -88,10 +92,10 @@ def adopted_versions(rules: Rules) -> list[str]:
     return [rules._ir.base_version, *(each.version for each in adopted)]
 
 
-def _text_of(rules: Rules, logic: bool, since: Rules | None) -> Sequence[Section]:
+def _text_of(rules: Rules, detail: Detail, since: Rules | None) -> Sequence[Section]:
     """The preface, then the parts."""
-    sections = _Writer(rules).sections(logic)
-    return redline(_Writer(since).sections(logic), sections) if since else sections
+    sections = _Writer(rules).sections(detail)
+    return redline(_Writer(since).sections(detail), sections) if since else sections
 
 
 class _Writer:
@@ -99,14 +103,14 @@ class _Writer:
         self._ruleset = rules._ir
         self._prose = prose_of(rules)
 
-    def sections(self, logic: bool) -> list[Section]:
+    def sections(self, detail: Detail) -> list[Section]:
         ruleset, storyteller = self._ruleset, Storyteller(self._ruleset)
         clauses: dict[str | None, list[Section]] = {}
         for clause in ruleset.clauses:
-            if clause.standing == "machinery" and not logic:
+            if clause.standing == "machinery" and detail != "machinery":
                 continue
             blocks = [*self.statement(clause), *storyteller.examples(clause)]
-            blocks += [*history(ruleset, clause), *(_logic(clause) if logic else ())]
+            blocks += [*history(ruleset, clause), *(_logic(clause) if detail != "prose" else ())]
             clauses.setdefault(clause.part, []).append(self.clause(clause, blocks))
         sections = [Section("preface", "", (), self._paragraphs(ruleset.preface))]
         if None in clauses:

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 Change = Literal["", "added", "struck"]
 Layout = Literal["book", "changes", "card"]
-Tone = Literal["plain", "reading", "house rule", "amendment", "history"]
+Tone = Literal["plain", "reading", "house rule", "amendment", "machinery", "history"]
 
 
 @frozen
@@ -107,6 +107,11 @@ class Section:
     blocks: tuple[Block, ...] = ()
     sections: tuple[Section, ...] = ()
     mark: Mark = Mark()
+
+    @property
+    def caption(self) -> str:
+        """The number as it stands before the title on one line: `II-K`, but `Part II:`."""
+        return f"{self.number}:" if " " in self.number else self.number
 
     def walk(self) -> Iterator[Section]:
         yield self

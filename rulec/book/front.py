@@ -32,6 +32,9 @@ _MEANINGS = {
     ),
     Mark("house rule", "House rule"): "Added for this edition. It is not a published rule.",
     Mark("amendment", "Amendment"): "Written by a later amendment. It is not the published text.",
+    Mark(
+        "machinery", "Machinery"
+    ): "Keeps the records or tests the game. Players need not read it.",
 }
 _PROPOSAL = " A proposal is this edition's own, and no decision of the game's publisher."
 _CORRECTION = " A correction mends a mistake in an earlier version."

@@ -69,7 +69,7 @@ class Markdown:
         yield f"{'#' * level} {self.title(section)}{self.tag(section.mark)}"
 
     def title(self, section: Section) -> str:
-        return f"{escape(section.number)} {self.text(section.title)}".strip()
+        return f"{escape(section.caption)} {self.text(section.title)}".strip()
 
     def tag(self, mark: Mark) -> str:
         return f" \\[{escape(mark.label)}\\]" if mark.label else ""

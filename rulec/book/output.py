@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from rulec.book import site
+from rulec.book.compose import Detail
 from rulec.book.document import Book
 from rulec.book.markdown import Markdown
 from rulec.book.pdf import Paper, as_pdf
@@ -44,9 +45,9 @@ def write_book(out: Path, book: Book, paper: Paper) -> int | None:
     return None
 
 
-def write_site(out: Path, rules: Rules, paper: Paper, since: Rules | None) -> None:
+def write_site(out: Path, rules: Rules, paper: Paper, since: Rules | None, detail: Detail) -> None:
     """Deletes nothing, and replaces files only in a folder that holds an earlier such site."""
-    files = site.build(site.pages_of(rules, paper, since), rules.title)
+    files = site.build(site.pages_of(rules, paper, since, detail), rules.title)
     taken = next((out / name for name in files if (out / name).exists()), None)
     if taken and not (out / site.STYLESHEET).exists():
         hint = "Name a new or empty folder."

@@ -15,13 +15,10 @@ HISTORY = Mark("history")
 def mark_of(ruleset: ir.Ruleset, standing: ir.Standing, version: str | None) -> Mark:
     """For text of this standing, written by the amendment of that version if there is one."""
     if version is None:
-        if standing == "reading" or standing == "house rule":
-            return Mark(standing, capitalised(standing))
-        return Mark()
+        return Mark() if standing == "published" else Mark(standing, capitalised(standing))
     name = name_of(ruleset, version)
-    if standing == "reading" or standing == "house rule":
-        return Mark("amendment", f"{capitalised(standing)}, by {name}")
-    return Mark("amendment", capitalised(name))
+    label = name if standing == "published" else f"{standing}, by {name}"
+    return Mark("amendment", capitalised(label))
 
 
 def name_of(ruleset: ir.Ruleset, version: str) -> str:

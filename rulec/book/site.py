@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rulec.book import compose, highlight
+from rulec.book.compose import Detail
 from rulec.book.document import (
     Block,
     Book,
@@ -42,11 +43,17 @@ def stylesheet() -> bytes:
     return resources.files(__package__).joinpath(STYLESHEET).read_bytes()
 
 
-def pages_of(rules: Rules, paper: Paper = "letter", since: Rules | None = None) -> Pages:
+def pages_of(
+    rules: Rules, paper: Paper = "letter", since: Rules | None = None, detail: Detail = "prose"
+) -> Pages:
+    """`detail` is that of the PDF. The pages have the logic in any case, folded away."""
+    on_screen: Detail = "logic" if detail == "prose" else detail
     older = [each for each in compose.adopted_versions(rules) if each != rules.version]
     versions = [*(compose.earlier(rules, each) for each in older), rules]
     names = {each.version: f"{each.version}.md" for each in versions} | {rules.version: "index.md"}
-    files = {"rulebook.pdf": as_pdf(compose.rulebook(rules, since=since), paper).contents}
+    files = {
+        "rulebook.pdf": as_pdf(compose.rulebook(rules, detail=detail, since=since), paper).contents
+    }
     menu = {"Rulebook": "index.md"}
     downloads = {"Print the rulebook (PDF)": "rulebook.pdf"}
 
@@ -66,10 +73,12 @@ def pages_of(rules: Rules, paper: Paper = "letter", since: Rules | None = None) 
         if before:
             changes = f"changes-{version.version}.md"
             links[f"What changed since {before.version}"] = changes
-            book = compose.changes(version, before, logic=True)
+            book = compose.changes(version, before, detail=on_screen)
             add(changes, book, version, {"The whole book": names[version.version]})
             menu[f"Changes in {version.version}"] = changes
-        book = compose.rulebook(version, logic=True, since=since if version is rules else None)
+        book = compose.rulebook(
+            version, detail=on_screen, since=since if version is rules else None
+        )
         add(names[version.version], book, version, links)
     return Pages(files, menu)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
 import textwrap
@@ -16,6 +17,7 @@ _NAMES = ("reference", "indefinite")
 _ENDS_PLURAL = re.compile(r"[a-z]*[^su\W]s\b", re.I)
 
 
+@functools.lru_cache(maxsize=2048)
 def reread(source: str) -> Node:
     """The syntax of one rule, which keeps the wording that the IR has resolved away."""
     clause = parse(Source("", f'clause A ""\n{textwrap.indent(source, "    ")}\n'))[0]

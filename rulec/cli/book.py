@@ -56,13 +56,14 @@ def book(
         raise click.UsageError("A site already holds the table card and each version's changes.")
     rules = load(ruleset)
     earlier = None if since is None else compose.earlier(rules, since)
+    detail: compose.Detail = "machinery" if logic else "prose"
 
     def composed() -> Book:
         if card:
             return compose.table_card(rules)
         if brief and earlier:
-            return compose.changes(rules, earlier, logic=logic)
-        return compose.rulebook(rules, logic=logic, since=earlier)
+            return compose.changes(rules, earlier, detail=detail)
+        return compose.rulebook(rules, detail=detail, since=earlier)
 
     about = {"ruleset": rules.name, "version": rules.version}
     if out is None and as_json:
@@ -73,7 +74,7 @@ def book(
     else:
         pages = None
         if format == "site":
-            output.write_site(out, rules, paper, earlier)
+            output.write_site(out, rules, paper, earlier, detail)
         else:
             pages = output.write_book(out, composed(), paper)
         if card and pages and pages > 2:

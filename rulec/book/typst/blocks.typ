@@ -8,6 +8,7 @@
   "reading": (colour: rgb("#1f6b6b"), wash: none, dash: "dotted"),
   "house rule": (colour: rgb("#8a5200"), wash: rgb("#fcf5e6"), dash: "solid"),
   "amendment": (colour: rgb("#5b3a8c"), wash: rgb("#f4f0fa"), dash: "densely-dashed"),
+  "machinery": (colour: grey, wash: none, dash: "solid"),
 )
 #let changes = (added: rgb("#12662d"), struck: rgb("#b3261e"))
 #let syntax = (keyword: ink, text: rgb("#12662d"), number: rgb("#b3261e"), comment: grey)
