@@ -6,6 +6,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from rulec.building import python_source
     from rulec.compiler import Rules, load
     from rulec.diagnostics import RulecError
     from rulec.games.game import Game
@@ -14,7 +15,17 @@ if TYPE_CHECKING:
     from rulec.testing.strategies import whole_games
     from rulec.testing.suite import assert_sound
 
-__all__ = ["Game", "RulecError", "Rules", "assert_sound", "load", "play", "simulate", "whole_games"]
+__all__ = [
+    "Game",
+    "RulecError",
+    "Rules",
+    "assert_sound",
+    "load",
+    "play",
+    "python_source",
+    "simulate",
+    "whole_games",
+]
 
 # Loaded on first use, so that a generated machine can import the runtime and nothing else.
 _HOMES = {
@@ -24,6 +35,7 @@ _HOMES = {
     "assert_sound": "testing.suite",
     "load": "compiler",
     "play": "games.playing",
+    "python_source": "building",
     "simulate": "testing.simulation",
     "whole_games": "testing.strategies",
 }

@@ -97,7 +97,7 @@ class Prompt:
             self._say(f"{waiting['clause']}: {waiting['question']}", "bold yellow")
             self._say(listed(map(str, waiting["options"]), most=40))
             answer = self._read("ruling")
-            game.rule(answer, because=self._read("because"))
+            game.rule(answer, because=_line("because"))
         else:
             inputs = [each for each in game._run.accepted() if not each.is_setup]
             due = [each for each in inputs if not each.can_wait]
@@ -191,20 +191,9 @@ class Prompt:
     def _read(self, label: str, is_hidden: bool = False) -> str:
         """The next answer. The prompt's own commands are carried out on the way."""
         while True:
-            prompt = f"{label} (hidden)> " if is_hidden else f"{label}> "
-            try:
-                if is_hidden and sys.stdin.isatty():
-                    line = getpass.getpass(prompt) + "\n"
-                else:
-                    click.echo(printable(prompt), nl=False, err=True)
-                    line = sys.stdin.readline()
-            except (EOFError, KeyboardInterrupt):
-                line = ""
+            line = _line(label, is_hidden)
             match line.casefold().split():
                 case ["quit"]:
-                    raise _Leave
-                case [] if not line:
-                    self._say("")
                     raise _Leave
                 case ["undo"]:
                     self._undo()
@@ -215,7 +204,7 @@ class Prompt:
                 case ["help" | "?"]:
                     self._say(_HELP, "dim")
                 case _:
-                    return line.strip()
+                    return line
 
     def _undo(self) -> None:
         """Goes back to before the last thing that a person entered."""
@@ -256,6 +245,20 @@ class Prompt:
 
     def _say(self, text: str, style: str = "") -> None:
         self._terminal.print(Text(printable(text), style), soft_wrap=True)
+
+
+def _line(label: str, is_hidden: bool = False) -> str:
+    prompt = printable(f"{label} (hidden)> " if is_hidden else f"{label}> ")
+    try:
+        if is_hidden and sys.stdin.isatty():
+            return getpass.getpass(prompt).strip()
+        click.echo(prompt, nl=False, err=True)
+        if line := sys.stdin.readline():
+            return line.strip()
+    except (EOFError, KeyboardInterrupt):
+        pass
+    click.echo(err=True)
+    raise _Leave
 
 
 def _humans(sides: Sequence[str], human: str | None) -> Sequence[str]:
