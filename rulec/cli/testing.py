@@ -51,11 +51,13 @@ def run_tests(
     With no RULESET, every ruleset is tested.
     """
     from rulec.cli.findings import print_test
+    from rulec.testing.report import TestReport
     from rulec.testing.suite import test_rules
     from rulec.testing.workers import pool
 
     specs = [ruleset] if ruleset else [str(each) for each in default_rulesets()]
-    rulesets, reports = [load(spec) for spec in specs], []
+    rulesets = [load(spec) for spec in specs]
+    reports: list[TestReport] = []
     seed = new_seed() if seed is None else seed
     console.message(f"Seed {seed}")
     for spec, rules in zip(specs, rulesets, strict=True):

@@ -165,7 +165,7 @@ def _witness(comparison: Comparison, lead: Lead, budget: int) -> Witness:
     needs_an_end = first.sort != "wording" and any(each.run.is_over for each in original.sittings)
 
     def replayed(facts: Sequence[Fact], rulings: Sequence[Ruling], most: int) -> Lockstep:
-        lockstep = Lockstep(comparison.versions, *lead, rulings)
+        lockstep = Lockstep(comparison.versions, *lead, rulings, first.sort in ("report", "ending"))
         lockstep.replay(facts)
         lockstep.play(most if needs_an_end else 0)
         return lockstep
@@ -173,7 +173,8 @@ def _witness(comparison: Comparison, lead: Lead, budget: int) -> Witness:
     def retry(facts: Sequence[Fact], rulings: Sequence[Ruling], most: int) -> Attempt:
         lockstep = replayed(facts, rulings, most)
         found = lockstep.difference
-        return Attempt(found.steps if found and found.sort == first.sort else None, lockstep.work)
+        steps = found.steps if found and found.sort == first.sort else None
+        return Attempt(steps, lockstep.leader.run, lockstep.work)
 
     steps = shrink(first.steps, retry, budget)
     lockstep = replayed(facts_in(steps), rulings_in(steps), 0)
@@ -189,7 +190,7 @@ def _witness(comparison: Comparison, lead: Lead, budget: int) -> Witness:
 def _clauses_at_work(
     lockstep: Lockstep, parting: Sequence[Response], changed: Sequence[str]
 ) -> Sequence[str]:
-    """The changed clauses that worked differently where the games parted, or else that ran at all."""
+    """The changed clauses that worked differently where the games parted, else those that ran."""
     traces = [set(_trace(response)) for response in parting] or [set(), set()]
     at_parting = {clause for clause, *_ in traces[0] ^ traces[1]}
     referees = [each.run.referee for each in lockstep.sittings]

@@ -10,9 +10,11 @@ from rulec.compiler import Rules
 from rulec.diagnostics import Diagnostic
 from rulec.games.facts import Fact, Ruling
 from rulec.testing.flaws import Check, Flaw
+from rulec.testing.improviser import check_way_on
 from rulec.testing.shrinking import Attempt, shrink, with_defaults
+from rulec.testing.sitting import Sitting
 from rulec.testing.stories import Steps, facts_in, rulings_in, story_of
-from rulec.testing.trial import Examination, Trial
+from rulec.testing.trial import Examination, Trial, look_at
 
 
 @frozen
@@ -37,38 +39,36 @@ class Failure:
 
 
 def failure_of(rules: Rules, trial: Trial, budget: int) -> Failure:
-    flaw, steps = trial.flaw, trial.steps
+    flaw = trial.flaw
     assert flaw
-    identity = flaw.identity
+
+    def replayed(
+        facts: Sequence[Fact], rulings: Sequence[Ruling], most: int = 0
+    ) -> tuple[Sitting, Flaw | None]:
+        """With the flaw, if the game still has it."""
+        examination = Examination(rules, trial.plan, rulings)
+        sitting, improviser = examination.sitting, examination.improviser
+
+        def play() -> None:
+            for fact in with_defaults(sitting.run, facts):
+                sitting.offer(fact)
+            improviser.stray()
+            # A flaw at the end needs a whole game, so new entries follow.
+            improviser.play(sitting, most if trial.finished else 0)
+            if flaw.check == "dead end":
+                check_way_on(sitting.run)
+            elif flaw.check == "runtime error":
+                look_at(sitting.run)
+                improviser.propose(sitting)
+
+        found = examination.flaw_in(play)
+        return sitting, found if found and found.identity == flaw.identity else None
 
     def retry(facts: Sequence[Fact], rulings: Sequence[Ruling], most: int) -> Attempt:
-        examination = Examination(rules, trial.plan, rulings)
-        found = _replay(examination, facts, most if trial.finished else 0)
-        is_same = found is not None and found.identity == identity
-        return Attempt(examination.sitting.steps if is_same else None, examination.sitting.work)
+        sitting, found = replayed(facts, rulings, most)
+        return Attempt(sitting.steps if found else None, sitting.run, sitting.work)
 
-    if flaw.shrinks and budget:
-        steps = shrink(steps, retry, budget)
-    retold = Examination(rules, trial.plan, rulings_in(steps))
-    again = _replay(retold, facts_in(steps), 0)
-    if again and again.identity == identity and flaw.shrinks:
-        flaw, steps = again, retold.sitting.steps
-    return Failure(
-        flaw.check, flaw.message, flaw.place, "", steps, story_of(steps, retold.sitting.run)
-    )
-
-
-def _replay(examination: Examination, facts: Sequence[Fact], most: int) -> Flaw | None:
-    """A flaw at the end needs a whole game, so new entries follow, up to `most` in all."""
-    sitting, improviser = examination.sitting, examination.improviser
-    run = sitting.run
-
-    def play() -> None:
-        for fact in with_defaults(run, facts):
-            sitting.offer(fact)
-        improviser.stray()
-        improviser.play(sitting, most)
-        if not run.is_over and all(each.can_wait for each in run.accepted()):
-            improviser.play(sitting, len(sitting.facts) + 100)
-
-    return examination.flaw_in(play)
+    steps = shrink(trial.steps, retry, budget) if flaw.shrinks and budget else trial.steps
+    sitting, again = replayed(facts_in(steps), rulings_in(steps))
+    steps, message = (sitting.steps, again.message) if again else (steps, flaw.message)
+    return Failure(flaw.check, message, flaw.place, "", steps, story_of(steps, sitting.run))

@@ -51,6 +51,7 @@ class Improviser:
         self._machine = rules._program(Build.CHECKING).machine
         self.player = Autoplayer(rules._ir, self._machine, plan.lineup)
         self.player.start(plan.seed, plan.game)
+        self._ruleset = rules._ir
         self._plan = plan
         self._random = random.Random(f"whim {plan.seed}").random
         self._follows_advice = True
@@ -59,7 +60,7 @@ class Improviser:
     def play(self, sitting: Sitting, most_facts: int = LONGEST_GAME) -> None:
         """Plays to the end, unless it gives up. Raises `Flaw` and `RulesFault`."""
         while len(sitting.facts) < most_facts and (fact := self.propose(sitting)):
-            self.hear(sitting, fact, sitting.offer(fact))
+            self.hear(fact, sitting.offer(fact))
 
     def propose(self, sitting: Sitting) -> Fact | None:
         """None if the game is over, or if odd entries have led nowhere, which proves nothing."""
@@ -78,29 +79,29 @@ class Improviser:
         if advice and self._random() * 100 >= self._plan.whim:
             return advice
         if advice is None:
-            self._check_way_on(run)
+            self._check_unadvised(run)
         self._follows_advice = False
         return self._odd_fact(run, advice)
 
-    def hear(self, sitting: Sitting, fact: Fact, refusal: str) -> None:
+    def hear(self, fact: Fact, refusal: str) -> None:
         """Takes note of how the game took what was proposed."""
         self._refusals = self._refusals + 1 if refusal else 0
         if refusal and self._follows_advice:
             message = f"The rules refuse their own advice for `{fact.input}`: {refusal}"
-            origin = sitting.run.ruleset.input[fact.input].event.origin
+            origin = self._ruleset.input[fact.input].event.origin
             raise Flaw("dead end", message, place_of(origin), shrinks=False)
 
     def stray(self) -> None:
         """From here on the game is not one that the advice led to, so the advice may fail."""
         self._follows_advice = False
 
-    def _check_way_on(self, run: Run) -> None:
+    def _check_unadvised(self, run: Run) -> None:
         accepted = [each for each in run.accepted() if not each.is_setup]
         awaited = [each for each in accepted if not each.can_wait]
         self._asides = 0 if awaited else self._asides + 1
         # An entry that can wait may yet be the one that opens the way.
         if not accepted or self._asides > _MOST_ASIDES:
-            raise dead_end(run)
+            check_way_on(run)
         is_advised = not any(needs_improvising(each, self._machine) for each in awaited)
         if self._follows_advice and awaited and is_advised:
             message = f"The game waits for `{awaited[0].name}`, but nothing is advised for it."
@@ -112,7 +113,7 @@ class Improviser:
         luck = self._random()
         if advice and advice.input in self._plan.oddities and luck < 0.6:
             odd = self._any_fact(run, run.ruleset.input[advice.input])
-            return self._blend(run.ruleset, advice, odd)
+            return self._blend(advice, odd)
         return self._any_fact(
             run, runtime.pick(self._random, awaited if awaited and luck < 0.8 else accepted)
         )
@@ -132,18 +133,21 @@ class Improviser:
                 return Fact(input.name)
         return run.fact_of(input.name, arguments)
 
-    def _blend(self, ruleset: ir.Ruleset, advice: Fact, odd: Fact) -> Fact:
+    def _blend(self, advice: Fact, odd: Fact) -> Fact:
         """A realistic record with one odd field gets further than one that is odd throughout."""
-        for parameter in ruleset.input[advice.input].event.parameters:
+        for parameter in self._ruleset.input[advice.input].event.parameters:
             usual, other = (each.arguments.get(parameter.name) for each in (advice, odd))
             if isinstance(usual, dict) and isinstance(other, dict) and IDENTITY not in usual:
-                field = runtime.pick(self._random, ruleset.record[parameter.type.core.name].fields)
+                field = runtime.pick(
+                    self._random, self._ruleset.record[parameter.type.core.name].fields
+                )
                 blend = {name: each for name, each in usual.items() if name != field.name}
                 blend |= {field.name: other[field.name]} if field.name in other else {}
                 return evolve(advice, arguments={**advice.arguments, parameter.name: blend})
         return odd
 
 
-def dead_end(run: Run) -> Flaw:
-    phase = run.machine.phase
-    return Flaw("dead end", f"The game is stuck in `{phase}`: no entry can move it on.")
+def check_way_on(run: Run) -> None:
+    if not run.is_over and all(each.can_wait for each in run.accepted()):
+        phase = run.machine.phase
+        raise Flaw("dead end", f"The game is stuck in `{phase}`: no entry can move it on.")

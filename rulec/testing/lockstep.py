@@ -42,7 +42,7 @@ class Response(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """`outcomes` has a few lines for each version. `parting` is where their states first differed."""
+    """`outcomes` has a few lines for each version. `parting` is the step at which they parted."""
 
     sort: Sort
     outcomes: Sequence[Sequence[str]]
@@ -54,7 +54,12 @@ class Lockstep:
     """The version at place `lead` makes up the entries. Other wording alone does not stop play."""
 
     def __init__(
-        self, versions: Sequence[Rules], plan: Plan, lead: int, precedents: Sequence[Ruling] = ()
+        self,
+        versions: Sequence[Rules],
+        plan: Plan,
+        lead: int,
+        precedents: Sequence[Ruling] = (),
+        reads_reports: bool = True,
     ) -> None:
         self._improviser = Improviser(versions[lead], plan)
         dealers = [Improviser(each, Plan(plan.seed, game=plan.game)).player for each in versions]
@@ -66,6 +71,7 @@ class Lockstep:
         self.difference: Difference | None = None
         self._shared_states = {ir.PHASE, *versions[0]._ir.state.keys() & versions[1]._ir.state}
         self._parting: Sequence[Response] = ()
+        self._reads_reports = reads_reports
         self._suspicions = 0
         self._is_done = False
         self._step(None)
@@ -88,7 +94,7 @@ class Lockstep:
                 if (fact := self._improviser.propose(leader)) is None:
                     break
                 refusal = self._step(evolve(fact, id=max(s.last_id for s in self.sittings) + 1))
-                self._improviser.hear(leader, fact, refusal)
+                self._improviser.hear(fact, refusal)
         except (Flaw, RulesFault):
             pass  # Advice that fails is for `rulec test` to report.
         if not self._is_done:
@@ -129,7 +135,7 @@ class Lockstep:
         before: int,
         both: Sequence[Response],
     ) -> None:
-        """The rulings on the last entry are left out, so that playing the game shows the question."""
+        """Rulings on the last entry are left out, so that playing the game shows the question."""
         steps = [*self.leader.steps[:before], *filter(None, [fact])]
         parting = (self._parting or both) if sort in ("report", "ending") else both
         self.difference = Difference(sort, outcomes, steps, parting)
@@ -141,7 +147,7 @@ class Lockstep:
         if runs[0].is_over != runs[1].is_over:
             ends = [[f"The game {'is over' if run.is_over else 'goes on'}."] for run in runs]
             self._found("ending", _joined(said, ends), None, steps, latest)
-        elif any(rows := _differing_rows(*runs)):
+        elif self._reads_reports and any(rows := _differing_rows(*runs)):
             self._found("report", _joined(said, rows), None, steps, latest)
 
     def _effects(self, response: Response) -> list[tuple[object, ...]]:
@@ -231,7 +237,7 @@ def _rows(run: Run, name: str, columns: Sequence[str]) -> list[str]:
 
 
 def _unshared(one: Sequence[str], other: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The lines that each has and the other lacks; if only the order differs, those out of place."""
+    """The lines that only one side has; if only the order differs, those out of place."""
     own, others = Counter(one) - Counter(other), Counter(other) - Counter(one)
     if own or others:
         return list(own), list(others)

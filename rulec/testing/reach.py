@@ -84,7 +84,7 @@ def _in_odd_games(rules: Rules, depth: int) -> Iterator[Sighting]:
 
 
 class _Lookout:
-    """Plays on the plain machine, which has no properties, and judges them on a copy of its state."""
+    """Plays on the plain machine, which has no properties, and judges them on a mirror of it."""
 
     def __init__(self, series: Series) -> None:
         self.work = 0

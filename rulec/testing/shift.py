@@ -116,6 +116,10 @@ def _play_pairs(both: Sequence[Series], numbers: range) -> Shift:
     reports = shared_reports(both[0].rules._ir, both[1].rules._ir)
     names = _shared_statistics(both)
 
+    def figures(player: Player, machine: runtime.Machine) -> dict[Key, list[int]]:
+        declared = {key: each for key, each in player.figures(machine).items() if key[0] in names}
+        return declared | {(ASKED, None): [bool(player.asked)]}
+
     def outcome(player: Player, machine: runtime.Machine) -> list[object]:
         tables = (
             (player.report(machine, name), [*map(machine.REPORTS[name].columns.index, columns)])
@@ -126,13 +130,7 @@ def _play_pairs(both: Sequence[Series], numbers: range) -> Shift:
 
     for number in numbers:
         played = [(player, player.play(number)) for player in players]
-        before, after = (
-            {
-                **{key: each for key, each in player.figures(machine).items() if key[0] in names},
-                (ASKED, None): [bool(player.asked)],
-            }
-            for player, machine in played
-        )
+        before, after = (figures(*each) for each in played)
         for key in before | after:
             shift.pairs[key].add_game(before.get(key, ()), after.get(key, ()))
         shift.games += 1

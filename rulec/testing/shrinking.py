@@ -8,23 +8,29 @@ from __future__ import annotations
 
 import functools
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from attrs import evolve
 
+from rulec import ir
 from rulec.games.facts import Fact, Ruling
 from rulec.games.run import Run
 from rulec.games.values import IDENTITY, Json
 from rulec.testing.stories import Steps, facts_in, renumbered, rulings_in
 
 _MOST_DEFAULTS = 100
+_MOST_GROUPS, _FEWEST_ALIKE = 3, 4
+_SHORT_GAME = 30
+_WORK_TO_START = 20
 
 
 class Attempt(NamedTuple):
-    """`steps` is the game as it was really played, or None if it no longer shows the thing."""
+    """`steps` is the game as `run` really played it, or None if it no longer shows the thing."""
 
     steps: Steps | None
+    run: Run
     work: int
 
 
@@ -38,7 +44,10 @@ def shrink(steps: Steps, retry: Retry, budget: int) -> Steps:
     while shrinker.budget > 0:
         before = shrinker.steps
         shrinker.drop_inputs()
-        shrinker.drop_runs()
+        shrinker.drop_runs(shortest=len(shrinker.facts) // 8 + 1)
+        shrinker.drop_alike()
+        shrinker.drop_fields()
+        shrinker.drop_runs(shortest=1)
         shrinker.simplify_values()
         if shrinker.steps is before:
             break
@@ -73,20 +82,49 @@ class _Shrinker:
     def __init__(self, steps: Steps, retry: Retry, budget: int) -> None:
         self.steps, self.facts, self.budget = steps, facts_in(steps), budget
         self._retry = retry
+        self._run = retry(self.facts, rulings_in(steps), 0).run
+        self._tried: set[int] = set()
 
     def drop_inputs(self) -> None:
         """All the entries of one input at once, which often leaves out a whole stage."""
         for input in dict.fromkeys(fact.input for fact in self.facts):
             self._try([fact for fact in self.facts if fact.input != input])
 
-    def drop_runs(self) -> None:
+    def drop_alike(self) -> None:
+        """All the entries that set off the same rules, such as every card that scored nothing."""
+        did: dict[int, set[ir.Origin]] = defaultdict(set)
+        for entry in self._run.entries:
+            did[entry.after].update(each.origin for each in entry.effects)
+        groups: dict[object, set[int]] = defaultdict(set)
+        for fact in self.facts:
+            groups[fact.input, frozenset(did[fact.id])].add(fact.id)
+        for ids in sorted(groups.values(), key=len, reverse=True)[:_MOST_GROUPS]:
+            self._thin(sorted(ids))
+
+    def _thin(self, ids: list[int]) -> None:
+        """The later half goes first, since leaving it out cannot upset the earlier one."""
+        # The rules may need one entry in a row of them, as a pack needs a card.
+        rows = [list(row) for _, row in itertools.groupby(self.facts, lambda fact: fact.input)]
+        kept = [each for row in rows for each in [f for f in row if f.id not in ids] or row[:1]]
+        if not self._try(kept) and kept != self.facts and len(ids) > _FEWEST_ALIKE:
+            self._thin(ids[len(ids) // 2 :])
+            self._thin(ids[: len(ids) // 2])
+
+    def drop_fields(self) -> None:
+        """One field from every record at once."""
+        records = (each for fact in self.facts for each in fact.arguments.values())
+        for name in dict.fromkeys(name for each in records if _is_record(each) for name in each):
+            self._try([_without_field(fact, name) for fact in self.facts])
+
+    def drop_runs(self, shortest: int) -> None:
         """From long runs to short ones. A turn takes a few entries, so each short length counts."""
         size = len(self.facts)
-        while size := size // 2 if size > 12 else size - 1 if size else 0:
-            start = 0
+        while size >= shortest:
+            start, is_short = 0, len(self.facts) <= _SHORT_GAME
             while start < len(self.facts) and self.budget > 0:
                 if not self._try(self.facts[:start] + self.facts[start + size :]):
-                    start += size if len(self.facts) > 30 else 1
+                    start += 1 if is_short else size
+            size = min(size - 1 if is_short and size <= 12 else size // 2, len(self.facts))
 
     def simplify_values(self) -> None:
         place = 0
@@ -101,18 +139,38 @@ class _Shrinker:
     def _try(self, facts: list[Fact]) -> bool:
         if self.budget <= 0 or facts == self.facts:
             return False
-        steps, work = self._retry(facts, rulings_in(self.steps), len(self.facts))
-        self.budget -= work + 10
+        if (fingerprint := hash(repr(facts))) in self._tried:
+            return False
+        self._tried.add(fingerprint)
+        # New entries may finish the game, if it comes out clearly shorter even so.
+        steps, run, work = self._retry(facts, rulings_in(self.steps), len(self.facts) * 4 // 5)
+        self.budget -= work + _WORK_TO_START
         if steps is None or _size(facts_in(steps)) >= _size(self.facts):
             return False
-        self.steps, self.facts = steps, facts_in(steps)
+        self.steps, self.facts, self._run = steps, facts_in(steps), run
         return True
 
 
+def _is_record(value: Json) -> bool:
+    """One that is spelled out, not one that is named by its entry."""
+    return isinstance(value, dict) and IDENTITY not in value
+
+
+def _without(record: Json, field: str) -> Json:
+    return {name: each for name, each in record.items() if name != field}
+
+
+def _without_field(fact: Fact, field: str) -> Fact:
+    values = fact.arguments.items()
+    return evolve(
+        fact, arguments={n: _without(v, field) if _is_record(v) else v for n, v in values}
+    )
+
+
 def _simpler(value: Json) -> Iterator[Json]:
-    if isinstance(value, dict) and IDENTITY not in value:
+    if _is_record(value):
         for name, each in value.items():
-            yield {other: kept for other, kept in value.items() if other != name}
+            yield _without(value, name)
             yield from ({**value, name: simpler} for simpler in _simpler(each))
     elif isinstance(value, list) and len(value) > 1:
         yield from (value[:place] + value[place + 1 :] for place in range(len(value)))

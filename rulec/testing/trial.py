@@ -19,7 +19,8 @@ from rulec.testing.judge import Judge
 from rulec.testing.sitting import Sitting
 from rulec.testing.stories import lines_of
 
-_FIRST_LOOK = 40
+# The reports are read, besides at the end, within so many entries.
+_FIRST_LOOK, _SECOND_LOOK = 40, 600
 
 
 @frozen
@@ -49,7 +50,6 @@ class Examination:
         try:
             self.sitting.run.play()
             play()
-            look_at(self.sitting.run)
         except Flaw as flaw:
             return flaw.with_traceback(None)
         except RulesFault as fault:
@@ -66,9 +66,11 @@ def try_plan(rules: Rules, plan: Plan, replays: bool) -> Trial:
         examination.improviser.play(sitting, 1 + plan.seed % _FIRST_LOOK)
         early, steps = _state_of(run), len(sitting.steps)
         look_at(run)
-        examination.improviser.play(sitting, len(sitting.facts) + plan.seed % 499)
-        look_at(run)
+        if replays:
+            examination.improviser.play(sitting, len(sitting.facts) + plan.seed % _SECOND_LOOK)
+            look_at(run)
         examination.improviser.play(sitting)
+        look_at(run)
         if replays:
             game = game_of(sitting)
             _check_same("replay", "Replayed from its record", _state_of(run), game._run)
