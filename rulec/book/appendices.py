@@ -13,12 +13,13 @@ from rulec.book.document import (
     Section,
     Span,
     Text,
+    anchor,
     capitalised,
     plain,
 )
+from rulec.book.links import clause_list
 from rulec.book.provenance import HISTORY, anchor_of, long_date, name_of
 from rulec.book.wording import Speaker, reread
-from rulec.diagnostics import listed
 from rulec.syntax import Node
 from rulec.versions import DRAFT
 
@@ -40,13 +41,7 @@ def appendices(ruleset: ir.Ruleset) -> tuple[Section, Section]:
 
 def _amendment(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Section:
     blocks = [Paragraph(plain(reason)) for reason in amendment.reasons]
-    facts = ["Not yet adopted"] if amendment.version == DRAFT else []
-    facts += [f"Dated {long_date(amendment.date)}"] if amendment.date else []
-    facts += [f"Made under clause {amendment.under}"] if amendment.under else []
-    for verb, ids in (("changes", amendment.clauses), ("repeals", amendment.repealed)):
-        if ids:
-            facts.append(f"It {verb} {listed((f'clause {id}' for id in ids), 'and', len(ids))}")
-    blocks.append(Paragraph(plain(". ".join(facts) + "."), HISTORY))
+    blocks.append(Paragraph(tuple(_particulars(ruleset, amendment))[1:], HISTORY))
     label = capitalised(", ".join(amendment.marks))
     return Section(
         anchor_of(ruleset, amendment),
@@ -55,6 +50,23 @@ def _amendment(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Section:
         tuple(blocks),
         mark=Mark("amendment", label),
     )
+
+
+def _particulars(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Iterator[Span]:
+    """Sentences, each after a space."""
+    if amendment.version == DRAFT:
+        yield from (Span(" "), Span("Not yet adopted."))
+    if amendment.date:
+        yield from (Span(" "), Span(f"Dated {long_date(amendment.date)}."))
+    added = [clause.id for clause in ruleset.clauses if clause.added_by == amendment.version]
+    for opening, ids in {
+        "Made under ": [amendment.under] if amendment.under else [],
+        "It adds ": [id for id in amendment.clauses if id in added],
+        "It changes ": [id for id in amendment.clauses if id not in added],
+        "It repeals ": amendment.repealed,
+    }.items():
+        if ids:
+            yield from (Span(" "), Span(opening), *clause_list(ids), Span("."))
 
 
 def _gaps(ruleset: ir.Ruleset) -> tuple[Block, ...]:
@@ -73,7 +85,10 @@ def _questions(ruleset: ir.Ruleset) -> Iterator[tuple[str, Text]]:
             if not isinstance(case.result, ir.Ask):
                 continue
             clause = ruleset.clause[case.origin.clause]
-            text = [Span(f"{clause.id} {clause.title}.", "strong"), Span(" ")]
+            text = [
+                Span(clause.id, "strong", anchor("clause", clause.id)),
+                Span(f" ({clause.title}): "),
+            ]
             text += _question(case.result)
             for rider in (*definition.exceptions, *definition.settlements):
                 condition = speaker.say(_syntax_of(ruleset, rider)[2])

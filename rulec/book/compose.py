@@ -15,6 +15,7 @@ from rulec.book.document import (
     Block,
     Book,
     Deck,
+    Example,
     Layout,
     Logic,
     Mark,
@@ -56,7 +57,11 @@ def changes(rules: Rules, since: Rules, *, detail: Detail = "prose") -> Book:
     preface, *parts = _text_of(rules, detail, since)
     amended = {anchor("clause", id) for a in front.later(ruleset, since._ir) for id in a.clauses}
     clauses = [clause for part in parts for clause in part.sections]
-    changed = tuple(each for each in clauses if each.anchor in amended or is_changed(each))
+    changed = tuple(
+        evolve(clause, blocks=tuple(filter(_is_news, clause.blocks)))
+        for clause in clauses
+        if clause.anchor in amended or is_changed(clause)
+    )
     sections = [front.changes(ruleset, since._ir, parts)]
     if changed:
         sections.append(Section("clauses", "", plain("The clauses as amended"), (), changed))
@@ -78,7 +83,7 @@ def table_card(rules: Rules) -> Book:
 def earlier(rules: Rules, version: str) -> Rules:
     """The same ruleset as it stood at `version`, which may be written `league@1.0`."""
     known = adopted_versions(rules)
-    wanted = version.rpartition("@")[2]
+    wanted = version.removeprefix(f"{rules.name}@")
     if wanted not in known:
         hint = f"Name {listed(known)}."
         raise problem(f"{rules.name}@{rules.version} has no earlier version {version}.", hint=hint)
@@ -90,6 +95,10 @@ def adopted_versions(rules: Rules) -> list[str]:
     """Up to this one, oldest first."""
     adopted = rules._ir.amendments[: len(rules._texts.amendments)]
     return [rules._ir.base_version, *(each.version for each in adopted)]
+
+
+def _is_news(block: Block) -> bool:
+    return not isinstance(block, Example) or is_changed(block)
 
 
 def _text_of(rules: Rules, detail: Detail, since: Rules | None) -> Sequence[Section]:
@@ -177,4 +186,4 @@ def _finished(
     book = Book(
         ruleset.title, edition, layout, tuple(preface), (), tuple(sections), tuple(cut_outs)
     )
-    return evolve(linked(book, ruleset), key=front.key(book, since is not None))
+    return evolve(linked(book), key=front.key(book, since is not None))

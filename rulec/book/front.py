@@ -21,9 +21,9 @@ from rulec.book.document import (
     capitalised,
     plain,
 )
+from rulec.book.links import clause_list
 from rulec.book.provenance import citation, long_date
 from rulec.book.redline import is_changed
-from rulec.diagnostics import listed
 from rulec.versions import DRAFT
 
 _MEANINGS = {
@@ -84,12 +84,11 @@ def changes(ruleset: ir.Ruleset, since: ir.Ruleset, parts: Sequence[Section]) ->
     ids = [each.number for each in clauses if each.number in amended or is_changed(each)]
     blocks: list[Block] = [Paragraph(plain("Nothing has changed."))]
     if amendments:
-        names = listed((f"clause {id}" for id in ids), "and", most=len(ids))
-        summary = (
-            f"What differs is in {names}." if ids else "No rule for players reads differently."
-        )
+        summary = plain("No clause for players reads differently.")
+        if ids:
+            summary = (Span("See "), *clause_list(ids), Span("."))
         items = tuple(_announcement(ruleset, each) for each in amendments)
-        blocks = [Bullets(items), Paragraph(plain(summary))]
+        blocks = [Bullets(items), Paragraph(summary)]
     return Section("changes", "", plain(f"What has changed since {since.version}"), tuple(blocks))
 
 

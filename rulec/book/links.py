@@ -3,19 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from rulec import ir
-from rulec.book.document import Block, Book, Logic, Section, Span, anchor, with_spans
+from rulec.book.document import Block, Book, Logic, Section, Span, Text, anchor, with_spans
 
 _CANDIDATE = re.compile(r"(?P<named>\b[Cc]lause )?(?P<id>\w+(?:[-.]\w+)*)")
 
 
-def linked(book: Book, ruleset: ir.Ruleset) -> Book:
+def clause_list(ids: Sequence[str]) -> Text:
+    """Such as `clauses I-J, I-K and II-H`."""
+    spans = [Span("clause " if len(ids) == 1 else "clauses ")]
+    for place, id in enumerate(ids):
+        if place:
+            spans.append(Span(" and " if place == len(ids) - 1 else ", "))
+        spans.append(Span(id, link=anchor("clause", id)))
+    return tuple(spans)
+
+
+def linked(book: Book) -> Book:
     """A link to something that this book leaves out becomes plain text."""
     present = {section.anchor for section in book.walk()}
+    ids = {each.number for each in book.walk() if each.anchor == anchor("clause", each.number)}
 
     def link(span: Span) -> Iterator[Span]:
         if span.link:
@@ -24,8 +34,7 @@ def linked(book: Book, ruleset: ir.Ruleset) -> Book:
         position = 0
         for match in _CANDIDATE.finditer(span.text):
             id = match["id"]
-            is_meant = id in ruleset.clause and (match["named"] or _is_unmistakable(id))
-            if is_meant and anchor("clause", id) in present:
+            if id in ids and (match["named"] or _is_unmistakable(id)):
                 if match.start("id") > position:
                     yield evolve(span, text=span.text[position : match.start("id")])
                 yield evolve(span, text=id, link=anchor("clause", id))

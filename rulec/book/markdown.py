@@ -28,7 +28,7 @@ _ESCAPES = str.maketrans(
     | {sign: f"&#{ord(sign)};" for sign in "$~|`\t"}
     | {sign: f"\\{sign}" for sign in "\\*_{}[]#"}
 )
-_OPENS_A_BLOCK = re.compile(r"^(\s*(?:[0-9]+(?=[.)](?:\s|$)))?)([-+=!?:.)])")
+_OPENS_A_BLOCK = re.compile(r"^([0-9]+(?=[.)])|(?=[-+=!?:]))(.)(?=\s|$|\2)")
 _TAGS = {"added": "ins", "struck": "del"}
 _LINE_SIGNS = {"": " ", "added": "+", "struck": "-"}
 

@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 # Below this share of words in common, a rewritten text is easier to read whole.
 _LEAST_LIKENESS = 0.6
+_SAME_EXAMPLE = 0.85
 _WORD = re.compile(r"[−+-]?\w+(?:[-'’]\w+)*|\s+|.")
 
 
@@ -37,8 +38,8 @@ def redline(old: Sequence[Section], new: Sequence[Section]) -> tuple[Section, ..
     return _merged(old, new, lambda before, after: before.anchor == after.anchor, _section)
 
 
-def is_changed(section: Section) -> bool:
-    return with_spans(section, lambda span: [evolve(span, change="")]) != section
+def is_changed(node: Section | Block) -> bool:
+    return with_spans(node, lambda span: [evolve(span, change="")]) != node
 
 
 def _merged(
@@ -81,9 +82,10 @@ def _section(old: Section, new: Section) -> Section:
     def explanation(block: Block) -> Block:
         if not isinstance(block, Example):
             return block
-        if block.title not in old_examples:
+        before = old_examples.get(block.title)
+        if before is None or _likeness(before.text, block.text) < _SAME_EXAMPLE:
             return _marked([block], "added")[0]
-        return evolve(block, text=_text(old_examples[block.title].text, block.text))
+        return evolve(block, text=_text(before.text, block.text))
 
     def rules(section: Section) -> list[Block]:
         return [block for block in section.blocks if not _explains(block)]
@@ -133,7 +135,8 @@ def _table(old: Table, new: Table) -> Table:
 
     def are_alike(before: Row, after: Row) -> bool:
         first, second = before.cells[0], after.cells[0]
-        return first == second or ("," in words_of(second) and _likeness(first, second) > 0.6)
+        is_list = "," in words_of(second)
+        return first == second or (is_list and _likeness(first, second) >= _LEAST_LIKENESS)
 
     def merge(before: Row, after: Row) -> Row:
         return Row(tuple(map(_text, before.cells, after.cells)))

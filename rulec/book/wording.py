@@ -56,7 +56,7 @@ class Speaker:
             case "brackets":
                 return self.say(node[0])
             case "text":
-                return self._text(node[0].text)
+                return self._text(_as_typed(node))
             case "number":
                 return node[0].text.replace("-", "−")
             case "date":
@@ -120,8 +120,10 @@ class Speaker:
             return counted(self.say(value), name)
         if value.kind == "list" and len(value.children) == 1 and is_plural:
             name = name.removesuffix("s")
-        said = re.sub("[“”]", "", self.say(value))
-        return f"{name}: {said.removeprefix('the ')}"
+        items = value.children if value.kind == "list" else (value,)
+        if items and all(each.kind == "text" for each in items):
+            return f"{name}: {joined([_as_typed(each) for each in items])}"
+        return f"{name}: {self.say(value).removeprefix('the ')}"
 
     def _spliced(self, node: Node) -> str:
         written, position, said = node.span.source.text, node.span.start, ""
@@ -134,6 +136,10 @@ class Speaker:
 
 def joined(words: Sequence[str]) -> str:
     return listed(words, "and", most=len(words))
+
+
+def _as_typed(text: Node) -> str:
+    return text[0].text.replace("{{", "{").replace("}}", "}")
 
 
 def _times(count: int) -> str:

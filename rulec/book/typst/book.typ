@@ -52,7 +52,7 @@
       block(below: 9pt, text(size: 11pt, small-label(section.number, grey)))
     }
     block(above: 0pt, below: 9pt, text(size: 20pt, weight: "regular", fill: ink, words(section.title)))
-    block(above: 0pt, inset: (bottom: 2pt), line(length: 100%, stroke: 0.7pt + ink))
+    block(above: 0pt, inset: (bottom: 4pt), line(length: 100%, stroke: 0.7pt + ink))
   })
   let is-picture = section.blocks.any(it => it.kind == "diagram")
   let body = blocks(section.blocks) + section.sections.map(clause).join()
@@ -151,7 +151,7 @@
     contents
   } else {
     masthead(28pt)
-    text(size: 10pt, blocks(book.key))
+    block(above: 1.6em, text(size: 10pt, blocks(book.key)))
     blocks(book.preface)
   }
   for section in book.sections { chapter(section) }

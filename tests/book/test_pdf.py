@@ -1,0 +1,63 @@
+import io
+import re
+
+import pytest
+from pypdf import PdfReader
+
+import rulec
+from rulec.book import compose
+from rulec.book.pdf import as_pdf
+
+
+@pytest.fixture(scope="module")
+def league_pdf(league):
+    return as_pdf(compose.rulebook(league))
+
+
+def test_the_contents_give_each_clause_its_page(league, league_pdf, read_pdf):
+    pages = read_pdf(league_pdf.contents)
+    assert len(pages) == league_pdf.pages
+    for clause in league._ir.clauses:
+        if clause.standing != "machinery":
+            heading = rf"(?<![\w-]){clause.id} ?{re.escape(clause.title)}"
+            number = int(re.search(rf"{heading}[ .]*(\d+)", pages[1])[1])
+            assert number > 2 and re.search(heading, pages[number - 1]), clause.id
+
+
+def test_pages_have_running_heads_and_numbers(league_pdf, read_pdf):
+    pages = read_pdf(league_pdf.contents)
+    for number, page in enumerate(pages[1:], 2):
+        assert page.startswith("The Break League")
+        assert re.search(rf"Version 1\.\d+ · .* ?{number}$", page)
+    assert any("Part II · The regular season" in page for page in pages)
+
+
+def test_cross_references_are_links(league_pdf):
+    reader = PdfReader(io.BytesIO(league_pdf.contents))
+    links = [each.get_object() for page in reader.pages[2:] for each in page.get("/Annots", ())]
+    assert "clause-iv-f" in {link["/Dest"] for link in links}
+
+
+@pytest.mark.parametrize(("paper", "size"), [("letter", [612, 792]), ("a4", [595, 842])])
+def test_paper(paper, size, race):
+    pdf = as_pdf(compose.rulebook(rulec.load("race")), paper)
+    for page in PdfReader(io.BytesIO(pdf.contents)).pages:
+        assert [round(page.mediabox.width), round(page.mediabox.height)] == size
+
+
+def test_the_same_rules_give_the_same_file(race):
+    first, second = (as_pdf(compose.rulebook(rulec.load("race"))) for _ in range(2))
+    assert first == second
+
+
+def test_the_book_has_the_diagram_and_ends_with_its_cards(race, read_pdf):
+    pages = read_pdf(as_pdf(compose.rulebook(rulec.load("race"))).contents)
+    assert "can end when the flag drops" in pages[1]
+    assert re.search("Cut along.*Lettuce.*Crisp and cold.*Salt.*Slime ?3", pages[-1])
+    assert "Appendix B" in pages[-2]
+
+
+@pytest.mark.parametrize("paper", ["letter", "a4"])
+@pytest.mark.parametrize("name", ["league", "footee"])
+def test_a_table_card_fits_on_one_sheet(name, paper, request):
+    assert as_pdf(compose.table_card(request.getfixturevalue(name)), paper).pages <= 2
