@@ -82,12 +82,12 @@ def simulate(
 
 
 def _print_reports(series: Series, games: int, jobs: int | None, name: str, as_json: bool) -> None:
-    from rulec.testing.series import check_playable
+    from rulec.testing.series import rehearse
     from rulec.testing.simulation import reports_of_games
     from rulec.testing.workers import pool
 
     Game(series.rules).report(name)
-    check_playable(series)
+    rehearse(series)
     columns = ["game", *(each.name for each in series.rules._ir.report[name].columns)]
     render = functools.partial(_json_rows if as_json else _csv_rows, columns)
     click.echo("[" if as_json else write_csv(columns, ()), nl=False)

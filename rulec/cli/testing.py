@@ -86,9 +86,8 @@ def run_tests(
 @click.option(
     "--games",
     type=click.IntRange(1),
-    default=300,
     metavar="N",
-    help="Measure the shift over so many games; 300 by default.",
+    help="Measure the shift over so many games.",
 )
 @_deep_option
 @console.seed_option
@@ -103,7 +102,7 @@ def run_tests(
 def compare(
     a: str,
     b: str,
-    games: int,
+    games: int | None,
     deep: bool,
     seed: int | None,
     jobs: int | None,

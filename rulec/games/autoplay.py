@@ -35,7 +35,7 @@ class Lineup:
     generator: str = ""
 
 
-class _Move(NamedTuple):
+class Move(NamedTuple):
     name: str
     guard: Callable[[Any], bool] | None
     advise: Advice
@@ -66,6 +66,14 @@ class Autoplayer:
             for phase in ruleset.phases
         }
         """What can be played in each phase, in the order in which it is tried."""
+        self._find_only_moves()
+
+    def rewire(self, change: Callable[[Move], Move]) -> None:
+        """Replaces each move, to watch it or to alter its advice."""
+        self.moves = {phase: [*map(change, moves)] for phase, moves in self.moves.items()}
+        self._find_only_moves()
+
+    def _find_only_moves(self) -> None:
         self._only_move = {
             phase: (moves[0].advise, moves[0].apply, moves[0].stream)
             for phase, moves in self.moves.items()
@@ -128,7 +136,7 @@ class Autoplayer:
         self._streams.append((int(stream.random() * 2**53), stream))
         return stream.random
 
-    def _move(self, input: ir.Input, terms: runtime.Input) -> _Move | None:
+    def _move(self, input: ir.Input, terms: runtime.Input) -> Move | None:
         advice, lineup = terms.advice, self._lineup
         usual = advice.get("" if input.manner == "chosen" else lineup.generator) or advice.get("")
         if usual is None:
@@ -145,7 +153,7 @@ class Autoplayer:
         entered = tuple(
             place for place, record in enumerate(records) if record and record.has_identity
         )
-        return _Move(
+        return Move(
             input.name, terms.guard, advise, terms.apply, self._stream(input.name), entered
         )
 

@@ -16,7 +16,8 @@ from rulec.games.autoplay import generators_of
 from rulec.games.facts import Fact, Ruling
 from rulec.runtime import show
 from rulec.testing.improviser import Plan
-from rulec.testing.lockstep import Lockstep, Response, Sort
+from rulec.testing.lockstep import Lockstep, Sort
+from rulec.testing.outcomes import Response
 from rulec.testing.series import Player, Series
 from rulec.testing.shift import shift_between
 from rulec.testing.shrinking import Attempt, shrink
@@ -83,7 +84,11 @@ class Comparison:
 
 
 def compare(
-    both: Sequence[Series], games: int, depth: int, executor: Executor | None, progress: Progress
+    both: Sequence[Series],
+    games: int | None,
+    depth: int,
+    executor: Executor | None,
+    progress: Progress,
 ) -> Comparison:
     """The shift is measured over `games`; the search for a difference goes `depth` times as far."""
     one, other = versions = [each.rules for each in both]

@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 from rulec import ir, runtime
 from rulec.compiler import Rules
 from rulec.diagnostics import Diagnostic, problem
-from rulec.games.autoplay import Advice, Autoplayer
+from rulec.games.autoplay import Advice, Autoplayer, Move
 from rulec.games.sheets import facts_of, sheet_of
 from rulec.games.values import Json, Values
 
@@ -71,12 +71,14 @@ def deal_from(deck: Deck, player: Autoplayer, ruleset: ir.Ruleset, values: Value
     for json in deck.cards:
         card = values.decode(deck.type, json)
         piles[tuple(bool(card[place]) for place in marks)].append(card)
-    for moves in player.moves.values():
-        for turn, move in enumerate(moves):
-            for place, each in enumerate(ruleset.input[move.name].event.parameters):
-                if each.type == deck.type and not each.options:
-                    advise = _dealing(moves[turn].advise, place, marks, piles)
-                    moves[turn] = move._replace(advise=advise)
+
+    def dealt(move: Move) -> Move:
+        for place, each in enumerate(ruleset.input[move.name].event.parameters):
+            if each.type == deck.type and not each.options:
+                move = move._replace(advise=_dealing(move.advise, place, marks, piles))
+        return move
+
+    player.rewire(dealt)
 
 
 def _dealing(

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 from rulec import ir
-from rulec.games.run import RulesFault
+from rulec.games.run import RulesFault, Run
+
+T = TypeVar("T")
 
 Check = Literal[
     "example",
@@ -33,9 +36,19 @@ class Flaw(Exception):
         return self.check, self.place
 
 
-def runtime_error(fault: RulesFault) -> Flaw:
+def runtime_error(fault: RulesFault, within: ir.Origin | None = None) -> Flaw:
+    """It is placed `within` a rule if it did not happen in anything that the rule uses."""
     cause = fault.diagnostics[0]
-    return Flaw("runtime error", f"The rules break down. {cause.message}", cause.place)
+    place = cause.place or (place_of(within) if within else "")
+    return Flaw("runtime error", f"The rules break down. {cause.message}", place)
+
+
+def consult(run: Run, origin: ir.Origin, look: Callable[..., T], *arguments: object) -> T:
+    """Evaluates the property, report or statistic at `origin` on the run's machine."""
+    try:
+        return run.consult(lambda: look(run.machine, *arguments))
+    except RulesFault as fault:
+        raise runtime_error(fault, origin) from None
 
 
 def place_of(origin: ir.Origin) -> str:

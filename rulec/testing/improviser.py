@@ -67,10 +67,12 @@ class Improviser:
         run = sitting.run
         if run.is_over:
             return None
-        if self._follows_advice and len(sitting.facts) >= LONGEST_GAME - 1:
+        # Odd entries, or a strategy that never tries to win, are not bound to end a game.
+        must_end = self._follows_advice and not any(self._plan.lineup.strategies.values())
+        if must_end and len(sitting.facts) >= LONGEST_GAME - 1:
             message = f"The game has not ended after {LONGEST_GAME:,} entries."
             raise Flaw("finish", f"{message} It is in `{run.machine.phase}`.", shrinks=False)
-        if not self._follows_advice and (
+        if not must_end and (
             len(sitting.facts) >= _LONGEST_ODD_GAME or self._refusals > _MOST_REFUSALS
         ):
             return None

@@ -8,7 +8,7 @@ from typing import Any
 from rulec import ir
 from rulec.games.run import Run
 from rulec.games.trace import Entry
-from rulec.testing.flaws import Flaw, place_of
+from rulec.testing.flaws import Flaw, consult, place_of
 
 
 class Judge:
@@ -26,7 +26,7 @@ class Judge:
         due = [each for each in self._open if not each.phases or machine.phase in each.phases]
         if entry is None:
             self._remembered = {
-                each.name: run.consult(lambda: machine.PROPERTIES[each.name].remember(machine))  # noqa: B023
+                each.name: consult(run, each.origin, machine.PROPERTIES[each.name].remember)
                 for each in due
                 if each.remembered
             }
@@ -36,9 +36,8 @@ class Judge:
                 self._judge(claim, self._remembered.get(claim.name, ()))
 
     def _judge(self, claim: ir.Property, earlier: tuple[Any, ...]) -> None:
-        machine = self._run.machine
-        holds = self._run.consult(lambda: machine.PROPERTIES[claim.name].holds(machine, *earlier))
-        if holds:
+        terms = self._run.machine.PROPERTIES[claim.name]
+        if consult(self._run, claim.origin, terms.holds, *earlier):
             self.met.add(claim.name)
             if claim.sort == "sometimes":
                 self._open = [each for each in self._open if each is not claim]

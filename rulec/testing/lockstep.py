@@ -2,50 +2,33 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from attrs import evolve
 
 from rulec import ir
 from rulec.compiler import Rules
-from rulec.games import rulings
 from rulec.games.facts import Fact, Ruling
-from rulec.games.run import RulesFault, Run
-from rulec.games.trace import Entry
-from rulec.games.values import identity_only
+from rulec.games.run import RulesFault
+from rulec.testing import outcomes
 from rulec.testing.flaws import Flaw, runtime_error
 from rulec.testing.improviser import LONGEST_GAME, Improviser, Plan
+from rulec.testing.outcomes import Response, Sides
 from rulec.testing.shrinking import with_defaults
 from rulec.testing.sitting import Sitting
-from rulec.testing.stories import Steps, in_words
+from rulec.testing.stories import Steps
 
 Sort = Literal["breakdown", "refusal", "question", "report", "ending", "wording"]
 
-_MOST_LINES = 6
-_MOST_ROWS = 2
 _CLOSE_LOOKS = 4
 
 
-class Response(NamedTuple):
-    """What one version made of one entry, and of the automatic steps after it."""
-
-    breakdown: str
-    refusal: str
-    rulings: Sequence[Ruling]
-    entries: Sequence[Entry]
-
-    @property
-    def said(self) -> list[str]:
-        return [each.text for entry in self.entries for each in entry.announcements]
-
-
 class Difference(NamedTuple):
-    """`outcomes` has a few lines for each version. `parting` is the step at which they parted."""
+    """`parting` is the step at which the versions parted, which may be before it shows."""
 
     sort: Sort
-    outcomes: Sequence[Sequence[str]]
+    outcomes: Sides
     steps: Steps
     parting: Sequence[Response]
 
@@ -71,6 +54,7 @@ class Lockstep:
         self.difference: Difference | None = None
         self._shared_states = {ir.PHASE, *versions[0]._ir.state.keys() & versions[1]._ir.state}
         self._parting: Sequence[Response] = ()
+        self._latest: Sequence[Response] = ()
         self._reads_reports = reads_reports
         self._suspicions = 0
         self._is_done = False
@@ -98,152 +82,75 @@ class Lockstep:
         except (Flaw, RulesFault):
             pass  # Advice that fails is for `rulec test` to report.
         if not self._is_done:
-            self._compare_standing(len(leader.steps), self._parting)
+            self._compare_standing()
         return self.difference
 
     def _step(self, fact: Fact | None) -> str:
-        before = len(self.leader.steps)
-        one, other = both = [_respond(each, fact) for each in self.sittings]
-        differs = one.said != other.said or self._effects(one) != self._effects(other)
-        if differs and not self._parting:
-            self._parting = both
-        if one.breakdown or other.breakdown:
-            if not (one.breakdown and other.breakdown):
-                self._found("breakdown", self._told(both), fact, before, both)
+        # Rulings on this entry are left out, so that playing the game again shows the question.
+        steps = [*self.leader.steps, *filter(None, [fact])]
+        one, other = both = self._latest = [_respond(each, fact) for each in self.sittings]
+        if sort := _sort_of_stop(one, other):
+            self._found(Difference(sort, outcomes.stops(one, other), steps, both))
+        elif one.breakdown:
             self._is_done = True
-        elif bool(one.refusal) != bool(other.refusal):
-            self._found("refusal", self._told(both), fact, before, both)
-        elif len(one.rulings) != len(other.rulings):
-            self._found("question", self._told(both), fact, before, both)
-        elif differs:
+        elif one.said != other.said or self._effects(one) != self._effects(other):
+            self._parting = self._parting or both
             if one.said != other.said and self.difference is None:
-                outcomes = _unshared(one.said, other.said)
-                self._found(
-                    "wording", [each[:_MOST_LINES] for each in outcomes], fact, before, both
-                )
+                said = outcomes.side_by_side(outcomes.unshared(one.said, other.said))
+                self._found(Difference("wording", said, steps, both))
             # Reports are slow, so a hidden difference is looked for less and less often.
             self._suspicions += 1
             if self._suspicions <= _CLOSE_LOOKS or self._suspicions.bit_count() == 1:
-                self._compare_standing(len(self.leader.steps), both)
+                self._compare_standing()
         return one.refusal or other.refusal
 
-    def _found(
-        self,
-        sort: Sort,
-        outcomes: Sequence[Sequence[str]],
-        fact: Fact | None,
-        before: int,
-        both: Sequence[Response],
-    ) -> None:
-        """Rulings on the last entry are left out, so that playing the game shows the question."""
-        steps = [*self.leader.steps[:before], *filter(None, [fact])]
-        parting = (self._parting or both) if sort in ("report", "ending") else both
-        self.difference = Difference(sort, outcomes, steps, parting)
-        self._is_done = sort != "wording"
+    def _compare_standing(self) -> None:
+        one, other = self._latest
+        parting = self._parting or self._latest
+        lines: Sides = [[], []]
+        sort: Sort = "report" if one.run.is_over == other.run.is_over else "ending"
+        if sort == "ending":
+            lines = [
+                [f"The game {'is over' if r.run.is_over else 'goes on'}."] for r in (one, other)
+            ]
+        elif self._reads_reports:
+            lines, traces = outcomes.differing_rows(one.run, other.run)
+            parting = [
+                each._replace(entries=[*trace, *each.entries])
+                for each, trace in zip(parting, traces, strict=True)
+            ]
+        if any(lines):
+            said = outcomes.unshared(one.said, other.said)
+            told = outcomes.side_by_side(outcomes.causes(*parting), said, lines)
+            self._found(Difference(sort, told, [*self.leader.steps], parting))
 
-    def _compare_standing(self, steps: int, latest: Sequence[Response]) -> None:
-        runs = [each.run for each in self.sittings]
-        said = _unshared(latest[0].said, latest[1].said) if latest else ([], [])
-        if runs[0].is_over != runs[1].is_over:
-            ends = [[f"The game {'is over' if run.is_over else 'goes on'}."] for run in runs]
-            self._found("ending", _joined(said, ends), None, steps, latest)
-        elif self._reads_reports and any(rows := _differing_rows(*runs)):
-            self._found("report", _joined(said, rows), None, steps, latest)
+    def _found(self, difference: Difference) -> None:
+        self.difference, self._is_done = difference, difference.sort != "wording"
 
     def _effects(self, response: Response) -> list[tuple[object, ...]]:
         effects = (each for entry in response.entries for each in entry.effects)
-        return [each[1:5] for each in effects if each.state in self._shared_states]
+        shared = (each for each in effects if each.state in self._shared_states)
+        return [(each.operation, each.state, each.key, each.value) for each in shared]
 
-    def _told(self, both: Sequence[Response]) -> list[list[str]]:
-        return [
-            list(_outcome(sitting.run, own, other))[:_MOST_LINES]
-            for sitting, own, other in zip(self.sittings, both, both[::-1], strict=True)
-        ]
+
+def _sort_of_stop(one: Response, other: Response) -> Sort | None:
+    if one.breakdown or other.breakdown:
+        return None if one.breakdown and other.breakdown else "breakdown"
+    if bool(one.refusal) != bool(other.refusal):
+        return "refusal"
+    return "question" if len(one.rulings) != len(other.rulings) else None
 
 
 def _respond(sitting: Sitting, fact: Fact | None) -> Response:
-    asked, played = len(sitting.rulings), len(sitting.run.entries)
+    run, asked, played = sitting.run, len(sitting.rulings), len(sitting.run.entries)
     breakdown = refusal = ""
     try:
         if fact:
             refusal = sitting.offer(fact)
         else:
-            sitting.run.play()
+            run.play()
     except Flaw as flaw:
         breakdown = flaw.message
     except RulesFault as fault:
         breakdown = runtime_error(fault).message
-    return Response(breakdown, refusal, sitting.rulings[asked:], sitting.run.entries[played:])
-
-
-def _outcome(run: Run, own: Response, other: Response) -> Iterator[str]:
-    if own.breakdown or own.refusal:
-        yield own.breakdown or f"Refuses the entry: {own.refusal}"
-    elif len(own.rulings) > len(other.rulings):
-        shared = {each.question for each in other.rulings}
-        extra = next((each for each in own.rulings if each.question not in shared), own.rulings[-1])
-        yield f"Asks the dealer under {extra.clause}: {extra.question}"
-    else:
-        yield "Needs no ruling there." if other.rulings[len(own.rulings) :] else "Takes the entry."
-        yield from list(dict.fromkeys(_decisions(run, own, other.rulings))) or own.said[-3:]
-
-
-def _decisions(run: Run, own: Response, asked: Sequence[Ruling]) -> Iterator[str]:
-    """What this version's rules say of the matters that the other left to the dealer."""
-    matters = [(each.definition, identity_only(each.subject)) for each in asked]
-    ruled = [(each.definition, identity_only(each.subject)) for each in own.rulings]
-    names = {name for name, _ in matters} & run.ruleset.definition.keys()
-    for reason in (each for entry in own.entries for each in entry.all_reasons()):
-        if reason.name in names:
-            subject = run.referee.encode_subject(reason.name, reason.subject)
-            if (matter := (reason.name, identity_only(subject))) in matters and matter not in ruled:
-                definition = run.ruleset.definition[reason.name]
-                words = rulings.in_words(definition, reason.subject, reason.value)
-                yield f"{words} ({(reason.origin or definition.origin).citation})."
-
-
-def _differing_rows(one: Run, other: Run) -> list[list[str]]:
-    lines: list[list[str]] = [[], []]
-    for name, columns in shared_reports(one.ruleset, other.ruleset).items():
-        sides = [_rows(run, name, columns) for run in (one, other)]
-        if sides[0] != sides[1]:
-            title = one.ruleset.report[name].title
-            for own, rows in zip(lines, _unshared(*sides), strict=True):
-                own += [f"{title}: {row}" for row in rows[:_MOST_ROWS] or ["no such row"]]
-    return [each[:_MOST_LINES] for each in lines]
-
-
-def shared_reports(one: ir.Ruleset, other: ir.Ruleset) -> dict[str, list[str]]:
-    """The columns that both versions have, by report."""
-    return {
-        report.name: columns
-        for report in one.reports
-        if (twin := other.report.get(report.name))
-        and (
-            columns := [c.name for c in report.columns if c.name in (t.name for t in twin.columns)]
-        )
-    }
-
-
-def _rows(run: Run, name: str, columns: Sequence[str]) -> list[str]:
-    try:
-        rows = run.report(name)
-    except RulesFault as fault:
-        return [runtime_error(fault).message]
-    return [
-        ", ".join(f"{name} {in_words(row[name])}" for name in columns if row[name] is not None)
-        for row in rows
-    ]
-
-
-def _unshared(one: Sequence[str], other: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The lines that only one side has; if only the order differs, those out of place."""
-    own, others = Counter(one) - Counter(other), Counter(other) - Counter(one)
-    if own or others:
-        return list(own), list(others)
-    moved = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
-    return [line for line, _ in moved], [line for _, line in moved]
-
-
-def _joined(said: Sequence[list[str]], more: Sequence[list[str]]) -> list[list[str]]:
-    return [[*words[:3], *lines] for words, lines in zip(said, more, strict=True)]
+    return Response(run, breakdown, refusal, sitting.rulings[asked:], run.entries[played:])

@@ -18,6 +18,7 @@ from rulec.games.examples import run_example
 from rulec.games.referee import Referee
 from rulec.games.run import RulesFault, Run
 from rulec.games.trace import Entry
+from rulec.testing.flaws import Flaw
 from rulec.testing.judge import Judge
 from rulec.testing.series import Player, Series
 from rulec.testing.strategies import series_of_plans, styles_of
@@ -57,7 +58,9 @@ def _in_examples(rules: Rules, wanted: Wanted) -> Iterator[Sighting]:
         run.watcher = judges[-1].watch
 
     for example in rules._ir.examples:
-        run_example(rules, example, attach)
+        # An example may set up a state that no game has, and on which a claim makes no sense.
+        with contextlib.suppress(Flaw):
+            run_example(rules, example, attach)
         yield f'the example "{example.name}"', judges.pop().met
 
 
@@ -84,25 +87,24 @@ def _in_odd_games(rules: Rules, depth: int) -> Iterator[Sighting]:
 
 
 class _Lookout:
-    """Plays on the plain machine, which has no properties, and judges them on a mirror of it."""
+    """Plays on the fast machine, which has no properties, and judges them on a mirror of it."""
 
     def __init__(self, series: Series) -> None:
         self.work = 0
-        self._player = Player(series)
+        self._player = Player(series, explains=False)
         self._footprints = ir.Footprints(series.rules._ir)
         self._mirror = Run(Referee(series.rules, Build.CHECKING))
         self._judge = Judge(self._mirror, ())
         self._read: list[tuple[str, str]] = []
-        for moves in self._player.autoplayer.moves.values():
-            moves[:] = [move._replace(apply=self._watched(move.apply)) for move in moves]
+        self._player.autoplayer.rewire(lambda move: move._replace(apply=self._watched(move.apply)))
 
     def watch(self, number: int, claims: Sequence[ir.Property]) -> set[str]:
-        plain, checking = self._player.machine_class.STATE, self._mirror.machine.STATE
+        fast, checking = self._player.machine_class.STATE, self._mirror.machine.STATE
         states = self._footprints.of(tuple(claims)).reads - {ir.PHASE}
-        self._read = [(plain[id], checking[id]) for id in states]
+        self._read = [(fast[id], checking[id]) for id in states]
         self._judge = Judge(self._mirror, claims)
         self.work += _WORK_TO_START
-        with contextlib.suppress(RulesFault):
+        with contextlib.suppress(RulesFault, Flaw):
             self._player.play(number)
         return self._judge.met
 
@@ -120,6 +122,6 @@ class _Lookout:
     def _show(self, machine: Any, entry: Entry | None) -> None:
         mirror = self._mirror.machine
         mirror.phase = machine.phase
-        for plain, checking in self._read:
-            setattr(mirror, checking, getattr(machine, plain))
+        for fast, checking in self._read:
+            setattr(mirror, checking, getattr(machine, fast))
         self._judge.watch(entry)

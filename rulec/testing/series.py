@@ -1,4 +1,4 @@
-"""A seed's series of games, played on the plain machine as fast as it goes."""
+"""A seed's series of games, played on the fast machine."""
 
 from __future__ import annotations
 
@@ -13,9 +13,12 @@ from rulec.compiler import Rules
 from rulec.diagnostics import Diagnostic, problem
 from rulec.games.autoplay import Autoplayer, DeadEnd, Lineup
 from rulec.games.calendar import CalendarDesk
-from rulec.games.run import RulesFault
+from rulec.games.playing import generate
+from rulec.games.referee import Referee
+from rulec.games.run import RulesFault, Run
 from rulec.games.values import Values
 from rulec.testing.dealing import Deck, deal_from
+from rulec.testing.flaws import place_of
 from rulec.testing.gaps import Gap
 from rulec.testing.improviser import needs_improvising
 
@@ -36,38 +39,40 @@ class Series:
     deck: Deck | None = None
 
 
-class Player(CalendarDesk):
-    """Plays games of a series, and is their made-up dealer. `asked` is of the latest game."""
+class _Dealer(CalendarDesk):
+    """Like a ruling, an answer stands while what the question rested on does."""
 
-    def __init__(self, series: Series) -> None:
-        ruleset = series.rules._ir
-        self.machine_class = series.rules._program(Build.FAST).machine
-        self.values = Values(ruleset, self.machine_class)
-        self.autoplayer = Autoplayer(ruleset, self.machine_class, series.lineup)
+    def __init__(self, player: Autoplayer) -> None:
         self.asked: list[Gap] = []
-        self._series = series
+        self._player = player
         self._answers: dict[tuple[Any, ...], Any] = {}
-        self._number = 0
-        if series.deck:
-            deal_from(series.deck, self.autoplayer, ruleset, self.values)
 
     def ask(self, question: runtime.Question) -> Any:
-        """Like a ruling, an answer stands while what the question rested on does."""
         matter = question.definition, question.subject, question.seen, question.options
         if matter not in self._answers:
-            self._answers[matter] = self.autoplayer.answer(question)
+            self._answers[matter] = self._player.answer(question)
             clause = " against ".join(question.clash) or question.clause
             self.asked.append((question.definition, clause))
         return self._answers[matter]
 
-    def start(self, number: int) -> runtime.Machine:
-        self._number, self._answers, self.asked = number, {}, []
-        self.autoplayer.start(self._series.seed, number)
-        return self.machine_class(self)
+
+class Player:
+    """Plays games of a series. `asked` holds the gaps that the latest one fell into."""
+
+    def __init__(self, series: Series, explains: bool = True) -> None:
+        self.machine_class = series.rules._program(Build.FAST).machine
+        self.autoplayer = _autoplayer(series, self.machine_class)
+        self.asked: list[Gap] = []
+        self._series = series
+        self._explains = explains
+        self._number = 0
 
     def play(self, number: int) -> runtime.Machine:
+        dealer = _Dealer(self.autoplayer)
+        self._number, self.asked = number, dealer.asked
+        self.autoplayer.start(self._series.seed, number)
         try:
-            machine = self.start(number)
+            machine = self.machine_class(dealer)
             self.autoplayer.play_out(machine)
         except _BREAKDOWNS as error:
             raise self._broken(error) from None
@@ -96,34 +101,47 @@ class Player(CalendarDesk):
             raise self._broken(error) from None
 
     def _broken(self, error: Exception) -> RulesFault:
-        rules, seed = self._series.rules, self._series.seed
-        return RulesFault(
-            Diagnostic(
-                f"The rules break down. {error}",
-                place=f"{rules.name}@{rules.version}, game {self._number:,} of seed {seed}",
-                hint="`rulec test` looks for such games, shrinks them and names the clause.",
-            )
-        )
+        """The fast machine does not know which clause it was in, but a traced one does."""
+        if self._explains and not isinstance(error, DeadEnd):
+            rehearse(self._series, self._number)
+        return _breakdown(self._series, self._number, Diagnostic(str(error)))
 
 
-def check_playable(series: Series) -> None:
-    """Refuses a wrong lineup, or rules that cannot play themselves, before any worker starts."""
-    player = Player(series)
-    machine = player.start(1)
+def rehearse(series: Series, number: int = 1) -> int:
+    """Plays a game traced, which limits its work and locates a mistake. Gives its length."""
+    run = Run(Referee(series.rules))
+    player = _autoplayer(series, type(run.machine))
+    player.start(series.seed, number)
+    run.referee.dealer = _Dealer(player).ask
     try:
-        player.autoplayer.play_out(machine)
-    except DeadEnd:
-        for input in series.rules._ir.inputs:
-            if needs_improvising(input, type(machine)) and machine.accepts(input.name):
-                origin = input.event.origin
+        run.play()
+        generate(run, player)
+    except RulesFault as fault:
+        for input in run.accepted() if not fault.diagnostics[0].place else ():
+            if needs_improvising(input, type(run.machine)):
                 sort = "strategy" if input.manner == "chosen" else "generator"
                 raise problem(
                     f"Nothing in the rules makes up `{input.name}`, so no game can be simulated.",
-                    place=f"{origin.path}:{origin.line}",
+                    place=place_of(input.event.origin),
                     hint=f"Add `{sort} for {input.name}`, saying what to `choose`.",
                 ) from None
-    except _BREAKDOWNS:
-        pass  # The first game will report it.
+        raise _breakdown(series, number, fault.diagnostics[0]) from None
+    return len(run.entries)
+
+
+def _autoplayer(series: Series, machine: type[runtime.Machine]) -> Autoplayer:
+    ruleset = series.rules._ir
+    player = Autoplayer(ruleset, machine, series.lineup)
+    if series.deck:
+        deal_from(series.deck, player, ruleset, Values(ruleset, machine))
+    return player
+
+
+def _breakdown(series: Series, number: int, cause: Diagnostic) -> RulesFault:
+    game = f"game {number:,} of seed {series.seed} under {series.rules.name}@{series.rules.version}"
+    message = f"The rules break down in {game}. {cause.message}"
+    hint = "`rulec test` looks for such games, and shrinks them."
+    return RulesFault(Diagnostic(message, place=cause.place, hint=hint))
 
 
 def batches(games: int) -> Iterator[range]:

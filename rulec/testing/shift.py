@@ -10,8 +10,8 @@ from typing import Any
 from attrs import Factory, define
 
 from rulec import runtime
-from rulec.testing.lockstep import shared_reports
-from rulec.testing.series import Key, Player, Series, batches, check_playable
+from rulec.testing.outcomes import shared_reports
+from rulec.testing.series import Key, Player, Series, batches, rehearse
 from rulec.testing.simulation import is_share
 from rulec.testing.tallies import Products, Tally, interval_around, rounded
 from rulec.testing.workers import Progress, in_order
@@ -19,6 +19,8 @@ from rulec.testing.workers import Progress, in_order
 ASKED = "the dealer is asked for a ruling"
 
 _MOST_LEADS = 3
+_USUAL_WORK = 400_000
+_ROUND_NUMBERS = (5_000, 2_000, 1_000, 500, 200, 100)
 
 
 @define
@@ -95,10 +97,11 @@ class Shift:
 
 
 def shift_between(
-    both: Sequence[Series], games: int, executor: Executor | None, progress: Progress
+    both: Sequence[Series], games: int | None, executor: Executor | None, progress: Progress
 ) -> Shift:
-    for series in both:
-        check_playable(series)
+    """With no number of `games`, as many as the length of the first one allows."""
+    affordable = _USUAL_WORK // max(1, *map(rehearse, both))
+    games = games or next((each for each in _ROUND_NUMBERS if each <= affordable), 50)
     shift = Shift()
     for part in in_order(executor, _play_pairs, ((both, each) for each in batches(games))):
         shift.merge(part)

@@ -13,9 +13,9 @@ from rulec import ir
 from rulec.compiler import Rules
 from rulec.games.autoplay import Lineup
 from rulec.games.playing import new_seed
-from rulec.games.values import Json
+from rulec.games.values import Json, Values
 from rulec.testing.gaps import Gaps
-from rulec.testing.series import Key, Player, Series, batches, check_playable
+from rulec.testing.series import Key, Player, Series, batches, rehearse
 from rulec.testing.tallies import Tally
 from rulec.testing.workers import Progress, in_order
 
@@ -66,7 +66,7 @@ def simulate(
 def statistics_of(
     series: Series, games: int, executor: Executor | None, progress: Progress | None = None
 ) -> dict[str, Any]:
-    check_playable(series)
+    rehearse(series)
     totals, ruleset = Totals(), series.rules._ir
     for part in in_order(executor, _total, ((series, each) for each in batches(games))):
         totals.merge(part)
@@ -121,10 +121,9 @@ def _total(series: Series, numbers: range) -> Totals:
 
 def _report(series: Series, numbers: range, name: str, render: Render[T]) -> T:
     player = Player(series)
-    types, encode = (
-        [each.type for each in series.rules._ir.report[name].columns],
-        player.values.encode,
-    )
+    ruleset = series.rules._ir
+    types = [each.type for each in ruleset.report[name].columns]
+    encode = Values(ruleset, player.machine_class).encode
     return render(
         [
             [number, *map(encode, types, row)]

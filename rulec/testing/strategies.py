@@ -50,7 +50,10 @@ def styles_of(rules: Rules) -> list[str]:
 def _plans(rules: Rules, generators: Sequence[str]) -> list[st.SearchStrategy[Plan]]:
     ruleset, machine = rules._ir, rules._program(Build.CHECKING).machine
     styles = st.sampled_from(styles_of(rules))
-    strategies = st.fixed_dictionaries(dict.fromkeys(sides_of(ruleset), styles))
+    sides = sides_of(ruleset)
+    strategies = st.one_of(
+        [st.fixed_dictionaries(dict.fromkeys(sides, each)) for each in (st.just(""), styles)]
+    )
     values = _Values(ruleset)
     oddities = st.fixed_dictionaries(
         {

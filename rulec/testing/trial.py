@@ -12,8 +12,8 @@ from rulec import ir
 from rulec.compiler import Rules
 from rulec.games.facts import Fact, Ruling
 from rulec.games.game import Game
-from rulec.games.run import RulesFault, Run, reports_of
-from rulec.testing.flaws import Check, Flaw, runtime_error
+from rulec.games.run import RulesFault, Run
+from rulec.testing.flaws import Check, Flaw, consult, runtime_error
 from rulec.testing.improviser import Improviser, Plan
 from rulec.testing.judge import Judge
 from rulec.testing.sitting import Sitting
@@ -110,9 +110,12 @@ def game_of(sitting: Sitting) -> Game:
 
 def look_at(run: Run) -> None:
     """Reports can be asked for at any time, and statistics at the end."""
-    reports_of(run)
+    ruleset, machine = run.ruleset, run.machine
+    sources = [(each.origin, machine.REPORTS[each.name].rows) for each in ruleset.reports]
     if run.is_over:
-        run.consult(lambda: [list(rows(run.machine)) for rows in run.machine.STATISTICS.values()])
+        sources += [(each.origin, machine.STATISTICS[each.name]) for each in ruleset.statistics]
+    for origin, rows in sources:
+        consult(run, origin, lambda machine, rows: list(rows(machine)), rows)
 
 
 def _state_of(run: Run) -> dict[str, Any]:

@@ -1,0 +1,149 @@
+"""Puts into words what each of two versions made of the same entry."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rulec import ir
+from rulec.games import rulings
+from rulec.games.facts import Ruling
+from rulec.games.run import RulesFault, Run
+from rulec.games.trace import Entry, Reason
+from rulec.games.values import describe, identity_only
+from rulec.games.workings import working
+from rulec.testing.flaws import runtime_error
+from rulec.testing.stories import in_words
+
+Sides = Sequence[list[str]]
+"""Some lines for each version."""
+
+_MOST_LINES = 3
+_MOST_ROWS = 2
+
+
+class Response(NamedTuple):
+    """What one version's `run` made of one entry, and of the automatic steps after it."""
+
+    run: Run
+    breakdown: str
+    refusal: str
+    rulings: Sequence[Ruling]
+    entries: Sequence[Entry]
+
+    @property
+    def said(self) -> list[str]:
+        return [each.text for entry in self.entries for each in entry.announcements]
+
+    @property
+    def reasons(self) -> Iterator[Reason]:
+        return (each for entry in self.entries for each in entry.all_reasons())
+
+
+def side_by_side(*parts: Sides) -> Sides:
+    return [[line for part in parts for line in part[side][:_MOST_LINES]] for side in (0, 1)]
+
+
+def stops(one: Response, other: Response) -> Sides:
+    """For a step at which only one version asks the dealer, refuses or breaks down."""
+    return side_by_side([list(_stop(one, other)), list(_stop(other, one))])
+
+
+def causes(one: Response, other: Response) -> Sides:
+    """The values that differ although all that they rest on is the same."""
+    ours, theirs = ({(r.name, r.subject): r for r in each.reasons} for each in (one, other))
+    differing = {
+        key: None for key in ours if key in theirs and ours[key].value != theirs[key].value
+    }
+    roots = [
+        key
+        for key in differing
+        if not any((each.name, each.subject) in differing for each in ours[key].because)
+    ]
+    return [
+        [_sentence(response.run.ruleset, reasons[key]) for key in roots]
+        for response, reasons in ((one, ours), (other, theirs))
+    ]
+
+
+def differing_rows(one: Run, other: Run) -> tuple[Sides, Sequence[list[Entry]]]:
+    """With each version's traces of the reports that differ."""
+    lines: Sides = [[], []]
+    traces: Sequence[list[Entry]] = [[], []]
+    for name, columns in shared_reports(one.ruleset, other.ruleset).items():
+        sides = [_rows(run, name, columns) for run in (one, other)]
+        if sides[0] != sides[1]:
+            title = one.ruleset.report[name].title
+            for side, (run, rows) in enumerate(zip((one, other), unshared(*sides), strict=True)):
+                lines[side].extend(
+                    f"{title}: {row}" for row in rows[:_MOST_ROWS] or ["no such row"]
+                )
+                traces[side].append(run.referee.entry)
+    return lines, traces
+
+
+def shared_reports(one: ir.Ruleset, other: ir.Ruleset) -> dict[str, list[str]]:
+    """The columns that both versions have, by report."""
+    theirs = {(report.name, each.name) for report in other.reports for each in report.columns}
+    return {
+        report.name: columns
+        for report in one.reports
+        if (columns := [each.name for each in report.columns if (report.name, each.name) in theirs])
+    }
+
+
+def unshared(one: Sequence[str], other: Sequence[str]) -> Sides:
+    """The lines that only one side has; if only the order differs, those out of place."""
+    own, others = Counter(one) - Counter(other), Counter(other) - Counter(one)
+    if own or others:
+        return [list(own), list(others)]
+    moved = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
+    return [[line for line, _ in moved], [line for _, line in moved]]
+
+
+def _stop(own: Response, other: Response) -> Iterator[str]:
+    if own.breakdown or own.refusal:
+        yield own.breakdown or f"Refuses the entry: {own.refusal}"
+    elif len(own.rulings) > len(other.rulings):
+        shared = {each.question for each in other.rulings}
+        extra = next((each for each in own.rulings if each.question not in shared), own.rulings[-1])
+        yield f"Asks the dealer under {extra.clause}: {extra.question}"
+    else:
+        yield "Needs no ruling there." if other.rulings[len(own.rulings) :] else "Takes the entry."
+        yield from list(dict.fromkeys(_decisions(own, other.rulings))) or own.said[-2:]
+
+
+def _decisions(own: Response, asked: Sequence[Ruling]) -> Iterator[str]:
+    """What this version's rules say of the matters that only the other left to the dealer."""
+    theirs, ours = (
+        [(each.definition, identity_only(each.subject)) for each in group]
+        for group in (asked, own.rulings)
+    )
+    names = {name for name, _ in theirs} & own.run.ruleset.definition.keys()
+    for reason in own.reasons:
+        if reason.name in names:
+            subject = own.run.referee.encode_subject(reason.name, reason.subject)
+            if (matter := (reason.name, identity_only(subject))) in theirs and matter not in ours:
+                yield _sentence(own.run.ruleset, reason)
+
+
+def _sentence(ruleset: ir.Ruleset, reason: Reason) -> str:
+    if definition := ruleset.definition.get(reason.name):
+        words = rulings.in_words(definition, reason.subject, reason.value)
+    else:
+        words = f"The {reason.name} of {describe(reason.subject)} is {describe(reason.value)}"
+    if reason.adjustments:
+        return f"{words}: {working(reason)}."
+    return f"{words} ({reason.origin.citation})." if reason.origin else f"{words}."
+
+
+def _rows(run: Run, name: str, columns: Sequence[str]) -> list[str]:
+    try:
+        rows = run.report(name)
+    except RulesFault as fault:
+        return [runtime_error(fault).message]
+    return [
+        ", ".join(f"{name} {in_words(row[name])}" for name in columns if row[name] is not None)
+        for row in rows
+    ]
