@@ -18,8 +18,17 @@ extra_css:
 
 # The hook adds each bundled rulebook after these pages.
 nav:
-  - Printing the rulebook: printing.md
-  - Sheets: sheets.md
+  - Home: index.md
+  - Manual:
+      - Getting started: getting-started.md
+      - Printing the rulebook: printing.md
+      - Writing a new game: new-game.md
+  - Reference:
+      - The rule language: language.md
+      - Commands: commands.md
+      - Sheets: sheets.md
+      - Python API: api.md
+      - Architecture: architecture.md
 
 hooks:
   - docs/hooks.py

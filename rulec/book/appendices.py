@@ -18,7 +18,7 @@ from rulec.book.document import (
     plain,
 )
 from rulec.book.links import clause_list
-from rulec.book.provenance import HISTORY, anchor_of, long_date, name_of
+from rulec.book.provenance import HISTORY, anchor_of, long_date, name_of, versions_behind
 from rulec.book.wording import Speaker, reread
 from rulec.syntax import Node
 from rulec.versions import DRAFT
@@ -90,6 +90,11 @@ def _questions(ruleset: ir.Ruleset) -> Iterator[tuple[str, Text]]:
                 Span(f" ({clause.title}): "),
             ]
             text += _question(case.result)
+            behind = versions_behind(ruleset, tuple(each.condition for each in definition.cases))
+            for version in clause.amended_by:
+                if version in behind:
+                    name = capitalised(name_of(ruleset, version))
+                    text.append(Span(f" {name} changed when this is asked: see the clause."))
             for rider in (*definition.exceptions, *definition.settlements):
                 condition = speaker.say(_syntax_of(ruleset, rider)[2])
                 by = rider.origin.amendment

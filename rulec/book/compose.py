@@ -27,7 +27,7 @@ from rulec.book.document import (
 )
 from rulec.book.examples import Storyteller
 from rulec.book.links import linked
-from rulec.book.provenance import history, mark_of
+from rulec.book.provenance import HISTORY, history, mark_of
 from rulec.book.redline import is_changed, redline
 from rulec.book.tables import CUT_OUT, table_block
 from rulec.compiler import Rules
@@ -55,10 +55,18 @@ def changes(rules: Rules, since: Rules, *, detail: Detail = "prose") -> Book:
     """Only the clauses that differ from an earlier version, for announcing a change."""
     ruleset = rules._ir
     preface, *parts = _text_of(rules, detail, since)
-    amended = {anchor("clause", id) for a in front.later(ruleset, since._ir) for id in a.clauses}
+    amendments = front.later(ruleset, since._ir)
+    amended = {anchor("clause", id) for each in amendments for id in each.clauses}
+
+    def is_news(block: Block) -> bool:
+        """A lone amendment is announced once, not again under each clause."""
+        if isinstance(block, Paragraph) and block.mark == HISTORY:
+            return len(amendments) > 1
+        return not isinstance(block, Example) or is_changed(block)
+
     clauses = [clause for part in parts for clause in part.sections]
     changed = tuple(
-        evolve(clause, blocks=tuple(filter(_is_news, clause.blocks)))
+        evolve(clause, blocks=tuple(filter(is_news, clause.blocks)))
         for clause in clauses
         if clause.anchor in amended or is_changed(clause)
     )
@@ -97,10 +105,6 @@ def adopted_versions(rules: Rules) -> list[str]:
     return [rules._ir.base_version, *(each.version for each in adopted)]
 
 
-def _is_news(block: Block) -> bool:
-    return not isinstance(block, Example) or is_changed(block)
-
-
 def _text_of(rules: Rules, detail: Detail, since: Rules | None) -> Sequence[Section]:
     """The preface, then the parts."""
     sections = _Writer(rules).sections(detail)
@@ -118,8 +122,11 @@ class _Writer:
         for clause in ruleset.clauses:
             if clause.standing == "machinery" and detail != "machinery":
                 continue
-            blocks = [*self.statement(clause), *storyteller.examples(clause)]
-            blocks += [*history(ruleset, clause), *(_logic(clause) if detail != "prose" else ())]
+            blocks = [*self.statement(clause), *history(ruleset, clause)]
+            blocks += [
+                *storyteller.examples(clause),
+                *(_logic(clause) if detail != "prose" else ()),
+            ]
             clauses.setdefault(clause.part, []).append(self.clause(clause, blocks))
         sections = [Section("preface", "", (), self._paragraphs(ruleset.preface))]
         if None in clauses:

@@ -144,7 +144,7 @@ class Deck:
 class Book:
     """`edition` gives the version and date in words, and `key` explains the marks."""
 
-    title: str
+    title: str = field(converter=printable)
     edition: str
     layout: Layout
     preface: tuple[Block, ...]
@@ -170,7 +170,7 @@ def capitalised(words: str) -> str:
 
 
 def anchor(sort: str, id: str) -> str:
-    spelled = re.sub(r"[^a-z0-9.-]", lambda sign: f"_{ord(sign[0]):x}", id.lower())
+    spelled = re.sub(r"[^A-Za-z0-9.-]", lambda sign: f"_{ord(sign[0]):x}", id)
     return f"{sort}-{spelled}"
 
 

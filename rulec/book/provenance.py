@@ -50,7 +50,7 @@ def citation(ruleset: ir.Ruleset, amendment: ir.Amendment) -> tuple[Span, Span]:
 
 def history(ruleset: ir.Ruleset, clause: ir.Clause) -> Iterator[Paragraph]:
     """Which amendments changed the clause, when and why."""
-    quoted = _versions_quoted(ruleset, clause)
+    quoted = versions_behind(ruleset, tuple(paragraph.text for paragraph in clause.paragraphs))
     for amendment in ruleset.amendments:
         if clause.id in amendment.clauses:
             opening = "Added by " if clause.added_by == amendment.version else "Changed by "
@@ -62,12 +62,11 @@ def history(ruleset: ir.Ruleset, clause: ir.Clause) -> Iterator[Paragraph]:
         yield Paragraph((Span(opening), *citation(ruleset, amendment), *plain(why)), HISTORY)
 
 
-def _versions_quoted(ruleset: ir.Ruleset, clause: ir.Clause) -> set[str | None]:
-    """The amendments behind the values that the clause's prose takes from any clause."""
-    texts = tuple(paragraph.text for paragraph in clause.paragraphs)
-    used = tuple(ruleset.definition[id] for id in ir.Footprints(ruleset).of(texts).definitions)
+def versions_behind(ruleset: ir.Ruleset, values: tuple[ir.Expr | None, ...]) -> set[str | None]:
+    """The amendments that wrote any definition or row that these values rest on."""
+    used = tuple(ruleset.definition[id] for id in ir.Footprints(ruleset).of(values).definitions)
     origins = []
-    for node in ir.walk((texts, used)):
+    for node in ir.walk((values, used)):
         match node:
             case ir.Case() | ir.Adjustment():
                 origins.append(node.origin)

@@ -111,8 +111,8 @@ def build(pages: Pages, title: str) -> dict[str, bytes]:
             "markdown_extensions": ["attr_list", "md_in_html", {"toc": {"permalink": True}}],
         }
         logging.getLogger("mkdocs").setLevel(logging.WARNING)
-        folders = {"docs_dir": str(sources), "site_dir": str(site)}
-        build_site(load_config(io.StringIO(json.dumps(settings | folders, ensure_ascii=False))))
+        folders: dict[str, Any] = {"docs_dir": str(sources), "site_dir": str(site)}
+        build_site(load_config(io.StringIO("{}"), **settings, **folders))
         built = (path for path in sorted(site.rglob("*")) if path.is_file())
         return {
             path.relative_to(site).as_posix(): path.read_bytes()
@@ -140,7 +140,8 @@ class _Page(Markdown):
         self._is_searched = is_searched
 
     def render(self, book: Book) -> str:
-        title = html.escape(book.title if book.layout == "book" else book.edition)
+        titles = {"book": book.title, "changes": book.edition, "card": "Table card"}
+        title = html.escape(titles[book.layout])
         about = {"title": title, "search": {"exclude": not self._is_searched}}
         return f"---\n{json.dumps(about, ensure_ascii=False)}\n---\n\n{super().render(book)}"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import functools
 import itertools
 import re
@@ -60,7 +61,7 @@ class Speaker:
             case "number":
                 return node[0].text.replace("-", "−")
             case "date":
-                return long_date(node[0].text)
+                return f"{datetime.date.fromisoformat(node[0].text):%A}, {long_date(node[0].text)}"
             case "reference" if node.words in self._takes_the:
                 return f"the {node.words}"
             case "list":

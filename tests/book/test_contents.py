@@ -123,3 +123,9 @@ def test_only_the_ids_of_printed_clauses_are_links(clause, prose, links, draft, 
     spans = next(s for s in part["sections"] if s["number"] == clause)["blocks"][0]["text"]
     assert "".join(span["text"] for span in spans) == prose
     assert [span["text"] for span in spans if span["link"]] == links
+
+
+def test_a_question_names_the_amendment_that_narrowed_it(league):
+    narrowed = "Who qualifies? Amendment 1.1 (proposal) changed when this is asked"
+    assert narrowed in as_text(compose.rulebook(league))
+    assert "changed when" not in as_text(compose.rulebook(compose.earlier(league, "1.0")))

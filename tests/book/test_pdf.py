@@ -35,7 +35,7 @@ def test_pages_have_running_heads_and_numbers(league_pdf, read_pdf):
 def test_cross_references_are_links(league_pdf):
     reader = PdfReader(io.BytesIO(league_pdf.contents))
     links = [each.get_object() for page in reader.pages[2:] for each in page.get("/Annots", ())]
-    assert "clause-iv-f" in {link["/Dest"] for link in links}
+    assert "clause-IV-F" in {link["/Dest"] for link in links}
 
 
 @pytest.mark.parametrize(("paper", "size"), [("letter", [612, 792]), ("a4", [595, 842])])

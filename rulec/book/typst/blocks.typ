@@ -32,14 +32,19 @@
   text(size: 0.85em, style: "normal", small-label(mark.label, tones.at(mark.tone).colour))
 }
 
-#let paragraph(it) = if it.mark.tone == "plain" {
-  text(size: if it.is_listing { 0.86em } else { 1em }, par(words(it.text)))
+#let is-short(spans) = spans.map(span => span.text.len()).sum(default: 0) < 450
+
+// A short rule stays on the page of the reading or house rule that qualifies it.
+#let paragraph(it, is-qualified) = if it.mark.tone == "plain" {
+  let body = text(size: if it.is_listing { 0.86em } else { 1em }, par(words(it.text)))
+  block(sticky: is-qualified and is-short(it.text), body)
 } else if it.mark.tone == "history" {
   block(above: 1.1em, text(size: 0.86em, fill: grey, par(words(it.text))))
 } else {
   let tone = tones.at(it.mark.tone)
   block(
     width: 100%,
+    breakable: not is-short(it.text),
     spacing: 0.75em,
     fill: tone.wash,
     stroke: (left: (paint: tone.colour, thickness: 1.5pt, dash: tone.dash)),
@@ -58,7 +63,7 @@
     show " ": space => if is-tight and is-number { linebreak() } else { space }
     column-head(cell)
   }))),
-  ..rows.map(row => row.cells.map(cell => table.cell(breakable: false, words(cell)))).flatten(),
+  ..rows.map(row => row.cells.map(cell => table.cell(breakable: not is-short(cell), words(cell)))).flatten(),
 )
 
 #let rows-across(it) = table(
@@ -98,7 +103,7 @@
   })
 })
 
-#let example(it) = block(inset: (left: 0.8em), spacing: 1em, text(size: 0.92em, par({
+#let example(it) = block(breakable: not is-short(it.text), inset: (left: 0.8em), spacing: 1em, text(size: 0.92em, par({
   small-label("Example", grey)
   h(0.5em)
   text(weight: "semibold", words(it.title) + ".")
@@ -110,11 +115,15 @@
   set text(font: "DejaVu Sans Mono", size: 0.64em)
   set par(justify: false, leading: 0.5em, spacing: 0.5em, hanging-indent: 5em)
   for line in it.lines {
-    // Spaces that cannot collapse keep the indentation and the columns of a table.
+    // Spaces that cannot collapse keep the indentation, and a table's columns if they fit.
+    let (gaps, keep) = (regex("  +"), spaces => "\u{a0}" * spaces.text.len())
+    let spaced(stretch) = if line.text.len() <= 84 { stretch.replace(gaps, keep) } else {
+      stretch.replace(regex("^  +"), keep).replace(gaps, " ")
+    }
     let shown = line.tokens.map(((sort, stretch)) => text(
       fill: if line.change == "" { syntax.at(sort, default: black) } else { changes.at(line.change) },
       weight: if sort == "keyword" { "bold" } else { "regular" },
-      stretch.replace(regex("  +"), spaces => "\u{a0}" * spaces.text.len()),
+      spaced(stretch),
     ))
     par(changed(line.change, shown.join()) + "\u{a0}")
   }
@@ -127,8 +136,9 @@
   align(center, scale(ratio * 100%, reflow: true, picture))
 })
 
-#let blocks(items, margin: 0pt) = for it in items {
-  if it.kind == "paragraph" { paragraph(it) }
+#let blocks(items, margin: 0pt) = for (place, it) in items.enumerate() {
+  let next = items.at(place + 1, default: (kind: none))
+  if it.kind == "paragraph" { paragraph(it, next.kind == "paragraph" and next.mark.label != "") }
   if it.kind == "bullets" { list(spacing: 0.9em, tight: false, ..it.items.map(words)) }
   if it.kind == "table" { data-table(it, margin) }
   if it.kind == "example" and not it.is_extra { example(it) }

@@ -18,6 +18,7 @@
 #set text(font: "Libertinus Serif", size: job.size * 1pt, lang: "en", hyphenate: false)
 #set par(leading: 0.55em, spacing: 0.9em)
 #set list(marker: text(fill: ink)[•])
+#show "\t": " "
 // A word wider than the page may break anywhere.
 #show regex("\S{45,}"): it => it.text.clusters().map(box).join(h(0pt))
 
@@ -55,7 +56,8 @@
     block(above: 0pt, inset: (bottom: 4pt), line(length: 100%, stroke: 0.7pt + ink))
   })
   let is-picture = section.blocks.any(it => it.kind == "diagram")
-  let body = blocks(section.blocks) + section.sections.map(clause).join()
+  let opening = block(width: 100%, sticky: section.sections != (), blocks(section.blocks))
+  let body = if section.blocks != () { opening } + section.sections.map(clause).join()
   pad(left: if is-picture { 0pt } else { gutter }, body)
 }
 
