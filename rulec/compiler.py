@@ -96,5 +96,5 @@ def _program(texts: Texts, build: Build) -> Program:
 
 def _too_deep(texts: Texts) -> RulesError:
     message = "Too many of these rules are defined in terms of one another, one inside the next."
-    hint = "Shorten the longest chain of definitions or procedures. Fifty deep is always safe."
+    hint = "Shorten the longest chain of definitions or procedures. Keep it under twenty deep."
     return RulesError(Diagnostic(message, hint=hint, place=str(Path(texts.base[0].path).parent)))

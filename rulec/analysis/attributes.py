@@ -100,22 +100,23 @@ def _no_attribute(symbols: Symbols, name: Node, types: Sequence[ir.Type]) -> Rul
     given = " and ".join(type.present.described for type in types)
     if fold(name.text) in symbols.broken:
         return RulesError()
-    if others := symbols.attributes.get(fold(name.text)):
-        owners = [" and ".join(type.described for type in each.parameters) for each in others]
-        if not any(owners):
-            hint = f"Write `the {name.text}` on its own."
-        else:
-            hint = f"`{name.text}` belongs to {listed(filter(None, owners))}."
-        return mistake(name.span, f"There is no `{name.text}` of {given}.", hint)
-    if fold(name.text) in BUILT_IN:
-        hint = f"`{name.text}` belongs to {_OWNERS.get(fold(name.text), 'a list')}."
-        return mistake(name.span, f"There is no `{name.text}` of {given}.", hint)
     known = [
         each.name
         for attributes in symbols.attributes.values()
         for each in attributes
         if [type.core for type in each.parameters] == [type.core for type in types]
     ]
+    if others := symbols.attributes.get(fold(name.text)):
+        owners = [" and ".join(type.described for type in each.parameters) for each in others]
+        if not any(owners):
+            hint = f"Write `the {name.text}` on its own."
+        else:
+            hint = f"`{name.text}` belongs to {listed(filter(None, owners))}."
+        hint = f"{hint} {did_you_mean(name.text, known)}".rstrip()
+        return mistake(name.span, f"There is no `{name.text}` of {given}.", hint)
+    if fold(name.text) in BUILT_IN:
+        hint = f"`{name.text}` belongs to {_OWNERS.get(fold(name.text), 'a list')}."
+        return mistake(name.span, f"There is no `{name.text}` of {given}.", hint)
     has = f"There is {listed((f'`{each}`' for each in known), 'and')}." if known else ""
     hint = did_you_mean(name.text, [*known, *BUILT_IN], has or "Define it in a clause.")
     return mistake(name.span, f"There is no `{name.text}` of {given}.", hint)

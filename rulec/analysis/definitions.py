@@ -132,8 +132,9 @@ class Definitions:
             if fold(id) in self._entries:
                 return self._entries[fold(id)]
         advice = "An exception is to a definition. Change a table with `replace rows of`."
-        hint = did_you_mean(ids[-1], (entry.head.id for entry in self._entries.values()), advice)
-        raise self._symbols.unknown(node[0][0][0], f"There is no definition of `{ids[-1]}`.", hint)
+        meant = ids[0] if node[0][0].kind == "indefinite" else ids[-1]
+        hint = did_you_mean(meant, (entry.head.id for entry in self._entries.values()), advice)
+        raise self._symbols.unknown(node[0][0][0], f"There is no definition of `{meant}`.", hint)
 
     def _definition(self, entry: _Entry) -> ir.Definition:
         if entry.checked:

@@ -341,10 +341,13 @@ def equality(scope: Scope, value: ir.Expr, subject: Node, other: Node) -> ir.App
     right = infer(scope, other, [value.type])
     if unify(value.type, right.type) is None:
         is_member = right.type.form == "list" and unify(value.type, right.type.item)
+        hint = f"Compare it with {value.type.described}."
+        if value.type.present.form == "record":
+            hint = f"Compare something of it: `{subject.words}'s … is {other.words}`."
         raise mistake(
             other.span,
             f"`{subject.words}` is {value.type.described}, and cannot be {right.type.described}.",
-            "Did you mean `is in`?" if is_member else f"Compare it with {value.type.described}.",
+            "Did you mean `is in`?" if is_member else hint,
         )
     return ir.Apply(ir.TRUTH, "is", (value, right))
 

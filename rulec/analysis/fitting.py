@@ -100,6 +100,8 @@ def default_of(type: ir.Type) -> ir.Expr | None:
 
 
 def _advice(actual: ir.Type, expected: ir.Type) -> str:
+    if expected == ir.TRUTH and actual.form == "kind":
+        return "Compare it with something. To allow several values, write `is in [one, other]`."
     if expected == ir.TRUTH:
         return "Compare it with something, using `is`, `is at least` or `is in`."
     if actual.form == "list" and expected == ir.NUMBER:

@@ -45,8 +45,10 @@ def resolve(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     if (kind := symbols.plural_type(key)) and kind.form == "kind":
         return ir.Keys(ir.list_of(kind), kind.name)
     meanings = symbols.values.get(key) or _qualified(symbols, key)
-    if len(meanings) == 1:
-        return ir.Literal(*next(iter(meanings.items())))
+    # Where no kind would do, that is the mistake to report, whichever kind is meant.
+    is_hopeless = hints and all(hint.core.form in ("record", "truth") for hint in hints)
+    if len(meanings) == 1 or (meanings and is_hopeless):
+        return ir.Literal(*min(meanings.items(), key=lambda meaning: meaning[0].name))
     if meanings:
         kinds = listed(kind.described for kind in meanings)
         hint = f"Say which, as in `the {next(iter(meanings))} {name.text}`."
@@ -78,7 +80,9 @@ def date(text: str, node: Node) -> ir.Literal:
 
 def not_a_value(symbols: Symbols, text: str, kind: ir.Type, node: Node) -> RulesError:
     values = symbols.values_of(kind)
-    hint = did_you_mean(text, values, f"It can be {listed(values)}.")
+    held = [each for each in values if f" {fold(each)} " in f" {fold(text)} "]
+    advice = f"Did you mean `{held[0]}`?" if len(held) == 1 else f"It can be {listed(values)}."
+    hint = did_you_mean(text, values, advice)
     return mistake(node.span, f"`{text}` is not {kind.described}.", hint)
 
 

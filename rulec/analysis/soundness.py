@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from rulec import ir
 from rulec.analysis.symbols import Symbols
@@ -31,15 +31,14 @@ def check_soundness(symbols: Symbols, ruleset: ir.Ruleset) -> None:
         with symbols.reporting():
             _check_powers(span(origin), what, footprints.of(logic), forbidden)
     for event in (*ruleset.events, *(input.event for input in ruleset.inputs)):
-        for one, other in itertools.combinations(event.handlers, 2):
-            if shared := _contested(one, other, footprints):
-                with symbols.reporting():
-                    raise mistake(
-                        span(other.origin),
-                        f"Two rules apply {one.stage}, and their order matters to {shared}.",
-                        "Put one of them `before stage` or `after stage`, or join them.",
-                        Label(span(one.origin), "the other"),
-                    )
+        for one, other, shared in _contested(event.handlers, footprints):
+            with symbols.reporting():
+                raise mistake(
+                    span(other.origin),
+                    f"Two rules apply {one.stage}, and their order matters to {shared}.",
+                    "Put one of them `before stage` or `after stage`, or join them.",
+                    Label(span(one.origin), "the other"),
+                )
     _check_phases(symbols, ruleset, footprints)
     for example in ruleset.examples:
         used = (ruleset.procedure[name] for name in footprints.of(example).procedures)
@@ -111,13 +110,23 @@ def _check_powers(span: Span, what: str, footprint: ir.Footprint, forbidden: str
         raise mistake(span, f"{what} cannot make entries or expect anything.", hint)
 
 
-def _contested(one: ir.Handler, other: ir.Handler, footprints: ir.Footprints) -> str:
-    apart = one.phases and other.phases and set(one.phases).isdisjoint(other.phases)
-    if one.stage != other.stage or apart:
-        return ""
-    first, second = footprints.of(one.body), footprints.of(other.body)
-    shared = first.writes & (second.reads | second.writes) | second.writes & first.reads
-    return listed((f"`{name}`" for name in sorted(shared)), "and")
+def _contested(
+    handlers: Sequence[ir.Handler], footprints: ir.Footprints
+) -> Iterator[tuple[ir.Handler, ir.Handler, str]]:
+    """Each two rules of one stage and phase, of which one changes a state that the other uses."""
+    writers: dict[tuple[str, str], list[int]] = defaultdict(list)
+    readers: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for place, handler in enumerate(handlers):
+        found, shared = footprints.of(handler.body), defaultdict(list)
+        for state in sorted(found.reads | found.writes):
+            key, is_written = (handler.stage, state), state in found.writes
+            for earlier in writers[key] + (readers[key] if is_written else []):
+                shared[earlier].append(f"`{state}`")
+            (writers if is_written else readers)[key].append(place)
+        for earlier, states in sorted(shared.items()):
+            phases = handlers[earlier].phases
+            if not (phases and handler.phases and set(phases).isdisjoint(handler.phases)):
+                yield handlers[earlier], handler, listed(states, "and")
 
 
 def _check_phases(symbols: Symbols, ruleset: ir.Ruleset, footprints: ir.Footprints) -> None:

@@ -10,7 +10,7 @@ from attrs import frozen
 from rulec import ir
 from rulec.analysis.attributes import parameter_hints
 from rulec.analysis.expressions import check, equality, infer, loop, text
-from rulec.analysis.fitting import NO, YES, coerce, mismatch
+from rulec.analysis.fitting import NO, YES, coerce, mismatch, present
 from rulec.analysis.names import AmbiguousError
 from rulec.analysis.symbols import Scope, Signature
 from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
@@ -140,9 +140,10 @@ def _target(scope: Scope, node: Node) -> ir.Read:
 
 def _keyed_state(scope: Scope, name: str, owner: Node) -> ir.Read | None:
     key = infer(scope, owner, parameter_hints(scope.symbols, name, 0, 1))
-    for state in scope.symbols.states.values():
-        if fold(state.name) == fold(name) and state.key and state.key == key.type.present:
-            return ir.Read(state.type, state.id, coerce(key, state.key, owner))
+    for attribute in scope.symbols.attributes.get(fold(name), ()):
+        if attribute.parameters == (key.type.present,):
+            read = attribute.build([present(key, owner)])
+            return read if isinstance(read, ir.Read) else None
     return None
 
 

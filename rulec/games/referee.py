@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from rulec import ir, runtime
 from rulec.codegen import Build
 from rulec.compiler import Rules
+from rulec.diagnostics import problem
 from rulec.games.calendar import CalendarDesk
 from rulec.games.facts import Ruling
 from rulec.games.trace import Adjusted, Announcement, Effect, Entry, Reason
@@ -42,7 +43,11 @@ class Referee(CalendarDesk):
         self._overridden: set[str] = set()
         self._before: list[tuple[str, tuple[Any, ...], Any]] = []
         self.open(Entry(""))
-        self.machine = self.program.machine(self)
+        try:
+            self.machine = self.program.machine(self)
+        except (runtime.Fault, runtime.NeedsRuling) as stop:
+            hint = "Mend the `starting at` of a state."
+            raise problem(f"The game cannot start. {stop}", place=rules.name, hint=hint) from None
 
     def add_rulings(self, rulings: Iterable[Ruling]) -> None:
         for ruling in rulings:

@@ -18,6 +18,13 @@ _HABITS = {
     r"^(if|otherwise if) .* then": "Leave `then` out, and indent what follows on the next line.",
     r".* (greater|bigger|higher|larger|fewer|lower|smaller) than \S+": _COMPARISONS,
     r".* (equals|equal to|over|under|above|below|exceeds) [-+]?\d+": _COMPARISONS,
+    r"^(add : |replace : )?except (?!that ).*": "An exception starts with `except that`.",
+    r".*except that .* is (?!.* if ).*¶": "Say when it applies, with `if`. Or use `replace:`.",
+    r"^(?!.* (is|are) ).* of the": "Before `is`, write `a` and the type: `the value of a card is`.",
+    r".+ (when|whenever)": "Write `if`.",
+    r".* (has|have) (a|an|no|\d+)": "Say what to compare, as in `the card's autographs is 1`.",
+    r"^replace .* (with|by|to)": "Write `replace:` and then the whole rule as it should read.",
+    r'^(amend|repeal) clause \S+ "': "Leave the title out.",
     r".* divided by .* ¶": "End with `rounded down`, `rounded up` or `rounded toward zero`.",
     r"^(amend|repeal) \S*(\d|-)\S*": "Write `clause` before the clause's id.",
     r"^(change|update|set|edit|modify|amend) :": "To change a rule, write `replace:` before it.",
@@ -41,6 +48,8 @@ def habit(line: Sequence[Word], possible: Sequence[str]) -> str:
     is_outside_amend = possible == ["example"] or (len(line) == 1 and "amend" in possible)
     if is_outside_amend or (words[0] == "add" and possible == ["clause"]):
         return "Say which clause this changes: indent it under `amend clause` and the clause's id."
+    if words[0] == "expect" and "starts at" in possible:
+        return "This line belongs in an `example`: indent it under one."
     spelled = " ".join(words)[-400:]
     for pattern, advice in _HABITS.items():
         if re.fullmatch(pattern, spelled):

@@ -9,7 +9,7 @@ from attrs import evolve
 from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, listed, mistake
 from rulec.syntax import Node, as_typed, fold
 from rulec.versions.grids import edit_grid, read_grid
-from rulec.versions.labels import bare, label, sort_of
+from rulec.versions.labels import bare, label, predicate_name, sort_of
 from rulec.versions.model import PARAGRAPHS, Amendment, Clause, Rule
 
 _HEADING = ("REF", "STRING", "mark")
@@ -195,6 +195,8 @@ class _Amender:
         raise mistake(name.span, f"Clause {clause.id} has no table `{name.text}`.", hint)
 
     def _replaced(self, clause: Clause, node: Node) -> int:
+        if node.kind == "definition" and predicate_name(node) and not _namesakes(clause, node):
+            _check_is_no_value(clause, node)
         self._check_home(clause, node, lambda each: _namesakes(each, node))
         return _only(clause, _namesakes(clause, node), node, label(node), "replace")
 
@@ -240,6 +242,14 @@ def _namesakes(clause: Clause, node: Node) -> list[int]:
         for place, rule in enumerate(clause.rules)
         if not rule.is_prose and (sort_of(rule.node), bare(label(rule.node))) == wanted
     ]
+
+
+def _check_is_no_value(clause: Clause, node: Node) -> None:
+    """`the bonus is prize points if …` reads like `the pack is short if …`."""
+    name = node[0][0].name
+    if any(not each.is_prose and bare(label(each.node)) == bare(name) for each in clause.rules):
+        hint = "End it with `otherwise` and a value, or write `except that` for `replace:`."
+        raise mistake(node.span, f"`{name}` does not say what holds in every other case.", hint)
 
 
 def _called(clause: Clause, words: str) -> list[int]:

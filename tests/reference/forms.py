@@ -131,7 +131,9 @@ _FORMS = {
         the place of (<suit>, <suits>) | the worth of <text> | the worth of <text?>
         the rank of <suit?> | <chip?>'s pips | <number?> or else <number?>""",
     "text?": """<chip?>'s note | the last of <texts> | the public holiday of (<date>, "US")""",
-    "suit?": """<text> read as a suit | the ally of <suit?> | state!the holder of <chip>""",
+    "suit?": """
+        <text> read as a suit | the ally of <suit?> | state!the holder of <chip>
+        the first of <suits> with the highest rank | the first of <suits> with the most name""",
     "chip?": """the first of <chips> | <chip> if <truth> otherwise nothing""",
     "date?": """the landing of <number> | the highest of [<date>, <date>]""",
     "action": """
