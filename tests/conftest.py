@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -48,3 +49,19 @@ def league():
 @pytest.fixture(scope="session")
 def footee():
     return rulec.load(ROOT / "rulesets" / "footee")
+
+
+@pytest.fixture
+def derby(cli, monkeypatch):
+    """Puts a small ruleset in ./rulesets, and gives a way to save a game of it from its rows."""
+    monkeypatch.setattr("rulec.testing.suite._USUAL_GAMES", 2)
+    shutil.copytree(ROOT / "tests" / "derby", "rulesets/derby")
+
+    def save(*rows, name="g.game", under="derby"):
+        Path("sheet.csv").write_text("\n".join(["species,angler,pounds", *rows, ""]), "utf-8")
+        Path("sponsors.csv").write_text("angler,sponsor\nAnn,Acme\nBob,Bolt\nCy,Bolt\n")
+        played = cli("play", under, "sheet.csv", "--setup", "sponsors.csv", "--save", name)
+        assert played.exit_code in (0, 3), played.output
+        return Path(name)
+
+    return save

@@ -101,13 +101,16 @@ def correct(file: Path, entry: str, values: Sequence[str], preview: bool, as_jso
 def insert(file: Path, entry: str, values: Sequence[str], preview: bool, as_json: bool) -> None:
     """Put a missed entry in before ENTRY.
 
-    VALUES are those of an entry of the same sort as ENTRY, or "INPUT: VALUE, …".
+    VALUES are typed as for ENTRY, or for the one before it if ENTRY has none. Another sort of
+    entry is given as "INPUT: VALUE, …".
     """
     from rulec.games import editing
 
     def lines(game: Game) -> list[Line]:
         later = _one_fact(game, entry)
-        return editing.inserting(game, later.id, editing.typed_like(game, later, _joined(values)))
+        facts = game._ledger.facts[: game._ledger.facts.index(later) + 1]
+        model = next((each for each in reversed(facts) if each.arguments), later)
+        return editing.inserting(game, later.id, editing.typed_like(game, model, _joined(values)))
 
     change(file, lines, preview, as_json)
 

@@ -228,6 +228,9 @@ class Accounts:
 
     def _episode(self, row: Row) -> None:
         for step in self.trail.episode(row):
+            if row.birth and step is row.birth.entry and not step.fact:
+                cited = self.teller.cite(row.birth.effect.origin)
+                self.teller.say(f"Under {cited}: {self.teller.entries([row.birth])}", 1)
             if step.fact:
                 self.teller.say(self.teller.heading(step.fact), 1)
             self.teller.step(step, 2 if step.fact else 1)

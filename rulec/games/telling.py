@@ -66,7 +66,9 @@ class Teller:
             _keep(self._told.clauses, origin.clause)
             if origin.amendment:
                 _keep(self._told.amendments, origin.amendment)
-        return "; ".join(dict.fromkeys(each.citation for each in origins))
+        amended = {each.clause for each in origins if each.amendment}
+        cited = (each.citation for each in origins if each.amendment or each.clause not in amended)
+        return "; ".join(dict.fromkeys(cited))
 
     def note_ruling(self, ruling: Ruling) -> None:
         _keep(self._told.rulings, ruling)

@@ -11,11 +11,11 @@ from typing import Any
 
 from attrs import Factory, define, evolve
 
-from rulec.building import generated_path, python_source
+from rulec.building import generated_path, python_source, stale_files
 from rulec.compiler import Rules
 from rulec.diagnostics import Diagnostic, RulecError, RulesError, Source, listed, problem
 from rulec.games.differences import Differences, differences
-from rulec.games.journal import locked
+from rulec.games.journal import locked, write_new
 from rulec.games.replaying import name_of, replayed, saved_games
 from rulec.games.run import RulesFault
 from rulec.syntax import parse
@@ -29,7 +29,7 @@ from rulec.workflow.outline import is_untouched
 
 @define
 class Review:
-    """What adopting would do. With no `draft`, an unlocked folder is tested and locked as it is.
+    """What adopting would do. With no `draft`, the folder is tested, locked and built as it is.
 
     `rules` is the version to be, already numbered and dated; None if it does not compile.
     """
@@ -119,8 +119,7 @@ def adopt(review: Review) -> list[Path]:
         new = rules._texts.amendments[-1:] if review.draft else ()
         lock = folder.path / LOCK_FILE
         outputs = {lock: lock_of(folder, new)}
-        if (home := folder.path.absolute().parent).name == "rulesets":
-            generated = Path(os.path.relpath(home.parent / "generated"))
+        if generated := _generated(folder):
             if not generated.is_dir():
                 generated.mkdir()
                 undo.callback(generated.rmdir)
@@ -132,7 +131,7 @@ def adopt(review: Review) -> list[Path]:
         if review.draft:
             if not folder.is_locked:
                 # In an unlocked folder a numbered heading alone would make the draft a version.
-                staged(lock, lock_of(folder)).replace(lock)
+                write_new(lock, lock_of(folder))
                 undo.callback(lock.unlink)
             _number(Path(review.draft.path), new[0], undo)
         ready.pop(lock).replace(lock)
@@ -140,6 +139,12 @@ def adopt(review: Review) -> list[Path]:
         for path, hidden in ready.items():
             hidden.replace(path)
     return [*(Path(each.path) for each in new), *outputs]
+
+
+def _generated(folder: Folder) -> Path | None:
+    """The folder of machines beside the `rulesets` folder, if the ruleset is in one."""
+    home = Path(os.path.normpath(folder.path.absolute())).parent
+    return Path(os.path.relpath(home.parent / "generated")) if home.name == "rulesets" else None
 
 
 def _number(draft: Path, amendment: Source, undo: ExitStack) -> None:
@@ -181,6 +186,10 @@ def _chosen(folder: Folder, name: str | None) -> Source | None:
     own = [each for each in folder.drafts if not _is_shipped(each)] or folder.drafts
     drafts = [each for each in own if not is_untouched(each.text)] or own
     if not drafts:
+        # An adoption that was cut off at its very end has only its machine left to write.
+        generated = _generated(folder)
+        if generated and stale_files([Rules(folder.texts(), folder.path)], generated):
+            return None
         hint = f"Start one with `rulec amend {folder.path.name}`."
         raise problem(f"There is no draft to adopt after version {folder.versions[-1]}.", hint=hint)
     if len(drafts) > 1:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from attrs import frozen
 
 from rulec.compiler import Rules
+from rulec.diagnostics import listed
 from rulec.games.examples import prose_of
 from rulec.versions import Clause, Rule, Version, assemble, label, sort_of
 
@@ -67,7 +68,7 @@ class ClauseChange:
             "logic": any(not each.is_check for each in self.logic),
             "examples": any(each.is_check for each in self.logic),
         }
-        what = ", ".join(name for name, differs in parts.items() if differs)
+        what = listed((name for name, differs in parts.items() if differs), "and")
         return f"{self.id} {self.title}: {f'{what} ' * (self.status == 'changed')}{self.status}"
 
     def lines(self) -> Iterator[str]:

@@ -17,7 +17,7 @@ from rulec.games.replaying import check_same_game, name_of
 from rulec.games.subjects import ruling_numbered
 from rulec.games.values import json_words
 from rulec.runtime import show
-from rulec.syntax import fold, quote
+from rulec.syntax import fold
 from rulec.versions import Folder, read_folder
 from rulec.workflow import spelling
 from rulec.workflow.files import own_folder, write_draft
@@ -44,7 +44,7 @@ def draft(
     writing = _Draft(rules, Path(name_of(game)).stem)
     for situation in _wanted(game, rules, rulings):
         writing.take_in(situation)
-    names = [f"example {quote(each.example_name)}" for each in writing.provisions]
+    names = [f"example {spelling.title(each.example_name)}" for each in writing.provisions]
     if existing := _holding(folder, names):
         return existing
     writing.mend_older_examples()
@@ -135,7 +135,10 @@ class _Draft:
         }
         for outcome in run_examples(self._compiled()):
             name = outcome.example.name
-            if outcome.failure and name in old and not run_example(self.rules, old[name]).failure:
+            if outcome.failure and name not in old:
+                hint = "Draft them one at a time, with `--ruling N`."
+                raise problem(f"These rulings do not agree. {outcome.failure.message}", hint=hint)
+            if outcome.failure and not run_example(self.rules, old[name]).failure:
                 for body in repairs_of(sources[name], outcome.stopped_at, self.provisions):
                     self.replaced[name] = body
                     if not self._fault(name):
@@ -149,11 +152,13 @@ class _Draft:
         for each in self.provisions:
             lines.append(f"    amend clause {each.clause}")
             lines += [*_indented([*each.text, "", *each.rule], 2), ""]
-            lines += _indented([f"add: example {quote(each.example_name)}"], 2)
+            lines += _indented([f"add: example {spelling.title(each.example_name)}"], 2)
             lines += [*_indented(each.example, 3), ""]
         for name, body in self.replaced.items():
             note = "This example said otherwise before the ruling. Check that its name still fits."
-            lines += _indented([*spelling.comment(note), f"replace example {quote(name)}"], 1)
+            lines += _indented(
+                [*spelling.comment(note), f"replace example {spelling.title(name)}"], 1
+            )
             lines += [*_indented(body, 2), ""]
         return "\n".join(lines)
 

@@ -6,6 +6,7 @@ import itertools
 import os
 import re
 import shutil
+import tempfile
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -31,7 +32,7 @@ def init(directory: Path) -> tuple[list[Path], list[Path]]:
             kept.append(target)
             continue
         # Built one level down, where no command looks, so that a ruleset appears only whole.
-        workshop = temporary(target)
+        workshop = Path(tempfile.mkdtemp(prefix=".", dir=home))
         try:
             _copy(source, workshop / source.name)
             folder = read_folder(workshop / source.name)
@@ -82,13 +83,14 @@ def free_path(folder: Path, version: str, title: str, own: Path | None = None) -
 
 
 def staged(path: Path, data: bytes) -> Path:
-    """A hidden file beside `path` that holds `data` on disk, ready to replace it in one step."""
-    write_new(hidden := temporary(path), data)
+    """A hidden file beside `path` that holds `data` on disk, ready to replace it in one step.
+
+    Its name is always the same, so that one left by a kill is used up by the next try.
+    """
+    hidden = path.with_name(f".{path.name}.new")
+    hidden.unlink(missing_ok=True)
+    write_new(hidden, data)
     return hidden
-
-
-def temporary(path: Path) -> Path:
-    return path.with_name(f".rulec-{os.urandom(8).hex()}.tmp")
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from rulec import ir
 from rulec.compiler import Rules
-from rulec.syntax import quote
 from rulec.workflow import spelling
 
 _TITLE = "Give this amendment a title"
@@ -66,4 +65,4 @@ def heading(rules: Rules, title: str) -> str:
     """It is made under the same clause as the amendment before it."""
     powers = [each.under for each in rules._ir.amendments if each.under in rules._ir.clause]
     under = f" under {powers[-1]}" if powers else ""
-    return f"draft amendment {quote(spelling.one_line(title))}{under}"
+    return f"draft amendment {spelling.title(spelling.one_line(title))}{under}"

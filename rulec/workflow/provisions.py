@@ -16,7 +16,7 @@ from rulec.workflow import spelling
 from rulec.workflow.situations import Place, Situation, least_state
 
 _LONGEST_NAME = 120
-_WIDER = "The ruling was for one entry, but no rule can tell that one from others like it."
+_WIDER = "The ruling was for one entry, and this holds for every entry just like it."
 _NARROW = "This claims no more than the ruling did."
 
 
@@ -42,7 +42,7 @@ def provisions_for(
     answer = spelling.literal(ruleset, definition.type, situation.answer)
     conditions = tuple(_conditions(ruleset, situation, in_full)) or ("yes",)
     claim = spelling.one_line(in_words(definition, situation.subject, situation.answer, say=show))
-    text = tuple(spelling.prose(_sentence(situation, claim)))
+    text = tuple(spelling.prose(_sentence(situation, claim, conditions)))
     forms = [(situation.ruling.clause, _exception(situation, answer, conditions))]
     if row := _table_row(ruleset, situation):
         forms.insert(0, row)
@@ -64,14 +64,14 @@ def provisions_for(
             yield Provision(situation, clause, conditions, answer, text, tuple(rule), name, example)
 
 
-def _sentence(situation: Situation, claim: str) -> str:
+def _sentence(situation: Situation, claim: str, conditions: Sequence[str]) -> str:
     question, definition = situation.question, situation.definition
-    if question and not question.clash:
+    if question and situation.is_asked:
         answer = show(situation.answer)
         return f"One case is no longer asked: “{question.text}” The answer is {answer}."
-    circumstances = " This holds only where the game stands as it did at that ruling."
     claim = claim if situation.subject and definition.is_predicate else claim[0].lower() + claim[1:]
-    return f"By the dealer's ruling, {claim}.{circumstances * bool(situation.state)}"
+    provided = f", provided that {'; '.join(conditions)}" * bool(situation.state)
+    return f"By the dealer's ruling, {claim}{provided.replace('[', '').replace(']', '')}."
 
 
 def _exception(situation: Situation, answer: str, conditions: Sequence[str]) -> list[str]:
@@ -90,7 +90,8 @@ def _exception(situation: Situation, answer: str, conditions: Sequence[str]) -> 
     ]
     lines[-1] += "".join(f", despite {each}" for each in outranked)
     widen = "delete or loosen a condition" if len(conditions) > 1 else "loosen the condition"
-    is_wider = situation.ruling.entry is not None and not situation.state
+    is_single = situation.ruling.entry is not None or any(map(entry_of, situation.subject))
+    is_wider = is_single and not situation.is_asked
     scope = _WIDER if is_wider else _NARROW
     advice = f"{scope} To widen it, {widen} after `if`, and reword the text above to match."
     return [*spelling.comment(advice), *lines]

@@ -79,6 +79,9 @@ class _Witness(Referee):
         return super().ask(question)
 
     def _use(self, ruling: Ruling, reason: Reason) -> None:
+        if reason.ruling:
+            # The dealer has overruled an answer of their own, which is then no longer the ruling.
+            self.moments.pop(reason.ruling.id, None)
         super()._use(ruling, reason)
         if ruling.id not in self.moments:
             definition = self.ruleset.definition[ruling.definition]

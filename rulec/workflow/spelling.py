@@ -48,25 +48,24 @@ def is_empty(type: ir.Type, value: Any) -> bool:
 def head(definition: ir.Definition, value: str) -> str:
     """`the owner of a card is Jets`, or `a team is not revivable`."""
     if definition.is_predicate:
-        thing, _, claim = definition.id.rpartition(" is ")
-        return (
-            f"{'' if definition.parameters else 'the '}{thing} is {'not ' * (value == 'no')}{claim}"
-        )
+        thing, _, claim = definition.name.rpartition(" is ")
+        whose = ir.indefinite(str(definition.parameters[0].type)) if not thing else f"the {thing}"
+        return f"{whose} is {'not ' * (value == 'no')}{claim}"
     named = [
-        each.type.described + f" called {each.name}" * (each.name != str(each.type))
+        ir.indefinite(str(each.type)) + f" called {each.name}" * (each.name != str(each.type))
         for each in definition.parameters
     ]
     return f"{_of(definition.name, named)} is {value}"
 
 
 def use(ruleset: ir.Ruleset, definition: ir.Definition, subject: tuple[Any, ...]) -> str:
-    """The definition's value for one subject."""
+    """The definition's value for one subject, or its claim about it."""
     values = [
         literal(ruleset, each.type, value, is_expected=False)
         for each, value in zip(definition.parameters, subject, strict=True)
     ]
-    if definition.is_predicate and not values:
-        return f"(the {definition.name})"
+    if definition.is_predicate:
+        return f"({values[0]} is {definition.name})" if values else f"(the {definition.name})"
     return _of(definition.name, values)
 
 
@@ -100,6 +99,11 @@ def operand(words: str) -> str:
     if node.kind == "reference" and not words.lower().startswith("the "):
         return f"the {words}"
     return words if node.kind in ("reference", "of", "owned", "brackets") else f"({words})"
+
+
+def title(text: str) -> str:
+    """The name of an amendment or an example. It has no holes, so its braces stay single."""
+    return quote(text).replace("{{", "{").replace("}}", "}")
 
 
 def prose(text: str) -> list[str]:

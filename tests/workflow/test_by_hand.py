@@ -1,0 +1,81 @@
+"""Large changes that need an amendment and nothing else."""
+
+from pathlib import Path
+
+import pytest
+from attrs import evolve
+
+import rulec
+from rulec.diagnostics import Source
+from rulec.games.differences import differences
+from rulec.games.examples import run_examples
+from rulec.games.replaying import replayed
+
+HERE = Path(__file__).parent / "amendments"
+
+
+def amended(rules, name):
+    path = HERE / f"{rules.name}-{name}.rules"
+    rules = rulec.Rules(evolve(rules._texts, drafts=(Source(path.name, path.read_text()),)))
+    assert [str(each.failure) for each in run_examples(rules) if each.failure] == []
+    return rules
+
+
+@pytest.fixture(scope="module")
+def tied(league):
+    game = rulec.play(league, league._folder / "samples" / "tied.csv")
+    game.rule("Titans", because="A coin was tossed.")
+    return game
+
+
+def test_the_wheel_breaks_ties(league):
+    game = rulec.play(amended(league, "wheel"), league._folder / "samples" / "tied.csv")
+    spins = 0
+    while game.waiting and game.waiting["options"] == ["the wheel is spun for a tie"]:
+        division = game._run.machine.state()["open division"]
+        game.enter("the wheel is spun for a tie", {"division": division, "pocket": "00"})
+        spins += 1
+    qualified = [row["team"] for row in game.report("standings") if row["qualified"]]
+    assert spins > 0
+    assert len(qualified) == 16
+    assert "Titans" in qualified
+
+
+def test_overtime_starts_from_zero(league, tied):
+    old, new = (
+        tied.report("matchups"),
+        replayed(tied, amended(league, "overtime")).report("matchups"),
+    )
+    assert [row["won"] for row in new] == [row["won"] for row in old]
+    assert sum(row["points"] for row in new) < sum(row["points"] for row in old)
+
+
+def test_a_seventh_position_wins_a_prize(league):
+    game = rulec.Game(amended(league, "returner"))
+    game.enter("a division is opened", {"division": "AFC East"})
+    for team in ("Bills", "Jets", "Dolphins", "Patriots"):
+        game.enter("a card is stacked", {"card": {"teams": [team], "positions": ["KR"]}})
+    assert [(row["position"], row["team"]) for row in game.report("prizes")] == [
+        ("RET", "Patriots")
+    ]
+
+
+def test_twin_up_is_repealed_and_its_old_entries_are_left_unused(league):
+    game = rulec.Game(league)
+    game.enter("an envelope is filled", {"envelope": 1, "contents": "A rookie card"})
+    game.enter("a division is opened", {"division": "AFC East"})
+    for _ in range(2):
+        card = {"players": ["Jim Kelly"], "teams": ["Bills"], "positions": ["QB"]}
+        game.enter("a card is stacked", {"card": card})
+    assert differences(game._run, replayed(game, amended(league, "no-twins"))).lines == [
+        "Bills: envelopes 1 → 0 (-1)",
+        "1 entry is left unused: entry 1. These rules have no `an envelope is filled`.",
+    ]
+
+
+def test_the_coach_calls_a_new_play_card(footee):
+    rules = amended(footee, "flea-flicker")
+    plays = (
+        row["play"] for seed in range(5) for row in rulec.play(rules, seed=seed).report("plays")
+    )
+    assert "Flea Flicker" in plays
