@@ -43,6 +43,10 @@ def clean_card(run: Run, fact: Fact, catalogue: Catalogue | None = None) -> Fact
     }
     if not cells:
         return fact
+    typed = run.ruleset.input[fact.input].typed_as
+    if typed and "position" in columns and columns["position"].name not in typed:
+        # As on a sheet's playoff row, namesakes at different positions then hold nothing up.
+        cells["stage"] = "playoffs"
     from rulec.cards import Catalogue
 
     table = Table("the card", tuple(cells), (Row(1, cells),), ())
@@ -57,7 +61,9 @@ def clean_card(run: Run, fact: Fact, catalogue: Catalogue | None = None) -> Fact
             raise problem(str(error)) from None
         if is_blank(field.type, fields[field.name]):
             del fields[field.name]
-    notes = [completed.get("looked up", ""), *(notice.message for notice in table.notices)]
+    # The summary of a sheet's look-ups would only repeat this one row's.
+    remarks = (each.message for each in table.notices if not each.message.startswith("Looked up"))
+    notes = [completed.get("looked up", ""), *remarks]
     return evolve(fact, arguments={parameter.name: fields}, note=" ".join(filter(None, notes)))
 
 

@@ -1,0 +1,65 @@
+"""Serves a table until the dealer stops it."""
+
+from __future__ import annotations
+
+import gc
+import secrets
+import socket
+from contextlib import suppress
+from typing import NamedTuple
+
+import uvicorn
+
+from rulec.diagnostics import problem
+from rulec.table.app import make_app
+from rulec.table.guard import is_loopback
+from rulec.table.sitting import Sitting
+
+USUAL_PORT = 8642
+_PORTS_TRIED = 20
+
+
+class Address(NamedTuple):
+    """A socket that already listens. Only one that a network can reach has a `token`."""
+
+    socket: socket.socket
+    host: str
+    token: str | None
+
+    @property
+    def base(self) -> str:
+        host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.socket.getsockname()[1]}"
+
+    @property
+    def table(self) -> str:
+        return f"{self.base}/{f'?token={self.token}' if self.token else ''}"
+
+
+def listen(host: str, port: int | None) -> Address:
+    """With no `port`, the usual one if it is free, so that the overlay's address stays the same."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for each in range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED) if port is None else [port]:
+        try:
+            listening = socket.create_server((host, each), family=family)
+        except (OSError, UnicodeError, TypeError) as error:
+            cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        else:
+            # Otherwise a reply's second half waits 40 ms for the first to be acknowledged.
+            listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            token = None if is_loopback(listening.getsockname()[0]) else secrets.token_urlsafe(18)
+            return Address(listening, host, token)
+    hint = "Is another table open? Choose another `--port`, or check `--host`."
+    raise problem(f"The table cannot listen here: {cause}.", place=f"{host}:{each}", hint=hint)
+
+
+def serve(sitting: Sitting, address: Address) -> None:
+    app = make_app(sitting, address.host, address.token)
+    # The first search builds the index of names, which no card should wait for.
+    sitting.catalogue.suggest("a")
+    gc.freeze()
+    config = uvicorn.Config(
+        app, log_level="warning", lifespan="off", proxy_headers=False, timeout_graceful_shutdown=2
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([address.socket])

@@ -1,0 +1,32 @@
+// Keeps #view as the server draws it. Asking often needs no care when the server restarts.
+
+const POLL_MS = 250;
+const { dataset, classList } = document.body;
+
+export const revision = () => dataset.revision;
+export const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MS));
+export const setOffline = (isOffline) => classList.toggle("disconnected", isOffline);
+
+export function show(view) {
+  dataset.revision = view.revision;
+  document.getElementById("view").innerHTML = view.html;
+  document.dispatchEvent(new Event("shown"));
+}
+
+export async function follow(path, isBusy = () => false) {
+  const query = new URLSearchParams(location.search);
+  for (;;) {
+    await pause();
+    const since = revision();
+    query.set("since", since);
+    try {
+      const response = await fetch(`${path}?${query}`);
+      const view = response.status === 200 && (await response.json());
+      // A change made meanwhile has brought, or will bring, a later view.
+      if (view && since === revision() && !isBusy()) show(view);
+      setOffline(!response.ok);
+    } catch {
+      setOffline(true);
+    }
+  }
+}
