@@ -2174,6 +2174,15 @@ class League(rt.Machine):
     def report_step(self) -> Iterator[tuple[object, ...]]:
         yield (self.next_step(),)
 
+    # M-4: report pull "Pulled"
+    def report_pull(self) -> Iterator[tuple[object, ...]]:
+        if self.pack_size > 0:
+            yield (
+                rt.short(
+                    f"Card {self.pack_size}: {rt.show(rt.maybe(rt.last(self.pulled_cards), caption_of_card))}"
+                ),
+            )
+
     # --- M-6 Dealing made-up games ---
 
     # M-6: the luck is a random number in 1 through 1000
@@ -2567,7 +2576,8 @@ class League(rt.Machine):
         "shipping": rt.Report(("ship_by", "reason"), report_shipping),
         "ovals": rt.Report(("team", "position", "player", "wild", "spent", "points"), report_ovals),
         "calls": rt.Report(("call",), report_calls),
-        "step": rt.Report(("step",), report_step)
+        "step": rt.Report(("step",), report_step),
+        "pull": rt.Report(("card",), report_pull)
     }
 
     STATISTICS: ClassVar[dict[str, rt.Rows]] = {
