@@ -190,6 +190,8 @@ def _finished(
     cut_outs: Sequence[Deck] = (),
 ) -> Book:
     edition = front.edition(ruleset, since._ir if since else None)
+    if layout == "card":
+        edition += " · table card"
     book = Book(
         ruleset.title, edition, layout, tuple(preface), (), tuple(sections), tuple(cut_outs)
     )

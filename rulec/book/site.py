@@ -140,8 +140,7 @@ class _Page(Markdown):
         self._is_searched = is_searched
 
     def render(self, book: Book) -> str:
-        titles = {"book": book.title, "changes": book.edition, "card": "Table card"}
-        title = html.escape(titles[book.layout])
+        title = html.escape(book.title if book.layout == "book" else book.edition)
         about = {"title": title, "search": {"exclude": not self._is_searched}}
         return f"---\n{json.dumps(about, ensure_ascii=False)}\n---\n\n{super().render(book)}"
 
