@@ -102,7 +102,7 @@ def print_comparison(comparison: Comparison, names: Sequence[str]) -> None:
     console.result(f"Clauses whose rules are written differently: {changed}\n")
     if witness:
         titles = {c.id: c.title for rules in comparison.versions for c in rules._ir.clauses}
-        under = listed((f'{each} "{titles[each]}"' for each in witness.clauses), "and")
+        under = listed((f'clause {each} "{titles[each]}"' for each in witness.clauses), "and")
         how = "differ only in their wording" if witness.sort == "wording" else "differ"
         console.result(f"The versions {how}{f' under {under}' * bool(under)}.")
         console.result("\n".join(("This game shows it:", *witness.story)) if witness.story else "")

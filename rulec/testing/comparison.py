@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from typing import Any
@@ -17,7 +18,7 @@ from rulec.games.facts import Fact, Ruling
 from rulec.runtime import show
 from rulec.testing.improviser import Plan
 from rulec.testing.lockstep import Lockstep, Sort
-from rulec.testing.outcomes import Response
+from rulec.testing.outcomes import Response, roots
 from rulec.testing.series import Player, Series
 from rulec.testing.shift import shift_between
 from rulec.testing.shrinking import Attempt, shrink
@@ -28,6 +29,7 @@ from rulec.testing.workers import Progress, in_order
 _SEARCH_WORK = 36_000
 _SEARCH_GAMES = 300
 _SHRINKING_WORK = 40_000
+_SHORT_ENOUGH = 400
 _CHECKS = ("example", "always", "sometimes")
 
 Lead = tuple[Plan, int]
@@ -130,7 +132,7 @@ def _search(
     executor: Executor | None,
     progress: Progress,
 ) -> Lead | None:
-    """The shortest find of the round in which the first is made. Other wording is a last resort."""
+    """A long find waits for every generator to have had a turn. Wording is a last resort."""
     versions = comparison.versions
     round = len(generators_of(versions[0]._ir))
 
@@ -150,8 +152,11 @@ def _search(
             progress("Searching", min(work, _SEARCH_WORK * depth), _SEARCH_WORK * depth)
             if sort:
                 finds.append((sort == "wording", length, lead))
-            is_settled = work >= _SEARCH_WORK * depth or not all(find[0] for find in finds)
-            if is_settled and comparison.searched >= len(leads) + round:
+            lengths = [length for is_wording, length, _ in finds if not is_wording]
+            has_tried_all = comparison.searched >= len(leads) + round
+            if min(lengths, default=math.inf) <= _SHORT_ENOUGH or (
+                has_tried_all and (lengths or work >= _SEARCH_WORK * depth)
+            ):
                 break
     return min(finds, key=lambda find: find[:2])[2] if finds else None
 
@@ -167,22 +172,25 @@ def _witness(comparison: Comparison, lead: Lead, budget: int) -> Witness:
     original = Lockstep(comparison.versions, *lead)
     first = original.play()
     assert first
-    needs_an_end = first.sort != "wording" and any(each.run.is_over for each in original.sittings)
+    is_wording = first.sort == "wording"
+    needs_an_end = not is_wording and any(each.run.is_over for each in original.sittings)
 
-    def replayed(facts: Sequence[Fact], rulings: Sequence[Ruling], most: int) -> Lockstep:
-        lockstep = Lockstep(comparison.versions, *lead, rulings, first.sort in ("report", "ending"))
+    def replayed(
+        facts: Sequence[Fact], rulings: Sequence[Ruling], most: int, reads_reports: bool
+    ) -> Lockstep:
+        lockstep = Lockstep(comparison.versions, *lead, rulings, reads_reports)
         lockstep.replay(facts)
         lockstep.play(most if needs_an_end else 0)
         return lockstep
 
     def retry(facts: Sequence[Fact], rulings: Sequence[Ruling], most: int) -> Attempt:
-        lockstep = replayed(facts, rulings, most)
+        lockstep = replayed(facts, rulings, most, first.sort in ("result", "ending"))
         found = lockstep.difference
-        steps = found.steps if found and found.sort == first.sort else None
+        steps = found.steps if found and (found.sort == "wording") == is_wording else None
         return Attempt(steps, lockstep.leader.run, lockstep.work)
 
     steps = shrink(first.steps, retry, budget)
-    lockstep = replayed(facts_in(steps), rulings_in(steps), 0)
+    lockstep = replayed(facts_in(steps), rulings_in(steps), 0, reads_reports=True)
     if lockstep.difference is None:
         lockstep = original
     found = lockstep.difference
@@ -195,12 +203,12 @@ def _witness(comparison: Comparison, lead: Lead, budget: int) -> Witness:
 def _clauses_at_work(
     lockstep: Lockstep, parting: Sequence[Response], changed: Sequence[str]
 ) -> Sequence[str]:
-    """The changed clauses that worked differently where the games parted, else those that ran."""
-    traces = [set(_trace(response)) for response in parting] or [set(), set()]
-    at_parting = {clause for clause, *_ in traces[0] ^ traces[1]}
+    """The changed clauses nearest to the cause of the parting."""
+    at_root = {each.origin.clause for pair in roots(*parting) for each in pair if each.origin}
+    at_parting = {clause for clause, *_ in set(_trace(parting[0])) ^ set(_trace(parting[1]))}
     referees = [each.run.referee for each in lockstep.sittings]
     ran = {each.program.origins[site].clause for each in referees for site in each.fired}
-    for suspects in (at_parting, ran):
+    for suspects in (at_root, at_parting, ran):
         if found := [clause for clause in changed if clause in suspects]:
             return found
     return changed

@@ -19,7 +19,7 @@ from rulec.testing.shrinking import with_defaults
 from rulec.testing.sitting import Sitting
 from rulec.testing.stories import Steps
 
-Sort = Literal["breakdown", "refusal", "question", "report", "ending", "wording"]
+Sort = Literal["breakdown", "refusal", "question", "result", "ending", "wording"]
 
 _CLOSE_LOOKS = 4
 
@@ -93,22 +93,23 @@ class Lockstep:
             self._found(Difference(sort, outcomes.stops(one, other), steps, both))
         elif one.breakdown:
             self._is_done = True
-        elif one.said != other.said or self._effects(one) != self._effects(other):
+        elif self._effects(one) != self._effects(other):
             self._parting = self._parting or both
-            if one.said != other.said and self.difference is None:
-                said = outcomes.side_by_side(outcomes.unshared(one.said, other.said))
-                self._found(Difference("wording", said, steps, both))
             # Reports are slow, so a hidden difference is looked for less and less often.
             self._suspicions += 1
-            if self._suspicions <= _CLOSE_LOOKS or self._suspicions.bit_count() == 1:
-                self._compare_standing()
+            is_due = self._suspicions <= _CLOSE_LOOKS or self._suspicions.bit_count() == 1
+            if is_due or one.said != other.said:
+                self._compare_standing(heeds_words=True)
+        elif one.said != other.said and self.difference is None:
+            said = outcomes.side_by_side(outcomes.unshared(one.said, other.said))
+            self._found(Difference("wording", said, steps, both))
         return one.refusal or other.refusal
 
-    def _compare_standing(self) -> None:
+    def _compare_standing(self, heeds_words: bool = False) -> None:
         one, other = self._latest
         parting = self._parting or self._latest
         lines: Sides = [[], []]
-        sort: Sort = "report" if one.run.is_over == other.run.is_over else "ending"
+        sort: Sort = "result" if one.run.is_over == other.run.is_over else "ending"
         if sort == "ending":
             lines = [
                 [f"The game {'is over' if r.run.is_over else 'goes on'}."] for r in (one, other)
@@ -119,8 +120,8 @@ class Lockstep:
                 each._replace(entries=[*trace, *each.entries])
                 for each, trace in zip(parting, traces, strict=True)
             ]
-        if any(lines):
-            said = outcomes.unshared(one.said, other.said)
+        said = outcomes.unshared(one.said, other.said)
+        if any(lines) or (heeds_words and any(said)):
             told = outcomes.side_by_side(outcomes.causes(*parting), said, lines)
             self._found(Difference(sort, told, [*self.leader.steps], parting))
 

@@ -50,20 +50,26 @@ def stops(one: Response, other: Response) -> Sides:
     return side_by_side([list(_stop(one, other)), list(_stop(other, one))])
 
 
-def causes(one: Response, other: Response) -> Sides:
+def roots(one: Response, other: Response) -> list[tuple[Reason, Reason]]:
     """The values that differ although all that they rest on is the same."""
     ours, theirs = ({(r.name, r.subject): r for r in each.reasons} for each in (one, other))
     differing = {
-        key: None for key in ours if key in theirs and ours[key].value != theirs[key].value
+        key: (reason, theirs[key])
+        for key, reason in ours.items()
+        if key in theirs and reason.value != theirs[key].value
     }
-    roots = [
-        key
-        for key in differing
-        if not any((each.name, each.subject) in differing for each in ours[key].because)
-    ]
     return [
-        [_sentence(response.run.ruleset, reasons[key]) for key in roots]
-        for response, reasons in ((one, ours), (other, theirs))
+        pair
+        for pair in differing.values()
+        if not any((each.name, each.subject) in differing for each in pair[0].because)
+    ]
+
+
+def causes(one: Response, other: Response) -> Sides:
+    pairs = roots(one, other)
+    return [
+        [_sentence(response.run.ruleset, pair[side]) for pair in pairs]
+        for side, response in enumerate((one, other))
     ]
 
 
@@ -108,7 +114,7 @@ def _stop(own: Response, other: Response) -> Iterator[str]:
     elif len(own.rulings) > len(other.rulings):
         shared = {each.question for each in other.rulings}
         extra = next((each for each in own.rulings if each.question not in shared), own.rulings[-1])
-        yield f"Asks the dealer under {extra.clause}: {extra.question}"
+        yield f"Asks the dealer under clause {extra.clause}: {extra.question}"
     else:
         yield "Needs no ruling there." if other.rulings[len(own.rulings) :] else "Takes the entry."
         yield from list(dict.fromkeys(_decisions(own, other.rulings))) or own.said[-2:]
@@ -135,7 +141,7 @@ def _sentence(ruleset: ir.Ruleset, reason: Reason) -> str:
         words = f"The {reason.name} of {describe(reason.subject)} is {describe(reason.value)}"
     if reason.adjustments:
         return f"{words}: {working(reason)}."
-    return f"{words} ({reason.origin.citation})." if reason.origin else f"{words}."
+    return f"{words} (clause {reason.origin.citation})." if reason.origin else f"{words}."
 
 
 def _rows(run: Run, name: str, columns: Sequence[str]) -> list[str]:

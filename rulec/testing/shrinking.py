@@ -48,6 +48,7 @@ def shrink(steps: Steps, retry: Retry, budget: int) -> Steps:
         shrinker.drop_alike()
         shrinker.drop_fields()
         shrinker.drop_runs(shortest=1)
+        shrinker.merge_pairs()
         shrinker.simplify_values()
         if shrinker.steps is before:
             break
@@ -125,6 +126,20 @@ class _Shrinker:
                 if not self._try(self.facts[:start] + self.facts[start + size :]):
                     start += 1 if is_short else size
             size = min(size - 1 if is_short and size <= 12 else size // 2, len(self.facts))
+
+    def merge_pairs(self) -> None:
+        """Two entries of one input become one with their numbers added: a 4 and a 2 make a 6."""
+        facts = self.facts if len(self.facts) <= _SHORT_GAME else []
+        for (early, one), (late, other) in itertools.combinations(enumerate(facts), 2):
+            sums = {
+                name: value + other.arguments[name]
+                for name, value in one.arguments.items()
+                if type(value) is int and type(other.arguments.get(name)) is int
+            }
+            if one.input == other.input and sums:
+                merged = evolve(one, arguments={**one.arguments, **sums})
+                if self._try([*facts[:early], merged, *facts[late + 1 :]]):
+                    return
 
     def simplify_values(self) -> None:
         place = 0
