@@ -21,14 +21,23 @@ nav:
   - Home: index.md
   - Manual:
       - Getting started: getting-started.md
-      - Printing the rulebook: printing.md
+      - Amending after a game: amending.md
+      - Running a game night: game-night.md
+      - Testing a version: testing.md
       - Writing a new game: new-game.md
+      - American Footee: footee.md
+      - Printing the rulebook: printing.md
   - Reference:
       - The rule language: language.md
       - Commands: commands.md
       - Sheets: sheets.md
+      - Game files: game-files.md
+      - Limits: limits.md
       - Python API: api.md
+  - Working on rulec:
       - Architecture: architecture.md
+      - Performance: performance.md
+      - Mutation testing: mutation.md
 
 hooks:
   - docs/hooks.py

@@ -106,7 +106,7 @@ SORTS: Final[tuple[Sort, ...]] = (
 Result = str
 RESULTS: Final[tuple[Result, ...]] = ("played", "incomplete", "sack", "turnover", "good", "missed")
 
-# G-3: table kick dice
+# G-3: table kick dice, house rule
 KICK_DICE: Final[tuple[int, ...]] = (1, 2, 3, 4, 5, 6)
 
 # S-5: table kicks

@@ -24,7 +24,7 @@ POCKETS: Final[tuple[Pocket, ...]] = (
 Spin = str
 SPINS: Final[tuple[Spin, ...]] = ("Spin 1", "Spin 2", "Spin 3", "OT")
 
-# I-J: kind team
+# I-J: kind team, reading
 Team = str
 TEAMS: Final[tuple[Team, ...]] = (
     "Ravens", "Bengals", "Browns", "Steelers", "Bills", "Dolphins", "Patriots", "Jets", "Broncos",
@@ -44,7 +44,7 @@ DIVISIONS: Final[tuple[Division, ...]] = (
 Position = str
 POSITIONS: Final[tuple[Position, ...]] = ("QB", "RB", "WR", "TE", "OL", "DEF")
 
-# II-J: kind printed position
+# II-J: kind printed position, reading
 PrintedPosition = str
 PRINTED_POSITIONS: Final[tuple[PrintedPosition, ...]] = (
     "QB", "RB", "HB", "FB", "WR", "TE", "OL", "C", "G", "OG", "T", "OT", "LS", "DEF", "DL", "DE",
@@ -83,7 +83,7 @@ FORMER_TEAMS: Final[tuple[str, ...]] = (
     "Phoenix Cardinals", "Boston Patriots", "New York Titans", "Washington Football Team"
 )
 
-# I-K: table unlisted teams
+# I-K: table unlisted teams, reading
 UNLISTED_TEAMS: Final[tuple[str, ...]] = (
     "Titans of New York",
     "Oilers",
@@ -674,6 +674,23 @@ def lower_neighbour_of_pocket(pocket: Pocket) -> Pocket | None:
 # II-S: the likeness of a card is the plain spelling of the card's player
 def likeness_of_card(card: Card) -> str | None:
     return rt.maybe(player_of_card(card), rt.plain)
+
+
+# M-1: the fault of (a card, a text called pack, a stage, a stage called earlier stage) is
+def fault_of_card_and_text_and_stage_and_stage(
+    card: Card, pack: str, stage: Stage, earlier_stage: Stage
+) -> str | None:
+    if pack == "" and (stage == "playoffs" or card.playerless):
+        return "The pack is missing."
+    if card.autographs < 0:
+        return "Autographs cannot be fewer than 0."
+    if stage == "playoffs":
+        return None
+    if earlier_stage == "playoffs":
+        return "A regular-season row comes after the playoffs have begun."
+    if not card_is_junk(card) and listing_of_card(card) is None:
+        return "A regular-season card needs its position."
+    return None
 
 
 # M-6: the frequency of a printed position is
@@ -1674,7 +1691,7 @@ class League(rt.Machine):
 
     # III-A: the next spin is
     def next_spin(self) -> Spin:
-        if self.phase == "throne pack" or self.packs_opened == 0:
+        if self.phase == "throne pack":
             return "Spin 1"
         if self.packs_opened >= self.regulation_length():
             return "OT"
@@ -1880,6 +1897,18 @@ class League(rt.Machine):
             )
         return "regular season"
 
+    # M-2: the winnings of a team are the prizes won whose team is the team
+    def winnings_of_team(self, team: Team) -> tuple[Prize, ...]:
+        return tuple([prize for prize in self.prizes_won if prize.team == team])
+
+    # M-2: the twin-ups of a team are the twins whose receiver is the team
+    def twin_ups_of_team(self, team: Team) -> tuple[Card, ...]:
+        return tuple([card for card in self.twins if self.receiver_of.get(card) == team])
+
+    # M-2: the pulls of a team are the pulled cards whose receiver is the team
+    def pulls_of_team(self, team: Team) -> tuple[Card, ...]:
+        return tuple([card for card in self.pulled_cards if self.receiver_of.get(card) == team])
+
     # M-2: report standings "Standings"
     def report_standings(self) -> Iterator[tuple[object, ...]]:
         for team in TEAMS:
@@ -1931,29 +1960,9 @@ class League(rt.Machine):
                 self.score_of[team],
                 self.is_qualified[team],
                 self.finish_of_team(team),
-                tuple(
-                    [
-                        prize.position
-                        for prize in tuple(
-                            [prize for prize in self.prizes_won if prize.team == team]
-                        )
-                    ]
-                ),
-                len(tuple([card for card in self.twins if self.receiver_of.get(card) == team])),
-                tuple(
-                    [
-                        caption_of_card(card)
-                        for card in rt.paced(
-                            tuple(
-                                [
-                                    card
-                                    for card in self.pulled_cards
-                                    if self.receiver_of.get(card) == team
-                                ]
-                            )
-                        )
-                    ]
-                )
+                tuple([prize.position for prize in self.winnings_of_team(team)]),
+                len(self.twin_ups_of_team(team)),
+                tuple([caption_of_card(card) for card in rt.paced(self.pulls_of_team(team))])
             )
 
     # --- M-3 Shipping lists ---
@@ -2036,14 +2045,29 @@ class League(rt.Machine):
     def holdings_of_text(self, owner: str) -> tuple[Team, ...]:
         return tuple([team for team in TEAMS if self.recipient_of_team(team) == owner])
 
-    # M-3: the parcel size of a team is the team's haul
+    # M-3: the parcel size of a team is the number of the pulls of the team
     def parcel_size_of_team(self, team: Team) -> int:
         return (
-            self.haul_of[team]
-            + len(tuple([card for card in self.junk_pile if self.receiver_of.get(card) == team]))
-            + len(tuple([prize for prize in self.prizes_won if prize.team == team]))
-            + len(tuple([card for card in self.twins if self.receiver_of.get(card) == team]))
+            len(self.pulls_of_team(team))
+            + len(self.winnings_of_team(team))
+            + len(self.twin_ups_of_team(team))
             + (1 if team == self.holder else 0)
+        )
+
+    # M-3: the parcel address of a text called owner is the first of (the address of the holdings o…
+    def parcel_address_of_text(self, owner: str) -> str | None:
+        return rt.first(
+            rt.without(
+                tuple([self.address_of[team] for team in self.holdings_of_text(owner)]), ("",)
+            )
+        )
+
+    # M-3: the parcel code of a text called owner is the first of (the ZIP code of the holdings of…
+    def parcel_code_of_text(self, owner: str) -> str | None:
+        return rt.first(
+            rt.without(
+                tuple([self.zip_code_of[team] for team in self.holdings_of_text(owner)]), ("",)
+            )
         )
 
     # M-3: report packing "Packing lists", private
@@ -2062,18 +2086,8 @@ class League(rt.Machine):
             yield (
                 owner,
                 self.holdings_of_text(owner),
-                rt.first(
-                    rt.without(
-                        tuple([self.address_of[team] for team in self.holdings_of_text(owner)]),
-                        ("",)
-                    )
-                ),
-                rt.first(
-                    rt.without(
-                        tuple([self.zip_code_of[team] for team in self.holdings_of_text(owner)]),
-                        ("",)
-                    )
-                ),
+                self.parcel_address_of_text(owner),
+                self.parcel_code_of_text(owner),
                 sum(
                     tuple([self.parcel_size_of_team(team) for team in self.holdings_of_text(owner)])
                 ),
@@ -2122,6 +2136,16 @@ class League(rt.Machine):
 
     # --- M-4 The board ---
 
+    # M-4: the seated teams are the teams whose division is the open division
+    def seated_teams(self) -> tuple[Team, ...]:
+        return tuple([team for team in TEAMS if DIVISION_OF_TEAM[team] == self.open_division])
+
+    # M-4: the hopeful teams are the seated teams whose prompt is not ""
+    def hopeful_teams(self) -> tuple[Team, ...]:
+        return tuple(
+            [team for team in rt.paced(self.seated_teams()) if self.prompt_of_team(team) != ""]
+        )
+
     # M-4: the next step is
     def next_step(self) -> str:
         if self.phase == "the end":
@@ -2146,7 +2170,7 @@ class League(rt.Machine):
 
     # M-4: report ovals "Ovals"
     def report_ovals(self) -> Iterator[tuple[object, ...]]:
-        for team in tuple([team for team in TEAMS if DIVISION_OF_TEAM[team] == self.open_division]):
+        for team in self.seated_teams():
             yield (
                 team,
                 rt.maybe(self.top_card_of[team], listing_of_card),
@@ -2158,16 +2182,7 @@ class League(rt.Machine):
 
     # M-4: report calls "Say"
     def report_calls(self) -> Iterator[tuple[object, ...]]:
-        for team in rt.paced(
-            tuple(
-                [
-                    team
-                    for team in rt.paced(TEAMS)
-                    if DIVISION_OF_TEAM[team] == self.open_division
-                    and self.prompt_of_team(team) != ""
-                ]
-            )
-        ):
+        for team in rt.paced(self.hopeful_teams()):
             yield (self.prompt_of_team(team),)
 
     # M-4: report step "Next"

@@ -100,7 +100,7 @@ def _declare_values(symbols: Symbols, rule: Rule, grid: Grid) -> None:
 
 def _declare_table(scope: Scope, node: Node, grid: Grid) -> None:
     symbols, is_kind = scope.symbols, node.kind == "kind"
-    marks = read_marks(node, "cards to cut out")
+    marks = read_marks(node, "reading", "house rule", "cards to cut out")
     variables = [
         ir.Variable(each.name, _column_type(symbols, each)) for each in grid.headings[is_kind:]
     ]

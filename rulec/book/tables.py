@@ -79,7 +79,9 @@ def table_block(ruleset: ir.Ruleset, table: ir.Table) -> Block | None:
 def _mark(ruleset: ir.Ruleset, table: ir.Table) -> Mark:
     """A table beside a house rule may hold that rule's figures, and must not pass as published."""
     clause = ruleset.clause[table.origin.clause]
-    mark = mark_of(ruleset, clause.standing, table.origin.amendment)
+    ours: tuple[ir.Standing, ...] = ("reading", "house rule")
+    standing = next((each for each in ours if each in table.marks), clause.standing)
+    mark = mark_of(ruleset, standing, table.origin.amendment)
     if not mark.label and any(each.standing == "house rule" for each in clause.paragraphs):
         return Mark("house rule", "See the house rule")
     return mark
