@@ -41,7 +41,8 @@ class Accounts:
             if waiting
             else "The game is over."
         )
-        for report in self.summary[-1:]:
+        reports = [each for each in self.summary if 0 < len(self.trail.rows(each)) <= _MOST_IN_FULL]
+        for report in reports[-1:]:
             self.of_report(report, None)
         self._rulings_on(None)
 
@@ -133,7 +134,7 @@ class Accounts:
             if not steps:
                 self.teller.say("It has not been played.", 1)
         rest = listed((str(each.id) for each in facts[_MOST_ROWS:]), "and")
-        self._more(len(facts), f"See entries {rest}.")
+        self._more(len(facts), f"See entry {rest}.")
         return bool(facts)
 
     def of_state(self, state: ir.State, value: str | None) -> bool:
@@ -154,9 +155,12 @@ class Accounts:
             for reason in entry.all_reasons()
             if reason.name in ids and (not value or mentions((reason.subject, reason.value), value))
         }
-        for entry, reason in list(uses.values())[-_MOST_ROWS:]:
-            self.teller.say(f"At entry {number_of(entry)}, {self.teller.reason(reason)}")
-        self._more(len(uses), "Name its subject too.")
+        # Of a claim about many subjects, those that it is true of are the news.
+        told = [each for each in uses.values() if each[1].value is not False] or [*uses.values()]
+        for entry, reason in told[-_MOST_ROWS:]:
+            at = "" if any(map(entry_of, reason.subject)) else f": at entry {number_of(entry)}"
+            self.teller.say(f"{self.teller.reason(reason)}{at}")
+        self._more(len(told), "Name its subject too.")
         return bool(uses)
 
     def of_ruling(self, ruling: Ruling) -> None:

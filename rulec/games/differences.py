@@ -125,6 +125,8 @@ class Differences:
             yield f"{entries} entry {first.id}{place}. {self.why_unplayed}".strip()
         if self.is_partial:
             yield "Only what is settled up to there is compared."
+        elif after and not before and self.parties:
+            yield "Whatever is still to be played for counts as not yet won."
         for ruling in self.lapsed:
             answer = json_words(ruling.answer)
             yield f"Ruling {ruling.id} is no longer used: {ruling.question} ({answer})"
@@ -256,4 +258,5 @@ def _as_list(cell: Json) -> list[Json]:
 
 
 def _items(items: Sequence[Json]) -> str:
-    return listed(map(json_words, items), "and", _MOST_ITEMS)
+    counts = Counter(map(json_words, items))
+    return listed((name + f" × {n}" * (n > 1) for name, n in counts.items()), "and", _MOST_ITEMS)

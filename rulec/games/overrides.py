@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from rulec import ir
-from rulec.diagnostics import did_you_mean, listed, problem
+from rulec.diagnostics import RulecError, did_you_mean, listed, problem
 from rulec.games import rulings, subjects
 from rulec.games.facts import Ruling
 from rulec.games.game import Game
@@ -16,6 +16,7 @@ from rulec.games.trail import Trail, entry_of, number_of
 from rulec.games.values import BadValue
 from rulec.runtime import plain, show
 
+_ADVICE = "`rulec rule GAME --for SUBJECT` lists what can be overruled for an entry."
 _SUBJECT_IN_STEP = re.compile(r"(.+) (?:in|at) (\S+ [0-9]+)")
 
 
@@ -105,15 +106,23 @@ def overruling(
     words = (subject if isinstance(subject, str) else " ".join(subject)).strip()
     ids = {each.id for each in subjects.definitions_named(ruleset, definition)}
     if not ids:
-        advice = "`rulec rule GAME --for SUBJECT` lists what can be overruled for an entry."
-        hint = did_you_mean(definition, (each.name for each in ruleset.definitions), advice)
+        names = (each.name for each in ruleset.definitions)
+        hint = _choices(game, words) or did_you_mean(definition, names, _ADVICE)
         raise problem(f"The rules define no `{definition}`.", hint=hint)
     if entry is not None:
         uses = [each for each in overridable(game, entry) if each.definition.id in ids]
         uses = [e for e in uses if not words or words == e.whose or _is_called(game, e, words)]
     else:
         uses = _uses_named(game, ids, words)
-    use = _only(uses, definition, words)
+    whose = f" for `{words}`" if words else ""
+    if not uses:
+        hint = _choices(game, words) or "Only what the game has worked out can be overruled."
+        raise problem(f"This game has not used `{definition}`{whose}.", hint=hint)
+    if len(uses) > 1:
+        names = (f'"{each.whose}"' for each in reversed(uses))
+        hint = f"Say which with `--for`, from the latest back: {listed(names, 'or', 6)}."
+        raise problem(f"This game has used `{definition}`{whose} {len(uses)} times.", hint=hint)
+    (use,) = uses
     return rulings.overriding(game._run, use.step, use.reason, answer, use.is_fleeting)
 
 
@@ -190,16 +199,12 @@ def _is_called(game: Game, use: Use, words: str) -> bool:
     return False
 
 
-def _only(uses: Sequence[Use], definition: str, words: str) -> Use:
-    whose = f" for `{words}`" if words else ""
-    if not uses:
-        hint = "Only what the game has already worked out can be overruled."
-        raise problem(f"This game has not used `{definition}`{whose}.", hint=hint)
-    if len(uses) > 1:
-        names = (f'"{each.whose}"' for each in reversed(uses))
-        hint = f"Say which with `--for`, from the latest back: {listed(names, 'or', 6)}."
-        raise problem(f"This game has used `{definition}`{whose} {len(uses)} times.", hint=hint)
-    return uses[0]
+def _choices(game: Game, words: str) -> str:
+    try:
+        names = dict.fromkeys(f"`{e.definition.name}`" for e in overridable_for(game, words))
+    except RulecError:
+        return ""
+    return f"For `{words}` you can overrule {listed(names, 'or', 6)}." if names else ""
 
 
 def _spelled(value: Any) -> str:

@@ -16,6 +16,7 @@ from rulec.runtime import plain
 _FILLER = {"the", "of", "for", "a", "an", "did", "does", "do", "is", "are", "was", "were"}
 _FILLER |= {"has", "have", "get", "got", "why", "in"}
 _MOST_WORDS = 16
+_SHORTEST_TOPIC = 5
 
 
 def why(game: Game, words: Sequence[str]) -> Explanation:
@@ -24,7 +25,9 @@ def why(game: Game, words: Sequence[str]) -> Explanation:
     phrase = " ".join(words).strip().rstrip("?")
     if not phrase:
         accounts.of_outcome()
-    elif not any(_answer(accounts, *reading) for reading in _readings(phrase)):
+    elif not any(_answer(accounts, *each) for each in _readings(phrase)) and not _topic(
+        accounts, phrase
+    ):
         ruleset = game.rules._ir
         columns = [column.name for report in ruleset.reports for column in report.columns]
         values = [str(ir.plain_value(r.cells[0])) for t in ruleset.tables for r in t.rows]
@@ -98,6 +101,20 @@ def _citation(accounts: Accounts, words: str) -> bool:
     wanted = words.casefold().removeprefix("clause ")
     for clause in accounts.game.rules._ir.clauses:
         if clause.id.casefold() == wanted:
+            accounts.teller.clause(clause)
+            return True
+    return False
+
+
+def _topic(accounts: Accounts, words: str) -> bool:
+    """Words from the title of a report or a clause, such as `Twin Up`."""
+    ruleset, wanted = accounts.game.rules._ir, plain(words)
+    if len(wanted) < _SHORTEST_TOPIC:
+        return False
+    if any(wanted in plain(e.title) and accounts.of_report(e, None) for e in accounts.summary):
+        return True
+    for clause in ruleset.clauses:
+        if wanted in plain(clause.title):
             accounts.teller.clause(clause)
             return True
     return False

@@ -35,6 +35,7 @@ def test_an_answer_lets_the_game_go_on(derby, cli):
         (["--withdraw", "4"], "no ruling 4"),
         (["Cy", "--for", "row 2", "--because", "x"], "needs `--override`"),
         (["Cy", "--override", "ownr", "--because", "x"], "Did you mean `owner`?"),
+        (["Cy", "--override", "team", "--for", "4", "--because", "x"], "can overrule `owner`,"),
         (["Cy", "--override", "owner", "--because", "x"], '"entry 5" or "entry 4"'),
         (["Cy", "--override", "owner", "--for", "Pike", "--because", "x"], "2 times"),
         (["Cy", "--override", "owner", "--for", "Eel", "--because", "x"], "has not used"),

@@ -70,6 +70,7 @@ def test_the_same_question_in_other_words(division, words):
         ("Jets haul", {"I-J"}, [2], "Jets: haul 1"),
         ("top qualifier of AFC East", {"II-H"}, [], "is Bills"),
         ("ii-k", {"II-K"}, None, "and its 10 points"),
+        ("Champions Card", {"III-H"}, [], "It was not applied in this game."),
         ("ruling 1", set(), [], "in force"),
         ("Bills eliminated", {"II-I"}, None, "Nothing is called `eliminated`"),
     ],

@@ -206,4 +206,5 @@ def test_a_kill_at_any_step_leaves_the_old_version_or_the_new(derby, cli, monkey
         assert rulec.load("derby").version == "1.1"
         assert read_folder(FOLDER).drafts == ()
         assert stale_files([rulec.load("derby")], Path("generated")) == []
-    assert versions == ["1.0"] * 5 + ["1.1"] * 2
+    # Only the last step, the writing of the machine, comes after the adoption.
+    assert versions == ["1.0"] * 4 + ["1.1"] * 2

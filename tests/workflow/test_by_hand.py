@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-import pytest
 from attrs import evolve
 
 import rulec
 from rulec.diagnostics import Source
 from rulec.games.differences import differences
-from rulec.games.examples import run_examples
+from rulec.games.examples import run_example, run_examples
 from rulec.games.replaying import replayed
 
 HERE = Path(__file__).parent / "amendments"
@@ -19,13 +18,6 @@ def amended(rules, name):
     rules = rulec.Rules(evolve(rules._texts, drafts=(Source(path.name, path.read_text()),)))
     assert [str(each.failure) for each in run_examples(rules) if each.failure] == []
     return rules
-
-
-@pytest.fixture(scope="module")
-def tied(league):
-    game = rulec.play(league, league._folder / "samples" / "tied.csv")
-    game.rule("Titans", because="A coin was tossed.")
-    return game
 
 
 def test_the_wheel_breaks_ties(league):
@@ -41,13 +33,13 @@ def test_the_wheel_breaks_ties(league):
     assert "Titans" in qualified
 
 
-def test_overtime_starts_from_zero(league, tied):
-    old, new = (
-        tied.report("matchups"),
-        replayed(tied, amended(league, "overtime")).report("matchups"),
-    )
-    assert [row["won"] for row in new] == [row["won"] for row in old]
-    assert sum(row["points"] for row in new) < sum(row["points"] for row in old)
+def test_overtime_starts_from_zero(league):
+    rules = amended(league, "overtime")
+    name = "Only the teams tied for the lead play overtime"
+    (level,) = [each for each in league._ir.examples if each.name == name]
+    kept = rules._texts.drafts[0].text.partition("    replace example")[0]
+    unreplaced = rulec.Rules(evolve(rules._texts, drafts=(Source("draft", kept),)))
+    assert "It is 0 and 0, not 2 and 2" in run_example(unreplaced, level).failure.message
 
 
 def test_a_seventh_position_wins_a_prize(league):
