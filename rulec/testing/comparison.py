@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from rulec import ir
 from rulec.compiler import Rules
@@ -20,13 +20,14 @@ from rulec.testing.improviser import Plan
 from rulec.testing.lockstep import Lockstep, Sort
 from rulec.testing.outcomes import Response, roots
 from rulec.testing.series import Player, Series
-from rulec.testing.shift import shift_between
+from rulec.testing.shift import scout, shift_between
 from rulec.testing.shrinking import Attempt, shrink
 from rulec.testing.stories import Steps, facts_in, rulings_in, story_of
 from rulec.testing.strategies import series_of_plans
 from rulec.testing.workers import Progress, in_order
 
-_SEARCH_WORK = 36_000
+_SCOUTED_GAMES = 12
+_SEARCH_WORK = 30_000
 _SEARCH_GAMES = 300
 _SHRINKING_WORK = 40_000
 _SHORT_ENOUGH = 400
@@ -104,7 +105,7 @@ def compare(
     try:
         shift = shift_between(both, games, executor, progress)
         comparison.shift = shift.to_json(both)
-        leads = [(Plan(both[0].seed, both[0].lineup, game=each), 0) for each in shift.leads]
+        leads = _leads(both, shift.leads, depth, executor, progress)
     except RulecError as error:
         comparison.why_no_shift = error.diagnostics[0].message
     if lead := _search(comparison, leads, depth, executor, progress):
@@ -123,6 +124,27 @@ def changed_clauses(one: Rules, other: Rules) -> list[str]:
         for rules in (one, other)
     )
     return [id for id in after | before if before.get(id, []) != after.get(id, [])]
+
+
+def _leads(
+    both: Sequence[Series],
+    numbers: Sequence[int],
+    depth: int,
+    executor: Executor | None,
+    progress: Progress,
+) -> list[Lead]:
+    """Fast games show where to look: those `numbers` of the series, or another generator's."""
+    seed, lineup = both[0].seed, both[0].lineup
+    if not numbers:
+        others = [each for each in generators_of(both[0].rules._ir) if each != lineup.generator]
+        calls = ((both, each, _SCOUTED_GAMES * depth) for each in others)
+        with contextlib.closing(in_order(executor, scout, calls)) as results:
+            for done, numbers in enumerate(results):
+                progress("Generators", done + 1, len(others))
+                if numbers:
+                    lineup = evolve(lineup, generator=others[done])
+                    break
+    return [(Plan(seed, lineup, game=each), 0) for each in numbers]
 
 
 def _search(
@@ -149,7 +171,8 @@ def _search(
         for lead, sort, length, spent in results:
             comparison.searched += 1
             work += spent
-            progress("Searching", min(work, _SEARCH_WORK * depth), _SEARCH_WORK * depth)
+            expected = min(comparison.searched * _SEARCH_WORK // (work or 1), _SEARCH_GAMES) * depth
+            progress("Searching", comparison.searched, max(comparison.searched, expected))
             if sort:
                 finds.append((sort == "wording", length, lead))
             lengths = [length for is_wording, length, _ in finds if not is_wording]

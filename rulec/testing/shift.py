@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import Any
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from rulec import runtime
+from rulec.diagnostics import RulecError
 from rulec.testing.outcomes import shared_reports
 from rulec.testing.series import Key, Player, Series, batches, rehearse
 from rulec.testing.simulation import is_share
@@ -107,6 +108,15 @@ def shift_between(
         shift.merge(part)
         progress("Games", shift.games, games)
     return shift
+
+
+def scout(both: Sequence[Series], generator: str, games: int) -> list[int]:
+    """The numbers of a few games of one generator that the versions finish differently."""
+    extreme = [evolve(each, lineup=evolve(each.lineup, generator=generator)) for each in both]
+    try:
+        return _play_pairs(extreme, range(1, games + 1)).leads[:_MOST_LEADS]
+    except RulecError:
+        return []
 
 
 def _shared_statistics(both: Sequence[Series]) -> dict[str, bool]:

@@ -145,10 +145,12 @@ class _Shrinker:
         place = 0
         while place < len(self.facts) and self.budget > 0:
             facts, fact = self.facts, self.facts[place]
-            if not any(
-                self._try([*facts[:place], evolve(fact, arguments=each), *facts[place + 1 :]])
-                for each in _simpler(dict(fact.arguments))
-            ):
+            simpler = (
+                evolve(fact, arguments={**fact.arguments, name: each})
+                for name, value in fact.arguments.items()
+                for each in _simpler(value)
+            )
+            if not any(self._try([*facts[:place], each, *facts[place + 1 :]]) for each in simpler):
                 place += 1
 
     def _try(self, facts: list[Fact]) -> bool:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import datetime
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from hypothesis import strategies as st
 
@@ -17,6 +18,8 @@ from rulec.games.values import Json, is_blank
 from rulec.testing.improviser import Plan, needs_improvising
 from rulec.testing.sampling import samples
 from rulec.testing.trial import play_whole_game
+
+T = TypeVar("T")
 
 _WHIMS = (0, 0, 0, 2, 10, 40)
 _ODD_TEXTS = ("", "0", "Zoë O'Neil Jr.", "A / B")
@@ -52,10 +55,10 @@ def _plans(rules: Rules, generators: Sequence[str]) -> list[st.SearchStrategy[Pl
     styles = st.sampled_from(styles_of(rules))
     sides = sides_of(ruleset)
     strategies = st.one_of(
-        [st.fixed_dictionaries(dict.fromkeys(sides, each)) for each in (st.just(""), styles)]
+        [_dictionaries(dict.fromkeys(sides, each)) for each in (st.just(""), styles)]
     )
     values = _Values(ruleset)
-    oddities = st.fixed_dictionaries(
+    oddities = _dictionaries(
         {
             each.name: st.lists(values.of_fields(free), min_size=4, max_size=16)
             for each in ruleset.inputs
@@ -131,9 +134,12 @@ class _Values:
     def of_fields(
         self, fields: Sequence[ir.Variable | ir.Parameter]
     ) -> st.SearchStrategy[dict[str, Json]]:
-        names = [field.name for field in fields]
-        values = st.tuples(*(self.of(field.type) for field in fields))
-        return values.map(lambda each: dict(zip(names, each, strict=True)))
+        return _dictionaries({field.name: self.of(field.type) for field in fields})
+
+
+def _dictionaries(parts: Mapping[str, st.SearchStrategy[T]]) -> st.SearchStrategy[dict[str, T]]:
+    """`fixed_dictionaries` draws differently from one Hypothesis release to the next."""
+    return st.tuples(*parts.values()).map(lambda values: dict(zip(parts, values, strict=True)))
 
 
 def _nearness(number: int) -> tuple[int, int]:

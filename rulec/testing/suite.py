@@ -55,7 +55,8 @@ def test_rules(
         for trial in trials:
             fired |= trial.fired
             if trial.flaw:
-                flawed.setdefault(trial.flaw.identity, trial)
+                known = flawed.get(trial.flaw.identity, trial)
+                flawed[trial.flaw.identity] = min(known, trial, key=lambda each: len(each.steps))
                 if hasty or len(flawed) == _MOST_FLAWS or trial.flaw.check == "finish":
                     break
     for done, trial in enumerate(flawed.values()):
