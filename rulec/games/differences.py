@@ -174,31 +174,33 @@ def _sum(changes: Sequence[Change]) -> Change | None:
 
 def _entries_up_to(longer: Run, shorter: Run) -> int:
     """How many entries `longer` had played at the point where `shorter` stands."""
-
-    def is_in_turn(run: Run, place: int) -> bool:
-        entry = run.entries[place]
-        return entry.fact is not None and not run.ruleset.input[entry.input].can_wait
-
-    turns = [p for p in range(len(shorter.entries)) if is_in_turn(shorter, p)]
+    turns, own = _turns(longer), _turns(shorter)
     start = 0
-    if turns:
-        number = shorter.entries[turns[-1]].after
-        places = [p for p, e in enumerate(longer.entries) if e.fact and e.fact.id == number]
-        if not places:
+    if own:
+        number = list(own)[-1]
+        if number not in turns:
             # The last entry is new, so the other run is compared before the one that is held up.
-            held = {each.id for each in shorter.unplayed}
-            later = (p for p, e in enumerate(longer.entries) if e.fact and e.fact.id in held)
-            return next(later, len(longer.entries))
-        start = places[0] + 1
-    # The steps that the rules then took by themselves are matched by name, as far as they go.
-    steps = Counter(each.input for each in shorter.entries[turns[-1] + 1 if turns else 0 :])
-    stopped_in = shorter.stop.input if isinstance(shorter.stop, Asked) else None
-    for place in range(start, len(longer.entries)):
-        name = longer.entries[place].input
-        if is_in_turn(longer, place) or (steps[name] == 0 and name == stopped_in):
-            return place
-        steps[name] -= 1
-    return len(longer.entries)
+            held = (turns[each.id] for each in shorter.unplayed if each.id in turns)
+            return next(held, len(longer.entries))
+        start = turns[number] + 1
+    end = next((place for place in turns.values() if place >= start), len(longer.entries))
+    # Of the steps that the rules then took by themselves, the last is found by name and count.
+    since = shorter.entries[max(own.values(), default=-1) + 1 :]
+    steps = [each.input for each in since if not each.fact]
+    if not steps:
+        return start
+    places = [place for place in range(start, end) if longer.entries[place].input == steps[-1]]
+    count = steps.count(steps[-1])
+    return places[count - 1] + 1 if count <= len(places) else end
+
+
+def _turns(run: Run) -> dict[int, int]:
+    """The place among the entries of each fact that has to be played in its turn."""
+    return {
+        entry.fact.id: place
+        for place, entry in enumerate(run.entries)
+        if entry.fact and not run.ruleset.input[entry.input].can_wait
+    }
 
 
 def _why_unused(run: Run, fact: Fact) -> str:

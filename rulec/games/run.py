@@ -33,7 +33,6 @@ class Asked(NamedTuple):
     question: runtime.Question
     machine: runtime.Machine
     fact: Fact | None
-    input: str
 
 
 class Refused(NamedTuple):
@@ -249,7 +248,7 @@ class Run:
         try:
             self.machine.INPUTS[entry.input].apply(self.machine, *entry.arguments)
         except runtime.NeedsRuling as stop:
-            asked = Asked(stop.question, self.machine.copy(referee), entry.fact, entry.input)
+            asked = Asked(stop.question, self.machine.copy(referee), entry.fact)
             referee.roll_back(phase)
             return asked
         except (runtime.Refusal, runtime.Fault, RecursionError) as stop:

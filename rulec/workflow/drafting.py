@@ -93,7 +93,7 @@ class _Draft:
         title = spelling.one_line(f"Ruling on the {situation.definition.name} of {whose}")
         is_short = whose and "(" not in whose and len(title) <= _LONGEST_TITLE
         is_short = is_short and not situation.definition.is_predicate
-        return title if is_short else f"Ruling on “{situation.definition.id}”"
+        return title if is_short else f"Ruling on {_matter(situation)}"
 
     def take_in(self, situation: Situation, in_full: bool = False) -> None:
         cause = ""
@@ -171,7 +171,7 @@ class _Draft:
         else:
             whose = f" for {' and '.join(map(show, situation.subject))}" * bool(situation.subject)
             what = (
-                f"overruled {ruling.clause} on “{situation.definition.id}”{whose}:"
+                f"overruled {ruling.clause} on {_matter(situation)}{whose}:"
                 f" {answer} in place of {json_words(ruling.seen)}."
             )
         when = f"In the game “{self.game}” on {ruling.date}"
@@ -195,6 +195,11 @@ class _Draft:
         (found,) = [each for each in rules._ir.examples if each.name == example]
         failure = run_example(rules, found).failure
         return failure.message if failure else ""
+
+
+def _matter(situation: Situation) -> str:
+    definition = situation.definition
+    return f"whether {definition.id}" if definition.is_predicate else f"the {definition.name}"
 
 
 def _same_case(one: Provision, other: Provision) -> bool:

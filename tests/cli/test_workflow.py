@@ -19,15 +19,12 @@ def follow_the_loop(cli, sheet):
 
     assert waiting("play", "league", sheet, "--save", "g.game")["clause"] == "II-H"
     cli("rule", "g.game", "Titans", "--because", "A coin was tossed.")
-    assert "Rulings not yet in the rules" in cli("log", "league").stdout
     path = cli("amend", "league", "--from", "g.game").stdout
     assert Path(path.removesuffix("\n")).is_file()
     saved = Path("g.game").read_bytes()
     assert cli("adopt", "league").exit_code == 0
     assert (waiting("play", "league@1.5", sheet) or {}).get("kind") != "ruling"
     assert waiting("play", "league@1.4", sheet)["options"] == ["Jaguars", "Titans"]
-    assert json.loads(cli("log", "league", "--json").stdout)["pending_rulings"] == []
-    assert "already settles" in cli("amend", "league", "--from", "g.game").stderr
     assert Path("g.game").read_bytes() == saved
 
 
@@ -96,3 +93,13 @@ def test_a_pending_ruling_is_found_behind_a_new_question(derby, cli):
     )
     pending = json.loads(cli("log", "derby@draft", "--json").stdout)["pending_rulings"]
     assert [(each["game"], each["answer"]) for each in pending] == [("g.game", 4)]
+
+
+def test_a_ruling_is_listed_until_it_is_in_the_rules(derby, cli):
+    derby("Trout,Bob,1")
+    cli("rule", "g.game", "4", "--because", "Trout are fine fish.")
+    assert "Rulings not yet in the rules:\n  g.game: Ruling 1" in cli("log", "derby").stdout
+    cli("amend", "derby", "--from", "g.game")
+    assert cli("adopt", "derby").exit_code == 0
+    assert "not yet" not in cli("log", "derby").stdout
+    assert "already settles" in cli("amend", "derby", "--from", "g.game").stderr

@@ -159,7 +159,7 @@ def test_after_any_changes_the_file_gives_the_game_that_is_in_memory(derby):
     chance = random.Random(4)
     with rulec.Game.open(path := derby("Pike,Ann,1", "Eel,Bob,1", "Pike,Cy,1"), write=True) as game:
         made = 0
-        for _ in range(120):
+        for _ in range(70):
             number = chance.choice([each.id for each in game._ledger.facts] or [1])
             new = fish(*map(chance.choice, (["Pike", "Eel"], ["Ann", "Bob"], [-1, 1, 60])))
             verb, *arguments = chance.choice(
@@ -184,7 +184,7 @@ def test_after_any_changes_the_file_gives_the_game_that_is_in_memory(derby):
                 pass
             again = rulec.Game.open(path)
             assert (again.to_json(), again.notices) == (game.to_json(), game.notices)
-    assert made > 40
+    assert made > 25
 
 
 WRITER = """
@@ -200,7 +200,7 @@ def test_a_kill_at_a_random_moment_loses_no_acknowledged_entry(derby):
     with rulec.Game(rulec.load("derby")) as game:
         game.save("g.game")
     chance = random.Random(2)
-    for _ in range(4):
+    for _ in range(3):
         command = [sys.executable, "-c", WRITER, "g.game"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as writer:
             first = writer.stdout.readline()

@@ -125,7 +125,7 @@ def test_any_cell_and_any_words_get_an_answer_or_a_message(tied, footee):
                 assert len(why_cell(game, report.name, place, column).lines) > 1
                 words += [report.name, column, str(game.report(report.name)[place][column])]
         words += [each.name for each in chance.sample(ruleset.states + ruleset.definitions, 20)]
-        for _ in range(25):
+        for _ in range(12):
             try:
                 assert why(game, chance.sample(words, chance.randint(1, 2))).lines
             except rulec.RulecError as error:

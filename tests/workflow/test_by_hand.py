@@ -22,6 +22,10 @@ def amended(rules, name):
 
 def test_the_wheel_breaks_ties(league):
     game = rulec.play(amended(league, "wheel"), league._folder / "samples" / "tied.csv")
+    saved = rulec.play(league, league._folder / "samples" / "tied.csv")
+    saved.rule("Titans", because="A coin was tossed.")
+    stopped = differences(saved._run, game._run)
+    assert (stopped.is_partial, stopped.parties) == (True, ())
     spins = 0
     while game.waiting and game.waiting["options"] == ["the wheel is spun for a tie"]:
         division = game._run.machine.state()["open division"]
