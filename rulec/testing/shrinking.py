@@ -156,7 +156,7 @@ class _Shrinker:
     def _try(self, facts: list[Fact]) -> bool:
         if self.budget <= 0 or facts == self.facts:
             return False
-        if (fingerprint := hash(repr(facts))) in self._tried:
+        if (fingerprint := hash((repr(facts), len(self.facts)))) in self._tried:
             return False
         self._tried.add(fingerprint)
         # New entries may finish the game, if it comes out clearly shorter even so.

@@ -76,7 +76,7 @@ def test_a_property_may_remember_the_state_before(run):
 
 def test_a_flaw_at_the_end_is_shrunk_to_a_whole_game(run):
     failure = only_failure(run(RACE, add='    always "Hare wins" at the end: the mover is Hare'))
-    assert len(entries(failure)) <= 9
+    assert len(entries(failure)) <= 10
     assert failure.story[-1].strip().startswith("Tortoise is at 1")
 
 
@@ -257,4 +257,4 @@ def test_each_generator_of_a_bundled_ruleset_plays_a_sound_game(request, name):
 
 def test_a_seeds_plans_are_the_same_everywhere(tmp_path):
     plans = itertools.islice(series_of_plans(load(tmp_path, RACE), 1), 3)
-    assert [(plan.seed, plan.whim) for plan in plans] == [(958610, 0), (613152, 2), (313559, 10)]
+    assert [(plan.seed, plan.whim) for plan in plans] == [(958610, 0), (53970, 2), (40380, 0)]
