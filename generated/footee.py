@@ -563,7 +563,7 @@ TRAITS_OF_ARCHETYPE: Final[dict[Archetype, tuple[Trait, ...]]] = {
 
 
 @functools.lru_cache(maxsize=4096)
-def _play_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tuple[int, ...]:
+def _play_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tuple[float, ...]:
     return rt.running_weights(
         appeal_of_play_card_and_archetype_and_situation_and_yes_or_no(
             play_card, archetype, mood, foul
@@ -573,7 +573,7 @@ def _play_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tup
 
 
 @functools.lru_cache(maxsize=4096)
-def _cover_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tuple[int, ...]:
+def _cover_card_weights(archetype: Archetype, mood: Situation, foul: bool) -> tuple[float, ...]:
     return rt.running_weights(
         fit_of_cover_card_and_archetype_and_situation_and_yes_or_no(
             cover_card, archetype, mood, foul

@@ -543,7 +543,7 @@ KICKER_RATE_OF_MIX: Final[dict[Mix, int]] = {
 
 
 @functools.lru_cache(maxsize=4096)
-def _printed_position_weights() -> tuple[int, ...]:
+def _printed_position_weights() -> tuple[float, ...]:
     return rt.running_weights(
         frequency_of_printed_position(printed_position) for printed_position in PRINTED_POSITIONS
     )

@@ -107,10 +107,6 @@ class Expressions:
             case ir.Field():
                 field = unit.fields[node.record.type.name, node.name]
                 return Code(f"{self.code(node.record).within(ATOM)}.{field}")
-            case ir.Make() if unit.is_fast:
-                identity = ["0"] * unit.ruleset.record[node.type.name].has_identity
-                fields = tuple_of([*map(self, node.values), *identity])
-                return Code(f"tuple.__new__({unit.annotation(node.type)}, {fields})")
             case ir.Make():
                 return Code(f"{unit.annotation(node.type)}({', '.join(map(self, node.values))})")
             case ir.Conditional():
@@ -175,10 +171,6 @@ class Expressions:
         if self.unit.constant(definition):
             return self.unit.globals[thing]
         texts = [self(each) for each in arguments]
-        if thing in self.unit.globals and self._is_few_valued(arguments):
-            constants = (isinstance(each, ir.Literal) for each in arguments)
-            keys = list(zip(texts, constants, strict=True))
-            return self.unit.remembered(self.unit.globals[thing], keys)
         if self.unit.footprints.of_callee(definition).is_random:
             texts.insert(0, "random")
         name = (
@@ -187,11 +179,6 @@ class Expressions:
             else f"self.{self.unit.members[thing]}"
         )
         return f"{name}({', '.join(texts)})"
-
-    def _is_few_valued(self, values: Sequence[ir.Expr]) -> bool:
-        """Whether a fast machine gains by keeping a result for each of their combinations."""
-        forms = {each.type.form for each in values}
-        return self.unit.is_fast and bool(forms) and forms <= {"kind", "truth", "number"}
 
     def _lookup(self, node: ir.Lookup) -> str:
         table = self.unit.ruleset.table[node.table]
@@ -214,11 +201,10 @@ class Expressions:
         text = f"rt.maybe({source.text}, {_function(name, inner(node.body))})"
         return Code(f"bool({text})" if node.type == ir.TRUTH else text)
 
-    def _query(self, node: ir.Query, only_first: bool = False) -> str:
-        name, inner = self.variable(node.variable, node.source.type)
-        body = evolve(inner, in_loop=True).code(node.body)
+    def _query(self, node: ir.Query) -> str:
         if node.operation in ("sort", "pick", "most", "fewest"):
-            return self._measured(node, name, body, only_first)
+            return self._measured(node)
+        name, body = self._turn(node)
         loop = f"for {name} in {self.turns(node)}"
         match node.operation:
             case "filter":
@@ -227,10 +213,15 @@ class Expressions:
                 return f"tuple([{body.text} {loop}])"
         return f"{'any' if node.operation == 'some' else 'all'}({body.text} {loop})"
 
-    def _measured(self, node: ir.Query, name: str, body: Code, only_first: bool) -> str:
+    def _turn(self, node: ir.Query) -> tuple[str, Code]:
+        name, inner = self.variable(node.variable, node.source.type)
+        return name, evolve(inner, in_loop=True).code(node.body)
+
+    def _measured(self, node: ir.Query, only_first: bool = False) -> str:
         """A query that ranks or weighs its items."""
         if node.operation == "pick" and (weights := self._cached_weights(node)):
             return f"rt.pick_weighted(random, {self(node.source)}, {weights})"
+        name, body = self._turn(node)
         value = f"rt.plain({body.text})" if node.body.type == ir.TEXT else body.text
         items, measure = self.items(node.source), _function(name, value)
         if self.unit.workloads.may_run_long(node):
@@ -239,7 +230,7 @@ class Expressions:
             case "sort":
                 return f"tuple(sorted({items}, key={measure}))"
             case "most" if only_first:
-                return f"max({items}, key={measure}, default=None)"
+                return f"rt.first_with_most({items}, {measure})"
             case "pick":
                 return f"rt.pick_by(random, {items}, {measure})"
         return f"rt.with_best({'max' if node.operation == 'most' else 'min'}, {items}, {measure})"
@@ -250,24 +241,24 @@ class Expressions:
         if not self._known_length(node.source) or not unit.is_pure((node.source, node.body)):
             return None
         used = [each for each in ir.walk((node.source, node.body)) if isinstance(each, ir.Local)]
-        free = {each.name: each.type for each in used if each.name in self.locals}
-        outer, parameters = Expressions(unit, {}), []
-        for name, type in free.items():
-            spelled, outer = outer.variable(name, type)
-            parameters.append(f"{spelled}: {unit.annotation(type)}")
+        free = {each.name: each for each in used if each.name in self.locals}
+        outer, parameters = type(self)(unit, {}), []
+        for each in free.values():
+            spelled, outer = outer.variable(each.name, each.type)
+            parameters.append(f"{spelled}: {unit.annotation(each.type)}")
         variable, inner = outer.variable(node.variable, node.source.type)
         weights = f"rt.running_weights({inner(node.body)} for {variable} in {outer.turns(node)})"
         function = unit.globals.fresh(f"_{variable}_weights")
         unit.hoisted += ["", "", "@functools.lru_cache(maxsize=4096)"]
         unit.hoisted += [
-            f"def {function}({', '.join(parameters)}) -> tuple[int, ...]:",
+            f"def {function}({', '.join(parameters)}) -> tuple[float, ...]:",
             f"    return {weights}",
             "",
             "",
         ]
         arguments = [self.locals[name].text for name in free]
-        if self._is_few_valued([ir.Local(type, name) for name, type in free.items()]):
-            return unit.remembered(function, [(each, False) for each in arguments])
+        if unit.is_fast and unit.is_few_valued(free.values()):
+            return unit.remembered(function, node, [*zip(free.values(), arguments, strict=True)])
         return f"{function}({', '.join(arguments)})"
 
     def _apply(self, node: ir.Apply) -> Code:
@@ -290,9 +281,6 @@ class Expressions:
                 return Code(self._text(operands))
             case "name":
                 return self.code(operands[0])
-            case "first with most":
-                assert isinstance(operands[0], ir.Query)
-                return Code(self._query(operands[0], only_first=True))
             case "need":
                 return self._need(operands[0], self(operands[1]))
             case "or else":

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeGuard
 
 from rulec import ir
 from rulec.codegen.expressions import AND, NOT, PRODUCT, Code, Expressions
+from rulec.codegen.fast.idioms import FastExpressions
 from rulec.codegen.spelling import comment, string, tuple_of
 from rulec.codegen.unit import Unit
 
@@ -20,11 +22,15 @@ def cited(origin: ir.Origin) -> str:
     return comment(f"{origin.citation}: {origin.words}")
 
 
+def empty_scope(unit: Unit) -> Expressions:
+    return (FastExpressions if unit.is_fast else Expressions)(unit, {})
+
+
 def parameters_of(
     unit: Unit, variables: Sequence[ir.Variable | ir.Parameter]
 ) -> tuple[list[str], Expressions]:
     """Each parameter with its annotation, and the scope in which they are bound."""
-    spell, written = Expressions(unit, {}), []
+    spell, written = empty_scope(unit), []
     for variable in variables:
         name, spell = spell.variable(variable.name, variable.type)
         written.append(f"{name}: {unit.annotation(variable.type)}")
@@ -40,10 +46,12 @@ class Body:
         self._types: dict[str, ir.Type] = {}
 
     def block(self, spell: Expressions, statements: Sequence[ir.Statement]) -> Lines:
-        if not statements:
+        if not statements or (self._unit.is_fast and all(map(_is_alias, statements))):
             yield "pass"
         for statement in statements:
-            if isinstance(statement, ir.Let):
+            if self._unit.is_fast and _is_alias(statement):
+                spell = spell.binding(statement.name, spell.code(statement.value))
+            elif isinstance(statement, ir.Let):
                 value, type = spell(statement.value), statement.value.type
                 is_new, name, spell = self._variable(spell, statement.name, type)
                 needs_type = is_new and type.form in ("list", "optional", "nothing")
@@ -172,6 +180,10 @@ class Body:
         return f"_{self._unit.members['state', state.id]}_key"
 
 
+def _is_alias(statement: ir.Statement) -> TypeGuard[ir.Let]:
+    return isinstance(statement, ir.Let) and isinstance(statement.value, ir.Local)
+
+
 def start_of(spell: Expressions, state: ir.State) -> str:
     if state.key is None:
         return spell(state.start)
@@ -264,9 +276,10 @@ def _adjusting(spell: Expressions, definition: ir.Definition, start: ir.Expr) ->
             "at least": f"total = max(total, {amount})",
             "at most": f"total = min(total, {amount})",
         }[adjustment.operation]
-        if spell.unit.is_fast and adjustment.operation in ("at least", "at most"):
-            beyond = "<" if adjustment.operation == "at least" else ">"
-            step = f"total = _limit if total {beyond} (_limit := {amount}) else total"
+        if spell.unit.is_fast and adjustment.amount and adjustment.operation.startswith("at "):
+            operands = ir.Local(ir.NUMBER, "the total"), adjustment.amount
+            inner = spell.binding("the total", Code("total"))
+            step = f"total = {inner(ir.Apply(ir.NUMBER, adjustment.operation, operands))}"
         yield cited(adjustment.origin)
         yield from _guarded(
             spell, adjustment.condition, [step, *noted(adjustment.origin, adjustment.label)]

@@ -5,10 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from rulec import ir
-from rulec.codegen.expressions import Code, Expressions
-from rulec.codegen.functions import Body, cited, definition_body, indented, parameters_of
+from rulec.codegen.expressions import Code
+from rulec.codegen.fast.steps import STEP
+from rulec.codegen.functions import (
+    Body,
+    cited,
+    definition_body,
+    empty_scope,
+    indented,
+    parameters_of,
+)
 from rulec.codegen.spelling import snake, string, tuple_of
-from rulec.codegen.unit import Build, Unit, literal
+from rulec.codegen.unit import Build, Unit, literal, options_of
 
 RANDOM_ADVICE = "random"
 """Every choice can be left to this strategy, which takes any legal option."""
@@ -67,7 +75,9 @@ class Methods:
         """Procedures that only examples use stay out of a machine that has no examples."""
         ruleset = self._unit.ruleset
         examples = ruleset.examples if self._unit.build is Build.CHECKING else ()
-        return self._unit.footprints.of((ruleset.events, ruleset.inputs, examples))
+        return self._unit.footprints.of(
+            (ruleset.events, ruleset.inputs, ruleset.strategies, examples)
+        )
 
     def _table(self, name: str, entries: Iterable[tuple[str, str]]) -> None:
         self.tables[name] = f"{{{', '.join(f'{string(key)}: {value}' for key, value in entries)}}}"
@@ -111,7 +121,10 @@ class Methods:
         parameters, spell = parameters_of(unit, definition.parameters)
         body = list(definition_body(spell, definition))
         if thing in unit.globals:
-            cache = ["@functools.lru_cache(maxsize=4096)"] if _is_worth_caching(definition) else []
+            subject = [ir.Local(each.type, each.name) for each in definition.parameters]
+            has_memo = unit.is_fast and unit.is_few_valued(subject)
+            is_cached = _is_worth_caching(definition) and not has_memo
+            cache = ["@functools.lru_cache(maxsize=4096)"] if is_cached else []
             heading = f"def {unit.globals[thing]}({', '.join(parameters)}) -> {returns}:"
             self.functions += ["", "", cited(definition.origin), *cache, heading, *indented(body)]
             return
@@ -161,7 +174,7 @@ class Methods:
         parameters = []
         for place, parameter in enumerate(event.parameters):
             before, terms = event.parameters[:place], [string(parameter.name)]
-            if options := _options(parameter):
+            if options := options_of(parameter):
                 terms.append(f"options={term(f'{parameter.name} options when', options, before)}")
             if parameter.condition:
                 terms.append(
@@ -172,7 +185,10 @@ class Methods:
             parts.append(f"parameters={tuple_of(parameters)}")
         if input.chooser:
             parts.append(f"chooser={term('chooser when', input.chooser)}")
-        if advice := self._advice(input):
+        advice = self._advice(input)
+        if step := advice.pop(STEP, None):
+            parts.append(f"step={step}")
+        if advice:
             parts.append(
                 f"advice={{{', '.join(f'{string(key)}: {name}' for key, name in advice.items())}}}"
             )
@@ -188,7 +204,7 @@ class Methods:
             return self._method(origin, name, ["random: rt.Random"], returns, body)
 
         advice = {}
-        is_drawable = all(map(_options, event.parameters))
+        is_drawable = all(map(options_of, event.parameters))
         if input.manner == "chance" or (input.manner == "chosen" and is_drawable):
             advice[""] = method(event.origin, "draw", self._drawing(event, at_random=True))
             if input.manner == "chosen":
@@ -197,17 +213,21 @@ class Methods:
             advice[""] = method(event.origin, "default", self._drawing(event, at_random=False))
         for strategy in unit.ruleset.strategies:
             if strategy.input == event.name:
-                body = list(Body(unit, traced=False).block(Expressions(unit, {}), strategy.body))
-                ending = [] if isinstance(strategy.body[-1], ir.Give) else ["return None"]
+                body = list(Body(unit, traced=False).block(empty_scope(unit), strategy.body))
+                ending = (
+                    []
+                    if strategy.body and isinstance(strategy.body[-1], ir.Give)
+                    else ["return None"]
+                )
                 advice[strategy.name] = method(
                     strategy.origin, f"advise {strategy.name}", body + ending
                 )
         return advice
 
     def _drawing(self, event: ir.Event, at_random: bool) -> Iterable[str]:
-        spell, names = Expressions(self._unit, {}), []
+        spell, names = empty_scope(self._unit), []
         for parameter in event.parameters:
-            options = _options(parameter)
+            options = options_of(parameter)
             assert options
             value = spell.pick(options) if at_random else f"rt.item(1, {spell(options)})"
             if parameter.condition:
@@ -223,11 +243,11 @@ class Methods:
 
     def _rows(self, sort: str, source: ir.Report | ir.Statistic) -> str:
         name = self._unit.members.fresh(snake(f"{sort} {source.name}"))
-        body = Body(self._unit, traced=False).block(Expressions(self._unit, {}), source.body)
+        body = Body(self._unit, traced=False).block(empty_scope(self._unit), source.body)
         return self._method(source.origin, name, (), _ROWS, body)
 
     def _checks(self) -> None:
-        unit, ruleset, spell = self._unit, self._unit.ruleset, Expressions(self._unit, {})
+        unit, ruleset, spell = self._unit, self._unit.ruleset, empty_scope(self._unit)
         self._table(
             "EXAMPLES",
             (
@@ -255,15 +275,6 @@ class Methods:
         self.tables["PROSE"] = (
             f"lambda self: {tuple_of(spell(each.text) for each in ruleset.paragraphs)}"
         )
-
-
-def _options(parameter: ir.Parameter) -> ir.Expr | None:
-    type = parameter.type.present
-    if parameter.options is None and type.form == "kind":
-        return ir.Keys(ir.list_of(type), type.name)
-    if parameter.options is None and type == ir.TRUTH:
-        return ir.Apply(ir.list_of(type), "list", (ir.Literal(type, False), ir.Literal(type, True)))
-    return parameter.options
 
 
 def _is_worth_caching(definition: ir.Definition) -> bool:

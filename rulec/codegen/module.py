@@ -8,8 +8,8 @@ from attrs import frozen
 
 from rulec import ir
 from rulec.codegen.expressions import Expressions
+from rulec.codegen.fast import optimised
 from rulec.codegen.functions import Lines, cited, indented, start_of
-from rulec.codegen.inlining import inlined
 from rulec.codegen.methods import Methods
 from rulec.codegen.spelling import comment, string, tuple_of
 from rulec.codegen.unit import Build, Unit, literal
@@ -35,9 +35,7 @@ class Emitted:
 
 def emit(ruleset: ir.Ruleset, build: Build = Build.PLAIN, wrapped: bool = False) -> Emitted:
     """The same rules always give the same bytes. Only code for people to read needs `wrapped`."""
-    unit = Unit(ruleset, build)
-    if unit.is_fast:
-        unit = Unit(inlined(ruleset, unit.is_pure), build)
+    unit = Unit(optimised(ruleset) if build is Build.FAST else ruleset, build)
     methods = Methods(unit)
     machine = list(_machine(unit, methods))
     body = [
@@ -48,6 +46,7 @@ def emit(ruleset: ir.Ruleset, build: Build = Build.PLAIN, wrapped: bool = False)
         "",
         *unit.hoisted,
         *methods.functions,
+        *unit.fillings.values(),
         "",
         "",
         *machine,

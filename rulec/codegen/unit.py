@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import enum
 import functools
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Sequence
 
 from rulec import ir, runtime
 from rulec.codegen.spelling import TAKEN, Namespace, camel, snake, string, tuple_of
+
+MOST_CELLS = 16_384
+"""In one table that a fast machine fills when it is loaded."""
+_MOST_STEPS_TO_FILL = 3_000_000
 
 _ANNOTATIONS = {
     "number": "int",
@@ -22,7 +27,7 @@ class Build(enum.Enum):
     PLAIN = "plain"
     """For reading: constants folded, nothing recorded."""
     FAST = "fast"
-    """A plain machine for simulations, with small rules inlined and pure ones remembered."""
+    """For simulations: the same game without its announcements, rewritten by `codegen.fast`."""
     TRACING = "tracing"
     """Tells its desk of each step, and lets a ruling override any definition."""
     CHECKING = "checking"
@@ -42,6 +47,8 @@ class Unit:
         self.origins: dict[ir.Origin, int] = {}
         self.hoisted: list[str] = []
         """Module-level lines that the methods turned out to need."""
+        self.fillings: dict[str, str] = {}
+        """By memo, the line that fills it once the functions are defined."""
         self.class_name = self.globals.fresh(camel(ruleset.name))
         for table in ruleset.tables:
             if table.is_kind:
@@ -116,14 +123,34 @@ class Unit:
             self.hoisted.append(f"{name}: Final[{annotation}] = {value}")
         return self.globals[thing]
 
-    def remembered(self, function: str, arguments: Sequence[tuple[str, bool]]) -> str:
-        """A call as a look-up in a memo. Each argument comes with whether it is a constant."""
-        value = f"rt.Memo(lambda *subject: {function}(*subject), {len(arguments)})"
-        memo = self.hoist(("memo", function), f"{function} memo", "rt.Memo", value)
-        keys = [f"[{text}]" for text, _ in arguments]
-        if len(keys) > 1 and arguments[0][1]:
-            memo = self.hoist((memo, keys[0]), memo, "rt.Memo", memo + keys.pop(0))
-        return memo + "".join(keys)
+    def domain(self, type: ir.Type) -> list[str]:
+        """Every value of a type that has few, as Python. Other types give none."""
+        match type.form:
+            case "truth":
+                return ["False", "True"]
+            case "kind":
+                return [literal(row.cells[0]) for row in self.ruleset.table[type.name].rows]
+            case "optional" if values := self.domain(type.item):
+                return [*values, "None"]
+        return []
+
+    def is_few_valued(self, values: Collection[ir.Expr]) -> bool:
+        """Whether a fast machine gains by keeping a result for each of their combinations."""
+        return bool(values) and all(x.type == ir.NUMBER or self.domain(x.type) for x in values)
+
+    def remembered(self, function: str, logic: object, keys: Sequence[tuple[ir.Expr, str]]) -> str:
+        """A call as a look-up in a memo. Each argument comes with its code."""
+        types = tuple(key.type for key, _ in keys)
+        value = f"rt.Memo(lambda *subject: {function}(*subject), {len(keys)})"
+        memo = self.hoist((function, types), f"{function} memo", "rt.Memo", value)
+        if len(keys) > 1 and isinstance(keys[0][0], ir.Literal):
+            value = f"{memo}[{keys[0][1]}]"
+            memo, keys = self.hoist(value, memo, "rt.Memo", value), keys[1:]
+        domains = [self.domain(key.type) for key, _ in keys]
+        work, cells = self.workloads.of(logic), math.prod(len(each) or 1 for each in domains)
+        if cells <= MOST_CELLS and not work.passes and cells * work.steps <= _MOST_STEPS_TO_FILL:
+            self.fillings[memo] = f"{memo} = rt.filled({memo}, {tuple_of(map(tuple_of, domains))})"
+        return memo + "".join(f"[{text}]" for _, text in keys)
 
     def column(self, table: ir.Table, name: str) -> str:
         """A dict from each row's key to its cell. Text keys are in their plain spelling."""
@@ -151,6 +178,15 @@ class Unit:
         value = f"{{{', '.join(f'{string(text)}: {key}' for text, key in found.items())}}}"
         annotation = f"dict[str, {self.annotation(table.keys[0].type)}]"
         return self.hoist(("spellings", table.name), f"{table.name} spellings", annotation, value)
+
+
+def options_of(parameter: ir.Parameter) -> ir.Expr | None:
+    type = parameter.type.present
+    if parameter.options is None and type.form == "kind":
+        return ir.Keys(ir.list_of(type), type.name)
+    if parameter.options is None and type == ir.TRUTH:
+        return ir.Apply(ir.list_of(type), "list", (ir.Literal(type, False), ir.Literal(type, True)))
+    return parameter.options
 
 
 def is_literal(value: ir.Expr) -> bool:

@@ -51,6 +51,7 @@ class Autoplayer:
         self, ruleset: ir.Ruleset, machine: type[runtime.Machine], lineup: Lineup | None = None
     ) -> None:
         self._ruleset = ruleset
+        self._inputs = machine.INPUTS
         self._values = Values(ruleset, machine)
         self._lineup = lineup or Lineup()
         self._streams: list[tuple[int, random.Random]] = []
@@ -66,19 +67,23 @@ class Autoplayer:
             for phase in ruleset.phases
         }
         """What can be played in each phase, in the order in which it is tried."""
-        self._find_only_moves()
+        self._find_steps()
 
     def rewire(self, change: Callable[[Move], Move]) -> None:
         """Replaces each move, to watch it or to alter its advice."""
         self.moves = {phase: [*map(change, moves)] for phase, moves in self.moves.items()}
-        self._find_only_moves()
+        self._find_steps()
 
-    def _find_only_moves(self) -> None:
-        self._only_move = {
-            phase: (moves[0].advise, moves[0].apply, moves[0].stream)
-            for phase, moves in self.moves.items()
-            if len(moves) == 1 and not moves[0].guard and not moves[0].entered_records
-        }
+    def _find_steps(self) -> None:
+        """Where a phase has one move, made in the usual way, the machine may do it in one call."""
+        self._steps: dict[str, tuple[Advice, runtime.Random] | None]
+        self._steps = dict.fromkeys((*self.moves, ir.GAME_OVER))
+        for phase, moves in self.moves.items():
+            if len(moves) == 1 and not moves[0].entered_records:
+                move, terms = moves[0], self._inputs[moves[0].name]
+                is_usual = move[1:4] == (terms.guard, terms.advice.get(""), terms.apply)
+                if terms.step and is_usual:
+                    self._steps[phase] = terms.step, move.stream
 
     def start(self, seed: int, game: int = 1) -> None:
         """Sets the streams for one game of a seed's series."""
@@ -100,13 +105,12 @@ class Autoplayer:
 
     def play_out(self, machine: runtime.Machine) -> None:
         """`next_move` to the end of the game, unchecked and unrecorded, for simulations."""
-        moves, only_move = self.moves, self._only_move.get
+        moves, steps = self.moves, self._steps
         for entry_id in range(1, MOST_ENTRIES):
-            if move := only_move(machine.phase):
-                advise, apply, stream = move
-                if (arguments := advise(machine, stream)) is None:
+            if only_move := steps[machine.phase]:
+                step, stream = only_move
+                if step(machine, stream) is None:
                     raise dead_end(machine.phase)
-                apply(machine, *arguments)
                 continue
             if (phase := machine.phase) == ir.GAME_OVER:
                 return
@@ -153,9 +157,7 @@ class Autoplayer:
         entered = tuple(
             place for place, record in enumerate(records) if record and record.has_identity
         )
-        return Move(
-            input.name, terms.guard, advise, terms.apply, self._stream(input.name), entered
-        )
+        return Move(input.name, terms.guard, advise, terms.apply, self._stream(input.name), entered)
 
     def _by_side(self, terms: runtime.Input, usual: Advice) -> Advice:
         strategies, chooser = self._lineup.strategies, terms.chooser

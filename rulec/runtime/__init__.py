@@ -1,5 +1,7 @@
 """All that generated code imports. It needs only the standard library."""
 
+from bisect import bisect_right
+
 from rulec.runtime.machine import (
     GAME_OVER,
     Desk,
@@ -12,8 +14,8 @@ from rulec.runtime.machine import (
     Rows,
     traced,
 )
+from rulec.runtime.memo import Memo, filled
 from rulec.runtime.pacing import paced, paced_calls
-from rulec.runtime.memo import Memo
 from rulec.runtime.stops import Fault, NeedsRuling, Question, Refusal
 from rulec.runtime.values import (
     LARGEST_NUMBER,
@@ -25,6 +27,7 @@ from rulec.runtime.values import (
     divisor,
     ending,
     first,
+    first_with_most,
     item,
     last,
     maybe,
@@ -64,12 +67,15 @@ __all__ = [
     "Refusal",
     "Report",
     "Rows",
+    "bisect_right",
     "bounded",
     "days_after",
     "distinct",
     "divisor",
     "ending",
+    "filled",
     "first",
+    "first_with_most",
     "item",
     "last",
     "maybe",

@@ -58,6 +58,7 @@ class Input(NamedTuple):
 
     Each of `advice`, by the name of its strategy or generator, takes the machine and a source of
     random numbers. It gives the arguments, or None to pass. The usual one is named "".
+    A fast machine's `step` takes the usual advice and applies it. It too gives None to pass.
     """
 
     apply: Callable[..., None]
@@ -66,6 +67,7 @@ class Input(NamedTuple):
     parameters: tuple[Parameter, ...] = ()
     chooser: Callable[[Any], object] | None = None
     advice: Mapping[str, Callable[..., tuple[Any, ...] | None]] = {}
+    step: Callable[..., tuple[()] | None] | None = None
 
 
 class Report(NamedTuple):
@@ -131,6 +133,8 @@ class Machine:
         self, definition: str, subject: tuple[object, ...], claims: Sequence[tuple[str, T]]
     ) -> T:
         """The value of the exceptions that apply, each cited; the dealer's if they disagree."""
+        if len(claims) == 1:
+            return claims[0][1]
         values = tuple(dict.fromkeys(value for _, value in claims))
         if len(values) == 1:
             return values[0]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
+
+from rulec.runtime.stops import Fault
 
 _MOST_KEYS = 1024
 
@@ -27,3 +29,17 @@ class Memo(dict[Any, Any]):
             self.clear()
         self[key] = value
         return value
+
+
+def filled(memo: Memo, domains: Sequence[Sequence[object]]) -> dict[Any, Any]:
+    """The same results in plain dicts, which are quicker still, as far as keys are listed.
+
+    Where a key leads to a fault the memo stays, so that only a game that gets there meets it.
+    """
+    keys, *others = domains
+    try:
+        values = {key: filled(memo[key], others) if others else memo[key] for key in keys}
+    except Fault:
+        return memo
+    memo.clear()
+    return values or memo

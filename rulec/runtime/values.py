@@ -80,6 +80,16 @@ def with_best(
     return tuple([each for each, value in zip(items, measures, strict=True) if value == top])
 
 
+def first_with_most(items: Sequence[T], measure: Callable[[T], Any]) -> T | None:
+    """For a few items this is quicker than `max`, which calls Python from C."""
+    best, most = None, None
+    for each in items:
+        value = measure(each)
+        if most is None or value > most:
+            best, most = each, value
+    return best
+
+
 def through(low: int, high: int) -> tuple[int, ...]:
     if high - low >= LONGEST:
         raise Fault(f"{low} through {high} is over the limit of {LONGEST:,} items.")
@@ -172,17 +182,17 @@ def pick(random: Random, items: Sequence[T]) -> T:
     return items[int(random() * len(items))]
 
 
-def running_weights(weights: Iterable[int]) -> tuple[int, ...]:
-    """A weight below 0 counts as 0."""
+def running_weights(weights: Iterable[int]) -> tuple[float, ...]:
+    """A weight below 0 counts as 0. Floats compare sooner with a draw, where they are exact."""
     totals = tuple(accumulate(max(weight, 0) for weight in weights))
     if not totals or not totals[-1]:
         raise Fault("There is nothing to pick from: no weight is above 0.")
-    return totals
+    return tuple(map(float, totals)) if totals[-1] < 2**53 else totals
 
 
 def pick_by(random: Random, items: Sequence[T], weight: Callable[[T], int]) -> T:
     return pick_weighted(random, items, running_weights(map(weight, items)))
 
 
-def pick_weighted(random: Random, items: Sequence[T], totals: Sequence[int]) -> T:
+def pick_weighted(random: Random, items: Sequence[T], totals: Sequence[float]) -> T:
     return items[bisect_right(totals, random() * totals[-1])]

@@ -18,7 +18,7 @@ class Stopped(Exception):
 class Lockstep:
     def __init__(self, rules):
         self.ruleset = rules._ir
-        self.questions = []
+        self.questions, self._steps = [], []
         self.interpreted = _Interpreted(rules)
         self.sides = [self.interpreted, _Plain(rules), _Fast(rules), _Tracing(rules)]
         self._agree("the start", lambda side: side.start())
@@ -35,24 +35,38 @@ class Lockstep:
             self._agree(source.name, lambda side, source=source: side.rows(source))
 
     def autoplay(self, seed, generator="", strategy="", most=100_000):
-        """Each side makes up the moves for itself."""
-        for side in self.sides:
-            side.seat(seed, generator, strategy)
+        """Each side makes up the moves for itself. Then a simulation must reach the same end."""
+        simulated = _Fast(self.interpreted.rules)
+        simulated.start()
+        simulated.seat(seed, generator, strategy)
+        self._agree("the seating", lambda side: side.seat(seed, generator, strategy))
         for entry in range(1, most):
             if self.phase == ir.GAME_OVER:
+                simulated.player.play_out(simulated.game)
+                assert simulated.game.state() == self.interpreted.game.state
                 return
             move = self._agree(f"move {entry}", lambda side, entry=entry: side.move(entry))
             assert move, f"stuck in {self.phase}"
             self.enter(*move)
 
     def _agree(self, what, step):
+        self._steps.append(step)
         expected, *others = [side.observe(step) for side in self.sides]
         for side, actual in zip(self.sides[1:], others, strict=True):
-            assert actual == expected, f"the {side.build.value} machine differs at {what}"
+            wanted = self._unannounced(expected, actual) if side.build is Build.FAST else expected
+            assert actual == wanted, f"the {side.build.value} machine differs at {what}"
         self.questions += expected["questions"]
         if "stop" in expected:
             raise Stopped(expected["stop"])
         return others[0]["result"]
+
+    def _unannounced(self, expected, actual):
+        """What the fast machine should show. It skips announcements, and so their faults too."""
+        if actual == {**expected, "said": []}:
+            return actual
+        silent = _Interpreted(self.interpreted.rules)
+        silent.narrating = False
+        return [silent.observe(step) for step in self._steps][-1]
 
 
 class _Side:
@@ -88,8 +102,10 @@ class _Side:
 
 
 class _Interpreted(_Side):
+    narrating = True
+
     def start(self):
-        self.game = reference.Interpreter(self.ruleset, self.dealer)
+        self.game = reference.Interpreter(self.ruleset, self.dealer, self.narrating)
 
     def view(self):
         said, self.game.announcements = self.game.announcements, []

@@ -1,0 +1,153 @@
+"""Measures every side of every speed target in one go, and prints the tables of the manual.
+
+Run `python -m tests.benchmarks.speed`, with the `benchmark` extra. The sides take turns, and each
+keeps its best round in processor time, so that other work on the machine hurts them all alike.
+"""
+
+import math
+import os
+import platform
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import rulec
+from rulec.codegen import Build
+from rulec.versions import bundled_rulesets
+from tests.benchmarks import downs, games
+
+ROUNDS = 9
+SECONDS_A_ROUND = 0.1
+SIMULATED_GAMES = 20_000
+REAL_SHEET = Path(__file__).resolve().parents[3] / "shared/games/2021-contenders-draft-picks.csv"
+
+
+def rates(sides):
+    """Each side takes a count and does that much. Gives how much it does in a second."""
+    counts = {}
+    for name, side in sides.items():
+        side(count := 1)
+        while _seconds(side, count) < SECONDS_A_ROUND:
+            count *= 2
+        counts[name] = count
+    best = dict.fromkeys(sides, math.inf)
+    for _ in range(ROUNDS):
+        for name, side in sides.items():
+            best[name] = min(best[name], _seconds(side, counts[name]))
+    return {name: counts[name] / best[name] for name in sides}
+
+
+def _seconds(side, count):
+    start = time.process_time()
+    side(count)
+    return time.process_time() - start
+
+
+def whole_games(name, others):
+    rules = rulec.load(name)
+    fast, plain = games.on_machine(rules, Build.FAST), games.on_machine(rules, Build.PLAIN)
+    interpreted = games.on_interpreter(rules)
+    assert fast(1).state() == plain(1).state() == interpreted(1).state
+    for play, _ in others.values():
+        assert not (apart := games.footee_differences(fast, play, 2000)), apart
+    sides = {
+        "fast machine": (fast, None),
+        "plain machine": (plain, None),
+        "reference interpreter": (interpreted, 8),
+        **others,
+    }
+    measured = rates({side: _repeating(play) for side, (play, _) in sides.items()})
+    return _compared(f"{name}, games", measured, {side: x for side, (_, x) in sides.items()})
+
+
+def _repeating(play):
+    def side(count):
+        for number in range(1, count + 1):
+            play(number)
+
+    return side
+
+
+def down_and_distance():
+    runs = {"plain machine": downs.in_rulec()}
+    runs |= {f"`{name}`": build() for name, (_, build) in downs.LIBRARIES.items()}
+    plays = downs.plays(2**21)
+    assert len({run(plays[:500]) for run in runs.values()}) == 1
+    measured = rates({name: lambda n, run=run: run(plays[:n]) for name, run in runs.items()})
+    return _compared("downs, events", measured, dict.fromkeys(list(runs)[1:], 15))
+
+
+def _compared(work, measured, targets):
+    ours = next(iter(measured.values()))
+    for side, rate in measured.items():
+        target = targets.get(side)
+        verdict = "met" if ours / rate >= (target or 0) else "**not met**"
+        figures = f"{float(f'{rate:.3g}'):,.{int(rate < 100)}f}", f"{ours / rate:,.1f}×"
+        yield work, side, *figures, f"{target}×: {verdict}" if target else ""
+
+
+def commands(folder):
+    """Each in a new process, with the parser's tables in `folder`."""
+    sample, cache = bundled_rulesets() / "league/samples/game.csv", folder / "cache"
+    sheet = REAL_SHEET if REAL_SHEET.exists() else sample
+    play = ["play", "league", str(sheet)]
+    label = f"`rulec play league SHEET`, {len(sheet.read_bytes().splitlines()) - 1} cards"
+    _timed(play, [cache])
+    yield f"{label}, no parser tables yet", *_timed(play, [folder / f"empty-{n}" for n in range(2)])
+    yield label, *_timed(play, [cache] * 5)
+    for arguments in (
+        ["test", "league"],
+        ["test", "footee"],
+        ["simulate", "footee", "--games", str(SIMULATED_GAMES), "--jobs", "1"],
+    ):
+        yield f"`rulec {' '.join(arguments)}`", *_timed(arguments, [cache])
+
+
+def _timed(arguments, caches):
+    """The least seconds on the clock and in the processor, of one run with each cache folder."""
+    times, environment = [], dict(os.environ)
+    # An installed copy has its bytecode.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    environment["PYTHONPYCACHEPREFIX"] = str(caches[0].with_name("bytecode"))
+    for cache in caches:
+        start, used = time.perf_counter(), _used_by_children()
+        subprocess.run(
+            [sys.executable, "-c", "from rulec.cli import main; main()", *arguments],
+            env={**environment, "XDG_CACHE_HOME": str(cache)},
+            cwd=cache.parent,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+        times.append((time.perf_counter() - start, _used_by_children() - used))
+    return [f"{min(each):.1f}" for each in zip(*times, strict=True)]
+
+
+def _used_by_children():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def print_table(headings, rows):
+    print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def main():
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
+    rows = (
+        *whole_games("league", {}),
+        *whole_games("footee", {"everyday Python": (games.by_hand, 2)}),
+        *down_and_distance(),
+    )
+    print_table(["Work", "Side", "A second", "The first side is", "Target"], rows)
+    with tempfile.TemporaryDirectory() as folder:
+        print_table(["Command", "Seconds", "Processor seconds"], commands(Path(folder)))
+
+
+if __name__ == "__main__":
+    main()
