@@ -128,7 +128,7 @@ class RecordReader:
             text = words.take(words.first) if words.first.lstrip("-").isdecimal() else ""
         elif core.form == "text":
             text = self._text(slot, words)
-        elif core.form == "kind" and "/" not in words.first:
+        elif core.form == "kind":
             text = self._kind(slot, words)
         else:
             text = words.take(words.first)
@@ -166,6 +166,10 @@ class RecordReader:
         kind = slot.type.core
         options = vocabulary.all_values(self._run.ruleset, kind) or ()
         known = vocabulary.of_options(self._run.referee.values, kind, options)
+        if len(items := words.first.split("/")) > 1:
+            words.take(words.first)
+            meant = ((item, known.meanings(item)) for item in items)
+            return "/".join(found[0] if len(found) == 1 else item for item, found in meant)
         typed, found = best_match(words, known)
         if len(found) == 1:
             words.take(typed)

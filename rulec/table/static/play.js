@@ -91,7 +91,7 @@ function enter() {
 function take(choice) {
   line.value = choice.dataset.line ?? line.value;
   line.focus();
-  showHints();
+  return showHints();
 }
 
 function moveAmongChoices(step) {
@@ -146,12 +146,14 @@ document.getElementById("entry").addEventListener("submit", (event) => {
   enter();
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", async ({ target }) => {
   const tab = target.closest("#inputs [data-input]");
   const choice = target.closest("#hints button");
   if (tab) select(tab.dataset.input);
-  if (tab || choice) take(choice ?? tab);
-  if (choice?.hasAttribute("data-enters")) enter();
+  if (tab || choice) await take(choice ?? tab);
+  // A card may still get a mark or a name, so choosing a part of it does not enter it.
+  const isComplete = hints.querySelector(".clear") && !hints.querySelector(".marks");
+  if (choice && (isComplete || choice.matches(".reading button"))) enter();
 });
 
 // Whatever was clicked last, typing goes to the line.

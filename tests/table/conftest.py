@@ -1,0 +1,70 @@
+import pytest
+from starlette.testclient import TestClient
+
+import rulec
+from rulec.cards import Catalogue
+from rulec.table.app import make_app
+from rulec.table.sitting import Sitting
+
+
+@pytest.fixture
+def sit(tmp_path):
+    """Starts a saved game of some rules, with seed 7."""
+    sittings = []
+
+    def start(rules, name=None, catalogue=None):
+        game = rulec.Game(rules)
+        game._seed = 7
+        game.save(tmp_path / (name or f"{len(sittings)}.game"))
+        sittings.append(Sitting(game, catalogue or Catalogue()))
+        return sittings[-1]
+
+    yield start
+    for sitting in sittings:
+        sitting.game.close()
+
+
+class Page:
+    """Makes the requests that the table's page does."""
+
+    def __init__(self, sitting):
+        self.sitting = sitting
+        self.client = TestClient(make_app(sitting), base_url="http://127.0.0.1:8642")
+
+    def get(self, path):
+        response = self.client.get(path)
+        assert response.status_code == 200, response.text
+        return response.text
+
+    def post(self, action, **fields):
+        fields = {"revision": self.sitting.revision, **fields}
+        return self.client.post(f"/do/{action}", json=fields).json()
+
+    def do(self, action, **fields):
+        reply = self.post(action, **fields)
+        assert "problem" not in reply, reply["problem"]
+        return reply["said"]
+
+    def refused(self, action, **fields):
+        before = self.sitting.revision
+        problem = self.post(action, **fields)["problem"]
+        assert self.sitting.revision == before
+        return problem
+
+    def part(self, name, **fields):
+        reply = self.client.post(f"/part/{name}", json=fields).json()
+        return reply.get("html") or reply["problem"]
+
+    def type(self, *lines):
+        for line in lines:
+            self.do("enter", input=self.sitting.offered()[0].name, line=line)
+
+
+@pytest.fixture
+def page_of(sit):
+    return lambda *arguments, **options: Page(sit(*arguments, **options))
+
+
+@pytest.fixture
+def page(page_of, league):
+    return page_of(league)
