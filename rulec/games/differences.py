@@ -133,7 +133,7 @@ class Differences:
 
 
 def differences(before: Run, after: Run) -> Differences:
-    is_held_up = not after.is_over and bool(after.stop or after.unplayed)
+    is_held_up = after.is_held_up and not after.is_over
     reached = _entries_up_to(before, after) if is_held_up else len(before.entries)
     compared = before.rewound(reached) if reached < len(before.entries) else before
     was_unused = {each.id for each in (*before.parked, *before.unplayed)}

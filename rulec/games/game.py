@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -19,7 +20,7 @@ from rulec.games.ledger import Ledger, Line, fact_line, ruling_line
 from rulec.games.referee import Referee
 from rulec.games.run import Asked, Refused, Run, reports_of
 from rulec.games.status import notices_of, waiting_of
-from rulec.games.values import Json
+from rulec.games.values import IDENTITY, Json
 
 
 def fold(rules: Rules, facts: Iterable[Fact], rulings: Iterable[Ruling] = ()) -> Run:
@@ -118,7 +119,7 @@ class Game:
 
     def enter(self, input: str, arguments: Mapping[str, Any] | None = None) -> int:
         """Makes one entry, with its arguments by name, and gives its number."""
-        return self._enter(Fact(input, dict(arguments or {}))).id
+        return self._enter(Fact(input, _as_stored(arguments or {}))).id
 
     def rule(self, answer: str | int | bool, *, because: str, by: str = "") -> None:
         """Answers the open question."""
@@ -137,19 +138,18 @@ class Game:
         if fact.input not in (input.name for input in run.accepted()):
             raise problem(f"The game does not take `{fact.input}` now.", hint=self._next_hint())
         (fact,) = self._ledger.numbered([fact])
-        before = run.unplayed[0].id if run.unplayed else None
+        if run.is_held_up:
+            # The run has gone past the place where a replay meets this fact.
+            self._rewrite([fact_line("enter", fact, run.unplayed[0].id if run.unplayed else None)])
+            return fact
         try:
-            if run.ruleset.input[fact.input].can_wait:
-                run.parked.append(fact)
-            else:
-                run.unplayed.appendleft(fact)
-            run.play()
+            run.play([fact])
             if reason := self._refusal_of(run, fact):
                 # A refused entry has changed nothing, so there is no need to replay.
                 (run.parked if fact in run.parked else run.unplayed).remove(fact)
                 run.play()
             else:
-                self._write([fact_line("enter", fact, before)], run)
+                self._write([fact_line("enter", fact)], run)
         except BaseException:
             self._run = self._replayed(self._ledger)
             raise
@@ -162,12 +162,14 @@ class Game:
         facts = self._ledger.numbered(facts)
         try:
             run = self._run
-            run.play(facts)
+            if run.is_held_up:
+                run = fold(self._rules, [*self._ledger.facts, *facts], self._ledger.rulings)
+            else:
+                run.play(facts)
             if isinstance(run.stop, Refused) and run.stop.fact in facts:
                 raise problem(run.stop.reason, place=run.stop.fact.where)
-            if self.finished and (
-                late := [each for each in run.unplayed if each.id >= facts[0].id] if facts else []
-            ):
+            late = [each for each in run.unplayed if each.id > self._ledger.last_fact]
+            if late and run.is_over and not isinstance(run.stop, Asked):
                 hint = "Remove this row and those after it, or check the packs before it."
                 raise problem("The game is over before this row.", place=late[0].where, hint=hint)
             self._write([fact_line("enter", fact) for fact in facts], run)
@@ -230,7 +232,7 @@ class Game:
 
         def check(given: Iterable[str], known: Sequence[str], what: str) -> None:
             for name in given:
-                if name not in known and name != "#":
+                if name not in known and name != IDENTITY:
                     hint = did_you_mean(
                         str(name), known, f"There is {listed(known, 'and')}." if known else ""
                     )
@@ -249,6 +251,22 @@ class Game:
     def _next_hint(self) -> str:
         waiting = self.waiting
         return waiting["question"] if waiting else "The game is over."
+
+
+def _as_stored(arguments: Mapping[str, Any]) -> dict[str, Json]:
+    """A copy, as a game file would give it back."""
+
+    def plain(value: Any) -> Json:
+        if isinstance(value, datetime.date):
+            return datetime.date.isoformat(value)
+        if isinstance(value, Mapping):
+            return dict(value)
+        raise TypeError(f"no rule takes a value of the type {type(value).__name__}")
+
+    try:
+        return dict(json.loads(json.dumps(arguments, default=plain, allow_nan=False)))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise problem(f"This cannot be entered: {error}.") from None
 
 
 def _with_digest(lines: Sequence[Line], run: Run) -> list[Line]:

@@ -16,7 +16,7 @@ from rulec.diagnostics import Diagnostic, RulecError, did_you_mean, listed, prob
 from rulec.games.facts import Fact
 from rulec.games.referee import Referee
 from rulec.games.trace import Entry
-from rulec.games.values import BadValue, Json, identity_only
+from rulec.games.values import IDENTITY, BadValue, Json, identity_only
 
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ class Run:
         """Facts that can wait, and that the game has had no use for so far."""
         self.stop: Asked | Refused | None = None
         self.watcher: Callable[[Entry | None], None] | None = None
-        self._latest = 0
+        self._latest = self._facts_given = 0
         self._digest = hashlib.sha256()
         self._digested = 0
         inputs = sorted(self.ruleset.inputs, key=lambda input: input.name)
@@ -64,20 +64,27 @@ class Run:
     def is_over(self) -> bool:
         return self.machine.phase == ir.GAME_OVER
 
+    @property
+    def is_held_up(self) -> bool:
+        return bool(self.stop or self.unplayed)
+
     def play(self, facts: Iterable[Fact] = ()) -> None:
         """Goes as far as it can. Raises `RulesFault`, with the state as before the faulty entry."""
-        self.unplayed += facts
+        self.unplayed += (facts := list(facts))
+        self._facts_given += len(facts)
         self.stop = None
-        idle_steps = 0
+        idle_steps, most_idle_steps = 0, _MOST_IDLE_STEPS + 2 * self._facts_given
         while self.stop is None:
             waiting = len(self.unplayed) + len(self.parked)
             if not self._step():
                 return
             idle_steps = idle_steps + 1 if waiting == len(self.unplayed) + len(self.parked) else 0
-            if idle_steps > _MOST_IDLE_STEPS + self._latest * 2:
+            if idle_steps > most_idle_steps:
                 origin = self.ruleset.input[self.entries[-1].input].event.origin
                 raise _fault("The rules take automatic steps without end.", origin, None)
         # What can wait need not wait for the dealer's ruling.
+        while self.unplayed and self._can_wait(self.unplayed[0]):
+            self.parked.append(self.unplayed.popleft())
         while self._play_parked():
             pass
 
@@ -134,6 +141,8 @@ class Run:
                 arguments.append(options[0])
             elif given is None:
                 raise BadValue(f"The {parameter.name} is missing.")
+            elif options is None and isinstance(given, dict) and IDENTITY in given:
+                raise BadValue(f"The {parameter.name} must be a new one, not an earlier entry's.")
             elif options is None:
                 arguments.append(values.decode(parameter.type, given, fact.id))
             else:
@@ -150,7 +159,7 @@ class Run:
             if parameter.options:
                 encoded = identity_only(encoded)
             elif isinstance(encoded, dict):
-                encoded.pop("#", None)
+                encoded.pop(IDENTITY, None)
             if encoded is not None:
                 json[parameter.name] = encoded
         return Fact(input, json)

@@ -68,7 +68,9 @@ class Values:
                 pairs = zip(record.fields, value, strict=False)
                 fields = {field: self.encode(field.type, each) for field, each in pairs}
                 json = {f.name: each for f, each in fields.items() if not is_blank(f.type, each)}
-                return {**json, IDENTITY: value.entry_id} if record.has_identity else json
+                # One that the rules made up has no entry, and is known by its fields.
+                is_entered = record.has_identity and value.entry_id
+                return {**json, IDENTITY: value.entry_id} if is_entered else json
         return value
 
     def decode(self, type: ir.Type, value: Json, entry_id: int = 0) -> Any:
