@@ -676,6 +676,13 @@ def likeness_of_card(card: Card) -> str | None:
     return rt.maybe(player_of_card(card), rt.plain)
 
 
+# M-1: the absence of (a list of texts called names, a list of printed positions called listed…
+def absence_of_list_of_texts_and_list_of_printed_positions(
+    names: tuple[str, ...], listed_positions: tuple[PrintedPosition, ...]
+) -> bool:
+    return not names and not listed_positions
+
+
 # M-1: the fault of (a card, a text called pack, a stage, a stage called earlier stage) is
 def fault_of_card_and_text_and_stage_and_stage(
     card: Card, pack: str, stage: Stage, earlier_stage: Stage
@@ -864,6 +871,10 @@ class League(rt.Machine):
     def next_pack(self) -> int:
         return self.packs_finished + 1
 
+    # I-G: the pack is open if the pack size is more than 0
+    def pack_is_open(self) -> bool:
+        return self.pack_size > 0
+
     # I-G: event a team hits
     def team_hits(self, team: Team, card: Card) -> None:
         began_in = self.phase
@@ -905,7 +916,7 @@ class League(rt.Machine):
 
     # I-G: input the pack ends
     def can_pack_ends(self) -> bool:
-        return self.pack_size > 0
+        return self.pack_is_open()
 
     # I-G: input the pack ends
     def default_pack_ends(self, random: rt.Random) -> tuple[()] | None:
@@ -1715,7 +1726,6 @@ class League(rt.Machine):
     def start_round(self, new_round: Round) -> None:
         self.round = new_round
         self.packs_opened = 0
-        self.entrants = ()
         self.tally_of = dict.fromkeys(TEAMS, 0)
         self.is_revived = dict.fromkeys(TEAMS, False)
         for team in TEAMS:
@@ -2191,7 +2201,7 @@ class League(rt.Machine):
 
     # M-4: report pull "Pulled"
     def report_pull(self) -> Iterator[tuple[object, ...]]:
-        if self.pack_size > 0:
+        if self.pack_is_open():
             yield (
                 rt.short(
                     f"Card {self.pack_size}: {rt.show(rt.maybe(rt.last(self.pulled_cards), caption_of_card))}"
