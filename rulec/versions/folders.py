@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from pathlib import Path
 
 from attrs import frozen
@@ -116,10 +117,12 @@ def _holds_rules(folder: Path) -> bool:
 
 def _read_sources(folder: Path, inside: str) -> dict[str, Source]:
     paths = sorted((folder / inside).glob(f"[!.]*{SUFFIX}"), key=lambda path: path.name)
-    return {
-        inside + path.name: Source(path.as_posix(), decode(read_bytes(path, LARGEST_RULE_FILE)))
-        for path in paths
-    }
+    return {inside + path.name: Source(path.as_posix(), _read_text(path)) for path in paths}
+
+
+def _read_text(path: Path) -> str:
+    """Some editors store an accent apart from its letter, where it would cut a name in two."""
+    return unicodedata.normalize("NFC", decode(read_bytes(path, LARGEST_RULE_FILE)))
 
 
 def _check_lock(

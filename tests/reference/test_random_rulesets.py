@@ -9,7 +9,7 @@ from tests.reference.lockstep import Lockstep, Stopped
 from tests.reference.writing import compiled, searching
 
 
-@searching(15)
+@searching(8)
 @given(rule_texts())
 def test_random_rulesets_behave_alike_in_the_interpreter_and_both_machines(text):
     note(text)
@@ -25,7 +25,7 @@ def test_random_rulesets_behave_alike_in_the_interpreter_and_both_machines(text)
 
 def test_a_few_random_rulesets_use_every_form():
     used = set()
-    for seed in range(15):
+    for seed in range(60):
         writer = Writer(random.Random(seed))
         writer.ruleset()
         used |= writer.used

@@ -1,6 +1,7 @@
 """A rule file means the same however an editor or a word processor saved it."""
 
 import re
+import unicodedata
 
 import pytest
 
@@ -13,7 +14,7 @@ clause II-A "Fines", house rule
     reading: A fine is never
         waived.
     the fine is -3  # A note.
-    table tolls
+    table péages
         | road: text | toll: number | suit    |
         |------------|--------------|---------|
         | "High"     | -2           | hearts  |
@@ -29,7 +30,7 @@ AMENDMENT = """amendment 1.1 "Dearer" on 2026-12-25 under II-A
         replace text "The dealer's fine"
             > The fine is {the fine}.
         replace: the fine is -4
-        replace rows of tolls
+        replace rows of péages
             | road | toll |
             | High | -5   |
     replace example "The dealer's sums"
@@ -53,6 +54,7 @@ SAVED = {
     "curly quotes": lambda text: re.sub(r'"(.*?)"', r"“\1”", text).replace("'", "’").encode(),
     "minus signs": lambda text: text.replace(" -", " −").encode(),
     "non-breaking spaces": lambda text: text.replace(" ", "\u00a0").encode(),
+    "accents apart": lambda text: unicodedata.normalize("NFD", text).encode(),
     "capitals": lambda text: text.upper().encode(),
     "title case": lambda text: text.title().encode(),
 }

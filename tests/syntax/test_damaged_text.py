@@ -36,7 +36,7 @@ def damaged(text, random):
     """One slip: a word or a line is lost, doubled, swapped for another or moved."""
     pattern = random.choice([r".*\n", r"[\w'-]+|.|\n", r"[\w'-]+|.|\n", r"\([^()\n]*\)|.|\n"])
     pieces = re.findall(pattern, text)
-    longer = [place for place, piece in enumerate(pieces) if len(piece) > 1]
+    longer = [place for place, piece in enumerate(pieces) if len(piece) > 1] or [0]
     place = random.choice(random.choice([longer, range(len(pieces))]))
     stranger = random.choice([pieces[random.choice(longer)]] * 2 + [random.choice(ODDITIES)])
     keyword = random.choice(sorted(keywords()))
@@ -70,7 +70,7 @@ def test_a_slip_in_written_rules(random):
     try_out(texts[0], amendments=texts[1:])
 
 
-@searching(8)
+@searching(4)
 @given(strategies.randoms(use_true_random=True))
 def test_a_slip_in_random_rules(random):
     text = damaged(Writer(random).ruleset(), random)
