@@ -98,6 +98,8 @@ def _print_summary(rules: Rules) -> None:
     ruleset, gaps = rules._ir, _gaps(rules._ir)
     counts = f"{len(ruleset.clauses)} clauses, {len(ruleset.examples)} examples"
     console.result(f"{rules.name}@{rules.version} is sound: {counts}.")
+    for draft in rules._texts.drafts:
+        console.result(f"It includes the draft {draft.path}.")
     console.result("It may ask the dealer:" if gaps else "It never asks the dealer.")
     for gap in gaps:
         question = gap["rule"].partition('"')[2].removesuffix('"') or gap["rule"]

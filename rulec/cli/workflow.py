@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulec.cli import console
+from rulec.diagnostics import problem
 
 if TYPE_CHECKING:
     from rulec.workflow.adopting import Review
@@ -53,8 +54,17 @@ def init(directory: Path, as_json: bool) -> None:
     "--from", "file", type=console.FILE, metavar="GAME", help="Draft this game's rulings."
 )
 @click.option("--ruling", "numbers", type=int, multiple=True, metavar="N", help="Only this ruling.")
+@click.option("--examples", is_flag=True, help="Update the older examples that the draft changes.")
+@click.option("--draft", "name", metavar="NAME", help="With --examples: which draft, of several.")
 @console.json_option
-def amend(ruleset: str, file: Path | None, numbers: Sequence[int], as_json: bool) -> None:
+def amend(
+    ruleset: str,
+    file: Path | None,
+    numbers: Sequence[int],
+    examples: bool,
+    name: str | None,
+    as_json: bool,
+) -> None:
     """Draft the next amendment, and print its path."""
     from rulec.games.game import Game
     from rulec.workflow.drafting import draft
@@ -62,6 +72,11 @@ def amend(ruleset: str, file: Path | None, numbers: Sequence[int], as_json: bool
 
     if numbers and not file:
         raise click.UsageError("--ruling needs --from GAME.")
+    if (examples and file) or (name and not examples):
+        raise click.UsageError("--examples goes with --draft, and not with --from.")
+    if examples:
+        _refresh(own_folder(ruleset), name, as_json)
+        return
     earlier = set(own_folder(ruleset).glob("amendments/*"))
     game = Game.open(file) if file else None
     console.messages(game._notices if game else ())
@@ -72,6 +87,12 @@ def amend(ruleset: str, file: Path | None, numbers: Sequence[int], as_json: bool
         console.result(path)
     if path in earlier:
         console.message("This draft was already there, and is left as it is.")
+    for ruling in game._ledger.rulings if game else ():
+        if ruling.is_override and ruling.id in (numbers or [ruling.id]):
+            console.message(
+                f"Ruling {ruling.id} overrode one case. As a rule it would hold for every case just"
+                " like it, in every game. To draft only other rulings, name them with `--ruling N`."
+            )
     advice = "Read it, widen it if you wish" if game else "Fill it in"
     console.message(f"{advice}, then run `rulec adopt {ruleset.partition('@')[0]}`.")
 
@@ -185,6 +206,26 @@ def diff(first: str, second: str, as_json: bool) -> None:
         _print_changes(changes)
     else:
         console.result(f"{names[0]} and {names[1]} say the same.")
+
+
+def _refresh(path: Path, name: str | None, as_json: bool) -> None:
+    from rulec.versions import read_folder
+    from rulec.workflow.adopting import chosen_draft
+    from rulec.workflow.refreshing import refresh_examples
+
+    folder = read_folder(path)
+    if (draft := chosen_draft(folder, name)) is None:
+        raise problem("There is no draft.", hint=f"Start one with `rulec amend {path.name}`.")
+    changes, left = refresh_examples(folder, draft)
+    if as_json:
+        console.result_json({"path": draft.path, "changes": changes, "failing": [*map(str, left)]})
+    else:
+        console.result(draft.path)
+    heading = "Check that you mean each of these:" if changes else "No figure needed to change."
+    console.messages([heading, *(f"  {each}" for each in changes), *left])
+    if left:
+        console.message("Replace the examples that still fail by hand, or mend the draft.")
+        click.get_current_context().exit(console.FAILED)
 
 
 def _print_review(review: Review) -> None:

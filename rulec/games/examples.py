@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
@@ -59,6 +60,19 @@ def run_example(
         failure = Diagnostic(message, place=f"{origin.path}:{origin.line}")
     fired = frozenset(script.program.origins[site] for site in script.fired)
     return Outcome(example, failure, fired, script.line.words if script.line else "")
+
+
+def unmet_expectations(rules: Rules, example: ir.Example) -> dict[ir.Origin, Any]:
+    """What each `expect` gets where it expects otherwise. In a loop it must always get the same."""
+    script = _Lenient(rules)
+    stops = runtime.NeedsRuling, runtime.Fault, runtime.Refusal, RulecError, RecursionError, _Unmet
+    with contextlib.suppress(*stops):
+        script.machine.EXAMPLES[example.name](script.machine)
+    return {
+        script.program.origins[site]: pairs[0][0]
+        for site, pairs in script.results.items()
+        if len(set(pairs)) == 1 and len(set(map(_without_identity, pairs[0]))) == 2
+    }
 
 
 def prose_of(rules: Rules) -> dict[ir.Paragraph, str]:
@@ -169,6 +183,18 @@ class _Script(Referee):
             self._is_playing = False
             self.open(Entry(""))
             self._statements = statements
+
+
+class _Lenient(_Script):
+    """Notes each expectation's two sides, and goes on."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self.results: dict[int, list[tuple[Any, Any]]] = {}
+
+    def expect(self, site: int, sides: Callable[[], tuple[Any, Any]]) -> None:
+        self._play()
+        self.results.setdefault(site, []).append(sides())
 
 
 def _without_identity(value: Any) -> Any:

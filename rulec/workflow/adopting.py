@@ -77,7 +77,7 @@ def review(
     from rulec.testing.suite import test_rules
 
     folder = read_folder(own_folder(ruleset))
-    found = Review(folder, _chosen(folder, draft))
+    found = Review(folder, chosen_draft(folder, draft))
     found.notices += _left_aside(folder, found.draft)
     try:
         before = Rules(folder.texts(), folder.path)
@@ -169,7 +169,7 @@ def _numbered(folder: Folder, draft: Source, tested: Rules) -> Texts:
     return Texts(folder.base, (*tested._texts.amendments, Source(path.as_posix(), text)))
 
 
-def _chosen(folder: Folder, name: str | None) -> Source | None:
+def chosen_draft(folder: Folder, name: str | None) -> Source | None:
     names = [Path(each.path).name for each in folder.drafts]
     if name is not None:
         wanted = Path(name).name
@@ -208,7 +208,7 @@ def _is_shipped(draft: Source) -> bool:
 def _left_aside(folder: Folder, draft: Source | None) -> Iterator[Diagnostic]:
     for other in folder.drafts:
         if other != draft:
-            hint = f"Adopt it with `--draft {Path(other.path).stem}`."
+            hint = f"Adopt it with `--draft {Path(other.path).stem}`, or delete it if unwanted."
             yield Diagnostic("This stays a draft.", place=other.path, hint=hint, severity="notice")
 
 
@@ -225,6 +225,10 @@ def _omissions(changes: Sequence[ClauseChange]) -> Iterator[Diagnostic]:
             yield Diagnostic(
                 "This amendment changes no clause's text.", hint=hint, severity="warning"
             )
+    elif changes and not any(not rule.is_check for each in changes for rule in each.logic):
+        message = "This amendment changes only words: the game will be refereed as before."
+        hint = "If the words promise points or a new result, the clause's logic must say so too."
+        yield Diagnostic(message, hint=hint, severity="warning")
 
 
 def _with_advice(failure: Diagnostic, before: Rules, review: Review) -> Diagnostic:
@@ -233,7 +237,7 @@ def _with_advice(failure: Diagnostic, before: Rules, review: Review) -> Diagnost
         if f'"{example.name}"' in failure.message and example.name not in rewritten:
             hint = (
                 f'If the draft means to change this, add `replace example "{example.name}"`'
-                " to it, with the lines that hold now."
+                f" to it. `rulec amend {before.name} --examples` does that for changed figures."
             )
             return evolve(failure, hint=hint)
     return failure

@@ -139,7 +139,7 @@ def _conditions(ruleset: ir.Ruleset, situation: Situation, in_full: bool) -> Ite
         if not entry_of(value):
             yield f"the {parameter.name} is {spelling.literal(ruleset, parameter.type, value)}"
         elif in_full or parameter.name not in spoken_of:
-            yield from _fields(ruleset, definition, parameter, value)
+            yield from _fields(ruleset, parameter, value)
     for formula, words, value in seen:
         if not isinstance(formula, ir.Local) and not _holds_an_entry(value):
             yield f"{spelling.operand(words)} is {spelling.literal(ruleset, formula.type, value)}"
@@ -147,18 +147,13 @@ def _conditions(ruleset: ir.Ruleset, situation: Situation, in_full: bool) -> Ite
         yield from _state(ruleset, situation)
 
 
-def _fields(
-    ruleset: ir.Ruleset, definition: ir.Definition, parameter: ir.Variable, record: Any
-) -> Iterator[str]:
-    """A blank field is named only if the definition looks at it."""
-    used = [ruleset.definition[each] for each in ir.Footprints(ruleset).of(definition).definitions]
-    read = {each.name for each in ir.walk((definition, *used)) if isinstance(each, ir.Field)}
+def _fields(ruleset: ir.Ruleset, parameter: ir.Variable, record: Any) -> Iterator[str]:
+    """Blank fields too: a ruling on a plain card says nothing of a signed one."""
     for field, value in zip(
         ruleset.record[parameter.type.present.name].fields, record, strict=False
     ):
-        if field.name in read or not spelling.is_empty(field.type, value):
-            spelled = spelling.literal(ruleset, field.type, value)
-            yield f"the {parameter.name}'s {field.name} is {spelled}"
+        spelled = spelling.literal(ruleset, field.type, value)
+        yield f"the {parameter.name}'s {field.name} is {spelled}"
 
 
 def _state(ruleset: ir.Ruleset, situation: Situation) -> Iterator[str]:
