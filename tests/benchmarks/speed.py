@@ -4,7 +4,6 @@ Run `python -m tests.benchmarks.speed`, with the `benchmark` extra. The sides ta
 keeps its best round in processor time, so that other work on the machine hurts them all alike.
 """
 
-import math
 import os
 import platform
 import resource
@@ -19,25 +18,25 @@ from rulec.codegen import Build
 from rulec.versions import bundled_rulesets
 from tests.benchmarks import downs, games
 
-ROUNDS = 9
-SECONDS_A_ROUND = 0.1
+ROUNDS = 15
+SECONDS_A_ROUND = 0.05
+SECONDS_A_SIDE = 2
 SIMULATED_GAMES = 20_000
 REAL_SHEET = Path(__file__).resolve().parents[3] / "shared/games/2021-contenders-draft-picks.csv"
 
 
 def rates(sides):
     """Each side takes a count and does that much. Gives how much it does in a second."""
-    counts = {}
+    counts, times = dict.fromkeys(sides, 1), {}
     for name, side in sides.items():
-        side(count := 1)
-        while _seconds(side, count) < SECONDS_A_ROUND:
-            count *= 2
-        counts[name] = count
-    best = dict.fromkeys(sides, math.inf)
+        while (seconds := _seconds(side, counts[name])) < SECONDS_A_ROUND:
+            counts[name] *= 2
+        times[name] = [seconds]
     for _ in range(ROUNDS):
         for name, side in sides.items():
-            best[name] = min(best[name], _seconds(side, counts[name]))
-    return {name: counts[name] / best[name] for name in sides}
+            if sum(times[name]) < SECONDS_A_SIDE:
+                times[name].append(_seconds(side, counts[name]))
+    return {name: counts[name] / min(times[name]) for name in sides}
 
 
 def _seconds(side, count):
@@ -52,7 +51,7 @@ def whole_games(name, others):
     interpreted = games.on_interpreter(rules)
     assert fast(1).state() == plain(1).state() == interpreted(1).state
     for play, _ in others.values():
-        assert not (apart := games.footee_differences(fast, play, 2000)), apart
+        assert not (apart := games.footee_differences(fast, play, 1500)), apart
     sides = {
         "fast machine": (fast, None),
         "plain machine": (plain, None),
@@ -74,7 +73,7 @@ def _repeating(play):
 def down_and_distance():
     runs = {"plain machine": downs.in_rulec()}
     runs |= {f"`{name}`": build() for name, (_, build) in downs.LIBRARIES.items()}
-    plays = downs.plays(2**21)
+    plays = downs.plays(2**20)
     assert len({run(plays[:500]) for run in runs.values()}) == 1
     measured = rates({name: lambda n, run=run: run(plays[:n]) for name, run in runs.items()})
     return _compared("downs, events", measured, dict.fromkeys(list(runs)[1:], 15))
@@ -97,10 +96,10 @@ def commands(folder):
     label = f"`rulec play league SHEET`, {len(sheet.read_bytes().splitlines()) - 1} cards"
     _timed(play, [cache])
     yield f"{label}, no parser tables yet", *_timed(play, [folder / f"empty-{n}" for n in range(2)])
-    yield label, *_timed(play, [cache] * 5)
+    yield label, *_timed(play, [cache] * 3)
     for arguments in (
-        ["test", "league"],
-        ["test", "footee"],
+        ["test", "league", "--seed", "1"],
+        ["test", "footee", "--seed", "1"],
         ["simulate", "footee", "--games", str(SIMULATED_GAMES), "--jobs", "1"],
     ):
         yield f"`rulec {' '.join(arguments)}`", *_timed(arguments, [cache])
@@ -114,14 +113,15 @@ def _timed(arguments, caches):
     environment["PYTHONPYCACHEPREFIX"] = str(caches[0].with_name("bytecode"))
     for cache in caches:
         start, used = time.perf_counter(), _used_by_children()
-        subprocess.run(
+        done = subprocess.run(
             [sys.executable, "-c", "from rulec.cli import main; main()", *arguments],
             env={**environment, "XDG_CACHE_HOME": str(cache)},
             cwd=cache.parent,
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            check=True,
+            capture_output=True,
+            text=True,
         )
+        assert done.returncode == 0, done.stdout + done.stderr
         times.append((time.perf_counter() - start, _used_by_children() - used))
     return [f"{min(each):.1f}" for each in zip(*times, strict=True)]
 

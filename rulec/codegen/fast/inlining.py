@@ -16,7 +16,7 @@ from rulec.codegen.unit import Build, Unit
 T = TypeVar("T")
 
 # In nodes. These bound the growth of the code, and how deeply Python must nest it.
-_LARGEST_EXPRESSION = 120
+_LARGEST_EXPRESSION = 90
 _LARGEST_PROCEDURE = 400
 _DEEPEST_PROCEDURE = 10
 
