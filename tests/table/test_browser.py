@@ -100,11 +100,11 @@ def test_a_footee_game_against_the_coach(tab, tmp_path):
         overlay = tab.context.new_page()
         overlay.goto(f"{server.url}overlay")
         tab.goto(server.url)
-        # The Admirals have no Tempo to be asked about.
-        tab.get_by_role("button", name="Admirals").click()
+        # The Oxen have no Tempo to be asked about.
+        tab.get_by_role("button", name="Oxen").click()
         with changing(tab):
             tab.keyboard.type("jack\n")
-        overlay.get_by_text("Admirals (home)").wait_for()
+        overlay.get_by_text("Oxen (home)").wait_for()
         overlay.close()
         lines = {"the offense calls": "rb run", "the defense calls": "tampa"}
         while due := tab.evaluate("document.querySelector('[aria-pressed=true]')?.dataset.input"):
@@ -114,6 +114,6 @@ def test_a_footee_game_against_the_coach(tab, tmp_path):
 
     game = rulec.Game.open(server.game)
     (result,) = game.report("result")
-    assert f"Admirals {result['home']}, Jackals {result['away']}" in final
+    assert f"Oxen {result['home']}, Jackals {result['away']}" in final
     calls = {row["play"] for row in game.report("plays") if row["offense"] == "home"}
     assert calls == {"RB Run", None}
