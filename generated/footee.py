@@ -2108,6 +2108,10 @@ class Footee(rt.Machine):
             or EXTRA_FACES_OF_EVENT_CARD[self.event] + EXTRA_WEIGHT_OF_EVENT_CARD[self.event] > 0
         )
 
+    # H-6: the tempo is advised if the down is 3 and the event is unkind
+    def tempo_is_advised(self) -> bool:
+        return self.down == 3 and self.event_is_unkind()
+
     # H-6: strategy for the offense calls
     def advise_offense_calls(
         self, random: rt.Random
@@ -2119,9 +2123,7 @@ class Footee(rt.Machine):
         mood = self.situation()
         foul = self.weather_is_foul()
         call = rt.pick_weighted(random, PLAY_CARDS, _play_card_weights(archetype, mood, foul))
-        return (
-            "go", call, self.down == 3 and self.event_is_unkind() if self.tempo_is_ready else None
-        )
+        return ("go", call, self.tempo_is_advised() if self.tempo_is_ready else None)
 
     # H-6: strategy for the offense weighs a reroll
     def advise_offense_weighs_reroll(self, random: rt.Random) -> tuple[bool] | None:
@@ -2167,6 +2169,28 @@ class Footee(rt.Machine):
     def plays_of_side(self, side: Side) -> tuple[Snap, ...]:
         return tuple([snap for snap in self.scrimmage_plays() if snap.offense == side])
 
+    # M-1: the yardage of (a side, a sort) is the sum of the yards of (the plays of the side whose…
+    def yardage_of_side_and_sort(self, side: Side, sort: Sort) -> int:
+        return sum(
+            tuple(
+                [
+                    rt.need(number, "the yards of (the plays of the side whose sort is the sort)")
+                    for number in tuple(
+                        [
+                            snap.yards
+                            for snap in tuple(
+                                [snap for snap in self.plays_of_side(side) if snap.sort == sort]
+                            )
+                        ]
+                    )
+                ]
+            )
+        )
+
+    # M-1: the count of (a side, a result) is the number of the plays of the side whose result is t…
+    def count_of_side_and_result(self, side: Side, result: Result) -> int:
+        return len(tuple([snap for snap in self.plays_of_side(side) if snap.result == result]))
+
     # M-1: the finish of a side is
     def finish_of_side(self, side: Side) -> str | None:
         if self.phase != "the end":
@@ -2205,61 +2229,18 @@ class Footee(rt.Machine):
                     self.franchise_of[side],
                     self.score_of[side],
                     len(self.plays_of_side(side)),
-                    sum(
-                        tuple(
-                            [
-                                rt.need(
-                                    number, "the yards of (the plays of the side whose sort is run)"
-                                )
-                                for number in tuple(
-                                    [
-                                        snap.yards
-                                        for snap in tuple(
-                                            [
-                                                snap
-                                                for snap in self.plays_of_side(side)
-                                                if snap.sort == "run"
-                                            ]
-                                        )
-                                    ]
-                                )
-                            ]
-                        )
-                    ),
-                    sum(
-                        tuple(
-                            [
-                                rt.need(
-                                    number,
-                                    "the yards of (the plays of the side whose sort is pass)"
-                                )
-                                for number in tuple(
-                                    [
-                                        snap.yards
-                                        for snap in tuple(
-                                            [
-                                                snap
-                                                for snap in self.plays_of_side(side)
-                                                if snap.sort == "pass"
-                                            ]
-                                        )
-                                    ]
-                                )
-                            ]
-                        )
-                    ),
-                    len(
-                        tuple([snap for snap in self.plays_of_side(side) if snap.result == "sack"])
-                    ),
-                    len(
-                        tuple(
-                            [snap for snap in self.plays_of_side(side) if snap.result == "turnover"]
-                        )
-                    ),
+                    self.yardage_of_side_and_sort(side, "run"),
+                    self.yardage_of_side_and_sort(side, "pass"),
+                    self.count_of_side_and_result(side, "sack"),
+                    self.count_of_side_and_result(side, "turnover"),
                     self.finish_of_side(side)
                 )
 
     # --- M-2 The board ---
+
+    # M-2: a side is in-possession if the side is the offense and the game is not over and the game…
+    def side_is_in_possession(self, side: Side) -> bool:
+        return side == self.offense and self.phase != "the end" and self.phase != "toss"
 
     # M-2: report score "Score"
     def report_score(self) -> Iterator[tuple[object, ...]]:
@@ -2268,7 +2249,7 @@ class Footee(rt.Machine):
                 yield (
                     rt.short(f"{self.franchise_of[side]} ({side})"),
                     self.score_of[side],
-                    side == self.offense and self.phase != "the end" and self.phase != "toss"
+                    self.side_is_in_possession(side)
                 )
 
     # M-2: report field "Field"

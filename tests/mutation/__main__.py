@@ -14,9 +14,9 @@ from tests.mutation.judging import BY_EXAMPLE, BY_PROPERTY, INVALID, SURVIVED, B
 @click.argument("ruleset")
 @click.option(
     "--games",
-    default=3,
+    default=2,
     type=click.IntRange(0),
-    help="Games for each mutant that passes the examples.",
+    help="Games for each mutant of play that passes the examples.",
 )
 @click.option(
     "--survivors",

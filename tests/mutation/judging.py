@@ -10,7 +10,7 @@ from rulec.games.examples import run_example, run_examples
 from rulec.testing.strategies import series_of_plans
 from rulec.testing.trial import try_plan
 from rulec.versions import assemble
-from tests.mutation.mutants import mutants_of, origins_in
+from tests.mutation.mutants import PLAY, mutants_of, origins_in
 from tests.mutation.patching import Patcher
 from tests.mutation.rechecking import Rechecker
 
@@ -19,7 +19,7 @@ _SEED = 0
 
 
 class Bench:
-    """Each mutant meets every example that could notice it, and then `games` whole games."""
+    """Each mutant meets every example that could notice it, and a mutant of play `games` games."""
 
     def __init__(self, rules, games):
         version = assemble(rules._texts)
@@ -46,8 +46,8 @@ class Bench:
         if isinstance(swap.old, ir.Definition | ir.Procedure):
             origins = origins_in(swap.old)
             outcomes = [each for each in outcomes if not origins.isdisjoint(each.fired)]
-        elif isinstance(swap.old, ir.Report | ir.Sheet):
-            outcomes = []  # No example can read either.
+        elif isinstance(swap.old, ir.Report | ir.Sheet | ir.Strategy) or mutant.is_silence:
+            outcomes = []  # No example can see these.
         with self._patcher.patched(swap) as rules:
             return self._try(rules, mutant, outcomes)
 
@@ -69,7 +69,8 @@ class Bench:
                 # Neighbouring mutants tend to fall to the same example.
                 self._outcomes = sorted(self._outcomes, key=lambda each: each is not outcome)
                 return BY_EXAMPLE
-        if any(try_plan(rules, plan, replays=False).flaw for plan in self._plans):
+        plans = self._plans if mutant.purpose == PLAY else []
+        if any(try_plan(rules, plan, replays=False).flaw for plan in plans):
             return BY_PROPERTY
         return SURVIVED
 

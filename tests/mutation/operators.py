@@ -66,10 +66,16 @@ def edits_of(rule):
 
 
 def _cell_edits(grid):
-    for row in grid.rows:
-        for cell in row.cells.values():
+    keys = grid.columns[: grid.key_count]
+    taken = [{name: row.cells[name].text for name in keys} for row in grid.rows]
+    for row, key in zip(grid.rows, taken, strict=True):
+        for name, cell in row.cells.items():
             if cell.kind == "cell" and re.fullmatch(r"[-+]?\d+", cell.text):
-                yield from (Edit(NUMBER, cell.span, text) for text in _neighbours(cell.text))
+                # Two rows with one key would not compile.
+                texts = (
+                    each for each in _neighbours(cell.text) if {**key, name: each} not in taken
+                )
+                yield from (Edit(NUMBER, cell.span, text) for text in texts)
             elif cell.kind == "cell" and cell.text == "yes":
                 yield Edit(OPERATOR, cell.span, "no")
 

@@ -29,13 +29,13 @@ class Patcher:
     def patched(self, swap):
         """The rules with the swap made. They hold only inside the `with`."""
         unit = self._unit
-        unit.ruleset, unit.origins, unit.hoisted = self._rules._ir, dict(self._origins), []
+        ruleset = swap.made_in(self._rules._ir)
+        unit.ruleset, unit.origins, unit.hoisted = ruleset, dict(self._origins), []
         lines = _Patch(unit).lines(swap.new)
         heading = f"class Mutant({unit.class_name}):"
         source = "\n".join(["from __future__ import annotations", *unit.hoisted, heading, *lines])
         exec(source, self._names)
         program = Program(self._names["Mutant"], tuple(unit.origins))
-        ruleset = swap.made_in(unit.ruleset)
         columns = self._columns(ruleset, swap.new) if swap.field == "tables" else {}
         with mock.patch.dict(self._names, columns):
             yield _PatchedRules(self._rules, ruleset, program)
@@ -77,6 +77,8 @@ class _Patch(Methods):
                 self._event(logic)
             case ir.Input():
                 tables = [self._extended("INPUTS", logic.name, self._input(logic))]
+            case ir.Strategy():
+                return self.lines(unit.ruleset.input[logic.input])
             case ir.Report():
                 tables = [self._extended("REPORTS", logic.name, self._report(logic))]
         methods = (line for lines in self.by_clause.values() for line in lines)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
-from rulec.analysis import data, outputs, play
+from rulec.analysis import data, outputs, play, soundness
 from rulec.analysis.definitions import Definitions
 from rulec.analysis.symbols import Scope, Symbols
 from rulec.diagnostics import RulesError, Source
@@ -49,6 +49,7 @@ class Rechecker:
             **dict.fromkeys(("settlement", "adjustment"), self._definition),
             **dict.fromkeys(("when", "input"), self._happening),
             "procedure": self._procedure,
+            "strategy": self._strategy,
             "report": self._report,
             "sheet": self._sheet,
         }.get(old.node.kind)
@@ -58,21 +59,20 @@ class Rechecker:
         mistakes.clear()
         try:
             swap = check(old, _reparsed(mutant))
+            if self._ways_on(swap.old) != self._ways_on(swap.new):
+                ruleset = swap.made_in(self._ruleset)
+                soundness._check_phases(self._symbols, ruleset, ir.Footprints(ruleset))
         finally:
             if mistakes:
                 raise RulesError(*mistakes)
-        return swap if self._outline(swap.old) == self._outline(swap.new) else None
+        return swap if _types(swap.old) == _types(swap.new) else None
 
-    def _outline(self, logic):
-        """What the checks of other rules, and of the whole ruleset, know of a piece of logic."""
-        if isinstance(logic, ir.Definition):
-            return logic.type
-        event = getattr(logic, "event", logic)
-        if not isinstance(event, ir.Event):
-            return self._footprints.of(logic).goes_to
-        steps = {(each.phases, to) for each in event.handlers for to in self._outline(each)}
-        is_everywhere = sum(not each.phases for each in event.handlers)
-        return steps, [each.type for each in event.parameters], is_everywhere
+    def _ways_on(self, logic):
+        """The phases that it can go to, and from which."""
+        if isinstance(logic, ir.Input | ir.Event):
+            handlers = getattr(logic, "event", logic).handlers
+            return {(each.phases, to) for each in handlers for to in self._ways_on(each)}
+        return self._footprints.of(logic).goes_to
 
     def _among(self, rules, **declarations):
         """The symbols, with only these rules left to check."""
@@ -110,6 +110,12 @@ class Rechecker:
             return Swap("inputs", self._ruleset.input[declared.name], *inputs)
         return Swap("events", self._ruleset.event[declared.name], *events)
 
+    def _strategy(self, old, new):
+        (checked,) = play.check_strategies(self._among([new]))
+        key = checked.input, checked.name
+        before = next(each for each in self._ruleset.strategies if (each.input, each.name) == key)
+        return Swap("strategies", before, checked)
+
     def _report(self, old, new):
         checked = outputs.check_report(Scope.of(self._symbols, new), new.node)
         return Swap("reports", self._ruleset.report[checked.name], checked)
@@ -134,6 +140,13 @@ class Rechecker:
                     rows[number] = evolve(rows[number], cells=tuple(cells))
                     return Swap("tables", table, evolve(table, rows=tuple(rows)))
         return None
+
+
+def _types(logic):
+    """What the checks of other rules know of it."""
+    if isinstance(logic, ir.Input):
+        return [each.type for each in logic.event.parameters]
+    return logic.type if isinstance(logic, ir.Definition) else None
 
 
 def _replaced(rules, old, new):
