@@ -12,7 +12,7 @@ from typing import Literal
 from attrs import field, frozen
 
 _WIDEST_QUOTE = 160
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @frozen
@@ -89,7 +89,7 @@ def mistake(span: Span, message: str, hint: str = "", *others: Label) -> RulesEr
 
 
 def printable(text: str) -> str:
-    """`text` without the control characters that would steer a terminal."""
+    """`text` without the control characters that would steer a terminal, or stray bytes."""
     return _CONTROL.sub("\ufffd", text)
 
 

@@ -37,9 +37,7 @@ def withdrawing(game: Game, number: int) -> list[Line]:
 
 
 def undoing(game: Game) -> list[Line]:
-    if not game._ledger.actions:
-        raise problem("There is nothing to undo.")
-    return [{"undo": True}]
+    return game._undoing()
 
 
 def preview(game: Game, lines: Sequence[Line]) -> Differences:
@@ -63,6 +61,8 @@ def typed_like(game: Game, model: Fact, text: str, keep: bool = False) -> Fact:
     name = " ".join(text.partition(":")[0].casefold().split())
     if name in map(str.casefold, run.ruleset.input):
         return typed.read_entry(run, text)
+    if model.input not in run.ruleset.input:
+        raise problem(f"These rules have no `{model.input}`.", hint='Give it as "INPUT: VALUE, …".')
     return typed.read_values(run, run.ruleset.input[model.input], text, model if keep else None)
 
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import datetime
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 from attrs import evolve
 
 from rulec.compiler import Rules
-from rulec.diagnostics import Diagnostic, did_you_mean, listed, problem
+from rulec.diagnostics import Diagnostic, did_you_mean, listed, printable, problem
 from rulec.games import gamefile, rulings
 from rulec.games.facts import Fact, Ruling
 from rulec.games.journal import Journal
@@ -57,7 +58,7 @@ class Game:
         game._notices += journal.notices
         if contents.digest not in (None, game._run.digest()):
             message = "This game now replays to another result than the one that was saved."
-            hint = "Compare it with your records, and open it with the rulec that played it."
+            hint = f"Compare it with your records. {contents.advice}"
             game._notices.append(
                 Diagnostic(message, hint=hint, place=str(path), severity="warning")
             )
@@ -127,9 +128,26 @@ class Game:
 
     def undo(self) -> None:
         """Takes back the latest entry, correction or ruling. The file keeps it, marked undone."""
-        if not self._ledger.actions:
+        self._rewrite(self._undoing())
+
+    def _undoing(self, count: int = 1) -> list[Line]:
+        if not 0 < count <= len(self._ledger.actions):
             raise problem("There is nothing to undo.")
-        self._rewrite([{"undo": True}])
+        return [{"undo": True}] * count
+
+    @contextmanager
+    def _all_or_none(self) -> Iterator[None]:
+        """The entries made inside it reach the file together, or not at all. None may undo."""
+        journal, ledger, self._journal = self._journal, self._ledger, None
+        try:
+            yield
+            if journal and (lines := self._ledger.actions[len(ledger.actions) :]):
+                journal.append(*_with_digest(lines, self._run))
+        except BaseException:
+            self._ledger, self._run = ledger, self._replayed(ledger)
+            raise
+        finally:
+            self._journal = journal
 
     def _enter(self, fact: Fact) -> Fact:
         """Goes before any facts that the game has not been able to play."""
@@ -186,13 +204,13 @@ class Game:
         if not because.strip():
             hint = "Say in a sentence why you ruled so, with `--because`."
             raise problem("A ruling needs its reason.", hint=hint)
+        because, by = printable(because.strip()), printable(by.strip())
         today, number = datetime.date.today().isoformat(), self._ledger.last_ruling + 1
-        return evolve(ruling, because=because.strip(), by=by.strip(), date=today, id=number)
+        return evolve(ruling, because=because, by=by, date=today, id=number)
 
     def _preview(self, lines: Sequence[Line]) -> Run:
         """The game as it would be with `lines`. Raises if the rules refuse a fact in them."""
-        ledger = self._ledger.copy()
-        ledger.add(lines)
+        ledger = self._ledger_with(lines)
         run = self._replayed(ledger)
         changed = {
             line[verb]["id"] for line in lines for verb in ("enter", "correct") if verb in line
@@ -209,14 +227,18 @@ class Game:
         self._write(lines, self._preview(lines))
 
     def _write(self, lines: Sequence[Line], run: Run) -> None:
+        ledger = self._ledger_with(lines)
+        if self._journal and lines:
+            self._journal.append(*_with_digest(lines, run))
+        self._ledger, self._run = ledger, run
+
+    def _ledger_with(self, lines: Sequence[Line]) -> Ledger:
         ledger = self._ledger.copy()
         try:
             ledger.add(lines)
         except ValueError as error:
             raise problem(f"This cannot be recorded: {error}.") from None
-        if self._journal and lines:
-            self._journal.append(*_with_digest(lines, run))
-        self._ledger, self._run = ledger, run
+        return ledger
 
     def _replayed(self, ledger: Ledger) -> Run:
         return fold(self._rules, ledger.facts, ledger.rulings)

@@ -11,7 +11,10 @@ from attrs import evolve
 from rulec.games.facts import Fact, Ruling
 
 Line = dict[str, Any]
-"""One of `enter` (perhaps `before` a fact), `correct`, `remove`, `rule`, `withdraw` and `undo`."""
+"""One of `enter` (perhaps `before` a fact), `correct`, `remove`, `rule`, `withdraw` and `undo`.
+
+A line with none of these keys, such as the table's note of who sits where, is passed over.
+"""
 
 MOST_FACTS = 50_000
 _ACTIONS = ("enter", "correct", "remove", "rule", "withdraw")
@@ -33,6 +36,7 @@ class Ledger:
         self.actions: list[Line] = []
         """The lines that have not been undone."""
         self.last_fact = self.last_ruling = 0
+        self._entered: set[int] = set()
         self.facts: list[Fact] = []
         self.rulings: list[Ruling] = []
         self.add(lines)
@@ -40,13 +44,19 @@ class Ledger:
     def add(self, lines: Iterable[Line]) -> None:
         applied = len(self.actions)
         for line in lines:
-            if "undo" in line:
+            verbs = [verb for verb in (*_ACTIONS, "undo") if verb in line]
+            if len(verbs) > 1:
+                raise ValueError("a line does two things")
+            if verbs == ["undo"]:
                 if not self.actions:
                     raise ValueError("there is nothing to undo")
                 self.actions.pop()
                 if len(self.actions) < applied:
                     applied, self.facts, self.rulings = 0, [], []
-            elif any(verb in line for verb in _ACTIONS):
+            elif verbs:
+                if (fact := line.get("enter")) and fact["id"] in self._entered:
+                    raise ValueError(f"two entries are numbered {fact['id']}")
+                self._entered |= {fact["id"]} if fact else set()
                 self.actions.append(line)
                 self.last_fact = max(self.last_fact, line.get("enter", {}).get("id", 0))
                 self.last_ruling = max(self.last_ruling, line.get("rule", {}).get("id", 0))
@@ -57,6 +67,7 @@ class Ledger:
         twin = Ledger()
         twin.actions, twin.facts, twin.rulings = [*self.actions], [*self.facts], [*self.rulings]
         twin.last_fact, twin.last_ruling = self.last_fact, self.last_ruling
+        twin._entered = {*self._entered}
         return twin
 
     def numbered(self, facts: Iterable[Fact]) -> list[Fact]:
@@ -82,7 +93,10 @@ class Ledger:
             raise ValueError(f"a game has at most {MOST_FACTS:,} entries")
 
     def _place(self, id: int) -> int:
-        return [fact.id for fact in self.facts].index(id)
+        for place, fact in enumerate(self.facts):
+            if fact.id == id:
+                return place
+        raise ValueError(f"there is no entry {id}")
 
 
 def _fact(json: Mapping[str, Any]) -> Fact:

@@ -97,7 +97,7 @@ class Referee(CalendarDesk):
             if question.seen
             else [question.options] * bool(question.clash)
         )
-        return [runtime.show(value) for value in values]
+        return [self.values.imprint(value, with_identity=False) for value in values]
 
     # What traced code calls.
 

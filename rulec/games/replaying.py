@@ -8,7 +8,7 @@ from pathlib import Path
 from rulec.compiler import Rules
 from rulec.diagnostics import Diagnostic, RulecError, problem
 from rulec.games.game import Game, fold
-from rulec.games.playing import is_game_file
+from rulec.games.gamefile import is_game_file
 from rulec.games.run import Run
 from rulec.games.subjects import ruling_numbered
 
@@ -50,7 +50,7 @@ def saved_games(rules: Rules, named: Iterable[Path] = ()) -> tuple[list[Game], l
             continue
         for path in sorted(place.glob("[!.]*")):
             try:
-                game = Game.open(path) if path.is_file() and is_game_file(path) else None
+                game = Game.open(path) if is_game_file(path) else None
                 if game and game.rules.name == rules.name:
                     games.append(game)
             except RulecError as error:

@@ -7,6 +7,7 @@ fact comes too early they take their default ones. A fact that can wait never ho
 from __future__ import annotations
 
 import hashlib
+import json
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -151,7 +152,7 @@ class Run:
 
     def fact_of(self, input: str, arguments: Sequence[Any]) -> Fact:
         """The fact, with no id yet, that would be played with these arguments."""
-        json: dict[str, Json] = {}
+        given: dict[str, Json] = {}
         for parameter, value in zip(
             self.ruleset.input[input].event.parameters, arguments, strict=True
         ):
@@ -161,8 +162,8 @@ class Run:
             elif isinstance(encoded, dict):
                 encoded.pop(IDENTITY, None)
             if encoded is not None:
-                json[parameter.name] = encoded
-        return Fact(input, json)
+                given[parameter.name] = encoded
+        return Fact(input, given)
 
     def report(self, name: str) -> list[dict[str, Json]]:
         if name not in self.ruleset.report:
@@ -177,17 +178,17 @@ class Run:
         ]
 
     def digest(self) -> str:
-        """Of every effect so far, in words, so that it does not depend on the generated code."""
+        """Of every effect so far. Game files store it, so it must never be worked out otherwise."""
+        imprint = self.referee.values.imprint
         for entry in self.entries[self._digested :]:
             for effect in entry.effects:
-                words = (
-                    effect.operation,
-                    effect.state,
-                    *map(runtime.show, (effect.key, effect.value)),
-                )
-                self._digest.update("\n".join((*words, "")).encode("utf-8", "replace"))
+                change = effect.operation, effect.state, effect.key, effect.value
+                self._digest.update(json.dumps(imprint(change, with_identity=True)).encode())
         self._digested = len(self.entries)
         return self._digest.hexdigest()[:32]
+
+    def is_setup(self, fact: Fact) -> bool:
+        return fact.input in self.ruleset.input and self.ruleset.input[fact.input].is_setup
 
     def _can_wait(self, fact: Fact) -> bool:
         """So can a fact whose input these rules have repealed: it is left unused."""

@@ -43,13 +43,13 @@ def ruling_numbered(game: Game, number: int) -> Ruling:
 
 def facts_named(game: Game, words: str) -> list[Fact]:
     """The entries meant by `12`, `entry 12`, `row 12` of a sheet, or words that they hold."""
-    facts, inputs = game._ledger.facts, game.rules._ir.input
+    facts = game._ledger.facts
     match numbered(words):
         case ("" | "entry", number):
             return [fact_numbered(game, number)]
         case ("row", number):
             rows = [each for each in facts if each.place.endswith(f", row {number}")]
-            rows = [each for each in rows if not inputs[each.input].is_setup] or rows
+            rows = [each for each in rows if not game._run.is_setup(each)] or rows
             if not rows:
                 hint = "Rows are numbered as a spreadsheet shows them, with the headers in row 1."
                 raise problem(f"No entry of this game comes from row {number}.", hint=hint)

@@ -17,6 +17,9 @@ IDENTITY = "#"
 """In a record's JSON, the id of the entry that brought the record into the game."""
 
 LONGEST_TEXT = 2_000
+_LARGEST_IMPRINT = 5_000
+"""Items. A list of lists of lists takes little memory, and would take for ever to write out."""
+_STRAY_BYTE = re.compile(r"[\ud800-\udfff]")
 _YES, _NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0")
 _EMPTY: dict[str, Json] = {"number": 0, "text": "", "truth": False, "optional": None, "list": []}
 
@@ -51,6 +54,7 @@ class Values:
     def __init__(self, ruleset: ir.Ruleset, machine: type[runtime.Machine]) -> None:
         self._ruleset = ruleset
         self._makers = machine.RECORDS
+        self._records = {maker: ruleset.record[name] for name, maker in self._makers.items()}
         self._spellings: dict[str, dict[str, str]] = {}
 
     def encode(self, type: ir.Type, value: Any) -> Json:
@@ -72,6 +76,27 @@ class Values:
                 is_entered = record.has_identity and value.entry_id
                 return {**json, IDENTITY: value.entry_id} if is_entered else json
         return value
+
+    def imprint(self, value: Any, with_identity: bool) -> Json:
+        """A value of any type, for a game file to compare with years later.
+
+        This is part of the file format, so it owes nothing to how rulec words values for people.
+        """
+        room = _LARGEST_IMPRINT
+
+        def imprinted(value: Any) -> Json:
+            nonlocal room
+            if record := self._records.get(type(value)):
+                pairs = zip(record.fields, value, strict=False)
+                json = {field.name: imprinted(each) for field, each in pairs if each}
+                is_named = with_identity and record.has_identity
+                return {**json, IDENTITY: value.entry_id} if is_named else json
+            if isinstance(value, tuple):
+                items, room = value[:room], max(0, room - len(value))
+                return [imprinted(each) for each in items]
+            return value.isoformat() if isinstance(value, datetime.date) else value
+
+        return imprinted(value)
 
     def decode(self, type: ir.Type, value: Json, entry_id: int = 0) -> Any:
         """Checks `value` too. A new record with an identity takes `entry_id` for it."""
@@ -104,6 +129,8 @@ class Values:
             case "text", str():
                 if len(value) > LONGEST_TEXT:
                     raise BadValue(f"A text is over the limit of {LONGEST_TEXT:,} characters.")
+                if _STRAY_BYTE.search(value):
+                    raise BadValue(f"`{value[:60]}` holds bytes that are not UTF-8 text.")
                 return value
             case "number", int() if not isinstance(value, bool):
                 if abs(value) <= runtime.LARGEST_NUMBER:
