@@ -9,6 +9,7 @@ import click
 
 from rulec.cli import console
 from rulec.games.game import Game
+from rulec.games.values import json_words
 from rulec.tabular import write_csv
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -75,7 +76,7 @@ def waiting_text(game: Game, waiting: dict[str, Any]) -> str:
         f"The game waits for the dealer's ruling under {waiting['clause']}{at}.",
         f"  {waiting['question']}",
     ]
-    options = ", ".join(map(str, waiting["options"]))
+    options = ", ".join(map(json_words, waiting["options"]))
     lines.append(f"  Options: {options}" if options else f"  Answer with: {waiting['answer']}")
     command = f'`rulec rule {file or "GAME"} ANSWER --because "…"`'
     lines.append(

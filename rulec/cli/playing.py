@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -15,6 +16,9 @@ from rulec.games import playing
 from rulec.games.game import Game
 from rulec.games.setup import read_setup
 from rulec.games.typed import read_entry
+
+if TYPE_CHECKING:
+    from rulec.cards import Catalogue
 
 _setup_option = click.option(
     "--setup",
@@ -85,21 +89,26 @@ def play(
     with Game(load(ruleset)) as game:
         if report:
             game.report(report)
-        _add_by_hand(game, setups, entries)
-        if seed is None and sheet is None and (interactive or strategies or choices or generator):
+        catalogue = _catalogue(players, checklist) if entries or interactive else None
+        _add_by_hand(game, setups, entries, catalogue)
+        if seed is None and (interactive or (not sheet and (strategies or choices or generator))):
             seed = playing.new_seed()
         if interactive:
-            game._seed = seed = playing.new_seed() if seed is None else seed
+            game._seed = seed
         if sheet or not interactive:
             playing.start(game, sheet, seed, players, checklist, lineup)
+        prompt = None
+        if interactive:
+            from rulec.cli.prompt import Prompt
+
+            # It checks its options, so it comes before the file is made.
+            prompt = Prompt(game, lineup, human, own_dice, explain, catalogue)
         if save:
             game.save(save)
         if game._seed is not None:
             console.message(f"Seed {game._seed}")
-        if interactive:
-            from rulec.cli.prompt import Prompt
-
-            Prompt(game, lineup, human, own_dice, explain).run()
+        if prompt:
+            prompt.run()
         finish(
             game,
             as_json,
@@ -155,9 +164,12 @@ def resume(
     with Game.open(file, write=True) as game:
         if report:
             game.report(report)
-        _add_by_hand(game, setups, entries)
-        if sheet:
-            playing.add_sheet(game, sheet, players, checklist)
+        catalogue = _catalogue(players, checklist) if entries or interactive else None
+        # Whoever mends a mistake runs the whole command again.
+        with game._all_or_none():
+            _add_by_hand(game, setups, entries, catalogue)
+            if sheet:
+                playing.add_sheet(game, sheet, players, checklist)
         if interactive:
             from rulec.cli.prompt import Prompt
 
@@ -165,15 +177,25 @@ def resume(
                 each for each in (seed, game._seed, playing.new_seed()) if each is not None
             )
             console.message(f"Seed {game._seed}")
-            Prompt(game, None, human, own_dice, explain=False).run()
+            Prompt(game, None, human, own_dice, False, catalogue).run()
         elif seed is not None:
             console.message(f"Seed {seed}")
             playing.autoplay(game, seed)
         finish(game, as_json, report)
 
 
-def _add_by_hand(game: Game, setups: Sequence[Path], entries: Sequence[str]) -> None:
+def _catalogue(players: Path | None, checklist: Path | None) -> Catalogue | None:
+    if not (players or checklist):
+        return None
+    from rulec.cards import Catalogue
+
+    return Catalogue.load(players, checklist)
+
+
+def _add_by_hand(
+    game: Game, setups: Sequence[Path], entries: Sequence[str], catalogue: Catalogue | None
+) -> None:
     for path in setups:
         game._extend(read_setup(game._run, path))
     for text in entries:
-        game._enter(read_entry(game._run, text))
+        game._enter(read_entry(game._run, text, catalogue))

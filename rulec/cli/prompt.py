@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import getpass
+import io
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from rich.columns import Columns
@@ -19,10 +20,13 @@ from rulec.games.autoplay import Autoplayer, Lineup, sides_of
 from rulec.games.facts import Fact
 from rulec.games.game import Game
 from rulec.games.typed import read_entry, read_value, read_values, record_of, slots_of
-from rulec.games.values import BadValue, describe
+from rulec.games.values import BadValue, describe, json_words
 from rulec.games.why import why
 from rulec.games.workings import workings_of
 from rulec.runtime import plain
+
+if TYPE_CHECKING:
+    from rulec.cards import Catalogue
 
 _HELP = "At any prompt: undo, why, why WORDS, board, help, quit."
 
@@ -37,13 +41,20 @@ class _Restart(Exception):
 
 class Prompt:
     def __init__(
-        self, game: Game, lineup: Lineup | None, human: str | None, own_dice: bool, explain: bool
+        self,
+        game: Game,
+        lineup: Lineup | None,
+        human: str | None,
+        own_dice: bool,
+        explain: bool,
+        catalogue: Catalogue | None,
     ) -> None:
         self._game = game
         self._ruleset = game.rules._ir
         self._humans = _humans(sides_of(self._ruleset), human)
         self._own_dice = own_dice
         self._explain = explain
+        self._catalogue = catalogue
         self._terminal = Console(highlight=False, stderr=True)
         self._player = Autoplayer(self._ruleset, type(game._run.machine), lineup)
         self._player.start(game._seed or 0, len(game._ledger.facts) + 1)
@@ -52,6 +63,8 @@ class Prompt:
         """How long the ledger was before each thing that a person entered."""
 
     def run(self) -> None:
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
         self._say(_HELP, "dim")
         if self._humans:
             self._say(f"You play {listed(self._humans, 'and')}.", "dim")
@@ -95,7 +108,7 @@ class Prompt:
         before = len(game._ledger.actions)
         if waiting["kind"] == "ruling":
             self._say(f"{waiting['clause']}: {waiting['question']}", "bold yellow")
-            self._say(listed(map(str, waiting["options"]), most=40))
+            self._say(listed(map(json_words, waiting["options"]), most=40))
             answer = self._read("ruling")
             game.rule(answer, because=_line("because"))
         else:
@@ -186,7 +199,9 @@ class Prompt:
         )
         if not text:
             raise _Restart
-        return read_entry(run, text) if is_named or main is None else read_values(run, main, text)
+        if is_named or main is None:
+            return read_entry(run, text, self._catalogue)
+        return read_values(run, main, text, catalogue=self._catalogue)
 
     def _read(self, label: str, is_hidden: bool = False) -> str:
         """The next answer. The prompt's own commands are carried out on the way."""
@@ -210,9 +225,7 @@ class Prompt:
         """Goes back to before the last thing that a person entered."""
         game = self._game
         length = self._own_entries.pop() if self._own_entries else len(game._ledger.actions) - 1
-        if length < 0:
-            raise problem("There is nothing to undo.")
-        game._rewrite([{"undo": True}] * (len(game._ledger.actions) - length))
+        game._rewrite(game._undoing(len(game._ledger.actions) - length))
         self._told = len(game._run.entries)
         self._say("Undone.", "yellow")
         raise _Restart

@@ -249,8 +249,8 @@ def dead_end(phase: str) -> DeadEnd:
     )
 
 
-def endless() -> DeadEnd:
-    return DeadEnd(f"The game has not ended after {MOST_ENTRIES:,} entries.")
+def endless(entries: int = MOST_ENTRIES) -> DeadEnd:
+    return DeadEnd(f"The game has not ended after {entries:,} entries.")
 
 
 def _priority(input: ir.Input) -> int:

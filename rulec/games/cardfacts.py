@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -16,6 +18,8 @@ from rulec.tabular import Row, Table
 
 if TYPE_CHECKING:
     from rulec.cards import Catalogue
+
+_OF_THE_PLAYER = ("position", "drafted by", "traded to")
 
 
 def card_columns(ruleset: ir.Ruleset, record: ir.Record) -> dict[str, ir.Variable]:
@@ -65,6 +69,25 @@ def clean_card(run: Run, fact: Fact, catalogue: Catalogue | None = None) -> Fact
     remarks = (each.message for each in table.notices if not each.message.startswith("Looked up"))
     notes = [completed.get("looked up", ""), *remarks]
     return evolve(fact, arguments={parameter.name: fields}, note=" ".join(filter(None, notes)))
+
+
+def fields_after(
+    ruleset: ir.Ruleset, record: ir.Record, fact: Fact, changes: Mapping[str, Json]
+) -> dict[str, Json]:
+    """The card of `fact` with `changes`. What was looked up for one player is not another's."""
+    given = next(iter(fact.arguments.values()), None)
+    fields: dict[str, Json] = given if isinstance(given, dict) else {}
+    columns = card_columns(ruleset, record)
+    naming = [columns[header].name for header in ("player", "team") if header in columns]
+    if any(name in changes and changes[name] != fields.get(name) for name in naming):
+        # A note reads `position and drafted by from players.csv; traded to from …`.
+        found = " ".join(re.findall(r"(?:^|; )([^;]+?) from ", fact.note))
+        stale = {columns[each].name for each in _OF_THE_PLAYER if each in columns and each in found}
+        fields = {name: value for name, value in fields.items() if name not in stale}
+    if any(changes.get(columns[each].name) for each in ("player", "position") if each in columns):
+        # The other fields are what the sheet's rule made of the old row, such as that it is blank.
+        fields = {f.name: fields[f.name] for f in columns.values() if f.name in fields}
+    return {**fields, **changes}
 
 
 def _cell(value: Json) -> str:

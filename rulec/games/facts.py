@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from attrs import Factory, frozen
 
+from rulec.diagnostics import printable
 from rulec.games.values import Json, json_words
 
 
@@ -31,6 +33,11 @@ class Fact:
     def words(self) -> str:
         """Such as `a card is stacked: Jim Kelly, Bills, QB, autographs 1`."""
         return f"{self.input}: {json_words(self.arguments)}" if self.arguments else self.input
+
+
+def row_place(path: str, number: int) -> str:
+    """The `place` of a fact from a table. It names no folder of the dealer's machine."""
+    return f"{printable(Path(path).name)}, row {number}"
 
 
 @frozen

@@ -14,7 +14,10 @@ from rulec.diagnostics import Diagnostic, problem
 from rulec.games.autoplay import Autoplayer, Lineup, dead_end, endless
 from rulec.games.facts import Fact
 from rulec.games.game import Game
+from rulec.games.gamefile import is_game_file
 from rulec.games.ledger import MOST_FACTS, fact_line, ruling_line
+from rulec.games.overlap import still_to_come
+from rulec.games.replaying import check_same_game
 from rulec.games.run import Asked, Refused, RulesFault, Run
 from rulec.games.setup import read_setup
 from rulec.games.sheets import read_sheet
@@ -61,48 +64,25 @@ def new_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
-def is_game_file(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return b'"journal"' in file.read(40)
-    except OSError:
-        return False
-
-
 def add_sheet(
     game: Game, sheet: Path, players: Path | None = None, checklist: Path | None = None
 ) -> None:
     """The sheet may hold only the rows to come, or begin with those that the game already has."""
     facts, notices = read_sheet(game.rules, sheet, players, checklist)
-    inputs = {fact.input for fact in facts}
-    known = [fact for fact in game._ledger.facts if fact.input in inputs]
-    same = next(
-        (p for p, pair in enumerate(zip(known, facts, strict=False)) if not _is_same(*pair)),
-        min(len(known), len(facts)),
-    )
-    if same == min(len(known), len(facts)) and (same == len(known) or same >= _TELLING_OVERLAP):
-        facts = facts[same:]
-    elif same >= _TELLING_OVERLAP:
-        message = f"This sheet begins like the game, but this row is not entry {known[same].id}."
-        hint = "Mend the entry with `rulec correct`, or give only the rows that are still to come."
-        raise problem(message, place=facts[same].where, hint=hint)
-    game._extend(facts)
+    new = still_to_come(game._ledger.facts, facts)
+    game._extend(new)
     game._notices += notices
-
-
-_TELLING_OVERLAP = 3
+    if known := len(facts) - len(new):
+        message = f"The game already has this sheet as far as {facts[known - 1].where}."
+        game._notices.append(Diagnostic(message, place=str(sheet), severity="notice"))
 
 
 def autoplay(game: Game, seed: int, lineup: Lineup | None = None) -> None:
     """Plays on until the game ends or asks the dealer. No ruling is ever made up."""
     run = game._run
     player = Autoplayer(run.ruleset, type(run.machine), lineup)
-    player.start(
-        seed,
-        len(game._ledger.facts) + 1
-        if any(not run.ruleset.input[f.input].is_setup for f in game._ledger.facts)
-        else 1,
-    )
+    has_begun = not all(map(run.is_setup, game._ledger.facts))
+    player.start(seed, len(game._ledger.facts) + 1 if has_begun else 1)
     if game._seed is None:
         game._seed = seed
     try:
@@ -121,7 +101,7 @@ def generate(
     while not run.is_over and not isinstance(run.stop, Asked) and not run.unplayed:
         move = run.consult(lambda: player.next_move(run.machine))
         if move is None or len(facts) >= MOST_FACTS - last_id:
-            raise _stuck(dead_end(run.machine.phase) if move is None else endless())
+            raise _stuck(dead_end(run.machine.phase) if move is None else endless(MOST_FACTS))
         facts.append(fact := evolve(run.fact_of(*move), id=last_id + len(facts) + 1))
         run.play([fact])
         if isinstance(run.stop, Refused) or fact in run.parked:
@@ -137,16 +117,12 @@ def _stuck(fault: runtime.Fault) -> RulesFault:
 
 
 def _copy_entries(source: Game, game: Game) -> None:
+    check_same_game(source, game.rules)
     if game._ledger.facts:
         raise problem("A game file brings its own set-up.", hint="Leave `--setup` out.")
     facts = [fact_line("enter", fact) for fact in source._ledger.facts]
-    ledger = game._ledger.copy()
-    ledger.add(lines := [*facts, *map(ruling_line, source._ledger.rulings)])
-    game._write(lines, game._replayed(ledger))
-
-
-def _is_same(one: Fact, other: Fact) -> bool:
-    return (one.input, one.arguments) == (other.input, other.arguments)
+    lines = [*facts, *map(ruling_line, source._ledger.rulings)]
+    game._write(lines, game._replayed(game._ledger_with(lines)))
 
 
 def _path(path: StrPath | None) -> Path | None:

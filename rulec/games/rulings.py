@@ -101,8 +101,12 @@ def _read_answer(
             return None
         if type.core.form == "record" and options is not None:
             # A record cannot be typed, so it is named by its words or its place among the options.
-            named = [each for p, each in enumerate(options, 1) if text in (str(p), describe(each))]
-            if not named:
+            named = [
+                each
+                for p, each in enumerate(options, 1)
+                if text in (str(p), describe(each), json_words(values.encode(type, each)))
+            ]
+            if len(named) != 1:
                 raise BadValue("")
             return values.encode(type, named[0])
         json = values.read(type, text)

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from rulec import ir
-from rulec.diagnostics import Diagnostic, RulecError, problem
-from rulec.games.facts import Fact
+from rulec.diagnostics import Diagnostic, RulecError, listed, problem
+from rulec.games.facts import Fact, row_place
 from rulec.games.run import Run
 from rulec.games.values import BadValue
 from rulec.tabular import Table, read_table
@@ -19,12 +19,16 @@ _ENDINGS = (".csv", ".tsv", ".xlsx")
 
 def read_setup(run: Run, path: Path) -> list[Fact]:
     """The facts in a file, or in every table of a folder."""
-    files = (
-        sorted(each for each in path.iterdir() if each.suffix.lower() in _ENDINGS)
-        if path.is_dir()
-        else [path]
-    )
+    files = sorted(filter(_is_table, path.iterdir())) if path.is_dir() else [path]
+    if not files:
+        hint = f"Set-up tables end in {listed(_ENDINGS)}."
+        raise problem("This folder holds no table.", place=str(path), hint=hint)
     return [fact for file in files for fact in setup_facts(run, partial(read_table, file))]
+
+
+def _is_table(path: Path) -> bool:
+    """Excel and macOS leave hidden files with the same endings beside a table."""
+    return path.suffix.lower() in _ENDINGS and not path.name.startswith((".", "~$"))
 
 
 def setup_facts(run: Run, read: Reader) -> list[Fact]:
@@ -53,7 +57,7 @@ def setup_facts(run: Run, read: Reader) -> list[Fact]:
 def _facts(run: Run, input: ir.Input, table: Table) -> list[Fact]:
     facts, faults = [], []
     for row in table.rows:
-        place = f"{Path(table.path).name}, row {row.number}"
+        place = row_place(table.path, row.number)
         try:
             arguments = {
                 each.name: run.referee.values.read(each.type, text, each.name)

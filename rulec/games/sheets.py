@@ -12,7 +12,7 @@ from attrs import evolve
 from rulec import ir, runtime
 from rulec.compiler import Rules
 from rulec.diagnostics import Diagnostic, RulecError, problem
-from rulec.games.facts import Fact
+from rulec.games.facts import Fact, row_place
 from rulec.games.referee import Referee
 from rulec.games.run import Run
 from rulec.games.values import BadValue, texts_in
@@ -84,7 +84,7 @@ def facts_of(rules: Rules, table: Table) -> Reading:
             run.consult(lambda: type(run.machine).SHEET(run.machine, record, before, after))  # noqa: B023
         except runtime.Refusal as refusal:
             clerk.faults[refusal.reason].append(row.number)
-        place, note = f"{Path(table.path).name}, row {row.number}", row.cells.get("looked up", "")
+        place, note = row_place(table.path, row.number), row.cells.get("looked up", "")
         for input, arguments in clerk.entered:
             facts.append(
                 evolve(run.fact_of(input, arguments), place=place, note=note if arguments else "")

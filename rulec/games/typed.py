@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import csv
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rulec import ir
 from rulec.diagnostics import did_you_mean, listed, problem
-from rulec.games.cardfacts import clean_card
+from rulec.games.cardfacts import clean_card, fields_after
 from rulec.games.facts import Fact
 from rulec.games.run import Run
 from rulec.games.values import IDENTITY, BadValue, Json, is_blank
 
+if TYPE_CHECKING:
+    from rulec.cards import Catalogue
 
-def read_entry(run: Run, text: str) -> Fact:
+
+def read_entry(run: Run, text: str, catalogue: Catalogue | None = None) -> Fact:
     """Reads `a division is opened: AFC East`."""
     name, _, values = text.partition(":")
     inputs = {
@@ -25,38 +29,55 @@ def read_entry(run: Run, text: str) -> Fact:
             f"There is no input `{name}`.",
             hint=did_you_mean(name, inputs, f"The game now takes {now}."),
         )
-    return read_values(run, input, values)
+    return read_values(run, input, values, catalogue=catalogue)
 
 
-def read_values(run: Run, input: ir.Input, text: str, over: Fact | None = None) -> Fact:
+def read_values(
+    run: Run,
+    input: ir.Input,
+    text: str,
+    over: Fact | None = None,
+    catalogue: Catalogue | None = None,
+) -> Fact:
     """An input that takes one new record is typed as that record's fields.
 
     If every value is given by name, those not given are kept from the fact `over`.
     """
-    slots = slots_of(run.ruleset, input)
-    given: dict[str, Json] = {}
     try:
         words = next(csv.reader([text.strip()], skipinitialspace=True), [])
-        if over and all("=" in word for word in words):
-            is_record = record_of(run.ruleset, input)
-            given |= next(iter(over.arguments.values()), {}) if is_record else over.arguments
-        for place, word in enumerate(words):
-            name, equals, value = word.partition("=")
-            slot = _named(slots, name) if equals else slots[place] if place < len(slots) else None
-            if slot is None:
-                names = listed((each.name for each in slots), "and") or "nothing"
-                raise BadValue(f"`{word}` is one value too many: `{input.name}` takes {names}.")
-            if (value if equals else word).strip():
-                given[slot.name] = read_value(run, slot.type, value if equals else word)
-            else:
-                given.pop(slot.name, None)
+        given = _by_name(run, input, words)
     except (BadValue, csv.Error) as error:
         raise problem(str(error)) from None
-    if record_of(run.ruleset, input):
-        types = {slot.name: slot.type for slot in slots}
-        fields = {name: value for name, value in given.items() if not is_blank(types[name], value)}
-        return clean_card(run, Fact(input.name, {input.event.parameters[0].name: fields}))
-    return Fact(input.name, given)
+    record = record_of(run.ruleset, input)
+    if over and all("=" in word for word in words):
+        given = (
+            fields_after(run.ruleset, record, over, given)
+            if record
+            else {**over.arguments, **given}
+        )
+    given = {name: value for name, value in given.items() if value is not None}
+    if record is None:
+        return Fact(input.name, given)
+    blanks = {each.name for each in record.fields if is_blank(each.type, given.get(each.name))}
+    fields = {name: value for name, value in given.items() if name not in blanks}
+    return clean_card(run, Fact(input.name, {input.event.parameters[0].name: fields}), catalogue)
+
+
+def _by_name(run: Run, input: ir.Input, words: Sequence[str]) -> dict[str, Json]:
+    """`name=` with nothing after it gives None."""
+    slots = slots_of(run.ruleset, input)
+    given: dict[str, Json] = {}
+    for place, word in enumerate(words):
+        name, equals, value = word.partition("=")
+        slot = _named(slots, name) if equals else slots[place] if place < len(slots) else None
+        if slot is None:
+            names = listed((each.name for each in slots), "and") or "nothing"
+            raise BadValue(f"`{word}` is one value too many: `{input.name}` takes {names}.")
+        if given.get(slot.name) is not None:
+            raise BadValue(f"`{word}` is a second value for `{slot.name}`.")
+        text = (value if equals else word).strip()
+        given[slot.name] = read_value(run, slot.type, text) if text else None
+    return given
 
 
 def read_value(run: Run, type: ir.Type, text: str) -> Json:

@@ -13,9 +13,10 @@ from rulec.compiler import Rules, load
 from rulec.diagnostics import RulecError, problem
 from rulec.games.facts import Fact
 from rulec.games.game import Game
+from rulec.games.gamefile import is_game_file
 from rulec.games.journal import Journal
 from rulec.games.ledger import Ledger
-from rulec.games.playing import is_game_file, new_seed
+from rulec.games.playing import new_seed
 from rulec.versions import locate, read_folder
 from rulec.versions.folders import Folder
 from rulec.versions.model import DRAFT
