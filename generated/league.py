@@ -223,8 +223,6 @@ class Row(NamedTuple):
     first_game_team: str | None
 
 
-# I-B: the unlisted pack is "see the dealer's list"
-UNLISTED_PACK: Final[str] = "see the dealer's list"
 # II-I: plain points is 1
 PLAIN_POINTS: Final[int] = 1
 # II-I: single points is 7
@@ -807,6 +805,10 @@ class League(rt.Machine):
 
     # --- I-B Choosing playoff packs ---
 
+    # I-B: the pick of a slot is the product of the slot or else "see the dealer's list"
+    def pick_of_slot(self, slot: Slot) -> str:
+        return rt.or_else(self.product_of.get(slot), lambda: "see the dealer's list")
+
     # I-B: when a pack is put on the wheel
     def pack_is_put_on_wheel(self, spin: Spin, pocket: Pocket, product: str) -> None:
         self.product_of[Slot(spin, pocket)] = product
@@ -825,8 +827,7 @@ class League(rt.Machine):
         self.spun_slot_of[pack] = slot
         if self.desk.narrating:
             self.desk.announce(
-                "I-B",
-                rt.short("".join((self.next_spin(), " lands on ", pocket, ": ", rt.or_else(self.product_of.get(slot), lambda: UNLISTED_PACK), ".")))
+                "I-B", rt.short(f"{self.next_spin()} lands on {pocket}: {self.pick_of_slot(slot)}.")
             )
 
     # I-B: input the wheel is spun for a pack

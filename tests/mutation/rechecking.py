@@ -53,7 +53,8 @@ class Rechecker:
             "report": self._report,
             "sheet": self._sheet,
         }.get(old.node.kind)
-        if check is None:
+        # A rule that applies in more phases may now contest a stage with another.
+        if check is None or any(each.span == mutant.edit.span for each in old.node.all("during")):
             return None
         mistakes = self._symbols.mistakes
         mistakes.clear()
