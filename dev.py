@@ -26,6 +26,7 @@ def set_up(extras: str) -> None:
     for step in (
         [sys.executable, "-m", "venv", str(ENVIRONMENT)],
         [str(SCRIPTS / "python"), *install, f"{ROOT}{extras}"],
+        [str(SCRIPTS / "python"), "-m", "compileall", "-q", str(ROOT / "rulec")],
     ):
         if subprocess.run(step, stdout=sys.stderr, check=False).returncode:
             sys.exit("The set-up failed; the message above says why.")

@@ -452,7 +452,7 @@ EXTRA_WEIGHT_OF_EVENT_CARD: Final[dict[EventCard, int]] = {
 }
 PASS_YARDS_OF_COVER_CARD: Final[dict[CoverCard, int]] = {
     "Man Coverage": 0, "Zone Coverage": 0, "Blitz": 0, "Double WR": 0, "Spy QB": 0, "Run Stuff": 0,
-    "Tampa 2": 0, "Cover 3": -1, "Cover 6": 0, "Match": -2, "Bracket": -1, "Cloud": 0,
+    "Tampa 2": 0, "Cover 3": -1, "Cover 6": 0, "Match": -2, "Bracket": 0, "Cloud": 0,
     "Hard Flat": 0, "Soft Zone": 1, "Press": -1, "Off-Man": 1, "Fire Zone": 0, "Nickel Blitz": 0,
     "Dime Shell": -3, "Prevent": 2
 }

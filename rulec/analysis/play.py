@@ -119,6 +119,7 @@ def _declare_happening(symbols: Symbols, node: Node) -> None:
     if first := symbols.happenings.get(fold(node.name)):
         raise duplicate(f"`{node.name}`", node[0], first.node[0])
     parameters = []
+    brings_a_record = False
     for takes in node.all("takes"):
         parameter = symbols.parameter(takes[0])
         if node.kind == "event" and len(takes.children) > 1:
@@ -128,6 +129,10 @@ def _declare_happening(symbols: Symbols, node: Node) -> None:
             parameter = evolve(parameter, type=ir.optional(parameter.type))
         record = symbols.records.get(parameter.type.present.name)
         if record and node.kind == "input" and not takes.find("options"):
+            if brings_a_record:
+                hint = "Rulings tell records apart by their entry. Give each an input of its own."
+                raise mistake(takes.span, "An input brings at most one new record.", hint)
+            brings_a_record = True
             symbols.records[record.name] = evolve(record, has_identity=True)
         parameters.append(parameter)
     check_distinct(

@@ -12,6 +12,8 @@ SEPARATOR = " / "
 LONGEST_CELL = 500
 
 _NOTHING = {"", "na", "none", "noteam", "nonflteam", "nfl", "freeagent", "undrafted", "udfa"}
+# The slash of a tag such as `</b>` separates no names.
+_SLASH = re.compile(r"(?<!<)/(?!>)")
 _PRINT_RUN = re.compile(r"\(?(?:#(?:'?d)? ?)?(?:\b\d+)?/ ?\d+\b\)?|[*†®™]")
 # Rookie card, short print, error, all-pro, record breaker and the like.
 _TAGS = re.compile(r"(?:,? \(?(?:X?RC|rc|S?SP|VAR|ERR|COR|UER|AP|RB|GC|HOF)\)?)+$")
@@ -69,7 +71,7 @@ def parts(cell: str) -> tuple[str, ...]:
         raise Doubt(f"{quoted(cell)} is not a name.", "Type what the card shows.")
     if says_nothing(cell):
         return ()
-    names = (" ".join(name.split()) for name in _PRINT_RUN.sub(" ", cell).split("/"))
+    names = (" ".join(name.split()) for name in _SLASH.split(_PRINT_RUN.sub(" ", cell)))
     return tuple(filter(None, (_TAGS.sub("", name).strip(", ") for name in names)))
 
 

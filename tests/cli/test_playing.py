@@ -124,3 +124,9 @@ def test_a_typed_card_is_cleaned_like_a_row(cli):
     cli("resume", "g", "--enter", entry.replace('"', ""))
     (card,) = rows_of(cli("show", "g", "--report", "cards"))
     assert (card["player"], card["team"]) == ("Peyton Manning", "Colts")
+
+
+def test_the_slash_of_a_tag_does_not_split_a_name(cli):
+    Path("s.csv").write_text(HEADER + "regular,1,<b>Al</b>,Bills,QB,0\nregular,1,Al/Bo,Jets,QB,0\n")
+    cards = rows_of(cli("play", "league", "s.csv", "--report", "cards"))
+    assert [card["player"] for card in cards] == ["<b>Al</b>", "Al"]
