@@ -716,14 +716,14 @@ def frequency_of_printed_position(printed_position: PrintedPosition) -> int:
 
 class League(rt.Machine):
     __slots__ = (
-        "address_of", "box_list", "buyer_of", "card_points_of", "cards_played", "challengers",
-        "champion", "contents_of", "entrants", "envelope_of", "first_pack_size", "game_date",
-        "haul_of", "holder", "is_alive", "is_closed", "is_playing", "is_qualified", "is_revived",
+        "address_of", "box_list", "buyer_of", "card_count_of", "card_points_of", "cards_played",
+        "challengers", "champion", "contents_of", "entrants", "envelope_of", "first_pack_size",
+        "game_date", "holder", "is_alive", "is_closed", "is_playing", "is_qualified", "is_revived",
         "is_spent", "junk_pile", "last_card_of", "last_turn_of", "matchup_of", "open_division",
         "overtime_packs", "pack_size", "packs_finished", "packs_opened", "past_lines",
         "preselected_card_of", "prizes_given_of", "prizes_won", "product_of", "pulled_cards",
-        "receiver_of", "round", "score_of", "spun_pocket_of", "spun_slot_of", "stack_of",
-        "substitute_pocket_of", "tally_of", "top_card_of", "twins", "wheel_card_of", "zip_code_of"
+        "receiver_of", "round", "round_score_of", "score_of", "spun_pocket_of", "spun_slot_of",
+        "stack_of", "substitute_pocket_of", "top_card_of", "twins", "wheel_card_of", "zip_code_of"
     )
 
     def __init__(self, desk: rt.Desk) -> None:
@@ -744,7 +744,7 @@ class League(rt.Machine):
         self.pulled_cards: tuple[Card, ...] = ()
         self.junk_pile: tuple[Card, ...] = ()
         self.receiver_of: dict[Card, Team | None] = {}
-        self.haul_of: dict[Team, int] = dict.fromkeys(TEAMS, 0)
+        self.card_count_of: dict[Team, int] = dict.fromkeys(TEAMS, 0)
         self.buyer_of: dict[Team, str | None] = dict.fromkeys(TEAMS, None)
         self.address_of: dict[Team, str] = dict.fromkeys(TEAMS, "")
         self.zip_code_of: dict[Team, str] = dict.fromkeys(TEAMS, "")
@@ -782,7 +782,7 @@ class League(rt.Machine):
         self.first_pack_size: int = 0
         self.entrants: tuple[Team, ...] = ()
         self.matchup_of: dict[Team, str] = dict.fromkeys(TEAMS, "")
-        self.tally_of: dict[Team, int] = dict.fromkeys(TEAMS, 0)
+        self.round_score_of: dict[Team, int] = dict.fromkeys(TEAMS, 0)
         self.is_alive: dict[Team, bool] = dict.fromkeys(TEAMS, False)
         self.is_playing: dict[Team, bool] = dict.fromkeys(TEAMS, False)
         self.past_lines: tuple[Line, ...] = ()
@@ -990,9 +990,9 @@ class League(rt.Machine):
         )
         return cast("Team", self.ruling(_question))
 
-    # I-J: the emptiest teams are the teams with the lowest haul
+    # I-J: the emptiest teams are the teams with the lowest card count
     def emptiest_teams(self) -> tuple[Team, ...]:
-        return rt.with_best(min, TEAMS, lambda team: self.haul_of[team])
+        return rt.with_best(min, TEAMS, lambda team: self.card_count_of[team])
 
     # I-J, as amended in 1.4: the heir of a card is item (the card's junk turn) of (the emptiest te…
     def heir_of_card(self, card: Card) -> Team:
@@ -1024,7 +1024,7 @@ class League(rt.Machine):
         else:
             team: Team | None = self.owner_of_card(card)
             self.receiver_of[card] = team
-            self.haul_of[rt.need(team, "the team")] += 1
+            self.card_count_of[rt.need(team, "the team")] += 1
 
     # I-J: when the junk is given out
     def junk_is_given_out(self) -> None:
@@ -1717,7 +1717,7 @@ class League(rt.Machine):
             self.round,
             self.matchup_of[team],
             team,
-            self.tally_of[team],
+            self.round_score_of[team],
             self.is_revived[team],
             self.is_alive[team] and not self.is_playing[team],
             not self.is_alive[team]
@@ -1727,7 +1727,7 @@ class League(rt.Machine):
     def start_round(self, new_round: Round) -> None:
         self.round = new_round
         self.packs_opened = 0
-        self.tally_of = dict.fromkeys(TEAMS, 0)
+        self.round_score_of = dict.fromkeys(TEAMS, 0)
         self.is_revived = dict.fromkeys(TEAMS, False)
         for team in TEAMS:
             self.matchup_of[team] = self.pairing_of_division(DIVISION_OF_TEAM[team])
@@ -1757,13 +1757,13 @@ class League(rt.Machine):
         if self.desk.narrating:
             self.desk.announce(
                 "III-A",
-                rt.short(f"The {team} win the {self.matchup_of[team]} matchup with {self.tally_of[team]} point{rt.ending(self.tally_of[team])}.")
+                rt.short(f"The {team} win the {self.matchup_of[team]} matchup with {self.round_score_of[team]} point{rt.ending(self.round_score_of[team])}.")
             )
 
     # III-A: when a team hits during the playoffs at stage scoring
     def team_hits_at_scoring(self, team: Team, card: Card) -> None:
         if self.is_playing[team]:
-            self.tally_of[team] += self.value_of_card(card)
+            self.round_score_of[team] += self.value_of_card(card)
 
     # III-A: when a team hits during the playoffs at stage sudden death
     def team_hits_at_sudden_death(self, team: Team, card: Card) -> None:
@@ -1820,7 +1820,7 @@ class League(rt.Machine):
         ):
             self.enter_team(team)
             self.is_revived[team] = True
-            self.tally_of[team] = REVIVAL_POINTS
+            self.round_score_of[team] = REVIVAL_POINTS
             if self.desk.narrating:
                 self.desk.announce(
                     "III-B", rt.short(f"The {team} are revived with {REVIVAL_POINTS} points!")
@@ -1830,7 +1830,9 @@ class League(rt.Machine):
 
     # III-G: the front-runners of a text called matchup are the contenders of the matchup with the…
     def front_runners_of_text(self, matchup: str) -> tuple[Team, ...]:
-        return rt.with_best(max, self.contenders_of_text(matchup), lambda team: self.tally_of[team])
+        return rt.with_best(
+            max, self.contenders_of_text(matchup), lambda team: self.round_score_of[team]
+        )
 
     # III-G: when the pack ends during the playoffs at stage deciding
     def pack_ends_at_deciding(self) -> None:
@@ -2641,7 +2643,7 @@ class League(rt.Machine):
         "pulled cards": "pulled_cards",
         "junk pile": "junk_pile",
         "receiver of a card": "receiver_of",
-        "haul of a team": "haul_of",
+        "card count of a team": "card_count_of",
         "buyer of a team": "buyer_of",
         "address of a team": "address_of",
         "ZIP code of a team": "zip_code_of",
@@ -2668,7 +2670,7 @@ class League(rt.Machine):
         "first pack size": "first_pack_size",
         "entrants": "entrants",
         "matchup of a team": "matchup_of",
-        "tally of a team": "tally_of",
+        "round score of a team": "round_score_of",
         "a team is alive": "is_alive",
         "a team is playing": "is_playing",
         "past lines": "past_lines",

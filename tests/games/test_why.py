@@ -67,7 +67,7 @@ def test_the_same_question_in_other_words(division, words):
         ("card 2", {"II-I"}, [2], "+1 to the score of Jets"),
         ("Patriots prizes", {"II-K"}, [4], "Four in a row at QB!"),
         ("Dolphins", {"II-H"}, [3, 6, 9], "the bottom qualifier of AFC East is Jets"),
-        ("Jets haul", {"I-J"}, [2], "Jets: haul 1"),
+        ("Jets card count", {"I-J"}, [2], "Jets: card count 1"),
         ("top qualifier of AFC East", {"II-H"}, [], "is Bills"),
         ("ii-k", {"II-K"}, None, "and its 10 points"),
         ("Champions Card", {"III-H"}, [], "It was not applied in this game."),
@@ -102,7 +102,7 @@ def test_every_score_adds_up_to_what_is_told(tied):
         for place, row in enumerate(tied.report(report)):
             told = "\n".join(why_cell(tied, report, place, "points").lines[1:])
             added = re.findall(r"^  \+(\d+)(?: × (\d+))?", told, re.M)
-            revived = re.findall(r"tally of \w+ is (\d+)", told)
+            revived = re.findall(r"round score of \w+ is (\d+)", told)
             total = sum(int(points) * int(times or 1) for points, times in added)
             assert total + sum(map(int, revived)) == row["points"], told
 
