@@ -10,8 +10,11 @@ import types
 from pathlib import Path
 from typing import NamedTuple
 
+from attrs import astuple
+
 from rulec import ir, runtime
 from rulec.analysis import analyse
+from rulec.caching import cached
 from rulec.codegen import Build, emit
 from rulec.diagnostics import Diagnostic, RulesError
 from rulec.versions import Texts, assemble, locate, read_folder
@@ -65,7 +68,7 @@ def load(ruleset: str | os.PathLike[str]) -> Rules:
 @functools.lru_cache(maxsize=8)
 def _analyse(texts: Texts) -> tuple[ir.Ruleset, tuple[Diagnostic, ...]]:
     try:
-        return analyse(assemble(texts))
+        return cached(astuple(texts), lambda: analyse(assemble(texts)))
     except RecursionError:
         raise _too_deep(texts) from None
 

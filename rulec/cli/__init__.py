@@ -9,7 +9,9 @@ import sys
 from typing import Any
 
 import click
+import platformdirs
 
+from rulec import caching
 from rulec.cli.console import BAD_INPUT
 from rulec.diagnostics import Diagnostic, RulecError
 
@@ -80,6 +82,7 @@ def rulec() -> None:
 def main() -> None:
     # Compiling builds many small objects and frees few, so frequent collections only cost time.
     gc.set_threshold(50_000, 20, 20)
+    caching.folder = platformdirs.user_cache_path("rulec") / "rules"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A player's name must not crash a terminal that cannot show it.

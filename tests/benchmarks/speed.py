@@ -89,13 +89,13 @@ def _compared(work, measured, targets):
 
 
 def commands(folder):
-    """Each in a new process, with the parser's tables in `folder`."""
+    """Each in a new process, with the caches in `folder`."""
     sample, cache = bundled_rulesets() / "league/samples/game.csv", folder / "cache"
     sheet = REAL_SHEET if REAL_SHEET.exists() else sample
     play = ["play", "league", str(sheet)]
     label = f"`rulec play league SHEET`, {len(sheet.read_bytes().splitlines()) - 1} cards"
     _timed(play, [cache])
-    yield f"{label}, no parser tables yet", *_timed(play, [folder / f"empty-{n}" for n in range(2)])
+    yield f"{label}, nothing cached yet", *_timed(play, [folder / f"empty-{n}" for n in range(2)])
     yield label, *_timed(play, [cache] * 3)
     for arguments in (
         ["test", "league", "--seed", "1"],
