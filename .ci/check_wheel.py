@@ -27,7 +27,7 @@ COMMANDS = """
 0 why sample.game Bills
 0 entries sample.game
 0 correct tied.game 1 autographs=1 --preview
-0 insert tied.game --help
+0 insert tied.game 1 Bills,QB --preview
 0 remove tied.game 1 --preview
 0 undo tied.game --preview
 0 amend league --from tied.game
@@ -40,7 +40,7 @@ COMMANDS = """
 0 simulate footee --games 20 --jobs 2 --seed 1 --html charts.html
 0 book league --out league.pdf
 0 book footee --out footee-site
-0 cards --help
+0 cards --checklist checklist.csv
 """
 
 
@@ -84,6 +84,7 @@ def main():
         )
         run([sys.executable, "-m", "venv", "env"], folder)
         run([folder / "env/bin/pip", "install", *folder.glob("*.whl")], folder)
+        (folder / "checklist.csv").write_text("Set,Number,Player,Team\nBase,1,Jim Kelly,Bills\n")
         rulec, answer, used = folder / "env/bin/rulec", "", {"table"}
         for line in COMMANDS.strip().splitlines():
             statuses, *words = shlex.split(line.format(answer=answer))
