@@ -30,7 +30,7 @@ def check_soundness(symbols: Symbols, ruleset: ir.Ruleset) -> None:
     for origin, what, logic, forbidden in _restricted(ruleset):
         with symbols.reporting():
             _check_powers(span(origin), what, footprints.of(logic), forbidden)
-    for event in (*ruleset.events, *(input.event for input in ruleset.inputs)):
+    for event in ruleset.all_events:
         for one, other, shared in _contested(event.handlers, footprints):
             with symbols.reporting():
                 raise mistake(
@@ -68,7 +68,7 @@ def _is_expectation(node: object) -> bool:
 
 def _restricted(ruleset: ir.Ruleset) -> Iterator[tuple[ir.Origin, str, object, str]]:
     """Each piece of logic, with the powers that it must do without."""
-    for event in (*ruleset.events, *(input.event for input in ruleset.inputs)):
+    for event in ruleset.all_events:
         for handler in event.handlers:
             yield handler.origin, "A `when` rule", handler.body, "luck script"
     for input in ruleset.inputs:

@@ -19,8 +19,8 @@ from rulec.book.document import (
 )
 from rulec.book.links import clause_list
 from rulec.book.provenance import HISTORY, anchor_of, long_date, name_of, versions_behind
-from rulec.book.wording import Speaker, reread
-from rulec.syntax import Node
+from rulec.book.wording import Speaker
+from rulec.syntax import Node, parse_rule
 from rulec.versions import DRAFT
 
 
@@ -80,32 +80,29 @@ def _gaps(ruleset: ir.Ruleset) -> tuple[Block, ...]:
 
 def _questions(ruleset: ir.Ruleset) -> Iterator[tuple[str, Text]]:
     speaker = Speaker(ruleset)
-    for definition in ruleset.definitions:
-        for case in definition.cases:
-            if not isinstance(case.result, ir.Ask):
-                continue
-            clause = ruleset.clause[case.origin.clause]
-            text = [
-                Span(clause.id, "strong", anchor("clause", clause.id)),
-                Span(f" ({clause.title}): "),
-            ]
-            text += _question(case.result)
-            behind = versions_behind(ruleset, tuple(each.condition for each in definition.cases))
-            for version in clause.amended_by:
-                if version in behind:
-                    name = capitalised(name_of(ruleset, version))
-                    text.append(Span(f" {name} changed when this is asked: see the clause."))
-            for rider in (*definition.exceptions, *definition.settlements):
-                condition = speaker.say(_syntax_of(ruleset, rider)[2])
-                by = rider.origin.amendment
-                source = name_of(ruleset, by) if by else f"clause {rider.origin.clause}"
-                text.append(Span(f" By {source}, this is not asked if {condition}."))
-            yield clause.id, tuple(text)
+    for definition, case, ask in ruleset.gaps:
+        clause = ruleset.clause[case.origin.clause]
+        text = [
+            Span(clause.id, "strong", anchor("clause", clause.id)),
+            Span(f" ({clause.title}): "),
+        ]
+        text += _question(ask)
+        behind = versions_behind(ruleset, tuple(each.condition for each in definition.cases))
+        for version in clause.amended_by:
+            if version in behind:
+                name = capitalised(name_of(ruleset, version))
+                text.append(Span(f" {name} changed when this is asked: see the clause."))
+        for rider in (*definition.exceptions, *definition.settlements):
+            condition = speaker.say(_syntax_of(ruleset, rider)[2])
+            by = rider.origin.amendment
+            source = name_of(ruleset, by) if by else f"clause {rider.origin.clause}"
+            text.append(Span(f" By {source}, this is not asked if {condition}."))
+        yield clause.id, tuple(text)
 
 
 def _syntax_of(ruleset: ir.Ruleset, rider: ir.Case) -> Node:
     logic = ruleset.clause[rider.origin.clause].logic
-    return reread(next(each.source for each in logic if each.origin == rider.origin))
+    return parse_rule(next(each.source for each in logic if each.origin == rider.origin))
 
 
 def _question(ask: ir.Ask) -> Iterator[Span]:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rulec import ir
 from rulec.book.document import Example, Span, Text, capitalised, plain
-from rulec.book.wording import Speaker, counted, is_plural_noun, joined, reread
-from rulec.syntax import Node
+from rulec.book.wording import Speaker, counted, is_plural_noun, joined
+from rulec.syntax import Node, parse_rule
 
 _IN_PRINT = 2
 _SUPPOSE = "suppose "
@@ -33,7 +33,9 @@ class Storyteller:
 
     def examples(self, clause: ir.Clause) -> list[Example]:
         """The first few that read plainly come first, and the others are extra."""
-        written = [(each, reread(each.source)) for each in clause.logic if each.sort == "example"]
+        written = [
+            (each, parse_rule(each.source)) for each in clause.logic if each.sort == "example"
+        ]
         strain = {logic: _strain(node) for logic, node in written}
         plain_enough = [logic for logic in strain if strain[logic] <= _MOST_STRAIN]
         # A reader most wants to see what an amendment changed.

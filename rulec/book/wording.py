@@ -6,25 +6,18 @@ import datetime
 import functools
 import itertools
 import re
-import textwrap
 from collections.abc import Sequence
 
 from rulec import ir
 from rulec.book.provenance import long_date
-from rulec.diagnostics import Source, listed
-from rulec.syntax import Node, parse
+from rulec.diagnostics import listed
+from rulec.syntax import Node
 
 _NAMES = ("reference", "indefinite")
 _ENDS_PLURAL = re.compile(r"[a-z]*[^su\W]s\b", re.I)
 
 
 @functools.lru_cache(maxsize=2048)
-def reread(source: str) -> Node:
-    """The syntax of one rule, which keeps the wording that the IR has resolved away."""
-    clause = parse(Source("", f'clause A ""\n{textwrap.indent(source, "    ")}\n'))[0]
-    return clause[-1]
-
-
 def is_plural_noun(name: str) -> bool:
     """Such as `prizes won`."""
     return any(_ENDS_PLURAL.fullmatch(word) for word in name.split())

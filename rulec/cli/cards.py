@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulec.diagnostics import printable
+from rulec.cli import console
 
 if TYPE_CHECKING:
     from rulec.cards.summary import Summary
@@ -44,12 +44,12 @@ def cards(
         raise click.UsageError("--remember needs --players, --checklist or --trades, not --forget.")
     if forget:
         settings.forget()
-        click.echo("No file is remembered now.", err=True)
+        console.message("No file is remembered now.")
     files = {kind: path or settings.chosen(kind) for kind, path in given.items()}
     catalogue = Catalogue(**files)
     if remember:
         settings.remember({kind: path for kind, path in given.items() if path})
-        click.echo(f"Remembered for all games, in {settings.settings_file()}.", err=True)
+        console.message(f"Remembered for all games, in {settings.settings_file()}.")
     summary = Summary.of(catalogue.checklist) if catalogue.checklist else None
     count = len(catalogue.directory.players) if catalogue.directory else None
     if as_json:
@@ -60,7 +60,7 @@ def cards(
     lines = [f"{kind + ':':<11}{path or 'none'}" for kind, path in files.items()]
     if count is not None:
         lines += ["", f"{count:,} players."]
-    click.echo(printable("\n".join([*lines, *(_described(summary) if summary else ())])))
+    console.result("\n".join([*lines, *(_described(summary) if summary else ())]))
 
 
 def _described(summary: Summary) -> Iterator[str]:

@@ -78,9 +78,7 @@ def build(context: click.Context, only_check: bool, as_json: bool) -> None:
 def _gaps(ruleset: ir.Ruleset) -> list[dict[str, str]]:
     return [
         {"clause": case.origin.clause, "definition": definition.id, "rule": case.origin.words}
-        for definition in ruleset.definitions
-        for case in definition.cases
-        if isinstance(case.result, ir.Ask)
+        for definition, case, _ in ruleset.gaps
     ]
 
 

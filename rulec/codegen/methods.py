@@ -38,7 +38,7 @@ class Methods:
         procedures = [each for each in ruleset.procedures if each.id in wanted.procedures]
         for procedure in procedures:
             unit.members.name(("procedure", procedure.id), snake(procedure.id))
-        for event in (*ruleset.events, *(input.event for input in ruleset.inputs)):
+        for event in ruleset.all_events:
             unit.members.name(("event", event.name), snake(event.name))
         for definition in ruleset.definitions:
             self._definition(definition)

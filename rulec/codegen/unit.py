@@ -168,13 +168,9 @@ class Unit:
 
     def spellings(self, table: ir.Table) -> str:
         """A dict from the plain spelling of each key, and of each alias, to the key."""
-        aliases = [p for p, c in enumerate(table.columns, 1) if c.name.casefold() == ir.ALIASES]
         found: dict[str, str] = {}
-        for place in [0, *aliases[: table.is_kind]]:
-            for row in table.rows:
-                for each in ir.walk(row.cells[place]):
-                    if isinstance(each, ir.Literal):
-                        found.setdefault(runtime.plain(str(each.value)), literal(row.cells[0]))
+        for text, key in table.spellings():
+            found.setdefault(runtime.plain(text), string(key))
         value = f"{{{', '.join(f'{string(text)}: {key}' for text, key in found.items())}}}"
         annotation = f"dict[str, {self.annotation(table.keys[0].type)}]"
         return self.hoist(("spellings", table.name), f"{table.name} spellings", annotation, value)

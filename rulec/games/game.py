@@ -149,6 +149,15 @@ class Game:
         finally:
             self._journal = journal
 
+    @contextmanager
+    def _playing_on(self) -> Iterator[None]:
+        """The run goes ahead of the ledger inside it, and is put back if anything fails."""
+        try:
+            yield
+        except BaseException:
+            self._run = self._replayed(self._ledger)
+            raise
+
     def _enter(self, fact: Fact) -> Fact:
         """Goes before any facts that the game has not been able to play."""
         run = self._run
@@ -160,7 +169,7 @@ class Game:
             # The run has gone past the place where a replay meets this fact.
             self._rewrite([fact_line("enter", fact, run.unplayed[0].id if run.unplayed else None)])
             return fact
-        try:
+        with self._playing_on():
             run.play([fact])
             if reason := self._refusal_of(run, fact):
                 # A refused entry has changed nothing, so there is no need to replay.
@@ -168,9 +177,6 @@ class Game:
                 run.play()
             else:
                 self._write([fact_line("enter", fact)], run)
-        except BaseException:
-            self._run = self._replayed(self._ledger)
-            raise
         if reason:
             raise problem(reason, place=fact.place)
         return fact
@@ -178,7 +184,7 @@ class Game:
     def _extend(self, facts: Sequence[Fact]) -> None:
         """Adds a sheet's facts, all or none. They may run ahead of an open question."""
         facts = self._ledger.numbered(facts)
-        try:
+        with self._playing_on():
             run = self._run
             if run.is_held_up:
                 run = fold(self._rules, [*self._ledger.facts, *facts], self._ledger.rulings)
@@ -191,9 +197,6 @@ class Game:
                 hint = "Remove this row and those after it, or check the packs before it."
                 raise problem("The game is over before this row.", place=late[0].where, hint=hint)
             self._write([fact_line("enter", fact) for fact in facts], run)
-        except BaseException:
-            self._run = self._replayed(self._ledger)
-            raise
 
     def _record(self, ruling: Ruling, because: str, by: str) -> Ruling:
         ruling = self._signed(ruling, because, by)

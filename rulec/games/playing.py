@@ -85,19 +85,14 @@ def autoplay(game: Game, seed: int, lineup: Lineup | None = None) -> None:
     player.start(seed, len(game._ledger.facts) + 1 if has_begun else 1)
     if game._seed is None:
         game._seed = seed
-    try:
+    with game._playing_on():
         facts = generate(run, player, game._ledger.last_fact)
         game._write([fact_line("enter", fact) for fact in facts], run)
-    except BaseException:
-        game._run = game._replayed(game._ledger)
-        raise
 
 
-def generate(
-    run: Run, player: Autoplayer, last_id: int = 0, facts: list[Fact] | None = None
-) -> list[Fact]:
-    """Plays made-up facts on `run`, checking each. If it raises, `facts` holds those so far."""
-    facts = [] if facts is None else facts
+def generate(run: Run, player: Autoplayer, last_id: int = 0) -> list[Fact]:
+    """Plays made-up facts on `run`, checking each."""
+    facts: list[Fact] = []
     while not run.is_over and not isinstance(run.stop, Asked) and not run.unplayed:
         move = run.consult(lambda: player.next_move(run.machine))
         if move is None or len(facts) >= MOST_FACTS - last_id:

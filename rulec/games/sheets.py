@@ -15,7 +15,7 @@ from rulec.diagnostics import Diagnostic, RulecError, problem
 from rulec.games.facts import Fact, row_place
 from rulec.games.referee import Referee
 from rulec.games.run import Run
-from rulec.games.values import BadValue, texts_in
+from rulec.games.values import BadValue
 from rulec.tabular import Row, Table, read_table, row_list
 
 _ROW = ir.Type("record", "row")
@@ -60,7 +60,10 @@ def names_in(ruleset: ir.Ruleset) -> set[str]:
     tables = [table for table in ruleset.tables if table.keys[0].type == ir.TEXT]
     cases = [case for each in ruleset.definitions for case in each.exceptions + each.settlements]
     keys = [row.cells[0] for table in tables for row in table.rows]
-    return set(texts_in((*keys, *(case.condition for case in cases))))
+    nodes = ir.walk((*keys, *(case.condition for case in cases)))
+    return {
+        each.value for each in nodes if isinstance(each, ir.Literal) and isinstance(each.value, str)
+    }
 
 
 def facts_of(rules: Rules, table: Table) -> Reading:

@@ -173,14 +173,7 @@ class Values:
 
     def spellings(self, kind: ir.Type) -> dict[str, str]:
         if kind.name not in self._spellings:
-            table = self._ruleset.table[kind.name]
-            places = [p for p, c in enumerate(table.columns, 1) if c.name.casefold() == ir.ALIASES]
-            names = [
-                (text, texts_in(row.cells[0])[0])
-                for place in (0, *places)
-                for row in table.rows
-                for text in texts_in(row.cells[place])
-            ]
+            names = list(self._ruleset.table[kind.name].spellings())
             found: dict[str, str] = {}
             for spell in (str, str.casefold, runtime.plain):
                 for text, value in names:
@@ -235,13 +228,6 @@ def json_words(value: Json) -> str:
         for name, each in value.items()
         if name != IDENTITY
     )
-
-
-def texts_in(logic: object) -> list[str]:
-    nodes = ir.walk(logic)
-    return [
-        each.value for each in nodes if isinstance(each, ir.Literal) and isinstance(each.value, str)
-    ]
 
 
 def _date(text: str) -> datetime.date:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import typing
+from collections.abc import Iterator
 
 from attrs import frozen
 
@@ -43,6 +44,17 @@ class Table:
     columns: tuple[Variable, ...]
     rows: tuple[Row, ...]
     marks: tuple[str, ...]
+
+    def spellings(self) -> Iterator[tuple[str, str]]:
+        """Each text that names a row, with that row's key: the keys, then a kind's aliases."""
+        keys = [str(plain_value(row.cells[0])) for row in self.rows]
+        yield from zip(keys, keys, strict=True)
+        for place, column in enumerate(self.columns if self.is_kind else (), 1):
+            if column.name.casefold() == ALIASES:
+                for key, row in zip(keys, self.rows, strict=True):
+                    aliases = row.cells[place]
+                    assert isinstance(aliases, Apply)
+                    yield from ((str(plain_value(each)), key) for each in aliases.operands)
 
     @functools.cached_property
     def row_of(self) -> dict[object, tuple[Origin, tuple[object, ...], dict[str, object]]]:
@@ -373,6 +385,21 @@ class Ruleset:
     sheet: Sheet | None
     examples: tuple[Example, ...]
     properties: tuple[Property, ...]
+
+    @property
+    def all_events(self) -> tuple[Event, ...]:
+        """The rules' own events, then those of the inputs."""
+        return (*self.events, *(input.event for input in self.inputs))
+
+    @property
+    def gaps(self) -> list[tuple[Definition, Case, Ask]]:
+        """Each case that asks the dealer."""
+        return [
+            (definition, case, case.result)
+            for definition in self.definitions
+            for case in definition.cases
+            if isinstance(case.result, Ask)
+        ]
 
     @property
     def paragraphs(self) -> tuple[Paragraph, ...]:

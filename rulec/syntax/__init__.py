@@ -1,7 +1,7 @@
 """Rule text to a tree with spans."""
 
 from rulec.syntax.layout import as_typed
-from rulec.syntax.parser import RESERVED, keywords, parse, parse_fragment
+from rulec.syntax.parser import RESERVED, keywords, parse, parse_fragment, parse_rule
 from rulec.syntax.pieces import escape_braces, quote, split_cells, split_holes
 from rulec.syntax.tree import Node, fold
 
@@ -14,6 +14,7 @@ __all__ = [
     "keywords",
     "parse",
     "parse_fragment",
+    "parse_rule",
     "quote",
     "split_cells",
     "split_holes",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import textwrap
 from collections.abc import Iterator, Sequence
 from importlib import resources
 from typing import Any
@@ -75,6 +76,11 @@ def parse(source: Source) -> tuple[Node, ...]:
     if mistakes:
         raise RulesError(*mistakes)
     return tuple(sections)
+
+
+def parse_rule(text: str) -> Node:
+    """One rule, as `ir.Logic` keeps it. Its spans point into a clause of one line around it."""
+    return parse(Source("", f'clause A ""\n{textwrap.indent(text, "    ")}\n'))[0][-1]
 
 
 def parse_fragment(span: Span, start: str) -> Node:

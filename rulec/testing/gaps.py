@@ -42,10 +42,5 @@ class Gaps:
 
 def gaps_of(ruleset: ir.Ruleset) -> list[Gap]:
     return list(
-        dict.fromkeys(
-            (definition.id, case.origin.clause)
-            for definition in ruleset.definitions
-            for case in definition.cases
-            if isinstance(case.result, ir.Ask)
-        )
+        dict.fromkeys((definition.id, case.origin.clause) for definition, case, _ in ruleset.gaps)
     )

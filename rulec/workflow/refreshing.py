@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,12 +11,10 @@ from rulec import ir
 from rulec.compiler import Rules
 from rulec.diagnostics import Diagnostic, Source
 from rulec.games.examples import run_examples, unmet_expectations
-from rulec.syntax import parse
+from rulec.syntax import parse_rule
 from rulec.versions import Folder
 from rulec.workflow import spelling
 from rulec.workflow.files import staged
-
-_CLAUSE = 'clause X "X"\n'
 
 
 class Refreshed(NamedTuple):
@@ -54,12 +51,9 @@ def _reworded(
     ruleset: ir.Ruleset, example: ir.Example, source: str, actual: dict[ir.Origin, Any]
 ) -> tuple[str, list[str]]:
     """The example with each `expect … to be` that it does not meet set to what it gets."""
-    text = _CLAUSE + textwrap.indent(source, "    ")
-    written = [
-        each
-        for each in parse(Source("", text))[0].walk()
-        if each.kind in ("expect", "expect_equal")
-    ]
+    rule = parse_rule(source)
+    text = rule.span.source.text
+    written = [each for each in rule.walk() if each.kind in ("expect", "expect_equal")]
     checked = [each for each in ir.walk(example.body) if isinstance(each, ir.Expect)]
     edits: list[str] = []
     for node, expectation in reversed(list(zip(written, checked, strict=True))):
@@ -68,4 +62,4 @@ def _reworded(
             new = spelling.literal(ruleset, expectation.actual.type, actual[expectation.origin])
             text = text[: old.span.start] + new + text[old.span.end :]
             edits.insert(0, f"{about.words} is {new}, and was {old.words}")
-    return text.removeprefix(_CLAUSE), edits
+    return text[rule.span.start :], edits

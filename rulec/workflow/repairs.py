@@ -5,11 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from rulec.diagnostics import Source
-from rulec.syntax import Node, parse
+from rulec.syntax import Node, parse_rule
 from rulec.workflow.provisions import Provision
-
-_MARGIN = "    "
 
 
 def repairs_of(source: str, failing: str, provisions: Sequence[Provision]) -> Iterator[list[str]]:
@@ -17,8 +14,8 @@ def repairs_of(source: str, failing: str, provisions: Sequence[Provision]) -> It
 
     Those that keep most of it come first. The last is a ruling's own example.
     """
-    text = 'clause X "X"\n' + "".join(f"{_MARGIN}{line}\n" for line in source.split("\n"))
-    example = parse(Source("", text))[0].one("example")
+    example = parse_rule(source)
+    text = example.span.source.text
     statements = [each for each in example.walk() if each.kind.startswith(("expect", "answer"))]
     questions = [each for each in statements if each.kind == "expect_question"]
     # An example that passes its question by goes wrong at that question, or just after it.
