@@ -64,7 +64,7 @@ def _heading(ruleset: ir.Ruleset, body: str) -> Lines:
     yield "# Each rule stands under the id of its clause."
     yield comment(f"{ruleset.title}, version {ruleset.version}")
     yield from ("", "from __future__ import annotations", "")
-    code = re.sub(r'"(?:[^"\\\n]|\\.)*+"|#.*', "", body)
+    code = re.sub(r'"(?:[^"\\\n]|\\.)*"|#.*', "", body)
     yield from (f"import {name}" for name in ("datetime", "functools") if f"{name}." in code)
     if "Iterator[" in code:
         yield "from collections.abc import Iterator"

@@ -6,7 +6,7 @@ import re
 
 WIDTH = 100
 _STEP = "    "
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _STATEMENT = re.compile(r'(if |elif |return |[\w.\[\]"]+(?:: [^=]+)? [-+]?= )(.*?)(:?)$')
 _JOINTS = (", ", " for ", " if | else ", " or ", " and ", r" \+ | - ")
 

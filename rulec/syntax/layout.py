@@ -16,13 +16,14 @@ DEEPEST_INDENT = 12
 
 # One character for one, so that offsets still point into the author's text.
 _AS_TYPED = str.maketrans("\u00a0\u2007\u2009\u202f\u200b\ufeff’‘−–‑—", "      ''----")
+# No pattern here is possessive: Python 3.11.2 matches those wrongly.
 _WORD = re.compile(
     r"""\s*(?:
       (?P<comment>\#.*)
-    | (?P<STRING>"(?:[^"\\]|\\.)*+"|["“”„](?:[^"“”\\]|\\.)*+["“”])
+    | (?P<STRING>"(?:[^"\\]|\\.)*"|["“”„](?:[^"“”\\]|\\.)*["“”])
     | (?P<DATE>[0-9]{4}-[0-9]{2}-[0-9]{2}\b)
     | (?P<NUMBER>[-+]?[0-9]+(?!\w|[-.]\w))
-    | (?P<word>[^\W_](?:\w|[-.&](?=\w)|'(?![sS]\b)(?=\w))*+)
+    | (?P<word>[^\W_](?:\w|[-.&](?=\w)|'(?![sS]\b)(?=\w))*)
     | (?P<sign>(?<=[\w)"”])'[sS]\b|(?<=[sS])'|[,:;()\[\]])
     | (?P<stray>\S)
     )""",

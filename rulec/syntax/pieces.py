@@ -8,8 +8,8 @@ from rulec.diagnostics import Span, mistake
 from rulec.syntax.parser import parse_fragment
 from rulec.syntax.tree import Node
 
-_HOLE = re.compile(r"\{\{|\}\}|\{(\s*+[^{}]++)\}")
-_CELL = re.compile(r"\|((?:[^|\\]|\\.?)*+)")
+_HOLE = re.compile(r"\{\{|\}\}|\{(\s*[^{}\s][^{}]*)\}")
+_CELL = re.compile(r"\|((?:[^|\\]|\\.?)*)")
 
 
 def split_holes(node: Node) -> list[str | Node]:
