@@ -6,14 +6,14 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rulec.building import python_source
+    from rulec.checking.hypothesis_strategies import whole_games
+    from rulec.checking.suite import assert_sound
     from rulec.compiler import Rules, load
     from rulec.diagnostics import RulecError
     from rulec.games.game import Game
-    from rulec.games.playing import play
-    from rulec.testing.simulation import simulate
-    from rulec.testing.strategies import whole_games
-    from rulec.testing.suite import assert_sound
+    from rulec.games.starting import play
+    from rulec.generated_folder import python_source
+    from rulec.simulation.simulate import simulate
 
 __all__ = [
     "Game",
@@ -32,12 +32,12 @@ _HOMES = {
     "Game": "games.game",
     "RulecError": "diagnostics",
     "Rules": "compiler",
-    "assert_sound": "testing.suite",
+    "assert_sound": "checking.suite",
     "load": "compiler",
-    "play": "games.playing",
-    "python_source": "building",
-    "simulate": "testing.simulation",
-    "whole_games": "testing.strategies",
+    "play": "games.starting",
+    "python_source": "generated_folder",
+    "simulate": "simulation.simulate",
+    "whole_games": "checking.hypothesis_strategies",
 }
 
 

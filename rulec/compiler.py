@@ -14,7 +14,7 @@ from attrs import astuple
 
 from rulec import ir, runtime
 from rulec.analysis import analyse
-from rulec.caching import cached
+from rulec.cache import cached
 from rulec.codegen import Build, emit
 from rulec.diagnostics import Diagnostic, RulesError
 from rulec.versions import Texts, assemble, locate, read_folder

@@ -54,7 +54,7 @@ def footee():
 @pytest.fixture
 def derby(cli, monkeypatch):
     """Puts a small ruleset in ./rulesets, and gives a way to save a game of it from its rows."""
-    monkeypatch.setattr("rulec.testing.suite._USUAL_GAMES", 2)
+    monkeypatch.setattr("rulec.checking.suite._USUAL_GAMES", 2)
     shutil.copytree(ROOT / "tests" / "derby", "rulesets/derby")
 
     def save(*rows, name="g.game", under="derby"):

@@ -1,38 +1,38 @@
 import pytest
 
-from rulec import Rules, caching, compiler, python_source
+from rulec import Rules, cache, compiler, python_source
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(caching, "folder", tmp_path / "cache")
-    return caching.folder
+    monkeypatch.setattr(cache, "folder", tmp_path / "cache")
+    return cache.folder
 
 
 def test_work_is_done_once_for_each_content(folder):
-    assert caching.cached("a", lambda: 1) == 1
-    assert caching.cached("a", lambda: 2) == 1
-    assert caching.cached("b", lambda: 3) == 3
+    assert cache.cached("a", lambda: 1) == 1
+    assert cache.cached("a", lambda: 2) == 1
+    assert cache.cached("b", lambda: 3) == 3
 
 
 def test_a_changed_compiler_starts_afresh(folder, monkeypatch):
-    caching.cached("a", lambda: 1)
-    monkeypatch.setattr(caching, "_FRONT_END", caching._FRONT_END[1:])
-    assert caching.cached("a", lambda: 2) == 2
+    cache.cached("a", lambda: 1)
+    monkeypatch.setattr(cache, "_FRONT_END", cache._FRONT_END[1:])
+    assert cache.cached("a", lambda: 2) == 2
 
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(folder, monkeypatch):
-    caching.cached("a", lambda: "first")
+    cache.cached("a", lambda: "first")
     (path,) = folder.iterdir()
     path.write_bytes(path.read_bytes().replace(b"first", b"wrong"))
-    assert caching.cached("a", lambda: "again") == "again"
-    monkeypatch.setattr(caching, "folder", path / "inside a file")
-    assert caching.cached("a", lambda: "anyway") == "anyway"
+    assert cache.cached("a", lambda: "again") == "again"
+    monkeypatch.setattr(cache, "folder", path / "inside a file")
+    assert cache.cached("a", lambda: "anyway") == "anyway"
 
 
 def test_old_entries_make_room(folder):
     for number in range(50):
-        caching.cached(number, lambda: 0)
+        cache.cached(number, lambda: 0)
     assert len(list(folder.iterdir())) == 40
 
 

@@ -18,7 +18,7 @@ from attrs import evolve
 from rulec import RulecError, Rules
 from rulec.codegen import Build
 from rulec.diagnostics import Source
-from rulec.games.examples import prose_of
+from rulec.engine.examples import prose_of
 from rulec.versions import Texts, bundled_rulesets, locate, read_folder
 
 ROOT = Path(__file__).resolve().parent.parent

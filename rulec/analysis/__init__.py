@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from rulec import ir
-from rulec.analysis import claims, data, outputs, play, prose
-from rulec.analysis.amended import warn_of_unused_definitions, with_its_draft
+from rulec.analysis import checks, control_flow, declarations, prose, reports
 from rulec.analysis.definitions import Definitions
+from rulec.analysis.draft_warnings import warn_of_unused_definitions, with_its_draft
 from rulec.analysis.soundness import check_soundness
 from rulec.analysis.symbols import REPLACE_IT, Scope, Symbols, TooManyMistakes, check_distinct
 from rulec.diagnostics import Diagnostic, RulesError
@@ -51,15 +51,15 @@ def _check(symbols: Symbols) -> ir.Ruleset:
 
     version, header = symbols.version, symbols.version.header
     definitions = Definitions(symbols)
-    data.declare_data(symbols)
-    play.declare_play(symbols)
+    declarations.declare_data(symbols)
+    control_flow.declare_play(symbols)
     definitions.declare()
-    data.start_states(symbols)
+    declarations.start_states(symbols)
     opening, sheet = "", None
     with symbols.reporting():
-        opening = play.opening_phase(symbols)
+        opening = control_flow.opening_phase(symbols)
     with symbols.reporting():
-        sheet = outputs.check_sheet(symbols)
+        sheet = reports.check_sheet(symbols)
     clauses, amendments = [], []
     for clause in version.clauses:
         with symbols.reporting():
@@ -67,8 +67,8 @@ def _check(symbols: Symbols) -> ir.Ruleset:
     for amendment in version.amendments:
         with symbols.reporting():
             amendments.append(prose.check_amendment(amendment))
-    events, inputs = play.check_happenings(symbols)
-    reports = each(outputs.check_report, "report")
+    events, inputs = control_flow.check_happenings(symbols)
+    declared = each(reports.check_report, "report")
     return ir.Ruleset(
         name=header.name,
         title=header.one("STRING").text,
@@ -84,16 +84,16 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         phases=tuple(name.text for name in symbols.phases.values()),
         opening=opening,
         definitions=definitions.check_all(),
-        procedures=play.check_procedures(symbols),
+        procedures=control_flow.check_procedures(symbols),
         events=events,
         inputs=inputs,
-        strategies=play.check_strategies(symbols),
-        reports=reports,
-        statistics=each(outputs.check_statistic, "statistic"),
-        widgets=each(lambda scope, node: outputs.check_widget(scope, node, reports), "show"),
+        strategies=control_flow.check_strategies(symbols),
+        reports=declared,
+        statistics=each(reports.check_statistic, "statistic"),
+        widgets=each(lambda scope, node: reports.check_widget(scope, node, declared), "show"),
         sheet=sheet,
-        examples=each(claims.check_example, "example"),
-        properties=each(claims.check_property, "always", "sometimes"),
+        examples=each(checks.check_example, "example"),
+        properties=each(checks.check_property, "always", "sometimes"),
         base_date=prose.date_of(header),
     )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulec import ir
-from rulec.analysis.fitting import EACH, all_present, coerce, fits, present, unify
+from rulec.analysis.coercion import EACH, all_present, coerce, fits, present, unify
 from rulec.analysis.symbols import Symbols
 from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
 from rulec.syntax import Node, fold

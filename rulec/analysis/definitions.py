@@ -9,8 +9,8 @@ from typing import Literal
 from attrs import Factory, define, evolve, frozen
 
 from rulec import ir
+from rulec.analysis.coercion import NO, YES, all_present, common_type
 from rulec.analysis.expressions import check, infer, infer_list, text
-from rulec.analysis.fitting import NO, YES, all_present, common_type
 from rulec.analysis.names import AmbiguousError
 from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct
 from rulec.diagnostics import Label, RulesError, did_you_mean, listed, mistake
@@ -40,7 +40,7 @@ class _Head:
 class _Entry:
     rule: Rule
     head: _Head
-    riders: list[Rule] = Factory(list)
+    modifiers: list[Rule] = Factory(list)
     checked: ir.Definition | None = None
     has_failed: bool = False
 
@@ -64,7 +64,7 @@ class Definitions:
                 self._declare(rule, plain_names)
         for rule in symbols.rules("exception", "settlement", "adjustment"):
             with symbols.reporting():
-                self._target(rule.node).riders.append(rule)
+                self._target(rule.node).modifiers.append(rule)
 
     def check_all(self) -> tuple[ir.Definition, ...]:
         for entry in self._entries.values():
@@ -151,7 +151,7 @@ class Definitions:
             )
         self._open.append(entry)
         try:
-            entry.checked = self._with_riders(entry, self._base(entry))
+            entry.checked = self._with_modifiers(entry, self._base(entry))
         except RulesError as error:
             # Reported here, since the first user may be only trying one reading of a call.
             entry.has_failed = True
@@ -191,18 +191,18 @@ class Definitions:
         cases = map(ir.Case, map(scope.origin, written), [*conditions, None], results)
         return evolve(base, type=type, cases=tuple(cases))
 
-    def _with_riders(self, entry: _Entry, base: ir.Definition) -> ir.Definition:
+    def _with_modifiers(self, entry: _Entry, base: ir.Definition) -> ir.Definition:
         # Sorted by clause, so that moving a clause to another file changes nothing.
-        riders = sorted(entry.riders, key=lambda rule: rule.clause)
-        exceptions = [rule for rule in riders if rule.node.kind == "exception"]
+        modifiers = sorted(entry.modifiers, key=lambda rule: rule.clause)
+        exceptions = [rule for rule in modifiers if rule.node.kind == "exception"]
         cases: dict[str, list[ir.Case]] = {"exception": [], "settlement": []}
         adjustments = []
-        for rule in riders:
+        for rule in modifiers:
             with self._symbols.reporting():
                 if rule.node.kind == "adjustment":
                     adjustments.append(self._adjustment(rule, base))
                 else:
-                    cases[rule.node.kind].append(self._rider(rule, base))
+                    cases[rule.node.kind].append(self._exception(rule, base))
         if len(cases["exception"]) == len(exceptions):
             for place, rule in enumerate(exceptions):
                 for other in _outranked(rule, exceptions):
@@ -220,7 +220,7 @@ class Definitions:
             adjustments=tuple(adjustments),
         )
 
-    def _rider(self, rule: Rule, base: ir.Definition) -> ir.Case:
+    def _exception(self, rule: Rule, base: ir.Definition) -> ir.Case:
         node = rule.node
         scope = Scope.of(self._symbols, rule).binding(*base.parameters)
         for written, parameter in zip(node[0].all("parameter"), base.parameters, strict=False):

@@ -15,7 +15,7 @@ from rulec.analysis.attributes import (
     find_attribute,
     parameter_hints,
 )
-from rulec.analysis.fitting import (
+from rulec.analysis.coercion import (
     EACH,
     NO,
     NOTHING,

@@ -9,8 +9,8 @@ from attrs import frozen
 
 from rulec import ir
 from rulec.analysis.attributes import parameter_hints
+from rulec.analysis.coercion import NO, YES, coerce, mismatch, present
 from rulec.analysis.expressions import check, equality, infer, loop, text
-from rulec.analysis.fitting import NO, YES, coerce, mismatch, present
 from rulec.analysis.names import AmbiguousError
 from rulec.analysis.symbols import Scope, Signature
 from rulec.diagnostics import RulesError, did_you_mean, listed, mistake

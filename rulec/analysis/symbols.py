@@ -45,7 +45,7 @@ class Signature:
 
 
 @frozen
-class Happening:
+class EventSignature:
     """The outside of an event or an input."""
 
     name: str
@@ -65,7 +65,7 @@ class Symbols:
     records: dict[str, ir.Record] = Factory(dict)
     states: dict[str, ir.State] = Factory(dict)
     phases: dict[str, Node] = Factory(dict)
-    happenings: dict[str, Happening] = Factory(dict)
+    happenings: dict[str, EventSignature] = Factory(dict)
     procedures: dict[str, list[Signature]] = Factory(dict)
     mistakes: list[Diagnostic] = Factory(list)
     warnings: list[Diagnostic] = Factory(list)
@@ -160,7 +160,7 @@ class Symbols:
         """The phases after each `during` in `node`."""
         return tuple(self.phase(each) for during in node.all("during") for each in during.children)
 
-    def happening(self, phrase: Node) -> Happening:
+    def happening(self, phrase: Node) -> EventSignature:
         if fold(phrase.text) not in self.happenings:
             hint = did_you_mean(phrase.text, self.happenings, "Declare it with `input` or `event`.")
             raise self.unknown(phrase, f"There is no input or event `{phrase.text}`.", hint)

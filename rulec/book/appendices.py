@@ -92,17 +92,17 @@ def _questions(ruleset: ir.Ruleset) -> Iterator[tuple[str, Text]]:
             if version in behind:
                 name = capitalised(name_of(ruleset, version))
                 text.append(Span(f" {name} changed when this is asked: see the clause."))
-        for rider in (*definition.exceptions, *definition.settlements):
-            condition = speaker.say(_syntax_of(ruleset, rider)[2])
-            by = rider.origin.amendment
-            source = name_of(ruleset, by) if by else f"clause {rider.origin.clause}"
+        for modifier in (*definition.exceptions, *definition.settlements):
+            condition = speaker.say(_syntax_of(ruleset, modifier)[2])
+            by = modifier.origin.amendment
+            source = name_of(ruleset, by) if by else f"clause {modifier.origin.clause}"
             text.append(Span(f" By {source}, this is not asked if {condition}."))
         yield clause.id, tuple(text)
 
 
-def _syntax_of(ruleset: ir.Ruleset, rider: ir.Case) -> Node:
-    logic = ruleset.clause[rider.origin.clause].logic
-    return parse_rule(next(each.source for each in logic if each.origin == rider.origin))
+def _syntax_of(ruleset: ir.Ruleset, modifier: ir.Case) -> Node:
+    logic = ruleset.clause[modifier.origin.clause].logic
+    return parse_rule(next(each.source for each in logic if each.origin == modifier.origin))
 
 
 def _question(ask: ir.Ask) -> Iterator[Span]:

@@ -32,7 +32,7 @@ from rulec.book.redline import is_changed, redline
 from rulec.book.tables import CUT_OUT, table_block
 from rulec.compiler import Rules
 from rulec.diagnostics import listed, problem
-from rulec.games.examples import prose_of
+from rulec.engine.examples import prose_of
 
 Detail = Literal["prose", "logic", "machinery"]
 """Each adds to the one before: every clause's logic, then the clauses that are not for players."""

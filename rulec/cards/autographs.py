@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rulec.cards.wording import Doubt, quoted, words
+from rulec.cards.names import Doubt, quoted, words
 
 _COUNTS = {"single": 1, "one": 1, "dual": 2, "double": 2, "two": 2, "triple": 3, "three": 3}
 _COUNTS |= {"quad": 4, "four": 4}

@@ -13,10 +13,10 @@ from attrs import evolve, frozen
 
 from rulec.cards import settings
 from rulec.cards.completion import Completion
-from rulec.cards.subjects import read_subject
+from rulec.cards.names import Doubt, fold, words
+from rulec.cards.player_cell import read_subject
 from rulec.cards.teams import TeamReader
 from rulec.cards.trades import Trades
-from rulec.cards.wording import Doubt, fold, words
 from rulec.diagnostics import Diagnostic, RulecError, problem
 from rulec.tabular import Row, Table
 

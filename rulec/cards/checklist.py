@@ -11,10 +11,10 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from rulec.cards import autographs
-from rulec.cards.layout import HEADINGS, Printed, printed_rows
-from rulec.cards.subjects import read_subject
+from rulec.cards.checklist_layout import HEADINGS, Printed, printed_rows
+from rulec.cards.names import Doubt, fold, leading_year, name_key, parts, quoted, words
+from rulec.cards.player_cell import read_subject
 from rulec.cards.teams import TeamReader
-from rulec.cards.wording import Doubt, fold, leading_year, name_key, parts, quoted, words
 from rulec.diagnostics import did_you_mean, problem
 from rulec.tabular.tables import read_grids
 

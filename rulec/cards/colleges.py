@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 
-from rulec.cards.wording import fold, words
+from rulec.cards.names import fold, words
 
 # Schools that share a professional nickname, by that nickname.
 _NAMESAKES = {

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from rulec.cards import autographs
 from rulec.cards.columns import LOOKED_UP
 from rulec.cards.franchises import NOW
-from rulec.cards.subjects import (
+from rulec.cards.names import SEPARATOR, Doubt, leading_year, quoted
+from rulec.cards.player_cell import (
     COACH,
     names_a_position,
     read_positions,
@@ -16,8 +17,7 @@ from rulec.cards.subjects import (
     shows_coaches,
 )
 from rulec.cards.teams import IN_FULL, Team, TeamReader, settle
-from rulec.cards.wording import SEPARATOR, Doubt, leading_year, quoted
-from rulec.cards.working import Findings, WorkingRow
+from rulec.cards.working_row import Findings, WorkingRow
 from rulec.tabular import Row, Table
 
 if TYPE_CHECKING:

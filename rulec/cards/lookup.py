@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 from functools import cached_property
 
+from rulec.cards.names import SEPARATOR, Doubt, fold, suffix
+from rulec.cards.player_cell import read_positions
 from rulec.cards.players import Directory, Match, Player
-from rulec.cards.subjects import read_positions
 from rulec.cards.trades import Trades
-from rulec.cards.wording import SEPARATOR, Doubt, fold, suffix
-from rulec.cards.working import WorkingRow
+from rulec.cards.working_row import WorkingRow
 from rulec.diagnostics import listed
 
 _GROUPS_THAT_ARE_POSITIONS = frozenset({"RB", "OL", "DL", "LB", "DB"})

@@ -13,8 +13,8 @@ from attrs import frozen
 from rulec.cards.colleges import school_key, school_on_card
 from rulec.cards.columns import COLUMNS
 from rulec.cards.franchises import CLUBS, NOW, Club, clubs_coded
+from rulec.cards.names import Doubt, fold, name_key, name_words, suffix
 from rulec.cards.teams import Team, TeamReader
-from rulec.cards.wording import Doubt, fold, name_key, name_words, suffix
 from rulec.diagnostics import problem
 from rulec.tabular import read_table
 

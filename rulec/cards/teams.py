@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from rulec.cards import colleges
 from rulec.cards.franchises import CLUBS, FOLDED_CLUBS, NOW, SHORT_NAMES, Club
-from rulec.cards.wording import Doubt, fold, parts, quoted, says_nothing, words
+from rulec.cards.names import Doubt, fold, parts, quoted, says_nothing, words
 from rulec.diagnostics import listed
 
 IN_FULL = "Write the team's place and nickname in full, as the card shows them."

@@ -10,8 +10,8 @@ from attrs import frozen
 
 from rulec.cards.columns import COLUMNS
 from rulec.cards.franchises import Club
+from rulec.cards.names import Doubt, name_key, quoted
 from rulec.cards.teams import IN_FULL, Team, TeamReader
-from rulec.cards.wording import Doubt, name_key, quoted
 from rulec.diagnostics import problem
 from rulec.tabular import read_table
 

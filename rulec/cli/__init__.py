@@ -11,8 +11,8 @@ from typing import Any
 import click
 import platformdirs
 
-from rulec import caching
-from rulec.cli.console import BAD_INPUT
+from rulec import cache
+from rulec.cli.terminal.console import BAD_INPUT
 from rulec.diagnostics import Diagnostic, RulecError
 
 # Each command and its module, in the order that help lists them.
@@ -51,7 +51,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = importlib.import_module(f"rulec.cli.{_COMMANDS[cmd_name]}")
+        module = importlib.import_module(f"rulec.cli.commands.{_COMMANDS[cmd_name]}")
         commands = (each for each in vars(module).values() if isinstance(each, click.Command))
         return next(command for command in commands if command.name == cmd_name)
 
@@ -82,7 +82,7 @@ def rulec() -> None:
 def main() -> None:
     # Compiling builds many small objects and frees few, so frequent collections only cost time.
     gc.set_threshold(50_000, 20, 20)
-    caching.folder = platformdirs.user_cache_path("rulec") / "rules"
+    cache.folder = platformdirs.user_cache_path("rulec") / "rules"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A player's name must not crash a terminal that cannot show it.

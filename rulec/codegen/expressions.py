@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve, frozen
 
 from rulec import ir
-from rulec.codegen.spelling import snake, string, tuple_of
+from rulec.codegen.names import snake, string, tuple_of
 from rulec.codegen.unit import Unit, is_literal, literal
 
 # Python's precedence, loosest first.

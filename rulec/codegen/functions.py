@@ -7,8 +7,8 @@ from typing import TypeGuard
 
 from rulec import ir
 from rulec.codegen.expressions import AND, NOT, PRODUCT, Code, Expressions
-from rulec.codegen.fast.idioms import FastExpressions
-from rulec.codegen.spelling import comment, string, tuple_of
+from rulec.codegen.fast_expressions import FastExpressions
+from rulec.codegen.names import comment, string, tuple_of
 from rulec.codegen.unit import Unit
 
 Lines = Iterator[str]

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 from rulec import ir
 from rulec.codegen.expressions import Code
-from rulec.codegen.fast.steps import STEP
 from rulec.codegen.functions import (
     Body,
     cited,
@@ -15,8 +14,9 @@ from rulec.codegen.functions import (
     indented,
     parameters_of,
 )
-from rulec.codegen.spelling import snake, string, tuple_of
+from rulec.codegen.names import snake, string, tuple_of
 from rulec.codegen.unit import Build, Unit, literal, options_of
+from rulec.optimise.steps import STEP
 
 RANDOM_ADVICE = "random"
 """Every choice can be left to this strategy, which takes any legal option."""

@@ -8,12 +8,12 @@ from attrs import frozen
 
 from rulec import ir
 from rulec.codegen.expressions import Expressions
-from rulec.codegen.fast import optimised
 from rulec.codegen.functions import Lines, cited, indented, start_of
 from rulec.codegen.methods import Methods
-from rulec.codegen.spelling import comment, string, tuple_of
+from rulec.codegen.names import comment, string, tuple_of
 from rulec.codegen.unit import Build, Unit, literal
 from rulec.codegen.wrapping import wrap
+from rulec.optimise import optimised
 
 _CLASS_TABLES = {
     "INPUTS": "rt.Input",

@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection, Sequence
 
 from rulec import ir, runtime
-from rulec.codegen.spelling import TAKEN, Namespace, camel, snake, string, tuple_of
+from rulec.codegen.names import TAKEN, Namespace, camel, snake, string, tuple_of
 
 MOST_CELLS = 16_384
 """In one table that a fast machine fills when it is loaded."""
@@ -76,9 +76,9 @@ class Unit:
 
     def constant(self, definition: ir.Definition) -> ir.Expr | None:
         """The literal that a definition folds to, if it does."""
-        riders = definition.exceptions or definition.stages or definition.parameters
+        modifiers = definition.exceptions or definition.stages or definition.parameters
         value = definition.cases[0].result
-        if self.is_tracing or riders or len(definition.cases) > 1 or isinstance(value, ir.Ask):
+        if self.is_tracing or modifiers or len(definition.cases) > 1 or isinstance(value, ir.Ask):
             return None
         return value if is_literal(value) else None
 

@@ -1,1 +1,1 @@
-"""Games: entries, sheets, game files, rulings and replay."""
+"""A recorded game: starting, correcting and replaying it."""

@@ -14,20 +14,21 @@ from attrs import evolve
 
 from rulec.compiler import Rules
 from rulec.diagnostics import Diagnostic, did_you_mean, listed, printable, problem
-from rulec.games import gamefile, rulings
-from rulec.games.facts import Fact, Ruling
-from rulec.games.journal import Journal
-from rulec.games.ledger import Ledger, Line, fact_line, ruling_line
-from rulec.games.referee import Referee
-from rulec.games.run import Asked, Refused, Run, reports_of
-from rulec.games.status import notices_of, waiting_of
-from rulec.games.values import IDENTITY, Json
+from rulec.engine import rulings
+from rulec.engine.codec import IDENTITY, Json
+from rulec.engine.facts import Fact, Ruling
+from rulec.engine.run import Asked, Refused, Run, reports_of
+from rulec.engine.status import notices_of, waiting_of
+from rulec.engine.tracer import Tracer
+from rulec.storage import header
+from rulec.storage.journal import Journal
+from rulec.storage.ledger import Ledger, Line, fact_line, ruling_line
 
 
 def fold(rules: Rules, facts: Iterable[Fact], rulings: Iterable[Ruling] = ()) -> Run:
-    referee = Referee(rules)
-    referee.add_rulings(rulings)
-    run = Run(referee)
+    tracer = Tracer(rules)
+    tracer.add_rulings(rulings)
+    run = Run(tracer)
     run.play(facts)
     return run
 
@@ -48,7 +49,7 @@ class Game:
         """A saved game, under the rules that it carries. Close it if it was opened to `write`."""
         journal = Journal.open(Path(path), write)
         try:
-            contents = gamefile.read_contents(journal)
+            contents = header.read_contents(journal)
             game = cls(contents.rules)
             game._ledger, game._seed, game._journal = contents.ledger, contents.seed, journal
             game._run = game._replayed(contents.ledger)
@@ -70,7 +71,7 @@ class Game:
             raise problem("This game already has a file.", place=str(self._journal.path))
         lines = _with_digest(self._ledger.actions, self._run)
         self._journal = Journal.create(
-            Path(path), [gamefile.heading(self._rules, self._seed), *lines]
+            Path(path), [header.heading(self._rules, self._seed), *lines]
         )
 
     def close(self) -> None:

@@ -1,6 +1,8 @@
 """The checked form of a ruleset, as frozen attrs nodes. `serial` turns it into JSON."""
 
-from rulec.ir.code import (
+from rulec.ir.cost import Workloads
+from rulec.ir.effects import PHASE, Callee, CycleError, Footprint, Footprints, walk
+from rulec.ir.nodes import (
     Answer,
     Apply,
     Call,
@@ -29,7 +31,6 @@ from rulec.ir.code import (
     Statement,
     Use,
 )
-from rulec.ir.footprint import PHASE, Callee, CycleError, Footprint, Footprints, walk
 from rulec.ir.rules import (
     ALIASES,
     GAME_OVER,
@@ -79,7 +80,6 @@ from rulec.ir.types import (
     optional,
     plural,
 )
-from rulec.ir.workload import Workloads
 
 __all__ = [
     "ALIASES",

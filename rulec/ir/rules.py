@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulec.ir.code import Apply, Expr, Let, Literal, Origin, Statement
+from rulec.ir.nodes import Apply, Expr, Let, Literal, Origin, Statement
 from rulec.ir.types import TEXT, Type
 from rulec.runtime import plain
 

@@ -10,7 +10,7 @@ from types import UnionType
 import attrs
 from cattrs.preconf.json import JsonConverter, make_converter
 
-from rulec.ir import code, rules, types
+from rulec.ir import nodes, rules, types
 
 FORMAT = 1
 
@@ -30,8 +30,8 @@ def from_json(text: str) -> rules.Ruleset:
 def _converter() -> JsonConverter:
     """A node in a union carries its class's name, looked up late as the IR is recursive."""
     converter = make_converter()
-    members = (value for module in (types, code, rules) for value in vars(module).values())
-    nodes = {
+    members = (value for module in (types, nodes, rules) for value in vars(module).values())
+    classes = {
         each.__name__: attrs.resolve_types(each)
         for each in members
         if isinstance(each, type) and attrs.has(each)
@@ -47,7 +47,7 @@ def _converter() -> JsonConverter:
         )
 
     def structure(data: typing.Any, _: object) -> object:
-        return None if data is None else converter.structure(data, nodes[data["node"]])
+        return None if data is None else converter.structure(data, classes[data["node"]])
 
     converter.register_unstructure_hook_func(is_union_of_nodes, unstructure)
     converter.register_structure_hook_func(is_union_of_nodes, structure)

@@ -1,8 +1,8 @@
 """Rule text to a tree with spans."""
 
-from rulec.syntax.layout import as_typed
+from rulec.syntax.fragments import escape_braces, quote, split_cells, split_holes
+from rulec.syntax.lexer import as_typed
 from rulec.syntax.parser import RESERVED, keywords, parse, parse_fragment, parse_rule
-from rulec.syntax.pieces import escape_braces, quote, split_cells, split_holes
 from rulec.syntax.tree import Node, fold
 
 __all__ = [

@@ -14,9 +14,9 @@ from lark import Lark, Token, Tree
 from lark.parsers.lalr_analysis import Shift
 
 from rulec.diagnostics import Diagnostic, RulesError, Source, Span, mistake
-from rulec.syntax.layout import Line, Word, outline, words_in
+from rulec.syntax.errors import unexpected
+from rulec.syntax.lexer import Line, Word, outline, words_in
 from rulec.syntax.tree import Node
-from rulec.syntax.unexpected import unexpected
 
 DEEPEST_NESTING = 64
 _MOST_MISTAKES = 20

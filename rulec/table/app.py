@@ -24,42 +24,43 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from rulec.diagnostics import RulecError, problem
-from rulec.table import after, amending, board, entries, play, setup
+from rulec.live import board
+from rulec.live.live_game import LiveGame, Unfinished
 from rulec.table.forms import Form
 from rulec.table.guard import Guard
-from rulec.table.sitting import Sitting, Unfinished
+from rulec.table.screens import after, entries, play, rulings, setup
 
 Context = Mapping[str, Any]
 
 _HERE = Path(__file__).parent
 _LARGEST_REQUEST = 16_000_000
 
-_SCREENS: dict[str, tuple[str, Callable[[Sitting], Context]]] = {
+_SCREENS: dict[str, tuple[str, Callable[[LiveGame], Context]]] = {
     "play": ("Play", play.screen),
     "entries": ("Entries", entries.screen),
-    "rulings": ("Rulings", amending.screen),
+    "rulings": ("Rulings", rulings.screen),
     "setup": ("Set-up", setup.screen),
     "after": ("After the game", after.screen),
 }
 # Each is drawn by the template of its name, and leaves the game as it is.
-_PARTS: dict[str, Callable[[Sitting, Form], Context]] = {
+_PARTS: dict[str, Callable[[LiveGame, Form], Context]] = {
     "hints": play.hints,
     "why": entries.explain,
     "entry": entries.entry,
     "insertion": entries.insertion,
     "preview": entries.preview,
-    "review": amending.review,
+    "review": rulings.review,
 }
 _SLOW_PARTS = ("review",)
 # Each gives what to tell the dealer.
-_ACTIONS: dict[str, Callable[[Sitting, Form], str]] = {
+_ACTIONS: dict[str, Callable[[LiveGame, Form], str]] = {
     "enter": play.enter,
     "undo": play.undo,
     "rule": play.rule,
     "edit": entries.edit,
     "override": entries.override,
-    "copy-rules": amending.copy_rules,
-    "adopt": amending.adopt,
+    "copy-rules": rulings.copy_rules,
+    "adopt": rulings.adopt,
     "add": setup.add,
     "paste": setup.paste,
     "load": setup.load,
@@ -80,8 +81,8 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters.update(grouped=board.grouped, text=board.cell_text)
 
 
-def make_app(sitting: Sitting, host: str = "127.0.0.1", token: str | None = None) -> ASGIApp:
-    pages = _Pages(sitting)
+def make_app(live: LiveGame, host: str = "127.0.0.1", token: str | None = None) -> ASGIApp:
+    pages = _Pages(live)
     routes = [
         Mount("/static", StaticFiles(directory=_HERE / "static")),
         Route("/overlay", pages.overlay),
@@ -98,8 +99,8 @@ def make_app(sitting: Sitting, host: str = "127.0.0.1", token: str | None = None
 
 
 class _Pages:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
+    def __init__(self, live: LiveGame) -> None:
+        self._live = live
         self._last_request: tuple[tuple[str, Form], str] | None = None
 
     async def page(self, request: Request) -> Response:
@@ -109,7 +110,7 @@ class _Pages:
 
     async def view(self, request: Request) -> Response:
         screen = _known(_SCREENS, request.path_params["screen"])
-        if request.query_params.get("since") == self._sitting.revision:
+        if request.query_params.get("since") == self._live.revision:
             return Response(status_code=204)
         return JSONResponse(self._view(screen))
 
@@ -117,21 +118,21 @@ class _Pages:
         return HTMLResponse(self._draw("overlay-page", **self._overlay(request)))
 
     async def overlay_view(self, request: Request) -> Response:
-        if request.query_params.get("since") == self._sitting.revision:
+        if request.query_params.get("since") == self._live.revision:
             return Response(status_code=204)
         return JSONResponse(self._overlay(request))
 
     async def part(self, request: Request) -> Response:
         name, form = _known(_PARTS, request.path_params["part"]), await _form(request)
-        work = partial(_PARTS[name], self._sitting, form)
+        work = partial(_PARTS[name], self._live, form)
         context = await run_in_threadpool(work) if name in _SLOW_PARTS else work()
         return JSONResponse({"html": self._draw(name, form=form, **context)})
 
     async def act(self, request: Request) -> Response:
         name, form = _known(_ACTIONS, request.path_params["action"]), await _form(request)
         screen = _known(_SCREENS, form.get("screen", "play"))
-        if form.get("revision") == self._sitting.revision:
-            said = _ACTIONS[name](self._sitting, form)
+        if form.get("revision") == self._live.revision:
+            said = _ACTIONS[name](self._live, form)
             self._last_request = (name, form), said
         elif self._last_request and self._last_request[0] == (name, form):
             said = self._last_request[1]
@@ -142,30 +143,30 @@ class _Pages:
 
     async def download(self, request: Request) -> Response:
         name = request.path_params["report"]
-        file = quote(f"{self._sitting.path.stem}-{name}.csv")
+        file = quote(f"{self._live.path.stem}-{name}.csv")
         return Response(
             # Without the mark, Excel misreads accents.
-            after.report_csv(self._sitting, name).encode("utf-8-sig", "replace"),
+            after.report_csv(self._live, name).encode("utf-8-sig", "replace"),
             media_type="text/csv",
             headers={"Content-Disposition": f"attachment; filename*=UTF-8''{file}"},
         )
 
     def _view(self, screen: str) -> dict[str, str]:
         try:
-            html = self._draw(screen, **_SCREENS[screen][1](self._sitting))
+            html = self._draw(screen, **_SCREENS[screen][1](self._live))
         except RulecError as error:
             html = self._draw("problem", diagnostics=error.diagnostics)
-        return {"revision": self._sitting.revision, "html": html}
+        return {"revision": self._live.revision, "html": html}
 
     def _overlay(self, request: Request) -> dict[str, str]:
         try:
-            html = self._draw("overlay", **play.overlay(self._sitting, request.query_params))
+            html = self._draw("overlay", **play.overlay(self._live, request.query_params))
         except RulecError:
             html = ""  # The dealer's own screen has the message, which is not for the stream.
-        return {"revision": self._sitting.revision, "html": html}
+        return {"revision": self._live.revision, "html": html}
 
     def _draw(self, template: str, **context: Any) -> str:
-        html = _TEMPLATES.get_template(f"{template}.html").render(sitting=self._sitting, **context)
+        html = _TEMPLATES.get_template(f"{template}.html").render(live=self._live, **context)
         return _encodable(html)
 
 

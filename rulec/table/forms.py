@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from rulec import ir
 from rulec.diagnostics import problem
-from rulec.games.cardfacts import clean_card
-from rulec.games.facts import Fact
-from rulec.games.typed import read_value, record_of, slots_of
-from rulec.games.values import IDENTITY, BadValue, Json, is_blank
+from rulec.engine.codec import IDENTITY, BadValue, Json, is_blank
+from rulec.engine.facts import Fact
+from rulec.entries.completion import clean_card
+from rulec.entries.prefixes import all_values
+from rulec.entries.slots import read_value, record_of, slots_of
+from rulec.live.board import cell_text
+from rulec.live.live_game import LiveGame
 from rulec.runtime import show
-from rulec.table.board import cell_text
-from rulec.table.sitting import Sitting
-from rulec.table.vocabulary import all_values
 
 Form = Mapping[str, str]
 
@@ -54,25 +54,25 @@ def values_of(ruleset: ir.Ruleset, fact: Fact) -> dict[str, Json]:
     return {slot.name: given[slot.name] for slot in slots_of(ruleset, input) if slot.name in given}
 
 
-def fact_from(sitting: Sitting, input: ir.Input, form: Form) -> Fact:
+def fact_from(live: LiveGame, input: ir.Input, form: Form) -> Fact:
     given: dict[str, Json] = {}
-    is_record = record_of(sitting.ruleset, input) is not None
-    for slot in slots_of(sitting.ruleset, input):
+    is_record = record_of(live.ruleset, input) is not None
+    for slot in slots_of(live.ruleset, input):
         if text := form.get(_PREFIX + slot.name, "").strip():
             try:
-                value = read_value(sitting.run, slot.type, text)
+                value = read_value(live.run, slot.type, text)
             except BadValue as error:
                 raise problem(str(error), place=slot.name) from None
             if not (is_record and is_blank(slot.type, value)):
                 given[slot.name] = value
     if is_record:
         fact = Fact(input.name, {input.event.parameters[0].name: given})
-        return clean_card(sitting.run, fact, sitting.catalogue)
+        return clean_card(live.run, fact, live.catalogue)
     return Fact(input.name, given)
 
 
-def input_in(sitting: Sitting, form: Form) -> ir.Input:
-    input = sitting.ruleset.input.get(form.get("input", ""))
+def input_in(live: LiveGame, form: Form) -> ir.Input:
+    input = live.ruleset.input.get(form.get("input", ""))
     if input is None or input.manner == "automatic":
         raise problem(f"There is no input `{form.get('input', '')}`.")
     return input

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import uvicorn
 
 from rulec.diagnostics import problem
+from rulec.live.live_game import LiveGame
 from rulec.table.app import make_app
 from rulec.table.guard import is_loopback
-from rulec.table.sitting import Sitting
 
 USUAL_PORT = 8642
 _PORTS_TRIED = 20
@@ -53,10 +53,10 @@ def listen(host: str, port: int | None) -> Address:
     raise problem(f"The table cannot listen here: {cause}.", place=f"{host}:{each}", hint=hint)
 
 
-def serve(sitting: Sitting, address: Address) -> None:
-    app = make_app(sitting, address.host, address.token)
+def serve(live: LiveGame, address: Address) -> None:
+    app = make_app(live, address.host, address.token)
     # The first search builds the index of names, which no card should wait for.
-    sitting.catalogue.suggest("a")
+    live.catalogue.suggest("a")
     gc.freeze()
     config = uvicorn.Config(
         app, log_level="warning", lifespan="off", proxy_headers=False, timeout_graceful_shutdown=2

@@ -11,20 +11,20 @@ from typing import Any
 
 from attrs import Factory, define, evolve
 
-from rulec.building import generated_path, python_source, stale_files
 from rulec.compiler import Rules
 from rulec.diagnostics import Diagnostic, RulecError, RulesError, Source, listed, problem
-from rulec.games.differences import Differences, differences
-from rulec.games.journal import locked, write_new
-from rulec.games.replaying import name_of, replayed, saved_games
-from rulec.games.run import RulesFault
+from rulec.engine.run import RulesFault
+from rulec.games.outcome_diff import Differences, differences
+from rulec.games.replay import name_of, replayed, saved_games
+from rulec.generated_folder import generated_path, python_source, stale_files
+from rulec.storage.journal import locked, write_new
 from rulec.syntax import parse
 from rulec.versions import Folder, Texts, bundled_rulesets, next_version, read_folder
 from rulec.versions.assembly import version_order
+from rulec.versions.diff import ClauseChange, changes_between
 from rulec.versions.lock import LOCK_FILE
-from rulec.workflow.changes import ClauseChange, changes_between
-from rulec.workflow.files import free_path, lock_of, own_folder, staged
-from rulec.workflow.outline import is_untouched
+from rulec.workflow.drafting.skeleton import is_untouched
+from rulec.workflow.folders import free_path, lock_of, own_folder, staged
 
 
 @define
@@ -74,7 +74,7 @@ def review(
 
     The usual seed is fixed, so that a draft that fails cannot pass by being tried again.
     """
-    from rulec.testing.suite import test_rules
+    from rulec.checking.suite import test_rules
 
     folder = read_folder(own_folder(ruleset))
     found = Review(folder, chosen_draft(folder, draft))

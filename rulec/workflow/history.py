@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from rulec import ir
 from rulec.compiler import Rules
-from rulec.games.facts import Ruling
+from rulec.engine.facts import Ruling
 from rulec.games.game import Game
-from rulec.games.replaying import name_of
+from rulec.games.replay import name_of
 from rulec.versions import Texts, assemble
-from rulec.workflow.changes import ClauseChange, clause_changes
-from rulec.workflow.situations import situations_of
+from rulec.versions.diff import ClauseChange, clause_changes
+from rulec.workflow.drafting.context import situations_of
 
 
 class Step(NamedTuple):

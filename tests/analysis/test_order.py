@@ -22,7 +22,7 @@ def test_shuffled_clauses_play_the_same_game(name, request):
     base = tuple(Source(f"{place}.rules", each) for place, each in enumerate(sections))
     games = [rulec.play(each, seed=3) for each in (rules, Rules(evolve(rules._texts, base=base)))]
     assert games[0].to_json() == games[1].to_json()
-    said = [[entry.announcements for entry in game._run.entries] for game in games]
+    said = [[entry.announcements for entry in game._run.steps] for game in games]
     assert said[0] == said[1] != []
 
 

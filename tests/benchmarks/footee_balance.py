@@ -10,8 +10,8 @@ from collections import defaultdict
 
 import rulec
 from rulec import ir
-from rulec.games.autoplay import Lineup
-from rulec.testing.series import Player, Series
+from rulec.engine.autoplay import Lineup
+from rulec.simulation.seeded_games import FastRunner, Series
 
 COACH_GAMES = 20_000
 SCREENING_GAMES = {1: 600, 2: 200}
@@ -23,7 +23,7 @@ MOST_WINS = {1: 45, 2: 60}
 def games(rules, count, seed, cards=()):
     """Finished games between random franchises. Home calls `cards` in turn, if there are any."""
     lineup = Lineup(choices={("home", "play card"): cards} if cards else {})
-    return map(Player(Series(rules, seed, lineup)).play, range(1, count + 1))
+    return map(FastRunner(Series(rules, seed, lineup)).play, range(1, count + 1))
 
 
 def percent(truths):

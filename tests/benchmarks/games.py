@@ -2,8 +2,8 @@
 
 import statistics
 
-from rulec.games.autoplay import Autoplayer
-from rulec.games.calendar import CalendarDesk
+from rulec.engine.autoplay import Autoplayer
+from rulec.engine.holidays import HolidayDesk
 from tests import reference
 from tests.benchmarks import footee_by_hand
 
@@ -12,7 +12,7 @@ SEED = 1
 
 def on_machine(rules, build):
     machine_class = rules._program(build).machine
-    player, desk = Autoplayer(rules._ir, machine_class), CalendarDesk()
+    player, desk = Autoplayer(rules._ir, machine_class), HolidayDesk()
     desk.ask = player.answer
 
     def play(number):

@@ -88,7 +88,7 @@ def playing(cards):
         game = rulec.play(rules, seed=1)
         while not game.finished:
             game.rule(game.waiting["options"][0], because="To go on.")
-            rulec.games.playing.autoplay(game, 1)
+            rulec.games.starting.autoplay(game, 1)
         assert len(game.to_json()["reports"]["cards"]) > cards
 
     return run

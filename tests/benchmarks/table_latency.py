@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import rulec
-from rulec.games.setup import read_setup
+from rulec.entries.setup_tables import read_setup
 from tests.table.dealing import ROOT, Server, chromium, type_line
 
 CARDS, TIMED = 599, 40

@@ -7,7 +7,7 @@ import pytest
 import rulec
 from rulec.book import compose
 from rulec.book.text import as_text
-from rulec.games.examples import prose_of
+from rulec.engine.examples import prose_of
 
 
 @pytest.mark.parametrize("name", ["league", "footee"])

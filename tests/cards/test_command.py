@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from rulec.cards import Catalogue, settings
-from rulec.cli.cards import cards
+from rulec.cli.commands.cards import cards
 from rulec.diagnostics import RulecError
 
 

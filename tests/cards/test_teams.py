@@ -1,8 +1,8 @@
 import pytest
 
 from rulec.cards.franchises import CLUBS
+from rulec.cards.names import Doubt
 from rulec.cards.teams import TeamReader
-from rulec.cards.wording import Doubt
 from rulec.diagnostics import RulecError
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.testing.toys import RACE, write
+from tests.checking.toys import RACE, write
 
 
 @pytest.fixture

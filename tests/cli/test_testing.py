@@ -2,7 +2,7 @@ import json
 import shlex
 from pathlib import Path
 
-from tests.testing.toys import QUIZ, RACE, write
+from tests.checking.toys import QUIZ, RACE, write
 
 LEAPS = '    always "no leaps": Hare\'s place is less than 6'
 

@@ -10,7 +10,7 @@ from rulec.versions import read_folder
 @pytest.fixture
 def quick_tests(monkeypatch):
     """The league's made-up games have tests of their own."""
-    monkeypatch.setattr("rulec.testing.suite._USUAL_GAMES", 1)
+    monkeypatch.setattr("rulec.checking.suite._USUAL_GAMES", 1)
 
 
 def follow_the_loop(cli, sheet):

@@ -4,7 +4,7 @@ import pytest
 
 from rulec import runtime
 from rulec.codegen import Build, emit
-from rulec.games.autoplay import Autoplayer, DeadEnd
+from rulec.engine.autoplay import Autoplayer, DeadEnd
 from tests.reference.lockstep import Lockstep
 from tests.reference.writing import compiled
 

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from rulec.building import python_source
+from rulec.generated_folder import python_source
 from tests.codegen.test_words import awkward_game
 
 ROOT = Path(__file__).resolve().parents[2]
 EMIT = """
 import rulec
-from rulec.codegen import Build, emit
+from rulec.codegen import Build
+from rulec.codegen import emit
 for name in ("league", "footee"):
     for build in (Build.PLAIN, Build.CHECKING):
         print(ascii(emit(rulec.load(name)._ir, build).source))

@@ -8,7 +8,7 @@ import pytest
 import rulec
 from rulec import runtime
 from rulec.codegen import Build, emit
-from rulec.games.examples import prose_of
+from rulec.engine.examples import prose_of
 from rulec.syntax import escape_braces, quote
 from tests.reference.lockstep import Lockstep
 from tests.reference.writing import SMALL_GAME, clause, compiled, failures, small_game
@@ -142,6 +142,6 @@ def test_hostile_text_stays_text(text):
     game = rulec.Game(rules)
     game.enter("a bell rings")
     game.rule(1, because="To go on.")
-    said = [each.text for each in game._run.entries[0].announcements]
+    said = [each.text for each in game._run.steps[0].announcements]
     assert said == [text, f"{text}2", f"x {text} x"]
     assert game.report("mottos") == [{"motto": text}]

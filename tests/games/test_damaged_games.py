@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import rulec
-from rulec.games.journal import Journal
+from rulec.storage.journal import Journal
 
 STORED = Path(__file__).with_name("format-1.game")
 WORDS = ["#", "id", "enter", "correct", "remove", "rule", "undo", "before", "fish", "angler"]

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 import rulec
-from rulec.games import editing, overrides
-from rulec.games.facts import Fact
-from rulec.games.journal import Journal
+from rulec.engine.facts import Fact
+from rulec.explain import overridable
+from rulec.games import corrections
+from rulec.storage.journal import Journal
 
 LANDED = "a fish is landed"
 
@@ -52,7 +53,7 @@ def test_a_second_writer_is_refused_and_a_reader_is_not(derby, cli):
 def test_a_change_that_cannot_be_saved_leaves_the_game_as_it_was(derby):
     game = rulec.Game.open(derby("Pike,Ann,1"))
     with pytest.raises(rulec.RulecError, match="not open for writing"):
-        editing.apply(game, editing.removing(game, 4))
+        corrections.apply(game, corrections.removing(game, 4))
     assert points(game) == [6, 0, 0]
 
 
@@ -110,21 +111,21 @@ def test_a_senseless_line_gives_a_message_and_never_a_traceback(derby, cli, line
 def test_a_ruling_follows_its_subject_and_holds_only_while_its_grounds_do(derby):
     with rulec.Game.open(derby("Pike,Ann,60", "Perch,Bob,1"), write=True) as game:
         game.rule(40, because="A record.")
-        editing.apply(game, editing.inserting(game, 4, fish(angler="Cy")))
-        editing.apply(game, editing.correcting(game, 4, fish("Perch", "Bob", 60)))
+        corrections.apply(game, corrections.inserting(game, 4, fish(angler="Cy")))
+        corrections.apply(game, corrections.correcting(game, 4, fish("Perch", "Bob", 60)))
         assert (points(game), game.finished) == ([0, 44, 6], True)
-        changed = editing.apply(game, editing.correcting(game, 4, fish(pounds=70)))
+        changed = corrections.apply(game, corrections.correcting(game, 4, fish(pounds=70)))
         assert "70 pounds" in changed.waiting_after["question"]
-        changed = editing.apply(game, editing.correcting(game, 4, fish(pounds=25)))
+        changed = corrections.apply(game, corrections.correcting(game, 4, fish(pounds=25)))
         assert "Ruling 1 is not used" in game.notices[0]
-        editing.apply(game, editing.correcting(game, 4, fish(pounds=60)))
+        corrections.apply(game, corrections.correcting(game, 4, fish(pounds=60)))
         assert (points(game), game.notices) == ([41, 3, 6], [])
 
 
 def test_an_override_lapses_when_the_rules_would_say_something_else(derby):
     with rulec.Game.open(derby("Pike,Ann,1", "Perch,Cy,1"), write=True) as game:
-        overrides.override(game, "owner", "entry 4", "Cy", "His line.")
-        changed = editing.apply(game, editing.correcting(game, 4, fish(angler="Bob")))
+        overridable.override(game, "owner", "entry 4", "Cy", "His line.")
+        changed = corrections.apply(game, corrections.correcting(game, 4, fish(angler="Bob")))
     assert [each.id for each in changed.lapsed] == [1]
     assert points(game) == [0, 6, 3]
 
@@ -141,15 +142,15 @@ def test_spins_and_envelopes_stay_with_what_they_were_about(league):
         "the wheel is spun for a prize", {"division": "NFC North", "position": "QB", "pocket": "17"}
     )
     game.enter("an envelope is picked", {"card": {"#": twin}, "envelope": 4})
-    editing.apply(
-        game, editing.inserting(game, 1, Fact("a card is stacked", card("Bills", "Bills")))
+    corrections.apply(
+        game, corrections.inserting(game, 1, Fact("a card is stacked", card("Bills", "Bills")))
     )
     assert [(row["team"], row["envelope"]) for row in game.report("envelopes")] == [
         ("Bills", None),
         ("Vikings", 4),
     ]
     assert [row["pocket"] for row in game.report("prizes")] == [None, "17"]
-    changed = editing.apply(game, editing.removing(game, twin))
+    changed = corrections.apply(game, corrections.removing(game, twin))
     assert [each.input for each in changed.unplayed] == ["an envelope is picked"]
     game.undo()
     assert game.report("envelopes")[1]["envelope"] == 4
@@ -164,11 +165,11 @@ def test_after_any_changes_the_file_gives_the_game_that_is_in_memory(derby):
             new = fish(*map(chance.choice, (["Pike", "Eel"], ["Ann", "Bob"], [-1, 1, 60])))
             verb, *arguments = chance.choice(
                 [
-                    (editing.correcting, number, new),
-                    (editing.inserting, number, new),
-                    (editing.removing, number),
-                    (editing.withdrawing, chance.randint(1, 5)),
-                    (editing.undoing,),
+                    (corrections.correcting, number, new),
+                    (corrections.inserting, number, new),
+                    (corrections.removing, number),
+                    (corrections.withdrawing, chance.randint(1, 5)),
+                    (corrections.undoing,),
                     (
                         lambda game, answer: game.rule(answer, because="x"),
                         chance.choice([3, "Bob"]),
@@ -178,7 +179,7 @@ def test_after_any_changes_the_file_gives_the_game_that_is_in_memory(derby):
             )
             try:
                 if lines := verb(game, *arguments):
-                    editing.apply(game, lines)
+                    corrections.apply(game, lines)
                 made += 1
             except rulec.RulecError:
                 pass

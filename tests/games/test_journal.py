@@ -10,8 +10,8 @@ import time
 import pytest
 
 from rulec.diagnostics import RulecError
-from rulec.games import journal as storage
-from rulec.games.journal import Journal
+from rulec.storage import journal as storage
+from rulec.storage.journal import Journal
 
 RECORDS = [{"rules": "Zoë\r\n\u2028\ud800"}, {"n": 1, "hash": "mine"}, {"n": [2, {"x": None}]}]
 
@@ -180,7 +180,7 @@ def test_a_mangled_file_never_gives_other_records(path):
 
 WRITER = """
 import pathlib, sys
-from rulec.games.journal import Journal
+from rulec.storage.journal import Journal
 journal = Journal.open(pathlib.Path(sys.argv[1]), write=True)
 while True:
     n = len(journal.records)

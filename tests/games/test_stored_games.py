@@ -4,7 +4,7 @@ from pathlib import Path
 
 import rulec
 from rulec import ir, runtime
-from rulec.games.referee import Referee
+from rulec.engine.tracer import Tracer
 
 STORED = Path(__file__).with_name("format-1.game")
 
@@ -26,16 +26,16 @@ def test_rulings_and_the_digest_outlast_a_change_of_wording(monkeypatch):
 
 
 def test_an_imprint_names_its_fields_and_is_never_huge(league):
-    values = Referee(league).values
+    values = Tracer(league).values
     card = values.decode(ir.Type("record", "card"), {"drafting team": "Jets"}, entry_id=7)
-    assert values.imprint(card, with_identity=True) == {"drafting team": "Jets", "#": 7}
+    assert values.canonical(card, with_identity=True) == {"drafting team": "Jets", "#": 7}
     nest = (1,)
     for _ in range(30):
         nest = (nest,) * 10
-    assert len(str(values.imprint(nest, with_identity=False))) < 50_000
+    assert len(str(values.canonical(nest, with_identity=False))) < 50_000
 
 
 def test_records_that_the_rules_make_up_are_not_one_subject(league):
-    referee, type = Referee(league), ir.Type("record", "card")
-    card = referee.values.decode(type, {"teams": ["Jets"]})
-    assert referee.encode_subject("owner of a card", [card]) == [{"teams": ["Jets"]}]
+    tracer, type = Tracer(league), ir.Type("record", "card")
+    card = tracer.codec.decode(type, {"teams": ["Jets"]})
+    assert tracer.encode_subject("owner of a card", [card]) == [{"teams": ["Jets"]}]

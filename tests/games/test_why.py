@@ -4,8 +4,8 @@ import re
 import pytest
 
 import rulec
-from rulec.games import overrides
-from rulec.games.why import why, why_cell
+from rulec.explain import overridable
+from rulec.explain.query import why, why_cell
 
 CARDS = [
     ("Jim Kelly", "Bills", "QB", 3),
@@ -31,7 +31,7 @@ def division(league):
     game.enter("a team is sold", {"team": "Bills", "owner": "Pat", "address": "1 Elm Street"})
     game.enter("a division is opened", {"division": "AFC East"})
     game.enter("the division is closed")
-    overrides.override(game, "owner", "entry 6", "Dolphins", "A misprint.", "Sam")
+    overridable.override(game, "owner", "entry 6", "Dolphins", "A misprint.", "Sam")
     return game
 
 

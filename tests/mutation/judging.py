@@ -3,12 +3,12 @@
 import itertools
 
 from rulec import ir
+from rulec.checking.hypothesis_strategies import series_of_plans
+from rulec.checking.one_game import try_plan
 from rulec.codegen import Build
 from rulec.compiler import Rules
 from rulec.diagnostics import RulecError, RulesError, problem
-from rulec.games.examples import run_example, run_examples
-from rulec.testing.strategies import series_of_plans
-from rulec.testing.trial import try_plan
+from rulec.engine.examples import run_example, run_examples
 from rulec.versions import assemble
 from tests.mutation.mutants import PLAY, mutants_of, origins_in
 from tests.mutation.patching import Patcher
@@ -30,7 +30,7 @@ class Bench:
         self._outcomes = run_examples(rules)
         self._plans = list(itertools.islice(series_of_plans(rules, _SEED), games))
         flaws = [each.failure for each in self._outcomes]
-        flaws += [try_plan(rules, plan, replays=False).flaw for plan in self._plans]
+        flaws += [try_plan(rules, plan, replays=False).violation for plan in self._plans]
         if any(flaws):
             message = "These rules fail their tests as they stand, so every mutant would."
             raise problem(message, place=rules.name, hint="Run `rulec test` first.")
@@ -70,7 +70,7 @@ class Bench:
                 self._outcomes = sorted(self._outcomes, key=lambda each: each is not outcome)
                 return BY_EXAMPLE
         plans = self._plans if mutant.purpose == PLAY else []
-        if any(try_plan(rules, plan, replays=False).flaw for plan in plans):
+        if any(try_plan(rules, plan, replays=False).violation for plan in plans):
             return BY_PROPERTY
         return SURVIVED
 

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.diagnostics import Source
-from rulec.ir.footprint import children
+from rulec.ir.effects import children
 from rulec.versions import Rule, Texts, label
 from tests.mutation.operators import STATEMENT, STATEMENTS, Edit, edits_of
 

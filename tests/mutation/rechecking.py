@@ -5,7 +5,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
-from rulec.analysis import data, outputs, play, soundness
+from rulec.analysis import control_flow, declarations, reports, soundness
 from rulec.analysis.definitions import Definitions
 from rulec.analysis.symbols import Scope, Symbols
 from rulec.diagnostics import RulesError, Source
@@ -33,10 +33,10 @@ class Rechecker:
         self._footprints = ir.Footprints(ruleset)
         self._symbols = symbols = Symbols(version)
         self._definitions = Definitions(symbols)
-        data.declare_data(symbols)
-        play.declare_play(symbols)
+        declarations.declare_data(symbols)
+        control_flow.declare_play(symbols)
         self._definitions.declare()
-        data.start_states(symbols)
+        declarations.start_states(symbols)
         self._definitions.check_all()
 
     def swap(self, mutant):
@@ -83,9 +83,9 @@ class Rechecker:
 
     def _definition(self, old, new):
         for entry in self._definitions._entries.values():
-            if any(each is old for each in (entry.rule, *entry.riders)):
-                rule, *riders = _replaced((entry.rule, *entry.riders), old, new)
-                unchecked = evolve(entry, rule=rule, riders=riders, checked=None)
+            if any(each is old for each in (entry.rule, *entry.modifiers)):
+                rule, *modifiers = _replaced((entry.rule, *entry.modifiers), old, new)
+                unchecked = evolve(entry, rule=rule, modifiers=modifiers, checked=None)
                 before = self._ruleset.definition[entry.head.id]
                 return Swap("definitions", before, self._definitions._definition(unchecked))
         raise LookupError(old)
@@ -94,7 +94,7 @@ class Rechecker:
         procedures = self._symbols.procedures
         signature = next(s for each in procedures.values() for s in each if s.node is old.node)
         procedures = {**procedures, "": [evolve(signature, node=new.node)]}
-        (checked,) = play.check_procedures(self._among([new], procedures=procedures))
+        (checked,) = control_flow.check_procedures(self._among([new], procedures=procedures))
         return Swap("procedures", self._ruleset.procedure[signature.id], checked)
 
     def _happening(self, old, new):
@@ -106,19 +106,19 @@ class Rechecker:
         among = self._among(
             _replaced(rules, old, new), happenings={**symbols.happenings, key: declared}
         )
-        events, inputs = play.check_happenings(among)
+        events, inputs = control_flow.check_happenings(among)
         if declared.is_input:
             return Swap("inputs", self._ruleset.input[declared.name], *inputs)
         return Swap("events", self._ruleset.event[declared.name], *events)
 
     def _strategy(self, old, new):
-        (checked,) = play.check_strategies(self._among([new]))
+        (checked,) = control_flow.check_strategies(self._among([new]))
         key = checked.input, checked.name
         before = next(each for each in self._ruleset.strategies if (each.input, each.name) == key)
         return Swap("strategies", before, checked)
 
     def _report(self, old, new):
-        checked = outputs.check_report(Scope.of(self._symbols, new), new.node)
+        checked = reports.check_report(Scope.of(self._symbols, new), new.node)
         return Swap("reports", self._ruleset.report[checked.name], checked)
 
     def _sheet(self, old, new):
@@ -126,7 +126,7 @@ class Rechecker:
         attributes = {name: list(each) for name, each in symbols.attributes.items()}
         types, records = dict(symbols.types), dict(symbols.records)
         among = self._among([new], types=types, records=records, attributes=attributes)
-        return Swap("sheet", self._ruleset.sheet, outputs.check_sheet(among))
+        return Swap("sheet", self._ruleset.sheet, reports.check_sheet(among))
 
     def _cell(self, rule, edit):
         grid, table = rule.grid, self._ruleset.table[rule.node.name]

@@ -29,12 +29,12 @@ class Writer:
 
     def ruleset(self):
         rules = DATA.splitlines()
-        riders = {"2": [], "3": []}
+        modifiers = {"2": [], "3": []}
         for place, powers in enumerate([set(), set(), {"state"}, _ACTING, _ACTING, _ADVISING]):
-            rules += self.definition(f"d{place}", powers, riders)
+            rules += self.definition(f"d{place}", powers, modifiers)
         rules += self.play() + self.outputs()
         lines = ['ruleset made-up "Made up" version 1.0']
-        for id, body in {"1": rules, **riders}.items():
+        for id, body in {"1": rules, **modifiers}.items():
             lines += [f'clause {id} "Rules"', *_indented(body)]
         return "\n".join(lines) + "\n"
 
@@ -74,7 +74,7 @@ class Writer:
         names = dict(zip(self.random.sample(NAMES, count), types, strict=True))
         return names, [f"a {TYPES[type]} called {name}" for name, type in names.items()]
 
-    def definition(self, name, powers, riders):
+    def definition(self, name, powers, modifiers):
         names, written = self.parameters(self.random.randrange(3))
         head = f"the {name} of ({', '.join(written)})" if names else f"the {name}"
         slots = ", ".join(f"<{type}>" for type in names.values())
@@ -103,7 +103,7 @@ class Writer:
         exception = f"except that {head} is <{type}> if <truth> and <truth>"
         for id in list(rider_forms)[: self.random.randrange(3)]:
             despite = self.random.choice(["", ", despite clause 2"]) if id == "3" else ""
-            riders[id].append(self.filled(exception + despite, names, powers))
+            modifiers[id].append(self.filled(exception + despite, names, powers))
         lines = [self.filled(form, names, powers) for form in forms]
         self.forms[type] += ["!".join([*sorted(powers), use])] * (len(FORMS[type]) // 3 + 1)
         return lines

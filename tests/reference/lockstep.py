@@ -4,10 +4,10 @@ import datetime
 
 from rulec import ir, runtime
 from rulec.codegen import Build
-from rulec.games.autoplay import Autoplayer, Lineup
-from rulec.games.calendar import CalendarDesk
-from rulec.games.referee import Referee
-from rulec.games.trace import Entry
+from rulec.engine.autoplay import Autoplayer, Lineup
+from rulec.engine.holidays import HolidayDesk
+from rulec.engine.trace import Step
+from rulec.engine.tracer import Tracer
 from tests import reference
 
 
@@ -153,7 +153,7 @@ class _Plain(_Compiled):
 
     def start(self):
         self.said = []
-        desk = CalendarDesk()
+        desk = HolidayDesk()
         desk.narrating, desk.ask = True, self.dealer
         desk.announce = lambda *announcement: self.said.append(announcement)
         self.game = self.rules._program(self.build).machine(desk)
@@ -171,11 +171,11 @@ class _Tracing(_Compiled):
     build = Build.TRACING
 
     def start(self):
-        self.referee = Referee(self.rules)
-        self.referee.dealer = self.dealer
-        self.game = self.referee.machine
+        self.tracer = Tracer(self.rules)
+        self.tracer.dealer = self.dealer
+        self.game = self.tracer.machine
 
     def view(self):
-        said = self.referee.entry.announcements
-        self.referee.open(Entry(""))
+        said = self.tracer.step.announcements
+        self.tracer.open(Step(""))
         return {"state": self.game.state(), "said": said}

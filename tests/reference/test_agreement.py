@@ -8,8 +8,8 @@ import pytest
 import rulec
 from rulec import ir
 from rulec.codegen import Build
-from rulec.games.autoplay import Autoplayer, generators_of
-from rulec.games.calendar import CalendarDesk
+from rulec.engine.autoplay import Autoplayer, generators_of
+from rulec.engine.holidays import HolidayDesk
 from rulec.versions import bundled_rulesets, read_folder
 from tests import reference
 from tests.reference.lockstep import Lockstep
@@ -22,7 +22,7 @@ SHARED_GAMES = "1989-score 2016-classics 2021-contenders-draft-picks 2023-donrus
 
 def replay(game):
     lockstep = Lockstep(game.rules)
-    for entry in game._run.entries:
+    for entry in game._run.steps:
         lockstep.enter(entry.input, entry.arguments)
     lockstep.compare_reports()
     return lockstep.phase
@@ -62,7 +62,7 @@ def test_every_footee_strategy(footee):
 
 def test_the_interpreter_plays_the_game_that_a_simulation_does(league):
     machine = league._program(Build.PLAIN).machine
-    player, desk = Autoplayer(league._ir, machine), CalendarDesk()
+    player, desk = Autoplayer(league._ir, machine), HolidayDesk()
     desk.ask = player.answer
     player.start(7, game=3)
     player.play_out(game := machine(desk))

@@ -152,11 +152,11 @@ def test_a_call_stays_hidden_until_both_are_made(footee):
             machine = game._run.machine
             advise = machine.INPUTS["the defense calls"].advice[""]
             covers = [advise(machine, random.Random(seed).random) for seed in range(20)]
-            views.append((game.to_json(), game._run.entries[-1].announcements, covers))
+            views.append((game.to_json(), game._run.steps[-1].announcements, covers))
             game.undo()
         assert all(view == views[0] for view in views)
         game.enter("the offense calls", {"plan": "go", "play card": "Jet Sweep"})
         game.enter("the defense calls", {"cover card": "Spy QB"})
-        assert "Jet Sweep" in game._run.entries[-1].announcements[0].text
+        assert "Jet Sweep" in game._run.steps[-1].announcements[0].text
         game.enter("the dice are rolled", {"WR die": 4, "Cover Die": 6})
     assert len(set(covers)) == 1, "by now the coach has read the call"

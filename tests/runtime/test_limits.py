@@ -8,7 +8,7 @@ import pytest
 import rulec
 from rulec import RulecError, runtime
 from rulec.codegen import Build
-from rulec.games.examples import prose_of
+from rulec.engine.examples import prose_of
 from rulec.runtime import pacing
 from rulec.versions.folders import LARGEST_RULE_FILE
 from tests.reference.writing import SMALL_GAME, compiled, failures, small_game

@@ -7,7 +7,7 @@ from hypothesis import given, note, strategies
 
 from rulec import RulecError
 from rulec.codegen import Build
-from rulec.games.examples import prose_of, run_examples
+from rulec.engine.examples import prose_of, run_examples
 from rulec.syntax import keywords
 from tests.analysis.test_mistakes import SCORING
 from tests.reference.generating import Writer

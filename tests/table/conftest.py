@@ -3,33 +3,33 @@ from starlette.testclient import TestClient
 
 import rulec
 from rulec.cards import Catalogue
+from rulec.live.live_game import LiveGame
 from rulec.table.app import make_app
-from rulec.table.sitting import Sitting
 
 
 @pytest.fixture
 def sit(tmp_path):
     """Starts a saved game of some rules, with seed 7."""
-    sittings = []
+    games = []
 
     def start(rules, name=None, catalogue=None):
         game = rulec.Game(rules)
         game._seed = 7
-        game.save(tmp_path / (name or f"{len(sittings)}.game"))
-        sittings.append(Sitting(game, catalogue or Catalogue()))
-        return sittings[-1]
+        game.save(tmp_path / (name or f"{len(games)}.game"))
+        games.append(LiveGame(game, catalogue or Catalogue()))
+        return games[-1]
 
     yield start
-    for sitting in sittings:
-        sitting.game.close()
+    for live in games:
+        live.game.close()
 
 
 class Page:
     """Makes the requests that the table's page does."""
 
-    def __init__(self, sitting):
-        self.sitting = sitting
-        self.client = TestClient(make_app(sitting), base_url="http://127.0.0.1:8642")
+    def __init__(self, live):
+        self.live = live
+        self.client = TestClient(make_app(live), base_url="http://127.0.0.1:8642")
 
     def get(self, path):
         response = self.client.get(path)
@@ -37,7 +37,7 @@ class Page:
         return response.text
 
     def post(self, action, **fields):
-        fields = {"revision": self.sitting.revision, **fields}
+        fields = {"revision": self.live.revision, **fields}
         return self.client.post(f"/do/{action}", json=fields).json()
 
     def do(self, action, **fields):
@@ -46,9 +46,9 @@ class Page:
         return reply["said"]
 
     def refused(self, action, **fields):
-        before = self.sitting.revision
+        before = self.live.revision
         problem = self.post(action, **fields)["problem"]
-        assert self.sitting.revision == before
+        assert self.live.revision == before
         return problem
 
     def part(self, name, **fields):
@@ -57,7 +57,7 @@ class Page:
 
     def type(self, *lines):
         for line in lines:
-            self.do("enter", input=self.sitting.offered()[0].name, line=line)
+            self.do("enter", input=self.live.offered()[0].name, line=line)
 
 
 @pytest.fixture

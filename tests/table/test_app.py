@@ -13,12 +13,12 @@ SCREENS = ("/", "/entries", "/rulings", "/setup", "/after", "/overlay")
 
 
 def points(page, team):
-    return next(r["points"] for r in page.sitting.game.report("standings") if r["team"] == team)
+    return next(r["points"] for r in page.live.game.report("standings") if r["team"] == team)
 
 
 def test_a_repeated_request_enters_one_card(page):
     page.type("ae")
-    request = {"revision": page.sitting.revision, "input": "a card is stacked", "line": "1q"}
+    request = {"revision": page.live.revision, "input": "a card is stacked", "line": "1q"}
     page.do("enter", **request)
     page.do("enter", **request)
     assert points(page, "Bills") == 1
@@ -51,7 +51,7 @@ def test_a_correction_is_previewed_before_it_is_made(page):
     assert (points(page, "Bills"), points(page, "Jets")) == (0, 7)
     page.do("edit", **form | {"verb": "insert"})
     page.do("edit", verb="remove", entry="3")
-    assert [row["team"] for row in page.sitting.game.report("cards")] == ["Jets", "Jets"]
+    assert [row["team"] for row in page.live.game.report("cards")] == ["Jets", "Jets"]
 
 
 def test_a_question_takes_an_answer_and_a_reason(page):
@@ -63,7 +63,7 @@ def test_a_question_takes_an_answer_and_a_reason(page):
     assert points(page, "Patriots") == 1
     assert "&lt;i&gt;Boston" in page.get("/rulings")
     page.do("edit", verb="withdraw", ruling="1")
-    assert page.sitting.game.waiting["kind"] == "ruling"
+    assert page.live.game.waiting["kind"] == "ruling"
 
 
 def test_any_card_can_be_overruled(page):
@@ -144,14 +144,14 @@ def test_a_whole_game_ships_every_card_and_keeps_text_as_text(page, league):
     sample = rulec.play(league)
     page.do("paste", text=OWNERS)
     for line in lines_for(sample):
-        page.sitting.enter(page.sitting.offered()[0].name, line)
+        page.live.enter(page.live.offered()[0].name, line)
     assert "Set the date" in page.get("/after")
     page.do("add", input="the game is dated", **{"value:date": "2026-11-25"})
     for path in SCREENS:
         assert "Zoë <b>" not in page.get(path)
     after = page.get("/after")
     assert "Thanksgiving" in after and "<dd>1 Secret Lane</dd>" in after
-    game = page.sitting.game
+    game = page.live.game
     extras = len(game.report("prizes")) + len(game.report("envelopes")) + 1
     assert after.count("<li>") == len(sample.report("cards")) + extras
     parcels = csv.DictReader(io.StringIO(page.get("/reports/parcels.csv").lstrip("\ufeff")))
@@ -173,7 +173,7 @@ def test_no_field_can_break_a_request(page, junk):
     fields = dict.fromkeys(names.split(), junk)
     paths = [f"/do/{name}" for name in _ACTIONS if name != "copy-rules"]
     for path in paths + [f"/part/{name}" for name in _PARTS if name != "review"]:
-        body = json.dumps({**fields, "revision": page.sitting.revision})
+        body = json.dumps({**fields, "revision": page.live.revision})
         response = page.client.post(
             path, content=body, headers={"content-type": "application/json"}
         )

@@ -7,8 +7,8 @@ from rulec.table.server import listen
 ENTRY = {"input": "a division is opened", "line": "1"}
 
 
-def post(client, sitting, **options):
-    return client.post("/do/enter", json={**ENTRY, "revision": sitting.revision}, **options)
+def post(client, live, **options):
+    return client.post("/do/enter", json={**ENTRY, "revision": live.revision}, **options)
 
 
 @pytest.mark.parametrize(
@@ -23,8 +23,8 @@ def post(client, sitting, **options):
     ],
 )
 def test_a_write_from_elsewhere_is_refused(page, headers):
-    assert post(page.client, page.sitting, headers=headers).status_code == 403
-    assert page.sitting.facts == []
+    assert post(page.client, page.live, headers=headers).status_code == 403
+    assert page.live.facts == []
 
 
 def test_only_loopback_names_can_read(page):
@@ -33,15 +33,15 @@ def test_only_loopback_names_can_read(page):
 
 
 def test_a_network_needs_the_token_for_all_but_the_overlay(sit, league):
-    sitting = sit(league)
-    client = TestClient(make_app(sitting, "0.0.0.0", "sesame"), base_url="http://192.0.2.7:8642")
+    live = sit(league)
+    client = TestClient(make_app(live, "0.0.0.0", "sesame"), base_url="http://192.0.2.7:8642")
     for path in ("/", "/?token=wrong", "/?token=é", "/view/setup", "/reports/parcels.csv"):
         assert client.get(path).status_code == 403
-    assert post(client, sitting).status_code == 403
+    assert post(client, live).status_code == 403
     for path in ("/overlay", "/overlay/view", "/static/overlay.js"):
         assert client.get(path).status_code == 200
     assert client.get("/?token=sesame").url.query == b""
-    assert post(client, sitting).status_code == 200
+    assert post(client, live).status_code == 200
     assert client.get("/", headers={"host": "elsewhere.example"}).status_code == 403
 
 

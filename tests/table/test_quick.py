@@ -7,14 +7,14 @@ STACKED, PULLED = "a card is stacked", "a card is pulled"
 
 
 @pytest.fixture
-def sitting(sit, league):
-    sitting = sit(league)
-    sitting.enter("a division is opened", "afc e")
-    return sitting
+def live(sit, league):
+    live = sit(league)
+    live.enter("a division is opened", "afc e")
+    return live
 
 
-def read(sitting, line, input=STACKED):
-    return sitting.read(sitting.ruleset.input[input], line)
+def read(live, line, input=STACKED):
+    return live.read(live.ruleset.input[input], line)
 
 
 def card(team, position=None, **more):
@@ -47,8 +47,8 @@ def card(team, position=None, **more):
         ("!", {"playerless": True}),
     ],
 )
-def test_a_few_keys_make_a_card(sitting, line, expected):
-    assert read(sitting, line).fact.arguments == {"card": expected}
+def test_a_few_keys_make_a_card(live, line, expected):
+    assert read(live, line).fact.arguments == {"card": expected}
 
 
 @pytest.mark.parametrize(
@@ -62,40 +62,40 @@ def test_a_few_keys_make_a_card(sitting, line, expected):
         ("1q" + "x" * 3000, "over the limit", set()),
     ],
 )
-def test_what_is_unclear_is_asked_and_not_entered(sitting, line, question, choices):
-    reading = read(sitting, line)
+def test_what_is_unclear_is_asked_and_not_entered(live, line, question, choices):
+    reading = read(live, line)
     assert question in reading.question
     assert {each.label for each in reading.choices} == choices
     with pytest.raises(RulecError):
-        sitting.enter(STACKED, line)
-    assert sitting.game.report("cards") == []
+        live.enter(STACKED, line)
+    assert live.game.report("cards") == []
 
 
-def test_a_choice_keeps_the_rest_of_the_line(sitting):
-    (choice,) = (each for each in read(sitting, "1d* Bruce Smith").choices if each.label == "DE")
+def test_a_choice_keeps_the_rest_of_the_line(live):
+    (choice,) = (each for each in read(live, "1d* Bruce Smith").choices if each.label == "DE")
     expected = card("Bills", "DE", autographs=1, players=["Bruce Smith"])
-    assert read(sitting, choice.line).fact.arguments == {"card": expected}
+    assert read(live, choice.line).fact.arguments == {"card": expected}
 
 
-def test_a_college_is_not_taken_for_its_city(sitting):
-    assert read(sitting, "miami q").fact.arguments["card"]["teams"] == ["Dolphins"]
-    assert read(sitting, "Miami Hurricanes, q").fact.arguments["card"]["teams"] != ["Dolphins"]
+def test_a_college_is_not_taken_for_its_city(live):
+    assert read(live, "miami q").fact.arguments["card"]["teams"] == ["Dolphins"]
+    assert read(live, "Miami Hurricanes, q").fact.arguments["card"]["teams"] != ["Dolphins"]
 
 
-def test_the_same_player_twins_up_across_junk_without_the_autograph(sitting):
+def test_the_same_player_twins_up_across_junk_without_the_autograph(live):
     for line in ("1q* Jim Kelly", "!", "="):
-        sitting.enter(STACKED, line)
-    assert sitting.facts[-1].arguments == {"card": card("Bills", "QB", players=["Jim Kelly"])}
-    assert [row["player"] for row in sitting.game.report("envelopes")] == ["Jim Kelly"]
+        live.enter(STACKED, line)
+    assert live.facts[-1].arguments == {"card": card("Bills", "QB", players=["Jim Kelly"])}
+    assert [row["player"] for row in live.game.report("envelopes")] == ["Jim Kelly"]
 
 
-def test_the_same_player_after_an_unnamed_card_names_both(sitting):
-    sitting.enter(STACKED, "1q")
+def test_the_same_player_after_an_unnamed_card_names_both(live):
+    live.enter(STACKED, "1q")
     with pytest.raises(RulecError, match="has no name"):
-        sitting.enter(STACKED, "=")
-    sitting.enter(STACKED, "= jim kelly")
-    assert [row["player"] for row in sitting.game.report("cards")] == ["Jim Kelly"] * 2
-    assert len(sitting.game.report("envelopes")) == 1
+        live.enter(STACKED, "=")
+    live.enter(STACKED, "= jim kelly")
+    assert [row["player"] for row in live.game.report("cards")] == ["Jim Kelly"] * 2
+    assert len(live.game.report("envelopes")) == 1
 
 
 @pytest.fixture
@@ -130,13 +130,13 @@ def test_an_option_is_named_by_place_initials_or_first_letters(sit, league, line
     }
 
 
-def test_only_options_need_not_be_typed_and_00_is_not_0(sitting):
+def test_only_options_need_not_be_typed_and_00_is_not_0(live):
     for line in ("1q", "2q", "3q", "4q", "."):
-        sitting.enter(STACKED, line)
-    sitting.enter("a division is opened", "afc n")
+        live.enter(STACKED, line)
+    live.enter("a division is opened", "afc n")
     for line in ("1q", "2q", "3q", "4q"):
-        sitting.enter(STACKED, line)
+        live.enter(STACKED, line)
     for line, pocket in (("00", "00"), ("0", "0"), ("1", "1"), ("afc n qb 3", "3")):
-        fact = read(sitting, line, "the wheel is spun for a prize").fact
+        fact = read(live, line, "the wheel is spun for a prize").fact
         assert fact.arguments == {"division": "AFC North", "position": "QB", "pocket": pocket}
-    assert "not allowed" in read(sitting, "37", "the wheel is spun for a prize").question
+    assert "not allowed" in read(live, "37", "the wheel is spun for a prize").question

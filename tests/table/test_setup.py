@@ -6,7 +6,7 @@ OWNERS = "Team\tOwner\tZIP\nBUF\tAnn\t07030\n"
 
 
 def entered(page):
-    return [(fact.input, fact.arguments) for fact in page.sitting.facts]
+    return [(fact.input, fact.arguments) for fact in page.live.facts]
 
 
 def upload(name, text):
@@ -54,6 +54,6 @@ def test_the_version_can_change_until_play_begins(page):
     page.do("version", version="1.0")
     page.type("ae")
     assert "keeps the version" in page.refused("version", version="1.4")
-    saved = rulec.Game.open(page.sitting.path)
+    saved = rulec.Game.open(page.live.path)
     assert (saved.rules.version, len(saved._ledger.facts)) == ("1.0", 2)
-    assert list(page.sitting.path.parent.iterdir()) == [page.sitting.path]
+    assert list(page.live.path.parent.iterdir()) == [page.live.path]

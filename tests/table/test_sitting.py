@@ -4,20 +4,20 @@ import pytest
 
 import rulec
 from rulec.cards import Catalogue
-from rulec.table.sitting import Seats, Sitting
+from rulec.live.live_game import LiveGame, Seats
 
 PEOPLE = {"side:home": "a person", "side:away": "a person"}
 
 
 def due(page):
-    return page.sitting.offered()[0].name
+    return page.live.offered()[0].name
 
 
 def play_until(page, input):
     while due(page) != input:
-        sitting = page.sitting
+        live = page.live
         line = ""
-        while (reading := sitting.read(sitting.offered()[0], line)).fact is None:
+        while (reading := live.read(live.offered()[0], line)).fact is None:
             line = reading.choices[0].line
         page.type(line)
 
@@ -30,7 +30,7 @@ def page(page_of, footee):
 def test_the_coachs_call_stays_face_down_until_it_is_answered(page):
     page.type("sky ox")
     play_until(page, "the defense calls")
-    call = page.sitting.facts[-1]
+    call = page.live.facts[-1]
     assert call.input == "the offense calls"
     for path in ("/", "/entries"):
         assert page.get(path).count('face-down">face down') == 1
@@ -45,9 +45,9 @@ def test_a_second_player_does_not_see_the_call(page):
     page.do("seat", **PEOPLE)
     page.type("ox anvils")
     assert "Jet Sweep" not in page.part("hints", input=due(page), line="jet")
-    play = page.sitting.read(page.sitting.offered()[0], "jet")
+    play = page.live.read(page.live.offered()[0], "jet")
     page.type("jet" if play.fact else "jet no")
-    assert page.sitting.facts[-1].arguments["play card"] == "Jet Sweep"
+    assert page.live.facts[-1].arguments["play card"] == "Jet Sweep"
     for path in ("/", "/entries", "/overlay", "/after"):
         assert "Jet Sweep" not in page.get(path)
 
@@ -55,14 +55,14 @@ def test_a_second_player_does_not_see_the_call(page):
 def test_undo_takes_back_the_replies_and_rolls_nothing_anew(page):
     page.type("sky ox")
     play_until(page, "the defense calls")
-    before = len(page.sitting.facts)
+    before = len(page.live.facts)
     page.type("blitz")
-    replies = [fact.arguments for fact in page.sitting.facts[before:]]
+    replies = [fact.arguments for fact in page.live.facts[before:]]
     assert len(replies) > 1
     page.do("undo")
-    assert len(page.sitting.facts) == before
+    assert len(page.live.facts) == before
     page.type("blitz")
-    assert [fact.arguments for fact in page.sitting.facts[before:]] == replies
+    assert [fact.arguments for fact in page.live.facts[before:]] == replies
 
 
 def test_real_dice_are_typed_or_left_to_the_app(page):
@@ -71,12 +71,10 @@ def test_real_dice_are_typed_or_left_to_the_app(page):
     assert due(page) == "the kick is returned"
     assert page.post("enter", input=due(page), line="3")["unfinished"]
     page.type("3 6")
-    assert page.sitting.facts[-1].arguments == {"first die": 3, "second die": 6}
+    assert page.live.facts[-1].arguments == {"first die": 3, "second die": 6}
 
 
 def test_the_seats_outlast_a_restart(page):
     page.do("seat", dice="own", **{"side:home": "", "side:away": "a person"})
     assert "no strategy" in page.refused("seat", **{"side:home": "cheat"})
-    assert Sitting(rulec.Game.open(page.sitting.path), Catalogue()).seats == Seats(
-        {"home": ""}, True
-    )
+    assert LiveGame(rulec.Game.open(page.live.path), Catalogue()).seats == Seats({"home": ""}, True)

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from rulec.games.examples import prose_of
+from rulec.engine.examples import prose_of
 from tests.analysis.test_mistakes import SCORING
 from tests.reference.writing import SMALL_GAME, clause, compiled, failures
 

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 import rulec
-from rulec.building import stale_files
-from rulec.games.journal import locked
+from rulec.generated_folder import stale_files
+from rulec.storage.journal import locked
 from rulec.versions import read_folder
 from rulec.workflow import adopting
-from rulec.workflow.drafting import draft
+from rulec.workflow.drafting.draft import draft
 
 FOLDER = Path("rulesets/derby")
 PIKE = """draft amendment "Dearer pike"  # A remark.
@@ -73,7 +73,7 @@ def test_adopting_numbers_dates_locks_and_builds(derby, cli):
     ],
 )
 def test_a_draft_that_fails_changes_nothing(derby, cli, monkeypatch, text, said):
-    monkeypatch.setattr("rulec.testing.suite._USUAL_GAMES", 10)
+    monkeypatch.setattr("rulec.checking.suite._USUAL_GAMES", 10)
     write(text)
     before = everything()
     refused = cli("adopt", "derby")

@@ -6,9 +6,9 @@ from attrs import evolve
 
 import rulec
 from rulec.diagnostics import Source
-from rulec.games.differences import differences
-from rulec.games.examples import run_example, run_examples
-from rulec.games.replaying import replayed
+from rulec.engine.examples import run_example, run_examples
+from rulec.games.outcome_diff import differences
+from rulec.games.replay import replayed
 
 HERE = Path(__file__).parent / "amendments"
 

@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 import rulec
-from rulec.games import overrides
-from rulec.games.examples import prose_of, run_examples
-from rulec.games.replaying import replayed
-from rulec.workflow import files
-from rulec.workflow.drafting import draft
+from rulec.engine.examples import prose_of, run_examples
+from rulec.explain import overridable
+from rulec.games.replay import replayed
+from rulec.workflow import folders
+from rulec.workflow.drafting.draft import draft
 from rulec.workflow.history import pending_rulings
 
 CARP = (
@@ -24,7 +24,7 @@ def ruled(path, *answers, because="Fair is fair."):
 
 def overruled(path, definition, subject, answer):
     with rulec.Game.open(path, write=True) as game:
-        overrides.override(game, definition, subject, answer, "Fair is fair.")
+        overridable.override(game, definition, subject, answer, "Fair is fair.")
     return game
 
 
@@ -194,7 +194,7 @@ def test_a_bundled_ruleset_is_never_written_to(cli):
 
 
 def test_a_play_of_footee_is_overruled_for_that_play_alone(cli, footee):
-    files._copy(footee._folder, Path("rulesets/footee"))
+    folders._copy(footee._folder, Path("rulesets/footee"))
     for shipped in Path("rulesets/footee/amendments").glob("draft-*"):
         shipped.unlink()
     game = rulec.play(footee, seed=3)
@@ -202,7 +202,9 @@ def test_a_play_of_footee_is_overruled_for_that_play_alone(cli, footee):
     place = next(
         p for p, row in enumerate(before) if row["result"] == "played" and row["yards"] > 0
     )
-    overrides.override(game, "gain", f"play {place + 1}", before[place]["yards"] + 1, "Misspotted.")
+    overridable.override(
+        game, "gain", f"play {place + 1}", before[place]["yards"] + 1, "Misspotted."
+    )
     assert game.report("plays")[: place + 1] == [
         *before[:place],
         {**before[place], "yards": before[place]["yards"] + 1},

@@ -1,0 +1,272 @@
+"""The order of play: phases, inputs, events, their rules, procedures and strategies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.analysis.coercion import default_of
+from rulec.analysis.expressions import check, infer
+from rulec.analysis.statements import HANDLER, PROCEDURE, Setting, block, slots_of
+from rulec.analysis.symbols import (
+    EventSignature,
+    Scope,
+    Signature,
+    Symbols,
+    check_distinct,
+    duplicate,
+)
+from rulec.diagnostics import Label, did_you_mean, listed, mistake
+from rulec.syntax import Node, fold
+from rulec.versions import Rule
+
+_STAGES = {"before_stage": "before", "at_stage": "at", "after_stage": "after"}
+_MANNERS: dict[str, ir.Manner] = {
+    "chooser": "chosen",
+    "chance": "chance",
+    "automatic": "automatic",
+    "by_default": "default",
+}
+_HEADING = ("phrase", "STRING", "during", *_STAGES)
+
+
+def declare_play(symbols: Symbols) -> None:
+    for rule in symbols.rules("phase"):
+        with symbols.reporting():
+            name = rule.node[0]
+            if first := symbols.phases.get(fold(name.text)):
+                raise duplicate(f"The phase `{name.text}`", name, first)
+            symbols.phases[fold(name.text)] = name
+    for rule in symbols.rules("input", "event"):
+        with symbols.reporting(rule.node.name):
+            _declare_happening(symbols, rule.node)
+    for rule in symbols.rules("procedure"):
+        with symbols.reporting(rule.node[0].text):
+            _declare_procedure(symbols, rule.node)
+
+
+def opening_phase(symbols: Symbols) -> str:
+    openings = [rule.node for rule in symbols.rules("opening")]
+    if not openings:
+        hint = "Declare a `phase`, and write `the game starts in` before its name."
+        raise mistake(symbols.version.header[0].span, "The game has nowhere to start.", hint)
+    if len(openings) > 1:
+        raise duplicate("The start of the game", openings[1], openings[0], "Keep one.")
+    return symbols.phase(openings[0][0])
+
+
+def check_procedures(symbols: Symbols) -> tuple[ir.Procedure, ...]:
+    signatures = {id(s.node): s for each in symbols.procedures.values() for s in each}
+    procedures = []
+    for rule in symbols.rules("procedure"):
+        if signature := signatures.get(id(rule.node)):
+            with symbols.reporting():
+                parameters = [slot for _, slot in signature.slots if isinstance(slot, ir.Variable)]
+                scope = Scope.of(symbols, rule).binding(*parameters)
+                heading = 1 + sum(1 + bool(word) for word, _ in signature.slots)
+                body = block(scope, rule.node.children[heading:], PROCEDURE)
+                origin = scope.origin(rule.node)
+                procedures.append(ir.Procedure(origin, signature.id, tuple(parameters), body))
+    return tuple(procedures)
+
+
+def check_happenings(symbols: Symbols) -> tuple[tuple[ir.Event, ...], tuple[ir.Input, ...]]:
+    handlers: dict[str, list[tuple[tuple[int, int], ir.Handler]]] = {}
+    for rule in symbols.rules("when"):
+        with symbols.reporting():
+            happening = symbols.happening(rule.node[0])
+            handlers.setdefault(happening.name, []).append(_handler(symbols, rule, happening))
+    events, inputs = [], []
+    for rule in symbols.rules("input", "event"):
+        declared = symbols.happenings.get(fold(rule.node.name))
+        if declared is None or declared.node is not rule.node:
+            continue
+        ranked = sorted(handlers.get(declared.name, []), key=lambda p: (p[0], p[1].origin.clause))
+        with symbols.reporting():
+            scope = Scope.of(symbols, rule)
+            parameters = tuple(_parameters(scope, declared))
+            event = ir.Event(
+                scope.origin(rule.node), declared.name, parameters, tuple(h for _, h in ranked)
+            )
+            if declared.is_input:
+                inputs.append(_input(scope, rule.node, event))
+            else:
+                events.append(event)
+    return tuple(events), tuple(inputs)
+
+
+def check_strategies(symbols: Symbols) -> tuple[ir.Strategy, ...]:
+    strategies: dict[tuple[str, str], ir.Strategy] = {}
+    for rule in symbols.rules("strategy", "generator"):
+        with symbols.reporting():
+            node, scope = rule.node, Scope.of(symbols, rule)
+            happening = symbols.happening(node.one("phrase"))
+            if not happening.is_input:
+                message = f"`{happening.name}` is an event, so nobody chooses or sees it."
+                raise mistake(node.one("phrase").span, message, "Name an input here.")
+            name = title.text if (title := node.find("STRING")) else ""
+            if first := strategies.get((happening.name, name)):
+                raise duplicate(f"This {node.kind}", node, symbols.nodes[first.origin])
+            setting = Setting(f"a {node.kind}", ("choose",), happening.parameters)
+            body = block(scope, _body(node), setting)
+            strategy = ir.Strategy(
+                scope.origin(node), name, happening.name, node.kind == "generator", body
+            )
+            strategies[happening.name, name] = strategy
+    return tuple(strategies.values())
+
+
+def _body(node: Node) -> list[Node]:
+    return [child for child in node.children if child.kind not in _HEADING]
+
+
+def _declare_happening(symbols: Symbols, node: Node) -> None:
+    if first := symbols.happenings.get(fold(node.name)):
+        raise duplicate(f"`{node.name}`", node[0], first.node[0])
+    parameters = []
+    brings_a_record = False
+    for takes in node.all("takes"):
+        parameter = symbols.parameter(takes[0])
+        if node.kind == "event" and len(takes.children) > 1:
+            hint = "An event takes its values from the `then` that sets it off."
+            raise mistake(takes[1].span, "Only an input can say this.", hint)
+        if takes.find("guard"):
+            parameter = evolve(parameter, type=ir.optional(parameter.type))
+        record = symbols.records.get(parameter.type.present.name)
+        if record and node.kind == "input" and not takes.find("options"):
+            if brings_a_record:
+                hint = "Rulings tell records apart by their entry. Give each an input of its own."
+                raise mistake(takes.span, "An input brings at most one new record.", hint)
+            brings_a_record = True
+            symbols.records[record.name] = evolve(record, has_identity=True)
+        parameters.append(parameter)
+    check_distinct(
+        [(p.name, n) for p, n in zip(parameters, node.all("takes"), strict=True)], "name"
+    )
+    stages = [stage for line in node.all("stages") for stage in line.children]
+    check_distinct([(stage.text, stage) for stage in stages], "stage")
+    names = tuple(fold(stage.text) for stage in stages) or ("main",)
+    happening = EventSignature(node.name, node.kind == "input", tuple(parameters), names, node)
+    symbols.happenings[fold(node.name)] = happening
+
+
+def _declare_procedure(symbols: Symbols, node: Node) -> None:
+    slots: list[tuple[str, ir.Variable | str]] = []
+    words = [fold(node[0].text)]
+    for preposition, slot in slots_of(node):
+        is_untyped = slot[0].kind == "named_type" and not symbols.named_type(slot[0].name)
+        if slot.kind == "reference" or (is_untyped and not slot.find("called")):
+            slots.append((preposition, fold((slot if slot.kind == "reference" else slot[0]).name)))
+            words += [preposition, slot.words]
+        else:
+            slots.append((preposition, parameter := symbols.parameter(slot)))
+            words += [preposition, parameter.type.described]
+    named = zip(slots, slots_of(node), strict=True)
+    check_distinct([(s.name, n) for (_, s), (_, n) in named if isinstance(s, ir.Variable)], "name")
+    signature = Signature(" ".join(filter(None, words)), tuple(slots), node)
+    others = symbols.procedures.setdefault(words[0], [])
+    for other in others:
+        if fold(other.id) == fold(signature.id):
+            raise duplicate(f"`to {signature.id}`", node[0], other.node[0])
+    others.append(signature)
+
+
+def _handler(
+    symbols: Symbols, rule: Rule, happening: EventSignature
+) -> tuple[tuple[int, int], ir.Handler]:
+    node, stages = rule.node, happening.stages
+    written = node.find(*_STAGES)
+    stage = fold(written.name) if written else stages[0]
+    choices = f"Its stages are {listed(stages, 'and')}."
+    if written is None and len(stages) > 1:
+        hint = f"Add `at stage`, `before stage` or `after stage` and a name. {choices}"
+        raise mistake(node[0].span, "This rule does not say at which stage it applies.", hint)
+    if written and stage not in stages:
+        hint = did_you_mean(stage, stages, choices)
+        raise mistake(written[0].span, f"`{happening.name}` has no stage `{written.name}`.", hint)
+    side = _STAGES[written.kind] if written else "at"
+    scope = Scope.of(symbols, rule).binding(*happening.parameters)
+    body = block(scope, _body(node), HANDLER)
+    handler = ir.Handler(scope.origin(node), f"{side} stage {stage}", symbols.phases_of(node), body)
+    return (stages.index(stage), list(_STAGES.values()).index(side)), handler
+
+
+def _parameters(scope: Scope, happening: EventSignature) -> list[ir.Parameter]:
+    parameters = []
+    for variable, takes in zip(happening.parameters, happening.node.all("takes"), strict=True):
+        options, guard, optional = (
+            takes.find("options"),
+            takes.find("guard"),
+            takes.find("optional"),
+        )
+        if optional and default_of(variable.type) is None:
+            hint = "Only a number, a text, a list or a yes or no can be left out."
+            raise mistake(optional.span, f"There is no empty {variable.type}.", hint)
+        parameters.append(
+            ir.Parameter(
+                variable.name,
+                variable.type,
+                check(scope, options[0], ir.list_of(variable.type.present)) if options else None,
+                check(scope, guard[0], ir.TRUTH) if guard else None,
+                default_of(variable.type) if optional else None,
+            )
+        )
+        scope = scope.binding(variable)
+    return parameters
+
+
+def _input(scope: Scope, node: Node, event: ir.Event) -> ir.Input:
+    for kinds in (tuple(_MANNERS), ("only_if",), ("during", "any_time"), ("typed",), ("shortcut",)):
+        if len(lines := node.all(*kinds)) > 1:
+            hint = "Keep one of them, or join them in one line."
+            raise mistake(
+                lines[1].span, "An input says this only once.", hint, Label(lines[0].span)
+            )
+    if not node.find("during", "any_time", "set_up"):
+        hint = "Add a line `during` and its phases, or `at any time`."
+        raise mistake(node[0].span, "This input does not say when it can be made.", hint)
+    manner, guard, chooser = node.find(*_MANNERS), node.find("only_if"), node.find("chooser")
+    if manner and manner.kind != "chooser":
+        _check_drawable(manner, event.parameters)
+    side = infer(scope, chooser[0]) if chooser else None
+    if chooser and side and side.type.form != "kind":
+        hint = "Declare the players as a kind, such as `kind side: home, away`."
+        raise mistake(chooser[0].span, f"{side.type.described.capitalize()} cannot choose.", hint)
+    shortcut = node.find("shortcut")
+    return ir.Input(
+        event,
+        scope.symbols.phases_of(node),
+        check(scope, guard[0], ir.TRUTH) if guard else None,
+        _MANNERS[manner.kind] if manner else "observed",
+        side,
+        is_secret=bool(chooser and chooser.find("secretly")),
+        can_wait=bool(node.find("can_wait", "set_up")),
+        is_setup=bool(node.find("set_up")),
+        typed_as=_typed_as(scope.symbols, node, event.parameters),
+        shortcut=shortcut[0].text if shortcut else None,
+    )
+
+
+def _check_drawable(manner: Node, parameters: Sequence[ir.Parameter]) -> None:
+    for parameter in parameters:
+        if manner.kind == "automatic":
+            hint = "Remove `takes`, or write `taken by default`."
+            raise mistake(manner.span, "An automatic input takes nothing.", hint)
+        if parameter.options is None and parameter.type.present.form not in ("kind", "truth"):
+            hint = f"Add `from` and a list after `takes {parameter.type.present.described}`."
+            raise mistake(manner.span, f"There is nothing to draw `{parameter.name}` from.", hint)
+
+
+def _typed_as(symbols: Symbols, node: Node, parameters: Sequence[ir.Parameter]) -> tuple[str, ...]:
+    typed = node.find("typed")
+    records = [symbols.records.get(parameter.type.name) for parameter in parameters]
+    fields = {fold(field.name): field.name for each in records if each for field in each.fields}
+    for name in typed.children if typed else ():
+        if fold(name.text) not in fields:
+            hint = did_you_mean(
+                name.text, fields, "List fields of the record that this input takes."
+            )
+            raise mistake(name.span, f"There is no field `{name.text}` to type.", hint)
+    return tuple(fields[fold(name.text)] for name in typed.children) if typed else ()

@@ -1,0 +1,279 @@
+"""Declares kinds, records, tables and state."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.analysis import names
+from rulec.analysis.coercion import NO, NOTHING, YES, default_of
+from rulec.analysis.expressions import check
+from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct, read_marks
+from rulec.diagnostics import Label, listed, mistake
+from rulec.runtime import plain
+from rulec.syntax import Node, as_typed, fold
+from rulec.versions import Grid, Rule
+
+_TYPES = ("named_type", "list_type", "truth_type", "optional_type")
+
+
+def declare_data(symbols: Symbols) -> None:
+    """Types first, then what needs them, so that the order of clauses never matters."""
+    typed = []
+    for rule in symbols.rules("kind", "record"):
+        with symbols.reporting():
+            name = rule.node[0]
+            symbols.declare_type(ir.Type("kind" if rule.grid else "record", name.text), name)
+            typed.append(rule)
+    for rule in typed:
+        if rule.grid:
+            _declare_values(symbols, rule, rule.grid)
+    for rule in typed + symbols.rules("table"):
+        node = rule.node
+        members = [each.name for each in (rule.grid.headings if rule.grid else node.all("field"))]
+        with symbols.reporting(node.name, *members):
+            if rule.grid:
+                _declare_table(Scope.of(symbols, rule), node, rule.grid)
+            else:
+                fields = [(each[0], symbols.type_of(each[1])) for each in node.all("field")]
+                declare_record(Scope.of(symbols, rule), node, node.name, fields)
+    for record in list(symbols.records.values()):
+        with symbols.reporting():
+            _check_not_inside_itself(symbols, record)
+    for rule in symbols.rules("state", "flag"):
+        with symbols.reporting(rule.node.all("name")[-1].text):
+            _declare_state(Scope.of(symbols, rule), rule.node)
+
+
+def start_states(symbols: Symbols) -> None:
+    """Checks each `starting at`, which may name definitions."""
+    for state in list(symbols.states.values()):
+        if starting := symbols.nodes[state.origin].find("starting"):
+            with symbols.reporting():
+                scope = Scope(symbols, state.origin.clause, state.origin.amendment)
+                symbols.states[state.id] = evolve(
+                    state, start=check(scope, starting[0], state.type)
+                )
+
+
+def declare_record(
+    scope: Scope, node: Node, name: str, fields: Sequence[tuple[Node, ir.Type]]
+) -> None:
+    symbols = scope.symbols
+    check_distinct([(each.text, each) for each, _ in fields], "field")
+    variables = tuple(ir.Variable(each.text, type) for each, type in fields)
+    symbols.records[name] = ir.Record(scope.origin(node), name, variables, has_identity=False)
+    for each, type in fields:
+        build = functools.partial(_field, ir.Variable(each.text, type))
+        symbols.declare(Attribute(each.text, (ir.Type("record", name),), build, each))
+
+
+def _field(field: ir.Variable, owners: Sequence[ir.Expr]) -> ir.Expr:
+    return ir.Field(field.type, owners[0], field.name)
+
+
+def _check_not_inside_itself(symbols: Symbols, record: ir.Record) -> None:
+    pending = [record.name]
+    seen: set[str] = set()
+    while pending:
+        inner = symbols.records.get(pending.pop())
+        held = {field.type.core.name for field in inner.fields} if inner else set()
+        if record.name in held:
+            message = f"The record `{record.name}` holds itself."
+            raise mistake(
+                symbols.nodes[record.origin][0].span, message, "Keep such a link in a state."
+            )
+        pending += held - seen
+        seen |= held
+
+
+def _declare_values(symbols: Symbols, rule: Rule, grid: Grid) -> None:
+    kind = ir.Type("kind", rule.node.name)
+    for row in grid.rows:
+        if (cell := row.cells.get(grid.columns[0])) and (value := _unquoted(cell.text)):
+            symbols.values.setdefault(fold(as_typed(value)), {}).setdefault(kind, as_typed(value))
+
+
+def _declare_table(scope: Scope, node: Node, grid: Grid) -> None:
+    symbols, is_kind = scope.symbols, node.kind == "kind"
+    marks = read_marks(node, "reading", "house rule", "cards to cut out")
+    variables = [
+        ir.Variable(each.name, _column_type(symbols, each)) for each in grid.headings[is_kind:]
+    ]
+    if is_kind:
+        variables.insert(0, ir.Variable(grid.headings[0].name, ir.Type("kind", node.name)))
+    keys, columns = variables[: grid.key_count], variables[grid.key_count :]
+    for key, heading in zip(keys, grid.headings, strict=False):
+        if key.type.form not in ("kind", "text", "number"):
+            hint = "A key is a kind, a text or a number."
+            raise mistake(
+                heading.span, f"A table cannot be looked up by {key.type.described}.", hint
+            )
+    rows = _rows(scope, grid, variables, is_kind)
+    if not grid.rows and is_kind:
+        raise mistake(node[0].span, "This kind has no values.", "Give it at least one row.")
+    table = ir.Table(
+        scope.origin(node), node.name, is_kind, tuple(keys), tuple(columns), rows, marks
+    )
+    if first := symbols.tables.get(node.name):
+        label = Label(symbols.nodes[first.origin][0].span, "the first")
+        raise mistake(node[0].span, f"`{node.name}` is declared twice.", "Rename one.", label)
+    symbols.tables[node.name] = table
+    is_total = all(key.type.form == "kind" for key in keys)
+    if not is_kind:
+        listing = ir.Keys(ir.list_of(keys[0].type), node.name)
+        symbols.declare(Attribute(node.name, (), lambda _: listing, node[0]))
+    for column, heading in zip(columns, grid.headings[grid.key_count :], strict=True):
+        type = column.type if is_total else ir.optional(column.type)
+        build = functools.partial(_lookup, type, node.name, column.name)
+        symbols.declare(Attribute(column.name, tuple(key.type for key in keys), build, heading))
+    if is_total and not is_kind and len(rows) == len(grid.rows):
+        _check_complete(symbols, table, node)
+
+
+def _lookup(type: ir.Type, table: str, column: str, keys: Sequence[ir.Expr]) -> ir.Expr:
+    return ir.Lookup(type, table, column, tuple(keys))
+
+
+def _column_type(symbols: Symbols, heading: Node) -> ir.Type:
+    if written := heading.find(*_TYPES):
+        type = symbols.type_of(written)
+    elif fold(heading.name) == ir.ALIASES:
+        type = ir.list_of(ir.TEXT)
+    elif named := symbols.named_type(heading.name):
+        type = named
+    else:
+        hint = f"Write `{heading.name}: number`, or another type."
+        raise mistake(heading.span, f"I cannot tell what the column `{heading.name}` holds.", hint)
+    if type.core.form == "record":
+        raise mistake(heading.span, "A cell cannot hold a record.", "Give each field a column.")
+    if fold(heading.name) == ir.ALIASES and type != ir.list_of(ir.TEXT):
+        raise mistake(heading.span, f"`{ir.ALIASES}` holds a list of texts.", "Leave the type out.")
+    return type
+
+
+def _rows(
+    scope: Scope, grid: Grid, variables: Sequence[ir.Variable], is_kind: bool
+) -> tuple[ir.Row, ...]:
+    rows = []
+    seen: dict[tuple[str, ...], Node] = {}
+    for row in grid.rows:
+        with scope.symbols.reporting():
+            written = [row.cells.get(name) or evolve(row.node, text="") for name in grid.columns]
+            cells = [
+                _cell(scope.symbols, each.text, v, each)
+                for each, v in zip(written, variables, strict=True)
+            ]
+            keys = [tuple(_key(each) for each in cells[: grid.key_count])]
+            if is_kind and ir.ALIASES in grid.columns:
+                aliases = ir.walk(cells[grid.columns.index(ir.ALIASES)])
+                keys += [(_key(each),) for each in aliases if isinstance(each, ir.Literal)]
+            for key in dict.fromkeys(keys):
+                if key in seen:
+                    name = ", ".join(each.text for each in written[: grid.key_count])
+                    raise mistake(
+                        written[0].span,
+                        f"Two rows answer to `{name}`.",
+                        "Keep one. An amendment changes a row with `replace rows of`.",
+                        Label(seen[key].span, "the first"),
+                    )
+                seen[key] = written[0]
+            rows.append(
+                ir.Row(evolve(scope, amendment=row.amendment).origin(row.node), tuple(cells))
+            )
+    return tuple(rows)
+
+
+def _key(cell: ir.Expr) -> str:
+    assert isinstance(cell, ir.Literal)
+    return (
+        plain(str(cell.value)) if cell.type == ir.TEXT else fold(str(cell.value)).replace(" ", "")
+    )
+
+
+def _cell(symbols: Symbols, text: str, column: ir.Variable, node: Node) -> ir.Expr:
+    type = column.type
+    if not text.strip():
+        if (default := default_of(type)) is None:
+            raise mistake(
+                node.span, f"`{column.name}` cannot be empty.", f"Put {type.described} here."
+            )
+        return default
+    typed = as_typed(text).strip()
+    match type.form:
+        case "optional":
+            inner = evolve(column, type=type.item)
+            return NOTHING if fold(typed) == "nothing" else _cell(symbols, text, inner, node)
+        case "list":
+            inner = evolve(column, type=type.item)
+            items = (_cell(symbols, each, inner, node) for each in text.split(",") if each.strip())
+            return ir.Apply(type, "list", tuple(items))
+        case "text":
+            return ir.Literal(ir.TEXT, _unquoted(text))
+        case "date":
+            return names.date(typed, node)
+        case "kind":
+            if value := names.hinted_value(symbols, _unquoted(text), [type]):
+                return value
+            raise names.not_a_value(symbols, typed, type, node)
+        case "truth" if fold(typed) in ("yes", "no"):
+            return YES if fold(typed) == "yes" else NO
+        case "number" if re.fullmatch(r"[-+]?[0-9]+", typed):
+            return names.number(typed, node)
+    hint = "Write a whole number." if type == ir.NUMBER else "Write `yes` or `no`."
+    raise mistake(
+        node.span, f"`{typed}` is not {type.described}, as `{column.name}` must be.", hint
+    )
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if len(text) > 1 and text[0] in '"“' and text[-1] in '"”' else text
+
+
+def _check_complete(symbols: Symbols, table: ir.Table, node: Node) -> None:
+    """A table keyed by kinds has a row for every key, so that a new value cannot be forgotten."""
+    written = {
+        tuple(cell.value for cell in row.cells[: len(table.keys)] if isinstance(cell, ir.Literal))
+        for row in table.rows
+    }
+    prefixes: list[tuple[str, ...]] = [()]
+    for size, key in enumerate(table.keys, 1):
+        prefixes = [(*each, value) for each in prefixes for value in symbols.values_of(key.type)]
+        known = {each[:size] for each in written}
+        if missing := [", ".join(each) for each in prefixes if each not in known]:
+            message = f"The table `{table.name}` has no row for {listed(missing)}."
+            raise mistake(
+                node[0].span, message, f"Add it, with `add rows to {table.name}` in an amendment."
+            )
+
+
+def _declare_state(scope: Scope, node: Node) -> None:
+    symbols = scope.symbols
+    name = node.all("name")[-1]
+    per = node.find("per", "every_one")
+    key = symbols.type_of(per[0]) if per else None
+    if node.kind == "flag":
+        type = ir.TRUTH
+        id = f"{key.described} is {name.text}" if key else f"{node[0].name} is {name.text}"
+        called = name.text if key else id
+    else:
+        type = symbols.type_of(node.one(*_TYPES))
+        id, called = f"{name.text} of {key.described}" if key else name.text, name.text
+    start = default_of(type)
+    if start is None and not node.find("starting"):
+        hint = f"Add `, starting at …`, or make it `{type} or nothing`."
+        raise mistake(name.span, f"`{name.text}` needs a value to start at.", hint)
+
+    def read(owners: Sequence[ir.Expr]) -> ir.Expr:
+        return ir.Read(type, id, owners[0] if owners else None)
+
+    symbols.declare(Attribute(called, (key,) if key else (), read, name))
+    origin = scope.origin(node)
+    symbols.states[id] = ir.State(
+        origin, id, called, key, type, start or NOTHING, node.kind == "flag"
+    )

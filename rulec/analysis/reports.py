@@ -1,0 +1,139 @@
+"""What a game shows and reads: reports, statistics, the board and the sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from rulec import ir
+from rulec.analysis.coercion import NOTHING, default_of, mismatch
+from rulec.analysis.declarations import declare_record
+from rulec.analysis.expressions import check, infer, loop
+from rulec.analysis.statements import SHEET, block
+from rulec.analysis.symbols import Scope, Symbols, check_distinct, duplicate, read_marks
+from rulec.diagnostics import did_you_mean, listed, mistake
+from rulec.syntax import Node, fold
+
+_ROW = ir.Type("record", "row")
+_PLACES = ("on the table", "in the summary", "after the game")
+# Each widget's roles: those that it needs, then those that it can do without.
+_WIDGETS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "table": ((), ()),
+    "callout": ((), ()),
+    "slips": (("group",), ()),
+    "piles": (("label", "top"), ("note", "score", "lit", "dimmed")),
+    "scoreboard": (("label", "score"), ("group", "note", "lit")),
+    "bracket": (("round", "group", "label"), ("score", "lit", "starred", "dimmed")),
+    "track": (("position", "length"), ("target", "label", "start", "end")),
+}
+
+
+def check_report(scope: Scope, node: Node) -> ir.Report:
+    columns = node.all("column")
+    if not columns:
+        raise mistake(node[0].span, "This report has no columns.", "Add lines like `name: value`.")
+    check_distinct([(column.name, column[0]) for column in columns], "column")
+    variables: list[ir.Variable] = []
+
+    def row(inner: Scope) -> tuple[ir.Expr, ...]:
+        values = tuple(infer(inner, column[1]) for column in columns)
+        for column, value in zip(columns, values, strict=True):
+            if value.type.core.form == "record":
+                raise mismatch(column[1], value.type, "a plain value", "Show one of its fields.")
+            variables.append(ir.Variable(column.name, value.type))
+        return values
+
+    body = _rows(scope, node, node.all("loop", "only_if"), row)
+    marks = read_marks(node, "private", "for compensation")
+    return ir.Report(scope.origin(node), node.name, node[1].text, tuple(variables), body, marks)
+
+
+def check_statistic(scope: Scope, node: Node) -> ir.Statistic:
+    types: list[ir.Type] = []
+    per = node.find("loop")
+
+    def row(inner: Scope) -> tuple[ir.Expr, ...]:
+        value = infer(inner, node[-1])
+        if value.type.core not in (ir.NUMBER, ir.TRUTH):
+            raise mismatch(node[-1], value.type, "a number or a yes or no", "Count it or test it.")
+        types.append(value.type)
+        group = inner.locals[fold(per.name)] if per else NOTHING
+        return (group if group.type.form in ("kind", "text") else NOTHING), value
+
+    body = _rows(scope, node, node.all("loop"), row)
+    return ir.Statistic(scope.origin(node), node[0].text, types[0], body)
+
+
+def _rows(
+    scope: Scope, node: Node, lines: Sequence[Node], row: Callable[[Scope], tuple[ir.Expr, ...]]
+) -> tuple[ir.Statement, ...]:
+    origin = scope.origin(node)
+    if not lines:
+        return (ir.Give(origin, "row", row(scope)),)
+    if len(lines) > 8:
+        raise mistake(lines[8].span, "A report has at most 8 such lines.", "Join some with `and`.")
+    if lines[0].kind == "only_if":
+        condition = check(scope, lines[0][0], ir.TRUTH)
+        return (ir.If(origin, condition, _rows(scope, node, lines[1:], row)),)
+    variable, source = loop(scope, lines[0])
+    body = _rows(scope.binding(variable), node, lines[1:], row)
+    return (ir.ForEach(origin, variable.name, source, body),)
+
+
+def check_widget(scope: Scope, node: Node, reports: Sequence[ir.Report]) -> ir.Widget:
+    name, form = node[0], fold(node[1].text)
+    report = next((each for each in reports if fold(each.name) == fold(name.text)), None)
+    if report is None:
+        hint = did_you_mean(name.text, (each.name for each in reports), "Declare it with `report`.")
+        raise scope.symbols.unknown(name, f"There is no report `{name.text}`.", hint)
+    if form not in _WIDGETS:
+        hint = did_you_mean(form, _WIDGETS, f"The widgets are {listed(_WIDGETS, 'and')}.")
+        raise mistake(node[1].span, f"There is no widget `{form}`.", hint)
+    needed, others = _WIDGETS[form]
+    columns = {fold(column.name): column.name for column in report.columns}
+    roles = {}
+    for role, column in (line.children for line in node.all("role")):
+        if fold(role.text) not in needed + others:
+            hint = f"Its parts are {listed(needed + others, 'and')}." if needed else "It has none."
+            raise mistake(role.span, f"The widget `{form}` has no part `{role.text}`.", hint)
+        if fold(column.text) not in columns:
+            hint = did_you_mean(column.text, columns, f"Its columns are {listed(columns, 'and')}.")
+            raise mistake(column.span, f"The report has no column `{column.text}`.", hint)
+        roles[fold(role.text)] = columns[fold(column.text)]
+    for part in needed:
+        if part not in roles:
+            hint = f"Add a line `{part}:` and the column that holds it."
+            raise mistake(node[1].span, f"The widget `{form}` needs its `{part}`.", hint)
+    places = read_marks(node, *_PLACES) or _PLACES[:1]
+    phases = scope.symbols.phases_of(node)
+    return ir.Widget(scope.origin(node), report.name, form, places, phases, tuple(roles.items()))
+
+
+def check_sheet(symbols: Symbols) -> ir.Sheet | None:
+    rules = symbols.rules("sheet")
+    if not rules:
+        return None
+    if len(rules) > 1:
+        raise duplicate("The sheet", rules[1].node, rules[0].node)
+    node, scope = rules[0].node, Scope.of(symbols, rules[0])
+    contents = node.find("STRING")
+    if contents and contents.text != "trading cards":
+        hint = 'rulec can clean up "trading cards". For any other sheet, leave `of` out.'
+        raise mistake(contents.span, f'I know nothing about sheets of "{contents.text}".', hint)
+    lines = node.all("sheet_column")
+    check_distinct([(each.text, each) for line in lines for each in line.all("STRING")], "header")
+    fields, columns = [], []
+    for line in lines:
+        written = next(child for child in line.children if child.kind.endswith("_type"))
+        type = symbols.type_of(written)
+        if type.core.form == "record":
+            raise mistake(written.span, "A cell cannot hold a record.", "Give each field a column.")
+        fields.append((called[0] if (called := line.find("called")) else line[0], type))
+        is_required = bool(read_marks(line, "required")) or default_of(type) is None
+        headers = tuple(header.text for header in line.all("STRING"))
+        columns.append(ir.SheetColumn(headers, type, is_required))
+    symbols.declare_type(_ROW, Node("name", (), _ROW.name, node.span))
+    declare_record(scope, node, _ROW.name, fields)
+    neighbours = (ir.Variable(f"{which} row", ir.optional(_ROW)) for which in ("previous", "next"))
+    inner = scope.binding(ir.Variable("row", _ROW), *neighbours)
+    body = block(inner, node.one("statements").children, SHEET)
+    return ir.Sheet(scope.origin(node), contents.text if contents else None, tuple(columns), body)

@@ -1,0 +1,62 @@
+"""A row while it is being completed, and what there is to say about all the rows."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Literal
+
+from rulec.cards.names import leading_year
+from rulec.cards.teams import Team
+from rulec.diagnostics import Diagnostic, listed
+from rulec.tabular import Row, row_list
+
+Severity = Literal["error", "warning", "notice"]
+
+
+class Findings:
+    """One diagnostic for each cause, with all its rows."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._causes: dict[tuple[Severity, str, str], list[tuple[int, str]]] = defaultdict(list)
+
+    def add(self, severity: Severity, row: int, message: str, hint: str, who: str) -> None:
+        self._causes[severity, message, hint].append((row, who))
+
+    def of(self, *severities: Severity) -> tuple[Diagnostic, ...]:
+        diagnostics = []
+        for (severity, message, hint), rows in self._causes.items():
+            if severity in severities:
+                names = listed(dict.fromkeys(who for _, who in rows if who), "and")
+                place = f"{self._path}, {row_list(number for number, _ in rows)}"
+                text = f"{message} {names.removesuffix('.')}." if names else message
+                diagnostics.append(Diagnostic(text, hint=hint, place=place, severity=severity))
+        return tuple(diagnostics)
+
+
+class WorkingRow:
+    """`typed` is the row as it came. In `cells`, a column that the sheet lacks is empty."""
+
+    def __init__(self, row: Row, findings: Findings) -> None:
+        self.typed = row.cells
+        self.cells: dict[str, str] = defaultdict(str, row.cells)
+        self.year = leading_year(self.cells["year"]) or leading_year(self.cells["set"])
+        self.players: tuple[str, ...] = ()
+        self.team: Team | None = None
+        self._number, self._findings = row.number, findings
+        self._sources: dict[str, list[str]] = {}
+
+    def say(self, severity: Severity, message: str, hint: str = "", who: str = "") -> None:
+        """The `who` of all rows with the same message are listed after it."""
+        self._findings.add(severity, self._number, message, hint, who)
+
+    def fill(self, column: str, value: str, source: str) -> None:
+        """What the dealer typed outranks any look-up."""
+        if value and not self.cells[column]:
+            self.cells[column] = value
+            self._sources.setdefault(source, []).append(column)
+            self.say("notice", f"Looked up in {source}:", who=f"`{column}`")
+
+    @property
+    def looked_up(self) -> str:
+        return "; ".join(f"{listed(what, 'and')} from {s}" for s, what in self._sources.items())

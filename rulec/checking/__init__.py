@@ -1,0 +1,1 @@
+"""`rulec test`: examples, properties, fuzzing and shrinking."""

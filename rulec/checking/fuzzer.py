@@ -1,0 +1,155 @@
+"""Makes up a game's entries: by the ruleset's advice and, on a whim, by the inputs' types alone."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import Factory, evolve, frozen
+
+from rulec import ir, runtime
+from rulec.checking.harness import Harness
+from rulec.checking.violations import Violation, place_of
+from rulec.codegen import Build
+from rulec.compiler import Rules
+from rulec.engine.autoplay import Autoplayer, Lineup
+from rulec.engine.codec import IDENTITY, Json
+from rulec.engine.facts import Fact
+from rulec.engine.run import Run
+
+LONGEST_GAME = 10_000
+"""Entries, refused ones included."""
+
+_LONGEST_ODD_GAME = 3_000
+_MOST_REFUSALS = 200
+_MOST_ASIDES = 50
+
+
+@frozen
+class Plan:
+    """All that decides a made-up game. With no `fuzz_percent` it is the game of `rulec play --seed`.
+
+    `fuzz_percent` is how many entries in 100 ignore the ruleset's advice. They take any legal option, and
+    one of their input's `odd_values` for what has no options.
+    """
+
+    seed: int
+    lineup: Lineup = Factory(Lineup)
+    fuzz_percent: int = 0
+    odd_values: Mapping[str, Sequence[Mapping[str, Json]]] = Factory(dict)
+    game: int = 1
+
+
+def lacks_advice(input: ir.Input, machine: type[runtime.Machine]) -> bool:
+    """Whether a game may wait for this input, and nothing in the rules makes it up."""
+    return not input.can_wait and "" not in machine.INPUTS[input.name].advice
+
+
+class Fuzzer:
+    def __init__(self, rules: Rules, plan: Plan) -> None:
+        self._machine = rules._program(Build.CHECKING).machine
+        self.player = Autoplayer(rules._ir, self._machine, plan.lineup)
+        self.player.start(plan.seed, plan.game)
+        self._ruleset = rules._ir
+        self._plan = plan
+        self._random = random.Random(f"whim {plan.seed}").random
+        self._follows_advice = True
+        self._refusals = self._asides = 0
+
+    def play(self, harness: Harness, most_facts: int = LONGEST_GAME) -> None:
+        """Plays to the end, unless it gives up. Raises `Violation` and `RulesFault`."""
+        while len(harness.facts) < most_facts and (fact := self.propose(harness)):
+            self.observe(fact, harness.offer(fact))
+
+    def propose(self, harness: Harness) -> Fact | None:
+        """None if the game is over, or if odd entries have led nowhere, which proves nothing."""
+        run = harness.run
+        if run.is_over:
+            return None
+        # Odd entries, or a strategy that never tries to win, are not bound to end a game.
+        must_end = self._follows_advice and not any(self._plan.lineup.strategies.values())
+        if must_end and len(harness.facts) >= LONGEST_GAME - 1:
+            message = f"The game has not ended after {LONGEST_GAME:,} entries."
+            raise Violation("finish", f"{message} It is in `{run.machine.phase}`.", shrinks=False)
+        if not must_end and (
+            len(harness.facts) >= _LONGEST_ODD_GAME or self._refusals > _MOST_REFUSALS
+        ):
+            return None
+        move = run.consult(lambda: self.player.next_move(run.machine))
+        advice = run.fact_of(*move) if move else None
+        if advice and self._random() * 100 >= self._plan.fuzz_percent:
+            return advice
+        if advice is None:
+            self._check_unadvised(run)
+        self._follows_advice = False
+        return self._odd_fact(run, advice)
+
+    def observe(self, fact: Fact, refusal: str) -> None:
+        """Takes note of how the game took what was proposed."""
+        self._refusals = self._refusals + 1 if refusal else 0
+        if refusal and self._follows_advice:
+            message = f"The rules refuse their own advice for `{fact.input}`: {refusal}"
+            origin = self._ruleset.input[fact.input].event.origin
+            raise Violation("dead end", message, place_of(origin), shrinks=False)
+
+    def leave_advice(self) -> None:
+        """From here on the game is not one that the advice led to, so the advice may fail."""
+        self._follows_advice = False
+
+    def _check_unadvised(self, run: Run) -> None:
+        accepted = [each for each in run.accepted() if not each.is_setup]
+        awaited = [each for each in accepted if not each.can_wait]
+        self._asides = 0 if awaited else self._asides + 1
+        # An entry that can wait may yet be the one that opens the way.
+        if not accepted or self._asides > _MOST_ASIDES:
+            check_way_on(run)
+        is_advised = not any(lacks_advice(each, self._machine) for each in awaited)
+        if self._follows_advice and awaited and is_advised:
+            message = f"The game waits for `{awaited[0].name}`, but nothing is advised for it."
+            raise Violation("dead end", message, place_of(awaited[0].event.origin), shrinks=False)
+
+    def _odd_fact(self, run: Run, advice: Fact | None) -> Fact:
+        accepted = run.accepted()
+        awaited = [each for each in accepted if not each.can_wait]
+        luck = self._random()
+        if advice and advice.input in self._plan.odd_values and luck < 0.6:
+            odd = self._any_fact(run, run.ruleset.input[advice.input])
+            return self._blend(advice, odd)
+        return self._any_fact(
+            run, runtime.pick(self._random, awaited if awaited and luck < 0.8 else accepted)
+        )
+
+    def _any_fact(self, run: Run, input: ir.Input) -> Fact:
+        values, pool = run.tracer.codec, self._plan.odd_values.get(input.name)
+        arguments: list[Any] = []
+        for parameter in input.event.parameters:
+            options = run.options(input.name, arguments)
+            if options:
+                arguments.append(runtime.pick(self._random, options))
+            elif options is None and pool:
+                json = runtime.pick(self._random, pool)[parameter.name]
+                arguments.append(values.decode(parameter.type, json))
+            else:
+                # The game will refuse it, as it would a person's entry.
+                return Fact(input.name)
+        return run.fact_of(input.name, arguments)
+
+    def _blend(self, advice: Fact, odd: Fact) -> Fact:
+        """A realistic record with one odd field gets further than one that is odd throughout."""
+        for parameter in self._ruleset.input[advice.input].event.parameters:
+            usual, other = (each.arguments.get(parameter.name) for each in (advice, odd))
+            if isinstance(usual, dict) and isinstance(other, dict) and IDENTITY not in usual:
+                field = runtime.pick(
+                    self._random, self._ruleset.record[parameter.type.core.name].fields
+                )
+                blend = {name: each for name, each in usual.items() if name != field.name}
+                blend |= {field.name: other[field.name]} if field.name in other else {}
+                return evolve(advice, arguments={**advice.arguments, parameter.name: blend})
+        return odd
+
+
+def check_way_on(run: Run) -> None:
+    if not run.is_over and all(each.can_wait for each in run.accepted()):
+        phase = run.machine.phase
+        raise Violation("dead end", f"The game is stuck in `{phase}`: no entry can move it on.")

@@ -1,0 +1,109 @@
+"""What `rulec test` found."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from attrs import Factory, define
+
+from rulec import ir
+from rulec.checking.counterexample import Failure
+from rulec.checking.coverage import Coverage
+from rulec.checking.transcript import save_game
+from rulec.compiler import Rules
+from rulec.diagnostics import Diagnostic
+from rulec.simulation.gap_counts import Gaps
+
+
+@define
+class TestReport:
+    """`met` counts the games in which an `always` was judged or a `sometimes` came true.
+
+    `elsewhere` says where a `sometimes` that those games missed was reached.
+    """
+
+    __test__ = False
+
+    rules: Rules
+    seed: int
+    games: int = 0
+    finished: int = 0
+    replayed: int = 0
+    failed: list[Failure] = Factory(list)
+    met: Counter[str] = Factory(Counter)
+    elsewhere: dict[str, str] = Factory(dict)
+    gaps: Gaps = Factory(Gaps)
+    coverage: Coverage = Factory(Coverage)
+    files: dict[int, Path] = Factory(dict)
+    """The saved games, by their failure's place in `failed`."""
+
+    @property
+    def passed(self) -> bool:
+        return not self.failed
+
+    @property
+    def failures(self) -> list[Diagnostic]:
+        return [each.diagnostic for each in self.failed]
+
+    def save_games(self, folder: Path) -> None:
+        """Keeps each failing game as a file that `rulec play` runs."""
+        for place, failure in enumerate(self.failed):
+            if failure.steps is not None:
+                stem = f"{self.rules.name}-{self.rules.version}-{failure.check}"
+                folder.mkdir(parents=True, exist_ok=True)
+                self.files[place] = _free_path(folder, stem)
+                save_game(self.rules, failure.steps, self.files[place])
+
+    def to_json(self) -> dict[str, Any]:
+        ruleset, coverage = self.rules._ir, self.coverage
+        failed_examples = sum(each.check == "example" for each in self.failed)
+        return {
+            "ruleset": ruleset.name,
+            "version": ruleset.version,
+            "seed": self.seed,
+            "passed": self.passed,
+            "examples": {"count": len(ruleset.examples), "failed": failed_examples},
+            "games": {"count": self.games, "finished": self.finished, "replayed": self.replayed},
+            "properties": [
+                {
+                    "sort": each.sort,
+                    "name": each.name,
+                    "clause": each.origin.clause,
+                    "games": self.met[each.name],
+                    "reached_by": self.elsewhere.get(each.name),
+                }
+                for each in ruleset.properties
+            ],
+            "gaps": self.gaps.to_json(ruleset),
+            "coverage": {
+                "clauses": len(coverage.clauses),
+                "rules": len(coverage.rules),
+                "clauses_never_fired": coverage.silent_clauses,
+                "never_fired": [_rule(each) for each in coverage.never_fired],
+                "only_in_examples": [_rule(each) for each in coverage.only_in_examples],
+            },
+            "failures": [
+                {
+                    "check": each.check,
+                    "message": each.message,
+                    "place": each.place,
+                    "hint": each.hint,
+                    "story": list(each.story),
+                    "file": self.files[place].as_posix() if place in self.files else None,
+                }
+                for place, each in enumerate(self.failed)
+            ],
+        }
+
+
+def _free_path(folder: Path, stem: str) -> Path:
+    safe = "".join(each if each.isalnum() or each == "." else "-" for each in stem)
+    paths = (folder / f"{safe}-{number}.game" for number in itertools.count(1))
+    return next(each for each in paths if not each.exists())
+
+
+def _rule(origin: ir.Origin) -> dict[str, str]:
+    return {"clause": origin.clause, "place": f"{origin.path}:{origin.line}", "rule": origin.words}

@@ -1,0 +1,145 @@
+"""The tests that every ruleset gets: its examples, its properties and the shared checks."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Generator
+from concurrent.futures import Executor
+
+from rulec import ir
+from rulec.checking.counterexample import Failure, failure_of
+from rulec.checking.coverage import coverage_of
+from rulec.checking.hypothesis_strategies import series_of_plans
+from rulec.checking.one_game import Trial, try_plan
+from rulec.checking.reachability import search_for
+from rulec.checking.report import TestReport
+from rulec.checking.violations import place_of, runtime_error
+from rulec.compiler import Rules
+from rulec.engine.autoplay import generators_of
+from rulec.engine.examples import prose_of, run_example
+from rulec.engine.run import RulesFault
+from rulec.games.starting import new_seed
+from rulec.parallel import Progress, in_order
+
+# Effort is counted in entries, never in seconds, so that a seed gives one result everywhere.
+_USUAL_WORK = 24_000
+_USUAL_GAMES = 300
+_SHRINKING_WORK = 30_000
+_MOST_VIOLATIONS = 3
+_REPLAY_EVERY = 5
+
+
+def test_rules(
+    rules: Rules,
+    games: int | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+    *,
+    depth: int = 1,
+    executor: Executor | None = None,
+    fail_fast: bool = False,
+) -> TestReport:
+    """Plays `games`, or else as many as fit `depth` times the usual effort.
+
+    A `fail_fast` run stops at the first failure and does not shrink it.
+    """
+    report = TestReport(rules, new_seed() if seed is None else seed)
+    tell = progress or (lambda *_: None)
+    in_examples = _run_examples(report, tell, fail_fast)
+    if fail_fast and report.failed:
+        return report
+    fired: set[int] = set()
+    violating: dict[tuple[str, str], Trial] = {}
+    with contextlib.closing(_trials(report, games, depth, executor, tell)) as trials:
+        for trial in trials:
+            fired |= trial.fired
+            if trial.violation:
+                known = violating.get(trial.violation.identity, trial)
+                violating[trial.violation.identity] = min(
+                    known, trial, key=lambda each: len(each.steps)
+                )
+                if (
+                    fail_fast
+                    or len(violating) == _MOST_VIOLATIONS
+                    or trial.violation.check == "finish"
+                ):
+                    break
+    for done, trial in enumerate(violating.values()):
+        tell("Shrinking", done, len(violating))
+        budget = 0 if fail_fast else _SHRINKING_WORK * depth // len(violating)
+        report.failed.append(failure_of(rules, trial, budget))
+    if report.games and not violating:
+        _check_reach(report, depth, tell)
+    report.coverage = coverage_of(rules, fired, in_examples)
+    return report
+
+
+test_rules.__test__ = False  # type: ignore[attr-defined]
+
+
+def assert_sound(rules: Rules, *, games: int | None = None, seed: int = 0) -> None:
+    """Does what `rulec test` does, and raises `AssertionError` with each failure, shrunk."""
+    __tracebackhide__ = True
+    report = test_rules(rules, games, seed)
+    if not report.passed:
+        heading = f"{rules.name}@{rules.version} fails its tests (seed {seed})."
+        raise AssertionError("\n\n".join(map(str, (heading, *report.failures))))
+
+
+def _run_examples(report: TestReport, tell: Progress, fail_fast: bool) -> set[ir.Origin]:
+    rules, fired = report.rules, set[ir.Origin]()
+    try:
+        prose_of(rules)
+    except RulesFault as fault:
+        violation = runtime_error(fault)
+        report.failed.append(Failure(violation.check, violation.message, violation.place))
+    for done, example in enumerate(rules._ir.examples):
+        tell("Examples", done, len(rules._ir.examples))
+        outcome = run_example(rules, example)
+        fired |= outcome.fired
+        if outcome.failure:
+            report.failed.append(Failure("example", outcome.failure.message, outcome.failure.place))
+            if fail_fast:
+                break
+    return fired
+
+
+def _trials(
+    report: TestReport, games: int | None, depth: int, executor: Executor | None, tell: Progress
+) -> Generator[Trial]:
+    rules, work = report.rules, 0
+    most = _USUAL_GAMES * depth if games is None else games
+    plans = enumerate(itertools.islice(series_of_plans(rules, report.seed), most))
+    calls = ((rules, plan, number % _REPLAY_EVERY == 0) for number, plan in plans)
+    for trial in in_order(executor, try_plan, calls):
+        report.replayed += report.games % _REPLAY_EVERY == 0 and not trial.violation
+        report.games += 1
+        report.finished += trial.finished
+        report.met.update(trial.met)
+        report.gaps.add_game(trial.gaps)
+        work += trial.work
+        yield trial
+        expected = most if games else min(most, report.games * _USUAL_WORK * depth // (work or 1))
+        if report.games >= max(expected, len(generators_of(rules._ir))):
+            return
+        tell("Games", report.games, max(expected, report.games))
+
+
+def _check_reach(report: TestReport, depth: int, tell: Progress) -> None:
+    if not report.finished:
+        message = f"None of {report.games} games came to an end."
+        hint = "Check that a rule ends the game, or write a `generator` whose entries lead there."
+        report.failed.append(Failure("finish", message, "", hint))
+        return
+    claims = [each for each in report.rules._ir.properties if each.sort == "sometimes"]
+    if missed := [each for each in claims if not report.met[each.name]]:
+        tell("Searching on", 0, len(missed))
+        report.elsewhere = search_for(report.rules, missed, depth)
+    for claim in missed:
+        if claim.name not in report.elsewhere:
+            message = f'Neither a game nor an example reaches "{claim.name}".'
+            hint = (
+                "If it is only rare, show it in an `example`, or make it common in a `generator`."
+            )
+            report.failed.append(Failure("sometimes", message, place_of(claim.origin), hint))

@@ -1,0 +1,73 @@
+"""`rulec replay`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from rulec.cli.terminal import console
+from rulec.diagnostics import listed
+
+
+@click.command()
+@click.argument("files", type=console.FILE, nargs=-1, required=True, metavar="GAME...")
+@click.option(
+    "--under", metavar="RULESET", help="The rules to play by. Each game's own by default."
+)
+@click.option("--without", type=int, multiple=True, metavar="RULING", help="Leave this ruling out.")
+@console.json_option
+@click.pass_context
+def replay(
+    context: click.Context,
+    files: Sequence[Path],
+    under: str | None,
+    without: Sequence[int],
+    as_json: bool,
+) -> None:
+    """Show who would gain or lose what under other rules, or without a ruling.
+
+    The saved games do not change.
+    """
+    from rulec.compiler import load
+    from rulec.games.game import Game
+    from rulec.games.outcome_diff import by_holder, differences
+    from rulec.games.replay import replayed
+
+    if not under and not without:
+        raise click.UsageError("Say what differs: --under RULESET, --without RULING or both.")
+    if without and len(files) > 1:
+        raise click.UsageError("Each game numbers its own rulings, so --without takes one game.")
+    rules = load(under) if under else None
+    results = []
+    for file in files:
+        game = Game.open(file)
+        console.messages(game._notices)
+        results.append((file, game, differences(game._run, replayed(game, rules, without))))
+    totals = by_holder([party for _, _, found in results for party in found.parties])
+    if as_json:
+        games = [
+            {
+                "game": str(file),
+                "ruleset": game.rules.name,
+                "version": game.rules.version,
+                "under": (rules or game.rules).version,
+                "without": list(without),
+                **found.to_json(),
+            }
+            for file, game, found in results
+        ]
+        console.result_json({"games": games, "owners": [each.to_json() for each in totals]})
+    else:
+        for file, game, found in results:
+            how = [f"under {rules.version}" if rules else ""]
+            how.append(f"without ruling {listed(map(str, without), 'and')}" * bool(without))
+            played = f"played under {game.rules.name} {game.rules.version}"
+            console.result(f"{file}, {played}, replayed {' '.join(filter(None, how))}:")
+            for line in found.lines or ["Nobody gains or loses anything."]:
+                console.result(f"  {line}")
+        if totals:
+            console.result("\n".join(["In all, by owner:", *(f"  {each}" for each in totals)]))
+    is_waiting = any(found.waiting_after for _, _, found in results)
+    context.exit(console.WAITING if is_waiting else console.DONE)

@@ -1,0 +1,110 @@
+"""`rulec simulate`."""
+
+from __future__ import annotations
+
+import functools
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rulec.cli.terminal import console, lineups
+from rulec.cli.terminal.outcome import flat
+from rulec.cli.terminal.progress import jobs_option, progress_shown
+from rulec.compiler import load
+from rulec.games.game import Game
+from rulec.games.starting import new_seed
+from rulec.tabular import write_csv
+
+if TYPE_CHECKING:
+    from rulec.simulation.seeded_games import Series
+
+
+@click.command()
+@click.argument("ruleset")
+@click.option(
+    "--games", type=click.IntRange(1), default=1_000, metavar="N", help="1,000 by default."
+)
+@console.seed_option
+@jobs_option
+@lineups.strategy_option
+@lineups.choose_option
+@lineups.generator_option
+@click.option("--checklist", type=console.FILE, help="Deal the cards of this product.")
+@console.players_option
+@click.option("--html", type=console.FILE, metavar="FILE", help="Also write charts to this page.")
+@click.option("--report", metavar="NAME", help="Print this report of every game as CSV.")
+@console.json_option
+def simulate(
+    ruleset: str,
+    games: int,
+    seed: int | None,
+    jobs: int | None,
+    strategies: Sequence[str],
+    choices: Sequence[str],
+    generator: str,
+    checklist: Path | None,
+    players: Path | None,
+    html: Path | None,
+    report: str | None,
+    as_json: bool,
+) -> None:
+    """Play many games, and give the ruleset's statistics."""
+    from rulec.cli.terminal.findings import print_simulation
+    from rulec.parallel import pool
+    from rulec.simulation.checklist_deck import read_deck
+    from rulec.simulation.seeded_games import Series
+    from rulec.simulation.simulate import statistics_of
+
+    if html and report:
+        raise click.UsageError("--html draws the statistics, so it does not go with --report.")
+    if html and (html.is_dir() or not html.parent.is_dir()):
+        raise click.BadParameter(f"`{html}` is not a file in a folder.", param_hint="--html")
+    rules, lineup = load(ruleset), lineups.lineup_of(strategies, choices, generator)
+    deck = read_deck(rules, checklist, players) if checklist or players else None
+    console.messages(deck.notices if deck else ())
+    series = Series(rules, new_seed() if seed is None else seed, lineup, deck)
+    console.message(f"Seed {series.seed}")
+    if report:
+        _print_reports(series, games, jobs, report, as_json)
+        return
+    with pool(jobs) as executor, progress_shown() as progress:
+        result = statistics_of(series, games, executor, progress)
+    (console.result_json if as_json else print_simulation)(result)
+    if html:
+        from rulec.simulation.charts import page_of
+
+        html.write_text(page_of(series, result), encoding="utf-8", newline="\n")
+        console.message(f"Wrote {html}")
+
+
+def _print_reports(series: Series, games: int, jobs: int | None, name: str, as_json: bool) -> None:
+    from rulec.parallel import pool
+    from rulec.simulation.seeded_games import play_traced
+    from rulec.simulation.simulate import reports_of_games
+
+    Game(series.rules).report(name)
+    play_traced(series)
+    columns = ["game", *(each.name for each in series.rules._ir.report[name].columns)]
+    render = functools.partial(_json_rows if as_json else _csv_rows, columns)
+    click.echo("[" if as_json else write_csv(columns, ()), nl=False)
+    separator = ""
+    with pool(jobs) as executor, progress_shown(as_bar=not sys.stdout.isatty()) as progress:
+        for part in filter(None, reports_of_games(series, games, name, render, executor, progress)):
+            click.echo(separator + part, nl=False)
+            separator = ", " * as_json
+    if as_json:
+        click.echo("]")
+
+
+def _csv_rows(columns: Sequence[str], rows: list[list[Any]]) -> str:
+    heading = write_csv(columns, ())
+    return write_csv(columns, ([flat(cell) for cell in row] for row in rows)).removeprefix(heading)
+
+
+def _json_rows(columns: Sequence[str], rows: list[list[Any]]) -> str:
+    named = [dict(zip(columns, row, strict=True)) for row in rows]
+    return json.dumps(named, ensure_ascii=False)[1:-1]

@@ -1,0 +1,142 @@
+"""`rulec test` and `rulec compare`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from rulec.cli.terminal import console, lineups
+from rulec.cli.terminal.progress import jobs_option, progress_shown
+from rulec.compiler import load
+from rulec.diagnostics import Diagnostic, RulecError, problem
+from rulec.games.starting import new_seed
+from rulec.generated_folder import default_rulesets
+
+_DEEP = 10
+
+_deep_option = click.option("--deep", is_flag=True, help="Search ten times as far.")
+
+
+@click.command("test")
+@click.argument("ruleset", required=False)
+@click.option("--games", type=click.IntRange(0), metavar="N", help="Play exactly so many games.")
+@_deep_option
+@console.seed_option
+@jobs_option
+@click.option("--coverage", is_flag=True, help="List every rule that no game fired, in full.")
+@click.option(
+    "--save-to",
+    type=console.FILE,
+    default="failures",
+    metavar="DIR",
+    help="Where failing games are kept; ./failures by default.",
+)
+@console.json_option
+@click.pass_context
+def run_tests(
+    context: click.Context,
+    ruleset: str | None,
+    games: int | None,
+    deep: bool,
+    seed: int | None,
+    jobs: int | None,
+    coverage: bool,
+    save_to: Path,
+    as_json: bool,
+) -> None:
+    """Run the examples, and check the properties on made-up games.
+
+    With no RULESET, every ruleset is tested.
+    """
+    from rulec.checking.report import TestReport
+    from rulec.checking.suite import test_rules
+    from rulec.cli.terminal.findings import print_test
+    from rulec.parallel import pool
+
+    specs = [ruleset] if ruleset else [str(each) for each in default_rulesets()]
+    rulesets = [load(spec) for spec in specs]
+    reports: list[TestReport] = []
+    seed = new_seed() if seed is None else seed
+    console.message(f"Seed {seed}")
+    for spec, rules in zip(specs, rulesets, strict=True):
+        with pool(jobs) as executor, progress_shown() as progress:
+            depth = _DEEP if deep else 1
+            report = test_rules(rules, games, seed, progress, depth=depth, executor=executor)
+        try:
+            report.save_games(save_to)
+        except (OSError, RulecError):
+            message = "The failing games cannot be saved here."
+            hint = "Name another folder with `--save-to`."
+            console.message(Diagnostic(message, hint=hint, place=str(save_to), severity="warning"))
+        if not as_json:
+            if reports:
+                console.result()
+            print_test(report, spec, coverage)
+        reports.append(report)
+    if as_json:
+        console.result_json(reports[0].to_json() if ruleset else [r.to_json() for r in reports])
+    context.exit(console.DONE if all(each.passed for each in reports) else console.FAILED)
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Measure the shift over so many games.",
+)
+@_deep_option
+@console.seed_option
+@jobs_option
+@lineups.strategy_option
+@lineups.choose_option
+@lineups.generator_option
+@click.option("--checklist", type=console.FILE, help="Deal the cards of this product.")
+@console.players_option
+@click.option("--save", type=console.FILE, metavar="GAME", help="Keep the game that differs.")
+@console.json_option
+def compare(
+    a: str,
+    b: str,
+    games: int | None,
+    deep: bool,
+    seed: int | None,
+    jobs: int | None,
+    strategies: Sequence[str],
+    choices: Sequence[str],
+    generator: str,
+    checklist: Path | None,
+    players: Path | None,
+    save: Path | None,
+    as_json: bool,
+) -> None:
+    """Find a short game on which two versions differ, and measure how outcomes shift."""
+    from rulec.checking.transcript import save_game
+    from rulec.cli.terminal.findings import print_comparison
+    from rulec.comparison import compare
+    from rulec.parallel import pool
+    from rulec.simulation.checklist_deck import read_deck
+    from rulec.simulation.seeded_games import Series
+
+    if save and save.exists():
+        hint = "A game is never overwritten. Choose another name."
+        raise problem("This file already exists.", place=str(save), hint=hint)
+    versions, lineup = [load(a), load(b)], lineups.lineup_of(strategies, choices, generator)
+    deck = read_deck(versions[0], checklist, players) if checklist or players else None
+    console.messages(deck.notices if deck else ())
+    seed = new_seed() if seed is None else seed
+    console.message(f"Seed {seed}")
+    both = [Series(rules, seed, lineup, deck) for rules in versions]
+    with pool(jobs) as executor, progress_shown() as progress:
+        found = compare.compare(both, games, _DEEP if deep else 1, executor, progress)
+    if as_json:
+        console.result_json(found.to_json())
+    else:
+        print_comparison(found, (a, b))
+    if save and found.witness:
+        save_game(versions[0], found.witness.steps, save)
+        console.message(f"Saved {save}. `rulec play RULESET {save}` runs it under either version.")

@@ -1,0 +1,269 @@
+"""`rulec init`, `amend`, `adopt`, `log` and `diff`."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulec.cli.terminal import console
+from rulec.diagnostics import problem
+
+if TYPE_CHECKING:
+    from rulec.versions.diff import ClauseChange
+    from rulec.workflow.adopting import Review
+
+_WIDTH = 100
+_MOST_LINES_A_GAME = 12
+
+_games_option = click.option(
+    "--games",
+    type=console.FILE,
+    multiple=True,
+    metavar="GAME",
+    help="A saved game, or a folder of them. By default, those here and in games/.",
+)
+
+
+@click.command()
+@click.argument("directory", type=console.FILE, default=".", metavar="[DIR]")
+@console.json_option
+def init(directory: Path, as_json: bool) -> None:
+    """Copy the bundled rulesets to DIR/rulesets, to own and amend."""
+    from rulec.workflow import folders
+
+    copied, kept = folders.init(directory)
+    if as_json:
+        console.result_json({"copied": _names(copied), "kept": _names(kept)})
+        return
+    for path in copied:
+        console.result(f"Copied {path}")
+    for path in kept:
+        console.result(f"Kept {path} as it is: it was already there.")
+    if copied:
+        there = "" if directory == Path() else f"In {directory}, "
+        console.message(f"{there}`rulec play {copied[-1].name} --save first.game` plays a sample.")
+
+
+@click.command()
+@click.argument("ruleset")
+@click.option(
+    "--from", "file", type=console.FILE, metavar="GAME", help="Draft this game's rulings."
+)
+@click.option("--ruling", "numbers", type=int, multiple=True, metavar="N", help="Only this ruling.")
+@click.option("--examples", is_flag=True, help="Update the older examples that the draft changes.")
+@click.option("--draft", "name", metavar="NAME", help="With --examples: which draft, of several.")
+@console.json_option
+def amend(
+    ruleset: str,
+    file: Path | None,
+    numbers: Sequence[int],
+    examples: bool,
+    name: str | None,
+    as_json: bool,
+) -> None:
+    """Draft the next amendment, and print its path."""
+    from rulec.games.game import Game
+    from rulec.workflow.drafting.draft import draft
+    from rulec.workflow.folders import own_folder
+
+    if numbers and not file:
+        raise click.UsageError("--ruling needs --from GAME.")
+    if (examples and file) or (name and not examples):
+        raise click.UsageError("--examples goes with --draft, and not with --from.")
+    if examples:
+        _refresh(own_folder(ruleset), name, as_json)
+        return
+    earlier = set(own_folder(ruleset).glob("amendments/*"))
+    game = Game.open(file) if file else None
+    console.messages(game._notices if game else ())
+    path = draft(ruleset, game, numbers)
+    if as_json:
+        console.result_json({"path": path.as_posix(), "new": path not in earlier})
+    else:
+        console.result(path)
+    if path in earlier:
+        console.message("This draft was already there, and is left as it is.")
+    for ruling in game._ledger.rulings if game else ():
+        if ruling.is_override and ruling.id in (numbers or [ruling.id]):
+            console.message(
+                f"Ruling {ruling.id} overrode one case. As a rule it would hold for every case just"
+                " like it, in every game. To draft only other rulings, name them with `--ruling N`."
+            )
+    advice = "Read it, widen it if you wish" if game else "Fill it in"
+    console.message(f"{advice}, then run `rulec adopt {ruleset.partition('@')[0]}`.")
+
+
+@click.command()
+@click.argument("ruleset")
+@click.option("--draft", metavar="NAME", help="Which draft, if there are several.")
+@_games_option
+@click.option("--preview", is_flag=True, help="Test it and show the effect; adopt nothing.")
+@console.seed_option
+@console.json_option
+@click.pass_context
+def adopt(
+    context: click.Context,
+    ruleset: str,
+    draft: str | None,
+    games: Sequence[Path],
+    preview: bool,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    """Test the draft and make it the next version."""
+    from rulec.workflow import adopting
+
+    console.message("Checking and testing…")
+    review = adopting.review(ruleset, draft, games, seed=seed)
+    console.messages(review.notices)
+    if not as_json:
+        _print_review(review)
+    is_adopted = review.passed and not preview
+    written = adopting.adopt(review) if is_adopted else []
+    if as_json:
+        console.result_json({**review.to_json(), "adopted": is_adopted, "written": _names(written)})
+    if not review.passed:
+        console.messages([*review.failures, "Nothing was adopted."])
+        context.exit(console.FAILED)
+    if review.rules and not as_json:
+        version = f"{review.rules.name} {review.rules.version}"
+        if preview:
+            console.result(f"This would be {version}. Nothing was adopted.")
+        else:
+            console.result(f"{'Adopted' if review.draft else 'Locked'} {version}.")
+            console.result("\n".join(f"  Wrote {path}" for path in written))
+
+
+@click.command()
+@click.argument("ruleset")
+@click.option("--full", is_flag=True, help="Show each change line by line.")
+@_games_option
+@console.json_option
+def log(ruleset: str, full: bool, games: Sequence[Path], as_json: bool) -> None:
+    """List the versions, the drafts, and the rulings not yet in the rules."""
+    from rulec.compiler import load
+    from rulec.engine.rulings import ruling_json, ruling_text
+    from rulec.games.replay import saved_games
+    from rulec.versions import read_folder
+    from rulec.workflow.history import pending_rulings, steps_of
+
+    rules = load(ruleset)
+    assert rules._folder
+    folder, base, steps = read_folder(rules._folder), rules._ir, steps_of(rules)
+    drafts = [each.path for each in folder.drafts]
+    saved, warnings = saved_games(rules, games)
+    console.messages(warnings)
+    pending = pending_rulings(rules, saved)
+    if as_json:
+        first = {"version": base.base_version, "title": base.title, "date": base.base_date}
+        console.result_json(
+            {
+                "ruleset": rules.name,
+                "version": rules.version,
+                "versions": [first, *(each.to_json() for each in steps)],
+                "drafts": drafts,
+                "pending_rulings": [{"game": g, **ruling_json(each)} for g, each in pending],
+            }
+        )
+        return
+    console.result(f"{base.base_version}  {base.title}{_aside(base.base_date)}")
+    for amendment, changes in steps:
+        under = amendment.under and f"under {amendment.under}"
+        aside = _aside(amendment.date, under, *amendment.marks)
+        console.result(f"\n{amendment.version}  {amendment.title}{aside}")
+        _print_wrapped(amendment.reasons, "     ")
+        for change in changes:
+            _print_wrapped(change.lines() if full else [f"· {change.summary}"], "     ")
+    if drafts:
+        console.result("\n".join(["\nDrafts:", *(f"  {each}" for each in drafts)]))
+    if pending:
+        console.result("\nRulings not yet in the rules:")
+        _print_wrapped((f"{game}: {ruling_text(each)}" for game, each in pending), "  ")
+        console.result(f"Draft them with `rulec amend {folder.path.name} --from GAME`.")
+
+
+@click.command()
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@console.json_option
+def diff(first: str, second: str, as_json: bool) -> None:
+    """Show what changed from one version to another, clause by clause."""
+    from rulec.compiler import load
+    from rulec.versions.diff import changes_between
+
+    before, after = load(first), load(second)
+    changes = changes_between(before, after)
+    names = [f"{each.name}@{each.version}" for each in (before, after)]
+    if as_json:
+        clauses = [each.to_json() for each in changes]
+        console.result_json({"from": names[0], "to": names[1], "clauses": clauses})
+    elif changes:
+        console.result(f"From {names[0]} to {names[1]}:\n")
+        _print_changes(changes)
+    else:
+        console.result(f"{names[0]} and {names[1]} say the same.")
+
+
+def _refresh(path: Path, name: str | None, as_json: bool) -> None:
+    from rulec.versions import read_folder
+    from rulec.workflow.adopting import chosen_draft
+    from rulec.workflow.drafting.example_updates import refresh_examples
+
+    folder = read_folder(path)
+    if (draft := chosen_draft(folder, name)) is None:
+        raise problem("There is no draft.", hint=f"Start one with `rulec amend {path.name}`.")
+    changes, left = refresh_examples(folder, draft)
+    if as_json:
+        console.result_json({"path": draft.path, "changes": changes, "failing": [*map(str, left)]})
+    else:
+        console.result(draft.path)
+    heading = "Check that you mean each of these:" if changes else "No figure needed to change."
+    console.messages([heading, *(f"  {each}" for each in changes), *left])
+    if left:
+        console.message("Replace the examples that still fail by hand, or mend the draft.")
+        click.get_current_context().exit(console.FAILED)
+
+
+def _print_review(review: Review) -> None:
+    _print_changes(review.changes)
+    for name, found in review.games.items():
+        console.result(
+            f"It would have done this to {name}:" if found else f"{name} would be the same."
+        )
+        more = len(found.parties) - _MOST_LINES_A_GAME
+        lines = [*map(str, found.parties[:_MOST_LINES_A_GAME])]
+        lines += [f"… and {more} more; `rulec replay` lists all."] * (more > 0)
+        _print_wrapped([*found.remarks, *lines], "  ")
+    if review.tests and review.passed:
+        examples, games = (review.tests[each]["count"] for each in ("examples", "games"))
+        seed = review.tests["seed"]
+        console.result(f"{examples} examples pass, and so do {games} made-up games (seed {seed}).")
+
+
+def _print_changes(changes: Iterable[ClauseChange]) -> None:
+    for change in changes:
+        _print_wrapped(change.lines(), "")
+        console.result()
+
+
+def _print_wrapped(lines: Iterable[str], margin: str) -> None:
+    """A paragraph goes on under its sign. A line of logic is never broken."""
+    for line in lines:
+        is_logic = line.startswith("  ") and line[4:5] != ">"
+        hanging = margin + (line[:6] if line.startswith("  ") else "  " * (margin == "  "))
+        wrapped = textwrap.fill(
+            line, _WIDTH, initial_indent=margin, subsequent_indent=hanging, break_on_hyphens=False
+        )
+        console.result(margin + line if is_logic else wrapped)
+
+
+def _aside(*remarks: str | None) -> str:
+    return f"  ({', '.join(filter(None, remarks))})" * any(remarks)
+
+
+def _names(paths: Iterable[Path]) -> list[str]:
+    return [each.as_posix() for each in paths]

@@ -1,0 +1,1 @@
+"""Output, prompts and options that the commands share."""

@@ -1,0 +1,1 @@
+"""`rulec compare`: two versions on the same entries."""

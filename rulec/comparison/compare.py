@@ -1,0 +1,251 @@
+"""Compares two versions by playing them: a short game that tells them apart, and the shift."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+from attrs import Factory, define, evolve
+
+from rulec import ir
+from rulec.checking.fuzzer import Plan
+from rulec.checking.hypothesis_strategies import series_of_plans
+from rulec.checking.shrinking import Attempt, shrink
+from rulec.checking.transcript import Transcript, facts_in, rulings_in, transcript_of
+from rulec.comparison.divergence import Response, roots
+from rulec.comparison.lockstep import Lockstep, Sort
+from rulec.comparison.paired_statistics import differing_games, shift_between
+from rulec.compiler import Rules
+from rulec.diagnostics import RulecError, problem
+from rulec.engine.autoplay import generators_of
+from rulec.engine.facts import Fact, Ruling
+from rulec.parallel import Progress, in_order
+from rulec.runtime import show
+from rulec.simulation.seeded_games import FastRunner, Series
+
+_SCOUTED_GAMES = 12
+_SEARCH_WORK = 30_000
+_SEARCH_GAMES = 300
+_SHRINKING_WORK = 40_000
+_SHORT_ENOUGH = 400
+_CHECKS = ("example", "always", "sometimes")
+
+Lead = tuple[Plan, int]
+"""A game to try, and the place of the version that makes up its entries."""
+
+
+@define
+class Witness:
+    """A game on which two versions differ, with what each makes of it."""
+
+    sort: Sort
+    clauses: Sequence[str]
+    steps: Transcript
+    story: Sequence[str]
+    outcomes: Sequence[Sequence[str]]
+
+
+@define
+class Comparison:
+    """`searched` counts the games that were compared entry by entry."""
+
+    versions: Sequence[Rules]
+    seed: int
+    searched: int = 0
+    witness: Witness | None = None
+    shift: dict[str, Any] | None = None
+    why_no_shift: str = ""
+    changed_clauses: list[str] = Factory(list)
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.witness or (self.shift and self.shift["games_changed"]))
+
+    def to_json(self) -> dict[str, Any]:
+        a, b = ({"ruleset": each.name, "version": each.version} for each in self.versions)
+        witness = self.witness
+        return {
+            "a": a,
+            "b": b,
+            "seed": self.seed,
+            "differs": self.differs,
+            "games_searched": self.searched,
+            "changed_clauses": self.changed_clauses,
+            "difference": witness
+            and {
+                "sort": witness.sort,
+                "clauses": list(witness.clauses),
+                "entries": len(facts_in(witness.steps)),
+                "story": list(witness.story),
+                "outcomes": dict(zip("ab", map(list, witness.outcomes), strict=True)),
+            },
+            "shift": self.shift,
+        }
+
+
+def compare(
+    both: Sequence[Series],
+    games: int | None,
+    depth: int,
+    executor: Executor | None,
+    progress: Progress,
+) -> Comparison:
+    """The shift is measured over `games`; the search for a difference goes `depth` times as far."""
+    one, other = versions = [each.rules for each in both]
+    if not one._ir.input.keys() & other._ir.input:
+        message = f"{one.name} and {other.name} have no input in common, so no game fits both."
+        raise problem(message, hint="Compare two versions of one ruleset.")
+    for series in both:
+        FastRunner(series)  # A wrong lineup is refused before any work is done.
+    comparison = Comparison(versions, both[0].seed, changed_clauses=changed_clauses(*versions))
+    leads: list[Lead] = []
+    try:
+        shift = shift_between(both, games, executor, progress)
+        comparison.shift = shift.to_json(both)
+        leads = _leads(both, shift.leads, depth, executor, progress)
+    except RulecError as error:
+        comparison.why_no_shift = error.diagnostics[0].message
+    if lead := _search(comparison, leads, depth, executor, progress):
+        progress("Shrinking", 0, 1)
+        comparison.witness = _witness(comparison, lead, _SHRINKING_WORK * depth)
+    return comparison
+
+
+def changed_clauses(one: Rules, other: Rules) -> list[str]:
+    """Those whose rules are written differently. Prose and checks decide nothing."""
+    before, after = (
+        {
+            clause.id: [each.source for each in clause.logic if each.sort not in _CHECKS]
+            for clause in rules._ir.clauses
+        }
+        for rules in (one, other)
+    )
+    return [id for id in after | before if before.get(id, []) != after.get(id, [])]
+
+
+def _leads(
+    both: Sequence[Series],
+    numbers: Sequence[int],
+    depth: int,
+    executor: Executor | None,
+    progress: Progress,
+) -> list[Lead]:
+    """Fast games show where to look: those `numbers` of the series, or another generator's."""
+    seed, lineup = both[0].seed, both[0].lineup
+    if not numbers:
+        others = [each for each in generators_of(both[0].rules._ir) if each != lineup.generator]
+        calls = ((both, each, _SCOUTED_GAMES * depth) for each in others)
+        with contextlib.closing(in_order(executor, differing_games, calls)) as results:
+            for done, numbers in enumerate(results):
+                progress("Generators", done + 1, len(others))
+                if numbers:
+                    lineup = evolve(lineup, generator=others[done])
+                    break
+    return [(Plan(seed, lineup, game=each), 0) for each in numbers]
+
+
+def _search(
+    comparison: Comparison,
+    leads: Sequence[Lead],
+    depth: int,
+    executor: Executor | None,
+    progress: Progress,
+) -> Lead | None:
+    """A long find waits for every generator to have had a turn. Wording is a last resort."""
+    versions = comparison.versions
+    round = len(generators_of(versions[0]._ir))
+
+    def candidates() -> Iterator[tuple[Sequence[Rules], Lead]]:
+        yield from ((versions, lead) for lead in leads)
+        plans = [series_of_plans(rules, comparison.seed + n) for n, rules in enumerate(versions)]
+        for number in range(_SEARCH_GAMES * depth):
+            place = number // round % 2
+            yield versions, (next(plans[place]), place)
+
+    finds: list[tuple[bool, int, Lead]] = []
+    work = 0
+    with contextlib.closing(in_order(executor, _try_lead, candidates())) as results:
+        for lead, sort, length, spent in results:
+            comparison.searched += 1
+            work += spent
+            expected = min(comparison.searched * _SEARCH_WORK // (work or 1), _SEARCH_GAMES) * depth
+            progress("Searching", comparison.searched, max(comparison.searched, expected))
+            if sort:
+                finds.append((sort == "wording", length, lead))
+            lengths = [length for is_wording, length, _ in finds if not is_wording]
+            has_tried_all = comparison.searched >= len(leads) + round
+            if min(lengths, default=math.inf) <= _SHORT_ENOUGH or (
+                has_tried_all and (lengths or work >= _SEARCH_WORK * depth)
+            ):
+                break
+    return min(finds, key=lambda find: find[:2])[2] if finds else None
+
+
+def _try_lead(versions: Sequence[Rules], lead: Lead) -> tuple[Lead, Sort | None, int, int]:
+    lockstep = Lockstep(versions, *lead)
+    if found := lockstep.play():
+        return lead, found.sort, len(found.steps), lockstep.work
+    return lead, None, 0, lockstep.work
+
+
+def _witness(comparison: Comparison, lead: Lead, budget: int) -> Witness:
+    original = Lockstep(comparison.versions, *lead)
+    first = original.play()
+    assert first
+    is_wording = first.sort == "wording"
+    needs_an_end = not is_wording and any(each.run.is_over for each in original.harnesses)
+
+    def replayed(
+        facts: Sequence[Fact], rulings: Sequence[Ruling], most: int, reads_reports: bool
+    ) -> Lockstep:
+        lockstep = Lockstep(comparison.versions, *lead, rulings, reads_reports)
+        lockstep.replay(facts)
+        lockstep.play(most if needs_an_end else 0)
+        return lockstep
+
+    def retry(facts: Sequence[Fact], rulings: Sequence[Ruling], most: int) -> Attempt:
+        lockstep = replayed(facts, rulings, most, first.sort in ("result", "ending"))
+        found = lockstep.difference
+        steps = found.steps if found and (found.sort == "wording") == is_wording else None
+        return Attempt(steps, lockstep.leader.run, lockstep.work)
+
+    steps = shrink(first.steps, retry, budget)
+    lockstep = replayed(facts_in(steps), rulings_in(steps), 0, reads_reports=True)
+    if lockstep.difference is None:
+        lockstep = original
+    found = lockstep.difference
+    assert found
+    clauses = _clauses_at_work(lockstep, found.parting, comparison.changed_clauses)
+    story = transcript_of(found.steps, lockstep.leader.run, tells_the_last=False)
+    return Witness(found.sort, clauses, found.steps, story, found.outcomes)
+
+
+def _clauses_at_work(
+    lockstep: Lockstep, parting: Sequence[Response], changed: Sequence[str]
+) -> Sequence[str]:
+    """The changed clauses nearest to the cause of the parting."""
+    at_root = {each.origin.clause for pair in roots(*parting) for each in pair if each.origin}
+    at_parting = {clause for clause, *_ in set(_trace(parting[0])) ^ set(_trace(parting[1]))}
+    referees = [each.run.tracer for each in lockstep.harnesses]
+    ran = {each.program.origins[site].clause for each in referees for site in each.fired}
+    for suspects in (at_root, at_parting, ran):
+        if found := [clause for clause in changed if clause in suspects]:
+            return found
+    return changed
+
+
+def _trace(response: Response) -> Iterator[tuple[str, str, str]]:
+    def mark(origin: ir.Origin, *values: object) -> tuple[str, str, str]:
+        return origin.clause, origin.words, show(values)
+
+    for entry in response.entries:
+        yield from (mark(each.origin, each.key, each.value) for each in entry.effects)
+        yield from ((each.clause, each.text, "") for each in entry.announcements)
+        for evaluation in entry.all_evaluations():
+            yield from (mark(each.origin, each.total) for each in evaluation.adjustments)
+            if evaluation.origin:
+                yield mark(evaluation.origin, evaluation.subject, evaluation.value)
+    yield from ((each.clause, each.question, "") for each in response.rulings)

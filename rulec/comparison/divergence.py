@@ -1,0 +1,157 @@
+"""Puts into words what each of two versions made of the same entry."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rulec import ir
+from rulec.checking.transcript import in_words
+from rulec.checking.violations import runtime_error
+from rulec.engine import rulings
+from rulec.engine.codec import describe, identity_only
+from rulec.engine.facts import Ruling
+from rulec.engine.run import RulesFault, Run
+from rulec.engine.trace import Evaluation, Step
+from rulec.explain.adjustments import adjustment_sum
+
+Sides = Sequence[list[str]]
+"""Some lines for each version."""
+
+_MOST_LINES = 3
+_MOST_ROWS = 2
+
+
+class Response(NamedTuple):
+    """What one version's `run` made of one entry, and of the automatic steps after it."""
+
+    run: Run
+    breakdown: str
+    refusal: str
+    rulings: Sequence[Ruling]
+    entries: Sequence[Step]
+
+    @property
+    def said(self) -> list[str]:
+        return [each.text for entry in self.entries for each in entry.announcements]
+
+    @property
+    def evaluations(self) -> Iterator[Evaluation]:
+        return (each for entry in self.entries for each in entry.all_evaluations())
+
+
+def side_by_side(*parts: Sides) -> Sides:
+    return [[line for part in parts for line in part[side][:_MOST_LINES]] for side in (0, 1)]
+
+
+def stops(one: Response, other: Response) -> Sides:
+    """For a step at which only one version asks the dealer, refuses or breaks down."""
+    return side_by_side([list(_stop(one, other)), list(_stop(other, one))])
+
+
+def roots(one: Response, other: Response) -> list[tuple[Evaluation, Evaluation]]:
+    """The values that differ although all that they rest on is the same."""
+    ours, theirs = ({(r.name, r.subject): r for r in each.evaluations} for each in (one, other))
+    differing = {
+        key: (evaluation, theirs[key])
+        for key, evaluation in ours.items()
+        if key in theirs and evaluation.value != theirs[key].value
+    }
+    return [
+        pair
+        for pair in differing.values()
+        if not any((each.name, each.subject) in differing for each in pair[0].because)
+    ]
+
+
+def causes(one: Response, other: Response) -> Sides:
+    pairs = roots(one, other)
+    return [
+        [_sentence(response.run.ruleset, pair[side]) for pair in pairs]
+        for side, response in enumerate((one, other))
+    ]
+
+
+def differing_rows(one: Run, other: Run) -> tuple[Sides, Sequence[list[Step]]]:
+    """With each version's traces of the reports that differ."""
+    lines: Sides = [[], []]
+    traces: Sequence[list[Step]] = [[], []]
+    for name, columns in shared_reports(one.ruleset, other.ruleset).items():
+        sides = [_rows(run, name, columns) for run in (one, other)]
+        if sides[0] != sides[1]:
+            title = one.ruleset.report[name].title
+            for side, (run, rows) in enumerate(zip((one, other), unshared(*sides), strict=True)):
+                lines[side].extend(
+                    f"{title}: {row}" for row in rows[:_MOST_ROWS] or ["no such row"]
+                )
+                traces[side].append(run.tracer.step)
+    return lines, traces
+
+
+def shared_reports(one: ir.Ruleset, other: ir.Ruleset) -> dict[str, list[str]]:
+    """The columns that both versions have, by report."""
+    theirs = {(report.name, each.name) for report in other.reports for each in report.columns}
+    return {
+        report.name: columns
+        for report in one.reports
+        if (columns := [each.name for each in report.columns if (report.name, each.name) in theirs])
+    }
+
+
+def unshared(one: Sequence[str], other: Sequence[str]) -> Sides:
+    """The lines that only one side has; if only the order differs, those out of place."""
+    own, others = Counter(one) - Counter(other), Counter(other) - Counter(one)
+    if own or others:
+        return [list(own), list(others)]
+    moved = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
+    return [[line for line, _ in moved], [line for _, line in moved]]
+
+
+def _stop(own: Response, other: Response) -> Iterator[str]:
+    if own.breakdown or own.refusal:
+        yield own.breakdown or f"Refuses the entry: {own.refusal}"
+    elif len(own.rulings) > len(other.rulings):
+        shared = {each.question for each in other.rulings}
+        extra = next((each for each in own.rulings if each.question not in shared), own.rulings[-1])
+        yield f"Asks the dealer under clause {extra.clause}: {extra.question}"
+    else:
+        yield "Needs no ruling there." if other.rulings[len(own.rulings) :] else "Takes the entry."
+        yield from list(dict.fromkeys(_decisions(own, other.rulings))) or own.said[-2:]
+
+
+def _decisions(own: Response, asked: Sequence[Ruling]) -> Iterator[str]:
+    """What this version's rules say of the matters that only the other left to the dealer."""
+    theirs, ours = (
+        [(each.definition, identity_only(each.subject)) for each in group]
+        for group in (asked, own.rulings)
+    )
+    names = {name for name, _ in theirs} & own.run.ruleset.definition.keys()
+    for evaluation in own.evaluations:
+        if evaluation.name in names:
+            subject = own.run.tracer.encode_subject(evaluation.name, evaluation.subject)
+            if (
+                matter := (evaluation.name, identity_only(subject))
+            ) in theirs and matter not in ours:
+                yield _sentence(own.run.ruleset, evaluation)
+
+
+def _sentence(ruleset: ir.Ruleset, evaluation: Evaluation) -> str:
+    if definition := ruleset.definition.get(evaluation.name):
+        words = rulings.in_words(definition, evaluation.subject, evaluation.value)
+    else:
+        words = f"The {evaluation.name} of {describe(evaluation.subject)} is {describe(evaluation.value)}"
+    if evaluation.adjustments:
+        return f"{words}: {adjustment_sum(evaluation)}."
+    return f"{words} (clause {evaluation.origin.citation})." if evaluation.origin else f"{words}."
+
+
+def _rows(run: Run, name: str, columns: Sequence[str]) -> list[str]:
+    try:
+        rows = run.report(name)
+    except RulesFault as fault:
+        return [runtime_error(fault).message]
+    return [
+        ", ".join(f"{name} {in_words(row[name])}" for name in columns if row[name] is not None)
+        for row in rows
+    ]

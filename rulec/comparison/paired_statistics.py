@@ -1,0 +1,153 @@
+"""How a ruleset's statistics move between two versions that are dealt the same cards and dice."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+from attrs import Factory, define, evolve
+
+from rulec import runtime
+from rulec.comparison.divergence import shared_reports
+from rulec.diagnostics import RulecError
+from rulec.parallel import Progress, in_order
+from rulec.simulation.seeded_games import FastRunner, Key, Series, batches, play_traced
+from rulec.simulation.simulate import is_share
+from rulec.simulation.statistics import Products, Tally, interval_around, rounded
+
+ASKED = "the dealer is asked for a ruling"
+
+_MOST_LEADS = 3
+_USUAL_WORK = 400_000
+_ROUND_NUMBERS = (5_000, 2_000, 1_000, 500, 200, 100)
+
+
+@define
+class Pair:
+    """One statistic under both versions. `changed` counts the games in which it differs."""
+
+    before: Tally = Factory(Tally)
+    after: Tally = Factory(Tally)
+    products: Products = Factory(Products)
+    games: int = 0
+    changed: int = 0
+
+    def add_game(self, before: Sequence[int], after: Sequence[int]) -> None:
+        self.games += 1
+        self.changed += before != after
+        self.products.add(sum(before), len(before), sum(after), len(after))
+        for tally, values in ((self.before, before), (self.after, after)):
+            if values:
+                tally.add_game(values)
+
+    def merge(self, other: Pair) -> None:
+        self.games += other.games
+        self.changed += other.changed
+        self.products.merge(other.products)
+        self.before.merge(other.before)
+        self.after.merge(other.after)
+
+    def to_json(self) -> dict[str, Any]:
+        before, after = self.before, self.after
+        shift = after.mean - before.mean
+        variance = before.variance + after.variance - 2 * self.products.covariance(before, after)
+        return {
+            "a": round(float(before.mean), 6),
+            "b": round(float(after.mean), 6),
+            "shift": round(float(shift), 6),
+            "interval": rounded(interval_around(shift, variance, self.games)),
+            "games_changed": self.changed,
+        }
+
+
+@define
+class Shift:
+    """`leads` has the numbers of the first few of the games that `changed`."""
+
+    games: int = 0
+    changed: int = 0
+    leads: list[int] = Factory(list)
+    pairs: dict[Key, Pair] = Factory(lambda: defaultdict(Pair))
+
+    def merge(self, other: Shift) -> None:
+        self.games += other.games
+        self.changed += other.changed
+        self.leads = [*self.leads, *other.leads][:_MOST_LEADS]
+        for key, pair in other.pairs.items():
+            self.pairs[key].merge(pair)
+
+    def to_json(self, both: Sequence[Series]) -> dict[str, Any]:
+        return {
+            "games": self.games,
+            "games_changed": self.changed,
+            "statistics": [
+                {
+                    "name": name,
+                    "sort": "share" if share else "number",
+                    "rows": [
+                        {"group": key[1], **pair.to_json()}
+                        for key, pair in self.pairs.items()
+                        if key[0] == name and pair.before.count and pair.after.count
+                    ],
+                }
+                for name, share in _shared_statistics(both).items()
+            ],
+        }
+
+
+def shift_between(
+    both: Sequence[Series], games: int | None, executor: Executor | None, progress: Progress
+) -> Shift:
+    """With no number of `games`, as many as the length of the first one allows."""
+    affordable = _USUAL_WORK // max(1, *map(play_traced, both))
+    games = games or next((each for each in _ROUND_NUMBERS if each <= affordable), 50)
+    shift = Shift()
+    for part in in_order(executor, _play_pairs, ((both, each) for each in batches(games))):
+        shift.merge(part)
+        progress("Games", shift.games, games)
+    return shift
+
+
+def differing_games(both: Sequence[Series], generator: str, games: int) -> list[int]:
+    """The numbers of a few games of one generator that the versions finish differently."""
+    extreme = [evolve(each, lineup=evolve(each.lineup, generator=generator)) for each in both]
+    try:
+        return _play_pairs(extreme, range(1, games + 1)).leads[:_MOST_LEADS]
+    except RulecError:
+        return []
+
+
+def _shared_statistics(both: Sequence[Series]) -> dict[str, bool]:
+    one, other = ({s.name: is_share(s) for s in each.rules._ir.statistics} for each in both)
+    return {**{name: one[name] for name in one if other.get(name) == one[name]}, ASKED: True}
+
+
+def _play_pairs(both: Sequence[Series], numbers: range) -> Shift:
+    players, shift = [FastRunner(each) for each in both], Shift()
+    reports = shared_reports(both[0].rules._ir, both[1].rules._ir)
+    names = _shared_statistics(both)
+
+    def figures(player: FastRunner, machine: runtime.Machine) -> dict[Key, list[int]]:
+        declared = {key: each for key, each in player.figures(machine).items() if key[0] in names}
+        return declared | {(ASKED, None): [bool(player.asked)]}
+
+    def outcome(player: FastRunner, machine: runtime.Machine) -> list[object]:
+        tables = (
+            (player.report(machine, name), [*map(machine.REPORTS[name].columns.index, columns)])
+            for name, columns in reports.items()
+        )
+        cells = ([[row[place] for place in places] for row in rows] for rows, places in tables)
+        return [len(player.asked), *cells]
+
+    for number in numbers:
+        played = [(player, player.play(number)) for player in players]
+        before, after = (figures(*each) for each in played)
+        for key in before | after:
+            shift.pairs[key].add_game(before.get(key, ()), after.get(key, ()))
+        shift.games += 1
+        if before != after or outcome(*played[0]) != outcome(*played[1]):
+            shift.changed += 1
+            shift.leads.append(number)
+    return shift

@@ -1,0 +1,272 @@
+"""Plays a game by the ruleset's own strategies, generators and dice."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from attrs import Factory, frozen
+
+from rulec import ir, runtime
+from rulec.diagnostics import did_you_mean, listed, problem
+from rulec.engine.codec import BadValue, Codec
+
+MOST_ENTRIES = 100_000
+
+Advice = Callable[[Any, runtime.Random], tuple[Any, ...] | None]
+
+
+class DeadEnd(runtime.Fault):
+    """No input can be made, or the game does not come to an end."""
+
+
+@frozen
+class Lineup:
+    """Who plays and how. A side of "" stands for every side, and for the dealer.
+
+    `strategies` names a strategy by side. `choices` gives, by side and parameter, the values to
+    take in turn whenever they are allowed. `generator` falls back on the usual one.
+    """
+
+    strategies: Mapping[str, str] = Factory(dict)
+    choices: Mapping[tuple[str, str], Sequence[str]] = Factory(dict)
+    generator: str = ""
+
+
+class Move(NamedTuple):
+    name: str
+    guard: Callable[[Any], bool] | None
+    advise: Advice
+    apply: Callable[..., None]
+    stream: runtime.Random
+    entered_records: tuple[int, ...]
+
+
+class Autoplayer:
+    """Each input draws on a stream of its own, so two versions see the same cards and dice."""
+
+    def __init__(
+        self, ruleset: ir.Ruleset, machine: type[runtime.Machine], lineup: Lineup | None = None
+    ) -> None:
+        self._ruleset = ruleset
+        self._inputs = machine.INPUTS
+        self._values = Codec(ruleset, machine)
+        self._lineup = lineup or Lineup()
+        self._streams: list[tuple[int, random.Random]] = []
+        self._turns: dict[tuple[str, str], int] = {}
+        self._dealer = self._stream("the dealer")
+        self._check_lineup(machine)
+        inputs = sorted(ruleset.inputs, key=lambda each: (_priority(each), each.name))
+        moves = [
+            (each, move) for each in inputs if (move := self._move(each, machine.INPUTS[each.name]))
+        ]
+        self.moves = {
+            phase: [move for each, move in moves if not each.phases or phase in each.phases]
+            for phase in ruleset.phases
+        }
+        """What can be played in each phase, in the order in which it is tried."""
+        self._find_steps()
+
+    def rewire(self, change: Callable[[Move], Move]) -> None:
+        """Replaces each move, to watch it or to alter its advice."""
+        self.moves = {phase: [*map(change, moves)] for phase, moves in self.moves.items()}
+        self._find_steps()
+
+    def _find_steps(self) -> None:
+        """Where a phase has one move, made in the usual way, the machine may do it in one call."""
+        self._steps: dict[str, tuple[Advice, runtime.Random] | None]
+        self._steps = dict.fromkeys((*self.moves, ir.GAME_OVER))
+        for phase, moves in self.moves.items():
+            if len(moves) == 1 and not moves[0].entered_records:
+                move, terms = moves[0], self._inputs[moves[0].name]
+                is_usual = move[1:4] == (terms.guard, terms.advice.get(""), terms.apply)
+                if terms.step and is_usual:
+                    self._steps[phase] = terms.step, move.stream
+
+    def start(self, seed: int, game: int = 1) -> None:
+        """Sets the streams for one game of a seed's series."""
+        base = (abs(seed) * 2 + (seed < 0)) << 96 | game << 64
+        for salt, stream in self._streams:
+            stream.seed(base | salt)
+        self._turns.clear()
+
+    def next_move(
+        self, machine: runtime.Machine, skip: Callable[[str], bool] = lambda input: False
+    ) -> tuple[str, tuple[Any, ...]] | None:
+        """The next input and its arguments. None if the game is over or nothing can be made up."""
+        for move in self.moves.get(machine.phase, ()):
+            if (move.guard is None or move.guard(machine)) and not skip(move.name):
+                arguments = move.advise(machine, move.stream)
+                if arguments is not None:
+                    return move.name, arguments
+        return None
+
+    def play_out(self, machine: runtime.Machine) -> None:
+        """`next_move` to the end of the game, unchecked and unrecorded, for simulations."""
+        moves, steps = self.moves, self._steps
+        for entry_id in range(1, MOST_ENTRIES):
+            if only_move := steps[machine.phase]:
+                step, stream = only_move
+                if step(machine, stream) is None:
+                    raise dead_end(machine.phase)
+                continue
+            if (phase := machine.phase) == ir.GAME_OVER:
+                return
+            for _, guard, advise, apply, stream, entered_records in moves[phase]:
+                if (guard is None or guard(machine)) and (
+                    arguments := advise(machine, stream)
+                ) is not None:
+                    if entered_records:
+                        arguments = _stamped(arguments, entered_records, entry_id)
+                    apply(machine, *arguments)
+                    break
+            else:
+                raise dead_end(phase)
+        raise endless()
+
+    def answer(self, question: runtime.Question) -> Any:
+        """What a dealer who knows no better would rule."""
+        if question.options is not None:
+            return runtime.pick(self._dealer, question.options)
+        type = self._ruleset.definition[question.definition].type.present
+        if type == ir.NUMBER:
+            return int(self._dealer() * 21)
+        return self._values.decode(type, "2026-01-01" if type == ir.DATE else "as ruled")
+
+    def _stream(self, name: str) -> runtime.Random:
+        stream = random.Random(name)
+        self._streams.append((int(stream.random() * 2**53), stream))
+        return stream.random
+
+    def _move(self, input: ir.Input, terms: runtime.Input) -> Move | None:
+        advice, lineup = terms.advice, self._lineup
+        usual = advice.get("" if input.manner == "chosen" else lineup.generator) or advice.get("")
+        if usual is None:
+            return None
+        advise: Advice = usual
+        if terms.chooser and (lineup.strategies or lineup.choices):
+            advise = self._by_side(terms, usual)
+        if any(each.name == name for each in input.event.parameters for _, name in lineup.choices):
+            advise = self._with_choices(input, terms, advise)
+        records = [
+            self._ruleset.record.get(each.type.name) if not each.options else None
+            for each in input.event.parameters
+        ]
+        entered = tuple(
+            place for place, record in enumerate(records) if record and record.has_identity
+        )
+        return Move(input.name, terms.guard, advise, terms.apply, self._stream(input.name), entered)
+
+    def _by_side(self, terms: runtime.Input, usual: Advice) -> Advice:
+        strategies, chooser = self._lineup.strategies, terms.chooser
+        assert chooser
+
+        def advise(machine: runtime.Machine, stream: runtime.Random) -> tuple[Any, ...] | None:
+            name = strategies.get(str(chooser(machine))) or strategies.get("", "")
+            return terms.advice.get(name, usual)(machine, stream)
+
+        return advise
+
+    def _with_choices(self, input: ir.Input, terms: runtime.Input, advised: Advice) -> Advice:
+        parameters, choices = input.event.parameters, self._lineup.choices
+        fixed = {
+            (side, place): [self._read(each, text) for text in texts]
+            for place, each in enumerate(parameters)
+            for (side, name), texts in choices.items()
+            if name == each.name
+        }
+
+        def advise(machine: runtime.Machine, stream: runtime.Random) -> tuple[Any, ...] | None:
+            if (advice := advised(machine, stream)) is None:
+                return None
+            arguments, chooser = list(advice), str(terms.chooser(machine)) if terms.chooser else ""
+            for (side, place), values in fixed.items():
+                if side in ("", chooser) and arguments[place] is not None:
+                    key = chooser, parameters[place].name
+                    turn = self._turns[key] = self._turns.get(key, -1) + 1
+                    options = terms.parameters[place].options
+                    if options is None or values[turn % len(values)] in options(
+                        machine, *arguments[:place]
+                    ):
+                        arguments[place] = values[turn % len(values)]
+            return tuple(arguments)
+
+        return advise
+
+    def _read(self, parameter: ir.Parameter, text: str) -> Any:
+        try:
+            return self._values.decode(parameter.type, self._values.read(parameter.type, text))
+        except BadValue as error:
+            raise problem(str(error)) from None
+
+    def _check_lineup(self, machine: type[runtime.Machine]) -> None:
+        ruleset, lineup = self._ruleset, self._lineup
+        chosen = [each for each in ruleset.inputs if each.manner == "chosen"]
+        sides = sides_of(ruleset)
+        strategies = [name for each in chosen for name in machine.INPUTS[each.name].advice]
+        parameters = [
+            p.name
+            for each in ruleset.inputs
+            if machine.INPUTS[each.name].advice
+            for p in each.event.parameters
+        ]
+        for what, given, known in (
+            (
+                "side",
+                itertools.chain(lineup.strategies, (side for side, _ in lineup.choices)),
+                sides,
+            ),
+            ("strategy", lineup.strategies.values(), strategies),
+            ("choice", (name for _, name in lineup.choices), parameters),
+            ("generator", [lineup.generator], generators_of(ruleset)),
+        ):
+            names = [name for name in dict.fromkeys(known) if name]
+            for name in given:
+                if name and name not in names:
+                    there_is = f"There is {listed(names, 'and', 30)}." if names else "It has none."
+                    raise problem(
+                        f"{ruleset.name} has no {what} `{name}`.",
+                        hint=did_you_mean(name, names, there_is),
+                    )
+
+
+def sides_of(ruleset: ir.Ruleset) -> list[str]:
+    """Everyone who makes choices."""
+    kinds = dict.fromkeys(each.chooser.type.name for each in ruleset.inputs if each.chooser)
+    return [str(ir.plain_value(row.cells[0])) for kind in kinds for row in ruleset.table[kind].rows]
+
+
+def generators_of(ruleset: ir.Ruleset) -> list[str]:
+    """The usual generator, named "", and then the extreme ones."""
+    return sorted({"", *(each.name for each in ruleset.strategies if each.is_generator)})
+
+
+def dead_end(phase: str) -> DeadEnd:
+    return DeadEnd(
+        f"The game is stuck in the phase `{phase}`: no input can be made, or has a generator."
+    )
+
+
+def endless(entries: int = MOST_ENTRIES) -> DeadEnd:
+    return DeadEnd(f"The game has not ended after {entries:,} entries.")
+
+
+def _priority(input: ir.Input) -> int:
+    return (
+        0
+        if input.manner == "automatic"
+        else 1
+        if input.can_wait
+        else 3
+        if input.manner == "default"
+        else 2
+    )
+
+
+def _stamped(arguments: tuple[Any, ...], places: tuple[int, ...], entry_id: int) -> tuple[Any, ...]:
+    return tuple(
+        each._make((*each[:-1], entry_id)) if place in places else each
+        for place, each in enumerate(arguments)
+    )

@@ -1,0 +1,237 @@
+"""A rule's values between the machine, JSON and what people type."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from rulec import ir, runtime
+from rulec.diagnostics import did_you_mean, listed
+from rulec.syntax import as_typed
+
+Json = Any
+
+IDENTITY = "#"
+"""In a record's JSON, the id of the entry that brought the record into the game."""
+
+LONGEST_TEXT = 2_000
+_LARGEST_CANONICAL = 5_000
+"""Items. A list of lists of lists takes little memory, and would take for ever to write out."""
+_STRAY_BYTE = re.compile(r"[\ud800-\udfff]")
+_YES, _NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0")
+_EMPTY: dict[str, Json] = {"number": 0, "text": "", "truth": False, "optional": None, "list": []}
+
+
+class BadValue(ValueError):
+    """Its text says what is wrong; whoever catches it knows the place."""
+
+
+def is_blank(type: ir.Type, value: Json) -> bool:
+    """Whether `value` is what an omitted field of this type holds."""
+    return type.form in _EMPTY and value == _EMPTY[type.form]
+
+
+def blank(type: ir.Type, name: str) -> Json:
+    if type.form not in _EMPTY:
+        raise BadValue(f"The {name} is missing.")
+    return [] if type.form == "list" else _EMPTY[type.form]
+
+
+def identity_only(value: Json) -> Json:
+    """JSON in which an entered record is its id alone, so that it outlasts a correction."""
+    if isinstance(value, list):
+        return [identity_only(each) for each in value]
+    if isinstance(value, dict):
+        if IDENTITY in value:
+            return {IDENTITY: value[IDENTITY]}
+        return {name: identity_only(each) for name, each in value.items()}
+    return value
+
+
+class Codec:
+    def __init__(self, ruleset: ir.Ruleset, machine: type[runtime.Machine]) -> None:
+        self._ruleset = ruleset
+        self._makers = machine.RECORDS
+        self._records = {maker: ruleset.record[name] for name, maker in self._makers.items()}
+        self._spellings: dict[str, dict[str, str]] = {}
+
+    def encode(self, type: ir.Type, value: Any) -> Json:
+        """Blank fields are left out, so that a record still reads when an amendment adds one."""
+        if value is None:
+            return None
+        type = type.present
+        match type.form:
+            case "list":
+                return [self.encode(type.item, each) for each in value]
+            case "date":
+                return value.isoformat()
+            case "record":
+                record = self._ruleset.record[type.name]
+                pairs = zip(record.fields, value, strict=False)
+                fields = {field: self.encode(field.type, each) for field, each in pairs}
+                json = {f.name: each for f, each in fields.items() if not is_blank(f.type, each)}
+                # One that the rules made up has no entry, and is known by its fields.
+                is_entered = record.has_identity and value.entry_id
+                return {**json, IDENTITY: value.entry_id} if is_entered else json
+        return value
+
+    def canonical(self, value: Any, with_identity: bool) -> Json:
+        """A value of any type, for a game file to compare with years later.
+
+        This is part of the file format, so it owes nothing to how rulec words values for people.
+        """
+        room = _LARGEST_CANONICAL
+
+        def walk(value: Any) -> Json:
+            nonlocal room
+            if record := self._records.get(type(value)):
+                pairs = zip(record.fields, value, strict=False)
+                json = {field.name: walk(each) for field, each in pairs if each}
+                is_named = with_identity and record.has_identity
+                return {**json, IDENTITY: value.entry_id} if is_named else json
+            if isinstance(value, tuple):
+                items, room = value[:room], max(0, room - len(value))
+                return [walk(each) for each in items]
+            return value.isoformat() if isinstance(value, datetime.date) else value
+
+        return walk(value)
+
+    def decode(self, type: ir.Type, value: Json, entry_id: int = 0) -> Any:
+        """Checks `value` too. A new record with an identity takes `entry_id` for it."""
+        match type.form, value:
+            case "optional", _:
+                return None if value is None else self.decode(type.item, value, entry_id)
+            case "list", list() | tuple():
+                return tuple(self.decode(type.item, each, entry_id) for each in value)
+            case "record", dict():
+                record = self._ruleset.record[type.name]
+                fields = [
+                    self.decode(
+                        f.type,
+                        value[f.name] if f.name in value else blank(f.type, f.name),
+                        entry_id,
+                    )
+                    for f in record.fields
+                ]
+                identity = [value.get(IDENTITY, entry_id)] if record.has_identity else []
+                if all(isinstance(each, int) for each in identity):
+                    return self._makers[record.name](*fields, *identity)
+            case "kind", str():
+                return self.value_of(type, value)
+            case "date", str():
+                return _date(value)
+            case "date", datetime.date():
+                return datetime.date(value.year, value.month, value.day)
+            case "truth", bool():
+                return value
+            case "text", str():
+                if len(value) > LONGEST_TEXT:
+                    raise BadValue(f"A text is over the limit of {LONGEST_TEXT:,} characters.")
+                if _STRAY_BYTE.search(value):
+                    raise BadValue(f"`{value[:60]}` holds bytes that are not UTF-8 text.")
+                return value
+            case "number", int() if not isinstance(value, bool):
+                if abs(value) <= runtime.LARGEST_NUMBER:
+                    return value
+                raise BadValue(f"A number is over the limit of {runtime.LARGEST_NUMBER:,}.")
+        raise BadValue(f"`{str(value)[:60]}` is not {type.described}.")
+
+    def read(self, type: ir.Type, text: str, name: str = "value") -> Json:
+        """What someone typed or a cell holds, as JSON. ` / ` separates the items of a list."""
+        text = text.strip()
+        if not text:
+            return blank(type.item if type.present.form == "list" != type.form else type, name)
+        type, typed = type.present, as_typed(text).lower()
+        match type.form:
+            case "list":
+                items = re.split(r"\s+/\s+" if type.item == ir.TEXT else "/", text)
+                return [self.read(type.item, each, name) for each in items if each.strip()]
+            case "text":
+                return text
+            case "kind":
+                return self.value_of(type, text)
+            case "date":
+                return _date(typed).isoformat()
+            case "number" if re.fullmatch(r"[-+]?[0-9]{1,18}", typed):
+                return int(typed)
+            case "truth" if typed in _YES + _NO:
+                return typed in _YES
+        wanted = "a whole number" if type == ir.NUMBER else type.described
+        raise BadValue(f"`{text}` is not {wanted}.")
+
+    def value_of(self, kind: ir.Type, text: str) -> str:
+        """The value that `text` spells, by its name or one of its other names."""
+        spellings = self.spellings(kind)
+        for spelling in (text, as_typed(text).casefold(), runtime.plain(text)):
+            if spelling in spellings:
+                return spellings[spelling]
+        values = list(dict.fromkeys(spellings.values()))
+        hint = did_you_mean(text, values, f"It can be {listed(values, most=40)}.")
+        raise BadValue(f"`{text[:60]}` is not {kind.described}. {hint}")
+
+    def spellings(self, kind: ir.Type) -> dict[str, str]:
+        if kind.name not in self._spellings:
+            names = list(self._ruleset.table[kind.name].spellings())
+            found: dict[str, str] = {}
+            for spell in (str, str.casefold, runtime.plain):
+                for text, value in names:
+                    found.setdefault(spell(text), value)
+            self._spellings[kind.name] = found
+        return self._spellings[kind.name]
+
+    def choose(self, type: ir.Type, value: Json, options: Sequence[Any]) -> Any:
+        """The option that `value` stands for."""
+        if type.core.form != "record":
+            decoded = self.decode(type, value)
+            if decoded in options:
+                return decoded
+        else:
+            for option in options:
+                if identity_only(self.encode(type, option)) == identity_only(value):
+                    return option
+        allowed = f"It can be {self.listed(options)}." if options else "Nothing can be."
+        given = (
+            f"entry {value[IDENTITY]}"
+            if isinstance(value, dict) and IDENTITY in value
+            else runtime.show(value)
+        )
+        raise BadValue(f"`{given[:60]}` is not allowed here. {allowed}")
+
+    def listed(self, options: Sequence[Any]) -> str:
+        if (
+            len(options) > 6
+            and type(options[0]) is int
+            and tuple(options) == tuple(range(options[0], options[0] + len(options)))
+        ):
+            return f"{options[0]} to {options[-1]}"
+        return listed(map(describe, options), most=40)
+
+
+def describe(value: Any) -> str:
+    """A value in words. An entered record comes with its entry's number."""
+    entry_id = getattr(value, "entry_id", None)
+    return f"entry {entry_id} {runtime.show(value)}" if entry_id else runtime.show(value)
+
+
+def json_words(value: Json) -> str:
+    """A stored value in words. A field whose value does not speak for itself is named."""
+    if isinstance(value, list):
+        return " / ".join(map(json_words, value)) or "none"
+    if not isinstance(value, dict):
+        return runtime.show(value)
+    if set(value) == {IDENTITY}:
+        return f"entry {value[IDENTITY]}"
+    return ", ".join(
+        name if each is True else f"{name} " * isinstance(each, int) + json_words(each)
+        for name, each in value.items()
+        if name != IDENTITY
+    )
+
+
+def _date(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text.removesuffix(" 00:00:00"))
+    except ValueError:
+        raise BadValue(f"`{text[:60]}` is not a date. Write it like 2026-12-25.") from None

@@ -1,0 +1,62 @@
+"""What a game is made of: the facts that were entered and the dealer's rulings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from attrs import Factory, frozen
+
+from rulec.diagnostics import printable
+from rulec.engine.codec import Json, json_words
+
+
+@frozen
+class Fact:
+    """A card, a roll or a choice. Its id never changes and is never used again.
+
+    `arguments` is JSON by parameter name. `place` says where in a sheet it was read, and `note`
+    what was looked up for it.
+    """
+
+    input: str
+    arguments: Mapping[str, Json] = Factory(dict)
+    id: int = 0
+    place: str = ""
+    note: str = ""
+
+    @property
+    def where(self) -> str:
+        return self.place or f"entry {self.id}"
+
+    @property
+    def words(self) -> str:
+        """Such as `a card is stacked: Jim Kelly, Bills, QB, autographs 1`."""
+        return f"{self.input}: {json_words(self.arguments)}" if self.arguments else self.input
+
+
+def row_place(path: str, number: int) -> str:
+    """The `place` of a fact from a table. It names no folder of the dealer's machine."""
+    return f"{printable(Path(path).name)}, row {number}"
+
+
+@frozen
+class Ruling:
+    """The dealer's value of one definition for one subject.
+
+    It holds only while `seen` does: the values that the question rested on or, for an override,
+    the rules' own answer. An override with an `entry` holds for that entry alone.
+    """
+
+    definition: str
+    subject: list[Json]
+    seen: list[Json]
+    answer: Json
+    clause: str
+    question: str
+    because: str = ""
+    by: str = ""
+    date: str = ""
+    is_override: bool = False
+    entry: int | None = None
+    id: int = 0

@@ -1,0 +1,1 @@
+"""Turns what people type, and the rows of their spreadsheets, into facts."""

@@ -1,0 +1,118 @@
+"""What a few typed letters can stand for."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rulec import ir
+from rulec.engine.codec import Codec, describe
+from rulec.entries.sheets import names_in
+from rulec.runtime import plain
+
+
+class Vocabulary:
+    """Each tier maps spellings to labels. A prefix is looked for in the earlier tiers first."""
+
+    def __init__(self, *tiers: Mapping[str, str]) -> None:
+        self._tiers = tiers
+
+    @property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(label for tier in self._tiers for label in tier.values()))
+
+    def favouring(self, labels: Sequence[str]) -> Vocabulary:
+        return Vocabulary({label: label for label in labels}, *self._tiers)
+
+    def spelled(self, text: str) -> str | None:
+        """The label that `text` spells in full."""
+        for spell in (str.casefold,) if _is_number(text) else (str.casefold, plain):
+            wanted = spell(text)
+            for tier in self._tiers:
+                for spelling, label in tier.items():
+                    if wanted and spell(spelling) == wanted:
+                        return label
+        return None
+
+    def meanings(self, text: str) -> list[str]:
+        """One label if `text` is clear, several if it is not, and none if it is unknown."""
+        if (label := self.spelled(text)) is not None:
+            return [label]
+        if typed := _words(text):
+            for fits in (_begins, _begins_inside, _abbreviates):
+                for tier in self._tiers:
+                    found = [
+                        label
+                        for spelling, label in tier.items()
+                        if not _is_number(spelling) and fits(typed, _words(spelling))
+                    ]
+                    if found:
+                        return list(dict.fromkeys(found))
+        return []
+
+    def shortest(self, label: str) -> str:
+        """The fewest first letters that are clear."""
+        starts = (label[:length].lower() for length in range(1, len(label)))
+        return next((start for start in starts if self.meanings(start) == [label]), label.lower())
+
+
+def of_options(values: Codec, type: ir.Type, options: Sequence[Any]) -> Vocabulary:
+    """The options by their words, and then by the other names that their kind gives them."""
+    labels = {describe(each): describe(each) for each in options}
+    aliases = values.spellings(type.present) if type.present.form == "kind" else {}
+    return Vocabulary({**labels, **{a: each for a, each in aliases.items() if each in labels}})
+
+
+def of_texts(ruleset: ir.Ruleset, values: Codec) -> Vocabulary:
+    """The texts that mean something to the rules: those they `read as` a kind, or look up."""
+    logic = ir.walk((ruleset.definitions, ruleset.procedures, ruleset.events, ruleset.inputs))
+    kinds = dict.fromkeys(
+        node.type.present
+        for node in logic
+        if isinstance(node, ir.Apply) and node.operation == "read as"
+    )
+    known = {text: label for kind in kinds for text, label in values.spellings(kind).items()}
+    return Vocabulary(known, {name: name for name in sorted(names_in(ruleset))})
+
+
+def all_values(ruleset: ir.Ruleset, type: ir.Type) -> Sequence[Any] | None:
+    """Every value of a kind or a yes or no, and None for any other type."""
+    match type.present.form:
+        case "kind":
+            return [ir.plain_value(row.cells[0]) for row in ruleset.table[type.present.name].rows]
+        case "truth":
+            return (True, False)
+    return None
+
+
+def is_numbered(labels: Sequence[str]) -> bool:
+    """Whether options can be typed by their places without being taken for one another."""
+    return not any(map(_is_number, labels))
+
+
+def _is_number(text: str) -> bool:
+    return text.lstrip("+-").isdecimal()
+
+
+@functools.lru_cache(maxsize=4096)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(plain, text.replace("-", " ").split())))
+
+
+def _begins(typed: Sequence[str], words: Sequence[str]) -> bool:
+    if len(typed) == 1:
+        return "".join(words).startswith(typed[0])
+    return len(typed) <= len(words) and all(map(str.startswith, words, typed))
+
+
+def _begins_inside(typed: Sequence[str], words: Sequence[str]) -> bool:
+    return any(_begins(typed, rest) for rest in _tails(words))
+
+
+def _abbreviates(typed: Sequence[str], words: Sequence[str]) -> bool:
+    return len(words) > 1 and list(typed) == ["".join(word[0] for word in words)]
+
+
+def _tails(words: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (words[start:] for start in range(1, len(words)))

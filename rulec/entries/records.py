@@ -1,0 +1,255 @@
+"""Reads a new record, such as a card, from a few keys: `1q*`, `buf wr Andre Reed`, `=`.
+
+The fields are typed in the order of the input's `typed as`. The last of them, if it is text, is
+a name and takes the rest of the line. Marks stand for the first number and the first yes or no.
+"""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Sequence
+from itertools import islice
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.cards import Catalogue, Suggestion
+from rulec.engine.codec import BadValue, Json, is_blank
+from rulec.engine.facts import Fact
+from rulec.engine.run import Run
+from rulec.entries import prefixes
+from rulec.entries.arguments import Choice, Reading, Unclear, Words, best_match, check_spent
+from rulec.entries.completion import card_columns, clean_card
+from rulec.entries.prefixes import Vocabulary
+from rulec.entries.slots import read_value, record_of, slots_of
+from rulec.live.board import cell_text
+from rulec.runtime import plain
+
+_COUNT, _FLAG, _SAME = "*+", "!", "="
+_NAMED = re.compile(r",\s*([^,=]+?)\s*=([^,]*)")
+_PILE_KEY = re.compile(r"[1-9](?![0-9])")
+_MOST_NAMES = 8
+_SHORTEST_SECOND_WORD = 3
+
+
+class RecordReader:
+    """`piles` are the labels on the board, and `earlier` the facts so far."""
+
+    def __init__(
+        self,
+        run: Run,
+        input: ir.Input,
+        texts: Vocabulary,
+        catalogue: Catalogue,
+        piles: Sequence[str],
+        earlier: Sequence[Fact],
+    ) -> None:
+        self._run, self._input, self._catalogue = run, input, catalogue
+        self._piles = [each for each in piles if texts.spelled(each)][:9]
+        self._texts = texts.favouring(self._piles)
+        self._parameter = input.event.parameters[0].name
+        self._earlier = [each for each in earlier if each.input == input.name]
+        self._slots = slots = slots_of(run.ruleset, input)
+        self._typed = typed = slots[: len(input.typed_as) or None]
+        self._counted = next((each.name for each in typed if each.type == ir.NUMBER), None)
+        self._flagged = next((each.name for each in slots if each.type == ir.TRUTH), None)
+        self._name = typed[-1] if len(typed) > 1 and typed[-1].type.core == ir.TEXT else None
+        self._fields: dict[str, Json] = {}
+
+    def keys(self) -> list[tuple[str, str]]:
+        """Each mark, and what it means for this input."""
+        same = f"same {self._name.name.removesuffix('s')}" if self._name else "same again"
+        marks = ((_COUNT[0], self._counted), (_SAME, same), (_FLAG, self._flagged))
+        return [(mark, meaning) for mark, meaning in marks if meaning]
+
+    def read(self, line: str, reading: Reading) -> None:
+        try:
+            self._read(line, reading)
+        finally:
+            reading.parts = [
+                (slot.name, cell_text(self._fields[slot.name]))
+                for slot in self._slots
+                if slot.name in self._fields
+            ]
+
+    def _read(self, line: str, reading: Reading) -> None:
+        if not line.strip():
+            piles = [Choice(each, str(key), str(key)) for key, each in enumerate(self._piles, 1)]
+            raise Unclear("", piles)
+        line, marks = self._without_marks(_NAMED.sub(self._take_named, line))
+        words = Words(line)
+        try:
+            is_bare_repeat = _SAME in marks and marks.startswith(_SAME)
+            for slot in self._typed[-1:] if is_bare_repeat and self._name else self._typed:
+                self._read_slot(slot, words, reading)
+            check_spent(words)
+        except Unclear as unclear:
+            reading.choices = unclear.choices
+            raise
+        finally:
+            reading.choices[:] = [_marked(each, marks) for each in reading.choices]
+        if _SAME in marks:
+            reading.correction = self._repeat()
+        reading.fact = self._cleaned(Fact(self._input.name), self._fields)
+        self._fields = reading.fact.arguments[self._parameter]
+
+    def _take_named(self, match: re.Match[str]) -> str:
+        slots = {slot.name: slot for slot in self._slots}
+        found = Vocabulary({name: name for name in slots}).meanings(match[1])
+        if len(found) != 1 or len(match[1]) < _SHORTEST_SECOND_WORD:
+            return match[0]
+        self._fields[found[0]] = read_value(self._run, slots[found[0]].type, match[2])
+        return ""
+
+    def _without_marks(self, line: str) -> tuple[str, str]:
+        """The marks come back too, with `=` first only if it began the line."""
+        known = _SAME + _COUNT * bool(self._counted) + _FLAG * bool(self._flagged)
+        marks = "".join(each for each in line if each in known)
+        if self._counted and (count := sum(each in _COUNT for each in marks)):
+            self._fields[self._counted] = count
+        if self._flagged and _FLAG in marks:
+            self._fields[self._flagged] = True
+        bare = "".join(" " if each in known else each for each in line)
+        begins_so = line.lstrip(f" {_COUNT}").startswith(_SAME)
+        others = marks.replace(_SAME, "")
+        marks = _SAME + others if begins_so else f" {marks}".rstrip()
+        return " ".join(bare.split()), marks
+
+    def _read_slot(self, slot: ir.Variable, words: Words, reading: Reading) -> None:
+        text, core = "", slot.type.core
+        if slot is self._name:
+            reading.choices = self._names(words)
+            text = words.take(words.rest)
+            text = string.capwords(text) if text.islower() else text
+        elif not words.field or core.form == "truth":
+            words.take("")
+        elif core.form == "number":
+            text = words.take(words.first) if words.first.lstrip("-").isdecimal() else ""
+        elif core.form == "text":
+            text = self._text(slot, words)
+        elif core.form == "kind":
+            text = self._kind(slot, words)
+        else:
+            text = words.take(words.first)
+        if text:
+            self._fields[slot.name] = read_value(self._run, slot.type, text)
+
+    def _text(self, slot: ir.Variable, words: Words) -> str:
+        """Before a comma a text stands as it is printed, so `Miami,` is not the Dolphins."""
+        if (key := _PILE_KEY.match(words.rest)) and int(key[0]) <= len(self._piles):
+            return self._piles[int(words.take(key[0])) - 1]
+        if "," in words.rest or not self._texts.labels:
+            printed = words.take(words.field if "," in words.rest else words.first)
+            return self._texts.spelled(printed) or printed
+        typed, found = words.first, self._texts.meanings(words.first)
+        for start in words.starts()[:-1]:
+            # A code and a short word are two values: `chi c` is no Chicago Cardinal.
+            is_long = len(start.rpartition(" ")[2]) >= _SHORTEST_SECOND_WORD
+            is_open = is_long and not self._texts.spelled(words.first)
+            if (is_open or self._texts.spelled(start)) and (more := self._texts.meanings(start)):
+                typed, found = start, more
+                break
+        if len(found) == 1:
+            words.take(typed)
+            return found[0]
+        choices = [
+            Choice(each, words.replacing(typed, each), self._texts.shortest(each))
+            for each in found[:_MOST_NAMES]
+        ]
+        if found:
+            raise Unclear(f"Which {_singular(slot)} is “{typed}”?", choices)
+        hint = "To enter it as printed, put a comma after it."
+        raise Unclear(f"The rules know no {_singular(slot)} “{typed}”. {hint}")
+
+    def _kind(self, slot: ir.Variable, words: Words) -> str:
+        kind = slot.type.core
+        options = prefixes.all_values(self._run.ruleset, kind) or ()
+        known = prefixes.of_options(self._run.tracer.codec, kind, options)
+        if len(items := words.first.split("/")) > 1:
+            words.take(words.first)
+            meant = ((item, known.meanings(item)) for item in items)
+            return "/".join(found[0] if len(found) == 1 else item for item, found in meant)
+        typed, found = best_match(words, known)
+        if len(found) == 1:
+            words.take(typed)
+            return found[0]
+        if not found and self._name and len(typed) >= _SHORTEST_SECOND_WORD:
+            return ""  # It is left out, and this is the name.
+        choices = [
+            Choice(each, words.replacing(typed, each), known.shortest(each))
+            for each in found or known.labels
+        ]
+        raise Unclear(f"Which {_singular(slot)} is “{typed}”?", choices)
+
+    def _names(self, words: Words) -> list[Choice]:
+        """This game's names first, since a twin must be spelt as before, then the catalogue's."""
+        assert self._name
+        if not (typed := plain(words.rest)):
+            return []
+        first = self._typed[0].name
+        names = {
+            name: ""
+            for fact in reversed(self._earlier)
+            if self._fields_of(fact).get(first) == self._fields.get(first)
+            for name in [self._name_in(fact)]
+            if any(plain(word).startswith(typed) for word in (name, *name.split()))
+        }
+        for each in self._suggestions(words.rest):
+            names.setdefault(each.name, f"{each.position} {each.team}".strip())
+        return [
+            Choice(name, words.replacing(words.rest, name), detail=detail)
+            for name, detail in islice(names.items(), _MOST_NAMES)
+        ]
+
+    def _suggestions(self, typed: str) -> list[Suggestion]:
+        """The team's own players first, and first among those the ones at the position."""
+        record = record_of(self._run.ruleset, self._input)
+        columns = card_columns(self._run.ruleset, record) if record else {}
+        if columns.get("player") != self._name:
+            return []
+        card = {header: cell_text(self._fields.get(each.name)) for header, each in columns.items()}
+        own = self._catalogue.suggest(typed, card.get("team"))
+        own.sort(key=lambda each: each.position != card.get("position"))
+        return own + self._catalogue.suggest(typed)
+
+    def _repeat(self) -> Fact | None:
+        """Fills in from the record before. If that had no name, it is given this one's."""
+        repeatable = (f for f in reversed(self._earlier) if self._flagged not in self._fields_of(f))
+        if (last := next(repeatable, None)) is None:
+            raise BadValue(f"There is no earlier {self._parameter} to repeat.")
+        fields = self._fields_of(last)
+        self._fields = {n: v for n, v in fields.items() if n != self._counted} | self._fields
+        if self._name is None or self._name_in(last):
+            return None
+        if self._name.name not in self._fields:
+            raise Unclear(
+                f"The last {self._parameter} has no name. Type it after the =, and both take it."
+            )
+        return self._cleaned(last, {**fields, self._name.name: self._fields[self._name.name]})
+
+    def _cleaned(self, fact: Fact, fields: dict[str, Json]) -> Fact:
+        types = {slot.name: slot.type for slot in self._slots}
+        given = {name: each for name, each in fields.items() if not is_blank(types[name], each)}
+        if not given:
+            raise Unclear(f"Type the {self._parameter}.")
+        fact = evolve(fact, arguments={self._parameter: given})
+        return clean_card(self._run, fact, self._catalogue)
+
+    def _fields_of(self, fact: Fact) -> dict[str, Json]:
+        fields = fact.arguments.get(self._parameter)
+        return fields if isinstance(fields, dict) else {}
+
+    def _name_in(self, fact: Fact) -> str:
+        return cell_text(self._fields_of(fact).get(self._name.name)) if self._name else ""
+
+
+def _marked(choice: Choice, marks: str) -> Choice:
+    """A choice keeps the marks that were typed."""
+    if marks.startswith(_SAME):
+        return choice._replace(line=f"{marks} {choice.line}")
+    return choice._replace(line=f"{choice.line.rstrip()}{marks} ")
+
+
+def _singular(slot: ir.Variable) -> str:
+    return slot.name.removesuffix("s") if slot.type.form == "list" else slot.name

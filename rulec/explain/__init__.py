@@ -1,0 +1,1 @@
+"""`why`: the clauses, rulings and entries behind a value, read from a game's trace."""

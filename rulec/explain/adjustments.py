@@ -1,0 +1,36 @@
+"""An adjusted value as a sum that a player can check: `WR 4 → 9, Slant +3 = 12`."""
+
+from __future__ import annotations
+
+import itertools
+
+from rulec.engine.trace import Evaluation, Step
+
+
+def adjustment_sum(evaluation: Evaluation) -> str:
+    """Each step with its clause. An adjustment that changed nothing is left out."""
+    start = evaluation.adjustments[0]
+    steps = [f"{start.label} ({start.origin.citation})"]
+    for before, step in itertools.pairwise(evaluation.adjustments):
+        if change := step.total - before.total:
+            sign = "+" if change > 0 else "−"
+            steps.append(f"{step.label} {sign}{abs(change)} ({step.origin.citation})")
+    ruled = f", ruled to be {evaluation.value}" if evaluation.ruling else ""
+    return f"{', '.join(steps)} = {evaluation.rules_value}{ruled}"
+
+
+def adjustment_lines(entry: Step) -> list[str]:
+    told = filter(_is_worth_telling, entry.all_evaluations())
+    return list(
+        dict.fromkeys(f"{each.name.partition(' of ')[0]}: {adjustment_sum(each)}" for each in told)
+    )
+
+
+def _is_worth_telling(evaluation: Evaluation) -> bool:
+    """A bare number that nothing changed is not."""
+    if not evaluation.adjustments:
+        return False
+    start = evaluation.adjustments[0]
+    return start.label != str(start.total) or any(
+        s.total != start.total for s in evaluation.adjustments
+    )

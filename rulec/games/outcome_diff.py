@@ -1,0 +1,264 @@
+"""Who gains and who loses between two runs of a game, by the report marked `for compensation`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from rulec import ir
+from rulec.diagnostics import listed
+from rulec.engine.codec import Json, json_words
+from rulec.engine.facts import Fact, Ruling
+from rulec.engine.rulings import ruling_json
+from rulec.engine.run import Asked, Refused, Run
+from rulec.engine.status import waiting_of
+
+_MOST_ITEMS = 8
+
+_Rows = dict[str, dict[str, Json]]
+
+
+@frozen
+class Change:
+    """One cell. `gained` and `lost` are the items of a list that differ."""
+
+    column: str
+    before: Json
+    after: Json
+    gained: tuple[Json, ...] = ()
+    lost: tuple[Json, ...] = ()
+
+    @property
+    def amount(self) -> int | None:
+        is_count = type(self.before) is int and type(self.after) is int
+        return self.after - self.before if is_count else None
+
+    def __str__(self) -> str:
+        if self.gained or self.lost:
+            moves = (("gains", self.gained), ("loses", self.lost))
+            words = (f"{verb} {_items(items)}" for verb, items in moves if items)
+            return f"{self.column}: {' and '.join(words)}"
+        amount = "" if self.amount is None else f" ({self.amount:+})"
+        return f"{self.column} {json_words(self.before)} → {json_words(self.after)}{amount}"
+
+    def to_json(self) -> dict[str, Any]:
+        if self.gained or self.lost:
+            return {"gained": list(self.gained), "lost": list(self.lost)}
+        amount = {} if self.amount is None else {"change": self.amount}
+        return {"before": self.before, "after": self.after, **amount}
+
+
+@frozen
+class Party:
+    """A row that differs: its first cell, and its second if that is a text, such as an owner."""
+
+    name: str
+    holder: str | None
+    changes: tuple[Change, ...]
+
+    def __str__(self) -> str:
+        holder = f" ({self.holder})" if self.holder else ""
+        return f"{self.name}{holder}: {'; '.join(map(str, self.changes))}"
+
+    def to_json(self) -> dict[str, Any]:
+        changes = {each.column: each.to_json() for each in self.changes}
+        return {"name": self.name, "owner": self.holder, "changes": changes}
+
+
+@frozen
+class Differences:
+    """If `is_partial`, the second run stops early, and both are compared where it stops."""
+
+    parties: tuple[Party, ...]
+    waiting_before: dict[str, Any] | None
+    waiting_after: dict[str, Any] | None
+    unplayed: tuple[Fact, ...]
+    why_unplayed: str
+    lapsed: tuple[Ruling, ...]
+    is_partial: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.lines)
+
+    @property
+    def lines(self) -> list[str]:
+        return [*map(str, self.parties), *self.remarks]
+
+    @property
+    def remarks(self) -> list[str]:
+        """All but the gains and losses."""
+        return list(self._remarks())
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "changed": bool(self),
+            "differences": [each.to_json() for each in self.parties],
+            "finished": self.waiting_after is None,
+            "waiting": self.waiting_after,
+            "partial": self.is_partial,
+            "unplayed": [each.id for each in self.unplayed],
+            "lapsed_rulings": [ruling_json(each) for each in self.lapsed],
+        }
+
+    def _remarks(self) -> Iterator[str]:
+        before, after = self.waiting_before, self.waiting_after
+        if (before or {}).get("question") != (after or {}).get("question"):
+            if before and before["kind"] == "ruling":
+                yield f"No longer asked under {before['clause']}: {before['question']}"
+            if after is None:
+                yield "The game is finished."
+            elif after["kind"] == "ruling":
+                yield f"The game waits for a ruling under {after['clause']}: {after['question']}"
+            else:
+                yield f"The game is not finished. {after['question']}"
+        if self.unplayed:
+            count, first = len(self.unplayed), self.unplayed[0]
+            place = f" ({first.place})" if first.place else ""
+            entries = (
+                "1 entry is left unused:"
+                if count == 1
+                else f"{count} entries are left unused, from"
+            )
+            yield f"{entries} entry {first.id}{place}. {self.why_unplayed}".strip()
+        if self.is_partial:
+            yield "Only what is settled up to there is compared."
+        elif after and not before and self.parties:
+            yield "Whatever is still to be played for counts as not yet won."
+        for ruling in self.lapsed:
+            answer = json_words(ruling.answer)
+            yield f"Ruling {ruling.id} is no longer used: {ruling.question} ({answer})"
+
+
+def differences(before: Run, after: Run) -> Differences:
+    is_held_up = after.is_held_up and not after.is_over
+    reached = _entries_up_to(before, after) if is_held_up else len(before.steps)
+    compared = before.rewound(reached) if reached < len(before.steps) else before
+    was_unused = {each.id for each in (*before.parked, *before.unplayed)}
+    # While a question is open, the entries behind it are only waiting.
+    is_asking = isinstance(after.stop, Asked)
+    unused = [] if is_asking else [*after.unplayed, *after.parked]
+    unused = [each for each in unused if each.id not in was_unused]
+    in_force = compared.tracer.used_rulings - after.tracer.used_rulings
+    return Differences(
+        tuple(_parties(compared, after)),
+        waiting_of(before),
+        waiting_of(after),
+        tuple(unused),
+        _why_unused(after, unused[0]) if unused else "",
+        tuple(each for each in after.tracer.rulings if each.id in in_force),
+        compared is not before,
+    )
+
+
+def by_holder(parties: Sequence[Party]) -> list[Party]:
+    """The numbers and lists of several rows, perhaps of several games, summed for each holder."""
+    held: dict[str, dict[str, list[Change]]] = {}
+    for party in parties:
+        for change in party.changes if party.holder else ():
+            held.setdefault(party.holder or "", {}).setdefault(change.column, []).append(change)
+    sums = ((name, [_sum(each) for each in columns.values()]) for name, columns in held.items())
+    totals = (Party(name, None, tuple(filter(None, changes))) for name, changes in sums)
+    return sorted((each for each in totals if each.changes), key=lambda each: each.name)
+
+
+def _sum(changes: Sequence[Change]) -> Change | None:
+    column = changes[0].column
+    if all(each.amount is not None for each in changes):
+        return _change(column, sum(c.before for c in changes), sum(c.after for c in changes))
+    lost, gained = [x for c in changes for x in c.lost], [x for c in changes for x in c.gained]
+    return _change(column, lost, gained)
+
+
+def _entries_up_to(longer: Run, shorter: Run) -> int:
+    """How many entries `longer` had played at the point where `shorter` stands."""
+    turns, own = _turns(longer), _turns(shorter)
+    start = 0
+    if own:
+        number = list(own)[-1]
+        if number not in turns:
+            # The last entry is new, so the other run is compared before the one that is held up.
+            held = (turns[each.id] for each in shorter.unplayed if each.id in turns)
+            return next(held, len(longer.steps))
+        start = turns[number] + 1
+    end = next((place for place in turns.values() if place >= start), len(longer.steps))
+    # Of the steps that the rules then took by themselves, the last is found by name and count.
+    since = shorter.steps[max(own.values(), default=-1) + 1 :]
+    steps = [each.input for each in since if not each.fact]
+    if not steps:
+        return start
+    places = [place for place in range(start, end) if longer.steps[place].input == steps[-1]]
+    count = steps.count(steps[-1])
+    return places[count - 1] + 1 if count <= len(places) else end
+
+
+def _turns(run: Run) -> dict[int, int]:
+    """The place among the entries of each fact that has to be played in its turn."""
+    return {
+        entry.fact.id: place
+        for place, entry in enumerate(run.steps)
+        if entry.fact and not run.ruleset.input[entry.input].can_wait
+    }
+
+
+def _why_unused(run: Run, fact: Fact) -> str:
+    if isinstance(run.stop, Refused) and run.stop.fact is fact:
+        return run.stop.reason
+    if fact.input not in run.ruleset.input:
+        return f"These rules have no `{fact.input}`."
+    if fact in run.parked:
+        return run.why_parked(fact)
+    return (
+        "The game is over by then."
+        if run.is_over
+        else f"The game does not take `{fact.input}` there."
+    )
+
+
+def _parties(before: Run, after: Run) -> Iterator[Party]:
+    shared = [each for each in after.ruleset.reports if each.name in before.ruleset.report]
+    marked = [each for each in shared if "for compensation" in each.marks]
+    for report in marked or [each for each in shared if "private" not in each.marks]:
+        old, new = _keyed(before, report, bool(marked)), _keyed(after, report, bool(marked))
+        second = report.columns[1] if marked and len(report.columns) > 1 else None
+        for name in {**old, **new}:
+            was, now = old.get(name, {}), new.get(name, {})
+            changes = (
+                _change(column, was.get(column), now.get(column)) for column in {**was, **now}
+            )
+            if found := tuple(filter(None, changes)):
+                is_held = second and second.type.present == ir.TEXT
+                yield Party(
+                    name, (now or was).get(second.name) if second and is_held else None, found
+                )
+
+
+def _keyed(run: Run, report: ir.Report, by_first_cell: bool) -> _Rows:
+    """With no report for compensation, rows are matched by their place."""
+    rows: Sequence[Mapping[str, Json]] = run.report(report.name)
+    names = [json_words(next(iter(row.values()))) for row in rows]
+    if by_first_cell and len(set(names)) == len(names):
+        return {name: dict(list(row.items())[1:]) for name, row in zip(names, rows, strict=True)}
+    return {f"{report.title}, row {place}": dict(row) for place, row in enumerate(rows, 1)}
+
+
+def _change(column: str, before: Json, after: Json) -> Change | None:
+    if isinstance(before, list) or isinstance(after, list):
+        old, new = (Counter(map(json_words, _as_list(each))) for each in (before, after))
+        gained, lost = tuple((new - old).elements()), tuple((old - new).elements())
+        return Change(column, before, after, gained, lost) if gained or lost else None
+    # A column that one version does not have counts as 0 there.
+    if type(before) is int or type(after) is int:
+        before, after = before or 0, after or 0
+    return None if before == after or not (before or after) else Change(column, before, after)
+
+
+def _as_list(cell: Json) -> list[Json]:
+    return cell if isinstance(cell, list) else [] if cell is None else [cell]
+
+
+def _items(items: Sequence[Json]) -> str:
+    counts = Counter(map(json_words, items))
+    return listed((name + f" × {n}" * (n > 1) for name, n in counts.items()), "and", _MOST_ITEMS)

@@ -1,0 +1,126 @@
+"""The most work that a piece of logic can take, as far as the rules alone can tell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rulec.ir import nodes
+from rulec.ir.effects import Callee, children
+from rulec.ir.rules import Ask, Definition, Ruleset
+
+_AT_A_GLANCE = ("count", "empty", "first", "last", "item", "list", "need", "or else", "pick")
+_LIGHT_TURN = 100
+_FEW_PASSES = 200
+
+
+class Work(NamedTuple):
+    """A pass goes over a list that only a game can measure. `steps` counts one item for it."""
+
+    steps: int
+    passes: int = 0
+
+
+class Workloads:
+    """For rules in which nothing calls itself."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset = ruleset
+        self._work: dict[int, Work] = {}
+        self._lengths: dict[str, int | None] = {}
+
+    def may_run_long(self, loop: nodes.Query | nodes.ForEach) -> bool:
+        """Whether nothing bounds this loop but watching it run."""
+        turn, length = self.of(loop.body), self._length(loop.source)
+        if length is None:
+            return turn.passes > 0 or turn.steps > _LIGHT_TURN
+        return length * turn.passes > _FEW_PASSES
+
+    def of(self, node: object) -> Work:
+        match node:
+            case nodes.Literal() | nodes.Local() | nodes.Keys():
+                return Work(1)
+            case nodes.Query(operation="maybe"):
+                pass
+            case nodes.Query() | nodes.ForEach():
+                return _total([self.of(node.source), self._over(node.source, self.of(node.body))])
+            case nodes.Conditional() | nodes.If():
+                branch = _longest(map(self.of, (node.then, node.otherwise)))
+                return _total([self.of(node.condition), branch])
+            case nodes.Use():
+                definition = self._ruleset.definition[node.definition]
+                return _total([self.of(node.arguments), self._of_callee(definition)])
+            case nodes.Call(sort="procedure" | "event"):
+                callees = self._ruleset.event if node.sort == "event" else self._ruleset.procedure
+                return _total([self.of(node.arguments), self._of_callee(callees[node.name])])
+            case nodes.Apply(operation="through"):
+                return _total([self.of(node.operands), self._over(node, Work(1))])
+            case nodes.Apply() if node.operation not in _AT_A_GLANCE:
+                lists = [each for each in node.operands if each.type.present.form == "list"]
+                return _total([self.of(node.operands), *(self._over(x, Work(1)) for x in lists)])
+            case nodes.Change(operation="append" | "extend" | "remove"):
+                return _total([self.of((node.key, node.value)), Work(1, passes=1)])
+            case Definition():
+                result = _longest(self.of(case.result) for case in node.cases)
+                conditions = tuple(case.condition for case in node.cases)
+                modifiers = node.exceptions, node.settlements, node.adjustments, node.start_label
+                return _total([result, self.of((conditions, modifiers))])
+        work = _total(map(self.of, node if type(node) is tuple else children(node)))
+        return work if node is None or type(node) is tuple else _total([work, Work(1)])
+
+    def _of_callee(self, callee: Callee) -> Work:
+        if id(callee) not in self._work:
+            self._work[id(callee)] = self.of(callee)
+        return self._work[id(callee)]
+
+    def _over(self, items: nodes.Expr, turn: Work) -> Work:
+        length = self._length(items)
+        if length is None:
+            return Work(turn.steps, turn.passes + 1)
+        return Work(turn.steps * length, turn.passes * length)
+
+    def _length(self, items: nodes.Expr | Ask) -> int | None:
+        """The most items that a list can have."""
+        match items:
+            case nodes.Keys():
+                return len(self._ruleset.table[items.table].rows)
+            case nodes.Apply(operation="list"):
+                return len(items.operands)
+            case nodes.Apply(
+                operation="through",
+                operands=(nodes.Literal(value=int(low)), nodes.Literal(value=int(high))),
+            ):
+                return max(0, high - low + 1)
+            case nodes.Apply(operation="without" | "distinct"):
+                return self._length(items.operands[0])
+            case nodes.Query(operation="filter" | "map" | "most" | "fewest" | "sort"):
+                return self._length(items.source)
+            case nodes.Conditional():
+                return self._longest_list((items.then, items.otherwise))
+            case nodes.Lookup():
+                table = self._ruleset.table[items.table]
+                place = len(table.keys) + [each.name for each in table.columns].index(items.column)
+                return self._longest_list(row.cells[place] for row in table.rows)
+            case nodes.Use(definition=name):
+                if name not in self._lengths:
+                    used = self._ruleset.definition[name]
+                    cases = (*used.cases, *used.exceptions)
+                    self._lengths[name] = self._longest_list(case.result for case in cases)
+                return self._lengths[name]
+        return None
+
+    def _longest_list(self, lists: Iterable[nodes.Expr | Ask]) -> int | None:
+        lengths = list(map(self._length, lists))
+        return None if None in lengths else max(filter(None, lengths), default=0)
+
+
+def _total(parts: Iterable[Work]) -> Work:
+    steps = passes = 0
+    for part in parts:
+        steps, passes = steps + part.steps, passes + part.passes
+    return Work(steps, passes)
+
+
+def _longest(branches: Iterable[Work]) -> Work:
+    steps, passes = zip(*branches, strict=True)
+    return Work(max(steps), max(passes))

@@ -1,0 +1,1 @@
+"""A game as it is played, under the terminal and the table alike."""

@@ -1,0 +1,120 @@
+"""A ruleset's widgets with their rows, ready to draw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from attrs import frozen
+
+from rulec import ir
+from rulec.engine.codec import Json
+from rulec.engine.run import Run
+from rulec.runtime import show
+
+ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME = "on the table", "in the summary", "after the game"
+
+
+class Cell(NamedTuple):
+    """A value with its place in its report, which is what `why` asks about."""
+
+    value: Json
+    report: str
+    row: int
+    column: str
+
+    def __str__(self) -> str:
+        return cell_text(self.value)
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
+
+Row = Mapping[str, Cell]
+
+
+@frozen
+class Panel:
+    """Each of `rows` has its cells by column, and each of `parts` the same cells by role."""
+
+    report: str
+    title: str
+    form: str
+    roles: Mapping[str, str]
+    rows: Sequence[Row]
+
+    @property
+    def parts(self) -> list[Row]:
+        return [{role: row[column] for role, column in self.roles.items()} for row in self.rows]
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that have something to show."""
+        return [name for name in self.rows[0] if any(str(row[name]) for row in self.rows)]
+
+
+def panels(run: Run, *places: str, public: bool = False) -> list[Panel]:
+    """The widgets of `places` that have rows now. With `public`, no private report is run."""
+    found = []
+    for widget in _widgets(run.ruleset):
+        report = run.ruleset.report[widget.report]
+        in_phase = not widget.phases or run.machine.phase in widget.phases
+        is_shown = not (public and "private" in report.marks)
+        if in_phase and is_shown and set(places) & set(widget.places):
+            rows = [
+                {name: Cell(value, report.name, place, name) for name, value in row.items()}
+                for place, row in enumerate(run.report(report.name))
+            ]
+            if rows:
+                found.append(
+                    Panel(report.name, report.title, widget.form, dict(widget.roles), rows)
+                )
+    return found
+
+
+def pile_labels(run: Run) -> list[str]:
+    return [
+        cell_text(row[dict(widget.roles)["label"]])
+        for widget in run.ruleset.widgets
+        if widget.form == "piles" and (not widget.phases or run.machine.phase in widget.phases)
+        for row in run.report(widget.report)
+    ]
+
+
+def grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
+    """In order of first appearance."""
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(str(row.get(key, "")), []).append(row)
+    return groups
+
+
+def slip_headings(slips: Panel, others: Iterable[Panel]) -> dict[str, Row]:
+    """Each slip's row in the first table that has exactly one for every slip."""
+    column = slips.roles["group"]
+    wanted = grouped(slips.rows, column)
+    for panel in others:
+        if panel.form == "table" and column in panel.rows[0]:
+            groups = grouped(panel.rows, column)
+            if all(len(groups.get(name, ())) == 1 for name in wanted):
+                return {name: groups[name][0] for name in wanted}
+    return {}
+
+
+def cell_text(value: Json) -> str:
+    """A value in JSON as people read it."""
+    match value:
+        case None:
+            return ""
+        case list():
+            return " / ".join(map(cell_text, value))
+        case dict():
+            return ", ".join(f"{name} {cell_text(each)}" for name, each in value.items())
+    return show(value)
+
+
+def _widgets(ruleset: ir.Ruleset) -> Sequence[ir.Widget]:
+    return ruleset.widgets or [
+        ir.Widget(each.origin, each.name, "table", (ON_THE_TABLE, AFTER_THE_GAME), (), ())
+        for each in ruleset.reports
+    ]

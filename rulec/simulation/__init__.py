@@ -1,0 +1,1 @@
+"""Many seeded games on the fast machine, and their statistics."""

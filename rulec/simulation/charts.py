@@ -1,0 +1,119 @@
+"""A simulation as one page of charts that needs no other file and runs no script."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from importlib import resources
+from typing import Any, NamedTuple
+
+import jinja2
+
+from rulec.simulation import formatting
+from rulec.simulation.formatting import Figure
+from rulec.simulation.seeded_games import Series
+
+_MOST_COLUMNS = 40
+
+
+class Bar(NamedTuple):
+    """Its ends and those of its interval are in hundredths of the chart's width."""
+
+    label: str
+    words: str
+    extent: Sequence[float]
+    interval: Sequence[float]
+
+
+class Column(NamedTuple):
+    label: str
+    tip: str
+    height: float
+    has_median: bool
+
+
+def page_of(series: Series, result: Mapping[str, Any]) -> str:
+    statistics = [each for each in result["statistics"] if each["rows"]]
+    whole = [(s["name"], s["rows"][0]) for s in statistics if not formatting.is_grouped(s)]
+    grouped = [
+        (s["name"], _bars([(row["group"] or "", row) for row in sorted(s["rows"], key=_rank)]))
+        for s in filter(formatting.is_grouped, statistics)
+    ]
+    gaps = [
+        (f"{gap['clause']} the {gap['definition']}", {"share": share, "interval": None})
+        for gap in result["gaps"]
+        for share in [gap["games"] / result["games"]]
+    ]
+    template = resources.files(__package__).joinpath("charts.html").read_text("utf-8")
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string(template).render(
+        title=series.rules.title,
+        result=result,
+        conditions=_conditions(series),
+        grouped=grouped,
+        shares=_bars([(name, row) for name, row in whole if "share" in row]),
+        numbers=[(name, row, _columns(row)) for name, row in whole if "mean" in row],
+        gaps=_bars(gaps),
+        figures=formatting,
+    )
+
+
+def _conditions(series: Series) -> list[str]:
+    lineup = series.lineup
+    return [
+        *(f"{side or 'everyone'} plays {name}" for side, name in lineup.strategies.items()),
+        *(
+            f"{side or 'everyone'} takes {', '.join(values)} for the {what}"
+            for (side, what), values in lineup.choices.items()
+        ),
+        *([f"generator {lineup.generator}"] if lineup.generator else []),
+        *([f"dealt from {series.deck.name}"] if series.deck else []),
+    ]
+
+
+def _rank(row: Figure) -> float:
+    return -formatting.middle(row)
+
+
+def _bars(rows: Sequence[tuple[str, Figure]]) -> list[Bar]:
+    ends = [end for _, row in rows for end in (formatting.middle(row), *(row["interval"] or ()))]
+    low, high = min([0, *ends]), max([0, *ends])
+
+    def across(values: Sequence[float]) -> list[float]:
+        return sorted(round(100 * (each - low) / (high - low or 1), 2) for each in values)
+
+    return [
+        Bar(
+            label,
+            formatting.with_margin(row),
+            across((0, formatting.middle(row))),
+            across(row["interval"] or ()),
+        )
+        for label, row in rows
+    ]
+
+
+def _columns(row: Figure) -> list[Column]:
+    width = _round_step((row["most"] - row["least"] + 1) / _MOST_COLUMNS)
+    counts: Counter[int] = Counter()
+    for value, times in row["histogram"]:
+        counts[value // width] += times
+    places, tallest = range(min(counts), max(counts) + 1), max(counts.values())
+    labelled = _round_step(len(places) / 8)
+    return [
+        Column(
+            f"{place * width:,}" if place % labelled == 0 else "",
+            f"{place * width:,}{f' to {(place + 1) * width - 1:,}' * (width > 1)}: "
+            f"{formatting.amount(counts[place] / row['count'], True)}",
+            round(100 * counts[place] / tallest, 2),
+            place == row["median"] // width,
+        )
+        for place in places
+    ]
+
+
+def _round_step(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20… that is enough."""
+    power = int(10 ** math.floor(math.log10(max(least, 1))))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= least)

@@ -1,0 +1,152 @@
+"""A seed's series of games, played on the fast machine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import Factory, frozen
+
+from rulec import runtime
+from rulec.checking.fuzzer import lacks_advice
+from rulec.checking.violations import place_of
+from rulec.codegen import Build
+from rulec.compiler import Rules
+from rulec.diagnostics import Diagnostic, problem
+from rulec.engine.autoplay import Autoplayer, DeadEnd, Lineup
+from rulec.engine.codec import Codec
+from rulec.engine.holidays import HolidayDesk
+from rulec.engine.run import RulesFault, Run
+from rulec.engine.tracer import Tracer
+from rulec.games.starting import generate
+from rulec.simulation.checklist_deck import Deck, deal_from
+from rulec.simulation.gap_counts import Gap
+
+Key = tuple[str, str | None]
+"""A statistic's name, and a group of it."""
+
+_BREAKDOWNS = runtime.Fault, runtime.Refusal, RecursionError
+_LARGEST_BATCH = 250
+
+
+@frozen
+class Series:
+    """Game n is the same wherever, and among whichever others, it is played."""
+
+    rules: Rules
+    seed: int
+    lineup: Lineup = Factory(Lineup)
+    deck: Deck | None = None
+
+
+class _Dealer(HolidayDesk):
+    """Like a ruling, an answer stands while what the question rested on does."""
+
+    def __init__(self, player: Autoplayer) -> None:
+        self.asked: list[Gap] = []
+        self._player = player
+        self._answers: dict[tuple[Any, ...], Any] = {}
+
+    def ask(self, question: runtime.Question) -> Any:
+        matter = question.definition, question.subject, question.seen, question.options
+        if matter not in self._answers:
+            self._answers[matter] = self._player.answer(question)
+            clause = " against ".join(question.clash) or question.clause
+            self.asked.append((question.definition, clause))
+        return self._answers[matter]
+
+
+class FastRunner:
+    """Plays games of a series. `asked` holds the gaps that the latest one fell into."""
+
+    def __init__(self, series: Series, explains: bool = True) -> None:
+        self.machine_class = series.rules._program(Build.FAST).machine
+        self.autoplayer = _autoplayer(series, self.machine_class)
+        self.asked: list[Gap] = []
+        self._series = series
+        self._explains = explains
+        self._number = 0
+
+    def play(self, number: int) -> runtime.Machine:
+        dealer = _Dealer(self.autoplayer)
+        self._number, self.asked = number, dealer.asked
+        self.autoplayer.start(self._series.seed, number)
+        try:
+            machine = self.machine_class(dealer)
+            self.autoplayer.play_out(machine)
+        except _BREAKDOWNS as error:
+            raise self._broken(error) from None
+        return machine
+
+    def figures(self, machine: runtime.Machine) -> dict[Key, list[int]]:
+        """A finished game's statistics. Lists are pooled, and nothing is skipped."""
+        found: dict[Key, list[int]] = {}
+        try:
+            for name, rows in machine.STATISTICS.items():
+                for group, value in rows(machine):
+                    if type(value) is not tuple:
+                        values = [] if value is None else [value]
+                    else:
+                        values = [each for each in value if each is not None]
+                    if values:
+                        found.setdefault((name, group), []).extend(values)
+        except _BREAKDOWNS as error:
+            raise self._broken(error) from None
+        return found
+
+    def report(self, machine: runtime.Machine, name: str) -> list[tuple[Any, ...]]:
+        try:
+            return list(machine.REPORTS[name].rows(machine))
+        except _BREAKDOWNS as error:
+            raise self._broken(error) from None
+
+    def _broken(self, error: Exception) -> RulesFault:
+        """The fast machine does not know which clause it was in, but a traced one does."""
+        if self._explains and not isinstance(error, DeadEnd):
+            play_traced(self._series, self._number)
+        return _breakdown(self._series, self._number, Diagnostic(str(error)))
+
+
+def play_traced(series: Series, number: int = 1) -> int:
+    """Plays a game traced, which limits its work and locates a mistake. Gives its length."""
+    run = Run(Tracer(series.rules))
+    player = _autoplayer(series, type(run.machine))
+    player.start(series.seed, number)
+    run.tracer.dealer = _Dealer(player).ask
+    try:
+        run.play()
+        generate(run, player)
+    except RulesFault as fault:
+        for input in run.accepted() if not fault.diagnostics[0].place else ():
+            if lacks_advice(input, type(run.machine)):
+                sort = "strategy" if input.manner == "chosen" else "generator"
+                raise problem(
+                    f"Nothing in the rules makes up `{input.name}`, so no game can be simulated.",
+                    place=place_of(input.event.origin),
+                    hint=f"Add `{sort} for {input.name}`, saying what to `choose`.",
+                ) from None
+        raise _breakdown(series, number, fault.diagnostics[0]) from None
+    return len(run.steps)
+
+
+def _autoplayer(series: Series, machine: type[runtime.Machine]) -> Autoplayer:
+    ruleset = series.rules._ir
+    player = Autoplayer(ruleset, machine, series.lineup)
+    if series.deck:
+        deal_from(series.deck, player, ruleset, Codec(ruleset, machine))
+    return player
+
+
+def _breakdown(series: Series, number: int, cause: Diagnostic) -> RulesFault:
+    game = f"game {number:,} of seed {series.seed} under {series.rules.name}@{series.rules.version}"
+    message = f"The rules break down in {game}. {cause.message}"
+    hint = "`rulec test` looks for such games, and shrinks them."
+    return RulesFault(Diagnostic(message, place=cause.place, hint=hint))
+
+
+def batches(games: int) -> Iterator[range]:
+    """The numbers of the games, in runs short enough to share out and to show progress."""
+    if games < 1:
+        raise problem("The number of games must be at least 1.")
+    size = max(1, min(_LARGEST_BATCH, games // 40))
+    return (range(first, min(first + size, games + 1)) for first in range(1, games + 1, size))

@@ -1,0 +1,1 @@
+"""Game files. Every name and key that these modules write is part of a released format."""

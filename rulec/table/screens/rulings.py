@@ -1,0 +1,71 @@
+"""The rulings screen: from a game's rulings to a drafted, tested and adopted amendment."""
+
+from __future__ import annotations
+
+import textwrap
+from pathlib import Path
+from typing import Any
+
+from rulec.diagnostics import RulecError, problem
+from rulec.engine.codec import json_words
+from rulec.games.game import Game
+from rulec.live.live_game import LiveGame
+from rulec.table.forms import Form
+from rulec.versions import bundled_rulesets
+from rulec.versions.diff import ClauseChange
+from rulec.workflow import adopting, folders
+from rulec.workflow.drafting.draft import draft
+
+_SIGNS = {"+": "added", "-": "struck"}
+
+
+def screen(live: LiveGame) -> dict[str, Any]:
+    try:
+        folder = folders.own_folder(_ruleset(live))
+    except RulecError:
+        folder = None
+    used = live.run.tracer.used_rulings
+    return {
+        "rulings": [
+            (each, json_words(each.answer), each.id in used) for each in live.game._ledger.rulings
+        ],
+        "folder": folder,
+    }
+
+
+def copy_rules(live: LiveGame, form: Form) -> str:
+    folders.init(Path())
+    return f"Your own copy of the rules is in {folders.own_folder(_ruleset(live))}."
+
+
+def review(live: LiveGame, form: Form) -> dict[str, Any]:
+    """Slow, so it runs beside the game, and on a copy of it read from the file."""
+    ruleset = _ruleset(live)
+    path = draft(ruleset, Game.open(live.path))
+    live.review = found = adopting.review(ruleset, path.name, [live.path.parent])
+    return {"review": found, "redlines": [(each, _redline(each)) for each in found.changes]}
+
+
+def adopt(live: LiveGame, form: Form) -> str:
+    found, live.review = live.review, None
+    if found is None or found.rules is None:
+        raise problem("Only a draft that has just passed its tests can be adopted.")
+    adopting.adopt(found)
+    return (
+        f"Version {found.rules.version} is adopted, and the next game is played under it."
+        f" This game keeps version {live.ruleset.version}."
+    )
+
+
+def _ruleset(live: LiveGame) -> str:
+    """By name, unless it was given as a folder, so that the dealer's own copy is found first."""
+    folder = live.game.rules._folder
+    is_by_name = folder is None or folder.resolve().parent == bundled_rulesets().resolve()
+    return live.ruleset.name if is_by_name else str(folder)
+
+
+def _redline(change: ClauseChange) -> list[tuple[str, str]]:
+    """Each line of the change's logic, and whether it is added or struck."""
+    lines = [line for rule in change.logic for line in rule.lines()]
+    texts = textwrap.dedent("\n".join(line[2:] for line in lines)).split("\n")
+    return [(_SIGNS.get(line[0], ""), text) for line, text in zip(lines, texts, strict=False)]

@@ -1,1 +1,0 @@
-"""Tests, compares and simulates rulesets from their rule files alone."""

@@ -1,0 +1,169 @@
+"""What differs between two versions, clause by clause, in prose and in logic."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal
+
+from attrs import frozen
+
+from rulec.compiler import Rules
+from rulec.diagnostics import listed
+from rulec.engine.examples import prose_of
+from rulec.versions import Clause, Rule, Version, assemble, label, sort_of
+
+Status = Literal["added", "repealed", "changed"]
+
+_STANDINGS = {"READING": "Reading: ", "HOUSE_RULE": "House rule: "}
+_CONTEXT = 2
+
+_Prose = Mapping[tuple[str, int], str]
+
+
+@frozen
+class RuleChange:
+    """A piece of logic as it was and as it is. One of them is empty if it was added or repealed."""
+
+    sort: str
+    name: str
+    before: str
+    after: str
+
+    @property
+    def is_check(self) -> bool:
+        return self.sort in ("example", "always", "sometimes")
+
+    def lines(self) -> Iterator[str]:
+        """Each after `+`, `-` or a space. Stretches that are the same are cut short."""
+        old, new = self.before.splitlines(), self.after.splitlines()
+        # A longer cell moves the bars of every row, which is no change.
+        was, now = ([" ".join(line.split()) for line in each] for each in (old, new))
+        matcher = difflib.SequenceMatcher(None, was, now, autojunk=False)
+        for tag, a, b, c, d in matcher.get_opcodes():
+            if tag != "equal":
+                yield from (f"- {line}" for line in old[a:b])
+                yield from (f"+ {line}" for line in new[c:d])
+            elif d - c > _CONTEXT + 1:
+                yield from (f"  {line}" for line in new[c : c + (_CONTEXT if c == 0 else 0)])
+                yield "      …"
+            else:
+                yield from (f"  {line}" for line in new[c:d])
+
+
+@frozen
+class ClauseChange:
+    id: str
+    title: str
+    status: Status
+    text_removed: tuple[str, ...]
+    text_added: tuple[str, ...]
+    logic: tuple[RuleChange, ...]
+
+    @property
+    def summary(self) -> str:
+        """Such as `II-H Qualifying: text, logic and examples changed`."""
+        parts = {
+            "text": self.text_added or self.text_removed,
+            "logic": any(not each.is_check for each in self.logic),
+            "examples": any(each.is_check for each in self.logic),
+        }
+        what = listed((name for name, differs in parts.items() if differs), "and")
+        return f"{self.id} {self.title}: {f'{what} ' * (self.status == 'changed')}{self.status}"
+
+    def lines(self) -> Iterator[str]:
+        yield self.summary
+        yield from (f"  - > {each}" for each in self.text_removed)
+        yield from (f"  + > {each}" for each in self.text_added)
+        for rule in self.logic:
+            yield from (f"  {line}".rstrip() for line in rule.lines())
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "clause": self.id,
+            "title": self.title,
+            "change": self.status,
+            "text": {"removed": list(self.text_removed), "added": list(self.text_added)},
+            "logic": [
+                {
+                    "sort": e.sort,
+                    "name": e.name,
+                    "before": e.before or None,
+                    "after": e.after or None,
+                }
+                for e in self.logic
+            ],
+        }
+
+
+def changes_between(before: Rules, after: Rules) -> list[ClauseChange]:
+    """Prose is compared with its values filled in, so a new number shows wherever it is told."""
+    versions = assemble(before._texts), assemble(after._texts)
+    return clause_changes(*versions, _filled(before), _filled(after))
+
+
+def clause_changes(
+    before: Version,
+    after: Version,
+    old_prose: _Prose | None = None,
+    new_prose: _Prose | None = None,
+) -> list[ClauseChange]:
+    old, new = ({each.id: each for each in version.clauses} for version in (before, after))
+    order = list(new)
+    for place, id in enumerate(old):
+        if id not in new:
+            order.insert(order.index(list(old)[place - 1]) + 1 if place else 0, id)
+    found = []
+    for id in order:
+        was, now = old.get(id), new.get(id)
+        said, says = _paragraphs(was, old_prose or {}), _paragraphs(now, new_prose or {})
+        if was and now and _heading(was) != _heading(now):
+            said, says = [_heading(was), *said], [_heading(now), *says]
+        change = ClauseChange(
+            id,
+            (now or old[id]).node.one("STRING").text,
+            "added" if was is None else "repealed" if now is None else "changed",
+            tuple(each for each in said if each not in says),
+            tuple(each for each in says if each not in said),
+            tuple(_rule_changes(_logic(was), _logic(now))),
+        )
+        if change.status != "changed" or change.text_added or change.text_removed or change.logic:
+            found.append(change)
+    return found
+
+
+def _rule_changes(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[RuleChange]:
+    def name(rule: Rule) -> tuple[str, str]:
+        return sort_of(rule.node), label(rule.node)
+
+    before, after = [each.content for each in old], [each.content for each in new]
+    gone = [rule for rule in old if rule.content not in after]
+    for rule in new:
+        if rule.content not in before:
+            replaced = next((each for each in gone if name(each) == name(rule)), None)
+            gone = [each for each in gone if each is not replaced]
+            yield RuleChange(
+                *name(rule), replaced.source.rstrip() if replaced else "", rule.source.rstrip()
+            )
+    yield from (RuleChange(*name(rule), rule.source.rstrip(), "") for rule in gone)
+
+
+def _filled(rules: Rules) -> _Prose:
+    return {(each.origin.path, each.origin.line): text for each, text in prose_of(rules).items()}
+
+
+def _paragraphs(clause: Clause | None, filled: _Prose) -> list[str]:
+    nodes = [rule.node for rule in (clause.rules if clause else ()) if rule.is_prose]
+    return [
+        _STANDINGS.get(each.kind, "")
+        + filled.get((each.span.source.path, each.span.line), each.text)
+        for each in nodes
+    ]
+
+
+def _logic(clause: Clause | None) -> list[Rule]:
+    return [rule for rule in (clause.rules if clause else ()) if not rule.is_prose]
+
+
+def _heading(clause: Clause) -> str:
+    return ", ".join([clause.node.one("STRING").text, *(each.text for each in clause.node.marks)])

@@ -1,0 +1,173 @@
+"""One ruling as rule text that claims no more than it did: prose, a rule and an example."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from rulec import ir
+from rulec.compiler import Rules
+from rulec.engine.rulings import in_words
+from rulec.explain.provenance import entry_of
+from rulec.runtime import show
+from rulec.workflow.drafting import unparse
+from rulec.workflow.drafting.context import Place, Situation, least_state
+
+_LONGEST_NAME = 120
+_WIDER = "The ruling was for one entry, and this holds for every entry just like it."
+_NARROW = "This claims no more than the ruling did."
+
+
+@frozen
+class Provision:
+    """What goes under `amend clause`. `answer` and `conditions` are as the rule spells them."""
+
+    situation: Situation
+    clause: str
+    conditions: tuple[str, ...]
+    answer: str
+    text: tuple[str, ...]
+    rule: tuple[str, ...]
+    example_name: str
+    example: tuple[str, ...]
+
+
+def provisions_for(
+    rules: Rules, situation: Situation, in_full: bool = False
+) -> Iterator[Provision]:
+    """Ways to write the ruling down, the plainest first. `in_full` names all of its subject."""
+    ruleset, definition = rules._ir, situation.definition
+    answer = unparse.literal(ruleset, definition.type, situation.answer)
+    conditions = tuple(_conditions(ruleset, situation, in_full)) or ("yes",)
+    claim = unparse.one_line(in_words(definition, situation.subject, situation.answer, say=show))
+    text = tuple(unparse.prose(_sentence(situation, claim, conditions)))
+    forms = [(situation.ruling.clause, _exception(situation, answer, conditions))]
+    if row := _table_row(ruleset, situation):
+        forms.insert(0, row)
+    setup = [unparse.setting(ruleset, *each) for each in least_state(rules, situation).items()]
+    value = unparse.use(ruleset, definition, situation.subject)
+    examples = (
+        (*setup, f"expect {value} to be {answer}"),
+        # Before `expect`, the rules take their automatic steps, which could change the state.
+        (
+            *setup,
+            f"let the ruled value be {value}",
+            "end the game",
+            f"expect the ruled value to be {answer}",
+        ),
+    )
+    for clause, rule in forms:
+        for example in examples:
+            name = claim[:_LONGEST_NAME]
+            yield Provision(situation, clause, conditions, answer, text, tuple(rule), name, example)
+
+
+def _sentence(situation: Situation, claim: str, conditions: Sequence[str]) -> str:
+    question, definition = situation.question, situation.definition
+    if question and situation.is_asked:
+        answer = show(situation.answer)
+        return f"One case is no longer asked: “{question.text}” The answer is {answer}."
+    claim = claim if situation.subject and definition.is_predicate else claim[0].lower() + claim[1:]
+    provided = f", provided that {'; '.join(conditions)}" * bool(situation.state)
+    return f"By the dealer's ruling, {claim}{provided.replace('[', '').replace(']', '')}."
+
+
+def _exception(situation: Situation, answer: str, conditions: Sequence[str]) -> list[str]:
+    definition, question = situation.definition, situation.question
+    is_gap = question is not None and not question.clash
+    outranked = dict.fromkeys(
+        f"amendment {each.origin.amendment}"
+        if each.origin.amendment
+        else f"clause {each.origin.clause}"
+        for each in (() if is_gap else definition.exceptions)
+    )
+    lines = [
+        f"{'instead of asking,' if is_gap else 'except that'} {unparse.head(definition, answer)}",
+        f"    if {conditions[0]}",
+        *(f"    and {each}" for each in conditions[1:]),
+    ]
+    lines[-1] += "".join(f", despite {each}" for each in outranked)
+    widen = "delete or loosen a condition" if len(conditions) > 1 else "loosen the condition"
+    is_single = situation.ruling.entry is not None or any(map(entry_of, situation.subject))
+    is_wider = is_single and not situation.is_asked
+    scope = _WIDER if is_wider else _NARROW
+    advice = f"{scope} To widen it, {widen} after `if`, and reword the text above to match."
+    return [*unparse.comment(advice), *lines]
+
+
+def _table_row(ruleset: ir.Ruleset, situation: Situation) -> tuple[str, list[str]] | None:
+    """A row, if the gap is that a table of two columns does not list the subject."""
+    definition, question = situation.definition, situation.question
+    if question is None or question.clash or len(definition.parameters) != 1 or situation.state:
+        return None
+    (parameter,) = definition.parameters
+    for lookup in ir.walk(tuple(case.result for case in definition.cases)):
+        if isinstance(lookup, ir.Lookup) and lookup.keys == (
+            ir.Local(parameter.type, parameter.name),
+        ):
+            table = ruleset.table[lookup.table]
+            cells = [show(situation.subject[0]), show(situation.answer)]
+            is_plain = all(
+                each == unparse.one_line(each) and not set(each) & set('|\\"{}') for each in cells
+            )
+            if not table.is_kind and len(table.columns) == 1 and is_plain:
+                names = [table.keys[0].name, table.columns[0].name]
+                widths = [max(map(len, each)) for each in zip(names, cells, strict=True)]
+                return table.origin.clause, [
+                    *unparse.comment(f"{_NARROW} To widen it, add rows."),
+                    f"add rows to {table.name}",
+                    *(
+                        f"    | {' | '.join(map(str.ljust, row, widths))} |"
+                        for row in (names, cells)
+                    ),
+                ]
+    return None
+
+
+def _conditions(ruleset: ir.Ruleset, situation: Situation, in_full: bool) -> Iterator[str]:
+    """A gap names the values that its question rests on. Otherwise all that was read counts."""
+    definition, question = situation.definition, situation.question
+    asks = [case.result for case in definition.cases if isinstance(case.result, ir.Ask)]
+    formulas = {seen.words: seen.value for ask in asks for seen in ask.seen}
+    seen = [(formulas[words], words, value) for words, value in (question.seen if question else ())]
+    spoken_of = {
+        each.name for each in ir.walk(tuple(f for f, _, _ in seen)) if isinstance(each, ir.Local)
+    }
+    for parameter, value in zip(definition.parameters, situation.subject, strict=True):
+        if not entry_of(value):
+            yield f"the {parameter.name} is {unparse.literal(ruleset, parameter.type, value)}"
+        elif in_full or parameter.name not in spoken_of:
+            yield from _fields(ruleset, parameter, value)
+    for formula, words, value in seen:
+        if not isinstance(formula, ir.Local) and not _holds_an_entry(value):
+            yield f"{unparse.operand(words)} is {unparse.literal(ruleset, formula.type, value)}"
+    if in_full or not situation.is_asked or any(_holds_an_entry(value) for _, _, value in seen):
+        yield from _state(ruleset, situation)
+
+
+def _fields(ruleset: ir.Ruleset, parameter: ir.Variable, record: Any) -> Iterator[str]:
+    """Blank fields too: a ruling on a plain card says nothing of a signed one."""
+    for field, value in zip(
+        ruleset.record[parameter.type.present.name].fields, record, strict=False
+    ):
+        spelled = unparse.literal(ruleset, field.type, value)
+        yield f"the {parameter.name}'s {field.name} is {spelled}"
+
+
+def _state(ruleset: ir.Ruleset, situation: Situation) -> Iterator[str]:
+    """An entered record is never the same in another game, so no condition can name one."""
+    names = {
+        (value,): f"the {each.name}"
+        for each, value in zip(situation.definition.parameters, situation.subject, strict=True)
+        if entry_of(value)
+    }
+    place: Place
+    for place, value in situation.state.items():
+        if not _holds_an_entry(value) and (place[1] in names or not _holds_an_entry(place[1])):
+            yield unparse.state_is(ruleset, place, value, names.get(place[1]))
+
+
+def _holds_an_entry(value: Any) -> bool:
+    return bool(entry_of(value)) or (isinstance(value, tuple) and any(map(_holds_an_entry, value)))

@@ -1,0 +1,68 @@
+"""The start of an amendment that the dealer writes, with each kind of change shown in a comment."""
+
+from __future__ import annotations
+
+from rulec import ir
+from rulec.compiler import Rules
+from rulec.workflow.drafting import unparse
+
+_TITLE = "Give this amendment a title"
+_OUTLINE = """\
+{heading}
+    > Say here why the rules change. The rulebook prints this with the amendment.
+
+    # Take the `#` off the lines that you need, and put your own words in them.
+    # `rulec check {name}@draft` checks this file, `rulec diff {name} {name}@draft` shows what
+    # it changes, and `rulec adopt {name}` tests it and makes it the next version.
+
+    # amend clause {clause}
+    #     > A paragraph to add to the clause.
+    #
+    #     replace: {number} is {value}
+    #
+    #     add: example "The new {number}"
+    #         expect {number} to be {value}
+
+    # Other changes, under `amend clause`:
+    #     replace text "The opening words of a paragraph"
+    #         > What it says now.
+    #     except that the NAME of a THING is VALUE if CONDITION
+    #     instead of asking, the NAME of a THING is VALUE if CONDITION
+    #     add rows to TABLE          (also `replace rows of` and `repeal rows of`)
+    #         | first column | second column |
+    #         | a value      | another       |
+    #     repeal "the name of a rule"
+    #
+    # And beside `amend clause`:
+    #     add clause ID "Its title"
+    #     repeal clause ID
+    #     replace example "An older example that no longer holds"
+"""
+
+
+def outline(rules: Rules) -> str:
+    """Its sample change is to the first named number of these very rules."""
+    numbers = (
+        (each.origin.clause, each.name, result.value + 1)
+        for each in rules._ir.definitions
+        if not each.parameters and len(each.cases) == 1 and not each.stages
+        if isinstance(result := each.cases[0].result, ir.Literal) and type(result.value) is int
+    )
+    clause, number, value = next(numbers, (rules._ir.clauses[0].id, "NAME", 1))
+    title = heading(rules, _TITLE)
+    return _OUTLINE.format(
+        heading=title, name=rules.name, clause=clause, number=number, value=value
+    )
+
+
+def is_untouched(text: str) -> bool:
+    """Whether a draft is an outline in which nothing has been filled in."""
+    lines = [line.strip() for line in text.split("\n")[1:]]
+    return _TITLE in text and all(line.startswith(("#", ">")) for line in lines if line)
+
+
+def heading(rules: Rules, title: str) -> str:
+    """It is made under the same clause as the amendment before it."""
+    powers = [each.under for each in rules._ir.amendments if each.under in rules._ir.clause]
+    under = f" under {powers[-1]}" if powers else ""
+    return f"draft amendment {unparse.title(unparse.one_line(title))}{under}"
