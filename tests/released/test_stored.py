@@ -1,0 +1,146 @@
+"""What users stored opens whole: games, a dealer's rules and the remembered files."""
+
+import importlib.util
+import json
+import random
+import sys
+from pathlib import Path
+
+import pytest
+
+import rulec
+from tests.released import support
+
+STORED = support.recorded("stored")
+
+
+def assert_stands(now, name):
+    support.assert_holds(now, STORED[name]["game"])
+    support.assert_reports(now["reports"], STORED[name]["reports"])
+
+
+@pytest.mark.parametrize("name", ["league.game", "footee.game"])
+def test_a_game_opens_as_it_was_left(home, name):
+    with rulec.Game.open(name) as game:
+        assert_stands(game.to_json(), name)
+        assert game.notices == []
+    assert Path(name).read_bytes() == (support.FIXTURES / name).read_bytes()
+
+
+def test_the_league_game_keeps_its_corrections_and_rulings(ask):
+    entries = {each["entry"]: each for each in ask("entries league.game")}
+    assert entries[7]["arguments"]["card"]["autographs"] == 1
+    assert 10 not in entries, "it was removed"
+    assert 11 in entries, "its removal was undone"
+    inserted = entries[list(entries)[list(entries).index(9) - 1]]
+    assert inserted["arguments"]["card"]["players"] == ["Sample Latecomer"]
+    assert entries[60]["arguments"]["card"]["drafting team"] == "Buffalo Bills"
+    assert entries[60]["place"] == "night.csv, row 57"
+
+    (tie,) = ask("why league.game Titans qualified")["rulings"]
+    assert (tie["id"], tie["answer"], tie["override"]) == (1, "Titans", False)
+    assert (tie["because"], tie["by"], tie["date"]) == ("A coin toss.", "the dealer", "2026-12-25")
+
+    cards = ask("show league.game")["reports"]["cards"]
+    receivers = {each["player"]: each["team"] for each in cards}
+    assert receivers["Player 4"] == "Lions", "it was overruled"
+    assert receivers["Player 2"] == "Bears", "that override was withdrawn"
+    assert receivers["Sample Rookie"] == "Bills"
+
+
+def test_the_league_game_is_only_added_to_and_has_the_same_effects(run):
+    before = Path("league.game").read_bytes()
+    run("remove league.game 'row 9'")
+    assert support.digest_of("league.game") != STORED["league.game"]["digest"]
+    run("undo league.game")
+    assert support.digest_of("league.game") == STORED["league.game"]["digest"]
+    assert Path("league.game").read_bytes().startswith(before)
+
+
+def test_the_footee_game_goes_on_at_the_table_with_the_same_plays(home):
+    name = "footee.game, continued"
+    with support.table("footee.game") as table:
+        for action, form in STORED[name]["requests"]:
+            table.do(action, form)
+    assert support.fingerprint(support.entries_of("footee.game")) == STORED[name]["entries"]
+    assert support.digest_of("footee.game") == STORED[name]["digest"]
+    assert_stands(rulec.Game.open("footee.game").to_json(), name)
+
+
+@pytest.mark.parametrize("ruleset", ["league", "league@draft"])
+def test_the_dealers_own_amendments_still_referee(dealer, run, ruleset):
+    now = json.loads(run(f"play {ruleset} night.csv --players players.csv --json"))
+    assert_stands(now, f"night.csv under the dealer's {ruleset}")
+
+
+def test_the_dealers_folders_keep_their_versions(dealer, ask):
+    log = ask("log league")
+    assert [each["version"] for each in log["versions"]] == [f"1.{n}" for n in range(6)]
+    assert len(log["drafts"]) == 1
+    assert rulec.load("rulesets/footee").version == "2.1"
+
+
+def test_init_leaves_the_dealers_folders_alone(dealer, ask):
+    files = {path: path.read_bytes() for path in Path("rulesets").rglob("*") if path.is_file()}
+    assert {"footee", "league"} <= {Path(each).name for each in ask("init")["kept"]}
+    assert {path: path.read_bytes() for path in files} == files
+
+
+@pytest.mark.parametrize("name", ["league", "footee"])
+def test_the_lock_still_guards_adopted_files(dealer, name):
+    with Path(f"rulesets/{name}/0-{name}.rules").open("a") as file:
+        file.write("# An edit.\n")
+    with pytest.raises(rulec.RulecError):
+        rulec.load(name)
+
+
+def old_module(name, monkeypatch):
+    spec = importlib.util.spec_from_file_location(f"released_{name}", f"generated/{name}.py")
+    module = importlib.util.module_from_spec(spec)
+    monkeypatch.setitem(sys.modules, spec.name, module)
+    spec.loader.exec_module(module)
+    return module
+
+
+def rows_of(machine, name):
+    report = machine.REPORTS[name]
+    return [dict(zip(report.columns, row, strict=True)) for row in report.rows(machine)]
+
+
+def test_the_old_league_module_still_plays(dealer, monkeypatch):
+    module = old_module("league", monkeypatch)
+    machine = module.League(module.rt.Desk())
+
+    def enter(name, *arguments):
+        assert machine.accepts(name)
+        machine.INPUTS[name].apply(machine, *arguments)
+
+    enter("a division is opened", "AFC East")
+    for number, (team, autographs) in enumerate([("Bills", 1), ("Bills", 0), ("Jets", 0)], 1):
+        card = module.Card((), (team,), ("K",), autographs, None, None, False, number)
+        enter("a card is stacked", card)
+        enter("the next card is played")
+    points = {row["team"]: row["points"] for row in rows_of(machine, "standings") if row["points"]}
+    assert points == {"Bills": 8, "Jets": 1}
+
+
+def test_the_old_footee_module_still_plays_a_whole_game(dealer, monkeypatch):
+    module = old_module("footee", monkeypatch)
+    machine, dice = module.Footee(module.rt.Desk()), random.Random(1).random
+    for _ in range(2000):
+        if machine.phase == module.rt.GAME_OVER:
+            break
+        input = next(each for name, each in machine.INPUTS.items() if machine.accepts(name))
+        input.apply(machine, *input.advice[""](machine, dice))
+    assert len(rows_of(machine, "result")) == 1
+    assert len(rows_of(machine, "plays")) > 70
+
+
+def test_the_remembered_files_are_still_used(home, ask):
+    text = (support.FIXTURES / "cards.json").read_text("utf-8")
+    Path("config").mkdir()
+    Path("config/cards.json").write_text(text.replace("/home/dealer", home.as_posix()), "utf-8")
+    cards = ask("cards")
+    for kind in ("players", "checklist", "trades"):
+        assert Path(cards["files"][kind]).samefile(f"{kind}.csv")
+    assert (cards["players"], cards["checklist"]["cards"]) == (3, 3)
