@@ -5,6 +5,7 @@ python3 dev.py pytest
 """
 
 import hashlib
+import importlib.util
 import os
 import subprocess
 import sys
@@ -21,6 +22,12 @@ def set_up(extras: str) -> None:
     stamp = ENVIRONMENT / f"installed{extras}"
     if stamp.exists() and stamp.read_text() == recipe:
         return
+    # Debian and Ubuntu ship these apart from Python itself.
+    if not all(map(importlib.util.find_spec, ("venv", "ensurepip"))):
+        sys.exit(
+            f"{sys.executable} cannot make a virtual environment: it lacks `venv` or `ensurepip`.\n"
+            "On Debian or Ubuntu, run `sudo apt install python3-venv`, then try again."
+        )
     print("Setting up .venv. This takes a minute, once.", file=sys.stderr)
     install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
     for step in (
@@ -38,7 +45,7 @@ def main(command: list[str]) -> int:
         sys.exit("rulec needs Python 3.11 or newer.")
     if not command:
         sys.exit(__doc__)
-    set_up("" if command[0] == "rulec" else "[test,lint]")
+    set_up("" if command[0] == "rulec" else "[test,lint,docs]")
     path = os.pathsep.join([str(SCRIPTS), os.environ.get("PATH", "")])
     try:
         return subprocess.call(

@@ -2,19 +2,12 @@ site_name: rulec
 site_description: One file is the rulebook, the referee and the test suite.
 
 theme:
-  name: material
-  # Web fonts would be loaded from the network.
-  font: false
-  features:
-    - content.code.copy
-    - navigation.sections
-    - navigation.top
-    - toc.follow
-
-extra:
-  generator: false
-extra_css:
-  - rulebook.css
+  name: null
+  custom_dir: rulec/book/theme
+  static_templates:
+    - 404.html
+# The theme has no search.
+plugins: []
 
 # The hook adds each bundled rulebook after these pages.
 nav:
@@ -46,13 +39,11 @@ exclude_docs: |
   __pycache__/
 watch:
   - rulesets
+  - rulec/book/theme
 
 markdown_extensions:
-  - admonition
   - attr_list
   - md_in_html
-  - pymdownx.highlight
-  - pymdownx.superfences
   - toc:
       permalink: true
       toc_depth: 3

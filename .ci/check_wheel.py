@@ -1,18 +1,29 @@
-"""Installs the built wheel in a clean environment, and runs every command outside the checkout."""
+"""Installs the built wheel in clean environments, and runs every command outside the checkout.
 
+The settings are this Python, the system's Python with the lowest declared dependencies, and the
+newest Python to be had. A seed must give the same results in all of them.
+"""
+
+import os
 import re
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from itertools import zip_longest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+UV = [sys.executable, "-m", "uv", "--quiet"]
+SYSTEM_PYTHON = "/usr/bin/python3"
 
-# Each command with the statuses that it may end in.
+# Each command with the statuses that it may end in. The output of those with --json is compared.
 COMMANDS = """
 0 check
 0 play league --save sample.game
@@ -20,6 +31,12 @@ COMMANDS = """
 0 init
 0 build
 0 build --check
+0 play league --json
+0 play league --seed 1 --json
+0 play footee --seed 1 --json
+0 simulate league --games 4 --jobs 1 --seed 1 --json
+0 simulate footee --games 20 --jobs 1 --seed 1 --json
+0 test --games 4 --jobs 1 --seed 1 --json
 3 play league rulesets/league/samples/tied.csv --save tied.game
 3 show tied.game
 0,3 rule tied.game {answer} --because "A coin toss"
@@ -44,8 +61,13 @@ COMMANDS = """
 """
 
 
-def run(command, folder, statuses=("0",)):
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+def own_cache(folder):
+    """No setting may use the parser or the checked rules that another one cached."""
+    return {**os.environ, "XDG_CACHE_HOME": str(folder / "cache")}
+
+
+def run(command, folder, statuses=("0",), env=None):
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
     if str(done.returncode) not in statuses or "Traceback" in done.stderr:
         words = shlex.join(map(str, command))
         sys.exit(f"`{words}` ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
@@ -59,10 +81,14 @@ def check_table(rulec, folder):
     command = [rulec, "table", "league", "--no-browser", "--port", str(port)]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        command,
+        cwd=folder,
+        env=own_cache(folder),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     ) as server:
         try:
-            for _ in range(150):
+            for _ in range(300):
                 try:
                     page = direct.open(f"http://127.0.0.1:{port}/overlay").read().decode()
                     break
@@ -76,26 +102,95 @@ def check_table(rulec, folder):
             server.terminate()
 
 
-def main():
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+def version_of(python):
+    """Empty if it does not run, as a pyenv shim may not."""
+    asked = [python, "-c", "import sys; print(*sys.version_info[:3])"]
+    done = subprocess.run(asked, capture_output=True, text=True, check=False)
+    return tuple(map(int, done.stdout.split()))
+
+
+def newest_python(folder):
+    if shutil.which("micromamba"):
+        channel = ["--override-channels", "--channel", "conda-forge"]
         run(
-            [sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT], folder
+            ["micromamba", "create", "--yes", "--prefix", folder / "conda", *channel, "python"],
+            folder,
         )
-        run([sys.executable, "-m", "venv", "env"], folder)
-        run([folder / "env/bin/pip", "install", *folder.glob("*.whl")], folder)
-        (folder / "checklist.csv").write_text("Set,Number,Player,Team\nBase,1,Jim Kelly,Bills\n")
-        rulec, answer, used = folder / "env/bin/rulec", "", {"table"}
-        for line in COMMANDS.strip().splitlines():
-            statuses, *words = shlex.split(line.format(answer=answer))
-            output = run([rulec, *words], folder, statuses.split(","))
-            answer = options[1] if (options := re.search(r"Options: (\w+)", output)) else answer
-            used.add(words[0])
-        check_table(rulec, folder)
-        listing = run([rulec, "--help"], folder).partition("Commands:")[2]
-        if untried := set(re.findall(r"^  (\w+)", listing, re.M)) - used:
-            sys.exit(f"These commands were not tried: {', '.join(sorted(untried))}")
-    print(f"The wheel works: {len(used)} commands ran.")
+        found, source = [folder / "conda/bin/python"], "conda-forge"
+    else:
+        pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+        places = [*map(Path, os.get_exec_path()), *pyenv.glob("versions/*/bin")]
+        named = (path for place in places for path in place.glob("python3.*"))
+        found = [path for path in named if path.suffix[1:].isdigit()]
+        source = "PATH or pyenv"
+    newest = max(found, key=version_of, default=SYSTEM_PYTHON)
+    if version_of(newest)[:2] <= version_of(SYSTEM_PYTHON)[:2]:
+        sys.exit(f"No Python from {source} is newer than {SYSTEM_PYTHON}. Install one.")
+    print(f"The newest Python comes from {source}.", flush=True)
+    return newest
+
+
+def lowest_dependencies():
+    """Exact pins, so that a bound which cannot be installed fails instead of moving up."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    if unbounded := [each for each in project["dependencies"] if ">=" not in each]:
+        sys.exit(f"These dependencies have no lower bound: {', '.join(unbounded)}")
+    return [each.replace(">=", "==") for each in project["dependencies"]]
+
+
+def check_setting(folder, python, requirements):
+    """The output of each command that is compared."""
+    folder.mkdir()
+    run([*UV, "venv", "--python", python, "env"], folder)
+    run([*UV, "pip", "install", "--python", "env", *requirements], folder)
+    (folder / "checklist.csv").write_text("Set,Number,Player,Team\nBase,1,Jim Kelly,Bills\n")
+    rulec, answer, used, results = folder / "env/bin/rulec", "", {"table"}, {}
+    for line in COMMANDS.strip().splitlines():
+        statuses, *words = shlex.split(line.format(answer=answer))
+        output = run([rulec, *words], folder, statuses.split(","), own_cache(folder))
+        answer = options[1] if (options := re.search(r"Options: (\w+)", output)) else answer
+        used.add(words[0])
+        if "--json" in words:
+            results[shlex.join(words)] = output
+    check_table(rulec, folder)
+    listing = run([rulec, "--help"], folder).partition("Commands:")[2]
+    if untried := set(re.findall(r"^  (\w+)", listing, re.M)) - used:
+        sys.exit(f"These commands were not tried: {', '.join(sorted(untried))}")
+    version = ".".join(map(str, version_of(python)))
+    print(
+        f"The wheel works: {len(used)} commands ran on Python {version} ({folder.name}).",
+        flush=True,
+    )
+    return results
+
+
+def compare(results):
+    (first, expected), *others = results.items()
+    for setting, outputs in others:
+        for command, output in outputs.items():
+            if output != expected[command]:
+                pairs = enumerate(zip_longest(output, expected[command]))
+                start = max(0, next(at for at, (one, other) in pairs if one != other) - 100)
+                sys.exit(
+                    f"`rulec {command}` differs between settings.\n"
+                    f"{first}: {expected[command][start : start + 200]}\n"
+                    f"{setting}: {output[start : start + 200]}"
+                )
+    print(f"{len(expected)} results are the same in all {len(results)} settings.")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
+        folder = Path(name)
+        run([*UV, "build", "--wheel", "--out-dir", folder, ROOT], folder)
+        (wheel,) = folder.glob("*.whl")
+        settings = {
+            "default": (sys.executable, [wheel]),
+            "lowest-dependencies": (SYSTEM_PYTHON, [wheel, *lowest_dependencies()]),
+            "newest-python": (newest_python(folder), [wheel]),
+        }
+        jobs = {key: pool.submit(check_setting, folder / key, *settings[key]) for key in settings}
+        compare({key: job.result() for key, job in jobs.items()})
 
 
 if __name__ == "__main__":

@@ -1,21 +1,21 @@
-"""Adds the bundled rulebooks to the site as it is built, and colours `rules` blocks."""
+"""Adds the bundled rulebooks to the site as it is built, and colours blocks of code."""
 
 from __future__ import annotations
 
 import html
-from typing import Any
+import re
 
+import pygments
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
 
-import rulec
+from rulec import compiler
 from rulec.book import highlight, site
 from rulec.versions import bundled_rulesets, rulesets_in
 
-
-def on_config(config: MkDocsConfig) -> None:
-    fence = {"name": "rules", "class": "rules", "format": _rules_block, "validator": _keep_title}
-    config.mdx_configs.setdefault("pymdownx.superfences", {})["custom_fences"] = [fence]
+_FENCE = re.compile(r'^(`{3,})(\w+)(?: title="([^"]+)")?\n(.*?)\n\1$', re.M | re.S)
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
@@ -24,27 +24,30 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
         unlisted = InclusionLevel.NOT_IN_NAV
         files.append(File.generated(config, path, content=contents, inclusion=unlisted))
 
-    add(site.STYLESHEET, site.stylesheet())
     menus = []
     for folder in rulesets_in(bundled_rulesets()):
-        rules = rulec.load(folder)
+        rules = compiler.load(folder)
         pages, home = site.pages_of(rules), f"rulebooks/{rules.name}"
         for name, contents in pages.files.items():
             add(f"{home}/{name}", contents)
         menu = [{title: f"{home}/{name}"} for title, name in pages.menu.items()]
-        menus.append({html.escape(rules.title): menu})
+        menus.append({html.escape(rules.ruleset.title): menu})
     config.nav = [*(config.nav or ()), *menus]
 
 
-def _keep_title(_language: str, given: dict[str, str], options: dict[str, str], *_: Any) -> bool:
-    options.update(given)
-    return True
+def on_page_markdown(markdown: str, **_: object) -> str:
+    return _FENCE.sub(lambda fence: _block(*fence.group(2, 3, 4)), markdown)
 
 
-def _rules_block(
-    source: str, _language: str, _class: str, options: dict[str, str], *_: Any, **__: Any
-) -> str:
-    title = options.get("title")
+def _block(language: str, title: str | None, source: str) -> str:
     caption = f'<span class="filename">{html.escape(title)}</span>' if title else ""
-    code = "\n".join(map(highlight.as_html, source.split("\n")))
+    # On one line, so that nothing in it can look like Markdown's fences.
+    code = _coloured(language, source).replace("\n", "&#10;")
     return f'<div class="highlight">{caption}<pre><code>{code}</code></pre></div>'
+
+
+def _coloured(language: str, source: str) -> str:
+    if language == "rules":
+        return "\n".join(map(highlight.as_html, source.split("\n")))
+    lexer = get_lexer_by_name("text" if language == "csv" else language)
+    return pygments.highlight(source, lexer, HtmlFormatter(nowrap=True))

@@ -613,12 +613,12 @@ WORDING_OF_EVENT_CARD: Final[dict[EventCard, str]] = {
 
 # G-1: the mirror of a number called line is field length minus the line
 def mirror_of_number(line: int) -> int:
-    return FIELD_LENGTH - line
+    return rt.bounded(FIELD_LENGTH - line)
 
 
 # G-3: the shortest return is return base plus 1 plus the extra return yards of 1
 def shortest_return() -> int:
-    return (
+    return rt.bounded(
         RETURN_BASE
         + 1
         + rt.need(EXTRA_RETURN_YARDS_OF_SECOND_DIE.get(1), "the extra return yards of 1")
@@ -627,7 +627,7 @@ def shortest_return() -> int:
 
 # G-3: the longest return is return base plus 6 plus the extra return yards of 6
 def longest_return() -> int:
-    return (
+    return rt.bounded(
         RETURN_BASE
         + 6
         + rt.need(EXTRA_RETURN_YARDS_OF_SECOND_DIE.get(6), "the extra return yards of 6")
@@ -643,27 +643,28 @@ def ordinal_of_number(number: int) -> str:
         return "2nd"
     if number == 3:
         return "3rd"
-    return rt.short(f"{number}th")
+    return f"{number}th"
 
 
 # S-5: the usual chance of a number called length is
 @functools.lru_cache(maxsize=4096)
 def usual_chance_of_number(length: int) -> int | None:
     return rt.maybe(
-        rt.first(tuple([number for number in KICKS if number >= length])), ACCURACY_OF_REACH.get
+        rt.first(tuple([number for number in KICKS if number >= length])),
+        lambda number: ACCURACY_OF_REACH.get(number)
     )
 
 
 # S-7: the shortest punt is punt base plus 1 plus the extra punt yards of 1
 def shortest_punt() -> int:
-    return (
+    return rt.bounded(
         PUNT_BASE + 1 + rt.need(EXTRA_PUNT_YARDS_OF_SECOND_DIE.get(1), "the extra punt yards of 1")
     )
 
 
 # S-7: the longest punt is punt base plus 6 plus the extra punt yards of 6
 def longest_punt() -> int:
-    return (
+    return rt.bounded(
         PUNT_BASE + 6 + rt.need(EXTRA_PUNT_YARDS_OF_SECOND_DIE.get(6), "the extra punt yards of 6")
     )
 
@@ -792,11 +793,11 @@ def appeal_of_play_card_and_archetype_and_situation_and_yes_or_no(
         total += 24
     # H-2: adjust the appeal for the situation: add the liking of (the play card, the archetype) ti…
     if situation == "long yardage" and play_card_is_pass(play_card):
-        total += rt.bounded(liking_of_play_card_and_archetype(play_card, archetype) * 2)
+        total += liking_of_play_card_and_archetype(play_card, archetype) * 2
     # H-5: adjust the appeal for the weather: add 5 if the weather and the play card is not a pass
     if weather and not play_card_is_pass(play_card):
         total += 5
-    return total
+    return rt.bounded(total)
 
 
 # H-2: the fit of (a cover card, an archetype, a situation, a yes or no called weather) starts…
@@ -817,7 +818,7 @@ def fit_of_cover_card_and_archetype_and_situation_and_yes_or_no(
     # H-5: adjust the fit for the weather: add 4 if the weather and the cover card's scheme is zone
     if weather and SCHEME_OF_COVER_CARD[cover_card] == "zone":
         total += 4
-    return total
+    return rt.bounded(total)
 
 
 # H-6: the liking of (a play card, an archetype) is
@@ -896,7 +897,7 @@ class Footee(rt.Machine):
         self.opening_receiver: Side = "home"
         # G-4
         self.quarter: int = 1
-        self.clock: int = rt.bounded(QUARTER_MINUTES * 60)
+        self.clock: int = QUARTER_MINUTES * 60
         # G-5
         self.down: int = 1
         self.distance: int = SERIES_YARDS
@@ -937,23 +938,21 @@ class Footee(rt.Machine):
 
     # G-1: the lead is the score of the offense minus the score of the defense
     def lead(self) -> int:
-        return self.score_of[self.offense] - self.score_of[self.defense]
+        return rt.bounded(self.score_of[self.offense] - self.score_of[self.defense])
 
     # G-1: to finish the game
     def finish_game(self) -> None:
-        if self.desk.narrating:
-            self.desk.announce(
-                "G-1",
-                rt.short("".join(("Final: ", self.franchise_of["home"], " ", rt.show(self.score_of["home"]), ", ", self.franchise_of["away"], " ", rt.show(self.score_of["away"]), ".")))
-            )
+        self.desk.announce(
+            "G-1",
+            "".join(("Final: ", self.franchise_of["home"], " ", rt.show(self.score_of["home"]), ", ", self.franchise_of["away"], " ", rt.show(self.score_of["away"]), "."))
+        )
         self.phase = rt.GAME_OVER
 
     # --- G-2 The toss ---
 
     # G-2: when the coin is tossed
     def coin_is_tossed(self, winner: Side) -> None:
-        if self.desk.narrating:
-            self.desk.announce("G-2", rt.short(f"The {self.franchise_of[winner]} win the toss."))
+        self.desk.announce("G-2", f"The {self.franchise_of[winner]} win the toss.")
         if self.game_is_extended():
             self.start_overtime_for_side(winner)
         else:
@@ -973,9 +972,8 @@ class Footee(rt.Machine):
 
     # G-3: the return of (a number called first die, a number called second die) starts at return b…
     def return_of_number_and_number(self, first_die: int, second_die: int) -> int:
-        total = (
-            RETURN_BASE
-            + first_die
+        total = rt.bounded(
+            rt.bounded(RETURN_BASE + first_die)
             + rt.need(
                 EXTRA_RETURN_YARDS_OF_SECOND_DIE.get(second_die),
                 "the extra return yards of the second die"
@@ -984,7 +982,7 @@ class Footee(rt.Machine):
         # T-16: adjust the return for traits: add threat bonus if the offense's traits include Return T…
         if "Return Threat" in self.traits_of[self.offense]:
             total += THREAT_BONUS
-        return total
+        return rt.bounded(total)
 
     # G-3: to kick to a side
     def kick_to_side(self, side: Side) -> None:
@@ -1001,11 +999,10 @@ class Footee(rt.Machine):
                 None, None, None, self.score_of["home"], self.score_of["away"], False
             ),
         )
-        if self.desk.narrating:
-            self.desk.announce(
-                "G-3",
-                rt.short(f"{self.time()} Kickoff. The {self.franchise_of[self.offense]} return it to their {line}.")
-            )
+        self.desk.announce(
+            "G-3",
+            f"{self.time()} Kickoff. The {self.franchise_of[self.offense]} return it to their {line}."
+        )
         self.give_ball_to_side_at_number(self.offense, line)
         self.run_clock_for_number(KICKOFF_SECONDS)
 
@@ -1030,8 +1027,8 @@ class Footee(rt.Machine):
         if self.game_is_extended():
             return "OT"
         if self.seconds() < 10:
-            return rt.short(f"Q{self.quarter} {self.minutes()}:0{self.seconds()}")
-        return rt.short(f"Q{self.quarter} {self.minutes()}:{self.seconds()}")
+            return f"Q{self.quarter} {self.minutes()}:0{self.seconds()}"
+        return f"Q{self.quarter} {self.minutes()}:{self.seconds()}"
 
     # G-4: the minutes are the clock divided by 60 rounded down
     def minutes(self) -> int:
@@ -1044,7 +1041,7 @@ class Footee(rt.Machine):
     # G-4: to run the clock for a number called cost
     def run_clock_for_number(self, cost: int) -> None:
         if self.clock > cost:
-            self.clock -= cost
+            self.clock -= rt.bounded(cost)
         elif not self.game_is_extended():
             self.clock = 0
             if self.phase != "try":
@@ -1052,11 +1049,10 @@ class Footee(rt.Machine):
 
     # G-4: to close the quarter
     def close_quarter(self) -> None:
-        if self.desk.narrating:
-            self.desk.announce(
-                "G-4",
-                rt.short("".join(("End of quarter ", rt.show(self.quarter), ": ", self.franchise_of["home"], " ", rt.show(self.score_of["home"]), ", ", self.franchise_of["away"], " ", rt.show(self.score_of["away"]), ".")))
-            )
+        self.desk.announce(
+            "G-4",
+            "".join(("End of quarter ", rt.show(self.quarter), ": ", self.franchise_of["home"], " ", rt.show(self.score_of["home"]), ", ", self.franchise_of["away"], " ", rt.show(self.score_of["away"]), "."))
+        )
         if self.quarter == 4 and self.lead() != 0:
             self.finish_game()
         else:
@@ -1065,7 +1061,7 @@ class Footee(rt.Machine):
                 self.half_begins()
                 self.phase = "toss"
             else:
-                self.clock = rt.bounded(QUARTER_MINUTES * 60)
+                self.clock = QUARTER_MINUTES * 60
                 if self.quarter == 3:
                     self.half_begins()
                     self.kick_to_side(OPPONENT_OF_SIDE[self.opening_receiver])
@@ -1075,19 +1071,18 @@ class Footee(rt.Machine):
     # G-5: to start a series
     def start_series(self) -> None:
         self.down = 1
-        self.distance = min(SERIES_YARDS, FIELD_LENGTH - self.spot)
+        self.distance = min(SERIES_YARDS, rt.bounded(FIELD_LENGTH - self.spot))
 
     # G-5: to move the chains for a number called yards
     def move_chains_for_number(self, yards: int) -> None:
-        self.spot += yards
+        self.spot += rt.bounded(yards)
         if yards >= self.distance:
             self.start_series()
         elif self.down < LAST_DOWN:
             self.down += 1
-            self.distance -= yards
+            self.distance -= rt.bounded(yards)
         else:
-            if self.desk.narrating:
-                self.desk.announce("G-5", "Turnover on downs.")
+            self.desk.announce("G-5", "Turnover on downs.")
             self.lose_ball_at_number(mirror_of_number(self.spot))
 
     # --- G-6 Changing possession ---
@@ -1133,17 +1128,17 @@ class Footee(rt.Machine):
     def drive_status(self) -> str:
         if self.game_is_converting:
             return "try for two"
-        if self.spot + self.distance == FIELD_LENGTH:
-            return rt.short(f"{ordinal_of_number(self.down)} & Goal at {self.yard_line()}")
-        return rt.short(f"{ordinal_of_number(self.down)} & {self.distance} at {self.yard_line()}")
+        if rt.bounded(self.spot + self.distance) == FIELD_LENGTH:
+            return f"{ordinal_of_number(self.down)} & Goal at {self.yard_line()}"
+        return f"{ordinal_of_number(self.down)} & {self.distance} at {self.yard_line()}"
 
     # G-7: the yard line is
     def yard_line(self) -> str:
         if self.spot < mirror_of_number(self.spot):
-            return rt.short(f"own {self.spot}")
+            return f"own {self.spot}"
         if self.spot == mirror_of_number(self.spot):
             return "midfield"
-        return rt.short(f"opp. {mirror_of_number(self.spot)}")
+        return f"opp. {mirror_of_number(self.spot)}"
 
     # G-7: when the offense calls
     def offense_calls(self, plan: Plan, play_card: PlayCard | None, tempo: bool | None) -> None:
@@ -1185,22 +1180,23 @@ class Footee(rt.Machine):
         return self.offense
 
     # G-7: input the offense calls
-    def draw_offense_calls(
+    def draw_random_offense_calls(
         self, random: rt.Random
     ) -> tuple[Plan, PlayCard | None, bool | None] | None:
         plan = rt.pick(random, self.open_plans())
-        play_card = PLAY_CARDS[floor(random() * 20)] if plan == "go" else None
-        tempo = (False, True)[floor(random() * 2)] if plan == "go" and self.tempo_is_ready else None
+        play_card: PlayCard | None = PLAY_CARDS[floor(random() * 20)] if plan == "go" else None
+        tempo: bool | None = (
+            (False, True)[floor(random() * 2)] if plan == "go" and self.tempo_is_ready else None
+        )
         return (plan, play_card, tempo)
 
     # G-7: when the defense calls
     def defense_calls_at_reveal(self, cover_card: CoverCard) -> None:
         self.cover = cover_card
-        if self.desk.narrating:
-            self.desk.announce(
-                "G-7",
-                rt.short(f"{self.time()} {self.franchise_of[self.offense]}, {self.drive_status()}: {self.play} against {self.cover}.")
-            )
+        self.desk.announce(
+            "G-7",
+            f"{self.time()} {self.franchise_of[self.offense]}, {self.drive_status()}: {self.play} against {self.cover}."
+        )
         self.phase = "roll"
 
     # G-7: input the defense calls
@@ -1218,7 +1214,7 @@ class Footee(rt.Machine):
         return self.defense
 
     # G-7: input the defense calls
-    def draw_defense_calls(self, random: rt.Random) -> tuple[CoverCard] | None:
+    def draw_random_defense_calls(self, random: rt.Random) -> tuple[CoverCard] | None:
         cover_card = COVER_CARDS[floor(random() * 20)]
         return (cover_card,)
 
@@ -1256,7 +1252,7 @@ class Footee(rt.Machine):
         return self.offense
 
     # S-1: input the offense picks a try
-    def draw_offense_picks_try(self, random: rt.Random) -> tuple[Conversion] | None:
+    def draw_random_offense_picks_try(self, random: rt.Random) -> tuple[Conversion] | None:
         conversion = CONVERSIONS[floor(random() * 2)]
         return (conversion,)
 
@@ -1280,8 +1276,7 @@ class Footee(rt.Machine):
                 None, None, None, None, result, self.score_of["home"], self.score_of["away"], False
             ),
         )
-        if self.desk.narrating:
-            self.desk.announce("S-2", rt.short(f"The extra point is {result}."))
+        self.desk.announce("S-2", f"The extra point is {result}.")
         self.close_try()
 
     # S-2: input the extra point is kicked
@@ -1307,15 +1302,14 @@ class Footee(rt.Machine):
                 self.score_of["away"], False
             ),
         )
-        if self.desk.narrating:
-            self.desk.announce("S-3", rt.short(f"The try for two is {result}."))
+        self.desk.announce("S-3", f"The try for two is {result}.")
         self.close_try()
 
     # --- S-4 Field goal ---
 
     # S-4: the kick distance is field length minus the spot plus kick allowance
     def kick_distance(self) -> int:
-        return FIELD_LENGTH - self.spot + KICK_ALLOWANCE
+        return rt.bounded(rt.bounded(FIELD_LENGTH - self.spot) + KICK_ALLOWANCE)
 
     # S-4: when the field goal is kicked
     def field_goal_is_kicked(self, roll: int) -> None:
@@ -1329,11 +1323,10 @@ class Footee(rt.Machine):
                 self.score_of["home"], self.score_of["away"], False
             ),
         )
-        if self.desk.narrating:
-            self.desk.announce(
-                "S-4",
-                rt.short(f"{self.time()} {self.franchise_of[self.offense]}, {self.drive_status()}: the field goal from {self.kick_distance()} yards is {result}.")
-            )
+        self.desk.announce(
+            "S-4",
+            f"{self.time()} {self.franchise_of[self.offense]}, {self.drive_status()}: the field goal from {self.kick_distance()} yards is {result}."
+        )
         if result == "good":
             self.resume_play()
         else:
@@ -1363,17 +1356,18 @@ class Footee(rt.Machine):
         total = rt.need(
             usual_chance_of_number(self.kick_distance()), "the usual chance of the kick distance"
         )
+        _ = self.kick_distance()
+        _ = usual_chance_of_number(self.kick_distance())
         # E-2: adjust the field goal chance for the event as "{event}": add the event's kick chance
         total += KICK_CHANCE_OF_EVENT_CARD[self.event]
-        return total
+        return rt.bounded(total)
 
     # --- S-7 Punt ---
 
     # S-7: when the ball is punted
     def ball_is_punted(self, first_die: int, second_die: int) -> None:
-        length = (
-            PUNT_BASE
-            + first_die
+        length = rt.bounded(
+            rt.bounded(PUNT_BASE + first_die)
             + rt.need(
                 EXTRA_PUNT_YARDS_OF_SECOND_DIE.get(second_die),
                 "the extra punt yards of the second die"
@@ -1386,17 +1380,15 @@ class Footee(rt.Machine):
                 False
             ),
         )
-        if self.desk.narrating:
-            self.desk.announce(
-                "S-7",
-                rt.short(f"{self.time()} {self.franchise_of[self.offense]}, {self.drive_status()}: a punt of {length} yards.")
-            )
-        if self.spot + length >= FIELD_LENGTH:
-            if self.desk.narrating:
-                self.desk.announce("S-7", "Touchback.")
+        self.desk.announce(
+            "S-7",
+            f"{self.time()} {self.franchise_of[self.offense]}, {self.drive_status()}: a punt of {length} yards."
+        )
+        if rt.bounded(self.spot + length) >= FIELD_LENGTH:
+            self.desk.announce("S-7", "Touchback.")
             self.lose_ball_at_number(TOUCHBACK_LINE)
         else:
-            self.lose_ball_at_number(mirror_of_number(self.spot + length))
+            self.lose_ball_at_number(mirror_of_number(rt.bounded(self.spot + length)))
         self.run_clock_for_number(PUNT_SECONDS)
 
     # S-7: input the ball is punted
@@ -1493,12 +1485,22 @@ class Footee(rt.Machine):
     def draw_dice_are_rolled(
         self, random: rt.Random
     ) -> tuple[int | None, int | None, int | None, int | None, int, int | None] | None:
-        wr_die = PIPS[floor(random() * 6)] if "WR" in DICE_OF_PLAY_CARD[self.play] else None
-        te_die = PIPS[floor(random() * 6)] if "TE" in DICE_OF_PLAY_CARD[self.play] else None
-        rb_die = PIPS[floor(random() * 6)] if "RB" in DICE_OF_PLAY_CARD[self.play] else None
-        qb_die = PIPS[floor(random() * 6)] if "QB" in DICE_OF_PLAY_CARD[self.play] else None
+        wr_die: int | None = (
+            PIPS[floor(random() * 6)] if "WR" in DICE_OF_PLAY_CARD[self.play] else None
+        )
+        te_die: int | None = (
+            PIPS[floor(random() * 6)] if "TE" in DICE_OF_PLAY_CARD[self.play] else None
+        )
+        rb_die: int | None = (
+            PIPS[floor(random() * 6)] if "RB" in DICE_OF_PLAY_CARD[self.play] else None
+        )
+        qb_die: int | None = (
+            PIPS[floor(random() * 6)] if "QB" in DICE_OF_PLAY_CARD[self.play] else None
+        )
         cover_die = PIPS[floor(random() * 6)]
-        confirming_die = PIPS[floor(random() * 6)] if cover_die == 1 or rb_die == 1 else None
+        confirming_die: int | None = (
+            PIPS[floor(random() * 6)] if cover_die == 1 or rb_die == 1 else None
+        )
         return (wr_die, te_die, rb_die, qb_die, cover_die, confirming_die)
 
     # --- D-2 The faces ---
@@ -1525,7 +1527,7 @@ class Footee(rt.Machine):
         ):
             claims.append(("T-9", "failure"))
         if claims:
-            return self.agreed("face of a die", (die,), claims)
+            return self.agreed("face of a die", (die,), claims, {})
         if (
             die == "RB"
             and printed_face_of_die_and_number("RB", self.roll_of["RB"]) == "turnover"
@@ -1578,7 +1580,7 @@ class Footee(rt.Machine):
         ):
             claims.append(("P-2", "turnover"))
         if claims:
-            return self.agreed("catch", (), claims)
+            return self.agreed("catch", (), claims, {})
         return self.face_of_die(self.carrier)
 
     # D-3: the carry is the worth of the carrier
@@ -1595,6 +1597,7 @@ class Footee(rt.Machine):
     # D-3: the gain starts at the carry as "{carrier} {the carrier's roll} → {the carry}"
     def gain(self) -> int:
         total = self.carry()
+        _ = self.carry()
         # D-3: adjust the gain for the QB as "QB Boost": add the boost if the printed face of (QB, the…
         if printed_face_of_die_and_number("QB", self.roll_of["QB"]) == "boost":
             total += self.boost()
@@ -1677,7 +1680,7 @@ class Footee(rt.Machine):
         total = max(total, 0 - WORST_RUN)
         # D-5: adjust the gain for limits: keep it at most longest gain
         total = min(total, LONGEST_GAIN)
-        return total
+        return rt.bounded(total)
 
     # D-3: the boost starts at the worth of QB as "QB {the roll of QB} → {the worth of QB}"
     def boost(self) -> int:
@@ -1688,7 +1691,7 @@ class Footee(rt.Machine):
         # C-2: adjust the boost for the cover card: keep it at most 0 if the cover is Spy QB
         if self.cover == "Spy QB":
             total = min(total, 0)
-        return total
+        return rt.bounded(total)
 
     # D-3: the sack yardage starts at the worth of QB as "QB {the roll of QB} → {the worth of QB}"
     def sack_yardage(self) -> int:
@@ -1707,7 +1710,7 @@ class Footee(rt.Machine):
             total = rt.toward_zero(total, 2)
         # D-5: adjust the sack yardage for limits: keep it at least 0 minus worst sack
         total = max(total, 0 - WORST_SACK)
-        return total
+        return rt.bounded(total)
 
     # D-3: the result is
     def result(self) -> Result:
@@ -1733,7 +1736,7 @@ class Footee(rt.Machine):
     # D-3: the story of a number called yards is
     def story_of_number(self, yards: int) -> str:
         if self.outcome == "sack":
-            return rt.short(f"Sacked for a loss of {0 - yards}.")
+            return f"Sacked for a loss of {rt.bounded(0 - yards)}."
         if self.outcome == "turnover" and play_card_is_pass(self.play):
             return "Intercepted!"
         if self.outcome == "turnover":
@@ -1745,8 +1748,8 @@ class Footee(rt.Machine):
         if self.pass_is_incomplete():
             return "Incomplete."
         if self.outcome == "explosive" and yards >= SERIES_YARDS:
-            return rt.short(f"{self.carrier} breaks loose for {yards} yard{rt.ending(yards)}!")
-        return rt.short(f"{self.carrier} for {yards} yard{rt.ending(yards)}.")
+            return f"{self.carrier} breaks loose for {yards} yard{rt.ending(yards)}!"
+        return f"{self.carrier} for {yards} yard{rt.ending(yards)}."
 
     # D-3: to resolve the play
     def resolve_play(self) -> None:
@@ -1765,11 +1768,12 @@ class Footee(rt.Machine):
 
     # D-3: to settle the play at a number called rolled yards
     def settle_play_at_number(self, rolled_yards: int) -> None:
-        yards = min(max(rolled_yards, 0 - self.spot), FIELD_LENGTH - self.spot)
-        line = self.spot + yards
+        yards = min(
+            max(rolled_yards, rt.bounded(0 - self.spot)), rt.bounded(FIELD_LENGTH - self.spot)
+        )
+        line = rt.bounded(self.spot + yards)
         verdict = self.result()
-        if self.desk.narrating:
-            self.desk.announce("D-3", rt.short(f"    {self.story_of_number(yards)}"))
+        self.desk.announce("D-3", f"    {self.story_of_number(yards)}")
         if self.game_is_converting:
             self.settle_conversion_at_number(yards)
         else:
@@ -1797,14 +1801,10 @@ class Footee(rt.Machine):
                 ),
             )
             if line == FIELD_LENGTH:
-                if self.desk.narrating:
-                    self.desk.announce(
-                        "D-3", rt.short(f"Touchdown, {self.franchise_of[self.offense]}!")
-                    )
+                self.desk.announce("D-3", f"Touchdown, {self.franchise_of[self.offense]}!")
                 self.phase = "try"
             elif line == 0:
-                if self.desk.narrating:
-                    self.desk.announce("D-3", "Safety!")
+                self.desk.announce("D-3", "Safety!")
                 self.lose_ball_at_number(FREE_KICK_LINE)
             elif verdict == "turnover":
                 self.lose_ball_at_number(mirror_of_number(self.spot))
@@ -1832,7 +1832,7 @@ class Footee(rt.Machine):
             total += EXTRA_FACES_OF_EVENT_CARD[self.event]
         # D-4: adjust the success faces for limits: keep it at most most success faces
         total = min(total, MOST_SUCCESS_FACES)
-        return total
+        return rt.bounded(total)
 
     # D-4: the turnover weight starts at base turnover weight
     def turnover_weight(self) -> int:
@@ -1845,7 +1845,7 @@ class Footee(rt.Machine):
         # E-2: adjust the turnover weight for the event as "{event}": add the event's extra weight if t…
         if not self.tempo_is_on:
             total += EXTRA_WEIGHT_OF_EVENT_CARD[self.event]
-        return total
+        return rt.bounded(total)
 
     # D-4: the defense is stripping if the cover roll is 1 and the confirming roll is at most the t…
     def defense_is_stripping(self) -> bool:
@@ -1874,11 +1874,10 @@ class Footee(rt.Machine):
         self.deck = rt.removed(self.deck, event_card)
         if not self.deck:
             self.deck = self.full_deck()
-        if self.desk.narrating:
-            self.desk.announce(
-                "E-1",
-                rt.short(f"The {self.franchise_of[self.offense]} have the ball. Event: {self.event}. {WORDING_OF_EVENT_CARD[self.event]}")
-            )
+        self.desk.announce(
+            "E-1",
+            f"The {self.franchise_of[self.offense]} have the ball. Event: {self.event}. {WORDING_OF_EVENT_CARD[self.event]}"
+        )
         self.phase = "huddle"
 
     # E-1: input an event is drawn
@@ -1911,11 +1910,10 @@ class Footee(rt.Machine):
         self.field_franchise_for_side(home_team, "home")
         self.field_franchise_for_side(away_team, "away")
         self.deck = self.full_deck()
-        if self.desk.narrating:
-            self.desk.announce(
-                "F-1",
-                rt.short("".join((home_team, " (", self.archetype_of["home"], ") host ", away_team, " (", self.archetype_of["away"], ").")))
-            )
+        self.desk.announce(
+            "F-1",
+            "".join((home_team, " (", self.archetype_of["home"], ") host ", away_team, " (", self.archetype_of["away"], ")."))
+        )
         self.phase = "toss"
 
     # F-1: input the teams take the field
@@ -1928,14 +1926,8 @@ class Footee(rt.Machine):
     ) -> tuple[Franchise, ...]:
         return FRANCHISES
 
-    # F-1: input the teams take the field
-    def draw_teams_take_field(self, random: rt.Random) -> tuple[Franchise, Franchise] | None:
-        home_team = FRANCHISES[floor(random() * 8)]
-        away_team = FRANCHISES[floor(random() * 8)]
-        return (home_team, away_team)
-
     # F-1: generator for the teams take the field
-    def advise_teams_take_field(self, random: rt.Random) -> tuple[Franchise, Franchise] | None:
+    def generator_teams_take_field(self, random: rt.Random) -> tuple[Franchise, Franchise] | None:
         home_team = FRANCHISES[floor(random() * 8)]
         return (home_team, rt.pick(random, rt.without(FRANCHISES, (home_team,))))
 
@@ -1971,14 +1963,13 @@ class Footee(rt.Machine):
         return self.offense
 
     # T-1: input the offense weighs a reroll
-    def draw_offense_weighs_reroll(self, random: rt.Random) -> tuple[bool] | None:
+    def draw_random_offense_weighs_reroll(self, random: rt.Random) -> tuple[bool] | None:
         reroll = (False, True)[floor(random() * 2)]
         return (reroll,)
 
     # T-1: when the QB die is rolled again
     def qb_die_is_rolled_again(self, qb_die: int) -> None:
-        if self.desk.narrating:
-            self.desk.announce("T-1", rt.short(f"    Elite QB rolls again: {qb_die}."))
+        self.desk.announce("T-1", f"    Elite QB rolls again: {qb_die}.")
         self.roll_of["QB"] = qb_die
         self.resolve_play()
 
@@ -2013,8 +2004,7 @@ class Footee(rt.Machine):
     def defense_calls_after_reveal(self, cover_card: CoverCard) -> None:
         if self.tempo_is_on:
             self.tempo_is_ready = False
-            if self.desk.narrating:
-                self.desk.announce("T-13", rt.short(f"    Tempo: {self.event} is ignored."))
+            self.desk.announce("T-13", f"    Tempo: {self.event} is ignored.")
 
     # --- O-1 Overtime ---
 
@@ -2045,7 +2035,7 @@ class Footee(rt.Machine):
 
     # H-1: the game is late if the quarter is 4 and the clock is at most late minutes times 60
     def game_is_late(self) -> bool:
-        return self.quarter == 4 and self.clock <= rt.bounded(LATE_MINUTES * 60)
+        return self.quarter == 4 and self.clock <= LATE_MINUTES * 60
 
     # H-1: the situation is
     def situation(self) -> Situation:
@@ -2090,7 +2080,7 @@ class Footee(rt.Machine):
         return "two" if self.quarter >= 4 and self.lead() in TWO_POINT_MARGINS else "kick"
 
     # H-4: strategy for the offense picks a try
-    def advise_offense_picks_try(self, random: rt.Random) -> tuple[Conversion] | None:
+    def strategy_offense_picks_try(self, random: rt.Random) -> tuple[Conversion] | None:
         return (self.advised_try(),)
 
     # --- H-5 The weather ---
@@ -2113,7 +2103,7 @@ class Footee(rt.Machine):
         return self.down == 3 and self.event_is_unkind()
 
     # H-6: strategy for the offense calls
-    def advise_offense_calls(
+    def strategy_offense_calls(
         self, random: rt.Random
     ) -> tuple[Plan, PlayCard | None, bool | None] | None:
         plan = self.advised_plan()
@@ -2126,7 +2116,7 @@ class Footee(rt.Machine):
         return ("go", call, self.tempo_is_advised() if self.tempo_is_ready else None)
 
     # H-6: strategy for the offense weighs a reroll
-    def advise_offense_weighs_reroll(self, random: rt.Random) -> tuple[bool] | None:
+    def strategy_offense_weighs_reroll(self, random: rt.Random) -> tuple[bool] | None:
         return (printed_face_of_die_and_number("QB", self.roll_of["QB"]) == "sack",)
 
     # --- H-7 Reading the offense ---
@@ -2147,7 +2137,7 @@ class Footee(rt.Machine):
         self.last_call_of[self.offense] = self.play
 
     # H-7: strategy for the defense calls
-    def advise_defense_calls(self, random: rt.Random) -> tuple[CoverCard] | None:
+    def strategy_defense_calls(self, random: rt.Random) -> tuple[CoverCard] | None:
         if self.read() is not None:
             return (rt.need(self.read(), "the read"),)
         archetype = self.archetype_of[self.defense]
@@ -2171,19 +2161,23 @@ class Footee(rt.Machine):
 
     # M-1: the yardage of (a side, a sort) is the sum of the yards of (the plays of the side whose…
     def yardage_of_side_and_sort(self, side: Side, sort: Sort) -> int:
-        return sum(
-            tuple(
-                [
-                    rt.need(number, "the yards of (the plays of the side whose sort is the sort)")
-                    for number in tuple(
-                        [
-                            snap.yards
-                            for snap in tuple(
-                                [snap for snap in self.plays_of_side(side) if snap.sort == sort]
-                            )
-                        ]
-                    )
-                ]
+        return rt.bounded(
+            sum(
+                tuple(
+                    [
+                        rt.need(
+                            number, "the yards of (the plays of the side whose sort is the sort)"
+                        )
+                        for number in tuple(
+                            [
+                                snap.yards
+                                for snap in tuple(
+                                    [snap for snap in self.plays_of_side(side) if snap.sort == sort]
+                                )
+                            ]
+                        )
+                    ]
+                )
             )
         )
 
@@ -2202,7 +2196,7 @@ class Footee(rt.Machine):
         return "lost"
 
     # M-1: report plays "Plays"
-    def report_plays(self) -> Iterator[tuple[object, ...]]:
+    def report_plays(self) -> Iterator[rt.Values]:
         for snap in self.snaps:
             yield (
                 snap.quarter, snap.clock, snap.offense, snap.sort, snap.down, snap.distance,
@@ -2211,7 +2205,7 @@ class Footee(rt.Machine):
             )
 
     # M-1: report result "Result"
-    def report_result(self) -> Iterator[tuple[object, ...]]:
+    def report_result(self) -> Iterator[rt.Values]:
         if self.phase == "the end":
             yield (
                 self.score_of["home"],
@@ -2221,7 +2215,7 @@ class Footee(rt.Machine):
             )
 
     # M-1: report box "Box score", for compensation
-    def report_box(self) -> Iterator[tuple[object, ...]]:
+    def report_box(self) -> Iterator[rt.Values]:
         if self.phase != "line-up":
             for side in SIDES:
                 yield (
@@ -2243,56 +2237,54 @@ class Footee(rt.Machine):
         return side == self.offense and self.phase != "the end" and self.phase != "toss"
 
     # M-2: report score "Score"
-    def report_score(self) -> Iterator[tuple[object, ...]]:
+    def report_score(self) -> Iterator[rt.Values]:
         if self.phase != "line-up":
             for side in SIDES:
                 yield (
-                    rt.short(f"{self.franchise_of[side]} ({side})"),
+                    f"{self.franchise_of[side]} ({side})",
                     self.score_of[side],
                     self.side_is_in_possession(side)
                 )
 
     # M-2: report field "Field"
-    def report_field(self) -> Iterator[tuple[object, ...]]:
+    def report_field(self) -> Iterator[rt.Values]:
         yield (
             self.franchise_of[self.offense],
             self.franchise_of[self.defense],
             self.spot,
-            self.spot + self.distance,
+            rt.bounded(self.spot + self.distance),
             FIELD_LENGTH,
-            rt.short(f"{self.time()}  {self.drive_status()}")
+            f"{self.time()}  {self.drive_status()}"
         )
 
     # M-2: report event "Event"
-    def report_event(self) -> Iterator[tuple[object, ...]]:
-        yield (rt.short(f"{self.event}: {WORDING_OF_EVENT_CARD[self.event]}"),)
+    def report_event(self) -> Iterator[rt.Values]:
+        yield (f"{self.event}: {WORDING_OF_EVENT_CARD[self.event]}",)
 
     # M-2: report dice "Dice"
-    def report_dice(self) -> Iterator[tuple[object, ...]]:
+    def report_dice(self) -> Iterator[rt.Values]:
         for die in tuple([die for die in DICE if self.roll_of[die] != 0]):
             yield (die, self.roll_of[die], self.face_of_die(die), self.worth_of_die(die))
 
     # M-2: report traits "Traits"
-    def report_traits(self) -> Iterator[tuple[object, ...]]:
+    def report_traits(self) -> Iterator[rt.Values]:
         if self.phase != "line-up":
             for side in SIDES:
                 yield (self.franchise_of[side], self.archetype_of[side], self.traits_of[side])
 
     # M-2: report final "Final"
-    def report_final(self) -> Iterator[tuple[object, ...]]:
+    def report_final(self) -> Iterator[rt.Values]:
         if self.phase == "the end":
             yield (
-                rt.short(
-                    "".join(
-                        (
-                            self.franchise_of["home"],
-                            " ",
-                            rt.show(self.score_of["home"]),
-                            ", ",
-                            self.franchise_of["away"],
-                            " ",
-                            rt.show(self.score_of["away"])
-                        )
+                "".join(
+                    (
+                        self.franchise_of["home"],
+                        " ",
+                        rt.show(self.score_of["home"]),
+                        ", ",
+                        self.franchise_of["away"],
+                        " ",
+                        rt.show(self.score_of["away"])
                     )
                 ),
             )
@@ -2315,23 +2307,25 @@ class Footee(rt.Machine):
         return self.finish_of_side(side) == "won"
 
     # M-3: generator "pinned back" for the kick is returned
-    def advise_pinned_back_kick_is_returned(self, random: rt.Random) -> tuple[int, int] | None:
+    def generator_pinned_back_kick_is_returned(self, random: rt.Random) -> tuple[int, int] | None:
         return (1, 1)
 
     # M-3: generator "close finishes" for the extra point is kicked
-    def advise_close_finishes_extra_point_is_kicked(self, random: rt.Random) -> tuple[int] | None:
+    def generator_close_finishes_extra_point_is_kicked(
+        self, random: rt.Random
+    ) -> tuple[int] | None:
         return (1,)
 
     # M-3: generator "pinned back" for the field goal is kicked
-    def advise_pinned_back_field_goal_is_kicked(self, random: rt.Random) -> tuple[int] | None:
+    def generator_pinned_back_field_goal_is_kicked(self, random: rt.Random) -> tuple[int] | None:
         return (100,)
 
     # M-3: generator "pinned back" for the ball is punted
-    def advise_pinned_back_ball_is_punted(self, random: rt.Random) -> tuple[int, int] | None:
+    def generator_pinned_back_ball_is_punted(self, random: rt.Random) -> tuple[int, int] | None:
         return (6, 6)
 
     # M-3: generator "close finishes" for the dice are rolled
-    def advise_close_finishes_dice_are_rolled(
+    def generator_close_finishes_dice_are_rolled(
         self, random: rt.Random
     ) -> tuple[int | None, int | None, int | None, int | None, int, int | None] | None:
         pip = 1 if self.lead() > 0 else 6 if self.lead() < 0 else 4
@@ -2345,41 +2339,41 @@ class Footee(rt.Machine):
         )
 
     # M-3: statistic "points a game": home's score plus away's score
-    def statistic_points_game(self) -> Iterator[tuple[object, ...]]:
-        yield (None, self.score_of["home"] + self.score_of["away"])
+    def statistic_points_game(self) -> Iterator[rt.Values]:
+        yield (None, rt.bounded(self.score_of["home"] + self.score_of["away"]))
 
     # M-3: statistic "scrimmage plays a game": the number of the scrimmage plays
-    def statistic_scrimmage_plays_game(self) -> Iterator[tuple[object, ...]]:
+    def statistic_scrimmage_plays_game(self) -> Iterator[rt.Values]:
         yield (None, len(self.scrimmage_plays()))
 
     # M-3: statistic "gains of 3 to 13 yards": the yards is at least 3 and the yards is at most 13…
-    def statistic_gains_of_3_to_13_yards(self) -> Iterator[tuple[object, ...]]:
+    def statistic_gains_of_3_to_13_yards(self) -> Iterator[rt.Values]:
         yield (
             None,
             tuple([rt.need(yards, "the yards") >= 3 and rt.need(yards, "the yards") <= 13 for yards in self.gains()])
         )
 
     # M-3: statistic "explosive result": the yards of (the snaps that are explosive)
-    def statistic_explosive_result(self) -> Iterator[tuple[object, ...]]:
+    def statistic_explosive_result(self) -> Iterator[rt.Values]:
         yield (
             None,
             tuple([snap.yards for snap in tuple([snap for snap in self.snaps if snap.explosive])])
         )
 
     # M-3: statistic "turnovers a game": the number of the snaps whose result is turnover
-    def statistic_turnovers_game(self) -> Iterator[tuple[object, ...]]:
+    def statistic_turnovers_game(self) -> Iterator[rt.Values]:
         yield (None, len(tuple([snap for snap in self.snaps if snap.result == "turnover"])))
 
     # M-3: statistic "goes to overtime": the game is extended
-    def statistic_goes_to_overtime(self) -> Iterator[tuple[object, ...]]:
+    def statistic_goes_to_overtime(self) -> Iterator[rt.Values]:
         yield (None, self.game_is_extended())
 
     # M-3: statistic "ends in a tie": home's score is away's score
-    def statistic_ends_in_tie(self) -> Iterator[tuple[object, ...]]:
+    def statistic_ends_in_tie(self) -> Iterator[rt.Values]:
         yield (None, self.score_of["home"] == self.score_of["away"])
 
     # M-3: statistic "wins a decided game" for each side: the side is victorious if home's score is…
-    def statistic_wins_decided_game(self) -> Iterator[tuple[object, ...]]:
+    def statistic_wins_decided_game(self) -> Iterator[rt.Values]:
         for side in SIDES:
             yield (
                 side,
@@ -2387,7 +2381,7 @@ class Footee(rt.Machine):
             )
 
     # M-3: statistic "wins against other archetypes" for each archetype: the side is victorious for…
-    def statistic_wins_against_other_archetypes(self) -> Iterator[tuple[object, ...]]:
+    def statistic_wins_against_other_archetypes(self) -> Iterator[rt.Values]:
         for archetype in ARCHETYPES:
             yield (
                 archetype,
@@ -2408,7 +2402,9 @@ class Footee(rt.Machine):
                 rt.Parameter("first die", options=first_die_options_when_kick_is_returned),
                 rt.Parameter("second die", options=second_die_options_when_kick_is_returned)
             ),
-            advice={"": draw_kick_is_returned, "pinned back": advise_pinned_back_kick_is_returned}
+            advice={
+                "": draw_kick_is_returned, "pinned back": generator_pinned_back_kick_is_returned
+            }
         ),
         "the offense calls": rt.Input(
             offense_calls,
@@ -2427,14 +2423,14 @@ class Footee(rt.Machine):
                 )
             ),
             chooser=chooser_when_offense_calls,
-            advice={"": advise_offense_calls, "random": draw_offense_calls}
+            advice={"": strategy_offense_calls, "random": draw_random_offense_calls}
         ),
         "the defense calls": rt.Input(
             defense_calls,
             ("coverage",),
             parameters=(rt.Parameter("cover card", options=cover_card_options_when_defense_calls),),
             chooser=chooser_when_defense_calls,
-            advice={"": advise_defense_calls, "random": draw_defense_calls}
+            advice={"": strategy_defense_calls, "random": draw_random_defense_calls}
         ),
         "the offense picks a try": rt.Input(
             offense_picks_try,
@@ -2443,7 +2439,7 @@ class Footee(rt.Machine):
                 rt.Parameter("conversion", options=conversion_options_when_offense_picks_try),
             ),
             chooser=chooser_when_offense_picks_try,
-            advice={"": advise_offense_picks_try, "random": draw_offense_picks_try}
+            advice={"": strategy_offense_picks_try, "random": draw_random_offense_picks_try}
         ),
         "the extra point is kicked": rt.Input(
             extra_point_is_kicked,
@@ -2451,7 +2447,7 @@ class Footee(rt.Machine):
             parameters=(rt.Parameter("roll", options=roll_options_when_extra_point_is_kicked),),
             advice={
                 "": draw_extra_point_is_kicked,
-                "close finishes": advise_close_finishes_extra_point_is_kicked
+                "close finishes": generator_close_finishes_extra_point_is_kicked
             }
         ),
         "the field goal is kicked": rt.Input(
@@ -2460,7 +2456,7 @@ class Footee(rt.Machine):
             parameters=(rt.Parameter("roll", options=roll_options_when_field_goal_is_kicked),),
             advice={
                 "": draw_field_goal_is_kicked,
-                "pinned back": advise_pinned_back_field_goal_is_kicked
+                "pinned back": generator_pinned_back_field_goal_is_kicked
             }
         ),
         "the ball is punted": rt.Input(
@@ -2470,7 +2466,7 @@ class Footee(rt.Machine):
                 rt.Parameter("first die", options=first_die_options_when_ball_is_punted),
                 rt.Parameter("second die", options=second_die_options_when_ball_is_punted)
             ),
-            advice={"": draw_ball_is_punted, "pinned back": advise_pinned_back_ball_is_punted}
+            advice={"": draw_ball_is_punted, "pinned back": generator_pinned_back_ball_is_punted}
         ),
         "the dice are rolled": rt.Input(
             dice_are_rolled,
@@ -2504,7 +2500,7 @@ class Footee(rt.Machine):
                 )
             ),
             advice={
-                "": draw_dice_are_rolled, "close finishes": advise_close_finishes_dice_are_rolled
+                "": draw_dice_are_rolled, "close finishes": generator_close_finishes_dice_are_rolled
             }
         ),
         "an event is drawn": rt.Input(
@@ -2522,14 +2518,14 @@ class Footee(rt.Machine):
                 rt.Parameter("home team", options=home_team_options_when_teams_take_field),
                 rt.Parameter("away team", options=away_team_options_when_teams_take_field)
             ),
-            advice={"": advise_teams_take_field}
+            advice={"": generator_teams_take_field}
         ),
         "the offense weighs a reroll": rt.Input(
             offense_weighs_reroll,
             ("reroll",),
             parameters=(rt.Parameter("reroll", options=reroll_options_when_offense_weighs_reroll),),
             chooser=chooser_when_offense_weighs_reroll,
-            advice={"": advise_offense_weighs_reroll, "random": draw_offense_weighs_reroll}
+            advice={"": strategy_offense_weighs_reroll, "random": draw_random_offense_weighs_reroll}
         ),
         "the QB die is rolled again": rt.Input(
             qb_die_is_rolled_again,

@@ -617,22 +617,6 @@ def listing_of_card(card: Card) -> PrintedPosition | None:
     return rt.first(card.positions)
 
 
-# I-L: the billing of a card is
-def billing_of_card(card: Card) -> str:
-    if card.playerless:
-        return "a card with no player"
-    if not card.players:
-        return "an unnamed player"
-    return rt.short(f"{rt.show(card.players)}")
-
-
-# I-L: the caption of a card is
-def caption_of_card(card: Card) -> str:
-    if club_of_card(card) is None:
-        return billing_of_card(card)
-    return rt.short(f"{billing_of_card(card)} ({rt.show(club_of_card(card))})")
-
-
 # II-A: the members of a division are the teams whose division is the division
 @functools.lru_cache(maxsize=4096)
 def members_of_division(division: Division) -> tuple[Team, ...]:
@@ -655,7 +639,10 @@ def upper_neighbour_of_pocket(pocket: Pocket) -> Pocket | None:
     if pocket == rt.last(POCKETS):
         return rt.first(POCKETS)
     return rt.item(
-        rt.need(rt.place_of(pocket, POCKETS), "the place of (the pocket, the pockets)") + 1, POCKETS
+        rt.bounded(
+            rt.need(rt.place_of(pocket, POCKETS), "the place of (the pocket, the pockets)") + 1
+        ),
+        POCKETS
     )
 
 
@@ -665,13 +652,16 @@ def lower_neighbour_of_pocket(pocket: Pocket) -> Pocket | None:
     if pocket == rt.first(POCKETS):
         return rt.last(POCKETS)
     return rt.item(
-        rt.need(rt.place_of(pocket, POCKETS), "the place of (the pocket, the pockets)") - 1, POCKETS
+        rt.bounded(
+            rt.need(rt.place_of(pocket, POCKETS), "the place of (the pocket, the pockets)") - 1
+        ),
+        POCKETS
     )
 
 
 # II-S: the likeness of a card is the plain spelling of the card's player
 def likeness_of_card(card: Card) -> str | None:
-    return rt.maybe(player_of_card(card), rt.plain)
+    return rt.maybe(player_of_card(card), lambda text: rt.plain(text))
 
 
 # M-1: the absence of (a list of texts called names, a list of printed positions called listed…
@@ -825,10 +815,9 @@ class League(rt.Machine):
     def wheel_is_spun_for_pack(self, pack: int, pocket: Pocket) -> None:
         slot = Slot(self.next_spin(), pocket)
         self.spun_slot_of[pack] = slot
-        if self.desk.narrating:
-            self.desk.announce(
-                "I-B", rt.short(f"{self.next_spin()} lands on {pocket}: {self.pick_of_slot(slot)}.")
-            )
+        self.desk.announce(
+            "I-B", rt.short(f"{self.next_spin()} lands on {pocket}: {self.pick_of_slot(slot)}.")
+        )
 
     # I-B: input the wheel is spun for a pack
     def can_wheel_is_spun_for_pack(self) -> bool:
@@ -862,7 +851,7 @@ class League(rt.Machine):
             if division is not None and self.is_closed[division]:
                 raise rt.Refusal(
                     "I-F",
-                    rt.short(f"This card is for the {rt.show(division)}, which has finished its regular season.")
+                    f"This card is for the {rt.show(division)}, which has finished its regular season."
                 )
             self.stack_of[rt.need(division, "the division")] += (card,)
 
@@ -870,7 +859,7 @@ class League(rt.Machine):
 
     # I-G: the next pack is the packs finished plus 1
     def next_pack(self) -> int:
-        return self.packs_finished + 1
+        return rt.bounded(self.packs_finished + 1)
 
     # I-G: the pack is open if the pack size is more than 0
     def pack_is_open(self) -> bool:
@@ -878,14 +867,14 @@ class League(rt.Machine):
 
     # I-G: event a team hits
     def team_hits(self, team: Team, card: Card) -> None:
-        began_in = self.phase
-        if began_in in ("playoffs",):
+        opening_phase = self.phase
+        if opening_phase in ("playoffs",):
             self.team_hits_at_scoring(team, card)
-        if began_in in ("playoffs",):
+        if opening_phase in ("playoffs",):
             self.team_hits_at_revival(team, card)
-        if began_in in ("throne pack",):
-            self.team_hits_at_revival_2(team, card)
-        if began_in in ("playoffs",):
+        if opening_phase in ("throne pack",):
+            self.team_hits_at_revival_3(team, card)
+        if opening_phase in ("playoffs",):
             self.team_hits_at_sudden_death(team, card)
 
     # I-G: when a card is pulled
@@ -902,18 +891,18 @@ class League(rt.Machine):
 
     # I-G: input the pack ends
     def pack_ends(self) -> None:
-        began_in = self.phase
-        if began_in in ("playoffs",):
+        opening_phase = self.phase
+        if opening_phase in ("playoffs",):
             self.pack_ends_before_counting()
-        if began_in in ("playoffs",):
+        if opening_phase in ("playoffs",):
             self.pack_ends_at_counting()
         self.pack_ends_at_clearing()
-        if began_in in ("playoffs",):
+        if opening_phase in ("playoffs",):
             self.pack_ends_at_deciding()
-        if began_in in ("playoffs",):
+        if opening_phase in ("playoffs",):
             self.pack_ends_at_advancing()
-        if began_in in ("throne pack",):
-            self.pack_ends_at_advancing_2()
+        if opening_phase in ("throne pack",):
+            self.pack_ends_at_advancing_6()
 
     # I-G: input the pack ends
     def can_pack_ends(self) -> bool:
@@ -961,7 +950,7 @@ class League(rt.Machine):
                 f"the post office is closed on {rt.show(due_day_of_date(date))} for {rt.show(self.closure_of_date(due_day_of_date(date)))}"
             )
         if due_day_of_date(date) != rt.days_after(date, 1):
-            return rt.short(f"a {rt.weekday(date)} game ships on Monday")
+            return f"a {rt.weekday(date)} game ships on Monday"
         return "cards ship the day after the game"
 
     # I-I: when the game is dated
@@ -983,10 +972,10 @@ class League(rt.Machine):
             (card,),
             "I-J",
             rt.short(
-                f"No team is known to have drafted {caption_of_card(card)}. Which team receives the card?"
+                f"No team is known to have drafted {self.caption_of_card(card)}. Which team receives the card?"
             ),
             TEAMS,
-            (("the card's caption", caption_of_card(card)),)
+            (("the card's caption", self.caption_of_card(card)),)
         )
         return cast("Team", self.ruling(_question))
 
@@ -997,7 +986,8 @@ class League(rt.Machine):
     # I-J, as amended in 1.4: the heir of a card is item (the card's junk turn) of (the emptiest te…
     def heir_of_card(self, card: Card) -> Team:
         return rt.item(
-            self.junk_turn_of_card(card), tuple(sorted(self.emptiest_teams(), key=rt.plain))
+            self.junk_turn_of_card(card),
+            tuple(sorted(self.emptiest_teams(), key=lambda team: rt.plain(team)))
         )
 
     # I-J: a card is received if the receiver of the card exists
@@ -1006,9 +996,12 @@ class League(rt.Machine):
 
     # I-J, as amended in 1.4: the junk turn of a card is
     def junk_turn_of_card(self, card: Card) -> int:
-        return (
-            (
-                rt.need(rt.place_of(card, self.junk_pile), "the place of (the card, the junk pile)")
+        return rt.bounded(
+            rt.bounded(
+                rt.need(
+                    rt.place_of(card, self.metered(self.junk_pile, 1)),
+                    "the place of (the card, the junk pile)"
+                )
                 - 1
             ) % rt.divisor(len(self.emptiest_teams()))
             + 1
@@ -1028,14 +1021,13 @@ class League(rt.Machine):
 
     # I-J: when the junk is given out
     def junk_is_given_out(self) -> None:
-        for card in rt.paced(self.junk_pile):
+        for card in self.metered(self.junk_pile, 211):
             self.receiver_of[card] = self.heir_of_card(card)
         if bool(self.junk_pile):
-            if self.desk.narrating:
-                self.desk.announce(
-                    "I-J",
-                    rt.short(f"The Junk Pile goes to the {rt.show(rt.distinct(tuple([self.receiver_of.get(card) for card in self.junk_pile])))}.")
-                )
+            self.desk.announce(
+                "I-J",
+                rt.short(f"The Junk Pile goes to the {rt.show(rt.distinct(tuple([self.receiver_of.get(card) for card in self.junk_pile])))}.")
+            )
         self.phase = rt.GAME_OVER
 
     # I-J: input the junk is given out
@@ -1070,13 +1062,28 @@ class League(rt.Machine):
         )
         return cast("Team", self.ruling(_question))
 
+    # --- I-L Cards with several players ---
+
+    # I-L: the billing of a card is
+    def billing_of_card(self, card: Card) -> str:
+        if card.playerless:
+            return "a card with no player"
+        if not card.players:
+            return "an unnamed player"
+        return rt.short(f"{rt.show(self.metered(card.players, 1))}")
+
+    # I-L: the caption of a card is
+    def caption_of_card(self, card: Card) -> str:
+        if club_of_card(card) is None:
+            return self.billing_of_card(card)
+        return rt.short(f"{self.billing_of_card(card)} ({rt.show(club_of_card(card))})")
+
     # --- II-A Order of play ---
 
     # II-A: when a division is opened
     def division_is_opened(self, division: Division) -> None:
         self.open_division = division
-        if self.desk.narrating:
-            self.desk.announce("II-A", rt.short(f"The {division} is up."))
+        self.desk.announce("II-A", f"The {division} is up.")
 
     # II-A: input a division is opened
     def can_division_is_opened(self) -> bool:
@@ -1099,10 +1106,10 @@ class League(rt.Machine):
     def call_of_card(self, card: Card) -> str:
         if not card_is_signed(card):
             return rt.short(
-                f"{rt.show(self.receiver_of.get(card))}, {billing_of_card(card)}, {rt.show(listing_of_card(card))}."
+                f"{rt.show(self.receiver_of.get(card))}, {self.billing_of_card(card)}, {rt.show(listing_of_card(card))}."
             )
         return rt.short(
-            f"{rt.show(self.receiver_of.get(card))}, {billing_of_card(card)}, {rt.show(listing_of_card(card))}, with {card.autographs} autograph{rt.ending(card.autographs)}!"
+            f"{rt.show(self.receiver_of.get(card))}, {self.billing_of_card(card)}, {rt.show(listing_of_card(card))}, with {card.autographs} autograph{rt.ending(card.autographs)}!"
         )
 
     # II-D: event a card is placed
@@ -1118,16 +1125,16 @@ class League(rt.Machine):
     # II-D: when the next card is played
     def next_card_is_played(self) -> None:
         card: Card | None = rt.maybe(
-            None if self.open_division is None else self.stack_of[self.open_division], rt.first
+            None if self.open_division is None else self.stack_of[self.open_division],
+            lambda card: rt.first(card)
         )
         _stack_of_key = rt.need(self.open_division, "the open division")
         self.stack_of[_stack_of_key] = rt.removed(
             self.stack_of[_stack_of_key], rt.need(card, "the card")
         )
-        if self.desk.narrating:
-            self.desk.announce(
-                "II-D", rt.short(f"{rt.show(None if card is None else self.call_of_card(card))}")
-            )
+        self.desk.announce(
+            "II-D", rt.short(f"{rt.show(None if card is None else self.call_of_card(card))}")
+        )
         self.card_is_placed(
             rt.need(card, "the card"),
             rt.need(
@@ -1165,10 +1172,12 @@ class League(rt.Machine):
         if self.common_position_of_list_of_teams(rivals_of_team(team)) is None:
             return ()
         if all(self.team_is_wild(team_2) for team_2 in rivals_of_team(team)):
-            return rt.without(POSITIONS, self.prizes_given_of[DIVISION_OF_TEAM[team]])
+            return rt.without(
+                POSITIONS, self.metered(self.prizes_given_of[DIVISION_OF_TEAM[team]], 1)
+            )
         return rt.without(
             (self.common_position_of_list_of_teams(rivals_of_team(team)),),
-            self.prizes_given_of[DIVISION_OF_TEAM[team]]
+            self.metered(self.prizes_given_of[DIVISION_OF_TEAM[team]], 1)
         )
 
     # II-F: the prompt of a team is
@@ -1192,11 +1201,10 @@ class League(rt.Machine):
     def qualify_team(self, team: Team) -> None:
         self.is_qualified[team] = True
         self.is_alive[team] = True
-        if self.desk.narrating:
-            self.desk.announce(
-                "II-G",
-                rt.short(f"The {team} qualify with {self.score_of[team]} point{rt.ending(self.score_of[team])}.")
-            )
+        self.desk.announce(
+            "II-G",
+            f"The {team} qualify with {self.score_of[team]} point{rt.ending(self.score_of[team])}."
+        )
 
     # II-G: when the division is closed
     def division_is_closed(self) -> None:
@@ -1329,7 +1337,7 @@ class League(rt.Machine):
             "value of a card",
             (card,),
             "II-I",
-            rt.short(f"What is a card with {card.autographs} autographs worth?"),
+            f"What is a card with {card.autographs} autographs worth?",
             None,
             (("the card's autographs", card.autographs),)
         )
@@ -1337,7 +1345,7 @@ class League(rt.Machine):
 
     # II-I: when a card is placed at stage scoring
     def card_is_placed_at_scoring(self, card: Card, team: Team) -> None:
-        self.score_of[team] += self.value_of_card(card)
+        self.score_of[team] += rt.bounded(self.value_of_card(card))
 
     # --- II-K Winning a prize card ---
 
@@ -1355,19 +1363,31 @@ class League(rt.Machine):
     # II-K: the showings of a list of teams called group are
     def showings_of_list_of_teams(self, group: tuple[Team, ...]) -> tuple[Position | None, ...]:
         return rt.distinct(
-            tuple(
-                [
-                    self.showing_of_team(team)
-                    for team in tuple([team for team in group if not self.team_is_wild(team)])
-                ]
+            self.metered(
+                tuple(
+                    [
+                        self.showing_of_team(team)
+                        for team in self.metered(
+                            tuple(
+                                [
+                                    team
+                                    for team in self.metered(group, 18)
+                                    if not self.team_is_wild(team)
+                                ]
+                            ),
+                            13
+                        )
+                    ]
+                ),
+                1
             )
         )
 
     # II-K: the common position of a list of teams called group is
     def common_position_of_list_of_teams(self, group: tuple[Team, ...]) -> Position | None:
-        if any(self.team_is_blocking(team) for team in group):
+        if any(self.team_is_blocking(team) for team in self.metered(group, 34)):
             return None
-        if all(self.team_is_wild(team) for team in group):
+        if all(self.team_is_wild(team) for team in self.metered(group, 17)):
             return ALL_KICKER_POSITION
         if len(self.showings_of_list_of_teams(group)) == 1:
             return rt.first(self.showings_of_list_of_teams(group))
@@ -1389,11 +1409,10 @@ class League(rt.Machine):
             self.prizes_won += (prize,)
             self.prizes_given_of[division] += (rt.need(position, "the position"),)
             self.score_of[team] += PRIZE_POINTS
-            if self.desk.narrating:
-                self.desk.announce(
-                    "II-K",
-                    rt.short(f"Four in a row at {rt.show(position)}! The {team} win the prize card and {PRIZE_POINTS} points.")
-                )
+            self.desk.announce(
+                "II-K",
+                f"Four in a row at {rt.show(position)}! The {team} win the prize card and {PRIZE_POINTS} points."
+            )
             self.prize_is_won(prize)
 
     # II-K: event a prize is won
@@ -1446,10 +1465,7 @@ class League(rt.Machine):
     # II-N: when a prize is won at stage wheel
     def prize_is_won_at_wheel(self, prize: Prize) -> None:
         if prize.source == "spin":
-            if self.desk.narrating:
-                self.desk.announce(
-                    "II-N", rt.short(f"Spin the wheel for the {prize.position} prize card.")
-                )
+            self.desk.announce("II-N", f"Spin the wheel for the {prize.position} prize card.")
 
     # II-N: when the wheel is spun for a prize
     def wheel_is_spun_for_prize(
@@ -1457,11 +1473,10 @@ class League(rt.Machine):
     ) -> None:
         prize: Prize | None = self.prize_of_division_and_position(division, position)
         self.spun_pocket_of[rt.need(prize, "the prize")] = pocket
-        if self.desk.narrating:
-            self.desk.announce(
-                "II-N",
-                rt.short(f"The wheel lands on {pocket} for the {rt.show(None if prize is None else prize.team)}.")
-            )
+        self.desk.announce(
+            "II-N",
+            f"The wheel lands on {pocket} for the {rt.show(None if prize is None else prize.team)}."
+        )
 
     # II-N: input the wheel is spun for a prize
     def can_wheel_is_spun_for_prize(self) -> bool:
@@ -1556,11 +1571,10 @@ class League(rt.Machine):
             self.substitute_pocket_of[rt.need(prize, "the prize")] = rt.maybe(
                 None if prize is None else self.spun_pocket_of.get(prize), upper_neighbour_of_pocket
             )
-        if self.desk.narrating:
-            self.desk.announce(
-                "II-O",
-                rt.short(f"The {rt.show(None if prize is None else prize.team)} take card {rt.show(None if prize is None else self.substitute_pocket_of.get(prize))} instead.")
-            )
+        self.desk.announce(
+            "II-O",
+            f"The {rt.show(None if prize is None else prize.team)} take card {rt.show(None if prize is None else self.substitute_pocket_of.get(prize))} instead."
+        )
 
     # II-O: input a prize card is missing
     def can_prize_card_is_missing(self) -> bool:
@@ -1632,23 +1646,20 @@ class League(rt.Machine):
             and (None if earlier_card is None else self.receiver_of.get(earlier_card)) == team
         ):
             self.twins += (card,)
-            if self.desk.narrating:
-                self.desk.announce(
-                    "II-S",
-                    rt.short(f"Twin Up! {rt.show(player_of_card(card))} twice running: the {team} pick an envelope.")
-                )
+            self.desk.announce(
+                "II-S",
+                rt.short(f"Twin Up! {rt.show(player_of_card(card))} twice running: the {team} pick an envelope.")
+            )
         self.last_card_of[DIVISION_OF_TEAM[team]] = card
 
     # II-S: when an envelope is picked
     def envelope_is_picked(self, card: Card, envelope: int) -> None:
         if envelope in tuple([self.envelope_of.get(card_2) for card_2 in self.twins]):
-            raise rt.Refusal("II-S", rt.short(f"Envelope {envelope} has been taken."))
+            raise rt.Refusal("II-S", f"Envelope {envelope} has been taken.")
         self.envelope_of[card] = envelope
-        if self.desk.narrating:
-            self.desk.announce(
-                "II-S",
-                rt.short(f"The {rt.show(self.receiver_of.get(card))} take envelope {envelope}.")
-            )
+        self.desk.announce(
+            "II-S", f"The {rt.show(self.receiver_of.get(card))} take envelope {envelope}."
+        )
 
     # II-S: input an envelope is picked
     def can_envelope_is_picked(self) -> bool:
@@ -1679,7 +1690,12 @@ class League(rt.Machine):
         return tuple(
             [
                 team
-                for team in tuple([team for team in self.entrants if self.is_playing[team]])
+                for team in self.metered(
+                    tuple(
+                        [team for team in self.metered(self.entrants, 2) if self.is_playing[team]]
+                    ),
+                    3
+                )
                 if self.matchup_of[team] == matchup
             ]
         )
@@ -1709,7 +1725,7 @@ class League(rt.Machine):
             return "OT"
         if self.round == "wildcard":
             return "Spin 1"
-        return rt.item(min(self.packs_opened + 1, len(SPINS) - 1), SPINS)
+        return rt.item(min(rt.bounded(self.packs_opened + 1), len(SPINS) - 1), SPINS)
 
     # III-A: the line of a team is a line with (round: the round, matchup: the team's matchup, team…
     def line_of_team(self, team: Team) -> Line:
@@ -1733,8 +1749,7 @@ class League(rt.Machine):
             self.matchup_of[team] = self.pairing_of_division(DIVISION_OF_TEAM[team])
             if self.is_alive[team]:
                 self.enter_team(team)
-        if self.desk.narrating:
-            self.desk.announce("III-A", rt.short(f"The {TITLE_OF_ROUND[self.round]} begins."))
+        self.desk.announce("III-A", f"The {TITLE_OF_ROUND[self.round]} begins.")
         self.phase = "playoffs"
 
     # III-A: to enter a team
@@ -1751,19 +1766,20 @@ class League(rt.Machine):
 
     # III-A: to advance a team
     def advance_team(self, team: Team) -> None:
-        for rival in rt.without(self.contenders_of_text(self.matchup_of[team]), (team,)):
+        for rival in self.metered(
+            rt.without(self.metered(self.contenders_of_text(self.matchup_of[team]), 1), (team,)), 11
+        ):
             self.eliminate_team(rival)
         self.is_playing[team] = False
-        if self.desk.narrating:
-            self.desk.announce(
-                "III-A",
-                rt.short(f"The {team} win the {self.matchup_of[team]} matchup with {self.round_score_of[team]} point{rt.ending(self.round_score_of[team])}.")
-            )
+        self.desk.announce(
+            "III-A",
+            rt.short(f"The {team} win the {self.matchup_of[team]} matchup with {self.round_score_of[team]} point{rt.ending(self.round_score_of[team])}.")
+        )
 
     # III-A: when a team hits during the playoffs at stage scoring
     def team_hits_at_scoring(self, team: Team, card: Card) -> None:
         if self.is_playing[team]:
-            self.round_score_of[team] += self.value_of_card(card)
+            self.round_score_of[team] += rt.bounded(self.value_of_card(card))
 
     # III-A: when a team hits during the playoffs at stage sudden death
     def team_hits_at_sudden_death(self, team: Team, card: Card) -> None:
@@ -1807,7 +1823,7 @@ class League(rt.Machine):
         if self.round == "throne" and (team == self.champion or team in self.challengers):
             claims.append(("IV-E", False))
         if claims:
-            return self.agreed("a team is revivable", (team,), claims)
+            return self.agreed("a team is revivable", (team,), claims, {})
         return not self.is_qualified[team]
 
     # III-B: when a team hits during the playoffs at stage revival
@@ -1821,34 +1837,37 @@ class League(rt.Machine):
             self.enter_team(team)
             self.is_revived[team] = True
             self.round_score_of[team] = REVIVAL_POINTS
-            if self.desk.narrating:
-                self.desk.announce(
-                    "III-B", rt.short(f"The {team} are revived with {REVIVAL_POINTS} points!")
-                )
+            self.desk.announce("III-B", f"The {team} are revived with {REVIVAL_POINTS} points!")
 
     # --- III-G Ties among several teams ---
 
     # III-G: the front-runners of a text called matchup are the contenders of the matchup with the…
     def front_runners_of_text(self, matchup: str) -> tuple[Team, ...]:
         return rt.with_best(
-            max, self.contenders_of_text(matchup), lambda team: self.round_score_of[team]
+            max,
+            self.metered(self.contenders_of_text(matchup), 2),
+            lambda team: self.round_score_of[team]
         )
 
     # III-G: when the pack ends during the playoffs at stage deciding
     def pack_ends_at_deciding(self) -> None:
         if self.round != "wildcard" and self.packs_opened >= self.regulation_length():
-            for matchup in rt.paced(self.undecided_matchups()):
+            for matchup in self.metered(self.undecided_matchups(), 83):
                 leaders: tuple[Team, ...] = self.front_runners_of_text(matchup)
-                for team in rt.without(self.contenders_of_text(matchup), leaders):
+                for team in self.metered(
+                    rt.without(
+                        self.metered(self.contenders_of_text(matchup), 1), self.metered(leaders, 1)
+                    ),
+                    11
+                ):
                     self.eliminate_team(team)
                 if len(leaders) == 1:
                     self.advance_team(rt.need(rt.first(leaders), "the first of the leaders"))
                 else:
-                    if self.desk.narrating:
-                        self.desk.announce(
-                            "III-G",
-                            rt.short(f"{rt.show(leaders)} are tied in the {matchup} matchup: overtime.")
-                        )
+                    self.desk.announce(
+                        "III-G",
+                        rt.short(f"{rt.show(self.metered(leaders, 1))} are tied in the {matchup} matchup: overtime.")
+                    )
 
     # --- III-H The Champions Card ---
 
@@ -1856,24 +1875,21 @@ class League(rt.Machine):
     def crown_team(self, team: Team) -> None:
         self.champion = team
         self.holder = team
-        if self.desk.narrating:
-            self.desk.announce(
-                "III-H",
-                rt.short(f"The {team} are the champions! One last pack: Defend the Throne.")
-            )
+        self.desk.announce(
+            "III-H", f"The {team} are the champions! One last pack: Defend the Throne."
+        )
         self.phase = "throne pack"
 
     # --- IV-A One last pack ---
 
     # IV-A: when a team hits during the throne pack at stage revival
-    def team_hits_at_revival_2(self, team: Team, card: Card) -> None:
+    def team_hits_at_revival_3(self, team: Team, card: Card) -> None:
         if card_is_signed(card) and team != self.champion and team not in self.challengers:
             self.challengers += (team,)
-            if self.desk.narrating:
-                self.desk.announce("IV-A", rt.short(f"The {team} challenge for the Throne!"))
+            self.desk.announce("IV-A", f"The {team} challenge for the Throne!")
 
     # IV-A: when the pack ends during the throne pack at stage advancing
-    def pack_ends_at_advancing_2(self) -> None:
+    def pack_ends_at_advancing_6(self) -> None:
         if not self.challengers:
             self.close_throne_for_team(rt.need(self.champion, "the champion"))
         else:
@@ -1888,8 +1904,7 @@ class League(rt.Machine):
     # IV-F: to close the throne for a team
     def close_throne_for_team(self, team: Team) -> None:
         self.holder = team
-        if self.desk.narrating:
-            self.desk.announce("IV-F", rt.short(f"The {team} hold the Champions Card."))
+        self.desk.announce("IV-F", f"The {team} hold the Champions Card.")
         self.phase = "wrap-up"
 
     # --- M-2 Results ---
@@ -1900,10 +1915,14 @@ class League(rt.Machine):
             return "holds the Champions Card"
         if team == self.champion:
             return "champion"
-        if team in tuple([line.team for line in self.past_lines]):
+        if team in self.metered(tuple([line.team for line in self.metered(self.past_lines, 2)]), 1):
             return rt.maybe(
                 rt.maybe(
-                    rt.last(tuple([line for line in self.past_lines if line.team == team])),
+                    rt.last(
+                        tuple(
+                            [line for line in self.metered(self.past_lines, 3) if line.team == team]
+                        )
+                    ),
                     lambda line: line.round
                 ),
                 lambda round: TITLE_OF_ROUND[round]
@@ -1912,23 +1931,30 @@ class League(rt.Machine):
 
     # M-2: the winnings of a team are the prizes won whose team is the team
     def winnings_of_team(self, team: Team) -> tuple[Prize, ...]:
-        return tuple([prize for prize in self.prizes_won if prize.team == team])
+        return tuple([prize for prize in self.metered(self.prizes_won, 3) if prize.team == team])
 
     # M-2: the twin-ups of a team are the twins whose receiver is the team
     def twin_ups_of_team(self, team: Team) -> tuple[Card, ...]:
-        return tuple([card for card in self.twins if self.receiver_of.get(card) == team])
+        return tuple(
+            [card for card in self.metered(self.twins, 3) if self.receiver_of.get(card) == team]
+        )
 
     # M-2: the pulls of a team are the pulled cards whose receiver is the team
     def pulls_of_team(self, team: Team) -> tuple[Card, ...]:
-        return tuple([card for card in self.pulled_cards if self.receiver_of.get(card) == team])
+        return tuple(
+            [
+                card
+                for card in self.metered(self.pulled_cards, 3) if self.receiver_of.get(card) == team
+            ]
+        )
 
     # M-2: report standings "Standings"
-    def report_standings(self) -> Iterator[tuple[object, ...]]:
+    def report_standings(self) -> Iterator[rt.Values]:
         for team in TEAMS:
             yield (DIVISION_OF_TEAM[team], team, self.score_of[team], self.is_qualified[team])
 
     # M-2: report prizes "Prize cards"
-    def report_prizes(self) -> Iterator[tuple[object, ...]]:
+    def report_prizes(self) -> Iterator[rt.Values]:
         for prize in self.prizes_won:
             yield (
                 prize.division, prize.position, prize.team, prize.source,
@@ -1936,12 +1962,12 @@ class League(rt.Machine):
             )
 
     # M-2: report envelopes "Twin Up envelopes"
-    def report_envelopes(self) -> Iterator[tuple[object, ...]]:
+    def report_envelopes(self) -> Iterator[rt.Values]:
         for card in self.twins:
             yield (self.receiver_of.get(card), player_of_card(card), self.envelope_of.get(card))
 
     # M-2: report matchups "Playoffs"
-    def report_matchups(self) -> Iterator[tuple[object, ...]]:
+    def report_matchups(self) -> Iterator[rt.Values]:
         for line in rt.short(
             self.past_lines + tuple([self.line_of_team(team) for team in self.entrants])
         ):
@@ -1950,49 +1976,54 @@ class League(rt.Machine):
             )
 
     # M-2: report cards "Cards", private
-    def report_cards(self) -> Iterator[tuple[object, ...]]:
-        for card in rt.paced(self.pulled_cards):
+    def report_cards(self) -> Iterator[rt.Values]:
+        for card in self.metered(self.pulled_cards, 38):
             yield (
                 player_of_card(card),
                 self.receiver_of.get(card),
                 card_is_junk(card),
-                caption_of_card(card)
+                self.caption_of_card(card)
             )
 
     # M-2: report result "Result"
-    def report_result(self) -> Iterator[tuple[object, ...]]:
+    def report_result(self) -> Iterator[rt.Values]:
         if self.phase == "the end":
             yield (self.champion, self.holder)
 
     # M-2: report stakes "What each team has won", private, for compensation
-    def report_stakes(self) -> Iterator[tuple[object, ...]]:
-        for team in rt.paced(TEAMS):
+    def report_stakes(self) -> Iterator[rt.Values]:
+        for team in TEAMS:
             yield (
                 team,
                 self.buyer_of[team],
                 self.score_of[team],
                 self.is_qualified[team],
                 self.finish_of_team(team),
-                tuple([prize.position for prize in self.winnings_of_team(team)]),
+                tuple([prize.position for prize in self.metered(self.winnings_of_team(team), 2)]),
                 len(self.twin_ups_of_team(team)),
-                tuple([caption_of_card(card) for card in rt.paced(self.pulls_of_team(team))])
+                tuple(
+                    [
+                        self.caption_of_card(card)
+                        for card in self.metered(self.pulls_of_team(team), 21)
+                    ]
+                )
             )
 
     # --- M-3 Shipping lists ---
 
     # M-3: the recipient of a team is the team's buyer or else "{team} (unsold)"
     def recipient_of_team(self, team: Team) -> str:
-        return rt.or_else(self.buyer_of[team], lambda: rt.short(f"{team} (unsold)"))
+        return rt.or_else(self.buyer_of[team], lambda: f"{team} (unsold)")
 
     # M-3: the prize card of a prize is
     def prize_card_of_prize(self, prize: Prize) -> str:
         if prize.source == "preselected":
             return rt.or_else(
                 self.preselected_card_of[prize.position],
-                lambda: rt.short(f"The preselected {prize.position} card")
+                lambda: f"The preselected {prize.position} card"
             )
         if self.final_pocket_of_prize(prize) is None:
-            return rt.short(f"A {prize.position} card, once the wheel is spun")
+            return f"A {prize.position} card, once the wheel is spun"
         return rt.or_else(
             self.wheel_card_of.get(
                 PrizeSlot(
@@ -2000,9 +2031,7 @@ class League(rt.Machine):
                     rt.need(self.final_pocket_of_prize(prize), "the prize's final pocket")
                 )
             ),
-            lambda: rt.short(
-                f"{prize.position} card {rt.show(self.final_pocket_of_prize(prize))} on the wheel"
-            )
+            lambda: f"{prize.position} card {rt.show(self.final_pocket_of_prize(prize))} on the wheel"
         )
 
     # M-3: the envelope card of a card is
@@ -2010,8 +2039,8 @@ class League(rt.Machine):
         if self.envelope_of.get(card) is None:
             return "An envelope, once it is picked"
         return rt.or_else(
-            rt.maybe(self.envelope_of.get(card), self.contents_of.get),
-            lambda: rt.short(f"The card in envelope {rt.show(self.envelope_of.get(card))}")
+            rt.maybe(self.envelope_of.get(card), lambda number: self.contents_of.get(number)),
+            lambda: f"The card in envelope {rt.show(self.envelope_of.get(card))}"
         )
 
     # M-3: the card shipment of a card is a shipment with (team: the card's receiver,
@@ -2019,7 +2048,7 @@ class League(rt.Machine):
         return Shipment(
             self.receiver_of.get(card),
             "junk" if card_is_junk(card) else "pulled",
-            caption_of_card(card)
+            self.caption_of_card(card)
         )
 
     # M-3: the shipments are the card shipment of the pulled cards
@@ -2028,7 +2057,10 @@ class League(rt.Machine):
             rt.short(
                 rt.short(
                     tuple(
-                        [self.card_shipment_of_card(card) for card in rt.paced(self.pulled_cards)]
+                        [
+                            self.card_shipment_of_card(card)
+                            for card in self.metered(self.pulled_cards, 35)
+                        ]
                     )
                     + tuple(
                         [
@@ -2084,7 +2116,7 @@ class League(rt.Machine):
         )
 
     # M-3: report packing "Packing lists", private
-    def report_packing(self) -> Iterator[tuple[object, ...]]:
+    def report_packing(self) -> Iterator[rt.Values]:
         for shipment in self.shipments():
             yield (
                 rt.maybe(shipment.team, self.recipient_of_team),
@@ -2094,37 +2126,42 @@ class League(rt.Machine):
             )
 
     # M-3: report parcels "Parcels", private
-    def report_parcels(self) -> Iterator[tuple[object, ...]]:
-        for owner in rt.paced(rt.distinct(tuple([self.recipient_of_team(team) for team in TEAMS]))):
+    def report_parcels(self) -> Iterator[rt.Values]:
+        for owner in rt.distinct(tuple([self.recipient_of_team(team) for team in TEAMS])):
             yield (
                 owner,
                 self.holdings_of_text(owner),
                 self.parcel_address_of_text(owner),
                 self.parcel_code_of_text(owner),
-                sum(
-                    tuple([self.parcel_size_of_team(team) for team in self.holdings_of_text(owner)])
+                rt.bounded(
+                    sum(
+                        tuple(
+                            [
+                                self.parcel_size_of_team(team)
+                                for team in self.holdings_of_text(owner)
+                            ]
+                        )
+                    )
                 ),
                 None if self.game_date is None else self.shipping_day_of_date(self.game_date)
             )
 
     # M-3: report hits "Hits to slab", private
-    def report_hits(self) -> Iterator[tuple[object, ...]]:
-        for card in rt.paced(self.hits()):
+    def report_hits(self) -> Iterator[rt.Values]:
+        for card in self.metered(self.hits(), 37):
             yield (
                 rt.maybe(self.receiver_of.get(card), self.recipient_of_team),
                 self.receiver_of.get(card),
-                caption_of_card(card),
+                self.caption_of_card(card),
                 card.autographs
             )
 
     # M-3: report owed "Still owed"
-    def report_owed(self) -> Iterator[tuple[object, ...]]:
+    def report_owed(self) -> Iterator[rt.Values]:
         for debt in rt.short(
             tuple(
                 [
-                    rt.short(
-                        f"The {prize.team} are owed a spin for the {prize.position} prize card."
-                    )
+                    f"The {prize.team} are owed a spin for the {prize.position} prize card."
                     for prize in self.unspun_prizes()
                 ]
             )
@@ -2140,7 +2177,7 @@ class League(rt.Machine):
             yield (debt,)
 
     # M-3: report shipping "Shipping"
-    def report_shipping(self) -> Iterator[tuple[object, ...]]:
+    def report_shipping(self) -> Iterator[rt.Values]:
         if self.game_date is not None:
             yield (
                 None if self.game_date is None else self.shipping_day_of_date(self.game_date),
@@ -2155,9 +2192,7 @@ class League(rt.Machine):
 
     # M-4: the hopeful teams are the seated teams whose prompt is not ""
     def hopeful_teams(self) -> tuple[Team, ...]:
-        return tuple(
-            [team for team in rt.paced(self.seated_teams()) if self.prompt_of_team(team) != ""]
-        )
+        return tuple([team for team in self.seated_teams() if self.prompt_of_team(team) != ""])
 
     # M-4: the next step is
     def next_step(self) -> str:
@@ -2166,23 +2201,19 @@ class League(rt.Machine):
         if self.phase == "regular season" and self.open_division is None:
             return "Open a division."
         if self.phase == "regular season" or self.phase == "count":
-            return rt.short(f"The {rt.show(self.open_division)} is playing.")
+            return f"The {rt.show(self.open_division)} is playing."
         if self.phase == "throne pack":
             return "Defend the Throne: one pack."
         if self.phase == "wrap-up":
             return "Give out the Junk Pile."
         if self.next_spin() == "OT":
-            return rt.short(f"{TITLE_OF_ROUND[self.round]}: overtime, one OT pack.")
+            return f"{TITLE_OF_ROUND[self.round]}: overtime, one OT pack."
         if self.round == "wildcard" and self.packs_opened == 0:
-            return rt.short(
-                f"{TITLE_OF_ROUND[self.round]}: {self.next_spin()}, pack 1, and a second if it holds {SHORT_PACK_SIZE} cards or fewer."
-            )
-        return rt.short(
-            f"{TITLE_OF_ROUND[self.round]}: {self.next_spin()}, pack {self.packs_opened + 1} of {self.regulation_length()}."
-        )
+            return f"{TITLE_OF_ROUND[self.round]}: {self.next_spin()}, pack 1, and a second if it holds {SHORT_PACK_SIZE} cards or fewer."
+        return f"{TITLE_OF_ROUND[self.round]}: {self.next_spin()}, pack {rt.bounded(self.packs_opened + 1)} of {self.regulation_length()}."
 
     # M-4: report ovals "Ovals"
-    def report_ovals(self) -> Iterator[tuple[object, ...]]:
+    def report_ovals(self) -> Iterator[rt.Values]:
         for team in self.seated_teams():
             yield (
                 team,
@@ -2194,20 +2225,20 @@ class League(rt.Machine):
             )
 
     # M-4: report calls "Say"
-    def report_calls(self) -> Iterator[tuple[object, ...]]:
-        for team in rt.paced(self.hopeful_teams()):
+    def report_calls(self) -> Iterator[rt.Values]:
+        for team in self.hopeful_teams():
             yield (self.prompt_of_team(team),)
 
     # M-4: report step "Next"
-    def report_step(self) -> Iterator[tuple[object, ...]]:
+    def report_step(self) -> Iterator[rt.Values]:
         yield (self.next_step(),)
 
     # M-4: report pull "Pulled"
-    def report_pull(self) -> Iterator[tuple[object, ...]]:
+    def report_pull(self) -> Iterator[rt.Values]:
         if self.pack_is_open():
             yield (
                 rt.short(
-                    f"Card {self.pack_size}: {rt.show(rt.maybe(rt.last(self.pulled_cards), caption_of_card))}"
+                    f"Card {self.pack_size}: {rt.show(rt.maybe(rt.last(self.pulled_cards), self.caption_of_card))}"
                 ),
             )
 
@@ -2300,79 +2331,79 @@ class League(rt.Machine):
         return self.pack_size < 6 or (self.pack_size < 20 and not random() * 8 < 1)
 
     # M-6: generator for a card is stacked
-    def advise_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
         if self.mix_is_unfinished("usual"):
             return (self.dealt_card_of_mix(random, "usual"),)
         return None
 
     # M-6: generator "kickers" for a card is stacked
-    def advise_kickers_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_kickers_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
         if self.mix_is_unfinished("kickers"):
             return (self.dealt_card_of_mix(random, "kickers"),)
         return None
 
     # M-6: generator "twins" for a card is stacked
-    def advise_twins_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_twins_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
         if self.mix_is_unfinished("twinning"):
             return (self.dealt_card_of_mix(random, "twinning"),)
         return None
 
     # M-6: generator "autographs" for a card is stacked
-    def advise_autographs_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_autographs_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
         if self.mix_is_unfinished("autographs"):
             return (self.dealt_card_of_mix(random, "autographs"),)
         return None
 
     # M-6: generator "ties" for a card is stacked
-    def advise_ties_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_ties_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
         if self.mix_is_unfinished("ties"):
             return (self.dealt_card_of_mix(random, "ties"),)
         return None
 
     # M-6: generator "vintage" for a card is stacked
-    def advise_vintage_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_vintage_card_is_stacked(self, random: rt.Random) -> tuple[Card] | None:
         if self.mix_is_unfinished("vintage"):
             return (self.dealt_card_of_mix(random, "vintage"),)
         return None
 
     # M-6: generator for a card is pulled
-    def advise_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
         if self.pack_is_unfinished(random):
             return (self.dealt_card_of_mix(random, "usual"),)
         return None
 
     # M-6: generator "kickers" for a card is pulled
-    def advise_kickers_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_kickers_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
         if self.pack_is_unfinished(random):
             return (self.dealt_card_of_mix(random, "kickers"),)
         return None
 
     # M-6: generator "twins" for a card is pulled
-    def advise_twins_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_twins_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
         if self.pack_is_unfinished(random):
             return (self.dealt_card_of_mix(random, "twinning"),)
         return None
 
     # M-6: generator "autographs" for a card is pulled
-    def advise_autographs_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_autographs_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
         if self.pack_is_unfinished(random):
             return (self.dealt_card_of_mix(random, "autographs"),)
         return None
 
     # M-6: generator "ties" for a card is pulled
-    def advise_ties_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_ties_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
         if self.pack_is_unfinished(random):
             return (self.dealt_card_of_mix(random, "ties"),)
         return None
 
     # M-6: generator "vintage" for a card is pulled
-    def advise_vintage_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
+    def generator_vintage_card_is_pulled(self, random: rt.Random) -> tuple[Card] | None:
         if self.pack_is_unfinished(random):
             return (self.dealt_card_of_mix(random, "vintage"),)
         return None
 
     # M-6: generator "twins" for a prize card is missing
-    def advise_twins_prize_card_is_missing(
+    def generator_twins_prize_card_is_missing(
         self, random: rt.Random
     ) -> tuple[Division, Position, Preference] | None:
         prize: Prize | None = rt.first(self.spun_prizes())
@@ -2383,7 +2414,7 @@ class League(rt.Machine):
         )
 
     # M-6: generator for an envelope is picked
-    def advise_envelope_is_picked(self, random: rt.Random) -> tuple[Card, int] | None:
+    def generator_envelope_is_picked(self, random: rt.Random) -> tuple[Card, int] | None:
         return (
             rt.need(rt.first(self.unopened_twins()), "the first of the unopened twins"),
             len(self.twins) - len(self.unopened_twins()) + 1
@@ -2393,7 +2424,7 @@ class League(rt.Machine):
 
     # M-7: when a card is placed after stage scoring
     def card_is_placed_after_scoring(self, card: Card, team: Team) -> None:
-        self.card_points_of[team] += self.value_of_card(card)
+        self.card_points_of[team] += rt.bounded(self.value_of_card(card))
 
     # M-7: when the pack ends during the playoffs before stage counting
     def pack_ends_before_counting(self) -> None:
@@ -2401,51 +2432,51 @@ class League(rt.Machine):
             self.overtime_packs += 1
 
     # M-7: statistic "qualifies" for each team: the team is qualified
-    def statistic_qualifies(self) -> Iterator[tuple[object, ...]]:
+    def statistic_qualifies(self) -> Iterator[rt.Values]:
         for team in TEAMS:
             yield (team, self.is_qualified[team])
 
     # M-7: statistic "is champion" for each team: the team is the champion
-    def statistic_is_champion(self) -> Iterator[tuple[object, ...]]:
+    def statistic_is_champion(self) -> Iterator[rt.Values]:
         for team in TEAMS:
             yield (team, team == self.champion)
 
     # M-7: statistic "holds the Champions Card" for each team: the team is the holder
-    def statistic_holds_champions_card(self) -> Iterator[tuple[object, ...]]:
+    def statistic_holds_champions_card(self) -> Iterator[rt.Values]:
         for team in TEAMS:
             yield (team, team == self.holder)
 
     # M-7: statistic "points" for each team: the team's score
-    def statistic_points(self) -> Iterator[tuple[object, ...]]:
+    def statistic_points(self) -> Iterator[rt.Values]:
         for team in TEAMS:
             yield (team, self.score_of[team])
 
     # M-7: statistic "prizes a game": the number of the prizes won
-    def statistic_prizes_game(self) -> Iterator[tuple[object, ...]]:
+    def statistic_prizes_game(self) -> Iterator[rt.Values]:
         yield (None, len(self.prizes_won))
 
     # M-7: statistic "envelopes a game": the number of the twins
-    def statistic_envelopes_game(self) -> Iterator[tuple[object, ...]]:
+    def statistic_envelopes_game(self) -> Iterator[rt.Values]:
         yield (None, len(self.twins))
 
     # M-7: statistic "revivals a game": the number of the past lines that are revived
-    def statistic_revivals_game(self) -> Iterator[tuple[object, ...]]:
+    def statistic_revivals_game(self) -> Iterator[rt.Values]:
         yield (None, len(tuple([line for line in self.past_lines if line.revived])))
 
     # M-7: statistic "overtime packs a game": the overtime packs
-    def statistic_overtime_packs_game(self) -> Iterator[tuple[object, ...]]:
+    def statistic_overtime_packs_game(self) -> Iterator[rt.Values]:
         yield (None, self.overtime_packs)
 
     # M-7: statistic "playoff packs to have in stock": the packs finished
-    def statistic_playoff_packs_to_have_in_stock(self) -> Iterator[tuple[object, ...]]:
+    def statistic_playoff_packs_to_have_in_stock(self) -> Iterator[rt.Values]:
         yield (None, self.packs_finished)
 
     # M-7: statistic "the champion is challenged": the challengers are not empty
-    def statistic_champion_is_challenged(self) -> Iterator[tuple[object, ...]]:
+    def statistic_champion_is_challenged(self) -> Iterator[rt.Values]:
         yield (None, bool(self.challengers))
 
     # M-7: statistic "the Champions Card changes hands": the holder is not the champion
-    def statistic_champions_card_changes_hands(self) -> Iterator[tuple[object, ...]]:
+    def statistic_champions_card_changes_hands(self) -> Iterator[rt.Values]:
         yield (None, self.holder != self.champion)
 
     INPUTS: ClassVar[dict[str, rt.Input]] = {
@@ -2469,12 +2500,12 @@ class League(rt.Machine):
             ("regular season",),
             parameters=(rt.Parameter("card"),),
             advice={
-                "": advise_card_is_stacked,
-                "kickers": advise_kickers_card_is_stacked,
-                "twins": advise_twins_card_is_stacked,
-                "autographs": advise_autographs_card_is_stacked,
-                "ties": advise_ties_card_is_stacked,
-                "vintage": advise_vintage_card_is_stacked
+                "": generator_card_is_stacked,
+                "kickers": generator_kickers_card_is_stacked,
+                "twins": generator_twins_card_is_stacked,
+                "autographs": generator_autographs_card_is_stacked,
+                "ties": generator_ties_card_is_stacked,
+                "vintage": generator_vintage_card_is_stacked
             }
         ),
         "a card is pulled": rt.Input(
@@ -2482,12 +2513,12 @@ class League(rt.Machine):
             ("playoffs", "throne pack"),
             parameters=(rt.Parameter("card"),),
             advice={
-                "": advise_card_is_pulled,
-                "kickers": advise_kickers_card_is_pulled,
-                "twins": advise_twins_card_is_pulled,
-                "autographs": advise_autographs_card_is_pulled,
-                "ties": advise_ties_card_is_pulled,
-                "vintage": advise_vintage_card_is_pulled
+                "": generator_card_is_pulled,
+                "kickers": generator_kickers_card_is_pulled,
+                "twins": generator_twins_card_is_pulled,
+                "autographs": generator_autographs_card_is_pulled,
+                "ties": generator_ties_card_is_pulled,
+                "vintage": generator_vintage_card_is_pulled
             }
         ),
         "the pack ends": rt.Input(
@@ -2565,7 +2596,7 @@ class League(rt.Machine):
                 rt.Parameter("position", options=position_options_when_prize_card_is_missing),
                 rt.Parameter("preference", options=preference_options_when_prize_card_is_missing)
             ),
-            advice={"twins": advise_twins_prize_card_is_missing}
+            advice={"twins": generator_twins_prize_card_is_missing}
         ),
         "an envelope is picked": rt.Input(
             envelope_is_picked,
@@ -2575,7 +2606,7 @@ class League(rt.Machine):
                 rt.Parameter("card", options=card_options_when_envelope_is_picked),
                 rt.Parameter("envelope")
             ),
-            advice={"": advise_envelope_is_picked}
+            advice={"": generator_envelope_is_picked}
         ),
         "an envelope is filled": rt.Input(
             envelope_is_filled, (), parameters=(rt.Parameter("envelope"), rt.Parameter("contents"))

@@ -6,14 +6,17 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rulec.checking.hypothesis_strategies import whole_games
-    from rulec.checking.suite import assert_sound
-    from rulec.compiler import Rules, load
+    from rulec.api import (
+        Game,
+        Rules,
+        assert_sound,
+        load,
+        play,
+        python_source,
+        simulate,
+        whole_games,
+    )
     from rulec.diagnostics import RulecError
-    from rulec.games.game import Game
-    from rulec.games.starting import play
-    from rulec.generated_folder import python_source
-    from rulec.simulation.simulate import simulate
 
 __all__ = [
     "Game",
@@ -27,24 +30,13 @@ __all__ = [
     "whole_games",
 ]
 
-# Loaded on first use, so that a generated machine can import the runtime and nothing else.
-_HOMES = {
-    "Game": "games.game",
-    "RulecError": "diagnostics",
-    "Rules": "compiler",
-    "assert_sound": "checking.suite",
-    "load": "compiler",
-    "play": "games.starting",
-    "python_source": "generated_folder",
-    "simulate": "simulation.simulate",
-    "whole_games": "checking.hypothesis_strategies",
-}
-
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    """Loaded on first use, so that a generated machine can import the runtime and nothing else."""
+    if name not in __all__:
         raise AttributeError(f"module 'rulec' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"rulec.{_HOMES[name]}"), name)
+    home = "diagnostics" if name == "RulecError" else "api"
+    return getattr(importlib.import_module(f"rulec.{home}"), name)
 
 
 def __dir__() -> list[str]:

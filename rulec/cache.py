@@ -1,4 +1,4 @@
-"""Keeps checked rules between runs of the command, which would spend half its time on them."""
+"""Keeps the parser's tables and checked rules between runs."""
 
 from __future__ import annotations
 
@@ -10,6 +10,10 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
+
+import platformdirs
+
+from rulec.files import replace_file
 
 T = TypeVar("T")
 
@@ -24,17 +28,22 @@ _FRONT_END = (
 )
 
 folder: Path | None = None
-"""Set by the command line alone, to the user's own cache folder, since it holds pickles."""
+"""Where checked rules are kept. Only the command line sets it."""
 
 
-def cached(content: object, work: Callable[[], T]) -> T:
+def user_folder(name: str) -> Path:
+    """Entries are pickles, so they never go in a shared temporary folder."""
+    return platformdirs.user_cache_path("rulec") / name
+
+
+def cached(content: object, work: Callable[[], T], home: Path | None = None) -> T:
     """The result of `work`, which depends on `content` and the compiler alone.
 
     A cache that is damaged or cannot be written only costs time.
     """
-    if folder is None:
+    if (home := home or folder) is None:
         return work()
-    path = folder / _key(content)
+    path = home / _key(content)
     with contextlib.suppress(Exception):
         checksum, data = (stored := path.read_bytes())[:32], stored[32:]
         if hashlib.sha256(data).digest() == checksum:
@@ -43,9 +52,8 @@ def cached(content: object, work: Callable[[], T]) -> T:
     result = work()
     with contextlib.suppress(OSError, RecursionError):
         data = pickle.dumps(result)
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(hashlib.sha256(data).digest() + data)
-        for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
+        replace_file(path, hashlib.sha256(data).digest() + data)
+        for old in sorted(home.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
             old.unlink()
     return result
 

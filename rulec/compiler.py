@@ -1,4 +1,4 @@
-"""The pipeline: rule files → one version → checked IR → Python → a machine."""
+"""The pipeline: rule files → one version → checked IR → lowered IR → Python → a machine."""
 
 from __future__ import annotations
 
@@ -15,72 +15,68 @@ from attrs import astuple
 from rulec import ir, runtime
 from rulec.analysis import analyse
 from rulec.cache import cached
-from rulec.codegen import Build, emit
+from rulec.cards.columns import SCHEMA
+from rulec.codegen import Build, Emitted, emit
 from rulec.diagnostics import Diagnostic, RulesError
+from rulec.lowering import lower
+from rulec.optimise import optimised
 from rulec.versions import Texts, assemble, locate, read_folder
 
 
-class Program(NamedTuple):
+class LoadedMachine(NamedTuple):
     """A machine's class, and the origins that its traced code names by number."""
 
     machine: type[runtime.Machine]
     origins: tuple[ir.Origin, ...]
 
 
-class Rules:
-    """One version of a ruleset, checked and ready to play. Get one from `rulec.load`."""
+class CompiledRules:
+    """One checked version of a ruleset. `folder` is None for the rules that a game carries."""
 
     def __init__(self, texts: Texts, folder: Path | None = None) -> None:
-        self._texts = texts
-        self._folder = folder
-        self._ir, self._warnings = _analyse(texts)
+        self.texts = texts
+        self.folder = folder
+        self.ruleset, self.warnings = _analyse(texts)
+        self.name, self.version = self.ruleset.name, self.ruleset.version
 
-    @property
-    def name(self) -> str:
-        return self._ir.name
-
-    @property
-    def title(self) -> str:
-        return self._ir.title
-
-    @property
-    def version(self) -> str:
-        """Such as `1.4`, or `draft`."""
-        return self._ir.version
-
-    def __repr__(self) -> str:
-        return f"<Rules {self.name}@{self.version}>"
-
-    def __reduce__(self) -> tuple[type[Rules], tuple[Texts, Path | None]]:
+    def __reduce__(self) -> tuple[type[CompiledRules], tuple[Texts, Path | None]]:
         """Generated classes do not pickle, so another process compiles the text again."""
-        return Rules, (self._texts, self._folder)
+        return CompiledRules, (self.texts, self.folder)
 
-    def _program(self, build: Build) -> Program:
-        return _program(self._texts, build)
+    def loaded(self, build: Build) -> LoadedMachine:
+        return _loaded(self.texts, build)
+
+    def python_source(self) -> str:
+        return emitted(self.ruleset, Build.PLAIN, wrapped=True).source
 
 
-def load(ruleset: str | os.PathLike[str]) -> Rules:
-    """Compiles `league`, `league@1.0`, `league@draft` or a folder. Raises `RulecError`."""
+def load(ruleset: str | os.PathLike[str]) -> CompiledRules:
     path, version = locate(os.fspath(ruleset))
-    return Rules(read_folder(path).texts(version), path)
+    return CompiledRules(read_folder(path).texts(version), path)
+
+
+def emitted(ruleset: ir.Ruleset, build: Build, wrapped: bool = False) -> Emitted:
+    return emit(
+        lower(ruleset, optimised) if build is Build.FAST else lower(ruleset), build, wrapped
+    )
 
 
 @functools.lru_cache(maxsize=8)
 def _analyse(texts: Texts) -> tuple[ir.Ruleset, tuple[Diagnostic, ...]]:
     try:
-        return cached(astuple(texts), lambda: analyse(assemble(texts)))
+        return cached((astuple(texts), SCHEMA), lambda: analyse(assemble(texts), [SCHEMA]))
     except RecursionError:
         raise _too_deep(texts) from None
 
 
 @functools.lru_cache(maxsize=16)
-def _program(texts: Texts, build: Build) -> Program:
+def _loaded(texts: Texts, build: Build) -> LoadedMachine:
     ruleset, _ = _analyse(texts)
     name = f"<{build.value} machine {hash(texts) & 0xFFFFFFFF:x}>"
     module = types.ModuleType(name)
     try:
-        emitted = emit(ruleset, build)
-        code = compile(emitted.source, name, "exec")
+        python = emitted(ruleset, build)
+        code = compile(python.source, name, "exec")
     except (RecursionError, MemoryError):
         raise _too_deep(texts) from None
     except SyntaxError as error:
@@ -88,13 +84,13 @@ def _program(texts: Texts, build: Build) -> Program:
             raise
         raise _too_deep(texts) from None
     # Shows the generated lines in tracebacks and profiles.
-    linecache.cache[name] = (len(emitted.source), None, emitted.source.splitlines(True), name)
+    linecache.cache[name] = (len(python.source), None, python.source.splitlines(True), name)
     sys.modules[name] = module
     try:
         exec(code, module.__dict__)
     finally:
         del sys.modules[name]
-    return Program(getattr(module, emitted.class_name), emitted.origins)
+    return LoadedMachine(getattr(module, python.class_name), python.origins)
 
 
 def _too_deep(texts: Texts) -> RulesError:

@@ -46,13 +46,17 @@ class Label:
 
 @frozen
 class Diagnostic:
-    """One mistake or warning. `place` locates it where there is no span, as in a sheet."""
+    """One mistake or warning. `place` locates it where there is no span, as in a sheet.
+
+    `code` names its sort, where a caller has to tell it from others.
+    """
 
     message: str
     labels: tuple[Label, ...] = ()
     hint: str = ""
     place: str = ""
     severity: Literal["error", "warning", "notice"] = "error"
+    code: str = ""
 
     def __str__(self) -> str:
         lines = [f"{self.severity}: {self.message}"]
@@ -112,6 +116,10 @@ def listed(words: Iterable[str], conjunction: str = "or", most: int = 12) -> str
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -8,12 +8,12 @@ import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from typing import Any, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 
 Progress = Callable[[str, int, int], None]
-"""Hears what is being done, how much of it is done, and of how much."""
+"""Is told what is being done, how much of it is done, and of how much."""
 
 
 def cores() -> int:
@@ -30,14 +30,12 @@ def pool(jobs: int | None) -> Iterator[Executor | None]:
         return
     from concurrent.futures import ProcessPoolExecutor
 
-    # Ctrl-C is for the parent to report, once.
-    ignoring = signal.SIGINT, signal.SIG_IGN
-    with ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=ignoring) as executor:
+    with ProcessPoolExecutor(jobs, initializer=_start_worker) as executor:
         yield executor
 
 
 def in_order(
-    executor: Executor | None, work: Callable[..., T], calls: Iterable[tuple[Any, ...]]
+    executor: Executor | None, work: Callable[..., T], calls: Iterable[tuple[object, ...]]
 ) -> Generator[T]:
     """Unlike `Executor.map`, it takes endless `calls` and holds few results at a time."""
     if executor is None:
@@ -55,3 +53,17 @@ def in_order(
     finally:
         for future in pending:
             future.cancel()
+
+
+def _start_worker() -> None:
+    """Ctrl-C is for the parent to report, once. A parent that is killed takes its workers along."""
+    import multiprocessing
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-import rulec
+from rulec import compiler
 from rulec.cli import rulec as commands
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -43,12 +43,12 @@ def cli(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def league():
-    return rulec.load(ROOT / "rulesets" / "league")
+    return compiler.load(ROOT / "rulesets" / "league")
 
 
 @pytest.fixture(scope="session")
 def footee():
-    return rulec.load(ROOT / "rulesets" / "footee")
+    return compiler.load(ROOT / "rulesets" / "footee")
 
 
 @pytest.fixture

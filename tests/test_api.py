@@ -9,6 +9,13 @@ import pytest
 import rulec
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+
+
+@pytest.fixture
+def league():
+    return rulec.load("league")
+
+
 PAGE = (DOCS / "api.md").read_text("utf-8")
 
 

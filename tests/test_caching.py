@@ -1,6 +1,12 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
-from rulec import Rules, cache, compiler, python_source
+from rulec import cache, compiler
+from rulec.compiler import CompiledRules
+from tests.conftest import ROOT
 
 
 @pytest.fixture
@@ -38,9 +44,25 @@ def test_old_entries_make_room(folder):
 
 def test_cached_rules_are_the_same_rules(folder, league, monkeypatch):
     compiler._analyse.cache_clear()
-    Rules(league._texts)
+    CompiledRules(league.texts)
     compiler._analyse.cache_clear()
     monkeypatch.setattr(compiler, "analyse", None)
-    again = Rules(league._texts)
-    assert again._ir == league._ir
-    assert python_source(again) == python_source(league)
+    again = CompiledRules(league.texts)
+    assert again.ruleset == league.ruleset
+    assert again.python_source() == league.python_source()
+
+
+def test_damaged_parser_tables_are_built_again(tmp_path):
+    def check():
+        command = [sys.executable, "-m", "rulec", "check", str(ROOT / "tests" / "derby")]
+        return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
+
+    environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path), "LOCALAPPDATA": str(tmp_path)}
+    first = check()
+    kept = [each for each in tmp_path.rglob("*") if each.is_file()]
+    assert len(kept) == 2
+    for path in kept:
+        data = bytearray(path.read_bytes())
+        data[len(data) // 2] ^= 1
+        path.write_bytes(data)
+    assert check() == first

@@ -15,10 +15,11 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
-from rulec import RulecError, Rules
+from rulec import RulecError
 from rulec.codegen import Build
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Source
-from rulec.engine.examples import prose_of
+from rulec.engine.prose import prose_of
 from rulec.versions import Texts, bundled_rulesets, locate, read_folder
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -74,8 +75,8 @@ def check_rules(text, path, quotable):
         invented = [line for line in lines_of(text) if line not in quotable]
         assert not invented, f"No ruleset or earlier block has the line: {invented[0]}"
         return
-    rules = Rules(texts)
-    rules._program(Build.PLAIN)
+    rules = CompiledRules(texts)
+    rules.loaded(Build.PLAIN)
     prose_of(rules)
 
 

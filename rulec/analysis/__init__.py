@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rulec import ir
-from rulec.analysis import checks, control_flow, declarations, prose, reports
+from rulec.analysis import checks, control_flow, declarations, prose, reports, sheets
 from rulec.analysis.definitions import Definitions
 from rulec.analysis.draft_warnings import warn_of_unused_definitions, with_its_draft
 from rulec.analysis.soundness import check_soundness
@@ -19,9 +19,11 @@ from rulec.versions import PARAGRAPHS, Version, label
 T = TypeVar("T")
 
 
-def analyse(version: Version) -> tuple[ir.Ruleset, tuple[Diagnostic, ...]]:
+def analyse(
+    version: Version, schemas: Sequence[ir.SheetSchema]
+) -> tuple[ir.Ruleset, tuple[Diagnostic, ...]]:
     """The checked ruleset and its warnings. Raises `RulesError` with every mistake found."""
-    symbols = Symbols(version)
+    symbols = Symbols(version, schemas)
     with contextlib.suppress(TooManyMistakes), symbols.reporting():
         ruleset = _check(symbols)
         if not symbols.mistakes:
@@ -59,7 +61,7 @@ def _check(symbols: Symbols) -> ir.Ruleset:
     with symbols.reporting():
         opening = control_flow.opening_phase(symbols)
     with symbols.reporting():
-        sheet = reports.check_sheet(symbols)
+        sheet = sheets.check_sheet(symbols)
     clauses, amendments = [], []
     for clause in version.clauses:
         with symbols.reporting():
@@ -67,9 +69,10 @@ def _check(symbols: Symbols) -> ir.Ruleset:
     for amendment in version.amendments:
         with symbols.reporting():
             amendments.append(prose.check_amendment(amendment))
-    events, inputs = control_flow.check_happenings(symbols)
+    events, inputs = control_flow.check_events(symbols)
     declared = each(reports.check_report, "report")
     return ir.Ruleset(
+        language=max(version.languages.values()),
         name=header.name,
         title=header.one("STRING").text,
         version=version.number,

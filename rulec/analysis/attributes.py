@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulec import ir
-from rulec.analysis.coercion import EACH, all_present, coerce, fits, present, unify
+from rulec.analysis.coercion import all_present, coerce, fits, present, unify
 from rulec.analysis.symbols import Symbols
 from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulec.ir import Op
 from rulec.syntax import Node, fold
 
 OF_LISTS = ("number", "first", "last", "sum", "highest", "lowest", "distinct values", "choice")
 _OF_VALUES = {
-    ("plain spelling", ("text",)): (ir.TEXT, "plain"),
-    ("weekday", ("date",)): (ir.TEXT, "weekday"),
-    ("name", ("kind",)): (ir.TEXT, "name"),
-    ("remainder", ("number", "number")): (ir.NUMBER, "remainder"),
-    ("public holiday", ("date", "text")): (ir.optional(ir.TEXT), "holiday"),
+    ("plain spelling", ("text",)): Op.PLAIN,
+    ("weekday", ("date",)): Op.WEEKDAY,
+    ("name", ("kind",)): Op.NAME,
+    ("remainder", ("number", "number")): Op.REMAINDER,
+    ("public holiday", ("date", "text")): Op.HOLIDAY,
 }
 BUILT_IN = (*OF_LISTS, "empty", "place", *(name for name, _ in _OF_VALUES))
 _OWNERS = {name: " and ".join(map(ir.indefinite, forms)) for name, forms in _OF_VALUES}
@@ -37,13 +38,13 @@ def find_attribute(symbols: Symbols, name: str, value: ir.Expr, node: Node) -> i
         return direct
     if value.type.form not in ("optional", "list"):
         return None
-    body = find_attribute(symbols, name, ir.Local(value.type.item, EACH), node)
+    body = find_attribute(symbols, name, ir.Local(value.type.item, ir.EACH), node)
     if body is None:
         return None
     if value.type.form == "list":
-        return ir.Query(ir.list_of(body.type), "map", EACH, value, body)
+        return ir.Query(ir.list_of(body.type), "map", ir.EACH, value, body)
     type = body.type if body.type == ir.TRUTH else ir.optional(body.type)
-    return ir.Query(type, "maybe", EACH, value, body)
+    return ir.Query(type, "maybe", ir.EACH, value, body)
 
 
 def attribute_of_several(
@@ -70,9 +71,9 @@ def _direct(
             return attribute.build(values)
     forms = tuple(value.type.form for value in values)
     if built_in := _OF_VALUES.get((name, forms)):
-        return ir.Apply(*built_in, tuple(values))
+        return ir.apply(built_in, *values)
     if name == "place" and forms[1:] == ("list",) and unify(values[0].type, values[1].type.item):
-        return ir.Apply(ir.optional(ir.NUMBER), "place", tuple(values))
+        return ir.Apply(ir.optional(ir.NUMBER), Op.PLACE, tuple(values))
     return _of_list(name, values[0], nodes[0]) if forms == ("list",) else None
 
 
@@ -80,19 +81,19 @@ def _of_list(name: str, items: ir.Expr, node: Node) -> ir.Expr | None:
     item = items.type.item
     match name:
         case "number":
-            return ir.Apply(ir.NUMBER, "count", (items,))
+            return ir.apply(Op.COUNT, items)
         case "empty":
-            return ir.Apply(ir.TRUTH, "empty", (items,))
+            return ir.apply(Op.EMPTY, items)
         case "first" | "last":
-            return ir.Apply(ir.optional(item), name, (items,))
+            return ir.Apply(ir.optional(item), Op[name.upper()], (items,))
         case "distinct values":
-            return ir.Apply(items.type, "distinct", (items,))
+            return ir.Apply(items.type, Op.DISTINCT, (items,))
         case "choice":
-            return ir.Apply(ir.TEXT, "choice", (items,))
+            return ir.apply(Op.CHOICE, items)
         case "sum":
-            return ir.Apply(ir.NUMBER, "sum", (coerce(items, ir.list_of(ir.NUMBER), node),))
+            return ir.apply(Op.SUM, coerce(items, ir.list_of(ir.NUMBER), node))
         case "highest" | "lowest" if item.present in (ir.NUMBER, ir.DATE):
-            return ir.Apply(ir.optional(item), name, (all_present(items, node),))
+            return ir.Apply(ir.optional(item), Op[name.upper()], (all_present(items, node),))
     return None
 
 

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import cast
+
+from attrs import evolve
 
 from rulec import ir
 from rulec.diagnostics import Label, RulesError, mistake
+from rulec.ir import Op
 from rulec.syntax import Node
-
-NOTHING = ir.Literal(ir.NOTHING, None)
-YES = ir.Literal(ir.TRUTH, True)
-NO = ir.Literal(ir.TRUTH, False)
-EACH = "the item"
-"""Names the variable of an implied loop. No rule can spell it, so it hides none of theirs."""
 
 
 def fits(actual: ir.Type, expected: ir.Type) -> bool:
@@ -48,19 +46,31 @@ def common_type(typed: Iterable[tuple[ir.Type, Node]], what: str) -> ir.Type:
     return common or ir.NOTHING
 
 
+def located(value: ir.Expr, node: Node) -> ir.Expr:
+    """`value` with the span of `node` on it, and on each part that has none of its own."""
+
+    def locate(part: object) -> object:
+        if isinstance(part, ir.Expr) and part.span:
+            return part
+        part = ir.map_children(part, locate)
+        return evolve(part, span=node.span) if isinstance(part, ir.Expr) else part
+
+    return cast(ir.Expr, locate(value))
+
+
 def present(value: ir.Expr, node: Node) -> ir.Expr:
     """`value`, which is a fault when the game is played if it is nothing."""
     if value.type.form != "optional":
         return value
-    return ir.Apply(value.type.item, "need", (value, ir.Literal(ir.TEXT, node.words)))
+    return ir.Apply(value.type.item, Op.NEED, (value, ir.Literal(ir.TEXT, node.words)))
 
 
 def all_present(items: ir.Expr, node: Node) -> ir.Expr:
     item = items.type.item
     if item.form != "optional":
         return items
-    body = present(ir.Local(item, EACH), node)
-    return ir.Query(ir.list_of(item.item), "map", EACH, items, body)
+    body = present(ir.Local(item, ir.EACH), node)
+    return ir.Query(ir.list_of(item.item), "map", ir.EACH, items, body)
 
 
 def coerce(value: ir.Expr, expected: ir.Type, node: Node) -> ir.Expr:
@@ -92,9 +102,9 @@ def default_of(type: ir.Type) -> ir.Expr | None:
     defaults: dict[str, ir.Expr] = {
         "number": ir.Literal(ir.NUMBER, 0),
         "text": ir.Literal(ir.TEXT, ""),
-        "truth": NO,
-        "optional": NOTHING,
-        "list": ir.Apply(type, "list", ()),
+        "truth": ir.NO,
+        "optional": ir.NO_VALUE,
+        "list": ir.Apply(type, Op.LIST, ()),
     }
     return defaults.get(type.form)
 

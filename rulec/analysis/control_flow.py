@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from attrs import evolve
 
@@ -19,6 +20,7 @@ from rulec.analysis.symbols import (
     duplicate,
 )
 from rulec.diagnostics import Label, did_you_mean, listed, mistake
+from rulec.ir import ids
 from rulec.syntax import Node, fold
 from rulec.versions import Rule
 
@@ -41,7 +43,7 @@ def declare_play(symbols: Symbols) -> None:
             symbols.phases[fold(name.text)] = name
     for rule in symbols.rules("input", "event"):
         with symbols.reporting(rule.node.name):
-            _declare_happening(symbols, rule.node)
+            _declare_event(symbols, rule.node)
     for rule in symbols.rules("procedure"):
         with symbols.reporting(rule.node[0].text):
             _declare_procedure(symbols, rule.node)
@@ -72,15 +74,15 @@ def check_procedures(symbols: Symbols) -> tuple[ir.Procedure, ...]:
     return tuple(procedures)
 
 
-def check_happenings(symbols: Symbols) -> tuple[tuple[ir.Event, ...], tuple[ir.Input, ...]]:
+def check_events(symbols: Symbols) -> tuple[tuple[ir.Event, ...], tuple[ir.Input, ...]]:
     handlers: dict[str, list[tuple[tuple[int, int], ir.Handler]]] = {}
     for rule in symbols.rules("when"):
         with symbols.reporting():
-            happening = symbols.happening(rule.node[0])
-            handlers.setdefault(happening.name, []).append(_handler(symbols, rule, happening))
+            signature = symbols.event_signature(rule.node[0])
+            handlers.setdefault(signature.name, []).append(_handler(symbols, rule, signature))
     events, inputs = [], []
     for rule in symbols.rules("input", "event"):
-        declared = symbols.happenings.get(fold(rule.node.name))
+        declared = symbols.signatures.get(fold(rule.node.name))
         if declared is None or declared.node is not rule.node:
             continue
         ranked = sorted(handlers.get(declared.name, []), key=lambda p: (p[0], p[1].origin.clause))
@@ -102,19 +104,20 @@ def check_strategies(symbols: Symbols) -> tuple[ir.Strategy, ...]:
     for rule in symbols.rules("strategy", "generator"):
         with symbols.reporting():
             node, scope = rule.node, Scope.of(symbols, rule)
-            happening = symbols.happening(node.one("phrase"))
-            if not happening.is_input:
-                message = f"`{happening.name}` is an event, so nobody chooses or sees it."
+            signature = symbols.event_signature(node.one("phrase"))
+            if not signature.is_input:
+                message = f"`{signature.name}` is an event, so nobody chooses or sees it."
                 raise mistake(node.one("phrase").span, message, "Name an input here.")
             name = title.text if (title := node.find("STRING")) else ""
-            if first := strategies.get((happening.name, name)):
+            if first := strategies.get((signature.name, name)):
                 raise duplicate(f"This {node.kind}", node, symbols.nodes[first.origin])
-            setting = Setting(f"a {node.kind}", ("choose",), happening.parameters)
+            setting = Setting(f"a {node.kind}", ("choose",), signature.parameters)
             body = block(scope, _body(node), setting)
-            strategy = ir.Strategy(
-                scope.origin(node), name, happening.name, node.kind == "generator", body
+            sort: Literal["generator", "strategy"] = (
+                "generator" if node.kind == "generator" else "strategy"
             )
-            strategies[happening.name, name] = strategy
+            strategy = ir.Strategy(scope.origin(node), name, signature.name, sort, body)
+            strategies[signature.name, name] = strategy
     return tuple(strategies.values())
 
 
@@ -122,8 +125,8 @@ def _body(node: Node) -> list[Node]:
     return [child for child in node.children if child.kind not in _HEADING]
 
 
-def _declare_happening(symbols: Symbols, node: Node) -> None:
-    if first := symbols.happenings.get(fold(node.name)):
+def _declare_event(symbols: Symbols, node: Node) -> None:
+    if first := symbols.signatures.get(fold(node.name)):
         raise duplicate(f"`{node.name}`", node[0], first.node[0])
     parameters = []
     brings_a_record = False
@@ -148,8 +151,8 @@ def _declare_happening(symbols: Symbols, node: Node) -> None:
     stages = [stage for line in node.all("stages") for stage in line.children]
     check_distinct([(stage.text, stage) for stage in stages], "stage")
     names = tuple(fold(stage.text) for stage in stages) or ("main",)
-    happening = EventSignature(node.name, node.kind == "input", tuple(parameters), names, node)
-    symbols.happenings[fold(node.name)] = happening
+    signature = EventSignature(node.name, node.kind == "input", tuple(parameters), names, node)
+    symbols.signatures[fold(node.name)] = signature
 
 
 def _declare_procedure(symbols: Symbols, node: Node) -> None:
@@ -162,7 +165,7 @@ def _declare_procedure(symbols: Symbols, node: Node) -> None:
             words += [preposition, slot.words]
         else:
             slots.append((preposition, parameter := symbols.parameter(slot)))
-            words += [preposition, parameter.type.described]
+            words += [preposition, ids.typed(str(parameter.type))]
     named = zip(slots, slots_of(node), strict=True)
     check_distinct([(s.name, n) for (_, s), (_, n) in named if isinstance(s, ir.Variable)], "name")
     signature = Signature(" ".join(filter(None, words)), tuple(slots), node)
@@ -174,9 +177,9 @@ def _declare_procedure(symbols: Symbols, node: Node) -> None:
 
 
 def _handler(
-    symbols: Symbols, rule: Rule, happening: EventSignature
+    symbols: Symbols, rule: Rule, signature: EventSignature
 ) -> tuple[tuple[int, int], ir.Handler]:
-    node, stages = rule.node, happening.stages
+    node, stages = rule.node, signature.stages
     written = node.find(*_STAGES)
     stage = fold(written.name) if written else stages[0]
     choices = f"Its stages are {listed(stages, 'and')}."
@@ -185,17 +188,17 @@ def _handler(
         raise mistake(node[0].span, "This rule does not say at which stage it applies.", hint)
     if written and stage not in stages:
         hint = did_you_mean(stage, stages, choices)
-        raise mistake(written[0].span, f"`{happening.name}` has no stage `{written.name}`.", hint)
+        raise mistake(written[0].span, f"`{signature.name}` has no stage `{written.name}`.", hint)
     side = _STAGES[written.kind] if written else "at"
-    scope = Scope.of(symbols, rule).binding(*happening.parameters)
+    scope = Scope.of(symbols, rule).binding(*signature.parameters)
     body = block(scope, _body(node), HANDLER)
     handler = ir.Handler(scope.origin(node), f"{side} stage {stage}", symbols.phases_of(node), body)
     return (stages.index(stage), list(_STAGES.values()).index(side)), handler
 
 
-def _parameters(scope: Scope, happening: EventSignature) -> list[ir.Parameter]:
+def _parameters(scope: Scope, signature: EventSignature) -> list[ir.Parameter]:
     parameters = []
-    for variable, takes in zip(happening.parameters, happening.node.all("takes"), strict=True):
+    for variable, takes in zip(signature.parameters, signature.node.all("takes"), strict=True):
         options, guard, optional = (
             takes.find("options"),
             takes.find("guard"),

@@ -10,10 +10,11 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.analysis import names
-from rulec.analysis.coercion import NO, NOTHING, YES, default_of
+from rulec.analysis.coercion import default_of, located
 from rulec.analysis.expressions import check
 from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct, read_marks
 from rulec.diagnostics import Label, listed, mistake
+from rulec.ir import Op, ids
 from rulec.runtime import plain
 from rulec.syntax import Node, as_typed, fold
 from rulec.versions import Grid, Rule
@@ -165,13 +166,13 @@ def _rows(
         with scope.symbols.reporting():
             written = [row.cells.get(name) or evolve(row.node, text="") for name in grid.columns]
             cells = [
-                _cell(scope.symbols, each.text, v, each)
+                located(_cell(scope.symbols, each.text, v, each), each)
                 for each, v in zip(written, variables, strict=True)
             ]
             keys = [tuple(_key(each) for each in cells[: grid.key_count])]
             if is_kind and ir.ALIASES in grid.columns:
-                aliases = ir.walk(cells[grid.columns.index(ir.ALIASES)])
-                keys += [(_key(each),) for each in aliases if isinstance(each, ir.Literal)]
+                aliases = ir.find(cells[grid.columns.index(ir.ALIASES)], ir.Literal)
+                keys += [(_key(each),) for each in aliases]
             for key in dict.fromkeys(keys):
                 if key in seen:
                     name = ", ".join(each.text for each in written[: grid.key_count])
@@ -207,11 +208,11 @@ def _cell(symbols: Symbols, text: str, column: ir.Variable, node: Node) -> ir.Ex
     match type.form:
         case "optional":
             inner = evolve(column, type=type.item)
-            return NOTHING if fold(typed) == "nothing" else _cell(symbols, text, inner, node)
+            return ir.NO_VALUE if fold(typed) == "nothing" else _cell(symbols, text, inner, node)
         case "list":
             inner = evolve(column, type=type.item)
             items = (_cell(symbols, each, inner, node) for each in text.split(",") if each.strip())
-            return ir.Apply(type, "list", tuple(items))
+            return ir.Apply(type, Op.LIST, tuple(items))
         case "text":
             return ir.Literal(ir.TEXT, _unquoted(text))
         case "date":
@@ -221,7 +222,7 @@ def _cell(symbols: Symbols, text: str, column: ir.Variable, node: Node) -> ir.Ex
                 return value
             raise names.not_a_value(symbols, typed, type, node)
         case "truth" if fold(typed) in ("yes", "no"):
-            return YES if fold(typed) == "yes" else NO
+            return ir.YES if fold(typed) == "yes" else ir.NO
         case "number" if re.fullmatch(r"[-+]?[0-9]+", typed):
             return names.number(typed, node)
     hint = "Write a whole number." if type == ir.NUMBER else "Write `yes` or `no`."
@@ -257,13 +258,14 @@ def _declare_state(scope: Scope, node: Node) -> None:
     name = node.all("name")[-1]
     per = node.find("per", "every_one")
     key = symbols.type_of(per[0]) if per else None
+    predicate = None
     if node.kind == "flag":
-        type = ir.TRUTH
-        id = f"{key.described} is {name.text}" if key else f"{node[0].name} is {name.text}"
+        type, predicate = ir.TRUTH, ir.Predicate("" if key else node[0].name, name.text)
+        id = ids.predicate(ids.typed(str(key)) if key else predicate.subject, name.text)
         called = name.text if key else id
     else:
         type = symbols.type_of(node.one(*_TYPES))
-        id, called = f"{name.text} of {key.described}" if key else name.text, name.text
+        id, called = ids.attribute(name.text, [str(key)] if key else []), name.text
     start = default_of(type)
     if start is None and not node.find("starting"):
         hint = f"Add `, starting at …`, or make it `{type} or nothing`."
@@ -274,6 +276,4 @@ def _declare_state(scope: Scope, node: Node) -> None:
 
     symbols.declare(Attribute(called, (key,) if key else (), read, name))
     origin = scope.origin(node)
-    symbols.states[id] = ir.State(
-        origin, id, called, key, type, start or NOTHING, node.kind == "flag"
-    )
+    symbols.states[id] = ir.State(origin, id, called, key, type, start or ir.NO_VALUE, predicate)

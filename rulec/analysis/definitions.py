@@ -9,11 +9,12 @@ from typing import Literal
 from attrs import Factory, define, evolve, frozen
 
 from rulec import ir
-from rulec.analysis.coercion import NO, YES, all_present, common_type
+from rulec.analysis.coercion import all_present, common_type
 from rulec.analysis.expressions import check, infer, infer_list, text
 from rulec.analysis.names import AmbiguousError
 from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct
 from rulec.diagnostics import Label, RulesError, did_you_mean, listed, mistake
+from rulec.ir import Op, ids
 from rulec.syntax import Node, fold, split_holes
 from rulec.versions import Rule, predicate_name
 
@@ -33,7 +34,7 @@ class _Head:
     id: str
     name: str
     parameters: tuple[ir.Variable, ...]
-    is_predicate: bool
+    predicate: ir.Predicate | None
 
 
 @define
@@ -95,44 +96,48 @@ class Definitions:
         subject = node[0][0]
         if predicate and subject.kind == "indefinite":
             type = self._symbols.type_of(subject[0])
-            id = f"{type.described} is {predicate.text}"
-            return _Head(id, predicate.text, (ir.Variable(str(type), type),), True)
+            id = ids.predicate(ids.typed(str(type)), predicate.text)
+            return _Head(
+                id,
+                predicate.text,
+                (ir.Variable(str(type), type),),
+                ir.Predicate("", predicate.text),
+            )
         if predicate:
-            id = f"{subject.name} is {predicate.text}"
-            return _Head(id, id, (), True)
+            id = ids.predicate(subject.name, predicate.text)
+            return _Head(id, id, (), ir.Predicate(subject.name, predicate.text))
         written = node[0].all("parameter")
         parameters = tuple(map(self._symbols.parameter, written))
         check_distinct([(p.name, n) for p, n in zip(parameters, written, strict=True)], "name")
-        whose = " and ".join(parameter.type.described for parameter in parameters)
-        id = f"{subject.name} of {whose}" if whose else subject.name
-        return _Head(id, subject.name, parameters, False)
+        id = ids.attribute(subject.name, [str(each.type) for each in parameters])
+        return _Head(id, subject.name, parameters, None)
 
     def _target(self, node: Node) -> _Entry:
         """The definition that an exception, a settlement or an adjustment speaks of."""
         if node.kind == "adjustment":
             name = node[0]
             adjusted = [e for e in self._entries.values() if e.rule.node.kind == "adjusted"]
-            named = [entry for entry in adjusted if fold(entry.head.name) == fold(name.text)]
-            if len(named) > 1:
+            found = [entry for entry in adjusted if fold(entry.head.name) == fold(name.text)]
+            if len(found) > 1:
                 message = f"More than one adjusted value is called `{name.text}`."
-                others = (Label(entry.rule.node[0].span) for entry in named)
+                others = (Label(entry.rule.node[0].span) for entry in found)
                 raise mistake(name.span, message, "Rename one.", *others)
-            if named:
-                return named[0]
+            if found:
+                return found[0]
             advice = "Only a value declared with `starts at` and `adjusted for` takes adjustments."
             hint = did_you_mean(name.text, (entry.head.name for entry in adjusted), advice)
             raise self._symbols.unknown(name, f"`{name.text}` cannot be adjusted.", hint)
-        ids = [self._head(node, None).id]
+        named = [self._head(node, None).id]
         predicate = predicate_name(node)
         if predicate and (
             node[0][0].kind == "reference" or self._symbols.named_type(node[0][0].name)
         ):
-            ids.insert(0, self._head(node, predicate).id)
-        for id in ids:
+            named.insert(0, self._head(node, predicate).id)
+        for id in named:
             if fold(id) in self._entries:
                 return self._entries[fold(id)]
         advice = "An exception is to a definition. Change a table with `replace rows of`."
-        meant = ids[0] if node[0][0].kind == "indefinite" else ids[-1]
+        meant = named[0] if node[0][0].kind == "indefinite" else named[-1]
         hint = did_you_mean(meant, (entry.head.id for entry in self._entries.values()), advice)
         raise self._symbols.unknown(node[0][0][0], f"There is no definition of `{meant}`.", hint)
 
@@ -165,9 +170,9 @@ class Definitions:
         node, head = entry.rule.node, entry.head
         scope = Scope.of(self._symbols, entry.rule).binding(*head.parameters)
         base = ir.Definition(
-            scope.origin(node), head.id, head.name, head.parameters, ir.TRUTH, head.is_predicate, ()
+            scope.origin(node), head.id, head.name, head.parameters, ir.TRUTH, head.predicate, ()
         )
-        if head.is_predicate:
+        if head.predicate:
             claim = check(scope, node[1][1], ir.TRUTH)
             return evolve(base, cases=(ir.Case(base.origin, None, claim),))
         if node.kind == "adjusted":
@@ -231,8 +236,8 @@ class Definitions:
         if node.kind == "settlement" and not any(isinstance(c.result, ir.Ask) for c in base.cases):
             message = f"`{base.id}` never asks the dealer."
             raise mistake(node[0].span, message, "Write `except that` to change what it says.")
-        if base.is_predicate:
-            result: ir.Expr = NO if node[1].kind == "not" else YES
+        if base.predicate:
+            result: ir.Expr = ir.NO if node[1].kind == "not" else ir.YES
         else:
             result = check(scope, node[1], base.type)
         return ir.Case(scope.origin(node), check(scope, node[2], ir.TRUTH), result)
@@ -300,7 +305,7 @@ def _ask(scope: Scope, node: Node) -> ir.Ask:
         if type.form == "kind":
             options = ir.Keys(ir.list_of(type), type.name)
         elif type == ir.TRUTH:
-            options = ir.Apply(ir.list_of(type), "list", (YES, NO))
+            options = ir.Apply(ir.list_of(type), Op.LIST, (ir.YES, ir.NO))
     values = {infer(scope, each): each.words for each in seen}
     grounds = tuple(ir.Seen(words, value) for value, words in values.items())
     return ir.Ask(type, options, text(scope, node[1]), grounds)

@@ -25,7 +25,7 @@ def warn_of_unused_definitions(symbols: Symbols, ruleset: ir.Ruleset) -> None:
     drafted = [each for each in ruleset.definitions if each.origin.amendment == DRAFT]
     if not drafted:
         return
-    used = {node.definition for node in ir.walk(ruleset) if isinstance(node, ir.Use)}
+    used = {node.definition for node in ir.find(ruleset, ir.Use)}
     for definition in drafted:
         if definition.id not in used:
             hint = "Use it in a rule, or leave it out."

@@ -16,14 +16,11 @@ from rulec.analysis.attributes import (
     parameter_hints,
 )
 from rulec.analysis.coercion import (
-    EACH,
-    NO,
-    NOTHING,
-    YES,
     as_list,
     coerce,
     common_type,
     default_of,
+    located,
     mismatch,
     present,
     unify,
@@ -31,18 +28,38 @@ from rulec.analysis.coercion import (
 from rulec.analysis.names import AmbiguousError, Hints
 from rulec.analysis.symbols import Scope, check_distinct
 from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulec.ir import Op
 from rulec.syntax import Node, fold, split_holes
 
-_ORDERINGS = {"at least": ">=", "at most": "<=", "more than": ">", "less than": "<"}
+_ORDERINGS = {"at least": Op.GE, "at most": Op.LE, "more than": Op.GT, "less than": Op.LT}
+_OPERATORS = {
+    "and": Op.AND,
+    "or": Op.OR,
+    "not": Op.NOT,
+    "plus": Op.PLUS,
+    "minus": Op.MINUS,
+    "times": Op.TIMES,
+    "through": Op.THROUGH,
+    "at_least": Op.MAX,
+    "at_most": Op.MIN,
+    "rounded down": Op.FLOOR_DIVIDE,
+    "rounded up": Op.CEILING_DIVIDE,
+    "rounded toward zero": Op.TRUNCATING_DIVIDE,
+}
 _NARROWING = ("filter", "that", "whose", "most", "fewest", "sorted", "without")
 _REFERENCES = ("reference", "indefinite")
 
 
 def check(scope: Scope, node: Node, expected: ir.Type) -> ir.Expr:
-    return coerce(infer(scope, node, [expected]), expected, node)
+    return located(coerce(infer(scope, node, [expected]), expected, node), node)
 
 
 def infer(scope: Scope, node: Node, hints: Hints = ()) -> ir.Expr:
+    value = located(_infer(scope, node, hints), node)
+    return evolve(value, span=node.span) if node.kind == "brackets" else value
+
+
+def _infer(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     match node.kind:
         case "reference" | "indefinite":
             return names.resolve(scope, node, hints)
@@ -51,12 +68,12 @@ def infer(scope: Scope, node: Node, hints: Hints = ()) -> ir.Expr:
         case "date":
             return names.date(node[0].text, node)
         case "yes" | "no" | "nothing":
-            return {"yes": YES, "no": NO, "nothing": NOTHING}[node.kind]
+            return {"yes": ir.YES, "no": ir.NO, "nothing": ir.NO_VALUE}[node.kind]
         case "brackets":
             return infer(scope, node[0], hints)
         case "list":
             items, type = infer_alike(scope, node.children, hints, "items")
-            return ir.Apply(ir.list_of(type), "list", tuple(items))
+            return ir.Apply(ir.list_of(type), Op.LIST, tuple(items))
         case "make":
             return _record(scope, node, hints)
         case "of":
@@ -65,10 +82,10 @@ def infer(scope: Scope, node: Node, hints: Hints = ()) -> ir.Expr:
             return _attribute(scope, node[1], node.children[:1], hints)
         case "item":
             source = infer_list(scope, node[1], hints)
-            return ir.Apply(source.type.item, "item", (check(scope, node[0], ir.NUMBER), source))
+            return ir.Apply(source.type.item, Op.ITEM, (check(scope, node[0], ir.NUMBER), source))
         case "and" | "or" | "not":
             operands = tuple(check(scope, each, ir.TRUTH) for each in node.children)
-            return ir.Apply(ir.TRUTH, node.kind, operands)
+            return ir.apply(_OPERATORS[node.kind], *operands)
         case "conditional":
             (then, otherwise), type = infer_alike(scope, (node[0], node[2]), hints, "branch")
             return ir.Conditional(type, check(scope, node[1], ir.TRUTH), then, otherwise)
@@ -90,10 +107,10 @@ def infer(scope: Scope, node: Node, hints: Hints = ()) -> ir.Expr:
                 raise mistake(
                     node[1].span, "Only a kind's values can be read from a text.", "Name a kind."
                 )
-            return ir.Apply(ir.optional(kind), "read as", (check(scope, node[0], ir.TEXT),))
+            return ir.Apply(ir.optional(kind), Op.READ_AS, (check(scope, node[0], ir.TEXT),))
         case "odds":
             odds = tuple(names.number(each.text, each) for each in node.children)
-            return ir.Apply(ir.TRUTH, "odds", odds)
+            return ir.Apply(ir.TRUTH, Op.ODDS, odds)
         case kind if kind in _NARROWING:
             return _narrowed(scope, node, hints)
     return _arithmetic(scope, node, hints)
@@ -141,14 +158,14 @@ def text(scope: Scope, node: Node) -> ir.Expr:
             continue
         for place, stretch in enumerate(part.split("(s)") if count else [part]):
             if place and count:
-                parts.append(ir.Apply(ir.TEXT, "ending", (count,)))
+                parts.append(ir.Apply(ir.TEXT, Op.ENDING, (count,)))
             parts.append(ir.Literal(ir.TEXT, stretch))
     if (
         all(isinstance(part, ir.Literal) and part.type == ir.TEXT for part in parts)
         and len(parts) < 2
     ):
-        return parts[0] if parts else ir.Literal(ir.TEXT, "")
-    return ir.Apply(ir.TEXT, "text", tuple(parts))
+        return located(parts[0] if parts else ir.Literal(ir.TEXT, ""), node)
+    return located(ir.apply(Op.TEXT_OF, *parts), node)
 
 
 def loop(scope: Scope, node: Node) -> tuple[ir.Variable, ir.Expr]:
@@ -167,7 +184,7 @@ def loop(scope: Scope, node: Node) -> tuple[ir.Variable, ir.Expr]:
     if where := node.find("where"):
         condition = check(scope.binding(variable), where[0], ir.TRUTH)
         source = ir.Query(source.type, "filter", variable.name, source, condition)
-    return variable, source
+    return variable, located(source, node)
 
 
 def _literal(scope: Scope, token: Node, hints: Hints) -> ir.Expr:
@@ -228,7 +245,7 @@ def _or_else(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
         raise mistake(node[0].span, f"`{node[0].words}` is never nothing.", "Remove the `or else`.")
     fallback = infer(scope, node[1], [value.type])
     type = common_type([(value.type.item, node[0]), (fallback.type, node[1])], "side of `or else`")
-    return ir.Apply(type, "or else", (value, fallback))
+    return ir.Apply(type, Op.OR_ELSE, (value, fallback))
 
 
 def _arithmetic(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
@@ -242,21 +259,19 @@ def _arithmetic(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
                 coerce(left, ir.NUMBER, node[0])
             right = as_list(right, node[1])
             type = common_type([(left.type, node[0]), (right.type, node[1])], "list")
-            return ir.Apply(type, "join", (left, right))
+            return ir.Apply(type, Op.JOIN, (left, right))
         if left.type == ir.DATE:
-            operation = "days after" if node.kind == "plus" else "days before"
-            return ir.Apply(ir.DATE, operation, (left, check(scope, node[1], ir.NUMBER)))
+            operation = Op.DAYS_AFTER if node.kind == "plus" else Op.DAYS_BEFORE
+            return ir.apply(operation, left, check(scope, node[1], ir.NUMBER))
         left = coerce(left, ir.NUMBER, node[0])
     else:
         left = check(scope, node[0], ir.NUMBER)
     operands = left, check(scope, node[1], ir.NUMBER)
-    if node.kind == "through":
-        return ir.Apply(ir.list_of(ir.NUMBER), "through", operands)
     if node.kind == "divided":
         if operands[1] == ir.Literal(ir.NUMBER, 0):
             raise mistake(node[1].span, "Nothing can be divided by 0.", "Use another number.")
-        return ir.Apply(ir.NUMBER, node[2].text, operands)
-    return ir.Apply(ir.NUMBER, node.kind.replace("_", " "), operands)
+        return ir.apply(_OPERATORS[node[2].text], *operands)
+    return ir.apply(_OPERATORS[node.kind], *operands)
 
 
 def _test(scope: Scope, node: Node) -> ir.Expr:
@@ -281,7 +296,7 @@ def _named_claim(scope: Scope, subject: str, relation: str, other: Node) -> ir.E
     if fold(subject) != "game" or not is_of_phase:
         return None
     phase = scope.symbols.phase(other) if relation else ir.GAME_OVER
-    return ir.Apply(ir.TRUTH, "is", (ir.Apply(ir.TEXT, "phase", ()), ir.Literal(ir.TEXT, phase)))
+    return ir.Apply(ir.TRUTH, Op.IS, (ir.Apply(ir.TEXT, Op.PHASE, ()), ir.Literal(ir.TEXT, phase)))
 
 
 def _relation(node: Node) -> tuple[bool, str]:
@@ -291,7 +306,7 @@ def _relation(node: Node) -> tuple[bool, str]:
 
 
 def _negated(claim: ir.Expr, is_negated: bool) -> ir.Expr:
-    return ir.Apply(ir.TRUTH, "not", (claim,)) if is_negated else claim
+    return ir.apply(Op.NOT, claim) if is_negated else claim
 
 
 def _apply_test(scope: Scope, value: ir.Expr, subject: Node, tail: Sequence[Node]) -> ir.Expr:
@@ -299,7 +314,7 @@ def _apply_test(scope: Scope, value: ir.Expr, subject: Node, tail: Sequence[Node
         if value.type.form != "optional":
             hint = "Remove this test, or ask whether it `is empty` if it is a list."
             raise mistake(subject.span, f"`{subject.words}` always exists.", hint)
-        return _negated(ir.Apply(ir.TRUTH, "is", (value, NOTHING)), True)
+        return _negated(ir.Apply(ir.TRUTH, Op.IS, (value, ir.NO_VALUE)), True)
     is_negated, relation = _relation(tail[0])
     other = tail[1]
     if relation == "":
@@ -349,21 +364,22 @@ def equality(scope: Scope, value: ir.Expr, subject: Node, other: Node) -> ir.App
             f"`{subject.words}` is {value.type.described}, and cannot be {right.type.described}.",
             "Did you mean `is in`?" if is_member else hint,
         )
-    return ir.Apply(ir.TRUTH, "is", (value, right))
+    return ir.apply(Op.IS, value, right)
 
 
 def _membership(value: ir.Expr, node: Node, items: ir.Expr) -> ir.Expr:
     if unify(value.type, items.type.item) is None:
         hint = f"It is looked for in {items.type.described}."
         raise mismatch(node, value.type, items.type.item.described, hint)
-    return ir.Apply(ir.TRUTH, "in", (value, items))
+    is_look_up = isinstance(items, ir.Keys) and items.type.item == ir.TEXT
+    return ir.apply(Op.HAS_ROW if is_look_up else Op.IN, value, items)
 
 
 def _quantifier(scope: Scope, node: Node) -> ir.Expr:
     variable, source = loop(scope, node)
     tail = node.children[2 if node.find("among_sum") else 1 :]
-    claim = _apply_test(scope, ir.Local(variable.type, EACH), node[0], tail)
-    query = ir.Query(ir.TRUTH, "every" if node.kind == "every" else "some", EACH, source, claim)
+    claim = _apply_test(scope, ir.Local(variable.type, ir.EACH), node[0], tail)
+    query = ir.Query(ir.TRUTH, "every" if node.kind == "every" else "some", ir.EACH, source, claim)
     return _negated(query, node.kind == "none")
 
 
@@ -378,33 +394,33 @@ def _comprehension(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     if weight := node.find("weight"):
         body = check(inner, weight[0], ir.NUMBER)
         return ir.Query(variable.type, "pick", variable.name, source, body)
-    return ir.Apply(variable.type, "pick", (source,))
+    return ir.Apply(variable.type, Op.PICK, (source,))
 
 
 def _narrowed(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     if (hoisted := _hoist(node)) is not node:
         return infer(scope, hoisted, hints)
     source = infer_list(scope, node[0], hints)
-    each = ir.Local(source.type.item, EACH)
+    each = ir.Local(source.type.item, ir.EACH)
     match node.kind:
         case "without":
             unwanted = infer(scope, node[1], [source.type])
             if unify(unwanted.type, source.type.item):
-                unwanted = ir.Apply(ir.list_of(unwanted.type), "list", (unwanted,))
+                unwanted = ir.Apply(ir.list_of(unwanted.type), Op.LIST, (unwanted,))
             elif not unify(unwanted.type, source.type):
                 unwanted = coerce(unwanted, source.type, node[1])
-            return ir.Apply(source.type, "without", (source, present(unwanted, node[1])))
+            return ir.Apply(source.type, Op.WITHOUT, (source, present(unwanted, node[1])))
         case "filter":
             variable = scope.variable(str(each.type.present), each.type)
             condition = check(scope.binding(variable), node[1][0], ir.TRUTH)
             return ir.Query(source.type, "filter", variable.name, source, condition)
         case "that":
             condition = _apply_test(scope, each, node[0], node.children[1:])
-            return ir.Query(source.type, "filter", EACH, source, condition)
+            return ir.Query(source.type, "filter", ir.EACH, source, condition)
     measure = attribute_of(scope.symbols, node[1], each, node[0])
     if node.kind == "whose":
         condition = _apply_test(scope, measure, node[1], node.children[2:])
-        return ir.Query(source.type, "filter", EACH, source, condition)
+        return ir.Query(source.type, "filter", ir.EACH, source, condition)
     if measure.type.present not in (ir.NUMBER, ir.TEXT, ir.DATE):
         hint = "Rank by a number, a text or a date. A kind's values can be ranked by `name`."
         raise mismatch(node[1], measure.type, "something to rank by", hint)
@@ -413,7 +429,7 @@ def _narrowed(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
         "fewest": "fewest",
         "sorted": "sort",
     }
-    return ir.Query(source.type, operations[node.kind], EACH, source, present(measure, node[1]))
+    return ir.Query(source.type, operations[node.kind], ir.EACH, source, present(measure, node[1]))
 
 
 def _sums_up_a_list(node: Node) -> bool:

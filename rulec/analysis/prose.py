@@ -17,10 +17,10 @@ _STANDINGS: dict[str, ir.Standing] = {
     "house rule": "house rule",
     "machinery": "machinery",
 }
-# A hole is skipped, and so is a number inside an id, a version or a name such as `Spin 2`.
+# A hole is skipped, and so is a number inside an id or a version.
 _NUMBER = re.compile(
-    rf"\{{[^{{}}]*\}}|\b[A-Z]\w* [0-9]+\b(?! (?:yards?|points?))"
-    rf"|(?<![\w.-])([0-9]+|(?i:{'|'.join(names.NUMBER_WORDS[2:])}))\b(?![.-]\w)"
+    rf"\{{[^{{}}]*\}}|(?P<label>\b[A-Z]\w* )?(?<![\w.-])"
+    rf"(?P<number>[0-9]+|(?i:{'|'.join(names.NUMBER_WORDS[2:])}))\b(?![.-]\w)(?=\s*(?P<noun>\w*))"
 )
 
 
@@ -97,16 +97,19 @@ def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definitio
     for rule in symbols.rules(*versions.PARAGRAPHS):
         span = rule.node.span
         for match in _NUMBER.finditer(span.text):
-            if not (word := match[1]) or len(word) > 18:
+            if not (word := match["number"]) or len(word) > 18:
                 continue
-            # `two autographs` counts things; only `two points` is likely to be a named amount.
-            is_amount = word.isdigit() or re.match(r"\s+(point|yard)", span.text[match.end() :])
             number = int(word) if word.isdigit() else names.NUMBER_WORDS.index(word.lower())
-            if is_amount and (name := named.get((rule.clause, number))):
-                line = span.line + span.text.count("\n", 0, match.start())
-                place = Span(
-                    span.source, span.start + match.start(), span.start + match.end(), line
-                )
+            name, noun = named.get((rule.clause, number), ""), match["noun"].lower()
+            # `two coins` and `Spin 2` are amounts only of what the name ends in: `entry coins`.
+            is_its_unit = bool(name and noun) and name.lower().split()[-1] in (
+                noun,
+                ir.plural(noun),
+            )
+            if name and (is_its_unit or (word.isdigit() and not match["label"])):
+                start, end = (span.start + each for each in match.span("number"))
+                line = span.line + span.text.count("\n", 0, start - span.start)
+                place = Span(span.source, start, end, line)
                 message = f"This text spells out a number that the clause calls `{name}`."
                 hint = (
                     f"Write `{{{name}}}`, so that an amendment changes the text and the game alike."

@@ -1,19 +1,16 @@
-"""What a game shows and reads: reports, statistics, the board and the sheet."""
+"""What a game shows: reports, statistics and the board's widgets."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
 from rulec import ir
-from rulec.analysis.coercion import NOTHING, default_of, mismatch
-from rulec.analysis.declarations import declare_record
+from rulec.analysis.coercion import mismatch
 from rulec.analysis.expressions import check, infer, loop
-from rulec.analysis.statements import SHEET, block
-from rulec.analysis.symbols import Scope, Symbols, check_distinct, duplicate, read_marks
+from rulec.analysis.symbols import Scope, check_distinct, read_marks
 from rulec.diagnostics import did_you_mean, listed, mistake
 from rulec.syntax import Node, fold
 
-_ROW = ir.Type("record", "row")
 _PLACES = ("on the table", "in the summary", "after the game")
 # Each widget's roles: those that it needs, then those that it can do without.
 _WIDGETS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -56,8 +53,8 @@ def check_statistic(scope: Scope, node: Node) -> ir.Statistic:
         if value.type.core not in (ir.NUMBER, ir.TRUTH):
             raise mismatch(node[-1], value.type, "a number or a yes or no", "Count it or test it.")
         types.append(value.type)
-        group = inner.locals[fold(per.name)] if per else NOTHING
-        return (group if group.type.form in ("kind", "text") else NOTHING), value
+        group = inner.locals[fold(per.name)] if per else ir.NO_VALUE
+        return (group if group.type.form in ("kind", "text") else ir.NO_VALUE), value
 
     body = _rows(scope, node, node.all("loop"), row)
     return ir.Statistic(scope.origin(node), node[0].text, types[0], body)
@@ -106,34 +103,3 @@ def check_widget(scope: Scope, node: Node, reports: Sequence[ir.Report]) -> ir.W
     places = read_marks(node, *_PLACES) or _PLACES[:1]
     phases = scope.symbols.phases_of(node)
     return ir.Widget(scope.origin(node), report.name, form, places, phases, tuple(roles.items()))
-
-
-def check_sheet(symbols: Symbols) -> ir.Sheet | None:
-    rules = symbols.rules("sheet")
-    if not rules:
-        return None
-    if len(rules) > 1:
-        raise duplicate("The sheet", rules[1].node, rules[0].node)
-    node, scope = rules[0].node, Scope.of(symbols, rules[0])
-    contents = node.find("STRING")
-    if contents and contents.text != "trading cards":
-        hint = 'rulec can clean up "trading cards". For any other sheet, leave `of` out.'
-        raise mistake(contents.span, f'I know nothing about sheets of "{contents.text}".', hint)
-    lines = node.all("sheet_column")
-    check_distinct([(each.text, each) for line in lines for each in line.all("STRING")], "header")
-    fields, columns = [], []
-    for line in lines:
-        written = next(child for child in line.children if child.kind.endswith("_type"))
-        type = symbols.type_of(written)
-        if type.core.form == "record":
-            raise mistake(written.span, "A cell cannot hold a record.", "Give each field a column.")
-        fields.append((called[0] if (called := line.find("called")) else line[0], type))
-        is_required = bool(read_marks(line, "required")) or default_of(type) is None
-        headers = tuple(header.text for header in line.all("STRING"))
-        columns.append(ir.SheetColumn(headers, type, is_required))
-    symbols.declare_type(_ROW, Node("name", (), _ROW.name, node.span))
-    declare_record(scope, node, _ROW.name, fields)
-    neighbours = (ir.Variable(f"{which} row", ir.optional(_ROW)) for which in ("previous", "next"))
-    inner = scope.binding(ir.Variable("row", _ROW), *neighbours)
-    body = block(inner, node.one("statements").children, SHEET)
-    return ir.Sheet(scope.origin(node), contents.text if contents else None, tuple(columns), body)

@@ -9,11 +9,12 @@ from attrs import frozen
 
 from rulec import ir
 from rulec.analysis.attributes import parameter_hints
-from rulec.analysis.coercion import NO, YES, coerce, mismatch, present
+from rulec.analysis.coercion import coerce, mismatch, present
 from rulec.analysis.expressions import check, equality, infer, loop, text
 from rulec.analysis.names import AmbiguousError
 from rulec.analysis.symbols import Scope, Signature
-from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulec.diagnostics import RulesError, counted, did_you_mean, listed, mistake
+from rulec.ir import ids
 from rulec.syntax import Node, fold
 
 _CHANGES = ("set", "add_to", "subtract_from", "remove_from", "mark_as", "unmark", "reset")
@@ -78,7 +79,7 @@ def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
         case "end_game":
             return ir.GoTo(origin, ir.GAME_OVER)
         case "then" | "expect_refusal":
-            return _happening(scope, node, setting)
+            return _then(scope, node, setting)
         case "call":
             return _call(scope, node)
         case "choose":
@@ -100,7 +101,9 @@ def _change(scope: Scope, node: Node) -> ir.Change:
     origin = scope.origin(node)
     if node.kind in ("mark_as", "unmark"):
         flag = _flag(scope, node)
-        return ir.Change(origin, "set", flag.state, flag.key, YES if node.kind == "mark_as" else NO)
+        return ir.Change(
+            origin, "set", flag.state, flag.key, ir.YES if node.kind == "mark_as" else ir.NO
+        )
     if node.kind == "reset":
         if whole := _whole_state(scope, node[0]):
             return ir.Change(origin, "reset", whole, None, None)
@@ -157,9 +160,11 @@ def _flag(scope: Scope, node: Node) -> ir.Read:
     subject, name = node[0], node[1]
     flags = [state for state in scope.symbols.states.values() if state.type == ir.TRUTH]
     for state in flags:
-        if subject.kind == "reference" and fold(state.id) == fold(f"{subject.name} is {name.text}"):
+        if subject.kind == "reference" and fold(state.id) == fold(
+            ids.predicate(subject.name, name.text)
+        ):
             return ir.Read(ir.TRUTH, state.id, None)
-    known = [state.name.rpartition(" is ")[2] for state in flags]
+    known = [state.predicate.word if state.predicate else state.name for state in flags]
     if fold(name.text) in map(fold, known):
         keyed = _keyed_state(scope, name.text, subject)
         if keyed and keyed.type == ir.TRUTH:
@@ -175,25 +180,25 @@ def _arguments(
 ) -> tuple[ir.Expr, ...]:
     if len(given) != len(parameters):
         wanted = listed((each.type.described for each in parameters), "and") or "nothing"
-        message = f"This gives {len(given)} value{'s' * (len(given) != 1)}, but it takes {wanted}."
+        message = f"This gives {counted(len(given), 'value')}, but it takes {wanted}."
         raise mistake(node.span, message, "Give them in that order, with commas between.")
     return tuple(check(scope, each, p.type) for each, p in zip(given, parameters, strict=True))
 
 
-def _happening(scope: Scope, node: Node, setting: Setting) -> ir.Call:
-    happening = scope.symbols.happening(node[0])
-    arguments = _arguments(scope, node, node.children[1:], happening.parameters)
-    if happening.is_input and setting is HANDLER:
+def _then(scope: Scope, node: Node, setting: Setting) -> ir.Call:
+    signature = scope.symbols.event_signature(node[0])
+    arguments = _arguments(scope, node, node.children[1:], signature.parameters)
+    if signature.is_input and setting is HANDLER:
         hint = "Only the dealer and the players make entries. Declare an `event` for this."
         raise mistake(
-            node[0].span, f"`{happening.name}` is an input, which no rule can make.", hint
+            node[0].span, f"`{signature.name}` is an input, which no rule can make.", hint
         )
-    if not happening.is_input and (setting is SHEET or node.kind == "expect_refusal"):
-        raise mistake(node[0].span, f"`{happening.name}` is not an input.", "Name an input here.")
+    if not signature.is_input and (setting is SHEET or node.kind == "expect_refusal"):
+        raise mistake(node[0].span, f"`{signature.name}` is not an input.", "Name an input here.")
     origin = scope.origin(node)
     if node.kind == "expect_refusal":
-        return ir.Call(origin, "refused input", happening.name, arguments)
-    return ir.Call(origin, "input" if happening.is_input else "event", happening.name, arguments)
+        return ir.Call(origin, "refused input", signature.name, arguments)
+    return ir.Call(origin, "input" if signature.is_input else "event", signature.name, arguments)
 
 
 def slots_of(node: Node) -> list[tuple[str, Node]]:
@@ -252,7 +257,7 @@ def _check(scope: Scope, node: Node) -> ir.Statement:
     origin = scope.origin(node)
     match node.kind:
         case "expect":
-            return ir.Expect(origin, check(scope, node[0], ir.TRUTH), YES)
+            return ir.Expect(origin, check(scope, node[0], ir.TRUTH), ir.YES)
         case "expect_equal":
             actual = infer(scope, node[0])
             return ir.Expect(origin, *equality(scope, actual, node[0], node[1]).operands)

@@ -46,7 +46,7 @@ class Signature:
 
 @frozen
 class EventSignature:
-    """The outside of an event or an input."""
+    """What an event or an input takes, and its stages."""
 
     name: str
     is_input: bool
@@ -58,6 +58,7 @@ class EventSignature:
 @define
 class Symbols:
     version: Version
+    schemas: Sequence[ir.SheetSchema]
     types: dict[str, tuple[ir.Type, Node]] = Factory(dict)
     values: dict[str, dict[ir.Type, str]] = Factory(dict)
     attributes: dict[str, list[Attribute]] = Factory(dict)
@@ -65,7 +66,7 @@ class Symbols:
     records: dict[str, ir.Record] = Factory(dict)
     states: dict[str, ir.State] = Factory(dict)
     phases: dict[str, Node] = Factory(dict)
-    happenings: dict[str, EventSignature] = Factory(dict)
+    signatures: dict[str, EventSignature] = Factory(dict)
     procedures: dict[str, list[Signature]] = Factory(dict)
     mistakes: list[Diagnostic] = Factory(list)
     warnings: list[Diagnostic] = Factory(list)
@@ -160,11 +161,11 @@ class Symbols:
         """The phases after each `during` in `node`."""
         return tuple(self.phase(each) for during in node.all("during") for each in during.children)
 
-    def happening(self, phrase: Node) -> EventSignature:
-        if fold(phrase.text) not in self.happenings:
-            hint = did_you_mean(phrase.text, self.happenings, "Declare it with `input` or `event`.")
+    def event_signature(self, phrase: Node) -> EventSignature:
+        if fold(phrase.text) not in self.signatures:
+            hint = did_you_mean(phrase.text, self.signatures, "Declare it with `input` or `event`.")
             raise self.unknown(phrase, f"There is no input or event `{phrase.text}`.", hint)
-        return self.happenings[fold(phrase.text)]
+        return self.signatures[fold(phrase.text)]
 
 
 @frozen
@@ -192,7 +193,11 @@ class Scope:
     def origin(self, node: Node) -> ir.Origin:
         span = node.span
         words = span.text.split("\n")[0] if node.kind in _BLOCKS else node.words
-        origin = ir.Origin(self.clause, self.amendment, span.source.path, span.line, words.strip())
+        path = span.source.path
+        language = self.symbols.version.languages.get(path, 1)
+        origin = ir.Origin(
+            self.clause, self.amendment, path, span.line, words.strip(), language, span
+        )
         self.symbols.nodes.setdefault(origin, node)
         return origin
 

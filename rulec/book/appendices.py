@@ -5,22 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulec import ir
-from rulec.book.document import (
-    Block,
-    Bullets,
-    Mark,
-    Paragraph,
-    Section,
-    Span,
-    Text,
-    anchor,
-    capitalised,
-    plain,
-)
+from rulec.book.document import Block, Bullets, Mark, Paragraph, Section, Span, Text, anchor, plain
 from rulec.book.links import clause_list
 from rulec.book.provenance import HISTORY, anchor_of, long_date, name_of, versions_behind
 from rulec.book.wording import Speaker
-from rulec.syntax import Node, parse_rule
+from rulec.engine.display import capitalised
+from rulec.ir import Op
+from rulec.syntax import node_at
 from rulec.versions import DRAFT
 
 
@@ -92,17 +83,12 @@ def _questions(ruleset: ir.Ruleset) -> Iterator[tuple[str, Text]]:
             if version in behind:
                 name = capitalised(name_of(ruleset, version))
                 text.append(Span(f" {name} changed when this is asked: see the clause."))
-        for modifier in (*definition.exceptions, *definition.settlements):
-            condition = speaker.say(_syntax_of(ruleset, modifier)[2])
+        for modifier in definition.modifiers:
+            condition = speaker.say(node_at(modifier.origin.span)[2])
             by = modifier.origin.amendment
             source = name_of(ruleset, by) if by else f"clause {modifier.origin.clause}"
             text.append(Span(f" By {source}, this is not asked if {condition}."))
         yield clause.id, tuple(text)
-
-
-def _syntax_of(ruleset: ir.Ruleset, modifier: ir.Case) -> Node:
-    logic = ruleset.clause[modifier.origin.clause].logic
-    return parse_rule(next(each.source for each in logic if each.origin == modifier.origin))
 
 
 def _question(ask: ir.Ask) -> Iterator[Span]:
@@ -112,7 +98,7 @@ def _question(ask: ir.Ask) -> Iterator[Span]:
         match part:
             case ir.Literal(value=str(words)):
                 yield Span(words)
-            case ir.Apply(operation="ending"):
+            case ir.Apply(operation=Op.ENDING):
                 yield Span("(s)")
             case _:
                 yield Span(f"[{names.get(part, '…')}]", "emphasis")

@@ -30,19 +30,21 @@ from rulec.book.links import linked
 from rulec.book.provenance import HISTORY, history, mark_of
 from rulec.book.redline import is_changed, redline
 from rulec.book.tables import CUT_OUT, table_block
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import listed, problem
-from rulec.engine.examples import prose_of
+from rulec.engine.prose import prose_of
 
 Detail = Literal["prose", "logic", "machinery"]
 """Each adds to the one before: every clause's logic, then the clauses that are not for players."""
 
 
-def rulebook(rules: Rules, *, detail: Detail = "prose", since: Rules | None = None) -> Book:
+def rulebook(
+    rules: CompiledRules, *, detail: Detail = "prose", since: CompiledRules | None = None
+) -> Book:
     """The whole book. With `since`, what differs from that version is marked."""
-    ruleset = rules._ir
+    ruleset = rules.ruleset
     preface, *parts = _text_of(rules, detail, since)
-    opening = [front.changes(ruleset, since._ir, parts)] if since else []
+    opening = [front.changes(ruleset, since.ruleset, parts)] if since else []
     if len(ruleset.phases) > 1:
         diagram = phase_diagram(ruleset)
         opening.append(Section("phases", "", plain("The course of a game"), (diagram,)))
@@ -51,11 +53,11 @@ def rulebook(rules: Rules, *, detail: Detail = "prose", since: Rules | None = No
     return _finished(ruleset, "book", since, preface.blocks, sections, cut_outs)
 
 
-def changes(rules: Rules, since: Rules, *, detail: Detail = "prose") -> Book:
+def changes(rules: CompiledRules, since: CompiledRules, *, detail: Detail = "prose") -> Book:
     """Only the clauses that differ from an earlier version, for announcing a change."""
-    ruleset = rules._ir
+    ruleset = rules.ruleset
     preface, *parts = _text_of(rules, detail, since)
-    amendments = front.later(ruleset, since._ir)
+    amendments = front.later(ruleset, since.ruleset)
     amended = {anchor("clause", id) for each in amendments for id in each.clauses}
 
     def is_news(block: Block) -> bool:
@@ -70,50 +72,52 @@ def changes(rules: Rules, since: Rules, *, detail: Detail = "prose") -> Book:
         for clause in clauses
         if clause.anchor in amended or is_changed(clause)
     )
-    sections = [front.changes(ruleset, since._ir, parts)]
+    sections = [front.changes(ruleset, since.ruleset, parts)]
     if changed:
         sections.append(Section("clauses", "", plain("The clauses as amended"), (), changed))
     blocks = preface.blocks if is_changed(preface) else ()
     return _finished(ruleset, "changes", since, blocks, sections)
 
 
-def table_card(rules: Rules) -> Book:
+def table_card(rules: CompiledRules) -> Book:
     """The text and tables of the clauses marked for it, less the cards that players hold."""
     writer = _Writer(rules)
-    marked = [clause for clause in rules._ir.clauses if clause.on_table_card]
+    marked = [clause for clause in rules.ruleset.clauses if clause.on_table_card]
     if not marked:
         hint = 'Mark the clauses that players need most: clause A-1 "Scoring", on the table card'
         raise problem(f"No clause of {rules.name} is on the table card.", hint=hint)
     sections = [writer.clause(clause, writer.statement(clause, CUT_OUT)) for clause in marked]
-    return _finished(rules._ir, "card", None, (), sections)
+    return _finished(rules.ruleset, "card", None, (), sections)
 
 
-def earlier(rules: Rules, version: str) -> Rules:
+def earlier(rules: CompiledRules, version: str) -> CompiledRules:
     """The same ruleset as it stood at `version`, which may be written `league@1.0`."""
     known = adopted_versions(rules)
     wanted = version.removeprefix(f"{rules.name}@")
     if wanted not in known:
         hint = f"Name {listed(known)}."
         raise problem(f"{rules.name}@{rules.version} has no earlier version {version}.", hint=hint)
-    amendments = rules._texts.amendments[: known.index(wanted)]
-    return Rules(evolve(rules._texts, amendments=amendments, drafts=()), rules._folder)
+    amendments = rules.texts.amendments[: known.index(wanted)]
+    return CompiledRules(evolve(rules.texts, amendments=amendments, drafts=()), rules.folder)
 
 
-def adopted_versions(rules: Rules) -> list[str]:
+def adopted_versions(rules: CompiledRules) -> list[str]:
     """Up to this one, oldest first."""
-    adopted = rules._ir.amendments[: len(rules._texts.amendments)]
-    return [rules._ir.base_version, *(each.version for each in adopted)]
+    adopted = rules.ruleset.amendments[: len(rules.texts.amendments)]
+    return [rules.ruleset.base_version, *(each.version for each in adopted)]
 
 
-def _text_of(rules: Rules, detail: Detail, since: Rules | None) -> Sequence[Section]:
+def _text_of(
+    rules: CompiledRules, detail: Detail, since: CompiledRules | None
+) -> Sequence[Section]:
     """The preface, then the parts."""
     sections = _Writer(rules).sections(detail)
     return redline(_Writer(since).sections(detail), sections) if since else sections
 
 
 class _Writer:
-    def __init__(self, rules: Rules) -> None:
-        self._ruleset = rules._ir
+    def __init__(self, rules: CompiledRules) -> None:
+        self._ruleset = rules.ruleset
         self._prose = prose_of(rules)
 
     def sections(self, detail: Detail) -> list[Section]:
@@ -184,12 +188,12 @@ def _logic(clause: ir.Clause) -> Iterator[Logic]:
 def _finished(
     ruleset: ir.Ruleset,
     layout: Layout,
-    since: Rules | None,
+    since: CompiledRules | None,
     preface: Sequence[Block],
     sections: Sequence[Section],
     cut_outs: Sequence[Deck] = (),
 ) -> Book:
-    edition = front.edition(ruleset, since._ir if since else None)
+    edition = front.edition(ruleset, since.ruleset if since else None)
     if layout == "card":
         edition += " · table card"
     book = Book(

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Mapping
 
 from rulec import ir
-from rulec.book.document import Card, Deck, capitalised
+from rulec.book.document import Card, Deck
 from rulec.book.provenance import mark_of
 from rulec.book.tables import CUT_OUT, grid_of, title_of
+from rulec.engine.display import capitalised
 
 
 def decks(ruleset: ir.Ruleset, prose: Mapping[ir.Paragraph, str]) -> Iterator[Deck]:

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.book.document import Bullets, Diagram, Span, Text, capitalised
+from rulec.book.document import Bullets, Diagram, Span, Text
 from rulec.diagnostics import listed
+from rulec.engine.display import capitalised
 
 _BOX_WIDTH, _LINE, _PADDING, _GAP, _LANE, _BEND, _PORT = 250, 14, 8, 18, 22, 8, 6
 _INK, _WASH = "#1d3a5f", "#eef2f7"

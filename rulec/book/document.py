@@ -165,10 +165,6 @@ def words_of(text: Iterable[Span]) -> str:
     return "".join(span.text for span in text)
 
 
-def capitalised(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 def anchor(sort: str, id: str) -> str:
     spelled = re.sub(r"[^A-Za-z0-9.-]", lambda sign: f"_{ord(sign[0]):x}", id)
     return f"{sort}-{spelled}"

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.book.document import Example, Span, Text, capitalised, plain
+from rulec.book.document import Example, Span, Text, plain
 from rulec.book.wording import Speaker, counted, is_plural_noun, joined
-from rulec.syntax import Node, parse_rule
+from rulec.engine.display import capitalised
+from rulec.syntax import Node, node_at
 
 _IN_PRINT = 2
 _SUPPOSE = "suppose "
@@ -34,7 +35,7 @@ class Storyteller:
     def examples(self, clause: ir.Clause) -> list[Example]:
         """The first few that read plainly come first, and the others are extra."""
         written = [
-            (each, parse_rule(each.source)) for each in clause.logic if each.sort == "example"
+            (each, node_at(each.origin.span)) for each in clause.logic if each.sort == "example"
         ]
         strain = {logic: _strain(node) for logic, node in written}
         plain_enough = [logic for logic in strain if strain[logic] <= _MOST_STRAIN]

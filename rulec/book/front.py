@@ -18,12 +18,12 @@ from rulec.book.document import (
     Span,
     Table,
     Text,
-    capitalised,
     plain,
 )
 from rulec.book.links import clause_list
 from rulec.book.provenance import citation, long_date
 from rulec.book.redline import is_changed
+from rulec.engine.display import capitalised
 from rulec.versions import DRAFT
 
 _MEANINGS = {
@@ -36,8 +36,10 @@ _MEANINGS = {
         "machinery", "Machinery"
     ): "Keeps the records or tests the game. Players need not read it.",
 }
-_PROPOSAL = " A proposal is this edition's own, and no decision of the game's publisher."
-_CORRECTION = " A correction mends a mistake in an earlier version."
+_AMENDMENT_MARKS = {
+    "proposal": " A proposal is this edition's own, and no decision of the game's publisher.",
+    "correction": " A correction mends a mistake in an earlier version.",
+}
 
 
 def edition(ruleset: ir.Ruleset, since: ir.Ruleset | None) -> str:
@@ -63,7 +65,7 @@ def key(book: Book, is_redline: bool) -> tuple[Paragraph, ...]:
     lines = [Paragraph(plain(opening))]
     for mark, meaning in _MEANINGS.items():
         if mark.tone == "amendment":
-            meaning += _PROPOSAL * ("proposal" in labels) + _CORRECTION * ("correction" in labels)
+            meaning += "".join(text for word, text in _AMENDMENT_MARKS.items() if word in labels)
         if any(each.tone == mark.tone for each in marks):
             lines.append(Paragraph(plain(meaning), mark))
     if is_redline:

@@ -115,7 +115,9 @@ class Markdown:
 
     def logic(self, logic: Logic) -> str:
         is_redline = any(line.change for line in logic.lines)
-        code = "\n".join(_LINE_SIGNS[line.change] * is_redline + line.text for line in logic.lines)
+        code = "\n".join(
+            (_LINE_SIGNS[x.change] if is_redline else "") + x.text for x in logic.lines
+        )
         fence = "```" + max(re.findall("`+", code), key=len, default="")
         return f"{fence}{'diff' if is_redline else 'rules'}\n{code}\n{fence}"
 

@@ -11,8 +11,9 @@ from rulec.book.document import Book
 from rulec.book.markdown import Markdown
 from rulec.book.pdf import Paper, as_pdf
 from rulec.book.text import as_text
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
+from rulec.files import replace_file, replace_files
 
 Format = Literal["pdf", "markdown", "text", "site"]
 
@@ -39,23 +40,19 @@ def write_book(out: Path, book: Book, paper: Paper) -> int | None:
     format = format_of(out)
     if format == "pdf":
         pdf = as_pdf(book, paper)
-        _write(out, pdf.contents)
+        replace_file(out, pdf.contents)
         return pdf.pages
-    _write(out, (as_text(book) if format == "text" else Markdown().render(book)).encode())
+    replace_file(out, (as_text(book) if format == "text" else Markdown().render(book)).encode())
     return None
 
 
-def write_site(out: Path, rules: Rules, paper: Paper, since: Rules | None, detail: Detail) -> None:
+def write_site(
+    out: Path, rules: CompiledRules, paper: Paper, since: CompiledRules | None, detail: Detail
+) -> None:
     """Deletes nothing, and replaces files only in a folder that holds an earlier such site."""
-    files = site.build(site.pages_of(rules, paper, since, detail), rules.title)
+    files = site.build(site.pages_of(rules, paper, since, detail), rules.ruleset.title)
     taken = next((out / name for name in files if (out / name).exists()), None)
     if taken and not (out / site.STYLESHEET).exists():
         hint = "Name a new or empty folder."
         raise problem("The site would replace this file.", place=str(taken), hint=hint)
-    for name, contents in files.items():
-        _write(out / name, contents)
-
-
-def _write(path: Path, contents: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(contents)
+    replace_files({out / name: contents for name, contents in files.items()})

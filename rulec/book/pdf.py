@@ -41,7 +41,7 @@ def _colour_logic(sections: list[dict[str, Any]]) -> None:
                 line["tokens"] = list(tokens(line["text"]))
 
 
-def _typeset(book: dict[str, Any], paper: Paper, size: float) -> Pdf:
+def _typeset(book: object, paper: Paper, size: float) -> Pdf:
     folder = resources.files(__package__) / "typst"
     with resources.as_file(folder / "book.typ") as template:
         job = json.dumps({"book": book, "paper": paper, "size": size})

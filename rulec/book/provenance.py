@@ -6,7 +6,8 @@ import datetime
 from collections.abc import Iterator
 
 from rulec import ir
-from rulec.book.document import Mark, Paragraph, Span, anchor, capitalised, plain
+from rulec.book.document import Mark, Paragraph, Span, anchor, plain
+from rulec.engine.display import capitalised
 from rulec.versions import DRAFT
 
 HISTORY = Mark("history")

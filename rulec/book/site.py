@@ -8,9 +8,8 @@ import json
 import logging
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from importlib import resources
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulec.book import compose, highlight
 from rulec.book.compose import Detail
@@ -27,9 +26,10 @@ from rulec.book.document import (
 )
 from rulec.book.markdown import Markdown, escape
 from rulec.book.pdf import Paper, as_pdf
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 
 STYLESHEET = "rulebook.css"
+_THEME = Path(__file__).with_name("theme")
 
 
 class Pages(NamedTuple):
@@ -39,12 +39,11 @@ class Pages(NamedTuple):
     menu: dict[str, str]
 
 
-def stylesheet() -> bytes:
-    return resources.files(__package__).joinpath(STYLESHEET).read_bytes()
-
-
 def pages_of(
-    rules: Rules, paper: Paper = "letter", since: Rules | None = None, detail: Detail = "prose"
+    rules: CompiledRules,
+    paper: Paper = "letter",
+    since: CompiledRules | None = None,
+    detail: Detail = "prose",
 ) -> Pages:
     """`detail` is that of the PDF. The pages have the logic in any case, folded away."""
     on_screen: Detail = "logic" if detail == "prose" else detail
@@ -57,11 +56,10 @@ def pages_of(
     menu = {"Rulebook": "index.md"}
     downloads = {"Print the rulebook (PDF)": "rulebook.pdf"}
 
-    def add(name: str, book: Book, version: Rules, links: dict[str, str]) -> None:
-        page = _Page(_switcher(names, version.version), links, is_searched=name == "index.md")
-        files[name] = page.render(book).encode()
+    def add(name: str, book: Book, version: CompiledRules, links: dict[str, str]) -> None:
+        files[name] = _Page(_switcher(names, version.version), links).render(book).encode()
 
-    if any(clause.on_table_card for clause in rules._ir.clauses):
+    if any(clause.on_table_card for clause in rules.ruleset.clauses):
         card = compose.table_card(rules)
         files["table-card.pdf"] = as_pdf(card, paper).contents
         files["table-card.md"] = (
@@ -91,34 +89,25 @@ def build(pages: Pages, title: str) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         sources, site = Path(scratch, "docs"), Path(scratch, "site")
         sources.mkdir()
-        for name, contents in {**pages.files, STYLESHEET: stylesheet()}.items():
+        for name, contents in pages.files.items():
             (sources / name).write_bytes(contents)
-        settings: dict[str, Any] = {
+        settings = {
             # MkDocs takes its settings for HTML.
             "site_name": html.escape(title),
+            "docs_dir": str(sources),
+            "site_dir": str(site),
             "nav": [{name: page} for name, page in pages.menu.items()],
             "not_in_nav": "*",
             "use_directory_urls": False,
-            "theme": {
-                "name": "material",
-                "font": False,
-                "features": ["navigation.top", "toc.follow"],
-            },
+            "theme": {"name": None, "custom_dir": str(_THEME), "static_templates": ["404.html"]},
             # A browser will not load a search index from a folder.
             "plugins": [],
-            "extra_css": [STYLESHEET],
-            "extra": {"generator": False},
             "markdown_extensions": ["attr_list", "md_in_html", {"toc": {"permalink": True}}],
         }
         logging.getLogger("mkdocs").setLevel(logging.WARNING)
-        folders: dict[str, Any] = {"docs_dir": str(sources), "site_dir": str(site)}
-        build_site(load_config(io.StringIO("{}"), **settings, **folders))
-        built = (path for path in sorted(site.rglob("*")) if path.is_file())
-        return {
-            path.relative_to(site).as_posix(): path.read_bytes()
-            for path in built
-            if path.suffix != ".map" and "lunr" not in path.parts
-        }
+        # An empty file keeps MkDocs from reading a `mkdocs.yml` in the working folder.
+        build_site(load_config(io.StringIO("{}"), config_file_path=None, **settings))
+        return {path.name: path.read_bytes() for path in sorted(site.iterdir())}
 
 
 def _switcher(pages: dict[str, str], current: str) -> str:
@@ -134,14 +123,13 @@ def _switcher(pages: dict[str, str], current: str) -> str:
 class _Page(Markdown):
     """Adds the classes that the stylesheet colours, and folds logic and extra examples away."""
 
-    def __init__(self, switcher: str, links: dict[str, str], is_searched: bool = False) -> None:
+    def __init__(self, switcher: str, links: dict[str, str]) -> None:
         self._switcher = switcher
         self._links = links
-        self._is_searched = is_searched
 
     def render(self, book: Book) -> str:
         title = html.escape(book.title if book.layout == "book" else book.edition)
-        about = {"title": title, "search": {"exclude": not self._is_searched}}
+        about = {"title": title}
         return f"---\n{json.dumps(about, ensure_ascii=False)}\n---\n\n{super().render(book)}"
 
     def edition(self, book: Book) -> Iterator[str]:
@@ -175,7 +163,7 @@ class _Page(Markdown):
     def paragraph(self, paragraph: Paragraph) -> str:
         mark = paragraph.mark
         classes = f".marked .{_class(mark)}" if mark.label else f".{_class(mark)}"
-        return self.labelled(paragraph) + f"\n{{: {classes} }}" * (mark.tone != "plain")
+        return self.labelled(paragraph) + ("" if mark.tone == "plain" else f"\n{{: {classes} }}")
 
     def table(self, table: Table) -> Iterator[str]:
         title, grid = super().table(table)

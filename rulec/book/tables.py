@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.book.document import Block, Mark, Paragraph, Row, Span, Table, capitalised, plain
+from rulec.book.document import Block, Mark, Paragraph, Row, Span, Table, plain
 from rulec.book.provenance import mark_of, name_of
 from rulec.book.wording import counted, is_plural_noun
+from rulec.engine.display import capitalised, cell
+from rulec.syntax import as_typed
 
 CUT_OUT = "cards to cut out"
 
@@ -31,16 +32,15 @@ class Grid(NamedTuple):
 
 def grid_of(table: ir.Table) -> Grid:
     columns = tuple(column for column in table.columns if column.name != ir.ALIASES)
-    lines = []
-    for origin, keys, cells in table.row_of.values():
-        written = [cell.strip() for cell in origin.words.split("|")]
-        lines.append(
-            Line(
-                tuple(_shown(key, ["0"]) for key in keys),
-                tuple(_shown(cells[column.name], written) for column in columns),
-                origin.amendment if origin.amendment != table.origin.amendment else None,
-            )
+    cells = zip(table.rows, *(table.cells(each.name) for each in columns), strict=True)
+    lines = [
+        Line(
+            tuple(_shown(key, is_key=True) for key in row.cells[: len(table.keys)]),
+            tuple(map(_shown, own)),
+            row.origin.amendment if row.origin.amendment != table.origin.amendment else None,
         )
+        for row, *own in cells
+    ]
     return Grid(table.keys, columns, tuple(lines))
 
 
@@ -94,7 +94,7 @@ def _crossed(ruleset: ir.Ruleset, grid: Grid) -> Grid:
     if not 0 < len(values[top]) <= 6 or len(grid.columns) > 2:
         return grid
 
-    def cell(line: Line) -> str:
+    def crossing(line: Line) -> str:
         named = [
             words if column.type.core.form == "kind" else _amount(column, words)
             for column, words in zip(grid.columns, line.cells, strict=True)
@@ -102,7 +102,7 @@ def _crossed(ruleset: ir.Ruleset, grid: Grid) -> Grid:
         ]
         return _signed(ruleset, ", ".join(named), line)
 
-    cells = {(line.keys[1 - top], line.keys[top]): cell(line) for line in grid.lines}
+    cells = {(line.keys[1 - top], line.keys[top]): crossing(line) for line in grid.lines}
     lines = (
         Line((side,), tuple(cells.get((side, each), "") for each in values[top]), None)
         for side in values[1 - top]
@@ -171,17 +171,14 @@ def _signed(ruleset: ir.Ruleset, words: str, line: Line) -> str:
     return f"{words} [{name_of(ruleset, line.amendment)}]" if line.amendment else words
 
 
-def _shown(value: object, written: Sequence[str]) -> str:
-    """A 0 or a plus sign is printed only if it is among the cells that the author wrote."""
-    match value:
-        case None | False:
-            return ""
-        case True:
-            return "yes"
-        case int() if f"+{value}" in written:
-            return f"+{value}"
-        case int():
-            return str(value).replace("-", "−") if value or "0" in written else ""
-        case tuple():
-            return ", ".join(_shown(each, ["0"]) for each in value)
-    return str(value)
+def _shown(value: ir.Expr, is_key: bool = False) -> str:
+    """A 0 or a plus sign is printed only where the author wrote it."""
+    if isinstance(value, ir.Apply):
+        return ", ".join(_shown(each, is_key=True) for each in value.operands)
+    assert isinstance(value, ir.Literal)
+    if value.type != ir.NUMBER:
+        return cell(value.value or None)
+    written = as_typed(value.span.text).strip() if value.span else ""
+    if written == f"+{value.value}" and not is_key:
+        return written
+    return cell(value.value).replace("-", "−") if value.value or is_key or written == "0" else ""

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from attrs import evolve, frozen
 
 from rulec.cards import settings
+from rulec.cards.columns import COLUMNS, LOOKED_UP
 from rulec.cards.completion import Completion
 from rulec.cards.names import Doubt, fold, words
 from rulec.cards.player_cell import read_subject
@@ -36,7 +37,13 @@ class Suggestion:
 
 
 class Catalogue:
-    """With no checklist and no table of players it only cleans what a sheet says."""
+    """A `RowCompleter`. With no checklist and no table of players it only cleans up."""
+
+    headers: ClassVar[Mapping[str, Sequence[str]]] = COLUMNS
+    note_column = LOOKED_UP
+    identifying = "player", "team"
+    derived = "position", "drafted by", "traded to"
+    substantive = "player", "position"
 
     def __init__(
         self, players: Path | None = None, checklist: Path | None = None, trades: Path | None = None
@@ -56,9 +63,16 @@ class Catalogue:
             trades or settings.chosen("trades"),
         )
 
-    def complete(self, table: Table, known: Collection[str] = ()) -> Table:
+    def complete(
+        self,
+        table: Table,
+        known: Collection[str] = (),
+        is_needed: Callable[[Row, str], bool] = lambda row, column: True,
+    ) -> Table:
         """The same rows, cleaned and filled in. `known` team names pass unchanged."""
-        completion = Completion(table, known, self.directory, self.checklist, self.trades)
+        completion = Completion(
+            table, known, self.directory, self.checklist, self.trades, is_needed
+        )
         if errors := completion.findings.of("error"):
             raise RulecError(*errors)
         notices = table.notices + completion.findings.of("warning", "notice")
@@ -78,6 +92,17 @@ class Catalogue:
             message = f"Cards left out because their position or team is unknown: {left_out:,}."
             notices.append(Diagnostic(message, place=self.checklist.name, severity="notice"))
         return Table(self.checklist.name, tuple(usable[0].cells), usable, tuple(notices))
+
+    def completions(self, role: str, typed: str, cells: Mapping[str, str]) -> dict[str, str]:
+        """The team's own players first, and first among those the ones at the position."""
+        if role != "player":
+            return {}
+        own = self.suggest(typed, cells.get("team"))
+        own.sort(key=lambda each: each.position != cells.get("position"))
+        found: dict[str, str] = {}
+        for each in own + self.suggest(typed):
+            found.setdefault(each.name, f"{each.position} {each.team}".strip())
+        return found
 
     def suggest(self, prefix: str, team: str | None = None) -> list[Suggestion]:
         """Players with a name that starts so: the checklist's first, then the most recent."""

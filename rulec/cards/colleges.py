@@ -4,52 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+from rulec.cards.data import rows_of
 from rulec.cards.names import fold, words
 
-# Schools that share a professional nickname, by that nickname.
-_NAMESAKES = {
-    "Bears": "Baylor, Brown, Cal, California, Central Arkansas, Mercer, Missouri State, "
-    "Morgan State, Northern Colorado, Lenoir-Rhyne, Kutztown, Shaw, Miles",
-    "Bengals": "Idaho State, Buffalo State",
-    "Broncos": "Boise State, Western Michigan, Santa Clara, Fayetteville State",
-    "Buccaneers": "Charleston Southern, East Tennessee State, ETSU",
-    "Cardinals": "Louisville, Ball State, Lamar, Incarnate Word, Saginaw Valley State, Stanford",
-    "Chargers": "New Haven",
-    "Cowboys": "Wyoming, Oklahoma State, McNeese, McNeese State",
-    "Dolphins": "Jacksonville",
-    "Eagles": "Boston College, Eastern Michigan, Eastern Washington, Georgia Southern, Ashland, "
-    "North Carolina Central, Morehead State, Chadron State, Carson-Newman, Southern Miss",
-    "Falcons": "Air Force, Bowling Green, Bowling Green State",
-    "49ers": "Charlotte, Long Beach State",
-    "Jaguars": "Southern, South Alabama",
-    "Lions": "Columbia, North Alabama, Southeastern Louisiana, Lindenwood, Penn State, "
-    "Missouri Southern, Texas A&M-Commerce",
-    "Panthers": "Pittsburgh, Pitt, Northern Iowa, Georgia State, Eastern Illinois, FIU, "
-    "Florida International, Prairie View A&M, Virginia Union",
-    "Raiders": "Colgate, Texas Tech",
-    "Rams": "Colorado State, Fordham, Rhode Island, Shepherd, Angelo State, Winston-Salem State",
-    "Redskins": "Miami (OH), Miami (Ohio)",
-    "Seahawks": "Wagner",
-    "Texans": "Tarleton, Tarleton State",
-    "Titans": "Cal State Fullerton, Detroit",
-    "Vikings": "Portland State, Augustana",
-}
-# Colleges a slip or two away from a professional team, or in the same town as one.
-_NEIGHBOURS = (
-    "Buffalo Bulls, Houston Cougars, Miami Hurricanes, Miami RedHawks, Miami (OH) RedHawks, "
-    "Miami (FL) Hurricanes, Miami (OH), Miami (FL), Miami (Ohio), Cincinnati Bearcats, "
-    "Arizona Wildcats, Washington Huskies, Tennessee Volunteers, Tennessee Vols, "
-    "Minnesota Golden Gophers, Minnesota Gophers, San Diego Toreros, San Francisco Dons, "
-    "Stanford Cardinal, Boston Terriers, Akron Zips, Dayton Flyers, Toledo Rockets, "
-    "Denver Pioneers, Chicago Maroons, Milwaukee Panthers, Tampa Spartans, "
-    "Texas, Brown, Pitt, Cal, VMI, Boston College"
-)
-
-LOOKALIKES = frozenset(
-    [fold(name) for name in _NEIGHBOURS.split(",")]
-    + [fold(f"{school} {n}") for n, schools in _NAMESAKES.items() for school in schools.split(",")]
-)
-SHARED_NICKNAMES = frozenset(map(fold, _NAMESAKES))
+_LOOKALIKES = rows_of("college-lookalikes")
+LOOKALIKES = frozenset(fold(" ".join(row)) for row in _LOOKALIKES)
+SHARED_NICKNAMES = frozenset(fold(nickname) for _, nickname in _LOOKALIKES if nickname)
 # Words that go on with a school's name, or begin a nickname such as Red Raiders.
 SCHOOL_WORDS = frozenset(
     {"state", "st", "tech", "am", "at", "college", "university", "u"}
@@ -64,35 +24,7 @@ COLLEGE_TOWNS = frozenset(
 
 _FILLER = frozenset({"the", "of", "university", "univ", "college", "col", "u"})
 _OTHER_SCHOOLS = frozenset({"southern", "central", "valley", "atlantic", "wesleyan"})
-_SAME_SCHOOL = {
-    "olemiss": "mississippi",
-    "cal": "california",
-    "pitt": "pittsburgh",
-    "miamifl": "miami",
-    "miamioh": "miamiohio",
-    "miamiredhawks": "miamiohio",
-    "northcarolinastate": "ncstate",
-    "southernmiss": "southernmississippi",
-    "southerncalifornia": "usc",
-    "brighamyoung": "byu",
-    "centralflorida": "ucf",
-    "louisianastate": "lsu",
-    "texaschristian": "tcu",
-    "southernmethodist": "smu",
-    "alabamabirmingham": "uab",
-    "utep": "texaselpaso",
-    "utsa": "texassanantonio",
-    "ulm": "louisianamonroe",
-    "louisianaragin": "louisianalafayette",
-    "umass": "massachusetts",
-    "umassamherst": "massachusetts",
-    "uconn": "connecticut",
-    "usf": "southflorida",
-    "unc": "northcarolina",
-    "fiu": "floridainternational",
-    "floridaint": "floridainternational",
-    "grambling": "gramblingstate",
-}
+_SAME_SCHOOL = {row[0]: row[1] for row in rows_of("college-aliases")}
 
 
 def school_key(name: str) -> str:

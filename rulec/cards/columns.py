@@ -1,5 +1,7 @@
 """The columns that describe a card, with the other names that people give them."""
 
+from rulec import ir
+
 COLUMNS: dict[str, tuple[str, ...]] = {
     "player": ("players", "player name", "player names", "name", "athlete", "subject"),
     "team": ("teams", "team name", "team as printed", "nfl team", "card team", "club", "tm"),
@@ -16,3 +18,10 @@ COLUMNS: dict[str, tuple[str, ...]] = {
 }
 
 LOOKED_UP = "looked up"
+
+SCHEMA = ir.SheetSchema(
+    "trading cards",
+    dict.fromkeys(COLUMNS, ("text", "kind"))
+    | {"autographs": ("number",), "number": ("text", "number"), "year": ("text", "number")},
+    expected=("player", "team"),
+)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from rulec.cards import autographs
@@ -36,7 +36,9 @@ class Completion:
         directory: Directory | None,
         checklist: Checklist | None,
         trades: Trades,
+        is_needed: Callable[[Row, str], bool] = lambda row, column: True,
     ) -> None:
+        self._is_needed = is_needed
         self._directory, self._trades = directory, trades
         self._checklist = None if _number_counts_rows(table) else checklist
         self._teams = TeamReader(known)
@@ -48,7 +50,7 @@ class Completion:
             row = WorkingRow(typed, self.findings)
             try:
                 self._complete(row)
-                self.rows.append(Row(typed.number, {c: row.cells[c] for c in self.columns}))
+                self.rows.append(row.as_row(self.columns))
             except Doubt as doubt:
                 row.say("error", str(doubt), doubt.hint)
 
@@ -142,7 +144,7 @@ class Completion:
 
             lookup = Lookup(self._directory, row)
             if not row.cells["position"]:
-                lookup.fill_position()
+                lookup.fill_position(lambda: self._is_needed(row.as_row(self.columns), "position"))
             if needs_team and not row.cells["drafted by"]:
                 lookup.fill_first_team(self._trades)
                 self._read_first_teams(row)

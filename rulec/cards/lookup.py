@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
 
-from rulec.cards.names import SEPARATOR, Doubt, fold, suffix
+from rulec.cards.names import SEPARATOR, Doubt, suffix
 from rulec.cards.player_cell import read_positions
 from rulec.cards.players import Directory, Match, Player
 from rulec.cards.trades import Trades
@@ -24,11 +24,11 @@ class Lookup:
         self._directory, self._row = directory, row
         self._name, self._source = row.players[0], directory.name
 
-    def fill_position(self) -> None:
+    def fill_position(self, is_needed: Callable[[], bool]) -> None:
         row, players = self._row, self._match.players
         if position := _shared_position(players):
             row.fill("position", SEPARATOR.join(read_positions(position)), self._source)
-        elif not fold(row.cells["stage"]).startswith("playoff"):
+        elif is_needed():
             if len(players) > 1:
                 options = listed(f"({player})" for player in players)
                 message = f"{self._name} could be {options} in {self._source}."

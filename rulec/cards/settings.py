@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rulec.diagnostics import decode, problem, read_bytes
+from rulec.files import replace_file
 
 KINDS = ("players", "checklist", "trades")
 _MOST_BYTES = 100_000
@@ -40,11 +41,8 @@ def remember(files: Mapping[str, Path]) -> None:
     """Use these files, by their kind, in every later game."""
     saved = _saved() | {kind: str(path.resolve()) for kind, path in files.items()}
     target = settings_file()
-    draft = target.with_suffix(".tmp")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps(saved, indent=2) + "\n", encoding="utf-8")
-        draft.replace(target)
+        replace_file(target, (json.dumps(saved, indent=2) + "\n").encode())
     except OSError as error:
         raise problem(f"The setting was not saved: {error.strerror}.", place=str(target)) from None
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from attrs import frozen
 
 from rulec.cards.columns import COLUMNS
+from rulec.cards.data import path_of
 from rulec.cards.franchises import Club
 from rulec.cards.names import Doubt, name_key, quoted
 from rulec.cards.teams import IN_FULL, Team, TeamReader
 from rulec.diagnostics import problem
 from rulec.tabular import read_table
 
-_BUNDLED = Path(__file__).with_name("trades.csv")
 _COLUMNS = {name: COLUMNS[name] for name in ("player", "drafted by", "traded to")}
 
 
@@ -39,7 +39,7 @@ class Trades:
 
 @cache
 def _bundled() -> dict[str, list[Trade]]:
-    return _read(_BUNDLED, "rulec's table of trades")
+    return _read(path_of("trades"), "rulec's table of trades")
 
 
 def _read(path: Path, source: str) -> dict[str, list[Trade]]:

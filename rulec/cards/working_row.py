@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Literal
+
+from attrs import evolve
 
 from rulec.cards.names import leading_year
 from rulec.cards.teams import Team
@@ -18,19 +21,19 @@ class Findings:
 
     def __init__(self, path: str) -> None:
         self._path = path
-        self._causes: dict[tuple[Severity, str, str], list[tuple[int, str]]] = defaultdict(list)
+        self._causes: dict[Diagnostic, list[tuple[int, str]]] = defaultdict(list)
 
-    def add(self, severity: Severity, row: int, message: str, hint: str, who: str) -> None:
-        self._causes[severity, message, hint].append((row, who))
+    def add(self, cause: Diagnostic, row: int, who: str) -> None:
+        self._causes[cause].append((row, who))
 
     def of(self, *severities: Severity) -> tuple[Diagnostic, ...]:
         diagnostics = []
-        for (severity, message, hint), rows in self._causes.items():
-            if severity in severities:
+        for cause, rows in self._causes.items():
+            if cause.severity in severities:
                 names = listed(dict.fromkeys(who for _, who in rows if who), "and")
                 place = f"{self._path}, {row_list(number for number, _ in rows)}"
-                text = f"{message} {names.removesuffix('.')}." if names else message
-                diagnostics.append(Diagnostic(text, hint=hint, place=place, severity=severity))
+                text = f"{cause.message} {names.removesuffix('.')}." if names else cause.message
+                diagnostics.append(evolve(cause, message=text, place=place))
         return tuple(diagnostics)
 
 
@@ -48,14 +51,19 @@ class WorkingRow:
 
     def say(self, severity: Severity, message: str, hint: str = "", who: str = "") -> None:
         """The `who` of all rows with the same message are listed after it."""
-        self._findings.add(severity, self._number, message, hint, who)
+        self._findings.add(Diagnostic(message, hint=hint, severity=severity), self._number, who)
 
     def fill(self, column: str, value: str, source: str) -> None:
         """What the dealer typed outranks any look-up."""
         if value and not self.cells[column]:
             self.cells[column] = value
             self._sources.setdefault(source, []).append(column)
-            self.say("notice", f"Looked up in {source}:", who=f"`{column}`")
+            summary = Diagnostic(f"Looked up in {source}:", severity="notice", code="summary")
+            self._findings.add(summary, self._number, f"`{column}`")
+
+    def as_row(self, columns: Sequence[str]) -> Row:
+        filled = tuple(column for each in self._sources.values() for column in each)
+        return Row(self._number, {column: self.cells[column] for column in columns}, filled)
 
     @property
     def looked_up(self) -> str:

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from rulec.checking.fuzzer import check_way_on
+from rulec.checking.fuzzer import check_not_stuck
 from rulec.checking.harness import Harness
-from rulec.checking.one_game import MonitoredGame, Trial, look_at
+from rulec.checking.one_game import MonitoredGame, Trial, evaluate_reports
 from rulec.checking.shrinking import Attempt, shrink, with_defaults
 from rulec.checking.transcript import Transcript, facts_in, rulings_in, transcript_of
 from rulec.checking.violations import Check, Violation
-from rulec.compiler import Rules
-from rulec.diagnostics import Diagnostic
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import Diagnostic, counted
 from rulec.engine.facts import Fact, Ruling
 
 
@@ -27,25 +27,26 @@ class Failure:
     hint: str = ""
     steps: Transcript | None = None
     story: Sequence[str] = ()
+    example: str | None = None
 
     @property
     def diagnostic(self) -> Diagnostic:
         if self.steps is None:
             return Diagnostic(self.message, place=self.place, hint=self.hint)
         count = len(facts_in(self.steps))
-        told = f"This game of {count:,} {'entry' if count == 1 else 'entries'} shows it:"
+        told = f"This game of {counted(count, 'entry', 'entries')} shows it:"
         lines = (told, *self.story) if count else ("It happens before any entry is made.",)
         return Diagnostic(self.message, place=self.place, hint="\n".join(lines))
 
 
-def failure_of(rules: Rules, trial: Trial, budget: int) -> Failure:
+def failure_of(rules: CompiledRules, trial: Trial, budget: int) -> Failure:
     violation = trial.violation
     assert violation
 
     def replayed(
         facts: Sequence[Fact], rulings: Sequence[Ruling], most: int = 0
     ) -> tuple[Harness, Violation | None]:
-        """With the flaw, if the game still has it."""
+        """Gives the violation too, if the game still has it."""
         monitored = MonitoredGame(rules, trial.plan, rulings)
         harness, fuzzer = monitored.harness, monitored.fuzzer
 
@@ -53,12 +54,12 @@ def failure_of(rules: Rules, trial: Trial, budget: int) -> Failure:
             for fact in with_defaults(harness.run, facts):
                 harness.offer(fact)
             fuzzer.leave_advice()
-            # A flaw at the end needs a whole game, so new entries follow.
+            # A violation at the end needs a whole game, so new entries follow.
             fuzzer.play(harness, most if trial.finished else 0)
             if violation.check == "dead end":
-                check_way_on(harness.run)
+                check_not_stuck(harness.run)
             elif violation.check == "runtime error":
-                look_at(harness.run)
+                evaluate_reports(harness.run)
                 fuzzer.propose(harness)
 
         found = monitored.violation_in(play)

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from rulec import ir
 from rulec.codegen import Build
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 
 
 @frozen
@@ -34,14 +34,14 @@ class Coverage:
     @property
     def silent_clauses(self) -> list[str]:
         """Those of which nothing ever ran."""
-        heard = {each.clause for each in {*self.in_games, *self.in_examples} & set(self.rules)}
-        return [clause for clause in self.clauses if clause not in heard]
+        fired = {each.clause for each in {*self.in_games, *self.in_examples} & set(self.rules)}
+        return [clause for clause in self.clauses if clause not in fired]
 
 
-def coverage_of(rules: Rules, sites: Set[int], in_examples: Set[ir.Origin]) -> Coverage:
+def coverage_of(rules: CompiledRules, sites: Set[int], in_examples: Set[ir.Origin]) -> Coverage:
     """What only examples, generators, prose or the sheet use is no part of a game."""
-    ruleset, origins = rules._ir, rules._program(Build.CHECKING).origins
-    players = tuple(each for each in ruleset.strategies if not each.is_generator)
+    ruleset, origins = rules.ruleset, rules.loaded(Build.CHECKING).origins
+    players = tuple(each for each in ruleset.strategies if each.sort != "generator")
     used = ir.Footprints(ruleset).of((ruleset.inputs, ruleset.events, ruleset.reports, players))
     logic = (
         ruleset.inputs,

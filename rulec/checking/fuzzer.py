@@ -1,37 +1,40 @@
-"""Makes up a game's entries: by the ruleset's advice and, on a whim, by the inputs' types alone."""
+"""Makes up a game's entries: by the ruleset's advice or, now and then, by their types alone."""
 
 from __future__ import annotations
 
 import random
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from attrs import Factory, evolve, frozen
 
 from rulec import ir, runtime
 from rulec.checking.harness import Harness
-from rulec.checking.violations import Violation, place_of
+from rulec.checking.violations import Violation
 from rulec.codegen import Build
-from rulec.compiler import Rules
-from rulec.engine.autoplay import Autoplayer, Lineup
-from rulec.engine.codec import IDENTITY, Json
+from rulec.compiler import CompiledRules
+from rulec.engine.autoplay import Autoplayer, Lineup, bad_advice, lacks_advice
+from rulec.engine.codec import Codec
+from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact
-from rulec.engine.run import Run
+from rulec.engine.run import Refused, Run
+from rulec.runtime import Value
+from rulec.serialise import Json
+from rulec.simulation.checklist_deck import Deck, deal_from
 
 LONGEST_GAME = 10_000
 """Entries, refused ones included."""
 
 _LONGEST_ODD_GAME = 3_000
 _MOST_REFUSALS = 200
-_MOST_ASIDES = 50
+_MOST_IDLE_ENTRIES = 50
 
 
 @frozen
 class Plan:
-    """All that decides a made-up game. With no `fuzz_percent` it is the game of `rulec play --seed`.
+    """All that decides a made-up game. Unfuzzed, it is the game of `rulec play --seed`.
 
-    `fuzz_percent` is how many entries in 100 ignore the ruleset's advice. They take any legal option, and
-    one of their input's `odd_values` for what has no options.
+    `fuzz_percent` of the entries ignore the ruleset's advice. They take any legal option, and one
+    of their input's `odd_values` for what has no options.
     """
 
     seed: int
@@ -39,28 +42,27 @@ class Plan:
     fuzz_percent: int = 0
     odd_values: Mapping[str, Sequence[Mapping[str, Json]]] = Factory(dict)
     game: int = 1
-
-
-def lacks_advice(input: ir.Input, machine: type[runtime.Machine]) -> bool:
-    """Whether a game may wait for this input, and nothing in the rules makes it up."""
-    return not input.can_wait and "" not in machine.INPUTS[input.name].advice
+    deck: Deck | None = None
 
 
 class Fuzzer:
-    def __init__(self, rules: Rules, plan: Plan) -> None:
-        self._machine = rules._program(Build.CHECKING).machine
-        self.player = Autoplayer(rules._ir, self._machine, plan.lineup)
+    def __init__(self, rules: CompiledRules, plan: Plan) -> None:
+        self._machine = rules.loaded(Build.CHECKING).machine
+        self.player = Autoplayer(rules.ruleset, self._machine, plan.lineup)
+        if plan.deck:
+            deal_from(plan.deck, self.player, rules.ruleset, Codec(rules.ruleset, self._machine))
         self.player.start(plan.seed, plan.game)
-        self._ruleset = rules._ir
+        self._ruleset = rules.ruleset
         self._plan = plan
+        # The salt is part of what a seed means.
         self._random = random.Random(f"whim {plan.seed}").random
         self._follows_advice = True
-        self._refusals = self._asides = 0
+        self._refusals = self._idle_entries = 0
 
     def play(self, harness: Harness, most_facts: int = LONGEST_GAME) -> None:
         """Plays to the end, unless it gives up. Raises `Violation` and `RulesFault`."""
         while len(harness.facts) < most_facts and (fact := self.propose(harness)):
-            self.observe(fact, harness.offer(fact))
+            self.observe(harness.offer(fact))
 
     def propose(self, harness: Harness) -> Fact | None:
         """None if the game is over, or if odd entries have led nowhere, which proves nothing."""
@@ -85,13 +87,13 @@ class Fuzzer:
         self._follows_advice = False
         return self._odd_fact(run, advice)
 
-    def observe(self, fact: Fact, refusal: str) -> None:
+    def observe(self, refused: Refused | None) -> None:
         """Takes note of how the game took what was proposed."""
-        self._refusals = self._refusals + 1 if refusal else 0
-        if refusal and self._follows_advice:
-            message = f"The rules refuse their own advice for `{fact.input}`: {refusal}"
+        self._refusals = self._refusals + 1 if refused else 0
+        if refused and self._follows_advice:
+            message, fact = bad_advice(refused), refused.fact
             origin = self._ruleset.input[fact.input].event.origin
-            raise Violation("dead end", message, place_of(origin), shrinks=False)
+            raise Violation("dead end", message, origin.place, shrinks=False)
 
     def leave_advice(self) -> None:
         """From here on the game is not one that the advice led to, so the advice may fail."""
@@ -100,14 +102,14 @@ class Fuzzer:
     def _check_unadvised(self, run: Run) -> None:
         accepted = [each for each in run.accepted() if not each.is_setup]
         awaited = [each for each in accepted if not each.can_wait]
-        self._asides = 0 if awaited else self._asides + 1
+        self._idle_entries = 0 if awaited else self._idle_entries + 1
         # An entry that can wait may yet be the one that opens the way.
-        if not accepted or self._asides > _MOST_ASIDES:
-            check_way_on(run)
+        if not accepted or self._idle_entries > _MOST_IDLE_ENTRIES:
+            check_not_stuck(run)
         is_advised = not any(lacks_advice(each, self._machine) for each in awaited)
         if self._follows_advice and awaited and is_advised:
             message = f"The game waits for `{awaited[0].name}`, but nothing is advised for it."
-            raise Violation("dead end", message, place_of(awaited[0].event.origin), shrinks=False)
+            raise Violation("dead end", message, awaited[0].event.origin.place, shrinks=False)
 
     def _odd_fact(self, run: Run, advice: Fact | None) -> Fact:
         accepted = run.accepted()
@@ -121,8 +123,8 @@ class Fuzzer:
         )
 
     def _any_fact(self, run: Run, input: ir.Input) -> Fact:
-        values, pool = run.tracer.codec, self._plan.odd_values.get(input.name)
-        arguments: list[Any] = []
+        values, pool = run.codec, self._plan.odd_values.get(input.name)
+        arguments: list[Value] = []
         for parameter in input.event.parameters:
             options = run.options(input.name, arguments)
             if options:
@@ -149,7 +151,7 @@ class Fuzzer:
         return odd
 
 
-def check_way_on(run: Run) -> None:
+def check_not_stuck(run: Run) -> None:
     if not run.is_over and all(each.can_wait for each in run.accepted()):
         phase = run.machine.phase
         raise Violation("dead end", f"The game is stuck in `{phase}`: no entry can move it on.")

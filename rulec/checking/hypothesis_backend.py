@@ -9,9 +9,11 @@ import itertools
 import random
 from collections.abc import Iterator
 from contextvars import ContextVar
-from typing import Any, NoReturn, TypeVar
+from typing import NoReturn, TypeVar
 
 import hypothesis
+
+# The documented way to add a backend, but not a stable one: pyproject.toml bounds the version.
 from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
 from hypothesis.strategies import SearchStrategy
 
@@ -26,16 +28,16 @@ _stream: ContextVar[runtime.Random] = ContextVar("stream")
 class SeededProvider(PrimitiveProvider):
     """The language has whole numbers only, so its strategies need only these two draws."""
 
-    def draw_boolean(self, p: float = 0.5, **_: Any) -> bool:
+    def draw_boolean(self, p: float = 0.5, **_: object) -> bool:
         return _stream.get()() < p
 
     def draw_integer(
-        self, min_value: int | None = None, max_value: int | None = None, **_: Any
+        self, min_value: int | None = None, max_value: int | None = None, **_: object
     ) -> int:
         assert min_value is not None and max_value is not None
         return runtime.pick(_stream.get(), range(min_value, max_value + 1))
 
-    def _undrawn(self, *_: Any, **__: Any) -> NoReturn:
+    def _undrawn(self, *_: object, **__: object) -> NoReturn:
         raise TypeError("only booleans and bounded integers are drawn")
 
     draw_float = draw_string = draw_bytes = _undrawn

@@ -10,14 +10,15 @@ from typing import TypeVar
 from hypothesis import strategies as st
 
 from rulec import ir
-from rulec.checking.fuzzer import Plan, lacks_advice
+from rulec.checking.fuzzer import Plan
 from rulec.checking.hypothesis_backend import samples
 from rulec.checking.one_game import play_whole_game
 from rulec.codegen import Build
-from rulec.compiler import Rules
-from rulec.engine.autoplay import Lineup, generators_of, sides_of
-from rulec.engine.codec import Json, is_blank
-from rulec.games.game import Game
+from rulec.compiler import CompiledRules
+from rulec.engine.autoplay import Lineup, generators_of, lacks_advice, sides_of, strategies_of
+from rulec.engine.codec import without_blanks
+from rulec.games.game import RecordedGame
+from rulec.serialise import Json
 
 T = TypeVar("T")
 
@@ -27,32 +28,21 @@ _FIRST_DAY, _DAYS = datetime.date(2020, 1, 1), 4_000
 _LARGEST = 1_000
 
 
-def whole_games(rules: Rules, *, generator: str | None = None) -> st.SearchStrategy[Game]:
-    """A Hypothesis strategy of finished games, with made-up rulings where the rules ask.
-
-    They come from all of the ruleset's generators, or from the one named ("" is the usual one).
-    """
-    names = generators_of(rules._ir) if generator is None else [generator]
+def finished_games(rules: CompiledRules, generator: str | None) -> st.SearchStrategy[RecordedGame]:
+    names = generators_of(rules.ruleset) if generator is None else [generator]
     played = st.one_of(_plans(rules, names)).map(lambda plan: play_whole_game(rules, plan))
     return played.filter(lambda game: game.finished)
 
 
-def series_of_plans(rules: Rules, seed: int) -> Iterator[Plan]:
+def series_of_plans(rules: CompiledRules, seed: int) -> Iterator[Plan]:
     """An endless series in which the generators take turns."""
-    rounds = st.tuples(*_plans(rules, generators_of(rules._ir)))
+    rounds = st.tuples(*_plans(rules, generators_of(rules.ruleset)))
     return itertools.chain.from_iterable(samples(rounds, seed))
 
 
-def styles_of(rules: Rules) -> list[str]:
-    """The usual strategy, named "", and then the others."""
-    inputs = rules._program(Build.CHECKING).machine.INPUTS
-    chosen = [inputs[each.name] for each in rules._ir.inputs if each.manner == "chosen"]
-    return sorted({"", *(name for each in chosen for name in each.advice)})
-
-
-def _plans(rules: Rules, generators: Sequence[str]) -> list[st.SearchStrategy[Plan]]:
-    ruleset, machine = rules._ir, rules._program(Build.CHECKING).machine
-    styles = st.sampled_from(styles_of(rules))
+def _plans(rules: CompiledRules, generators: Sequence[str]) -> list[st.SearchStrategy[Plan]]:
+    ruleset, machine = rules.ruleset, rules.loaded(Build.CHECKING).machine
+    styles = st.sampled_from(strategies_of(ruleset, machine))
     sides = sides_of(ruleset)
     strategies = st.one_of(
         [_dictionaries(dict.fromkeys(sides, each)) for each in (st.just(""), styles)]
@@ -92,11 +82,12 @@ class _Values:
         }
         numbers = sorted({0, *(each for each in named if abs(each) <= _LARGEST)}, key=_nearness)
         self._numbers = st.integers(0, 6) | st.integers(-3, 30) | st.sampled_from(numbers)
-        keys = [[ir.plain_value(row.cells[0]) for row in table.rows] for table in ruleset.tables]
+        keys = [table.values for table in ruleset.tables]
         compared = [
             operand.value
             for node in ir.walk(logic)
-            if isinstance(node, ir.Apply) and (node.type == ir.TRUTH or node.operation == "list")
+            if isinstance(node, ir.Apply)
+            and (node.type == ir.TRUTH or node.operation is ir.Op.LIST)
             for operand in node.operands
             if isinstance(operand, ir.Literal)
         ]
@@ -118,15 +109,10 @@ class _Values:
                 days = st.integers(0, _DAYS).map(datetime.timedelta)
                 return days.map(lambda each: (_FIRST_DAY + each).isoformat())
             case "kind":
-                rows = self._ruleset.table[type.name].rows
-                return st.sampled_from([ir.plain_value(row.cells[0]) for row in rows])
+                return st.sampled_from([str(each) for each in self._ruleset.values_of(type)])
             case "record":
-                fields = self._ruleset.record[type.name].fields
-                return self.of_fields(fields).map(
-                    lambda json: {
-                        f.name: json[f.name] for f in fields if not is_blank(f.type, json[f.name])
-                    }
-                )
+                record = self._ruleset.record[type.name]
+                return self.of_fields(record.fields).map(lambda json: without_blanks(record, json))
             case "list":
                 return st.lists(self.of(type.item), max_size=3)
         return st.none() | self.of(type.item)

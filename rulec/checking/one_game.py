@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from attrs import frozen
 
@@ -12,12 +11,14 @@ from rulec import ir
 from rulec.checking.fuzzer import Fuzzer, Plan
 from rulec.checking.harness import Harness
 from rulec.checking.properties import PropertyMonitor
-from rulec.checking.transcript import lines_of
+from rulec.checking.transcript import actions_in
 from rulec.checking.violations import Check, Violation, consult, runtime_error
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import RulesFault, Run
-from rulec.games.game import Game
+from rulec.games.game import RecordedGame
+from rulec.storage.actions import action_of
+from rulec.storage.game_file import records_of
 
 # The reports are read, besides at the end, within so many entries.
 _FIRST_LOOK, _SECOND_LOOK = 40, 600
@@ -38,12 +39,12 @@ class Trial:
 
 
 class MonitoredGame:
-    """A sitting that is judged as it goes."""
+    """A harness whose properties are checked after every step."""
 
-    def __init__(self, rules: Rules, plan: Plan, precedents: Sequence[Ruling] = ()) -> None:
+    def __init__(self, rules: CompiledRules, plan: Plan, precedents: Sequence[Ruling] = ()) -> None:
         self.fuzzer = Fuzzer(rules, plan)
         self.harness = Harness(rules, self.fuzzer.player.answer, precedents)
-        self.monitor = PropertyMonitor(self.harness.run, rules._ir.properties)
+        self.monitor = PropertyMonitor(self.harness.run, rules.ruleset.properties)
         self.harness.run.watcher = self.monitor.watch
 
     def violation_in(self, play: Callable[[], None]) -> Violation | None:
@@ -57,7 +58,7 @@ class MonitoredGame:
         return None
 
 
-def try_plan(rules: Rules, plan: Plan, replays: bool) -> Trial:
+def try_plan(rules: CompiledRules, plan: Plan, replays: bool) -> Trial:
     """If it `replays`, the game is also played again from its record, and partly undone."""
     monitored = MonitoredGame(rules, plan)
     harness, run = monitored.harness, monitored.harness.run
@@ -65,19 +66,18 @@ def try_plan(rules: Rules, plan: Plan, replays: bool) -> Trial:
     def play() -> None:
         monitored.fuzzer.play(harness, 1 + plan.seed % _FIRST_LOOK)
         early, steps = _state_of(run), len(harness.steps)
-        look_at(run)
+        evaluate_reports(run)
         if replays:
             monitored.fuzzer.play(harness, len(harness.facts) + plan.seed % _SECOND_LOOK)
-            look_at(run)
+            evaluate_reports(run)
         monitored.fuzzer.play(harness)
-        look_at(run)
+        evaluate_reports(run)
         if replays:
             game = game_of(harness)
-            _check_same("replay", "Replayed from its record", _state_of(run), game._run)
+            _check_same("replay", "Replayed from its record", _state_of(run), game.run)
             if undone := len(harness.steps) - steps:
-                game._rewrite([{"undo": True}] * (undone - 1))
-                game.undo()
-                _check_same("undo", f"With {undone} steps undone", early, game._run)
+                game.apply(game.undoing(undone))
+                _check_same("undo", f"With {undone} steps undone", early, game.run)
 
     violation = monitored.violation_in(play)
     return Trial(
@@ -92,7 +92,7 @@ def try_plan(rules: Rules, plan: Plan, replays: bool) -> Trial:
     )
 
 
-def play_whole_game(rules: Rules, plan: Plan) -> Game:
+def play_whole_game(rules: CompiledRules, plan: Plan) -> RecordedGame:
     """Judges no property: that is left to whoever asked for the game."""
     fuzzer = Fuzzer(rules, plan)
     harness = Harness(rules, fuzzer.player.answer)
@@ -101,14 +101,15 @@ def play_whole_game(rules: Rules, plan: Plan) -> Game:
     return game_of(harness)
 
 
-def game_of(harness: Harness) -> Game:
+def game_of(harness: Harness) -> RecordedGame:
     """The game as it would be read back from a file."""
-    game = Game(harness.rules)
-    game._rewrite(json.loads(json.dumps(lines_of(harness.steps))))
+    game = RecordedGame(harness.rules)
+    records = json.loads(json.dumps(records_of(actions_in(harness.steps))))
+    game.apply([*filter(None, map(action_of, records))])
     return game
 
 
-def look_at(run: Run) -> None:
+def evaluate_reports(run: Run) -> None:
     """Reports can be asked for at any time, and statistics at the end."""
     ruleset, machine = run.ruleset, run.machine
     sources = [(each.origin, machine.REPORTS[each.name].rows) for each in ruleset.reports]
@@ -118,11 +119,11 @@ def look_at(run: Run) -> None:
         consult(run, origin, lambda machine, rows: list(rows(machine)), rows)
 
 
-def _state_of(run: Run) -> dict[str, Any]:
+def _state_of(run: Run) -> dict[str, object]:
     return {ir.PHASE: run.machine.phase, **run.machine.state()}
 
 
-def _check_same(check: Check, how: str, expected: dict[str, Any], run: Run) -> None:
+def _check_same(check: Check, how: str, expected: dict[str, object], run: Run) -> None:
     for name, value in _state_of(run).items():
         if value != expected[name]:
             message = f"{how}, the game differs from the one that was played, in `{name}`."

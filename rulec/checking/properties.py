@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from rulec import ir
-from rulec.checking.violations import Violation, consult, place_of
+from rulec.checking.violations import Violation, consult
 from rulec.engine.run import Run
 from rulec.engine.trace import Step
+from rulec.runtime import Values
 
 
 class PropertyMonitor:
@@ -18,13 +18,13 @@ class PropertyMonitor:
         self.met: set[str] = set()
         self._run = run
         self._open = list(properties)
-        self._remembered: dict[str, tuple[Any, ...]] = {}
+        self._remembered: dict[str, Values] = {}
 
-    def watch(self, entry: Step | None) -> None:
+    def watch(self, step: Step | None) -> None:
         """Serves as a run's watcher. Raises `Violation`."""
         run, machine = self._run, self._run.machine
         due = [each for each in self._open if not each.phases or machine.phase in each.phases]
-        if entry is None:
+        if step is None:
             self._remembered = {
                 each.name: consult(run, each.origin, machine.PROPERTIES[each.name].remember)
                 for each in due
@@ -35,7 +35,7 @@ class PropertyMonitor:
             if not claim.remembered or claim.name in self._remembered:
                 self._judge(claim, self._remembered.get(claim.name, ()))
 
-    def _judge(self, claim: ir.Property, earlier: tuple[Any, ...]) -> None:
+    def _judge(self, claim: ir.Property, earlier: Values) -> None:
         terms = self._run.machine.PROPERTIES[claim.name]
         if consult(self._run, claim.origin, terms.holds, *earlier):
             self.met.add(claim.name)
@@ -43,4 +43,4 @@ class PropertyMonitor:
                 self._open = [each for each in self._open if each is not claim]
         elif claim.sort == "always":
             message = f'It is not always so that "{claim.name}".'
-            raise Violation("always", message, place_of(claim.origin))
+            raise Violation("always", message, claim.origin.place)

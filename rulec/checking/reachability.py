@@ -8,16 +8,15 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
-from rulec import ir
-from rulec.checking.hypothesis_strategies import series_of_plans, styles_of
+from rulec import ir, runtime
+from rulec.checking.hypothesis_strategies import series_of_plans
 from rulec.checking.one_game import try_plan
 from rulec.checking.properties import PropertyMonitor
 from rulec.checking.violations import Violation
 from rulec.codegen import Build
-from rulec.compiler import Rules
-from rulec.engine.autoplay import Lineup, generators_of
+from rulec.compiler import CompiledRules
+from rulec.engine.autoplay import Lineup, generators_of, strategies_of
 from rulec.engine.examples import run_example
 from rulec.engine.run import RulesFault, Run
 from rulec.engine.trace import Step
@@ -33,7 +32,7 @@ Wanted = Callable[[], Sequence[ir.Property]]
 Sighting = tuple[str, set[str] | frozenset[str]]
 
 
-def search_for(rules: Rules, claims: Sequence[ir.Property], depth: int) -> dict[str, str]:
+def search_for(rules: CompiledRules, claims: Sequence[ir.Property], depth: int) -> dict[str, str]:
     """Where each claim that can be reached was reached, by its name."""
     found: dict[str, str] = {}
 
@@ -50,25 +49,25 @@ def search_for(rules: Rules, claims: Sequence[ir.Property], depth: int) -> dict[
     return found
 
 
-def _in_examples(rules: Rules, wanted: Wanted) -> Iterator[Sighting]:
+def _in_examples(rules: CompiledRules, wanted: Wanted) -> Iterator[Sighting]:
     monitors: list[PropertyMonitor] = []
 
     def attach(run: Run) -> None:
         monitors.append(PropertyMonitor(run, wanted()))
         run.watcher = monitors[-1].watch
 
-    for example in rules._ir.examples:
+    for example in rules.ruleset.examples:
         # An example may set up a state that no game has, and on which a claim makes no sense.
         with contextlib.suppress(Violation):
             run_example(rules, example, attach)
         yield f'the example "{example.name}"', monitors.pop().met
 
 
-def _in_fast_games(rules: Rules, wanted: Wanted, depth: int) -> Iterator[Sighting]:
+def _in_fast_games(rules: CompiledRules, wanted: Wanted, depth: int) -> Iterator[Sighting]:
     monitors = [
         _FastMonitor(Series(rules, _SEED, Lineup({"": style}, {}, generator)))
-        for style in styles_of(rules)
-        for generator in generators_of(rules._ir)
+        for style in strategies_of(rules.ruleset, rules.loaded(Build.CHECKING).machine)
+        for generator in generators_of(rules.ruleset)
     ]
     for number, monitor in enumerate(itertools.cycle(monitors), 1):
         if sum(each.work for each in monitors) >= _FAST_WORK * depth:
@@ -76,7 +75,7 @@ def _in_fast_games(rules: Rules, wanted: Wanted, depth: int) -> Iterator[Sightin
         yield "a longer search", monitor.watch(number, wanted())
 
 
-def _in_odd_games(rules: Rules, depth: int) -> Iterator[Sighting]:
+def _in_odd_games(rules: CompiledRules, depth: int) -> Iterator[Sighting]:
     work = 0
     for plan in series_of_plans(rules, _SEED):
         if work >= _TRACED_WORK * depth:
@@ -92,36 +91,32 @@ class _FastMonitor:
     def __init__(self, series: Series) -> None:
         self.work = 0
         self._player = FastRunner(series, explains=False)
-        self._footprints = ir.Footprints(series.rules._ir)
+        self._footprints = ir.Footprints(series.rules.ruleset)
         self._mirror = Run(Tracer(series.rules, Build.CHECKING))
-        self._judge = PropertyMonitor(self._mirror, ())
-        self._read: list[tuple[str, str]] = []
+        self._monitor = PropertyMonitor(self._mirror, ())
+        self._states: set[str] = set()
         self._player.autoplayer.rewire(lambda move: move._replace(apply=self._watched(move.apply)))
 
     def watch(self, number: int, claims: Sequence[ir.Property]) -> set[str]:
-        fast, checking = self._player.machine_class.STATE, self._mirror.machine.STATE
-        states = self._footprints.of(tuple(claims)).reads - {ir.PHASE}
-        self._read = [(fast[id], checking[id]) for id in states]
-        self._judge = PropertyMonitor(self._mirror, claims)
+        self._states = {ir.PHASE, *self._footprints.of(tuple(claims)).reads}
+        self._monitor = PropertyMonitor(self._mirror, claims)
         self.work += _WORK_TO_START
         with contextlib.suppress(RulesFault, Violation):
             self._player.play(number)
-        return self._judge.met
+        return self._monitor.met
 
     def _watched(self, apply: Callable[..., None]) -> Callable[..., None]:
-        entry = Step("")
+        step = Step("")
 
-        def watched(machine: Any, *arguments: Any) -> None:
+        def watched(machine: runtime.Machine, *arguments: runtime.Value) -> None:
             self.work += 1
             self._show(machine, None)
             apply(machine, *arguments)
-            self._show(machine, entry)
+            self._show(machine, step)
 
         return watched
 
-    def _show(self, machine: Any, entry: Step | None) -> None:
-        mirror = self._mirror.machine
-        mirror.phase = machine.phase
-        for fast, checking in self._read:
-            setattr(mirror, checking, getattr(machine, fast))
-        self._judge.watch(entry)
+    def _show(self, machine: runtime.Machine, step: Step | None) -> None:
+        for id in self._states:
+            self._mirror.machine.write_state(id, (), machine.read_state(id))
+        self._monitor.watch(step)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from attrs import Factory, define
 
@@ -13,8 +11,10 @@ from rulec import ir
 from rulec.checking.counterexample import Failure
 from rulec.checking.coverage import Coverage
 from rulec.checking.transcript import save_game
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic
+from rulec.files import numbered_path
+from rulec.serialise import JsonObject, to_json
 from rulec.simulation.gap_counts import Gaps
 
 
@@ -27,7 +27,7 @@ class TestReport:
 
     __test__ = False
 
-    rules: Rules
+    rules: CompiledRules
     seed: int
     games: int = 0
     finished: int = 0
@@ -48,24 +48,28 @@ class TestReport:
     def failures(self) -> list[Diagnostic]:
         return [each.diagnostic for each in self.failed]
 
+    @property
+    def failed_examples(self) -> int:
+        return sum(each.check == "example" for each in self.failed)
+
     def save_games(self, folder: Path) -> None:
         """Keeps each failing game as a file that `rulec play` runs."""
         for place, failure in enumerate(self.failed):
             if failure.steps is not None:
                 stem = f"{self.rules.name}-{self.rules.version}-{failure.check}"
                 folder.mkdir(parents=True, exist_ok=True)
-                self.files[place] = _free_path(folder, stem)
+                safe = "".join(each if each.isalnum() or each == "." else "-" for each in stem)
+                self.files[place] = numbered_path(folder, safe, ".game")
                 save_game(self.rules, failure.steps, self.files[place])
 
-    def to_json(self) -> dict[str, Any]:
-        ruleset, coverage = self.rules._ir, self.coverage
-        failed_examples = sum(each.check == "example" for each in self.failed)
+    def to_json(self) -> JsonObject:
+        ruleset, coverage = self.rules.ruleset, self.coverage
         return {
             "ruleset": ruleset.name,
             "version": ruleset.version,
             "seed": self.seed,
             "passed": self.passed,
-            "examples": {"count": len(ruleset.examples), "failed": failed_examples},
+            "examples": {"count": len(ruleset.examples), "failed": self.failed_examples},
             "games": {"count": self.games, "finished": self.finished, "replayed": self.replayed},
             "properties": [
                 {
@@ -77,7 +81,7 @@ class TestReport:
                 }
                 for each in ruleset.properties
             ],
-            "gaps": self.gaps.to_json(ruleset),
+            "gaps": [to_json(each) for each in self.gaps.counts(ruleset)],
             "coverage": {
                 "clauses": len(coverage.clauses),
                 "rules": len(coverage.rules),
@@ -97,12 +101,6 @@ class TestReport:
                 for place, each in enumerate(self.failed)
             ],
         }
-
-
-def _free_path(folder: Path, stem: str) -> Path:
-    safe = "".join(each if each.isalnum() or each == "." else "-" for each in stem)
-    paths = (folder / f"{safe}-{number}.game" for number in itertools.count(1))
-    return next(each for each in paths if not each.exists())
 
 
 def _rule(origin: ir.Origin) -> dict[str, str]:

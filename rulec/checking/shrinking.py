@@ -6,19 +6,19 @@ through Hypothesis is two hundred times slower. So the entries themselves are sh
 
 from __future__ import annotations
 
-import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from attrs import evolve
 
 from rulec import ir
 from rulec.checking.transcript import Transcript, facts_in, renumbered, rulings_in
-from rulec.engine.codec import IDENTITY, Json
+from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Run
+from rulec.serialise import Json, JsonObject
 
 _MOST_DEFAULTS = 100
 _MOST_GROUPS, _FEWEST_ALIKE = 3, 4
@@ -38,18 +38,23 @@ Retry = Callable[[Sequence[Fact], Sequence[Ruling], int], Attempt]
 """Plays what it can of some facts, with rulings to repeat, and at most so many facts in all."""
 
 
-def shrink(steps: Transcript, retry: Retry, budget: int) -> Transcript:
-    """`budget` is in entries played, so the result does not depend on the machine's speed."""
+def shrink(steps: Transcript, retry: Retry, budget: int, keeps_values: bool = False) -> Transcript:
+    """`budget` is in entries played, so the result does not depend on the machine's speed.
+
+    If it `keeps_values`, entries are only left out, so that real cards stay real.
+    """
     shrinker = _Shrinker(steps, retry, budget)
     while shrinker.budget > 0:
         before = shrinker.steps
         shrinker.drop_inputs()
         shrinker.drop_runs(shortest=len(shrinker.facts) // 8 + 1)
         shrinker.drop_alike()
-        shrinker.drop_fields()
+        if not keeps_values:
+            shrinker.drop_fields()
         shrinker.drop_runs(shortest=1)
-        shrinker.merge_pairs()
-        shrinker.simplify_values()
+        if not keeps_values:
+            shrinker.merge_pairs()
+            shrinker.simplify_values()
         if shrinker.steps is before:
             break
     return renumbered(shrinker.steps)
@@ -65,18 +70,10 @@ def with_defaults(run: Run, facts: Sequence[Fact]) -> Iterator[Fact]:
         input = run.ruleset.input.get(fact.input)
         is_pressing = input is not None and not input.can_wait and input.manner != "default"
         for _ in range(_MOST_DEFAULTS if is_pressing else 0):
-            if run.accepts(fact.input) or (step := _default_step(run)) is None:
+            if run.accepts(fact.input) or (step := run.default_step()) is None:
                 break
             yield evolve(step, id=next(ids))
         yield fact
-
-
-def _default_step(run: Run) -> Fact | None:
-    for name in sorted(each.name for each in run.ruleset.inputs if each.manner == "default"):
-        advise = functools.partial(run.machine.INPUTS[name].advice[""], run.machine, lambda: 0.0)
-        if run.accepts(name) and (arguments := run.consult(advise)) is not None:
-            return run.fact_of(name, arguments)
-    return None
 
 
 class _Shrinker:
@@ -94,8 +91,8 @@ class _Shrinker:
     def drop_alike(self) -> None:
         """All the entries that set off the same rules, such as every card that scored nothing."""
         did: dict[int, set[ir.Origin]] = defaultdict(set)
-        for entry in self._run.steps:
-            did[entry.after].update(each.origin for each in entry.effects)
+        for step in self._run.steps:
+            did[step.after].update(each.origin for each in step.effects)
         groups: dict[object, set[int]] = defaultdict(set)
         for fact in self.facts:
             groups[fact.input, frozenset(did[fact.id])].add(fact.id)
@@ -132,9 +129,9 @@ class _Shrinker:
         facts = self.facts if len(self.facts) <= _SHORT_GAME else []
         for (early, one), (late, other) in itertools.combinations(enumerate(facts), 2):
             sums = {
-                name: value + other.arguments[name]
+                name: value + more
                 for name, value in one.arguments.items()
-                if type(value) is int and type(other.arguments.get(name)) is int
+                if type(value) is int and type(more := other.arguments.get(name)) is int
             }
             if one.input == other.input and sums:
                 merged = evolve(one, arguments={**one.arguments, **sums})
@@ -168,12 +165,12 @@ class _Shrinker:
         return True
 
 
-def _is_record(value: Json) -> bool:
+def _is_record(value: Json) -> TypeGuard[JsonObject]:
     """One that is spelled out, not one that is named by its entry."""
     return isinstance(value, dict) and IDENTITY not in value
 
 
-def _without(record: Json, field: str) -> Json:
+def _without(record: JsonObject, field: str) -> Json:
     return {name: each for name, each in record.items() if name != field}
 
 

@@ -14,12 +14,12 @@ from rulec.checking.hypothesis_strategies import series_of_plans
 from rulec.checking.one_game import Trial, try_plan
 from rulec.checking.reachability import search_for
 from rulec.checking.report import TestReport
-from rulec.checking.violations import place_of, runtime_error
-from rulec.compiler import Rules
-from rulec.engine.autoplay import generators_of
-from rulec.engine.examples import prose_of, run_example
+from rulec.checking.violations import runtime_error
+from rulec.compiler import CompiledRules
+from rulec.engine.autoplay import generators_of, new_seed
+from rulec.engine.examples import run_example
+from rulec.engine.prose import prose_of
 from rulec.engine.run import RulesFault
-from rulec.games.starting import new_seed
 from rulec.parallel import Progress, in_order
 
 # Effort is counted in entries, never in seconds, so that a seed gives one result everywhere.
@@ -30,8 +30,8 @@ _MOST_VIOLATIONS = 3
 _REPLAY_EVERY = 5
 
 
-def test_rules(
-    rules: Rules,
+def check_rules(
+    rules: CompiledRules,
     games: int | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
@@ -75,18 +75,6 @@ def test_rules(
     return report
 
 
-test_rules.__test__ = False  # type: ignore[attr-defined]
-
-
-def assert_sound(rules: Rules, *, games: int | None = None, seed: int = 0) -> None:
-    """Does what `rulec test` does, and raises `AssertionError` with each failure, shrunk."""
-    __tracebackhide__ = True
-    report = test_rules(rules, games, seed)
-    if not report.passed:
-        heading = f"{rules.name}@{rules.version} fails its tests (seed {seed})."
-        raise AssertionError("\n\n".join(map(str, (heading, *report.failures))))
-
-
 def _run_examples(report: TestReport, tell: Progress, fail_fast: bool) -> set[ir.Origin]:
     rules, fired = report.rules, set[ir.Origin]()
     try:
@@ -94,12 +82,16 @@ def _run_examples(report: TestReport, tell: Progress, fail_fast: bool) -> set[ir
     except RulesFault as fault:
         violation = runtime_error(fault)
         report.failed.append(Failure(violation.check, violation.message, violation.place))
-    for done, example in enumerate(rules._ir.examples):
-        tell("Examples", done, len(rules._ir.examples))
+    for done, example in enumerate(rules.ruleset.examples):
+        tell("Examples", done, len(rules.ruleset.examples))
         outcome = run_example(rules, example)
         fired |= outcome.fired
         if outcome.failure:
-            report.failed.append(Failure("example", outcome.failure.message, outcome.failure.place))
+            report.failed.append(
+                Failure(
+                    "example", outcome.failure.message, outcome.failure.place, example=example.name
+                )
+            )
             if fail_fast:
                 break
     return fired
@@ -121,7 +113,7 @@ def _trials(
         work += trial.work
         yield trial
         expected = most if games else min(most, report.games * _USUAL_WORK * depth // (work or 1))
-        if report.games >= max(expected, len(generators_of(rules._ir))):
+        if report.games >= max(expected, len(generators_of(rules.ruleset))):
             return
         tell("Games", report.games, max(expected, report.games))
 
@@ -132,7 +124,7 @@ def _check_reach(report: TestReport, depth: int, tell: Progress) -> None:
         hint = "Check that a rule ends the game, or write a `generator` whose entries lead there."
         report.failed.append(Failure("finish", message, "", hint))
         return
-    claims = [each for each in report.rules._ir.properties if each.sort == "sometimes"]
+    claims = [each for each in report.rules.ruleset.properties if each.sort == "sometimes"]
     if missed := [each for each in claims if not report.met[each.name]]:
         tell("Searching on", 0, len(missed))
         report.elsewhere = search_for(report.rules, missed, depth)
@@ -142,4 +134,4 @@ def _check_reach(report: TestReport, depth: int, tell: Progress) -> None:
             hint = (
                 "If it is only rare, show it in an `example`, or make it common in a `generator`."
             )
-            report.failed.append(Failure("sometimes", message, place_of(claim.origin), hint))
+            report.failed.append(Failure("sometimes", message, claim.origin.place, hint))

@@ -1,4 +1,4 @@
-"""What can be wrong with a game."""
+"""A check that a game has failed."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ Check = Literal[
 
 
 class Violation(Exception):
-    """It `shrinks` if the entries alone show it, whoever made them up."""
+    """It `shrinks` if replaying the entries reproduces it, without the advice that made them."""
 
     def __init__(self, check: Check, message: str, place: str = "", shrinks: bool = True) -> None:
         super().__init__(check, message, place, shrinks)
@@ -39,7 +39,7 @@ class Violation(Exception):
 def runtime_error(fault: RulesFault, within: ir.Origin | None = None) -> Violation:
     """It is placed `within` a rule if it did not happen in anything that the rule uses."""
     cause = fault.diagnostics[0]
-    place = cause.place or (place_of(within) if within else "")
+    place = cause.place or (within.place if within else "")
     return Violation("runtime error", f"The rules break down. {cause.message}", place)
 
 
@@ -49,7 +49,3 @@ def consult(run: Run, origin: ir.Origin, look: Callable[..., T], *arguments: obj
         return run.consult(lambda: look(run.machine, *arguments))
     except RulesFault as fault:
         raise runtime_error(fault, origin) from None
-
-
-def place_of(origin: ir.Origin) -> str:
-    return f"{origin.path}:{origin.line} (clause {origin.citation})"

@@ -6,10 +6,8 @@ import gc
 import importlib
 import io
 import sys
-from typing import Any
 
 import click
-import platformdirs
 
 from rulec import cache
 from rulec.cli.terminal.console import BAD_INPUT
@@ -55,7 +53,7 @@ class _Commands(click.Group):
         commands = (each for each in vars(module).values() if isinstance(each, click.Command))
         return next(command for command in commands if command.name == cmd_name)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except RulecError as error:
@@ -82,7 +80,7 @@ def rulec() -> None:
 def main() -> None:
     # Compiling builds many small objects and frees few, so frequent collections only cost time.
     gc.set_threshold(50_000, 20, 20)
-    cache.folder = platformdirs.user_cache_path("rulec") / "rules"
+    cache.folder = cache.user_folder("rules")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A player's name must not crash a terminal that cannot show it.

@@ -5,23 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from rulec import ir
-from rulec.codegen.expressions import Code
-from rulec.codegen.functions import (
-    Body,
-    cited,
-    definition_body,
-    empty_scope,
-    indented,
-    parameters_of,
-)
+from rulec.codegen.expressions import Code, Expressions
+from rulec.codegen.fast_expressions import FastExpressions
 from rulec.codegen.names import snake, string, tuple_of
-from rulec.codegen.unit import Build, Unit, literal, options_of
-from rulec.optimise.steps import STEP
+from rulec.codegen.statements import Body, cited, indented
+from rulec.codegen.tracing import TracedExpressions, TracedFunction, TracedProcedure, TracedReport
+from rulec.codegen.unit import Build, Unit, literal
+from rulec.lowering import Function
 
-RANDOM_ADVICE = "random"
-"""Every choice can be left to this strategy, which takes any legal option."""
+_ROW = ir.Type("record", "row")
 
-_ROWS = "Iterator[tuple[object, ...]]"
+
+def empty_scope(unit: Unit) -> Expressions:
+    if unit.is_tracing:
+        return TracedExpressions(unit, {})
+    return (FastExpressions if unit.is_fast else Expressions)(unit, {})
 
 
 class Methods:
@@ -33,54 +31,133 @@ class Methods:
         self.functions: list[str] = []
         self.constants: list[str] = []
         self.tables: dict[str, str] = {}
-        ruleset = unit.ruleset
-        wanted = self._wanted()
+
+    def write_all(self) -> None:
+        unit, ruleset = self._unit, self._unit.ruleset
+        # Procedures that only examples use stay out of a machine that has no examples.
+        examples = ruleset.examples if unit.build is Build.CHECKING else ()
+        wanted = unit.footprints.of((ruleset.events, ruleset.inputs, ruleset.strategies, examples))
         procedures = [each for each in ruleset.procedures if each.id in wanted.procedures]
         for procedure in procedures:
             unit.members.name(("procedure", procedure.id), snake(procedure.id))
         for event in ruleset.all_events:
             unit.members.name(("event", event.name), snake(event.name))
-        for definition in ruleset.definitions:
-            self._definition(definition)
+        for function in unit.program.functions.values():
+            self.function(function)
         for procedure in procedures:
-            self._acting(
-                procedure.origin,
-                unit.members["procedure", procedure.id],
-                procedure.parameters,
-                procedure.body,
-            )
+            self.procedure(procedure)
         for event in ruleset.events:
-            self._event(event)
-        self._table("INPUTS", ((input.name, self._input(input)) for input in ruleset.inputs))
-        self._table("REPORTS", ((report.name, self._report(report)) for report in ruleset.reports))
-        self._table(
-            "STATISTICS",
-            ((each.name, self._rows("statistic", each)) for each in ruleset.statistics),
-        )
+            self.event(event.name)
+        self._table("INPUTS", {each.name: self.input(each) for each in ruleset.inputs})
+        self._table("REPORTS", {each.name: self.report(each) for each in ruleset.reports})
+        self._table("STATISTICS", {x.name: self._rows("statistic", x) for x in ruleset.statistics})
         if unit.is_tracing:
-            self._table(
-                "DEFINITIONS",
-                ((each.id, unit.members["definition", each.id]) for each in ruleset.definitions),
-            )
+            ids = unit.program.functions
+            self._table("DEFINITIONS", {id: unit.members["definition", id] for id in ids})
             if sheet := ruleset.sheet:
-                row = ir.Type("record", "row")
-                rows = [ir.Variable(name, row) for name in ("row", "previous row", "next row")]
-                self.tables["SHEET"] = self._acting(
-                    sheet.origin, unit.members.fresh("read_row"), rows, sheet.body, traced=False
-                )
+                rows = [ir.Variable(name, _ROW) for name in ("row", "previous row", "next row")]
+                parameters, spell = self._parameters(rows)
+                name, body = unit.members.fresh("read_row"), Body(unit).block(spell, sheet.body)
+                self.tables["SHEET"] = self._method(sheet.origin, name, parameters, "None", body)
         if unit.build is Build.CHECKING:
             self._checks()
 
-    def _wanted(self) -> ir.Footprint:
-        """Procedures that only examples use stay out of a machine that has no examples."""
-        ruleset = self._unit.ruleset
-        examples = ruleset.examples if self._unit.build is Build.CHECKING else ()
-        return self._unit.footprints.of(
-            (ruleset.events, ruleset.inputs, ruleset.strategies, examples)
-        )
+    def function(self, function: Function) -> None:
+        unit, thing = self._unit, ("definition", function.id)
+        returns = unit.annotation(function.type)
+        if value := unit.constant(function.id):
+            line = f"{unit.globals[thing]}: {unit.imported('Final')}[{returns}] = {literal(value)}"
+            self.constants += [cited(function.origin), line]
+            return
+        parameters, spell = self._parameters(function.parameters)
+        writer = (TracedFunction if unit.is_tracing else Body)(unit, function)
+        body = writer.block(spell, function.body)
+        if thing not in unit.globals:
+            if unit.is_random(function.id):
+                parameters.insert(0, "random: rt.Random")
+            self._method(function.origin, unit.members[thing], parameters, returns, body)
+            return
+        self.functions += ["", "", cited(function.origin)]
+        subject = [ir.Local(each.type, each.name) for each in function.parameters]
+        if _is_worth_caching(function) and not (unit.is_fast and unit.is_few_valued(subject)):
+            self.functions.append(f"@{unit.imported('functools')}.lru_cache(maxsize=4096)")
+        heading = f"def {unit.globals[thing]}({', '.join(parameters)}) -> {returns}:"
+        self.functions += [heading, *indented(body)]
 
-    def _table(self, name: str, entries: Iterable[tuple[str, str]]) -> None:
-        self.tables[name] = f"{{{', '.join(f'{string(key)}: {value}' for key, value in entries)}}}"
+    def procedure(self, procedure: ir.Procedure, sort: str = "procedure", event: str = "") -> str:
+        """A handler has the parameters of its `event`."""
+        unit = self._unit
+        parameters, spell = self._parameters(procedure.parameters)
+        owner = ("event", event) if event else (sort, procedure.id)
+        for place, each in enumerate(procedure.parameters):
+            if isinstance(spell, TracedExpressions):
+                spell = spell.with_slot(each.name, unit.slot((*owner, place)))
+        name = unit.members.name((sort, procedure.id), snake(procedure.id))
+        body = (TracedProcedure if unit.is_tracing else Body)(unit).block(spell, procedure.body)
+        return self._method(procedure.origin, name, parameters, "None", body)
+
+    def event(self, name: str) -> str:
+        unit, dispatch = self._unit, self._unit.program.dispatches[name]
+        if not dispatch.handlers:
+            return self.procedure(dispatch.main, "event")
+        for handler in dispatch.handlers:
+            self.procedure(handler, "handler", name)
+        parameters, spell = self._parameters(dispatch.main.parameters)
+        method, body = unit.members["event", name], Body(unit).block(spell, dispatch.main.body)
+        return self._method(dispatch.main.origin, method, parameters, "None", body)
+
+    def input(self, input: ir.Input) -> str:
+        unit, event = self._unit, input.event
+
+        def term(role: str, value: ir.Expr, given: Sequence[ir.Parameter] = ()) -> str:
+            parameters, spell = self._parameters(given)
+            name, type = (
+                unit.members.fresh(snake(f"{role} {event.name}")),
+                unit.annotation(value.type),
+            )
+            return self._method(event.origin, name, parameters, type, [f"return {spell(value)}"])
+
+        parts = [self.event(event.name), tuple_of(map(string, input.phases))]
+        if input.guard:
+            parts.append(f"guard={term('can', input.guard)}")
+        parameters = []
+        for place, each in enumerate(event.parameters):
+            before, terms = event.parameters[:place], [string(each.name)]
+            if each.domain:
+                terms.append(f"options={term(f'{each.name} options when', each.domain, before)}")
+            if each.condition:
+                terms.append(f"condition={term(f'takes {each.name} when', each.condition, before)}")
+            parameters.append(f"rt.Parameter({', '.join(terms)})")
+        if parameters:
+            parts.append(f"parameters={tuple_of(parameters)}")
+        if input.chooser:
+            parts.append(f"chooser={term('chooser when', input.chooser)}")
+        advice = {}
+        for strategy in unit.program.advice[input.name]:
+            if strategy.sort == "step":
+                parts.append(f"step={self._strategy(strategy, event)}")
+            else:
+                advice[strategy.name] = self._strategy(strategy, event)
+        if advice:
+            parts.append(f"advice={_dictionary(advice)}")
+        return f"rt.Input({', '.join(parts)})"
+
+    def report(self, report: ir.Report) -> str:
+        columns = tuple_of(string(column.name) for column in report.columns)
+        return f"rt.Report({columns}, {self._rows('report', report)})"
+
+    def _table(self, name: str, entries: dict[str, str]) -> None:
+        self.tables[name] = _dictionary(entries)
+
+    def _parameters(
+        self, variables: Sequence[ir.Variable | ir.Parameter]
+    ) -> tuple[list[str], Expressions]:
+        """Each parameter with its annotation, and the scope in which they are bound."""
+        spell, written = empty_scope(self._unit), []
+        for variable in variables:
+            name, spell = spell.variable(variable.name, variable.type)
+            written.append(f"{name}: {self._unit.annotation(variable.type)}")
+        return written, spell
 
     def _method(
         self,
@@ -89,197 +166,58 @@ class Methods:
         parameters: Sequence[str],
         returns: str,
         body: Iterable[str],
-        decorator: str = "",
     ) -> str:
         heading = f"def {name}({', '.join(('self', *parameters))}) -> {returns}:"
-        lines = ["", cited(origin), *filter(None, [decorator]), heading, *indented(body)]
+        lines = ["", cited(origin), heading, *indented(body)]
         self.by_clause.setdefault(origin.clause, []).extend(lines)
         return name
 
-    def _acting(
-        self,
-        origin: ir.Origin,
-        name: str,
-        variables: Sequence[ir.Variable | ir.Parameter],
-        statements: Sequence[ir.Statement],
-        traced: bool = True,
-    ) -> str:
-        parameters, spell = parameters_of(self._unit, variables)
-        return self._method(
-            origin, name, parameters, "None", Body(self._unit, traced).block(spell, statements)
-        )
-
-    def _definition(self, definition: ir.Definition) -> None:
-        unit, thing = self._unit, ("definition", definition.id)
-        returns = unit.annotation(definition.type)
-        if value := unit.constant(definition):
-            self.constants += [
-                cited(definition.origin),
-                f"{unit.globals[thing]}: Final[{returns}] = {literal(value)}",
-            ]
-            return
-        parameters, spell = parameters_of(unit, definition.parameters)
-        body = list(definition_body(spell, definition))
-        if thing in unit.globals:
-            subject = [ir.Local(each.type, each.name) for each in definition.parameters]
-            has_memo = unit.is_fast and unit.is_few_valued(subject)
-            is_cached = _is_worth_caching(definition) and not has_memo
-            cache = ["@functools.lru_cache(maxsize=4096)"] if is_cached else []
-            heading = f"def {unit.globals[thing]}({', '.join(parameters)}) -> {returns}:"
-            self.functions += ["", "", cited(definition.origin), *cache, heading, *indented(body)]
-            return
-        is_random = unit.footprints.of_callee(definition).is_random
-        decorator = (
-            f"@rt.traced({string(definition.id)})" if unit.is_tracing and not is_random else ""
-        )
-        parameters = ["random: rt.Random", *parameters] if is_random else parameters
-        self._method(definition.origin, unit.members[thing], parameters, returns, body, decorator)
-
-    def _event(self, event: ir.Event) -> str:
-        unit, name = self._unit, self._unit.members["event", event.name]
-        if len(event.handlers) == 1 and not event.handlers[0].phases:
-            return self._acting(
-                event.handlers[0].origin, name, event.parameters, event.handlers[0].body
-            )
-        parameters, spell = parameters_of(unit, event.parameters)
-        arguments = ", ".join(code.text for code in spell.locals.values())
-        body = ["began_in = self.phase"] if any(each.phases for each in event.handlers) else []
-        for handler in event.handlers:
-            method = unit.members.fresh(
-                snake(f"{event.name} {handler.stage.replace(' stage ', ' ')}")
-            )
-            self._acting(handler.origin, method, event.parameters, handler.body)
-            call = f"self.{method}({arguments})"
-            phases = tuple_of(map(string, handler.phases))
-            body += [f"if began_in in {phases}:", f"    {call}"] if handler.phases else [call]
-        return self._method(event.origin, name, parameters, "None", body or ["pass"])
-
-    def _input(self, input: ir.Input) -> str:
-        unit, event = self._unit, input.event
-
-        def term(role: str, value: ir.Expr, given: Sequence[ir.Parameter] = ()) -> str:
-            parameters, spell = parameters_of(unit, given)
-            name = unit.members.fresh(snake(f"{role} {event.name}"))
-            return self._method(
-                event.origin,
-                name,
-                parameters,
-                unit.annotation(value.type),
-                [f"return {spell(value)}"],
-            )
-
-        parts = [self._event(event), tuple_of(map(string, input.phases))]
-        if input.guard:
-            parts.append(f"guard={term('can', input.guard)}")
-        parameters = []
-        for place, parameter in enumerate(event.parameters):
-            before, terms = event.parameters[:place], [string(parameter.name)]
-            if options := options_of(parameter):
-                terms.append(f"options={term(f'{parameter.name} options when', options, before)}")
-            if parameter.condition:
-                terms.append(
-                    f"condition={term(f'takes {parameter.name} when', parameter.condition, before)}"
-                )
-            parameters.append(f"rt.Parameter({', '.join(terms)})")
-        if parameters:
-            parts.append(f"parameters={tuple_of(parameters)}")
-        if input.chooser:
-            parts.append(f"chooser={term('chooser when', input.chooser)}")
-        advice = self._advice(input)
-        if step := advice.pop(STEP, None):
-            parts.append(f"step={step}")
-        if advice:
-            parts.append(
-                f"advice={{{', '.join(f'{string(key)}: {name}' for key, name in advice.items())}}}"
-            )
-        return f"rt.Input({', '.join(parts)})"
-
-    def _advice(self, input: ir.Input) -> dict[str, str]:
-        unit, event = self._unit, input.event
+    def _strategy(self, strategy: ir.Strategy, event: ir.Event) -> str:
+        unit = self._unit
         types = ", ".join(unit.annotation(parameter.type) for parameter in event.parameters)
+        body = Body(unit).block(empty_scope(unit), strategy.body)
+        if not isinstance(strategy.body[-1], ir.Give):
+            body.append("return None")
+        name = unit.members.fresh(snake(f"{strategy.sort} {strategy.name} {event.name}"))
         returns = f"tuple[{types or '()'}] | None"
-
-        def method(origin: ir.Origin, verb: str, body: Iterable[str]) -> str:
-            name = unit.members.fresh(snake(f"{verb} {event.name}"))
-            return self._method(origin, name, ["random: rt.Random"], returns, body)
-
-        advice = {}
-        is_drawable = all(map(options_of, event.parameters))
-        if input.manner == "chance" or (input.manner == "chosen" and is_drawable):
-            advice[""] = method(event.origin, "draw", self._drawing(event, at_random=True))
-            if input.manner == "chosen":
-                advice[RANDOM_ADVICE] = advice[""]
-        elif input.manner in ("default", "automatic"):
-            advice[""] = method(event.origin, "default", self._drawing(event, at_random=False))
-        for strategy in unit.ruleset.strategies:
-            if strategy.input == event.name:
-                body = list(Body(unit, traced=False).block(empty_scope(unit), strategy.body))
-                ending = (
-                    []
-                    if strategy.body and isinstance(strategy.body[-1], ir.Give)
-                    else ["return None"]
-                )
-                advice[strategy.name] = method(
-                    strategy.origin, f"advise {strategy.name}", body + ending
-                )
-        return advice
-
-    def _drawing(self, event: ir.Event, at_random: bool) -> Iterable[str]:
-        spell, names = empty_scope(self._unit), []
-        for parameter in event.parameters:
-            options = options_of(parameter)
-            assert options
-            value = spell.pick(options) if at_random else f"rt.item(1, {spell(options)})"
-            if parameter.condition:
-                value = f"{value} if {spell.code(parameter.condition).within(1)} else None"
-            name, spell = spell.variable(parameter.name, parameter.type)
-            names.append(name)
-            yield f"{name} = {value}"
-        yield f"return {tuple_of(names)}"
-
-    def _report(self, report: ir.Report) -> str:
-        columns = tuple_of(string(column.name) for column in report.columns)
-        return f"rt.Report({columns}, {self._rows('report', report)})"
+        return self._method(strategy.origin, name, ["random: rt.Random"], returns, body)
 
     def _rows(self, sort: str, source: ir.Report | ir.Statistic) -> str:
-        name = self._unit.members.fresh(snake(f"{sort} {source.name}"))
-        body = Body(self._unit, traced=False).block(empty_scope(self._unit), source.body)
-        return self._method(source.origin, name, (), _ROWS, body)
+        unit = self._unit
+        name = unit.members.fresh(snake(f"{sort} {source.name}"))
+        body = (TracedReport if unit.is_tracing else Body)(unit).block(
+            empty_scope(unit), source.body
+        )
+        return self._method(
+            source.origin, name, (), f"{unit.imported('Iterator')}[rt.Values]", body
+        )
 
     def _checks(self) -> None:
-        unit, ruleset, spell = self._unit, self._unit.ruleset, empty_scope(self._unit)
-        self._table(
-            "EXAMPLES",
-            (
-                (
-                    each.name,
-                    self._acting(
-                        each.origin,
-                        unit.members.fresh(snake(f"example {each.name}")),
-                        (),
-                        each.body,
-                    ),
-                )
-                for each in ruleset.examples
-            ),
+        ruleset, spell = self._unit.ruleset, empty_scope(self._unit)
+        examples = (
+            ir.Procedure(each.origin, each.name, (), each.body) for each in ruleset.examples
         )
-        properties = []
+        self._table("EXAMPLES", {each.id: self.procedure(each, "example") for each in examples})
+        properties = {}
         for claim in ruleset.properties:
             inner = spell
             for place, let in enumerate(claim.remembered):
                 inner = inner.binding(let.name, Code(f"_earlier[{place}]"))
             remember = tuple_of(spell(let.value) for let in claim.remembered)
             holds = f"lambda self, *_earlier: {inner(claim.condition)}"
-            properties.append((claim.name, f"rt.Property(lambda self: {remember}, {holds})"))
+            properties[claim.name] = f"rt.Property(lambda self: {remember}, {holds})"
         self._table("PROPERTIES", properties)
-        self.tables["PROSE"] = (
-            f"lambda self: {tuple_of(spell(each.text) for each in ruleset.paragraphs)}"
-        )
+        texts = tuple_of(spell(each.text) for each in ruleset.paragraphs)
+        self.tables["PROSE"] = f"lambda self: {texts}"
 
 
-def _is_worth_caching(definition: ir.Definition) -> bool:
+def _dictionary(entries: dict[str, str]) -> str:
+    return f"{{{', '.join(f'{string(key)}: {value}' for key, value in entries.items())}}}"
+
+
+def _is_worth_caching(function: Function) -> bool:
     """A lookup in the cache costs about as much as three comparisons or one call."""
-    if any(each.type.core.form == "record" for each in definition.parameters):
+    if any(each.type.core.form == "record" for each in function.parameters):
         return False
-    nodes = list(ir.walk(definition))
+    nodes = list(ir.walk(function))
     return len(nodes) > 12 or any(isinstance(each, ir.Query) for each in nodes)

@@ -22,7 +22,7 @@ TAKEN = frozenset(
         "functools",
         "annotations",
     )
-) | {"Final", "Iterator", "NamedTuple", "ClassVar", "claims", "total", "began_in", "key", "value"}
+) | {"Final", "Iterator", "NamedTuple", "ClassVar", "claims", "key", "value"}
 # A rule may call something `round` or `id`. Only the built-ins that generated code uses are kept.
 TAKEN |= {"all", "any", "bool", "dict", "int", "len", "list", "max", "min", "sorted", "str", "sum"}
 TAKEN |= {

@@ -5,20 +5,20 @@ from __future__ import annotations
 import enum
 import functools
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 
 from rulec import ir, runtime
 from rulec.codegen.names import TAKEN, Namespace, camel, snake, string, tuple_of
+from rulec.ir import Op
+from rulec.lowering import Function, Program
+from rulec.optimise.rewriting import MOST_CELLS
 
-MOST_CELLS = 16_384
-"""In one table that a fast machine fills when it is loaded."""
 _MOST_STEPS_TO_FILL = 3_000_000
 
 _ANNOTATIONS = {
     "number": "int",
     "text": "str",
     "truth": "bool",
-    "date": "datetime.date",
     "nothing": "None",
 }
 
@@ -27,24 +27,29 @@ class Build(enum.Enum):
     PLAIN = "plain"
     """For reading: constants folded, nothing recorded."""
     FAST = "fast"
-    """For simulations: the same game without its announcements, rewritten by `codegen.fast`."""
+    """For simulations, from optimised IR."""
     TRACING = "tracing"
     """Tells its desk of each step, and lets a ruling override any definition."""
     CHECKING = "checking"
     """A tracing machine with the examples, properties and prose as well."""
+    PROBING = "probing"
+    """A tracing machine that also reads its state through the desk."""
 
 
 class Unit:
-    def __init__(self, ruleset: ir.Ruleset, build: Build) -> None:
-        self.ruleset = ruleset
+    def __init__(self, program: Program, build: Build) -> None:
+        self.program = program
+        self.ruleset = ruleset = program.ruleset
         self.build = build
-        self.is_tracing = build in (Build.TRACING, Build.CHECKING)
+        self.is_tracing = build not in (Build.PLAIN, Build.FAST)
         self.is_fast = build is Build.FAST
         self.footprints = ir.Footprints(ruleset)
         self.workloads = ir.Workloads(ruleset)
         self.globals = Namespace()
         self.members = Namespace({*TAKEN, *dir(runtime.Machine)})
         self.origins: dict[ir.Origin, int] = {}
+        self.slots: dict[Hashable, int] = {}
+        self.imports: set[str] = set()
         self.hoisted: list[str] = []
         """Module-level lines that the methods turned out to need."""
         self.fillings: dict[str, str] = {}
@@ -58,40 +63,34 @@ class Unit:
         for record in ruleset.records:
             self.globals.name(("type", record.name), camel(record.name))
         for state in ruleset.states:
-            wanted = f"is {state.name}" if state.is_flag and state.key else state.name
-            self.members.name(
-                ("state", state.id), snake(wanted) + "_of" * bool(state.key and not state.is_flag)
-            )
+            pattern = "{}" if not state.key else "is {}" if state.predicate else "{} of"
+            self.members.name(("state", state.id), snake(pattern.format(state.name)))
         for definition in ruleset.definitions:
-            self._name_definition(definition)
+            thing = "definition", definition.id
+            if self.constant(definition.id):
+                self.globals.name(thing, snake(definition.name).upper())
+            elif not self.is_tracing and self.footprints.of_callee(definition).is_pure:
+                self.globals.name(thing, snake(definition.id))
+            else:
+                self.members.name(thing, snake(definition.id))
 
-    def _name_definition(self, definition: ir.Definition) -> None:
-        thing = "definition", definition.id
-        if self.constant(definition):
-            self.globals.name(thing, snake(definition.name).upper())
-        else:
-            (self.globals if self.is_pure(definition) else self.members).name(
-                thing, snake(definition.id)
-            )
-
-    def constant(self, definition: ir.Definition) -> ir.Expr | None:
+    def constant(self, definition: str) -> ir.Expr | None:
         """The literal that a definition folds to, if it does."""
-        modifiers = definition.exceptions or definition.stages or definition.parameters
-        value = definition.cases[0].result
-        if self.is_tracing or modifiers or len(definition.cases) > 1 or isinstance(value, ir.Ask):
-            return None
-        return value if is_literal(value) else None
+        match self.program.functions[definition]:
+            case Function(parameters=(), body=(ir.Return(value=value),)) if not self.is_tracing:
+                return value if not isinstance(value, ir.Ask) and is_literal(value) else None
+        return None
 
-    def is_pure(self, logic: object) -> bool:
-        """Whether it needs no machine, and so can be a plain function."""
-        if self.is_tracing:
-            return False
-        found = (
-            self.footprints.of_callee(logic)
-            if isinstance(logic, ir.Definition)
-            else self.footprints.of(logic)
-        )
-        return not (found.reads or found.needs_dealer or found.is_random or found.uses_calendar)
+    def is_random(self, definition: str) -> bool:
+        return self.footprints.of_callee(self.ruleset.definition[definition]).is_random
+
+    def imported(self, name: str) -> str:
+        self.imports.add(name)
+        return name
+
+    def slot(self, variable: Hashable) -> int:
+        """The number by which traced code names a variable."""
+        return self.slots.setdefault(variable, len(self.slots) + 1)
 
     def site(self, origin: ir.Origin) -> int:
         """The number by which traced code names an origin."""
@@ -105,6 +104,8 @@ class Unit:
                 return f"{self.annotation(type.item)} | None"
             case "kind" | "record":
                 return self.globals["type", type.name]
+            case "date":
+                return f"{self.imported('datetime')}.date"
         return _ANNOTATIONS[type.form]
 
     @functools.cached_property
@@ -120,23 +121,14 @@ class Unit:
         """A module-level constant, written once however often it is used."""
         if thing not in self.globals:
             name = self.globals.name(thing, snake(wanted).upper())
-            self.hoisted.append(f"{name}: Final[{annotation}] = {value}")
+            self.hoisted.append(f"{name}: {self.imported('Final')}[{annotation}] = {value}")
         return self.globals[thing]
-
-    def domain(self, type: ir.Type) -> list[str]:
-        """Every value of a type that has few, as Python. Other types give none."""
-        match type.form:
-            case "truth":
-                return ["False", "True"]
-            case "kind":
-                return [literal(row.cells[0]) for row in self.ruleset.table[type.name].rows]
-            case "optional" if values := self.domain(type.item):
-                return [*values, "None"]
-        return []
 
     def is_few_valued(self, values: Collection[ir.Expr]) -> bool:
         """Whether a fast machine gains by keeping a result for each of their combinations."""
-        return bool(values) and all(x.type == ir.NUMBER or self.domain(x.type) for x in values)
+        return bool(values) and all(
+            x.type == ir.NUMBER or self.ruleset.values_of(x.type) for x in values
+        )
 
     def remembered(self, function: str, logic: object, keys: Sequence[tuple[ir.Expr, str]]) -> str:
         """A call as a look-up in a memo. Each argument comes with its code."""
@@ -146,7 +138,7 @@ class Unit:
         if len(keys) > 1 and isinstance(keys[0][0], ir.Literal):
             value = f"{memo}[{keys[0][1]}]"
             memo, keys = self.hoist(value, memo, "rt.Memo", value), keys[1:]
-        domains = [self.domain(key.type) for key, _ in keys]
+        domains = [[*map(scalar, self.ruleset.values_of(key.type))] for key, _ in keys]
         work, cells = self.workloads.of(logic), math.prod(len(each) or 1 for each in domains)
         if cells <= MOST_CELLS and not work.passes and cells * work.steps <= _MOST_STEPS_TO_FILL:
             self.fillings[memo] = f"{memo} = rt.filled({memo}, {tuple_of(map(tuple_of, domains))})"
@@ -176,19 +168,10 @@ class Unit:
         return self.hoist(("spellings", table.name), f"{table.name} spellings", annotation, value)
 
 
-def options_of(parameter: ir.Parameter) -> ir.Expr | None:
-    type = parameter.type.present
-    if parameter.options is None and type.form == "kind":
-        return ir.Keys(ir.list_of(type), type.name)
-    if parameter.options is None and type == ir.TRUTH:
-        return ir.Apply(ir.list_of(type), "list", (ir.Literal(type, False), ir.Literal(type, True)))
-    return parameter.options
-
-
 def is_literal(value: ir.Expr) -> bool:
-    if isinstance(value, ir.Apply) and value.operation in ("list", "through"):
+    if isinstance(value, ir.Apply) and value.operation in (Op.LIST, Op.THROUGH):
         ends = [each.value for each in value.operands if isinstance(each, ir.Literal)]
-        if value.operation == "through":
+        if value.operation is Op.THROUGH:
             return len(ends) == 2 and int(str(ends[1])) - int(str(ends[0])) <= 1000
         return all(map(is_literal, value.operands))
     return isinstance(value, ir.Literal)
@@ -199,13 +182,17 @@ def literal(value: ir.Expr) -> str:
         operands = [literal(each) for each in value.operands]
         return (
             tuple_of(operands)
-            if value.operation == "list"
+            if value.operation is Op.LIST
             else f"rt.through({', '.join(operands)})"
         )
     assert isinstance(value, ir.Literal)
     if value.type == ir.DATE:
-        return f"datetime.date.fromisoformat({string(str(value.value))})"
-    return string(value.value) if isinstance(value.value, str) else repr(value.value)
+        return f"rt.date({string(str(value.value))})"
+    return scalar(value.value)
+
+
+def scalar(value: object) -> str:
+    return string(value) if isinstance(value, str) else repr(value)
 
 
 def _key(row: ir.Row, count: int) -> str:

@@ -6,7 +6,6 @@ import contextlib
 import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from typing import Any
 
 from attrs import Factory, define, evolve
 
@@ -17,21 +16,25 @@ from rulec.checking.shrinking import Attempt, shrink
 from rulec.checking.transcript import Transcript, facts_in, rulings_in, transcript_of
 from rulec.comparison.divergence import Response, roots
 from rulec.comparison.lockstep import Lockstep, Sort
-from rulec.comparison.paired_statistics import differing_games, shift_between
-from rulec.compiler import Rules
+from rulec.comparison.paired_statistics import ShiftSummary, differing_games, shift_between
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, problem
 from rulec.engine.autoplay import generators_of
+from rulec.engine.display import words
 from rulec.engine.facts import Fact, Ruling
 from rulec.parallel import Progress, in_order
-from rulec.runtime import show
+from rulec.runtime import Value
+from rulec.serialise import JsonObject, to_json
+from rulec.simulation.checklist_deck import Deck
 from rulec.simulation.seeded_games import FastRunner, Series
+from rulec.versions import assemble
+from rulec.versions.diff import clause_changes
 
 _SCOUTED_GAMES = 12
 _SEARCH_WORK = 30_000
 _SEARCH_GAMES = 300
 _SHRINKING_WORK = 40_000
 _SHORT_ENOUGH = 400
-_CHECKS = ("example", "always", "sometimes")
 
 Lead = tuple[Plan, int]
 """A game to try, and the place of the version that makes up its entries."""
@@ -52,19 +55,19 @@ class Witness:
 class Comparison:
     """`searched` counts the games that were compared entry by entry."""
 
-    versions: Sequence[Rules]
+    versions: Sequence[CompiledRules]
     seed: int
     searched: int = 0
     witness: Witness | None = None
-    shift: dict[str, Any] | None = None
+    shift: ShiftSummary | None = None
     why_no_shift: str = ""
     changed_clauses: list[str] = Factory(list)
 
     @property
     def differs(self) -> bool:
-        return bool(self.witness or (self.shift and self.shift["games_changed"]))
+        return bool(self.witness or (self.shift and self.shift.games_changed))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         a, b = ({"ruleset": each.name, "version": each.version} for each in self.versions)
         witness = self.witness
         return {
@@ -74,15 +77,16 @@ class Comparison:
             "differs": self.differs,
             "games_searched": self.searched,
             "changed_clauses": self.changed_clauses,
-            "difference": witness
-            and {
+            "difference": None
+            if witness is None
+            else {
                 "sort": witness.sort,
                 "clauses": list(witness.clauses),
                 "entries": len(facts_in(witness.steps)),
                 "story": list(witness.story),
                 "outcomes": dict(zip("ab", map(list, witness.outcomes), strict=True)),
             },
-            "shift": self.shift,
+            "shift": to_json(self.shift) if self.shift else None,
         }
 
 
@@ -95,7 +99,7 @@ def compare(
 ) -> Comparison:
     """The shift is measured over `games`; the search for a difference goes `depth` times as far."""
     one, other = versions = [each.rules for each in both]
-    if not one._ir.input.keys() & other._ir.input:
+    if not one.ruleset.input.keys() & other.ruleset.input:
         message = f"{one.name} and {other.name} have no input in common, so no game fits both."
         raise problem(message, hint="Compare two versions of one ruleset.")
     for series in both:
@@ -104,26 +108,20 @@ def compare(
     leads: list[Lead] = []
     try:
         shift = shift_between(both, games, executor, progress)
-        comparison.shift = shift.to_json(both)
+        comparison.shift = shift.summary(both)
         leads = _leads(both, shift.leads, depth, executor, progress)
     except RulecError as error:
         comparison.why_no_shift = error.diagnostics[0].message
-    if lead := _search(comparison, leads, depth, executor, progress):
+    if lead := _search(comparison, both[0].deck, leads, depth, executor, progress):
         progress("Shrinking", 0, 1)
         comparison.witness = _witness(comparison, lead, _SHRINKING_WORK * depth)
     return comparison
 
 
-def changed_clauses(one: Rules, other: Rules) -> list[str]:
-    """Those whose rules are written differently. Prose and checks decide nothing."""
-    before, after = (
-        {
-            clause.id: [each.source for each in clause.logic if each.sort not in _CHECKS]
-            for clause in rules._ir.clauses
-        }
-        for rules in (one, other)
-    )
-    return [id for id in after | before if before.get(id, []) != after.get(id, [])]
+def changed_clauses(one: CompiledRules, other: CompiledRules) -> list[str]:
+    """Those whose logic differs. Prose and checks decide nothing."""
+    changes = clause_changes(assemble(one.texts), assemble(other.texts))
+    return [each.id for each in changes if not all(rule.is_check for rule in each.logic)]
 
 
 def _leads(
@@ -136,7 +134,7 @@ def _leads(
     """Fast games show where to look: those `numbers` of the series, or another generator's."""
     seed, lineup = both[0].seed, both[0].lineup
     if not numbers:
-        others = [each for each in generators_of(both[0].rules._ir) if each != lineup.generator]
+        others = [each for each in generators_of(both[0].rules.ruleset) if each != lineup.generator]
         calls = ((both, each, _SCOUTED_GAMES * depth) for each in others)
         with contextlib.closing(in_order(executor, differing_games, calls)) as results:
             for done, numbers in enumerate(results):
@@ -144,26 +142,32 @@ def _leads(
                 if numbers:
                     lineup = evolve(lineup, generator=others[done])
                     break
-    return [(Plan(seed, lineup, game=each), 0) for each in numbers]
+    return [(Plan(seed, lineup, game=each, deck=both[0].deck), 0) for each in numbers]
 
 
 def _search(
     comparison: Comparison,
+    deck: Deck | None,
     leads: Sequence[Lead],
     depth: int,
     executor: Executor | None,
     progress: Progress,
 ) -> Lead | None:
-    """A long find waits for every generator to have had a turn. Wording is a last resort."""
-    versions = comparison.versions
-    round = len(generators_of(versions[0]._ir))
+    """Stops at a short witness, or at any once each generator has been tried.
 
-    def candidates() -> Iterator[tuple[Sequence[Rules], Lead]]:
+    One that differs only in wording is returned only if there is no other.
+    """
+    versions = comparison.versions
+    round = len(generators_of(versions[0].ruleset))
+
+    def candidates() -> Iterator[tuple[Sequence[CompiledRules], Lead]]:
         yield from ((versions, lead) for lead in leads)
         plans = [series_of_plans(rules, comparison.seed + n) for n, rules in enumerate(versions)]
         for number in range(_SEARCH_GAMES * depth):
             place = number // round % 2
-            yield versions, (next(plans[place]), place)
+            plan = next(plans[place])
+            # A fuzzed entry would be no card of the checklist.
+            yield versions, (evolve(plan, deck=deck, fuzz_percent=0) if deck else plan, place)
 
     finds: list[tuple[bool, int, Lead]] = []
     work = 0
@@ -184,7 +188,7 @@ def _search(
     return min(finds, key=lambda find: find[:2])[2] if finds else None
 
 
-def _try_lead(versions: Sequence[Rules], lead: Lead) -> tuple[Lead, Sort | None, int, int]:
+def _try_lead(versions: Sequence[CompiledRules], lead: Lead) -> tuple[Lead, Sort | None, int, int]:
     lockstep = Lockstep(versions, *lead)
     if found := lockstep.play():
         return lead, found.sort, len(found.steps), lockstep.work
@@ -212,7 +216,7 @@ def _witness(comparison: Comparison, lead: Lead, budget: int) -> Witness:
         steps = found.steps if found and (found.sort == "wording") == is_wording else None
         return Attempt(steps, lockstep.leader.run, lockstep.work)
 
-    steps = shrink(first.steps, retry, budget)
+    steps = shrink(first.steps, retry, budget, keeps_values=lead[0].deck is not None)
     lockstep = replayed(facts_in(steps), rulings_in(steps), 0, reads_reports=True)
     if lockstep.difference is None:
         lockstep = original
@@ -229,8 +233,8 @@ def _clauses_at_work(
     """The changed clauses nearest to the cause of the parting."""
     at_root = {each.origin.clause for pair in roots(*parting) for each in pair if each.origin}
     at_parting = {clause for clause, *_ in set(_trace(parting[0])) ^ set(_trace(parting[1]))}
-    referees = [each.run.tracer for each in lockstep.harnesses]
-    ran = {each.program.origins[site].clause for each in referees for site in each.fired}
+    tracers = [each.run.tracer for each in lockstep.harnesses]
+    ran = {each.origins[site].clause for each in tracers for site in each.fired}
     for suspects in (at_root, at_parting, ran):
         if found := [clause for clause in changed if clause in suspects]:
             return found
@@ -238,13 +242,13 @@ def _clauses_at_work(
 
 
 def _trace(response: Response) -> Iterator[tuple[str, str, str]]:
-    def mark(origin: ir.Origin, *values: object) -> tuple[str, str, str]:
-        return origin.clause, origin.words, show(values)
+    def mark(origin: ir.Origin, *values: Value) -> tuple[str, str, str]:
+        return origin.clause, origin.words, words(values)
 
-    for entry in response.entries:
-        yield from (mark(each.origin, each.key, each.value) for each in entry.effects)
-        yield from ((each.clause, each.text, "") for each in entry.announcements)
-        for evaluation in entry.all_evaluations():
+    for step in response.steps:
+        yield from (mark(each.origin, each.key, each.value) for each in step.effects)
+        yield from ((each.clause, each.text, "") for each in step.announcements)
+        for evaluation in step.all_evaluations():
             yield from (mark(each.origin, each.total) for each in evaluation.adjustments)
             if evaluation.origin:
                 yield mark(evaluation.origin, evaluation.subject, evaluation.value)

@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.checking.transcript import in_words
 from rulec.checking.violations import runtime_error
-from rulec.engine import rulings
-from rulec.engine.codec import describe, identity_only
+from rulec.engine.codec import identity_only
+from rulec.engine.display import capitalised, compact, statement
 from rulec.engine.facts import Ruling
-from rulec.engine.run import RulesFault, Run
+from rulec.engine.run import Refused, RulesFault, Run
 from rulec.engine.trace import Evaluation, Step
 from rulec.explain.adjustments import adjustment_sum
 
@@ -28,17 +27,17 @@ class Response(NamedTuple):
 
     run: Run
     breakdown: str
-    refusal: str
+    refusal: Refused | None
     rulings: Sequence[Ruling]
-    entries: Sequence[Step]
+    steps: Sequence[Step]
 
     @property
     def said(self) -> list[str]:
-        return [each.text for entry in self.entries for each in entry.announcements]
+        return [each.text for step in self.steps for each in step.announcements]
 
     @property
     def evaluations(self) -> Iterator[Evaluation]:
-        return (each for entry in self.entries for each in entry.all_evaluations())
+        return (each for step in self.steps for each in step.all_evaluations())
 
 
 def side_by_side(*parts: Sides) -> Sides:
@@ -109,8 +108,10 @@ def unshared(one: Sequence[str], other: Sequence[str]) -> Sides:
 
 
 def _stop(own: Response, other: Response) -> Iterator[str]:
-    if own.breakdown or own.refusal:
-        yield own.breakdown or f"Refuses the entry: {own.refusal}"
+    if own.breakdown:
+        yield own.breakdown
+    elif own.refusal:
+        yield f"Refuses the entry: {own.refusal.reason}"
     elif len(own.rulings) > len(other.rulings):
         shared = {each.question for each in other.rulings}
         extra = next((each for each in own.rulings if each.question not in shared), own.rulings[-1])
@@ -137,13 +138,11 @@ def _decisions(own: Response, asked: Sequence[Ruling]) -> Iterator[str]:
 
 
 def _sentence(ruleset: ir.Ruleset, evaluation: Evaluation) -> str:
-    if definition := ruleset.definition.get(evaluation.name):
-        words = rulings.in_words(definition, evaluation.subject, evaluation.value)
-    else:
-        words = f"The {evaluation.name} of {describe(evaluation.subject)} is {describe(evaluation.value)}"
+    about = evaluation.name if evaluation.is_cell else ruleset.definition[evaluation.name]
+    said = capitalised(statement(about, evaluation.subject, evaluation.value))
     if evaluation.adjustments:
-        return f"{words}: {adjustment_sum(evaluation)}."
-    return f"{words} (clause {evaluation.origin.citation})." if evaluation.origin else f"{words}."
+        return f"{said}: {adjustment_sum(evaluation)}."
+    return f"{said} (clause {evaluation.origin.citation})." if evaluation.origin else f"{said}."
 
 
 def _rows(run: Run, name: str, columns: Sequence[str]) -> list[str]:
@@ -152,6 +151,6 @@ def _rows(run: Run, name: str, columns: Sequence[str]) -> list[str]:
     except RulesFault as fault:
         return [runtime_error(fault).message]
     return [
-        ", ".join(f"{name} {in_words(row[name])}" for name in columns if row[name] is not None)
+        ", ".join(f"{name} {compact(row[name])}" for name in columns if row[name] is not None)
         for row in rows
     ]

@@ -15,9 +15,9 @@ from rulec.checking.transcript import Transcript
 from rulec.checking.violations import Violation, runtime_error
 from rulec.comparison import divergence
 from rulec.comparison.divergence import Response, Sides
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.engine.facts import Fact, Ruling
-from rulec.engine.run import RulesFault
+from rulec.engine.run import Refused, RulesFault
 
 Sort = Literal["breakdown", "refusal", "question", "result", "ending", "wording"]
 
@@ -38,7 +38,7 @@ class Lockstep:
 
     def __init__(
         self,
-        versions: Sequence[Rules],
+        versions: Sequence[CompiledRules],
         plan: Plan,
         lead: int,
         precedents: Sequence[Ruling] = (),
@@ -52,11 +52,14 @@ class Lockstep:
         ]
         self.leader = self.harnesses[lead]
         self.difference: Difference | None = None
-        self._shared_states = {ir.PHASE, *versions[0]._ir.state.keys() & versions[1]._ir.state}
+        self._shared_states = {
+            ir.PHASE,
+            *versions[0].ruleset.state.keys() & versions[1].ruleset.state,
+        }
         self._parting: Sequence[Response] = ()
         self._latest: Sequence[Response] = ()
         self._reads_reports = reads_reports
-        self._suspicions = 0
+        self._hidden_differences = 0
         self._is_done = False
         self._step(None)
 
@@ -77,15 +80,15 @@ class Lockstep:
             while not self._is_done and len(leader.facts) < most_facts:
                 if (fact := self._fuzzer.propose(leader)) is None:
                     break
-                refusal = self._step(evolve(fact, id=max(s.last_id for s in self.harnesses) + 1))
-                self._fuzzer.observe(fact, refusal)
+                number = max(each.last_id for each in self.harnesses) + 1
+                self._fuzzer.observe(self._step(evolve(fact, id=number)))
         except (Violation, RulesFault):
             pass  # Advice that fails is for `rulec test` to report.
         if not self._is_done:
             self._compare_standing()
         return self.difference
 
-    def _step(self, fact: Fact | None) -> str:
+    def _step(self, fact: Fact | None) -> Refused | None:
         # Rulings on this entry are left out, so that playing the game again shows the question.
         steps = [*self.leader.steps, *filter(None, [fact])]
         one, other = both = self._latest = [_respond(each, fact) for each in self.harnesses]
@@ -96,16 +99,19 @@ class Lockstep:
         elif self._effects(one) != self._effects(other):
             self._parting = self._parting or both
             # Reports are slow, so a hidden difference is looked for less and less often.
-            self._suspicions += 1
-            is_due = self._suspicions <= _CLOSE_LOOKS or self._suspicions.bit_count() == 1
+            self._hidden_differences += 1
+            is_due = (
+                self._hidden_differences <= _CLOSE_LOOKS
+                or self._hidden_differences.bit_count() == 1
+            )
             if is_due or one.said != other.said:
-                self._compare_standing(heeds_words=True)
+                self._compare_standing(compares_words=True)
         elif one.said != other.said and self.difference is None:
             said = divergence.side_by_side(divergence.unshared(one.said, other.said))
             self._found(Difference("wording", said, steps, both))
         return one.refusal or other.refusal
 
-    def _compare_standing(self, heeds_words: bool = False) -> None:
+    def _compare_standing(self, compares_words: bool = False) -> None:
         one, other = self._latest
         parting = self._parting or self._latest
         lines: Sides = [[], []]
@@ -117,11 +123,11 @@ class Lockstep:
         elif self._reads_reports:
             lines, traces = divergence.differing_rows(one.run, other.run)
             parting = [
-                each._replace(entries=[*trace, *each.entries])
+                each._replace(steps=[*trace, *each.steps])
                 for each, trace in zip(parting, traces, strict=True)
             ]
         said = divergence.unshared(one.said, other.said)
-        if any(lines) or (heeds_words and any(said)):
+        if any(lines) or (compares_words and any(said)):
             told = divergence.side_by_side(divergence.causes(*parting), said, lines)
             self._found(Difference(sort, told, [*self.leader.steps], parting))
 
@@ -129,7 +135,7 @@ class Lockstep:
         self.difference, self._is_done = difference, difference.sort != "wording"
 
     def _effects(self, response: Response) -> list[tuple[object, ...]]:
-        effects = (each for entry in response.entries for each in entry.effects)
+        effects = (each for step in response.steps for each in step.effects)
         shared = (each for each in effects if each.state in self._shared_states)
         return [(each.operation, each.state, each.key, each.value) for each in shared]
 
@@ -144,7 +150,7 @@ def _sort_of_stop(one: Response, other: Response) -> Sort | None:
 
 def _respond(harness: Harness, fact: Fact | None) -> Response:
     run, asked, played = harness.run, len(harness.rulings), len(harness.run.steps)
-    breakdown = refusal = ""
+    breakdown, refusal = "", None
     try:
         if fact:
             refusal = harness.offer(fact)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from typing import Any
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define, evolve, frozen
 
 from rulec import runtime
 from rulec.comparison.divergence import shared_reports
 from rulec.diagnostics import RulecError
 from rulec.parallel import Progress, in_order
+from rulec.simulation.results import Sort
 from rulec.simulation.seeded_games import FastRunner, Key, Series, batches, play_traced
-from rulec.simulation.simulate import is_share
+from rulec.simulation.simulate import sort_of
 from rulec.simulation.statistics import Products, Tally, interval_around, rounded
 
 ASKED = "the dealer is asked for a ruling"
@@ -22,6 +22,35 @@ ASKED = "the dealer is asked for a ruling"
 _MOST_LEADS = 3
 _USUAL_WORK = 400_000
 _ROUND_NUMBERS = (5_000, 2_000, 1_000, 500, 200, 100)
+
+
+# The fields of these three are keys of `compare --json`.
+@frozen
+class ShiftRow:
+    group: str | None
+    a: float
+    b: float
+    shift: float
+    interval: list[float] | None
+    games_changed: int
+
+    @property
+    def is_significant(self) -> bool:
+        return self.interval is not None and not self.interval[0] <= 0 <= self.interval[1]
+
+
+@frozen
+class ShiftedStatistic:
+    name: str
+    sort: Sort
+    rows: list[ShiftRow]
+
+
+@frozen
+class ShiftSummary:
+    games: int
+    games_changed: int
+    statistics: list[ShiftedStatistic]
 
 
 @define
@@ -49,17 +78,13 @@ class Pair:
         self.before.merge(other.before)
         self.after.merge(other.after)
 
-    def to_json(self) -> dict[str, Any]:
+    def summary(self, group: str | None = None) -> ShiftRow:
         before, after = self.before, self.after
         shift = after.mean - before.mean
         variance = before.variance + after.variance - 2 * self.products.covariance(before, after)
-        return {
-            "a": round(float(before.mean), 6),
-            "b": round(float(after.mean), 6),
-            "shift": round(float(shift), 6),
-            "interval": rounded(interval_around(shift, variance, self.games)),
-            "games_changed": self.changed,
-        }
+        a, b, by = (round(float(each), 6) for each in (before.mean, after.mean, shift))
+        interval = rounded(interval_around(shift, variance, self.games))
+        return ShiftRow(group, a, b, by, interval, self.changed)
 
 
 @define
@@ -78,23 +103,15 @@ class Shift:
         for key, pair in other.pairs.items():
             self.pairs[key].merge(pair)
 
-    def to_json(self, both: Sequence[Series]) -> dict[str, Any]:
-        return {
-            "games": self.games,
-            "games_changed": self.changed,
-            "statistics": [
-                {
-                    "name": name,
-                    "sort": "share" if share else "number",
-                    "rows": [
-                        {"group": key[1], **pair.to_json()}
-                        for key, pair in self.pairs.items()
-                        if key[0] == name and pair.before.count and pair.after.count
-                    ],
-                }
-                for name, share in _shared_statistics(both).items()
-            ],
-        }
+    def summary(self, both: Sequence[Series]) -> ShiftSummary:
+        known = {key: x for key, x in self.pairs.items() if x.before.count and x.after.count}
+        statistics = [
+            ShiftedStatistic(
+                name, sort, [x.summary(key[1]) for key, x in known.items() if key[0] == name]
+            )
+            for name, sort in _shared_statistics(both).items()
+        ]
+        return ShiftSummary(self.games, self.changed, statistics)
 
 
 def shift_between(
@@ -119,14 +136,14 @@ def differing_games(both: Sequence[Series], generator: str, games: int) -> list[
         return []
 
 
-def _shared_statistics(both: Sequence[Series]) -> dict[str, bool]:
-    one, other = ({s.name: is_share(s) for s in each.rules._ir.statistics} for each in both)
-    return {**{name: one[name] for name in one if other.get(name) == one[name]}, ASKED: True}
+def _shared_statistics(both: Sequence[Series]) -> dict[str, Sort]:
+    one, other = ({s.name: sort_of(s) for s in each.rules.ruleset.statistics} for each in both)
+    return {**{name: one[name] for name in one if other.get(name) == one[name]}, ASKED: "share"}
 
 
 def _play_pairs(both: Sequence[Series], numbers: range) -> Shift:
     players, shift = [FastRunner(each) for each in both], Shift()
-    reports = shared_reports(both[0].rules._ir, both[1].rules._ir)
+    reports = shared_reports(both[0].rules.ruleset, both[1].rules.ruleset)
     names = _shared_statistics(both)
 
     def figures(player: FastRunner, machine: runtime.Machine) -> dict[Key, list[int]]:

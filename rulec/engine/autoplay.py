@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import itertools
 import random
+import secrets
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from rulec import ir, runtime
-from rulec.diagnostics import did_you_mean, listed, problem
+from rulec.diagnostics import Diagnostic, did_you_mean, listed, problem
 from rulec.engine.codec import BadValue, Codec
+from rulec.engine.facts import MOST_FACTS, Fact
+from rulec.engine.run import Refused, RulesFault, Run
+from rulec.runtime import Advice, Value, Values
 
 MOST_ENTRIES = 100_000
-
-Advice = Callable[[Any, runtime.Random], tuple[Any, ...] | None]
+_LARGEST_MADE_UP_ANSWER = 20
 
 
 class DeadEnd(runtime.Fault):
@@ -37,7 +40,7 @@ class Lineup:
 
 class Move(NamedTuple):
     name: str
-    guard: Callable[[Any], bool] | None
+    guard: Callable[..., bool] | None
     advise: Advice
     apply: Callable[..., None]
     stream: runtime.Random
@@ -52,10 +55,11 @@ class Autoplayer:
     ) -> None:
         self._ruleset = ruleset
         self._inputs = machine.INPUTS
-        self._values = Codec(ruleset, machine)
+        self._codec = Codec(ruleset, machine)
         self._lineup = lineup or Lineup()
         self._streams: list[tuple[int, random.Random]] = []
-        self._turns: dict[tuple[str, str], int] = {}
+        self.turns: dict[tuple[str, str], int] = {}
+        """How far each side has come through the values of each fixed choice."""
         self._dealer = self._stream("the dealer")
         self._check_lineup(machine)
         inputs = sorted(ruleset.inputs, key=lambda each: (_priority(each), each.name))
@@ -90,11 +94,11 @@ class Autoplayer:
         base = (abs(seed) * 2 + (seed < 0)) << 96 | game << 64
         for salt, stream in self._streams:
             stream.seed(base | salt)
-        self._turns.clear()
+        self.turns.clear()
 
     def next_move(
         self, machine: runtime.Machine, skip: Callable[[str], bool] = lambda input: False
-    ) -> tuple[str, tuple[Any, ...]] | None:
+    ) -> tuple[str, Values] | None:
         """The next input and its arguments. None if the game is over or nothing can be made up."""
         for move in self.moves.get(machine.phase, ()):
             if (move.guard is None or move.guard(machine)) and not skip(move.name):
@@ -107,6 +111,7 @@ class Autoplayer:
         """`next_move` to the end of the game, unchecked and unrecorded, for simulations."""
         moves, steps = self.moves, self._steps
         for entry_id in range(1, MOST_ENTRIES):
+            machine.work_done = 0
             if only_move := steps[machine.phase]:
                 step, stream = only_move
                 if step(machine, stream) is None:
@@ -120,20 +125,21 @@ class Autoplayer:
                 ) is not None:
                     if entered_records:
                         arguments = _stamped(arguments, entered_records, entry_id)
+                    machine.work_done = 0
                     apply(machine, *arguments)
                     break
             else:
                 raise dead_end(phase)
         raise endless()
 
-    def answer(self, question: runtime.Question) -> Any:
+    def answer(self, question: runtime.Question) -> Value:
         """What a dealer who knows no better would rule."""
         if question.options is not None:
             return runtime.pick(self._dealer, question.options)
         type = self._ruleset.definition[question.definition].type.present
         if type == ir.NUMBER:
-            return int(self._dealer() * 21)
-        return self._values.decode(type, "2026-01-01" if type == ir.DATE else "as ruled")
+            return int(self._dealer() * (_LARGEST_MADE_UP_ANSWER + 1))
+        return self._codec.decode(type, "2026-01-01" if type == ir.DATE else "as ruled")
 
     def _stream(self, name: str) -> runtime.Random:
         stream = random.Random(name)
@@ -163,7 +169,7 @@ class Autoplayer:
         strategies, chooser = self._lineup.strategies, terms.chooser
         assert chooser
 
-        def advise(machine: runtime.Machine, stream: runtime.Random) -> tuple[Any, ...] | None:
+        def advise(machine: runtime.Machine, stream: runtime.Random) -> Values | None:
             name = strategies.get(str(chooser(machine))) or strategies.get("", "")
             return terms.advice.get(name, usual)(machine, stream)
 
@@ -178,14 +184,14 @@ class Autoplayer:
             if name == each.name
         }
 
-        def advise(machine: runtime.Machine, stream: runtime.Random) -> tuple[Any, ...] | None:
+        def advise(machine: runtime.Machine, stream: runtime.Random) -> Values | None:
             if (advice := advised(machine, stream)) is None:
                 return None
             arguments, chooser = list(advice), str(terms.chooser(machine)) if terms.chooser else ""
             for (side, place), values in fixed.items():
                 if side in ("", chooser) and arguments[place] is not None:
                     key = chooser, parameters[place].name
-                    turn = self._turns[key] = self._turns.get(key, -1) + 1
+                    turn = self.turns[key] = self.turns.get(key, -1) + 1
                     options = terms.parameters[place].options
                     if options is None or values[turn % len(values)] in options(
                         machine, *arguments[:place]
@@ -195,17 +201,15 @@ class Autoplayer:
 
         return advise
 
-    def _read(self, parameter: ir.Parameter, text: str) -> Any:
+    def _read(self, parameter: ir.Parameter, text: str) -> Value:
         try:
-            return self._values.decode(parameter.type, self._values.read(parameter.type, text))
+            return self._codec.decode(parameter.type, self._codec.read(parameter.type, text))
         except BadValue as error:
             raise problem(str(error)) from None
 
     def _check_lineup(self, machine: type[runtime.Machine]) -> None:
         ruleset, lineup = self._ruleset, self._lineup
-        chosen = [each for each in ruleset.inputs if each.manner == "chosen"]
-        sides = sides_of(ruleset)
-        strategies = [name for each in chosen for name in machine.INPUTS[each.name].advice]
+        sides, strategies = sides_of(ruleset), strategies_of(ruleset, machine)
         parameters = [
             p.name
             for each in ruleset.inputs
@@ -235,12 +239,23 @@ class Autoplayer:
 def sides_of(ruleset: ir.Ruleset) -> list[str]:
     """Everyone who makes choices."""
     kinds = dict.fromkeys(each.chooser.type.name for each in ruleset.inputs if each.chooser)
-    return [str(ir.plain_value(row.cells[0])) for kind in kinds for row in ruleset.table[kind].rows]
+    return [str(side) for kind in kinds for side in ruleset.table[kind].values]
+
+
+def strategies_of(ruleset: ir.Ruleset, machine: type[runtime.Machine]) -> list[str]:
+    """The usual strategy, named "", and then the others."""
+    chosen = [machine.INPUTS[each.name] for each in ruleset.inputs if each.manner == "chosen"]
+    return sorted({"", *(name for each in chosen for name in each.advice)})
+
+
+def lacks_advice(input: ir.Input, machine: type[runtime.Machine]) -> bool:
+    """Whether a game may wait for this input, and nothing in the rules makes it up."""
+    return not input.can_wait and "" not in machine.INPUTS[input.name].advice
 
 
 def generators_of(ruleset: ir.Ruleset) -> list[str]:
     """The usual generator, named "", and then the extreme ones."""
-    return sorted({"", *(each.name for each in ruleset.strategies if each.is_generator)})
+    return sorted({"", *(each.name for each in ruleset.strategies if each.sort == "generator")})
 
 
 def dead_end(phase: str) -> DeadEnd:
@@ -253,20 +268,42 @@ def endless(entries: int = MOST_ENTRIES) -> DeadEnd:
     return DeadEnd(f"The game has not ended after {entries:,} entries.")
 
 
-def _priority(input: ir.Input) -> int:
-    return (
-        0
-        if input.manner == "automatic"
-        else 1
-        if input.can_wait
-        else 3
-        if input.manner == "default"
-        else 2
-    )
+def _priority(input: ir.Input) -> tuple[bool, ...]:
+    is_automatic = input.manner == "automatic"
+    is_awaited = not is_automatic and not input.can_wait
+    return not is_automatic, is_awaited, is_awaited and input.manner == "default"
 
 
-def _stamped(arguments: tuple[Any, ...], places: tuple[int, ...], entry_id: int) -> tuple[Any, ...]:
+def _stamped(arguments: Values, places: tuple[int, ...], entry_id: int) -> Values:
+    """Gives each new record the id of its entry."""
     return tuple(
-        each._make((*each[:-1], entry_id)) if place in places else each
+        tuple.__new__(type(each), (*each[:-1], entry_id))
+        if place in places and isinstance(each, tuple)
+        else each
         for place, each in enumerate(arguments)
     )
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+def generate(run: Run, player: Autoplayer, last_id: int = 0) -> list[Fact]:
+    """Plays made-up facts on a traced run, until the game ends or asks the dealer."""
+    facts: list[Fact] = []
+    while not run.is_over and not run.is_held_up:
+        move = run.consult(lambda: player.next_move(run.machine))
+        if move is None or len(facts) >= MOST_FACTS - last_id:
+            raise _stuck(dead_end(run.machine.phase) if move is None else endless(MOST_FACTS))
+        facts.append(fact := evolve(run.fact_of(*move), id=last_id + len(facts) + 1))
+        if refused := run.offer(fact):
+            raise _stuck(bad_advice(refused))
+    return facts
+
+
+def bad_advice(refused: Refused) -> str:
+    return f"The rules refuse their own advice for `{refused.fact.input}`: {refused.reason}"
+
+
+def _stuck(cause: object) -> RulesFault:
+    return RulesFault(Diagnostic(str(cause), hint="This is a mistake in the rules."))

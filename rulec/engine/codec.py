@@ -1,20 +1,21 @@
-"""A rule's values between the machine, JSON and what people type."""
+"""A rule's values between the machine, JSON and typed text.
+
+What `encode` and `canonical` give is stored in game files, and so never changes.
+"""
 
 from __future__ import annotations
 
 import datetime
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from rulec import ir, runtime
 from rulec.diagnostics import did_you_mean, listed
+from rulec.engine import display
+from rulec.engine.display import IDENTITY, entry_of
+from rulec.runtime import Value
+from rulec.serialise import Json, JsonObject
 from rulec.syntax import as_typed
-
-Json = Any
-
-IDENTITY = "#"
-"""In a record's JSON, the id of the entry that brought the record into the game."""
 
 LONGEST_TEXT = 2_000
 _LARGEST_CANONICAL = 5_000
@@ -31,6 +32,12 @@ class BadValue(ValueError):
 def is_blank(type: ir.Type, value: Json) -> bool:
     """Whether `value` is what an omitted field of this type holds."""
     return type.form in _EMPTY and value == _EMPTY[type.form]
+
+
+def without_blanks(record: ir.Record, fields: Mapping[str, Json]) -> JsonObject:
+    """In the order of the record's fields, however they were given."""
+    given = (each for each in record.fields if fields.get(each.name) is not None)
+    return {f.name: fields[f.name] for f in given if not is_blank(f.type, fields[f.name])}
 
 
 def blank(type: ir.Type, name: str) -> Json:
@@ -57,82 +64,73 @@ class Codec:
         self._records = {maker: ruleset.record[name] for name, maker in self._makers.items()}
         self._spellings: dict[str, dict[str, str]] = {}
 
-    def encode(self, type: ir.Type, value: Any) -> Json:
+    def encode(self, type: ir.Type, value: Value) -> Json:
         """Blank fields are left out, so that a record still reads when an amendment adds one."""
-        if value is None:
-            return None
+        if not isinstance(value, tuple):
+            return value.isoformat() if isinstance(value, datetime.date) else value
         type = type.present
-        match type.form:
-            case "list":
-                return [self.encode(type.item, each) for each in value]
-            case "date":
-                return value.isoformat()
-            case "record":
-                record = self._ruleset.record[type.name]
-                pairs = zip(record.fields, value, strict=False)
-                fields = {field: self.encode(field.type, each) for field, each in pairs}
-                json = {f.name: each for f, each in fields.items() if not is_blank(f.type, each)}
-                # One that the rules made up has no entry, and is known by its fields.
-                is_entered = record.has_identity and value.entry_id
-                return {**json, IDENTITY: value.entry_id} if is_entered else json
-        return value
+        if type.form == "list":
+            return [self.encode(type.item, each) for each in value]
+        record = self._ruleset.record[type.name]
+        pairs = zip(record.fields, value, strict=False)
+        json = without_blanks(record, {f.name: self.encode(f.type, each) for f, each in pairs})
+        # One that the rules made up has no entry, and is known by its fields.
+        return {**json, IDENTITY: entry_of(value)} if entry_of(value) else json
 
-    def canonical(self, value: Any, with_identity: bool) -> Json:
+    def canonical(self, value: Value, with_identity: bool) -> Json:
         """A value of any type, for a game file to compare with years later.
 
         This is part of the file format, so it owes nothing to how rulec words values for people.
         """
         room = _LARGEST_CANONICAL
 
-        def walk(value: Any) -> Json:
+        def walk(value: Value) -> Json:
             nonlocal room
+            if not isinstance(value, tuple):
+                return value.isoformat() if isinstance(value, datetime.date) else value
             if record := self._records.get(type(value)):
                 pairs = zip(record.fields, value, strict=False)
                 json = {field.name: walk(each) for field, each in pairs if each}
                 is_named = with_identity and record.has_identity
-                return {**json, IDENTITY: value.entry_id} if is_named else json
-            if isinstance(value, tuple):
-                items, room = value[:room], max(0, room - len(value))
-                return [walk(each) for each in items]
-            return value.isoformat() if isinstance(value, datetime.date) else value
+                return {**json, IDENTITY: entry_of(value) or 0} if is_named else json
+            items, room = value[:room], max(0, room - len(value))
+            return [walk(each) for each in items]
 
         return walk(value)
 
-    def decode(self, type: ir.Type, value: Json, entry_id: int = 0) -> Any:
+    def decode(self, type: ir.Type, value: Json, entry_id: int = 0) -> Value:
         """Checks `value` too. A new record with an identity takes `entry_id` for it."""
-        match type.form, value:
-            case "optional", _:
+        form = type.form
+        match value:
+            case _ if form == "optional":
                 return None if value is None else self.decode(type.item, value, entry_id)
-            case "list", list() | tuple():
+            case list() | tuple() if form == "list":
                 return tuple(self.decode(type.item, each, entry_id) for each in value)
-            case "record", dict():
+            case dict() if form == "record":
                 record = self._ruleset.record[type.name]
-                fields = [
-                    self.decode(
-                        f.type,
-                        value[f.name] if f.name in value else blank(f.type, f.name),
-                        entry_id,
-                    )
+                given = (
+                    value[f.name] if f.name in value else blank(f.type, f.name)
                     for f in record.fields
-                ]
+                )
+                pairs = zip(record.fields, given, strict=True)
+                fields = [self.decode(f.type, each, entry_id) for f, each in pairs]
                 identity = [value.get(IDENTITY, entry_id)] if record.has_identity else []
                 if all(isinstance(each, int) for each in identity):
                     return self._makers[record.name](*fields, *identity)
-            case "kind", str():
+            case str() if form == "kind":
                 return self.value_of(type, value)
-            case "date", str():
+            case str() if form == "date":
                 return _date(value)
-            case "date", datetime.date():
-                return datetime.date(value.year, value.month, value.day)
-            case "truth", bool():
-                return value
-            case "text", str():
+            case str() if form == "text":
                 if len(value) > LONGEST_TEXT:
                     raise BadValue(f"A text is over the limit of {LONGEST_TEXT:,} characters.")
                 if _STRAY_BYTE.search(value):
                     raise BadValue(f"`{value[:60]}` holds bytes that are not UTF-8 text.")
                 return value
-            case "number", int() if not isinstance(value, bool):
+            case bool():
+                if form == "truth":
+                    return value
+            case int() if form == "number":
                 if abs(value) <= runtime.LARGEST_NUMBER:
                     return value
                 raise BadValue(f"A number is over the limit of {runtime.LARGEST_NUMBER:,}.")
@@ -181,53 +179,18 @@ class Codec:
             self._spellings[kind.name] = found
         return self._spellings[kind.name]
 
-    def choose(self, type: ir.Type, value: Json, options: Sequence[Any]) -> Any:
-        """The option that `value` stands for."""
-        if type.core.form != "record":
-            decoded = self.decode(type, value)
-            if decoded in options:
+    def choose(self, type: ir.Type, value: Json, options: Sequence[Value] | None) -> Value:
+        """The option that `value` stands for. With no options, any value of the type will do."""
+        if options is None or type.core.form != "record":
+            decoded = self.decode(type.present if options is None else type, value)
+            if options is None or decoded in options:
                 return decoded
         else:
             for option in options:
                 if identity_only(self.encode(type, option)) == identity_only(value):
                     return option
-        allowed = f"It can be {self.listed(options)}." if options else "Nothing can be."
-        given = (
-            f"entry {value[IDENTITY]}"
-            if isinstance(value, dict) and IDENTITY in value
-            else runtime.show(value)
-        )
-        raise BadValue(f"`{given[:60]}` is not allowed here. {allowed}")
-
-    def listed(self, options: Sequence[Any]) -> str:
-        if (
-            len(options) > 6
-            and type(options[0]) is int
-            and tuple(options) == tuple(range(options[0], options[0] + len(options)))
-        ):
-            return f"{options[0]} to {options[-1]}"
-        return listed(map(describe, options), most=40)
-
-
-def describe(value: Any) -> str:
-    """A value in words. An entered record comes with its entry's number."""
-    entry_id = getattr(value, "entry_id", None)
-    return f"entry {entry_id} {runtime.show(value)}" if entry_id else runtime.show(value)
-
-
-def json_words(value: Json) -> str:
-    """A stored value in words. A field whose value does not speak for itself is named."""
-    if isinstance(value, list):
-        return " / ".join(map(json_words, value)) or "none"
-    if not isinstance(value, dict):
-        return runtime.show(value)
-    if set(value) == {IDENTITY}:
-        return f"entry {value[IDENTITY]}"
-    return ", ".join(
-        name if each is True else f"{name} " * isinstance(each, int) + json_words(each)
-        for name, each in value.items()
-        if name != IDENTITY
-    )
+        allowed = f"It can be {display.choices(options)}." if options else "Nothing can be."
+        raise BadValue(f"`{display.brief(value)[:60]}` is not allowed here. {allowed}")
 
 
 def _date(text: str) -> datetime.date:

@@ -1,22 +1,24 @@
-"""Runs a ruleset's examples, and fills in the values in its prose."""
+"""Runs a ruleset's examples."""
 
 from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from attrs import evolve
 
 from rulec import ir, runtime
 from rulec.codegen import Build
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError
 from rulec.engine import rulings
-from rulec.engine.run import Asked, Refused, Run
+from rulec.engine.display import words
+from rulec.engine.run import Asked, Run
 from rulec.engine.trace import Step
 from rulec.engine.tracer import Tracer
+from rulec.runtime import Value, Values, desks
 
 T = TypeVar("T")
 
@@ -30,17 +32,17 @@ class Outcome(NamedTuple):
     stopped_at: str
 
 
-def run_examples(rules: Rules) -> list[Outcome]:
-    return [run_example(rules, example) for example in rules._ir.examples]
+def run_examples(rules: CompiledRules) -> list[Outcome]:
+    return [run_example(rules, example) for example in rules.ruleset.examples]
 
 
 def run_example(
-    rules: Rules, example: ir.Example, attach: Callable[[Run], None] | None = None
+    rules: CompiledRules, example: ir.Example, attach: Callable[[Run], None] | None = None
 ) -> Outcome:
     """`attach` is given the example's game before it starts, to watch it."""
     script = _Script(rules)
     if attach:
-        attach(script._run)
+        attach(script.run)
     cause = ""
     try:
         script.machine.EXAMPLES[example.name](script.machine)
@@ -58,121 +60,100 @@ def run_example(
         which = f'The example "{example.name}" of clause {example.origin.clause}'
         message = f"{which} fails at `{origin.words}`. {cause}"
         failure = Diagnostic(message, place=f"{origin.path}:{origin.line}")
-    fired = frozenset(script.program.origins[site] for site in script.fired)
+    fired = frozenset(script.origins[site] for site in script.fired)
     return Outcome(example, failure, fired, script.line.words if script.line else "")
 
 
-def unmet_expectations(rules: Rules, example: ir.Example) -> dict[ir.Origin, Any]:
+def unmet_expectations(rules: CompiledRules, example: ir.Example) -> dict[ir.Origin, Value]:
     """What each `expect` gets where it expects otherwise. In a loop it must always get the same."""
     script = _Lenient(rules)
     stops = runtime.NeedsRuling, runtime.Fault, runtime.Refusal, RulecError, RecursionError, _Unmet
     with contextlib.suppress(*stops):
         script.machine.EXAMPLES[example.name](script.machine)
     return {
-        script.program.origins[site]: pairs[0][0]
+        script.origins[site]: pairs[0][0]
         for site, pairs in script.results.items()
         if len(set(pairs)) == 1 and len(set(map(_without_identity, pairs[0]))) == 2
     }
-
-
-def prose_of(rules: Rules) -> dict[ir.Paragraph, str]:
-    """Each paragraph's text, with its holes filled from the logic."""
-    run = Run(Tracer(rules, Build.CHECKING))
-    texts = run.consult(lambda: type(run.machine).PROSE(run.machine))
-    return dict(zip(rules._ir.paragraphs, texts, strict=True))
 
 
 class _Unmet(Exception):
     pass
 
 
-class _Script(Tracer):
+class _Script(Tracer, desks.ExampleDesk):
     """Plays the entries that an example makes, and judges what it expects."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: CompiledRules) -> None:
         super().__init__(rules, Build.CHECKING)
         self.line: ir.Origin | None = None
-        self._run = Run(self)
+        self.run = Run(self)
         self._ids = itertools.count(1)
         self._is_playing = False
         self._question_was_expected = False
 
-    def begin(self, site: int) -> None:
+    def begin(self, site: int, uses: Sequence[int]) -> None:
         if not self._is_playing and not self._statements:
-            self.line = self.program.origins[site]
-        super().begin(site)
+            self.line = self.origins[site]
+        super().begin(site, uses)
 
-    def enter(self, site: int, input: str, arguments: Callable[[], tuple[Any, ...]]) -> None:
+    def enter(self, site: int, input: str, arguments: Callable[[], Values]) -> None:
         if reason := self._entering(input, arguments):
             raise _Unmet(f"The entry is refused: {reason}")
 
-    def expect_refusal(
-        self, site: int, input: str, arguments: Callable[[], tuple[Any, ...]]
-    ) -> None:
+    def expect_refusal(self, site: int, input: str, arguments: Callable[[], Values]) -> None:
         if not self._entering(input, arguments):
             raise _Unmet("The entry is taken.")
 
-    def expect(self, site: int, sides: Callable[[], tuple[Any, Any]]) -> None:
+    def expect(self, site: int, sides: Callable[[], tuple[Value, Value]]) -> None:
         self._play()
         actual, expected = sides()
         if _without_identity(actual) != _without_identity(expected):
             self.check_nothing_is_open()
             is_claim = expected is True
             raise _Unmet(
-                "It is not so."
-                if is_claim
-                else f"It is {runtime.show(actual)}, not {runtime.show(expected)}."
+                "It is not so." if is_claim else f"It is {words(actual)}, not {words(expected)}."
             )
 
-    def expect_question(self, site: int, clause: str, about: Callable[[], Any] | None) -> None:
+    def expect_question(self, site: int, clause: str, about: Callable[[], Value] | None) -> None:
         self._play()
         if about:
             depth = len(self._evaluating)
             try:
-                raise _Unmet(f"The rules answer {runtime.show(about())} and ask nothing.")
+                raise _Unmet(f"The rules answer {words(about())} and ask nothing.")
             except runtime.NeedsRuling as stop:
                 del self._evaluating[depth:]
                 question = stop.question
-        elif isinstance(self._run.stop, Asked):
-            question, self._question_was_expected = self._run.stop.question, True
+        elif isinstance(self.run.stop, Asked):
+            question, self._question_was_expected = self.run.stop.question, True
         else:
             raise _Unmet("The rules ask nothing.")
         if question.clause != clause or question.clash:
             raise _Unmet(f"The question is another: {question.text} ({question.clause})")
 
-    def answer(self, site: int, value: Any) -> None:
+    def answer(self, site: int, value: Value) -> None:
         self._play()
-        self.add_rulings([rulings.answering(self._run, value)])
+        self.add_rulings([rulings.answering(self.run, value)])
         self._question_was_expected = False
         self._play()
 
     def check_nothing_is_open(self) -> None:
-        if isinstance(self._run.stop, Asked) and not self._question_was_expected:
-            raise runtime.NeedsRuling(self._run.stop.question)
+        if isinstance(self.run.stop, Asked) and not self._question_was_expected:
+            raise runtime.NeedsRuling(self.run.stop.question)
 
-    def _entering(self, input: str, arguments: Callable[[], tuple[Any, ...]]) -> str:
+    def _entering(self, input: str, arguments: Callable[[], Values]) -> str:
         """The reason that the entry is refused, if it is. An example takes no default steps."""
-        run = self._run
+        run = self.run
         self._play()
         if isinstance(run.stop, Asked):
             raise runtime.NeedsRuling(run.stop.question)
         fact = evolve(run.fact_of(input, arguments()), id=next(self._ids))
 
-        def refusal() -> str:
-            if not run.accepts(input):
-                return f"The game does not take `{input}` now."
-            run.play([fact])
-            if run.parked:
-                return run.why_parked(run.parked.pop())
-            if isinstance(run.stop, Refused):
-                run.unplayed.clear()
-                return run.stop.reason
-            return ""
-
-        return self._aside(refusal)
+        refused = self._aside(lambda: run.offer(fact))
+        return refused.reason if refused else ""
 
     def _play(self) -> None:
-        self._aside(self._run.play)
+        self._aside(self.run.play)
 
     def _aside(self, play: Callable[[], T]) -> T:
         """The game's entries are traced apart from the example's own statements."""
@@ -188,16 +169,16 @@ class _Script(Tracer):
 class _Lenient(_Script):
     """Notes each expectation's two sides, and goes on."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: CompiledRules) -> None:
         super().__init__(rules)
-        self.results: dict[int, list[tuple[Any, Any]]] = {}
+        self.results: dict[int, list[tuple[Value, Value]]] = {}
 
-    def expect(self, site: int, sides: Callable[[], tuple[Any, Any]]) -> None:
+    def expect(self, site: int, sides: Callable[[], tuple[Value, Value]]) -> None:
         self._play()
         self.results.setdefault(site, []).append(sides())
 
 
-def _without_identity(value: Any) -> Any:
+def _without_identity(value: Value) -> Value:
     """A card that an example spells out equals the entered card that looks the same."""
     if not isinstance(value, tuple):
         return value

@@ -1,4 +1,7 @@
-"""What a game is made of: the facts that were entered and the dealer's rulings."""
+"""What a game is made of: the facts that were entered and the dealer's rulings.
+
+The names of their fields are keys in game files.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,12 @@ from pathlib import Path
 from attrs import Factory, frozen
 
 from rulec.diagnostics import printable
-from rulec.engine.codec import Json, json_words
+from rulec.engine.display import compact
+from rulec.serialise import Json
+
+MOST_FACTS = 50_000
+BY_THE_APP = "made by the app"
+"""The note by which a game file marks a fact that nobody typed."""
 
 
 @frozen
@@ -16,7 +24,7 @@ class Fact:
     """A card, a roll or a choice. Its id never changes and is never used again.
 
     `arguments` is JSON by parameter name. `place` says where in a sheet it was read, and `note`
-    what was looked up for it.
+    tells of what was looked up for it. `looked_up` has the roles that were.
     """
 
     input: str
@@ -24,6 +32,14 @@ class Fact:
     id: int = 0
     place: str = ""
     note: str = ""
+    looked_up: tuple[str, ...] = ()
+
+    @property
+    def is_by_app(self) -> bool:
+        return self.note == BY_THE_APP
+
+    def is_from_row(self, number: int) -> bool:
+        return self.place.endswith(row_place("", number))
 
     @property
     def where(self) -> str:
@@ -32,7 +48,9 @@ class Fact:
     @property
     def words(self) -> str:
         """Such as `a card is stacked: Jim Kelly, Bills, QB, autographs 1`."""
-        return f"{self.input}: {json_words(self.arguments)}" if self.arguments else self.input
+        values = list(self.arguments.values())
+        told = compact(values[0] if len(values) == 1 else self.arguments)
+        return f"{self.input}: {told}" if values else self.input
 
 
 def row_place(path: str, number: int) -> str:

@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from attrs import evolve
 
 from rulec import ir, runtime
 from rulec.diagnostics import problem
-from rulec.engine.codec import BadValue, Codec, Json, describe, json_words
+from rulec.engine.codec import BadValue, Codec
+from rulec.engine.display import (
+    IDENTITY,
+    brief,
+    capitalised,
+    choices,
+    compact,
+    statement,
+    words,
+)
 from rulec.engine.facts import Ruling
 from rulec.engine.run import Asked, Run
 from rulec.engine.trace import Evaluation, Step
 from rulec.engine.tracer import Tracer
+from rulec.runtime import Value
+from rulec.serialise import Json, JsonObject
 
 
 def answering(run: Run, answer: object) -> Ruling:
@@ -38,45 +48,28 @@ def unanswered(tracer: Tracer, question: runtime.Question) -> Ruling:
 
 
 def overriding(
-    run: Run, entry: Step, evaluation: Evaluation, answer: object, just_once: bool
+    run: Run, step: Step, evaluation: Evaluation, answer: object, just_once: bool
 ) -> Ruling:
-    """Replaces the value of one use of a definition, which `entry` made.
+    """Replaces the value of one use of a definition, which `step` made.
 
     Unless it is `just_once`, it holds in any entry where the rules say the same of its subject.
     """
-    definition, values = run.ruleset.definition[evaluation.name], run.tracer.codec
-    given = _read_answer(values, definition.type, answer, None)
-    by_rule = in_words(definition, evaluation.subject, evaluation.rules_value, capital=False)
-    if given == values.encode(definition.type, evaluation.value):
-        raise problem(f"{in_words(definition, evaluation.subject, evaluation.value)} already.")
+    definition, codec = run.ruleset.definition[evaluation.name], run.codec
+    given = _read_answer(codec, definition.type, answer, None)
+    by_rule = statement(definition, evaluation.subject, evaluation.rules_value)
+    if given == codec.encode(definition.type, evaluation.value):
+        said = statement(definition, evaluation.subject, evaluation.value)
+        raise problem(f"{capitalised(said)} already.")
     return Ruling(
         definition.id,
         run.tracer.encode_subject(definition.id, evaluation.subject),
-        [values.encode(definition.type, evaluation.rules_value)],
+        [codec.encode(definition.type, evaluation.rules_value)],
         given,
         (evaluation.origin or definition.origin).clause,
         f"By the rules, {by_rule}.",
         is_override=True,
-        entry=entry.after if just_once else None,
+        entry=step.after if just_once else None,
     )
-
-
-def in_words(
-    definition: ir.Definition,
-    subject: Sequence[Any],
-    value: Any,
-    capital: bool = True,
-    say: Callable[[Any], str] = describe,
-) -> str:
-    """Such as `The owner of entry 12 (Jim Kelly, Bills, QB) is Bills`."""
-    whose = " and ".join(map(say, subject))
-    if definition.is_predicate:
-        name, _, claim = definition.name.rpartition(" is ")
-        words = f"{whose or f'the {name}'} is {'' if value else 'not '}{claim}"
-    else:
-        verb = "are" if definition.type.present.form == "list" else "is"
-        words = f"the {definition.name}{f' of {whose}' if whose else ''} {verb} {say(value)}"
-    return words[0].upper() + words[1:] if capital else words
 
 
 def ruling_text(ruling: Ruling) -> str:
@@ -84,17 +77,17 @@ def ruling_text(ruling: Ruling) -> str:
     verb = "Overruled" if ruling.is_override else "Ruled"
     return " ".join(
         f"Ruling {ruling.id}{who} on {ruling.date} ({ruling.clause}): {ruling.question}"
-        f" {verb}: {json_words(ruling.answer)}. Reason: {ruling.because}".split()
+        f" {verb}: {compact(ruling.answer)}. Reason: {ruling.because}".split()
     )
 
 
-def ruling_json(ruling: Ruling) -> dict[str, Json]:
+def ruling_json(ruling: Ruling) -> JsonObject:
     shown = ("id", "clause", "definition", "subject", "question", "answer", "because", "by", "date")
     return {**{name: getattr(ruling, name) for name in shown}, "override": ruling.is_override}
 
 
 def _read_answer(
-    values: Codec, type: ir.Type, answer: object, options: Sequence[Any] | None
+    codec: Codec, type: ir.Type, answer: object, options: Sequence[Value] | None
 ) -> Json:
     text = runtime.show(answer).strip()
     try:
@@ -104,19 +97,19 @@ def _read_answer(
             return None
         if type.core.form == "record" and options is not None:
             # A record cannot be typed, so it is named by its words or its place among the options.
-            named = [
-                each
-                for p, each in enumerate(options, 1)
-                if text in (str(p), describe(each), json_words(values.encode(type, each)))
-            ]
+            places = enumerate(options, 1)
+            named = [each for p, each in places if text in (str(p), *_names(codec, type, each))]
             if len(named) != 1:
                 raise BadValue("")
-            return values.encode(type, named[0])
-        json = values.read(type, text)
-        chosen = (
-            values.decode(type, json) if options is None else values.choose(type, json, options)
-        )
-        return values.encode(type, chosen)
+            return codec.encode(type, named[0])
+        return codec.encode(type, codec.choose(type, codec.read(type, text), options))
     except BadValue as error:
-        hint = f"The answer can be {values.listed(options)}." if options else str(error)
+        hint = f"The answer can be {choices(options)}." if options else str(error)
         raise problem(f"`{text}` is not an allowed answer.", hint=hint) from None
+
+
+def _names(codec: Codec, type: ir.Type, record: Value) -> list[str]:
+    """Each way in which a record has been shown as an option."""
+    json = codec.encode(type, record)
+    fields = {k: v for k, v in json.items() if k != IDENTITY} if isinstance(json, dict) else json
+    return [words(record), brief(record), compact(json), compact(fields)]

@@ -6,18 +6,23 @@ fact comes too early they take their default ones. A fact that can wait never ho
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import json
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from rulec import ir, runtime
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, did_you_mean, listed, problem
-from rulec.engine.codec import IDENTITY, BadValue, Json, identity_only
-from rulec.engine.facts import Fact
+from rulec.engine.codec import BadValue, identity_only
+from rulec.engine.display import IDENTITY
+from rulec.engine.facts import Fact, Ruling
 from rulec.engine.trace import Step
 from rulec.engine.tracer import Tracer
+from rulec.runtime import Value, Values
+from rulec.serialise import JsonObject
 
 T = TypeVar("T")
 
@@ -42,11 +47,11 @@ class Refused(NamedTuple):
 
 
 class Run:
-    """`watcher`, if set, is called before and after each entry, with None and then the entry."""
+    """`watcher`, if set, is called before and after each step, with None and then the step."""
 
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
-        self.ruleset = tracer.ruleset
+        self.ruleset, self.codec = tracer.ruleset, tracer.codec
         self.machine = tracer.machine
         self.steps: list[Step] = []
         self.unplayed: deque[Fact] = deque()
@@ -84,17 +89,55 @@ class Run:
                 origin = self.ruleset.input[self.steps[-1].input].event.origin
                 raise _fault("The rules take automatic steps without end.", origin, None)
         # What can wait need not wait for the dealer's ruling.
-        while self.unplayed and self._can_wait(self.unplayed[0]):
+        while self.unplayed and self.can_wait(self.unplayed[0]):
             self.parked.append(self.unplayed.popleft())
         while self._play_parked():
             pass
 
+    def offer(self, fact: Fact) -> Refused | None:
+        """Plays a fact that is due now. A refusal leaves the run as it was."""
+        if not self.accepts(fact.input):
+            return Refused(fact, not_taken(fact.input))
+        self.play([fact])
+        if not (reason := self.refusal_of(fact)):
+            return None
+        (self.parked if fact in self.parked else self.unplayed).remove(fact)
+        self.play()
+        return Refused(fact, reason)
+
+    def refusal_of(self, fact: Fact) -> str:
+        """Why the rules turn down a fact that has been given, if they do."""
+        if isinstance(self.stop, Refused) and self.stop.fact.id == fact.id:
+            return self.stop.reason
+        if fact not in self.parked:
+            return ""
+        if not self.accepts(fact.input):
+            return not_taken(fact.input)
+        outcome = self._play_fact(fact)
+        assert outcome
+        return outcome.reason if isinstance(outcome, Refused) else ""
+
+    def why_unplayed(self, fact: Fact) -> str:
+        if fact.input not in self.ruleset.input:
+            return f"These rules have no `{fact.input}`."
+        if (reason := self.refusal_of(fact)) or fact in self.parked:
+            return reason
+        return "The game is over by then." if self.is_over else not_taken(fact.input, "there")
+
+    def default_step(self) -> Fact | None:
+        """The step that the rules would take by default now, as a fact with no id."""
+        step = self._first_open(self._defaults)
+        return self.fact_of(step.input, step.arguments) if step else None
+
+    def chooser(self, input: ir.Input) -> str | None:
+        side = self.machine.INPUTS[input.name].chooser
+        return self.consult(lambda: side(self.machine)) if side else None
+
     def rewound(self, count: int) -> Run:
         """Another run, which has played only the first `count` entries of this one."""
-        twin = Run(Tracer(self.tracer.rules))
-        twin.tracer.add_rulings(self.tracer.rulings)
+        twin = Run(Tracer(self.tracer.rules, rulings=self.tracer.rulings))
         for step in self.steps[:count]:
-            twin._apply(Step(step.input, step.arguments, step.fact, step.after))
+            twin.apply(Step(step.input, step.arguments, step.fact, step.after))
         return twin
 
     def accepted(self) -> list[ir.Input]:
@@ -116,47 +159,47 @@ class Run:
         except (runtime.Fault, runtime.NeedsRuling, RecursionError) as error:
             raise _fault(_explained(error), self.tracer.origin, None) from None
 
-    def options(self, input: str, earlier: Sequence[Any]) -> Sequence[Any] | None:
+    def options(self, input: str, earlier: Sequence[Value]) -> Sequence[Value] | None:
         """What the parameter after `earlier` can be: None for anything, `(None,)` if not taken."""
         terms = self.machine.INPUTS[input].parameters[len(earlier)]
 
-        def look() -> Sequence[Any] | None:
+        def look() -> Sequence[Value] | None:
             if terms.condition and not terms.condition(self.machine, *earlier):
                 return (None,)
             return terms.options(self.machine, *earlier) if terms.options else None
 
         return self.consult(look)
 
-    def arguments_of(self, fact: Fact) -> tuple[Any, ...]:
+    def arguments_of(self, fact: Fact) -> Values:
         """Raises `BadValue` if the game does not allow them now."""
-        values = self.tracer.codec
-        arguments: list[Any] = []
+        codec = self.codec
+        arguments: list[Value] = []
         for parameter in self.ruleset.input[fact.input].event.parameters:
             options = self.options(fact.input, arguments)
             given = fact.arguments.get(parameter.name)
             if options == (None,):
                 arguments.append(None)
             elif given is None and parameter.default:
-                arguments.append(values.decode(parameter.type, values.read(parameter.type, "")))
-            elif given is None and options and len(options) == 1 and not self._can_wait(fact):
+                arguments.append(codec.decode(parameter.type, codec.read(parameter.type, "")))
+            elif given is None and options and len(options) == 1 and not self.can_wait(fact):
                 arguments.append(options[0])
             elif given is None:
                 raise BadValue(f"The {parameter.name} is missing.")
             elif options is None and isinstance(given, dict) and IDENTITY in given:
                 raise BadValue(f"The {parameter.name} must be a new one, not an earlier entry's.")
             elif options is None:
-                arguments.append(values.decode(parameter.type, given, fact.id))
+                arguments.append(codec.decode(parameter.type, given, fact.id))
             else:
-                arguments.append(values.choose(parameter.type, given, options))
+                arguments.append(codec.choose(parameter.type, given, options))
         return tuple(arguments)
 
-    def fact_of(self, input: str, arguments: Sequence[Any]) -> Fact:
+    def fact_of(self, input: str, arguments: Sequence[Value]) -> Fact:
         """The fact, with no id yet, that would be played with these arguments."""
-        given: dict[str, Json] = {}
+        given: JsonObject = {}
         for parameter, value in zip(
             self.ruleset.input[input].event.parameters, arguments, strict=True
         ):
-            encoded = self.tracer.codec.encode(parameter.type, value)
+            encoded = self.codec.encode(parameter.type, value)
             if parameter.options:
                 encoded = identity_only(encoded)
             elif isinstance(encoded, dict):
@@ -165,13 +208,13 @@ class Run:
                 given[parameter.name] = encoded
         return Fact(input, given)
 
-    def report(self, name: str) -> list[dict[str, Json]]:
+    def report(self, name: str) -> list[JsonObject]:
         if name not in self.ruleset.report:
             names = list(self.ruleset.report)
             hint = did_you_mean(name, names, f"The reports are {listed(names, 'and', 30)}.")
             raise problem(f"There is no report `{name}`.", hint=hint)
         rows = self.consult(lambda: list(self.machine.REPORTS[name].rows(self.machine)))
-        columns, encode = self.ruleset.report[name].columns, self.tracer.codec.encode
+        columns, encode = self.ruleset.report[name].columns, self.codec.encode
         return [
             {c.name: encode(c.type, cell) for c, cell in zip(columns, row, strict=True)}
             for row in rows
@@ -179,7 +222,7 @@ class Run:
 
     def digest(self) -> str:
         """Of every effect so far. Game files store it, so it must never be worked out otherwise."""
-        canonical = self.tracer.codec.canonical
+        canonical = self.codec.canonical
         for step in self.steps[self._digested :]:
             for effect in step.effects:
                 change = effect.operation, effect.state, effect.key, effect.value
@@ -190,8 +233,8 @@ class Run:
     def is_setup(self, fact: Fact) -> bool:
         return fact.input in self.ruleset.input and self.ruleset.input[fact.input].is_setup
 
-    def _can_wait(self, fact: Fact) -> bool:
-        """So can a fact whose input these rules have repealed: it is left unused."""
+    def can_wait(self, fact: Fact) -> bool:
+        """A fact of an input that these rules have repealed also waits, and is left unused."""
         return fact.input not in self.ruleset.input or self.ruleset.input[fact.input].can_wait
 
     def _step(self) -> bool:
@@ -200,7 +243,7 @@ class Run:
         if not self.unplayed:
             return False
         fact = self.unplayed[0]
-        if self._can_wait(fact):
+        if self.can_wait(fact):
             self.parked.append(self.unplayed.popleft())
         elif self.accepts(fact.input):
             self.stop = self._play_fact(fact)
@@ -208,21 +251,25 @@ class Run:
                 self.unplayed.popleft()
         elif not self._take_first_of(self._defaults):
             # A later fact that can wait may be the very one that the game is held up for.
-            later = [each for each in self.unplayed if self._can_wait(each)]
-            self.unplayed = deque(each for each in self.unplayed if not self._can_wait(each))
+            later = [each for each in self.unplayed if self.can_wait(each)]
+            self.unplayed = deque(each for each in self.unplayed if not self.can_wait(each))
             self.parked += later
             return bool(later)
         return True
 
     def _take_first_of(self, inputs: Sequence[str]) -> bool:
-        for name in inputs:
-            if self.accepts(name):
-                advise = self.machine.INPUTS[name].advice[""]
-                arguments = self.consult(lambda: advise(self.machine, lambda: 0.0))  # noqa: B023
-                if arguments is not None:
-                    self.stop = self._apply(Step(name, arguments, after=self._latest))
-                    return True
-        return False
+        if step := self._first_open(inputs):
+            self.stop = self.apply(step)
+        return step is not None
+
+    def _first_open(self, inputs: Sequence[str]) -> Step | None:
+        for name in filter(self.accepts, inputs):
+            advise = functools.partial(
+                self.machine.INPUTS[name].advice[""], self.machine, lambda: 0.0
+            )
+            if (arguments := self.consult(advise)) is not None:
+                return Step(name, arguments, after=self._latest)
+        return None
 
     def _play_parked(self) -> bool:
         for place, fact in enumerate(self.parked):
@@ -236,21 +283,15 @@ class Run:
                     return True
         return False
 
-    def why_parked(self, fact: Fact) -> str:
-        if not self.accepts(fact.input):
-            return f"The game does not take `{fact.input}` now."
-        outcome = self._play_fact(fact)
-        assert outcome
-        return outcome.reason if isinstance(outcome, Refused) else ""
-
     def _play_fact(self, fact: Fact) -> Asked | Refused | None:
         try:
             arguments = self.arguments_of(fact)
         except BadValue as error:
             return Refused(fact, str(error))
-        return self._apply(Step(fact.input, arguments, fact, fact.id))
+        return self.apply(Step(fact.input, arguments, fact, fact.id))
 
-    def _apply(self, step: Step) -> Asked | Refused | None:
+    def apply(self, step: Step) -> Asked | Refused | None:
+        """Runs one step's rules, and takes it back if it stops short."""
         tracer, phase = self.tracer, self.machine.phase
         if self.watcher:
             self.watcher(None)
@@ -274,8 +315,14 @@ class Run:
         return None
 
 
-def reports_of(run: Run) -> Mapping[str, list[dict[str, Json]]]:
-    return {name: run.report(name) for name in run.ruleset.report}
+def fold(rules: CompiledRules, facts: Iterable[Fact], rulings: Iterable[Ruling] = ()) -> Run:
+    run = Run(Tracer(rules, rulings=rulings))
+    run.play(facts)
+    return run
+
+
+def not_taken(input: str, when: str = "now") -> str:
+    return f"The game does not take `{input}` {when}."
 
 
 def _explained(error: Exception) -> str:
@@ -283,7 +330,7 @@ def _explained(error: Exception) -> str:
 
 
 def _fault(message: str, origin: ir.Origin | None, fact: Fact | None) -> RulesFault:
-    place = f"{origin.path}:{origin.line} (clause {origin.citation})" if origin else ""
+    place = origin.place if origin else ""
     during = f" It happened at {fact.where}." if fact else ""
     hint = f"This is a mistake in the rules, and an amendment can mend it.{during}"
     return RulesFault(Diagnostic(message, hint=hint, place=place))

@@ -2,70 +2,76 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from attrs import field, frozen
 
-from rulec.diagnostics import Diagnostic, listed
-from rulec.engine.facts import Ruling
-from rulec.engine.run import Asked, Refused, Run
-from rulec.runtime import show
+from rulec.diagnostics import Diagnostic, counted, listed
+from rulec.engine.display import compact
+from rulec.engine.run import Asked, Run
+from rulec.serialise import Json
 
 
-def waiting_of(run: Run) -> dict[str, Any] | None:
+# The fields of these two are the keys of the public `waiting`.
+@frozen
+class AwaitedRuling:
+    """With no `options`, any value of the type in `answer` will do."""
+
+    kind: str = field(default="ruling", kw_only=True)
+    clause: str
+    question: str
+    options: list[Json]
+    answer: str
+    at: str | None
+
+
+@frozen
+class AwaitedEntry:
+    kind: str = field(default="entry", kw_only=True)
+    clause: str | None
+    question: str
+    options: list[str]
+
+
+Waiting = AwaitedRuling | AwaitedEntry
+
+
+def waiting_of(run: Run) -> Waiting | None:
     if isinstance(run.stop, Asked):
-        question = run.stop.question
+        question, fact = run.stop.question, run.stop.fact
         type = run.ruleset.definition[question.definition].type
-        options = [run.tracer.codec.encode(type, each) for each in question.options or ()]
-        return {
-            "kind": "ruling",
-            "clause": question.clause,
-            "question": question.text,
-            "options": options,
-            "answer": str(type.present),
-            "at": run.stop.fact.where if run.stop.fact else None,
-        }
+        options = [run.codec.encode(type, each) for each in question.options or ()]
+        at = fact.where if fact else None
+        return AwaitedRuling(question.clause, question.text, options, str(type.present), at)
     if run.is_over:
         return None
     accepted = [each for each in run.accepted() if not each.is_setup]
     inputs = [each for each in accepted if not each.can_wait] or accepted
+    if not inputs:
+        return AwaitedEntry(None, "The rules allow no entry here.", [])
     names = [each.name for each in inputs]
-    return {
-        "kind": "entry",
-        "clause": inputs[0].event.origin.clause if inputs else None,
-        "question": f"Next, {listed(names)}." if names else "The rules allow no entry here.",
-        "options": names,
-    }
+    return AwaitedEntry(inputs[0].event.origin.clause, f"Next, {listed(names)}.", names)
 
 
-def notices_of(run: Run, rulings: Sequence[Ruling]) -> list[Diagnostic]:
+def notices_of(run: Run) -> list[Diagnostic]:
+    """While a question is open, whatever stands behind it is only waiting."""
+    if isinstance(run.stop, Asked):
+        return []
     notices = []
 
     def notice(message: str, place: str = "", hint: str = "") -> None:
         notices.append(Diagnostic(message, hint=hint, place=place, severity="notice"))
 
-    if run.unplayed and not isinstance(run.stop, Asked):
-        first, count = run.unplayed[0], len(run.unplayed)
-        if isinstance(run.stop, Refused):
-            cause = run.stop.reason
-        else:
-            cause = (
-                "The game is over."
-                if run.is_over
-                else f"The game does not take `{first.input}` yet."
-            )
-        entries = "1 entry is" if count == 1 else f"{count} entries are"
+    if run.unplayed:
+        first, entries = run.unplayed[0], counted(len(run.unplayed), "entry is", "entries are")
+        cause = run.why_unplayed(first)
         notice(f"{entries} left unplayed, from entry {first.id} on. {cause}", first.place)
-    if not isinstance(run.stop, Asked):
-        for fact in run.parked:
-            notice(
-                f"Entry {fact.id} (`{fact.input}`) is not used. {run.why_parked(fact)}", fact.place
+    for fact in run.parked:
+        notice(
+            f"Entry {fact.id} (`{fact.input}`) is not used. {run.why_unplayed(fact)}", fact.place
+        )
+    for ruling in run.tracer.rulings:
+        if ruling.id not in run.tracer.used_rulings:
+            message = (
+                f"Ruling {ruling.id} is not used: {ruling.question} ({compact(ruling.answer)})"
             )
-        for ruling in rulings:
-            if ruling.id not in run.tracer.used_rulings:
-                message = (
-                    f"Ruling {ruling.id} is not used: {ruling.question} ({show(ruling.answer)})"
-                )
-                notice(
-                    message, hint="It is kept, and applies again if what it rested on holds again."
-                )
+            notice(message, hint="It is kept, and applies again if what it rested on holds again.")
     return notices

@@ -1,39 +1,43 @@
-"""The record of what an entry did, and why."""
+"""The record of what each step of a game did, and why."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrs import Factory, define
 
 from rulec import ir
 from rulec.engine.facts import Fact, Ruling
+from rulec.runtime import Value, Values
 
 
 class Adjusted(NamedTuple):
     """The running total after one adjustment. The first of a list is the starting value."""
 
     origin: ir.Origin
-    label: str
+    label: str | None
     total: int
 
 
-@define
+@define(eq=False)
 class Evaluation:
-    """One use of a definition, or of a table's cell if `name` is no definition's id.
+    """One use of a definition, or if it `is_cell` of the table's column `name`.
 
-    `origin` is the case that gave the rules' answer, `rules_value`. A ruling may have given `value`.
+    `origin` is the case that gave `rules_value`; a ruling may have changed that to `value`.
+    `because` has all that was evaluated on the way, and `source` the one that supplied the value.
     """
 
     name: str
-    subject: tuple[Any, ...]
-    value: Any = None
+    subject: Values
+    value: Value = None
     origin: ir.Origin | None = None
     because: list[Evaluation] = Factory(list)
+    source: Evaluation | None = None
     adjustments: tuple[Adjusted, ...] = ()
     ruling: Ruling | None = None
-    rules_value: Any = None
+    rules_value: Value = None
+    is_cell: bool = False
 
     def walk(self) -> Iterator[Evaluation]:
         yield self
@@ -42,30 +46,37 @@ class Evaluation:
 
 
 class Effect(NamedTuple):
-    """A change of state, or of `ir.PHASE`. `key` is empty or holds the one key."""
+    """A change of state, or of `ir.PHASE`. `key` is empty or holds the one key.
+
+    `because` has the evaluations that it depended on, and `sources` those among them that
+    supplied its value and its key.
+    """
 
     origin: ir.Origin
     operation: str
     state: str
-    key: tuple[Any, ...]
-    value: Any
+    key: Values
+    value: Value
     because: tuple[Evaluation, ...]
+    sources: tuple[Evaluation, ...] = ()
 
 
 class Announcement(NamedTuple):
     clause: str
     text: str
+    because: tuple[Evaluation, ...]
+    effects_before: int
 
 
 @define
 class Step:
-    """One step of a game. `fact` is None for a step that the rules took by themselves.
+    """One input that was played. `fact` is None for one that the rules took by themselves.
 
     `after` is the id of the latest fact played, this one included.
     """
 
     input: str
-    arguments: tuple[Any, ...] = ()
+    arguments: Values = ()
     fact: Fact | None = None
     after: int = 0
     effects: list[Effect] = Factory(list)

@@ -1,80 +1,84 @@
-"""The desk of a tracing machine: it records each step, applies rulings and limits the work."""
+"""The desk of a tracing machine: it records each step, applies rulings and bounds the trace."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import TypeVar, cast
 
 from rulec import ir, runtime
 from rulec.codegen import Build
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
-from rulec.engine.codec import BadValue, Codec, Json, identity_only
+from rulec.engine.codec import BadValue, Codec, identity_only
 from rulec.engine.facts import Ruling
 from rulec.engine.holidays import HolidayDesk
 from rulec.engine.trace import Adjusted, Announcement, Effect, Evaluation, Step
+from rulec.runtime import Value, Values, desks
+from rulec.serialise import Json
 
 T = TypeVar("T")
+Place = tuple[str, Values]
+"""A state's id, or `ir.PHASE`, and its key if it has one."""
 
 MOST_STEPS = 2_000_000
 """Statements, definitions and loop turns in one entry or report. A league card takes about 60."""
 
-_ABSENT = object()
+_ABSENT = cast(Value, object())
 
 
-class Tracer(HolidayDesk):
-    """`dealer`, if set, answers what no ruling does. `watcher` sees each ruling as it is used."""
+class Tracer(HolidayDesk, desks.TracingDesk):
+    """`dealer`, if set, answers what no ruling does."""
 
-    narrating = True
-
-    def __init__(self, rules: Rules, build: Build = Build.TRACING) -> None:
+    def __init__(
+        self, rules: CompiledRules, build: Build = Build.TRACING, rulings: Iterable[Ruling] = ()
+    ) -> None:
         self.rules = rules
-        self.ruleset = rules._ir
-        self.program = rules._program(build)
-        self.codec = Codec(self.ruleset, self.program.machine)
-        self.dealer: Callable[[runtime.Question], Any] | None = None
-        self.watcher: Callable[[Ruling, tuple[Any, ...]], None] | None = None
+        self.ruleset = rules.ruleset
+        self.machine_class, self.origins = rules.loaded(build)
+        self.codec = Codec(self.ruleset, self.machine_class)
+        self.dealer: Callable[[runtime.Question], Value] | None = None
         self.fired: set[int] = set()
-        """The places in `program.origins` of the cases and statements that have run."""
+        """The places in `origins` of the cases and statements that have run."""
         self.rulings: list[Ruling] = []
         self.used_rulings: set[int] = set()
         self._rulings: dict[tuple[str, str], list[Ruling]] = {}
         self._overridden: set[str] = set()
-        self._before: list[tuple[str, tuple[Any, ...], Any]] = []
-        self.open(Step(""))
+        # By slot: the evaluation that supplied a variable, and all that a `let` depended on.
+        self._sources: dict[int, Evaluation | None] = {}
+        self._dependencies: dict[int, list[Evaluation]] = {}
+        self.row_items: Values = ()
+        """The loop variables of the latest row that a report has given."""
+        self._clear(Step(""))
         try:
-            self.machine = self.program.machine(self)
+            self.machine = self.machine_class(self)
         except (runtime.Fault, runtime.NeedsRuling) as stop:
             hint = "Mend the `starting at` of a state."
             raise problem(f"The game cannot start. {stop}", place=rules.name, hint=hint) from None
+        self.add_rulings(rulings)
 
     def add_rulings(self, rulings: Iterable[Ruling]) -> None:
         for ruling in rulings:
             self.rulings.append(ruling)
-            key = ruling.definition, _key(ruling.subject)
-            self._rulings.setdefault(key, []).insert(0, ruling)
+            self._rulings.setdefault(matter(ruling.definition, ruling.subject), []).insert(
+                0, ruling
+            )
             if ruling.is_override:
                 self._overridden.add(ruling.definition)
 
     def open(self, step: Step) -> None:
         """Starts recording into `step`."""
-        self.step = step
-        self._steps_left = MOST_STEPS
-        self._before.clear()
-        self._statements: list[tuple[int, int]] = []
-        self._in_scope: list[Evaluation] = []
-        self._evaluating: list[Evaluation] = []
+        self._clear(step)
+        self.machine.work_done = 0
 
     def roll_back(self, phase: str) -> None:
-        """Undoes the changes of the open entry."""
-        for name, key, old in reversed(self._before):
-            if not key:
-                setattr(self.machine, name, old)
-            elif old is _ABSENT:
-                getattr(self.machine, name).pop(key[0], None)
+        """Undoes the changes of the open step."""
+        for (state, key), old in reversed(self._undo_log):
+            if key and old is _ABSENT:
+                getattr(self.machine, self.machine.STATE[state]).pop(key[0], None)
             else:
-                getattr(self.machine, name)[key[0]] = old
+                self.machine.write_state(state, key, old)
         self.machine.phase = phase
 
     @property
@@ -82,9 +86,9 @@ class Tracer(HolidayDesk):
         """The innermost rule that is running, or that was when it stopped."""
         for evaluation in reversed(self._evaluating):
             return evaluation.origin or self.ruleset.definition[evaluation.name].origin
-        return self.program.origins[self._statements[-1][0]] if self._statements else None
+        return self.origins[self._statements[-1][0]] if self._statements else None
 
-    def encode_subject(self, definition: str, subject: Sequence[Any]) -> list[Json]:
+    def encode_subject(self, definition: str, subject: Values) -> list[Json]:
         parameters = self.ruleset.definition[definition].parameters
         return [
             self.codec.encode(p.type, each) for p, each in zip(parameters, subject, strict=True)
@@ -92,53 +96,77 @@ class Tracer(HolidayDesk):
 
     def grounds(self, question: runtime.Question) -> list[Json]:
         """What a ruling on `question` rests on."""
-        values = (
-            [value for _, value in question.seen]
-            if question.seen
-            else [question.options] * bool(question.clash)
-        )
+        values = [question.options] if question.clash else [each for _, each in question.seen]
         return [self.codec.canonical(value, with_identity=False) for value in values]
 
-    # What traced code calls.
+    def answer_from(self, ruling: Ruling, question: runtime.Question) -> Value:
+        """Raises `BadValue` if the ruling's answer is not one that the question allows."""
+        type = self.ruleset.definition[question.definition].type
+        return self.codec.choose(type, ruling.answer, question.options)
 
-    def begin(self, site: int) -> None:
+    def used(
+        self, ruling: Ruling, evaluation: Evaluation, question: runtime.Question | None
+    ) -> None:
+        """A ruling takes effect. An override has no `question`."""
+        evaluation.ruling = ruling
+        self.used_rulings.add(ruling.id)
+
+    def begin(self, site: int, uses: Sequence[int]) -> None:
         self._spend(1)
         self.fired.add(site)
         self._statements.append((site, len(self._in_scope)))
+        for slot in uses:
+            for evaluation in self._dependencies.get(slot, ()):
+                self._in_scope[evaluation] = None
 
     def end(self) -> None:
-        del self._in_scope[self._statements.pop()[1] :]
+        length = self._statements.pop()[1]
+        while len(self._in_scope) > length:
+            self._in_scope.popitem()
+
+    def mark(self) -> int:
+        return len(self._in_scope)
+
+    def bind(self, slot: int, uses: Sequence[int], mark: int, value: T) -> T:
+        own = [self._in_scope.popitem()[0] for _ in range(len(self._in_scope) - mark)]
+        inherited = (each for used in uses for each in self._dependencies.get(used, ()))
+        self._dependencies[slot] = [*dict.fromkeys(inherited), *reversed(own)]
+        return value
+
+    def flow(self, target: int, source: int, value: T) -> T:
+        if target != desks.RESULT:
+            self._sources[target] = self._sources.get(source)
+        elif self._evaluating:
+            self._evaluating[-1].source = self._sources.get(source)
+        return value
 
     def each(self, items: Sequence[T]) -> Sequence[T]:
         self._spend(len(items))
         return items
 
-    def before(self, state: str, key: tuple[Any, ...]) -> None:
-        name = self.machine.STATE[state]
-        whole = getattr(self.machine, name)
-        self._before.append((name, key, whole.get(key[0], _ABSENT) if key else whole))
-        self._changing = state, key
+    def before(self, state: str, key: Values) -> None:
+        self._undo_log.append(((state, key), self.machine.read_state(state, key, _ABSENT)))
 
-    def after(self, operation: str, value: Any) -> None:
-        if operation in ("add", "subtract"):
-            runtime.bounded(value)
-        self._effect(operation, *self._changing, value)
+    def after(self, operation: str, value: Value) -> None:
+        sources = (
+            self._sources.pop(slot, None) for slot in (desks.CHANGED_VALUE, desks.CHANGED_KEY)
+        )
+        self._effect(operation, *self._undo_log[-1][0], value, tuple(filter(None, sources)))
 
     def going_to(self, phase: str) -> None:
-        self._effect("set", ir.PHASE, (), phase)
+        self._effect("set", ir.PHASE, (), phase, ())
 
     def announce(self, clause: str, text: str) -> None:
         self._spend(len(text) // 16)
-        self.step.announcements.append(Announcement(clause, text))
+        step = self.step
+        step.announcements.append(Announcement(clause, text, (*self._in_scope,), len(step.effects)))
 
-    def evaluate(
-        self, name: str, method: Callable[..., Any], machine: Any, subject: tuple[Any, ...]
-    ) -> Any:
+    def evaluate(self, definition: str, compute: Callable[..., Value], *subject: Value) -> Value:
         self._spend(1)
-        evaluation = Evaluation(name, subject)
+        evaluation = Evaluation(definition, subject)
         self._evaluating.append(evaluation)
-        evaluation.value = evaluation.rules_value = method(machine, *subject)
-        if name in self._overridden:
+        evaluation.value = evaluation.rules_value = compute(*subject)
+        if definition in self._overridden:
             self._override(evaluation)
         self._evaluating.pop()
         self._note(evaluation)
@@ -147,73 +175,78 @@ class Tracer(HolidayDesk):
     def case(self, site: int) -> None:
         self.fired.add(site)
         if self._evaluating:
-            self._evaluating[-1].origin = self.program.origins[site]
+            self._evaluating[-1].origin = self.origins[site]
 
-    def adjusted(self, site: int, label: Callable[[], str] | None, total: int) -> None:
+    def adjusted(self, site: int, label: str | None, total: int) -> None:
         self.fired.add(site)
         if self._evaluating:
-            step = Adjusted(self.program.origins[site], label() if label else str(total), total)
-            self._evaluating[-1].adjustments += (step,)
+            self._evaluating[-1].adjustments += (Adjusted(self.origins[site], label, total),)
 
-    def row(self, table: str, column: str, key: T) -> T:
+    def row(self, table: str, column: str, key: Value) -> Value:
+        self._sources[desks.LATEST_EVALUATION] = None
         if found := self.ruleset.table[table].row_of.get(key):
             origin, subject, cells = found
-            self._note(Evaluation(column, subject, cells[column], origin))
+            self._note(Evaluation(column, subject, cells[column], origin, is_cell=True))
         return key
 
-    def ask(self, question: runtime.Question) -> Any:
-        type = self.ruleset.definition[question.definition].type
+    def report_row(self, items: Values) -> None:
+        self.row_items = items
+
+    def read(self, state: str, key: Values, default: Value = None) -> Value:
+        return self.reads.setdefault((state, key), self.machine.read_state(state, key, default))
+
+    def ask(self, question: runtime.Question) -> Value:
         for ruling in self._rulings_on(question.definition, question.subject):
-            if ruling.is_override or ruling.seen != self.grounds(question):
-                continue
-            try:
-                if question.options is None:
-                    answer = self.codec.decode(type.present, ruling.answer)
-                else:
-                    answer = self.codec.choose(type, ruling.answer, question.options)
-            except BadValue:
-                continue
-            self._use(ruling, self._evaluating[-1])
-            return answer
+            if not ruling.is_override and ruling.seen == self.grounds(question):
+                with suppress(BadValue):
+                    answer = self.answer_from(ruling, question)
+                    self.used(ruling, self._evaluating[-1], question)
+                    return answer
         if self.dealer is None:
             raise runtime.NeedsRuling(question)
         return self.dealer(question)
+
+    def _clear(self, step: Step) -> None:
+        self.step = step
+        self.reads: dict[Place, Value] = {}
+        """The state that a probing machine has read in this step."""
+        self._steps_left = MOST_STEPS
+        self._undo_log: list[tuple[Place, Value]] = []
+        self._statements: list[tuple[int, int]] = []
+        self._in_scope: dict[Evaluation, None] = {}
+        self._evaluating: list[Evaluation] = []
 
     def _override(self, evaluation: Evaluation) -> None:
         type = self.ruleset.definition[evaluation.name].type
         for ruling in self._rulings_on(evaluation.name, evaluation.subject):
             applies = ruling.is_override and ruling.entry in (None, self.step.after)
             if applies and ruling.seen == [self.codec.encode(type, evaluation.rules_value)]:
-                try:
-                    evaluation.value = self.codec.decode(type, ruling.answer)
-                except BadValue:
-                    continue
-                self._use(ruling, evaluation)
-                return
+                with suppress(BadValue):
+                    evaluation.value, evaluation.source = (
+                        self.codec.decode(type, ruling.answer),
+                        None,
+                    )
+                    self.used(ruling, evaluation, None)
+                    return
 
-    def _rulings_on(self, definition: str, subject: Sequence[Any]) -> list[Ruling]:
+    def _rulings_on(self, definition: str, subject: Values) -> list[Ruling]:
         """The latest first."""
-        return self._rulings.get((definition, _key(self.encode_subject(definition, subject))), [])
-
-    def _use(self, ruling: Ruling, evaluation: Evaluation) -> None:
-        evaluation.ruling = ruling
-        self.used_rulings.add(ruling.id)
-        if self.watcher:
-            self.watcher(ruling, evaluation.subject)
+        return self._rulings.get(matter(definition, self.encode_subject(definition, subject)), [])
 
     def _note(self, evaluation: Evaluation) -> None:
+        self._sources[desks.LATEST_EVALUATION] = evaluation
         if self._evaluating:
             self._evaluating[-1].because.append(evaluation)
         else:
-            self._in_scope.append(evaluation)
+            self._in_scope[evaluation] = None
             self.step.evaluations.append(evaluation)
 
-    def _effect(self, operation: str, state: str, key: tuple[Any, ...], value: Any) -> None:
-        origin = self.program.origins[self._statements[-1][0]]
-        self._spend(len(self._in_scope))
-        self.step.effects.append(
-            Effect(origin, operation, state, key, value, tuple(self._in_scope))
-        )
+    def _effect(
+        self, operation: str, state: str, key: Values, value: Value, sources: tuple[Evaluation, ...]
+    ) -> None:
+        origin, because = self.origins[self._statements[-1][0]], tuple(self._in_scope)
+        self._spend(len(because))
+        self.step.effects.append(Effect(origin, operation, state, key, value, because, sources))
 
     def _spend(self, steps: int) -> None:
         self._steps_left -= steps
@@ -223,5 +256,6 @@ class Tracer(HolidayDesk):
             )
 
 
-def _key(subject: list[Json]) -> str:
-    return json.dumps(identity_only(subject), sort_keys=True)
+def matter(definition: str, subject: list[Json]) -> tuple[str, str]:
+    """What a ruling is about. A correction to an entered record leaves it the same matter."""
+    return definition, json.dumps(identity_only(subject), sort_keys=True)

@@ -1,94 +1,139 @@
-"""Gives a typed trading card the same clean-up and look-ups as a row of a sheet."""
+"""Cleans up and fills in what a sheet is `of`, whether it comes as a row or is typed."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
-
-from attrs import evolve
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from rulec import ir
-from rulec.diagnostics import problem
-from rulec.engine.codec import BadValue, Json, is_blank
+from rulec.engine.codec import without_blanks
+from rulec.engine.display import cell
 from rulec.engine.facts import Fact
 from rulec.engine.run import Run
-from rulec.entries.sheets import names_in
+from rulec.serialise import Json, JsonObject
 from rulec.tabular import Row, Table
 
-if TYPE_CHECKING:
-    from rulec.cards import Catalogue
 
-_OF_THE_PLAYER = ("position", "drafted by", "traded to")
+class RowCompleter(Protocol):
+    """Knows one `ir.SheetSchema`. The columns of its tables are named by their roles."""
+
+    @property
+    def headers(self) -> Mapping[str, Sequence[str]]:
+        """Each role's other headers."""
+
+    @property
+    def note_column(self) -> str:
+        """Where a completed row tells of what was looked up."""
+
+    @property
+    def identifying(self) -> Collection[str]:
+        """The roles by which the `derived` ones are looked up."""
+
+    @property
+    def derived(self) -> Collection[str]: ...
+
+    @property
+    def substantive(self) -> Collection[str]:
+        """A row with none of these roles shows nobody."""
+
+    def complete(
+        self, table: Table, known: Collection[str], is_needed: Callable[[Row, str], bool]
+    ) -> Table:
+        """`known` names pass unchanged. A role in doubt is left empty unless it `is_needed`."""
+
+    def completions(self, role: str, typed: str, cells: Mapping[str, str]) -> dict[str, str]:
+        """What `typed` may be the start of, likeliest first, each with a few words about it."""
+
+    def deck(self) -> Table:
+        """Every row that could be dealt."""
 
 
-def card_columns(ruleset: ir.Ruleset, record: ir.Record) -> dict[str, ir.Variable]:
-    """The record's fields by the sheet column of the same name, singular or plural."""
-    if ruleset.sheet is None or not ruleset.sheet.contents:
-        return {}
-    pairs = zip(ruleset.sheet.columns, ruleset.record["row"].fields, strict=True)
+class Sources(NamedTuple):
+    """The files that a completer looks things up in, where the dealer names any."""
+
+    players: Path | None = None
+    checklist: Path | None = None
+
+    def completer(self, ruleset: ir.Ruleset) -> RowCompleter | None:
+        if ruleset.sheet is None or ruleset.sheet.contents is None:
+            return None
+        from rulec.cards.catalogue import Catalogue
+
+        return Catalogue.load(self.players, self.checklist)
+
+
+def names_in(ruleset: ir.Ruleset) -> set[str]:
+    """The names that the rules look up as text. No clean-up may respell them."""
+    tables = [table for table in ruleset.tables if table.keys[0].type == ir.TEXT]
+    keys = [row.cells[0] for table in tables for row in table.rows]
+    conditions = [case.condition for each in ruleset.definitions for case in each.modifiers]
+    values = (each.value for each in ir.find((*keys, *conditions), ir.Literal))
+    return {each for each in values if isinstance(each, str)}
+
+
+def fields_by_role(ruleset: ir.Ruleset, record: ir.Record) -> dict[str, ir.Variable]:
     return {
-        column.headers[0]: field
-        for column, cell in pairs
+        column.role: field
+        for column in _columns(ruleset)
         for field in record.fields
-        if field.name in (cell.name, ir.plural(cell.name))
+        if column.role and (record.name, field.name) in column.fills
     }
 
 
-def clean_card(run: Run, fact: Fact, catalogue: Catalogue | None = None) -> Fact:
-    """`fact` brings one new record. Its note says what was looked up or corrected."""
-    parameter = run.ruleset.input[fact.input].event.parameters[0]
-    columns = card_columns(run.ruleset, run.ruleset.record[parameter.type.name])
-    fields: dict[str, Json] = dict(fact.arguments[parameter.name])
-    cells = {
-        header: _cell(fields[field.name])
-        for header, field in columns.items()
-        if field.name in fields
-    }
-    if not cells:
-        return fact
-    typed = run.ruleset.input[fact.input].typed_as
-    if typed and "position" in columns and columns["position"].name not in typed:
-        # As on a sheet's playoff row, namesakes at different positions then hold nothing up.
-        cells["stage"] = "playoffs"
-    from rulec.cards import Catalogue
+def completed(
+    run: Run, input: ir.Input, record: ir.Record, fields: JsonObject, completer: RowCompleter | None
+) -> Fact:
+    """The fact of a typed record. Only what the input is `typed as` is needed of it."""
+    parameter, roles = input.event.parameters[0].name, fields_by_role(run.ruleset, record)
+    cells = {role: cell(fields[each.name]) for role, each in roles.items() if each.name in fields}
+    if completer is None or not cells:
+        return Fact(input.name, {parameter: fields})
 
-    table = Table("the card", tuple(cells), (Row(1, cells),), ())
-    table = (catalogue or Catalogue.load()).complete(table, names_in(run.ruleset))
-    completed = table.rows[0].cells
-    for header, field in columns.items():
-        try:
-            fields[field.name] = run.tracer.codec.read(
-                field.type, completed.get(header, ""), header
-            )
-        except BadValue as error:
-            raise problem(str(error)) from None
-        if is_blank(field.type, fields[field.name]):
-            del fields[field.name]
-    # The summary of a sheet's look-ups would only repeat this one row's.
-    remarks = (each.message for each in table.notices if not each.message.startswith("Looked up"))
-    notes = [completed.get("looked up", ""), *remarks]
-    return evolve(fact, arguments={parameter.name: fields}, note=" ".join(filter(None, notes)))
+    def is_needed(_: Row, role: str) -> bool:
+        return not input.typed_as or (role in roles and roles[role].name in input.typed_as)
+
+    table = Table(f"the {record.name}", tuple(cells), (Row(1, cells),))
+    table = completer.complete(table, names_in(run.ruleset), is_needed)
+    (row,) = table.rows
+    read = {
+        f.name: run.codec.read(f.type, row.cells.get(role, ""), role) for role, f in roles.items()
+    }
+    remarks = (each.message for each in table.notices if each.code != "summary")
+    note = " ".join(filter(None, (row.cells[completer.note_column], *remarks)))
+    arguments = {parameter: without_blanks(record, fields | read)}
+    return Fact(input.name, arguments, note=note, looked_up=row.filled)
 
 
 def fields_after(
-    ruleset: ir.Ruleset, record: ir.Record, fact: Fact, changes: Mapping[str, Json]
-) -> dict[str, Json]:
-    """The card of `fact` with `changes`. What was looked up for one player is not another's."""
+    ruleset: ir.Ruleset,
+    record: ir.Record,
+    fact: Fact,
+    changes: Mapping[str, Json],
+    completer: RowCompleter | None,
+) -> JsonObject:
+    """The record of `fact` with `changes`. What was looked up for one subject is not another's."""
     given = next(iter(fact.arguments.values()), None)
-    fields: dict[str, Json] = given if isinstance(given, dict) else {}
-    columns = card_columns(ruleset, record)
-    naming = [columns[header].name for header in ("player", "team") if header in columns]
-    if any(name in changes and changes[name] != fields.get(name) for name in naming):
-        # A note reads `position and drafted by from players.csv; traded to from …`.
-        found = " ".join(re.findall(r"(?:^|; )([^;]+?) from ", fact.note))
-        stale = {columns[each].name for each in _OF_THE_PLAYER if each in columns and each in found}
+    fields = given if isinstance(given, dict) else {}
+    if completer is None:
+        return {**fields, **changes}
+    roles = fields_by_role(ruleset, record)
+
+    def names(among: Collection[str]) -> set[str]:
+        return {roles[each].name for each in among if each in roles}
+
+    if any(
+        changes.get(each, fields.get(each)) != fields.get(each)
+        for each in names(completer.identifying)
+    ):
+        stale = names(completer.derived) & names(fact.looked_up)
         fields = {name: value for name, value in fields.items() if name not in stale}
-    if any(changes.get(columns[each].name) for each in ("player", "position") if each in columns):
-        # The other fields are what the sheet's rule made of the old row, such as that it is blank.
-        fields = {f.name: fields[f.name] for f in columns.values() if f.name in fields}
+    if any(map(changes.get, names(completer.substantive))):
+        # A field that no column fills is what the sheet's rule made of the old row.
+        filled = {each for column in _columns(ruleset) for each in column.fills}
+        fields = {name: value for name, value in fields.items() if (record.name, name) in filled}
     return {**fields, **changes}
 
 
-def _cell(value: Json) -> str:
-    return " / ".join(map(str, value)) if isinstance(value, list) else str(value)
+def _columns(ruleset: ir.Ruleset) -> Sequence[ir.SheetColumn]:
+    return ruleset.sheet.columns if ruleset.sheet else ()

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from rulec import ir
-from rulec.engine.codec import Codec, describe
-from rulec.entries.sheets import names_in
-from rulec.runtime import plain
+from rulec.engine.codec import Codec
+from rulec.engine.display import words as in_words
+from rulec.entries.completion import names_in
+from rulec.runtime import Value, plain
 
 
 class Vocabulary:
@@ -57,33 +57,28 @@ class Vocabulary:
         return next((start for start in starts if self.meanings(start) == [label]), label.lower())
 
 
-def of_options(values: Codec, type: ir.Type, options: Sequence[Any]) -> Vocabulary:
+def of_options(codec: Codec, type: ir.Type, options: Sequence[Value]) -> Vocabulary:
     """The options by their words, and then by the other names that their kind gives them."""
-    labels = {describe(each): describe(each) for each in options}
-    aliases = values.spellings(type.present) if type.present.form == "kind" else {}
+    labels = {in_words(each): in_words(each) for each in options}
+    aliases = codec.spellings(type.present) if type.present.form == "kind" else {}
     return Vocabulary({**labels, **{a: each for a, each in aliases.items() if each in labels}})
 
 
-def of_texts(ruleset: ir.Ruleset, values: Codec) -> Vocabulary:
+def of_texts(ruleset: ir.Ruleset, codec: Codec) -> Vocabulary:
     """The texts that mean something to the rules: those they `read as` a kind, or look up."""
     logic = ir.walk((ruleset.definitions, ruleset.procedures, ruleset.events, ruleset.inputs))
     kinds = dict.fromkeys(
         node.type.present
         for node in logic
-        if isinstance(node, ir.Apply) and node.operation == "read as"
+        if isinstance(node, ir.Apply) and node.operation is ir.Op.READ_AS
     )
-    known = {text: label for kind in kinds for text, label in values.spellings(kind).items()}
+    known = {text: label for kind in kinds for text, label in codec.spellings(kind).items()}
     return Vocabulary(known, {name: name for name in sorted(names_in(ruleset))})
 
 
-def all_values(ruleset: ir.Ruleset, type: ir.Type) -> Sequence[Any] | None:
+def all_values(ruleset: ir.Ruleset, type: ir.Type) -> Sequence[Value] | None:
     """Every value of a kind or a yes or no, and None for any other type."""
-    match type.present.form:
-        case "kind":
-            return [ir.plain_value(row.cells[0]) for row in ruleset.table[type.present.name].rows]
-        case "truth":
-            return (True, False)
-    return None
+    return (True, False) if type.present == ir.TRUTH else ruleset.values_of(type.present) or None
 
 
 def is_numbered(labels: Sequence[str]) -> bool:

@@ -14,17 +14,17 @@ from itertools import islice
 from attrs import evolve
 
 from rulec import ir
-from rulec.cards import Catalogue, Suggestion
-from rulec.engine.codec import BadValue, Json, is_blank
+from rulec.engine.codec import BadValue, without_blanks
+from rulec.engine.display import cell
 from rulec.engine.facts import Fact
 from rulec.engine.run import Run
 from rulec.entries import prefixes
-from rulec.entries.arguments import Choice, Reading, Unclear, Words, best_match, check_spent
-from rulec.entries.completion import card_columns, clean_card
+from rulec.entries.completion import RowCompleter, completed, fields_by_role
+from rulec.entries.line import Choice, Reading, Unclear, Words, best_match, check_spent
 from rulec.entries.prefixes import Vocabulary
-from rulec.entries.slots import read_value, record_of, slots_of
-from rulec.live.board import cell_text
+from rulec.entries.slots import read_value, record_of, slots_of, values_of
 from rulec.runtime import plain
+from rulec.serialise import JsonObject
 
 _COUNT, _FLAG, _SAME = "*+", "!", "="
 _NAMED = re.compile(r",\s*([^,=]+?)\s*=([^,]*)")
@@ -41,21 +41,23 @@ class RecordReader:
         run: Run,
         input: ir.Input,
         texts: Vocabulary,
-        catalogue: Catalogue,
+        completer: RowCompleter | None,
         piles: Sequence[str],
         earlier: Sequence[Fact],
     ) -> None:
-        self._run, self._input, self._catalogue = run, input, catalogue
+        self._run, self._input, self._completer = run, input, completer
         self._piles = [each for each in piles if texts.spelled(each)][:9]
         self._texts = texts.favouring(self._piles)
-        self._parameter = input.event.parameters[0].name
+        record = record_of(run.ruleset, input)
+        assert record
+        self._record = record
         self._earlier = [each for each in earlier if each.input == input.name]
         self._slots = slots = slots_of(run.ruleset, input)
         self._typed = typed = slots[: len(input.typed_as) or None]
         self._counted = next((each.name for each in typed if each.type == ir.NUMBER), None)
         self._flagged = next((each.name for each in slots if each.type == ir.TRUTH), None)
         self._name = typed[-1] if len(typed) > 1 and typed[-1].type.core == ir.TEXT else None
-        self._fields: dict[str, Json] = {}
+        self._fields: JsonObject = {}
 
     def keys(self) -> list[tuple[str, str]]:
         """Each mark, and what it means for this input."""
@@ -68,7 +70,7 @@ class RecordReader:
             self._read(line, reading)
         finally:
             reading.parts = [
-                (slot.name, cell_text(self._fields[slot.name]))
+                (slot.name, cell(self._fields[slot.name]))
                 for slot in self._slots
                 if slot.name in self._fields
             ]
@@ -91,12 +93,13 @@ class RecordReader:
             reading.choices[:] = [_marked(each, marks) for each in reading.choices]
         if _SAME in marks:
             reading.correction = self._repeat()
-        reading.fact = self._cleaned(Fact(self._input.name), self._fields)
-        self._fields = reading.fact.arguments[self._parameter]
+        reading.fact = self._completed(self._fields)
+        self._fields = self._fields_of(reading.fact)
 
     def _take_named(self, match: re.Match[str]) -> str:
         slots = {slot.name: slot for slot in self._slots}
-        found = Vocabulary({name: name for name in slots}).meanings(match[1])
+        spellings = {each: x.name for x in self._slots for each in (x.name, _singular(x))}
+        found = Vocabulary(spellings).meanings(match[1])
         if len(found) != 1 or len(match[1]) < _SHORTEST_SECOND_WORD:
             return match[0]
         self._fields[found[0]] = read_value(self._run, slots[found[0]].type, match[2])
@@ -104,7 +107,7 @@ class RecordReader:
 
     def _without_marks(self, line: str) -> tuple[str, str]:
         """The marks come back too, with `=` first only if it began the line."""
-        known = _SAME + _COUNT * bool(self._counted) + _FLAG * bool(self._flagged)
+        known = _SAME + (_COUNT if self._counted else "") + (_FLAG if self._flagged else "")
         marks = "".join(each for each in line if each in known)
         if self._counted and (count := sum(each in _COUNT for each in marks)):
             self._fields[self._counted] = count
@@ -120,6 +123,9 @@ class RecordReader:
         text, core = "", slot.type.core
         if slot is self._name:
             reading.choices = self._names(words)
+            if words.is_after_comma and (extra := words.rest.partition(",")[2].strip()):
+                hint = "Give another field by name, and a name with a comma in quotes."
+                raise BadValue(f"`{extra}` is one value too many. {hint}")
             text = words.take(words.rest)
             text = string.capwords(text) if text.islower() else text
         elif not words.field or core.form == "truth":
@@ -165,7 +171,7 @@ class RecordReader:
     def _kind(self, slot: ir.Variable, words: Words) -> str:
         kind = slot.type.core
         options = prefixes.all_values(self._run.ruleset, kind) or ()
-        known = prefixes.of_options(self._run.tracer.codec, kind, options)
+        known = prefixes.of_options(self._run.codec, kind, options)
         if len(items := words.first.split("/")) > 1:
             words.take(words.first)
             meant = ((item, known.meanings(item)) for item in items)
@@ -180,10 +186,11 @@ class RecordReader:
             Choice(each, words.replacing(typed, each), known.shortest(each))
             for each in found or known.labels
         ]
-        raise Unclear(f"Which {_singular(slot)} is “{typed}”?", choices)
+        unknown = "" if found else f"`{typed}` is not {kind.described}. "
+        raise Unclear(f"{unknown}Which {_singular(slot)} is “{typed}”?", choices)
 
     def _names(self, words: Words) -> list[Choice]:
-        """This game's names first, since a twin must be spelt as before, then the catalogue's."""
+        """This game's names first, since a twin must be spelt as before, then the completer's."""
         assert self._name
         if not (typed := plain(words.rest)):
             return []
@@ -195,53 +202,43 @@ class RecordReader:
             for name in [self._name_in(fact)]
             if any(plain(word).startswith(typed) for word in (name, *name.split()))
         }
-        for each in self._suggestions(words.rest):
-            names.setdefault(each.name, f"{each.position} {each.team}".strip())
+        roles = fields_by_role(self._run.ruleset, self._record)
+        cells = {role: cell(self._fields.get(each.name)) for role, each in roles.items()}
+        for role, field in roles.items():
+            if self._completer and field == self._name:
+                others = self._completer.completions(role, words.rest, cells)
+                names |= {name: each for name, each in others.items() if name not in names}
         return [
             Choice(name, words.replacing(words.rest, name), detail=detail)
             for name, detail in islice(names.items(), _MOST_NAMES)
         ]
 
-    def _suggestions(self, typed: str) -> list[Suggestion]:
-        """The team's own players first, and first among those the ones at the position."""
-        record = record_of(self._run.ruleset, self._input)
-        columns = card_columns(self._run.ruleset, record) if record else {}
-        if columns.get("player") != self._name:
-            return []
-        card = {header: cell_text(self._fields.get(each.name)) for header, each in columns.items()}
-        own = self._catalogue.suggest(typed, card.get("team"))
-        own.sort(key=lambda each: each.position != card.get("position"))
-        return own + self._catalogue.suggest(typed)
-
     def _repeat(self) -> Fact | None:
         """Fills in from the record before. If that had no name, it is given this one's."""
         repeatable = (f for f in reversed(self._earlier) if self._flagged not in self._fields_of(f))
         if (last := next(repeatable, None)) is None:
-            raise BadValue(f"There is no earlier {self._parameter} to repeat.")
+            raise BadValue(f"There is no earlier {self._record.name} to repeat.")
         fields = self._fields_of(last)
         self._fields = {n: v for n, v in fields.items() if n != self._counted} | self._fields
         if self._name is None or self._name_in(last):
             return None
         if self._name.name not in self._fields:
             raise Unclear(
-                f"The last {self._parameter} has no name. Type it after the =, and both take it."
+                f"The last {self._record.name} has no name. Type it after the =, and both take it."
             )
-        return self._cleaned(last, {**fields, self._name.name: self._fields[self._name.name]})
+        named = self._completed({**fields, self._name.name: self._fields[self._name.name]})
+        return evolve(named, id=last.id, place=last.place)
 
-    def _cleaned(self, fact: Fact, fields: dict[str, Json]) -> Fact:
-        types = {slot.name: slot.type for slot in self._slots}
-        given = {name: each for name, each in fields.items() if not is_blank(types[name], each)}
-        if not given:
-            raise Unclear(f"Type the {self._parameter}.")
-        fact = evolve(fact, arguments={self._parameter: given})
-        return clean_card(self._run, fact, self._catalogue)
+    def _completed(self, fields: JsonObject) -> Fact:
+        if not (given := without_blanks(self._record, fields)):
+            raise Unclear(f"Type the {self._record.name}.")
+        return completed(self._run, self._input, self._record, given, self._completer)
 
-    def _fields_of(self, fact: Fact) -> dict[str, Json]:
-        fields = fact.arguments.get(self._parameter)
-        return fields if isinstance(fields, dict) else {}
+    def _fields_of(self, fact: Fact) -> JsonObject:
+        return values_of(self._run.ruleset, fact)
 
     def _name_in(self, fact: Fact) -> str:
-        return cell_text(self._fields_of(fact).get(self._name.name)) if self._name else ""
+        return cell(self._fields_of(fact).get(self._name.name)) if self._name else ""
 
 
 def _marked(choice: Choice, marks: str) -> Choice:

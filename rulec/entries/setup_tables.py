@@ -38,7 +38,7 @@ def setup_facts(run: Run, read: Reader) -> list[Fact]:
     # `zip` will do for `ZIP code`, unless another column is called so.
     firsts = [name.split()[0].casefold() for name in dict.fromkeys(names)]
     columns = {
-        name: [first] * (" " in name and firsts.count(first) == 1)
+        name: [first] if " " in name and firsts.count(first) == 1 else []
         for name, first in zip(dict.fromkeys(names), firsts, strict=True)
     }
     table = read(columns, ())
@@ -60,7 +60,7 @@ def _facts(run: Run, input: ir.Input, table: Table) -> list[Fact]:
         place = row_place(table.path, row.number)
         try:
             arguments = {
-                each.name: run.tracer.codec.read(each.type, text, each.name)
+                each.name: run.codec.read(each.type, text, each.name)
                 for each in input.event.parameters
                 if (text := row.cells.get(each.name, ""))
             }

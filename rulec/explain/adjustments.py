@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 
+from rulec import ir
 from rulec.engine.trace import Evaluation, Step
 
 
 def adjustment_sum(evaluation: Evaluation) -> str:
     """Each step with its clause. An adjustment that changed nothing is left out."""
     start = evaluation.adjustments[0]
-    steps = [f"{start.label} ({start.origin.citation})"]
+    steps = [f"{start.total if start.label is None else start.label} ({start.origin.citation})"]
     for before, step in itertools.pairwise(evaluation.adjustments):
         if change := step.total - before.total:
             sign = "+" if change > 0 else "−"
@@ -19,10 +20,12 @@ def adjustment_sum(evaluation: Evaluation) -> str:
     return f"{', '.join(steps)} = {evaluation.rules_value}{ruled}"
 
 
-def adjustment_lines(entry: Step) -> list[str]:
-    told = filter(_is_worth_telling, entry.all_evaluations())
+def adjustment_lines(ruleset: ir.Ruleset, step: Step) -> list[str]:
+    told = filter(_is_worth_telling, step.all_evaluations())
     return list(
-        dict.fromkeys(f"{each.name.partition(' of ')[0]}: {adjustment_sum(each)}" for each in told)
+        dict.fromkeys(
+            f"{ruleset.definition[each.name].name}: {adjustment_sum(each)}" for each in told
+        )
     )
 
 
@@ -31,6 +34,6 @@ def _is_worth_telling(evaluation: Evaluation) -> bool:
     if not evaluation.adjustments:
         return False
     start = evaluation.adjustments[0]
-    return start.label != str(start.total) or any(
+    return start.label not in (None, str(start.total)) or any(
         s.total != start.total for s in evaluation.adjustments
     )

@@ -1,4 +1,4 @@
-"""What a person's words point at in a game: an entry, a report's row, a value or a name."""
+"""Resolves a person's words to an entry, a report's row, a kind's value or a definition."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from rulec import ir
-from rulec.diagnostics import did_you_mean, listed, problem
-from rulec.engine.codec import Json
-from rulec.engine.facts import Fact, Ruling
+from rulec.diagnostics import did_you_mean, problem
+from rulec.engine.facts import Fact
 from rulec.engine.run import Run
 from rulec.explain.provenance import Provenance, Row
-from rulec.games.game import Game
+from rulec.games.game import RecordedGame
 from rulec.runtime import plain
+from rulec.serialise import Json
 
 _NUMBERED = re.compile(r"(.*?)[\s#]*(?<![^\s#])([0-9]{1,9})")
 
@@ -23,33 +23,15 @@ def numbered(words: str) -> tuple[str, int] | None:
     return (match[1].casefold(), int(match[2])) if match else None
 
 
-def fact_numbered(game: Game, number: int) -> Fact:
-    for fact in game._ledger.facts:
-        if fact.id == number:
-            return fact
-    was_there = 0 < number <= game._ledger.last_fact
-    message = f"Entry {number} was taken back." if was_there else f"There is no entry {number}."
-    raise problem(message, hint="`rulec entries GAME` lists the entries with their numbers.")
-
-
-def ruling_numbered(game: Game, number: int) -> Ruling:
-    for ruling in game._ledger.rulings:
-        if ruling.id == number:
-            return ruling
-    numbers = listed((str(each.id) for each in game._ledger.rulings), "and")
-    hint = f"Its rulings are numbered {numbers}." if numbers else "It has none."
-    raise problem(f"This game has no ruling {number}.", hint=hint)
-
-
-def facts_named(game: Game, words: str) -> list[Fact]:
+def facts_named(game: RecordedGame, words: str) -> list[Fact]:
     """The entries meant by `12`, `entry 12`, `row 12` of a sheet, or words that they hold."""
-    facts = game._ledger.facts
+    facts = game.ledger.facts
     match numbered(words):
         case ("" | "entry", number):
-            return [fact_numbered(game, number)]
+            return [game.ledger.fact(number)]
         case ("row", number):
-            rows = [each for each in facts if each.place.endswith(f", row {number}")]
-            rows = [each for each in rows if not game._run.is_setup(each)] or rows
+            rows = [each for each in facts if each.is_from_row(number)]
+            rows = [each for each in rows if not game.run.is_setup(each)] or rows
             if not rows:
                 hint = "Rows are numbered as a spreadsheet shows them, with the headers in row 1."
                 raise problem(f"No entry of this game comes from row {number}.", hint=hint)
@@ -59,12 +41,12 @@ def facts_named(game: Game, words: str) -> list[Fact]:
     return exact or facts_holding(facts, words)
 
 
-def facts_found(game: Game, words: str) -> list[Fact]:
+def facts_found(game: RecordedGame, words: str) -> list[Fact]:
     """A search, which takes parts of words too."""
     if (numbered(words) or ("-", 0))[0] in ("", "entry", "row"):
         return facts_named(game, words)
     parts = _words(words)
-    return [each for each in game._ledger.facts if all(part in plain(each.words) for part in parts)]
+    return [each for each in game.ledger.facts if all(part in plain(each.words) for part in parts)]
 
 
 def facts_holding(facts: Iterable[Fact], words: str) -> list[Fact]:
@@ -86,7 +68,7 @@ def value_named(run: Run, words: str) -> str | None:
     kinds = [ir.Type("kind", table.name) for table in run.ruleset.tables if table.is_kind]
     for spelling in (words, plain(words)):
         for kind in kinds:
-            if value := run.tracer.codec.spellings(kind).get(spelling):
+            if value := run.codec.spellings(kind).get(spelling):
                 return value
     return None
 
@@ -114,12 +96,17 @@ def definitions_named(ruleset: ir.Ruleset, words: str) -> list[ir.Definition]:
     return [
         each
         for each in ruleset.definitions
-        if wanted in (_bare(each.id), _bare(each.name), _bare(each.name.rpartition(" is ")[2]))
+        if wanted in (_bare(each.id), _bare(each.name), _bare(short_name(each)))
     ]
 
 
-def suggestion(game: Game, words: str, others: Sequence[str], otherwise: str) -> str:
-    texts = {text for fact in game._ledger.facts for text in texts_of(fact.arguments)}
+def short_name(named: ir.Definition | ir.State) -> str:
+    """`short`, of `pack is short`."""
+    return named.predicate.word if named.predicate else named.name
+
+
+def suggestion(game: RecordedGame, words: str, others: Sequence[str], otherwise: str) -> str:
+    texts = {text for fact in game.ledger.facts for text in texts_of(fact.arguments)}
     return did_you_mean(words, [*texts, *others], otherwise)
 
 

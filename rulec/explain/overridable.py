@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulec import ir
 from rulec.diagnostics import RulecError, did_you_mean, listed, problem
 from rulec.engine import rulings
 from rulec.engine.codec import BadValue
+from rulec.engine.display import brief, capitalised, entry_of, statement
+from rulec.engine.display import words as in_words
 from rulec.engine.facts import Ruling
 from rulec.engine.trace import Evaluation, Step
 from rulec.explain import lookup
-from rulec.explain.provenance import Provenance, entry_of, number_of
-from rulec.games.game import Game
-from rulec.runtime import plain, show
+from rulec.explain.provenance import Provenance, number_of
+from rulec.games.game import RecordedGame
+from rulec.runtime import plain
+from rulec.serialise import JsonObject
 
 _ADVICE = "`rulec rule GAME --for SUBJECT` lists what can be overruled for an entry."
 _SUBJECT_IN_STEP = re.compile(r"(.+) (?:in|at) (\S+ [0-9]+)")
@@ -24,34 +27,36 @@ _SUBJECT_IN_STEP = re.compile(r"(.+) (?:in|at) (\S+ [0-9]+)")
 class Use(NamedTuple):
     """One value that the rules worked out, in one step of the game.
 
-    It `is_fleeting` if the same words mean another matter in the next entry, as `the gain` does.
+    It `is_per_entry` if the same words mean another matter in the next entry, as `the gain` does.
     """
 
     definition: ir.Definition
     evaluation: Evaluation
     step: Step
-    is_fleeting: bool
+    is_per_entry: bool
 
     @property
     def subject_words(self) -> str:
-        """As `override` takes them."""
-        return ", ".join(map(_spelled, self.evaluation.subject))
+        """As `overruling` takes them."""
+        return ", ".join(map(brief, self.evaluation.subject))
 
     @property
     def whose(self) -> str:
         """Words that single this use out in the whole game."""
-        step = f"entry {self.step.after}" * self.is_fleeting
+        step = f"entry {self.step.after}" if self.is_per_entry else ""
         return " in ".join(filter(None, (self.subject_words, step)))
 
     def __str__(self) -> str:
-        words = rulings.in_words(self.definition, self.evaluation.subject, self.evaluation.value)
-        return f"{words} in entry {self.step.after}" if self.is_fleeting else words
+        words = capitalised(
+            statement(self.definition, self.evaluation.subject, self.evaluation.value)
+        )
+        return f"{words} in entry {self.step.after}" if self.is_per_entry else words
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "definition": self.definition.id,
             "subject": self.whose,
-            "value": show(self.evaluation.value),
+            "value": in_words(self.evaluation.value),
             "type": str(self.definition.type.present),
             "clause": (self.evaluation.origin or self.definition.origin).clause,
             "entry": number_of(self.step),
@@ -59,12 +64,12 @@ class Use(NamedTuple):
         }
 
 
-def overridable(game: Game, entry_id: int) -> list[Use]:
+def overridable(game: RecordedGame, entry_id: int) -> list[Use]:
     """What an entry's card or play used, the likeliest to be overruled first."""
     return overridable_for(game, f"entry {entry_id}")
 
 
-def overridable_for(game: Game, words: str) -> list[Use]:
+def overridable_for(game: RecordedGame, words: str) -> list[Use]:
     if not (steps := _steps_named(game, words)):
         hint = "Name an entry that has been played. `rulec entries GAME` lists them."
         raise problem(f"Nothing that this game has played is called `{words}`.", hint=hint)
@@ -79,42 +84,24 @@ def overridable_for(game: Game, words: str) -> list[Use]:
             id(evaluation) not in direct,
         )
 
-    return sorted(_uses_within(game.rules._ir, steps), key=remoteness)
-
-
-def override(
-    game: Game,
-    definition: str,
-    subject: str | Sequence[str],
-    answer: object,
-    because: str,
-    by: str = "",
-    entry: int | None = None,
-) -> Ruling:
-    """Records the ruling. `entry` narrows the search to what `overridable` gives for it."""
-    return game._record(overruling(game, definition, subject, answer, entry), because, by)
+    return sorted(_uses_within(game.rules.ruleset, steps), key=remoteness)
 
 
 def overruling(
-    game: Game,
+    game: RecordedGame,
     definition: str,
-    subject: str | Sequence[str],
+    subject: str,
     answer: object,
-    entry: int | None = None,
 ) -> Ruling:
-    """The ruling that `override` would record."""
-    ruleset = game.rules._ir
-    words = (subject if isinstance(subject, str) else " ".join(subject)).strip()
+    """The unsigned ruling that overrides the one use of `definition` that `subject` names."""
+    ruleset = game.rules.ruleset
+    words = subject.strip()
     ids = {each.id for each in lookup.definitions_named(ruleset, definition)}
     if not ids:
         names = (each.name for each in ruleset.definitions)
         hint = _choices(game, words) or did_you_mean(definition, names, _ADVICE)
         raise problem(f"The rules define no `{definition}`.", hint=hint)
-    if entry is not None:
-        uses = [each for each in overridable(game, entry) if each.definition.id in ids]
-        uses = [e for e in uses if not words or words == e.whose or _is_called(game, e, words)]
-    else:
-        uses = _uses_named(game, ids, words)
+    uses = _uses_named(game, ids, words)
     whose = f" for `{words}`" if words else ""
     if not uses:
         hint = _choices(game, words) or "Only what the game has worked out can be overruled."
@@ -124,18 +111,18 @@ def overruling(
         hint = f"Say which with `--for`, from the latest back: {listed(names, 'or', 6)}."
         raise problem(f"This game has used `{definition}`{whose} {len(uses)} times.", hint=hint)
     (use,) = uses
-    return rulings.overriding(game._run, use.step, use.evaluation, answer, use.is_fleeting)
+    return rulings.overriding(game.run, use.step, use.evaluation, answer, use.is_per_entry)
 
 
-def _uses_named(game: Game, ids: set[str], words: str) -> list[Use]:
+def _uses_named(game: RecordedGame, ids: set[str], words: str) -> list[Use]:
     """`words` name a subject, an entry or a play, or both, as in `WR in play 14`."""
-    ruleset = game.rules._ir
+    ruleset = game.rules.ruleset
 
     def within(steps_words: str) -> list[Use]:
         uses = _uses_within(ruleset, _steps_named(game, steps_words))
         return [each for each in uses if each.definition.id in ids]
 
-    uses = _uses(ruleset, game._run.steps, ids)
+    uses = _uses(ruleset, game.run.steps, ids)
     if named := [each for each in uses if not words or _is_called(game, each, words)]:
         return named
     if both := _SUBJECT_IN_STEP.fullmatch(words):
@@ -143,12 +130,12 @@ def _uses_named(game: Game, ids: set[str], words: str) -> list[Use]:
     return within(words) if words else []
 
 
-def _steps_named(game: Game, words: str) -> list[Step]:
+def _steps_named(game: RecordedGame, words: str) -> list[Step]:
     """The steps of `play 14`, `entry 12`, `row 12` or a player's cards."""
-    provenance = Provenance(game._run)
+    provenance = Provenance(game.run)
     if row := lookup.row_named(provenance, words):
         number = entry_of(row.items[-1]) if row.items else None
-        return provenance.steps_of(number) if number else provenance.episode(row)
+        return provenance.steps_of(number) if number else provenance.steps_behind(row)
     return [
         step for fact in lookup.facts_named(game, words) for step in provenance.steps_of(fact.id)
     ]
@@ -158,31 +145,32 @@ def _uses_within(ruleset: ir.Ruleset, steps: Sequence[Step]) -> list[Use]:
     """The uses that can be overruled for these steps, and for no others."""
     numbers = {number_of(each) for each in steps}
     uses = []
-    for use in _uses(ruleset, steps, set(ruleset.definition), are_fleeting=True):
+    for use in _uses(ruleset, steps, set(ruleset.definition), are_per_entry=True):
         if _is_on_a_record(use.evaluation):
             is_own = {None, *numbers}.issuperset(map(entry_of, use.evaluation.subject))
         else:
             is_own = number_of(use.step) == use.step.after
-        uses += [use] * is_own
+        if is_own:
+            uses.append(use)
     return uses
 
 
 def _uses(
-    ruleset: ir.Ruleset, steps: Iterable[Step], ids: set[str], are_fleeting: bool = False
+    ruleset: ir.Ruleset, steps: Iterable[Step], ids: set[str], are_per_entry: bool = False
 ) -> list[Use]:
-    """The latest use for each subject, and for each entry too where the use is fleeting."""
+    """The latest use for each subject, and for each entry too where the use is per entry."""
     footprints = ir.Footprints(ruleset)
     found: dict[object, Use] = {}
     for step in steps:
         for evaluation in step.all_evaluations():
             definition = ruleset.definition[evaluation.name] if evaluation.name in ids else None
             if definition and definition.type.core.form != "record":
-                varies = are_fleeting or bool(footprints.of_callee(definition).reads)
-                is_fleeting = not evaluation.subject or (
+                varies = are_per_entry or bool(footprints.of_callee(definition).reads)
+                is_per_entry = not evaluation.subject or (
                     varies and step.fact is not None and not _is_on_a_record(evaluation)
                 )
-                key = evaluation.name, evaluation.subject, step.after * is_fleeting
-                found[key] = Use(definition, evaluation, step, is_fleeting)
+                key = evaluation.name, evaluation.subject, step.after if is_per_entry else 0
+                found[key] = Use(definition, evaluation, step, is_per_entry)
     return list(found.values())
 
 
@@ -190,25 +178,21 @@ def _is_on_a_record(evaluation: Evaluation) -> bool:
     return any(map(entry_of, evaluation.subject))
 
 
-def _is_called(game: Game, use: Use, words: str) -> bool:
+def _is_called(game: RecordedGame, use: Use, words: str) -> bool:
     subject, parameters = use.evaluation.subject, use.definition.parameters
     if subject and plain(words) == plain(use.subject_words):
         return True
     if len(parameters) == 1 and parameters[0].type.form == "kind":
         try:
-            return bool(game._run.tracer.codec.value_of(parameters[0].type, words) == subject[0])
+            return bool(game.run.codec.value_of(parameters[0].type, words) == subject[0])
         except BadValue:
             pass
     return False
 
 
-def _choices(game: Game, words: str) -> str:
+def _choices(game: RecordedGame, words: str) -> str:
     try:
         names = dict.fromkeys(f"`{e.definition.name}`" for e in overridable_for(game, words))
     except RulecError:
         return ""
     return f"For `{words}` you can overrule {listed(names, 'or', 6)}." if names else ""
-
-
-def _spelled(value: Any) -> str:
-    return f"entry {entry_of(value)}" if entry_of(value) else show(value)

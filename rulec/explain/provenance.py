@@ -1,59 +1,55 @@
-"""Follows a played game's trace from a value back to the entries and effects behind it."""
+"""Index from a value of a played game to the effects and steps that changed it."""
 
 from __future__ import annotations
 
 import functools
-import inspect
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
-from typing import Any, NamedTuple, cast
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rulec import ir
+from rulec.engine.display import entry_of
 from rulec.engine.run import Run
 from rulec.engine.trace import Effect, Step
+from rulec.runtime import Value, Values
 
-_LONGEST_EPISODE = 24
+_LONGEST_PLAY = 24
 
 
 class Cause(NamedTuple):
-    """An effect. `step` is its entry's place in the run, and `order` its own among all effects."""
+    """An effect with its step. `order` is its place among all effects, and `place` the step's."""
 
     order: int
-    step: int
-    entry: Step
+    place: int
+    step: Step
     effect: Effect
 
 
 class Row(NamedTuple):
-    """A report's row. `items` is what its `for each` lines stood at, and `birth` made that item."""
+    """A report's row. `items` has its loop variables, and `addition` put the last in its list."""
 
     report: ir.Report
     place: int
-    cells: tuple[Any, ...]
-    items: tuple[Any, ...]
-    birth: Cause | None
+    cells: Values
+    items: Values
+    addition: Cause | None
 
 
-def entry_of(value: Any) -> int | None:
-    """The number of the entry that brought this record into the game."""
-    return getattr(value, "entry_id", None)
-
-
-def mentions(whole: Any, part: Any) -> bool:
+def mentions(whole: Value, part: Value) -> bool:
     """Whether `whole` is `part`, or is a list or a record that the rules made and that holds it."""
     if type(whole) is type(part) and whole == part:
         return True
-    is_open = isinstance(whole, tuple) and not entry_of(whole)
-    return is_open and any(mentions(each, part) for each in whole)
+    parts = whole if isinstance(whole, tuple) and not entry_of(whole) else ()
+    return any(mentions(each, part) for each in parts)
 
 
-def number_of(entry: Step) -> int:
+def number_of(step: Step) -> int:
     """The entry that a step belongs to: its own, that of the one record it moves, or the latest."""
-    if entry.fact:
-        return entry.fact.id
-    moved = {entry_of(each) for effect in entry.effects for each in (*effect.key, effect.value)}
+    if step.fact:
+        return step.fact.id
+    moved = {entry_of(each) for effect in step.effects for each in (*effect.key, effect.value)}
     ids = [each for each in moved if each]
-    return ids[0] if len(ids) == 1 else entry.after
+    return ids[0] if len(ids) == 1 else step.after
 
 
 class Provenance:
@@ -63,7 +59,7 @@ class Provenance:
         self._footprints = ir.Footprints(run.ruleset)
         self._rows: dict[str, list[Row]] = {}
         self._causes: dict[str, list[Cause]] = defaultdict(list)
-        effects = ((s, entry, e) for s, entry in enumerate(run.steps) for e in entry.effects)
+        effects = ((s, step, e) for s, step in enumerate(run.steps) for e in step.effects)
         for order, found in enumerate(effects):
             self._causes[found[2].state].append(Cause(order, *found))
 
@@ -84,27 +80,30 @@ class Provenance:
             self._rows[report.name] = self.run.consult(lambda: list(self._read_rows(report)))
         return self._rows[report.name]
 
-    def episode(self, row: Row) -> list[Step]:
+    def steps_behind(self, row: Row) -> list[Step]:
         """The choices and rolls that led up to a row's item, or else just the step that made it."""
-        if row.birth is None:
+        if row.addition is None:
             return []
-        last = row.birth.step
-        earlier = [each.step for each in self._causes[row.birth.effect.state] if each.step < last]
+        last = row.addition.place
+        earlier = [
+            each.place for each in self._causes[row.addition.effect.state] if each.place < last
+        ]
         steps = self.run.steps[max(earlier, default=-1) + 1 : last + 1]
         manners = {self.ruleset.input[each.input].manner for each in steps}
-        is_one_play = manners & {"chosen", "chance"} and len(steps) <= _LONGEST_EPISODE
+        is_one_play = manners & {"chosen", "chance"} and len(steps) <= _LONGEST_PLAY
         return steps if is_one_play else steps[-1:]
 
-    def behind_cell(self, row: Row, column: int) -> list[Cause]:
+    def causes_of_cell(self, row: Row, column: int) -> list[Cause]:
         cell = _formula(row.report, column)
         record = row.items[-1] if row.items else None
-        is_made = isinstance(record, tuple) and not entry_of(record)
-        if record and is_made and isinstance(cell, ir.Field) and isinstance(cell.record, ir.Local):
+        is_own_field = isinstance(cell, ir.Field) and isinstance(cell.record, ir.Local)
+        if isinstance(record, tuple) and not entry_of(record) and is_own_field:
+            assert isinstance(cell, ir.Field)
             # The field was fixed when its record was made, from the state as it then stood.
             fields = [each for each in record if isinstance(each, str) or entry_of(each)]
             formulas = self._formulas.get((cell.record.type.name, cell.name), [])
-            return self.behind(tuple(formulas), fields, row.birth)
-        return self.behind(cell, row.items)
+            return self.causes_of(tuple(formulas), fields, row.addition)
+        return self.causes_of(cell, row.items)
 
     def passed_over(self, row: Row, column: int) -> list[Cause]:
         """The effects that gave a flag to others, where the row's subject was weighed too."""
@@ -117,21 +116,21 @@ class Provenance:
             if any(mentions(e.value, row.items[-1]) for r in cause.effect.because for e in r.walk())
         ]
 
-    def homes(self, row: Row, column: int) -> list[ir.Origin]:
+    def declarations(self, row: Row, column: int) -> list[ir.Origin]:
         """Where the state and tables that a column shows are declared."""
         cell = _formula(row.report, column)
         states = sorted(self._footprints.of(cell).reads - {ir.PHASE})
-        tables = [each.table for each in ir.walk(cell) if isinstance(each, ir.Lookup)]
+        tables = [each.table for each in ir.find(cell, ir.Lookup)]
         return [
             *(self.ruleset.state[each].origin for each in states),
             *(self.ruleset.table[each].origin for each in tables),
         ] or [row.report.origin]
 
-    def behind(
-        self, logic: object, items: Sequence[Any], until: Cause | None = None
+    def causes_of(
+        self, logic: object, items: Sequence[Value], until: Cause | None = None
     ) -> list[Cause]:
         """The effects on the state that `logic` reads, as far as they concern `items`."""
-        reads = [each for each in ir.walk(logic) if isinstance(each, ir.Read)]
+        reads = list(ir.find(logic, ir.Read))
         found: list[Cause] = []
         for state in self._footprints.of(logic).reads - {ir.PHASE}:
             keys = [
@@ -140,9 +139,11 @@ class Provenance:
             found += self.history(state, keys or items, until)
         return sorted(found, key=lambda cause: cause.order)
 
-    def history(self, state: str, items: Sequence[Any], until: Cause | None = None) -> list[Cause]:
+    def history(
+        self, state: str, items: Sequence[Value], until: Cause | None = None
+    ) -> list[Cause]:
         """The effects that a state's value still rests on, as far as they concern `items`."""
-        standing: dict[tuple[Any, ...], list[Cause]] = defaultdict(list)
+        standing: dict[Values, list[Cause]] = defaultdict(list)
         for cause in self._causes[state]:
             if until and cause.order >= until.order:
                 break
@@ -166,21 +167,18 @@ class Provenance:
 
     def _read_rows(self, report: ir.Report) -> Iterator[Row]:
         machine = self.run.machine
-        rows = cast("Generator[tuple[Any, ...]]", machine.REPORTS[report.name].rows(machine))
-        sources = tuple(
-            each.source for each in ir.walk(report.body) if isinstance(each, ir.ForEach)
-        )
-        births: dict[Any, list[Cause]] = defaultdict(list)
+        sources = tuple(each.source for each in ir.find(report.body, ir.ForEach))
+        additions: dict[Value, list[Cause]] = defaultdict(list)
         for state in sorted(self._footprints.of(sources).reads):
             for cause in self._causes[state]:
                 if cause.effect.operation in ("append", "extend"):
                     added = cause.effect.value
-                    for item in added if cause.effect.operation == "extend" else [added]:
-                        births[item].append(cause)
-        for place, cells in enumerate(rows):
-            # A report is a generator whose only variables are those of its loops.
-            items = tuple(v for v in inspect.getgeneratorlocals(rows).values() if v is not machine)
-            made = births.get(items[-1]) if items else None
+                    is_many = cause.effect.operation == "extend"
+                    for item in added if is_many and isinstance(added, tuple) else [added]:
+                        additions[item].append(cause)
+        for place, cells in enumerate(machine.REPORTS[report.name].rows(machine)):
+            items = self.run.tracer.row_items
+            made = additions.get(items[-1]) if items else None
             yield Row(report, place, cells, items, made.pop(0) if made else None)
 
     @functools.cached_property
@@ -200,8 +198,8 @@ class Provenance:
 
 
 def _formula(report: ir.Report, column: int) -> ir.Expr:
-    return next(each for each in ir.walk(report.body) if isinstance(each, ir.Give)).values[column]
+    return next(ir.find(report.body, ir.Give)).values[column]
 
 
-def _moves(entry: Step, number: int) -> bool:
-    return any(number in map(entry_of, (*each.key, each.value)) for each in entry.effects)
+def _moves(step: Step, number: int) -> bool:
+    return any(number in map(entry_of, (*each.key, each.value)) for each in step.effects)

@@ -1,4 +1,4 @@
-"""Why a game came out as it did: the clauses, amendments, rulings and entries behind a value."""
+"""Parses a `why` question into a subject and an aspect, and dispatches on them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from rulec.diagnostics import did_you_mean, listed, problem
 from rulec.explain import lookup
 from rulec.explain.render import Explanation
 from rulec.explain.select import Selector
-from rulec.games.game import Game
+from rulec.games.game import RecordedGame
 from rulec.runtime import plain
 
 _FILLER = {"the", "of", "for", "a", "an", "did", "does", "do", "is", "are", "was", "were"}
@@ -19,7 +19,7 @@ _MOST_WORDS = 16
 _SHORTEST_TOPIC = 5
 
 
-def why(game: Game, words: Sequence[str]) -> Explanation:
+def why(game: RecordedGame, words: Sequence[str]) -> Explanation:
     """`words` name a subject, something about it, or both, in either order."""
     selector = Selector(game)
     phrase = " ".join(words).strip().rstrip("?")
@@ -28,9 +28,9 @@ def why(game: Game, words: Sequence[str]) -> Explanation:
     elif not any(_answer(selector, *each) for each in _readings(phrase)) and not _topic(
         selector, phrase
     ):
-        ruleset = game.rules._ir
+        ruleset = game.rules.ruleset
         columns = [column.name for report in ruleset.reports for column in report.columns]
-        values = [str(ir.plain_value(r.cells[0])) for t in ruleset.tables for r in t.rows]
+        values = [str(value) for table in ruleset.tables for value in table.values]
         advice = (
             "Name a value or a player, `entry 12`, `row 12`, a clause, a report"
             f" ({listed(ruleset.report, 'or', 4)}) or one of its columns."
@@ -40,10 +40,10 @@ def why(game: Game, words: Sequence[str]) -> Explanation:
     return selector.renderer.done()
 
 
-def why_cell(game: Game, report: str, row_index: int, column: str) -> Explanation:
-    """`row_index` counts the rows of `game.report(report)` from 0."""
-    count = len(game.report(report))
-    declared = game.rules._ir.report[report]
+def why_cell(game: RecordedGame, report: str, row_index: int, column: str) -> Explanation:
+    """`row_index` counts the rows of `game.run.report(report)` from 0."""
+    count = len(game.run.report(report))
+    declared = game.rules.ruleset.report[report]
     names = [each.name for each in declared.columns]
     if column not in names:
         hint = did_you_mean(column, names, f"Its columns are {listed(names, 'and')}.")
@@ -72,7 +72,7 @@ def _answer(selector: Selector, subject: str, aspect: str) -> bool:
     game = selector.game
     if not subject:
         return bool(aspect) and (_citation(selector, aspect) or _aspect(selector, aspect, None))
-    is_known = not aspect or _is_aspect(game.rules._ir, aspect)
+    is_known = not aspect or _is_aspect(game.rules.ruleset, aspect)
     if is_known and (row := lookup.row_named(selector.provenance, subject)):
         names = [plain(each.name) for each in row.report.columns]
         if plain(aspect) in names:
@@ -80,7 +80,7 @@ def _answer(selector: Selector, subject: str, aspect: str) -> bool:
         else:
             selector.of_row(row)
         return True
-    if not subject.lstrip("#").isdigit() and (value := lookup.value_named(game._run, subject)):
+    if not subject.lstrip("#").isdigit() and (value := lookup.value_named(game.run, subject)):
         if aspect and _aspect(selector, aspect, value):
             return True
         if len(aspect.split()) > 1 or (aspect and not selector.has_results(value)):
@@ -98,10 +98,10 @@ def _answer(selector: Selector, subject: str, aspect: str) -> bool:
 def _citation(selector: Selector, words: str) -> bool:
     name, number = lookup.numbered(words) or ("", 0)
     if name == "ruling":
-        selector.of_ruling(lookup.ruling_numbered(selector.game, number))
+        selector.of_ruling(selector.game.ledger.ruling(number))
         return True
     wanted = words.casefold().removeprefix("clause ")
-    for clause in selector.game.rules._ir.clauses:
+    for clause in selector.game.rules.ruleset.clauses:
         if clause.id.casefold() == wanted:
             selector.renderer.clause(clause)
             return True
@@ -110,7 +110,7 @@ def _citation(selector: Selector, words: str) -> bool:
 
 def _topic(selector: Selector, words: str) -> bool:
     """Words from the title of a report or a clause, such as `Twin Up`."""
-    ruleset, wanted = selector.game.rules._ir, plain(words)
+    ruleset, wanted = selector.game.rules.ruleset, plain(words)
     if len(wanted) < _SHORTEST_TOPIC:
         return False
     if any(wanted in plain(e.title) and selector.of_report(e, None) for e in selector.summary):
@@ -124,10 +124,10 @@ def _topic(selector: Selector, words: str) -> bool:
 
 def _aspect(selector: Selector, words: str, value: str | None) -> bool:
     """A report, a column, a state or a definition, perhaps for one value."""
-    ruleset = selector.game.rules._ir
+    ruleset = selector.game.rules.ruleset
     names = {plain(words), plain(ir.plural(words))}
     report = lookup.report_named(ruleset, words)
-    states = (each for each in ruleset.states if plain(each.name.rpartition(" is ")[2]) in names)
+    states = (each for each in ruleset.states if plain(lookup.short_name(each)) in names)
     return (
         (report is not None and selector.of_report(report, value))
         or selector.of_columns(selector.summary, names, value)

@@ -3,30 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from rulec import ir
 from rulec.diagnostics import listed
+from rulec.engine.display import entry_of, words
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.trace import Step
 from rulec.explain import lookup
-from rulec.explain.provenance import Provenance, Row, entry_of, mentions, number_of
+from rulec.explain.provenance import Provenance, Row, mentions, number_of
 from rulec.explain.render import Renderer
-from rulec.games.game import Game
-from rulec.runtime import plain, show
+from rulec.games.game import RecordedGame
+from rulec.runtime import Value, plain
 
 _MOST_IN_FULL = 4
 _MOST_ROWS = 8
 
 
 class Selector:
-    """A method that gives a yes or no says whether it had anything to tell."""
+    """Picks the causes that answer a question, and passes them to the renderer.
 
-    def __init__(self, game: Game) -> None:
+    The `of_` methods that return a bool return False if there is nothing to explain.
+    """
+
+    def __init__(self, game: RecordedGame) -> None:
         self.game = game
-        self.provenance = Provenance(game._run)
+        self.provenance = Provenance(game.run)
         self.renderer = Renderer(self.provenance)
-        self._ruleset = ruleset = game.rules._ir
+        self._ruleset = ruleset = game.rules.ruleset
         shown = dict.fromkeys(w.report for w in ruleset.widgets if "in the summary" in w.places)
         public = [each for each in ruleset.reports if "private" not in each.marks]
         self.summary = [ruleset.report[name] for name in shown] or public
@@ -37,7 +40,7 @@ class Selector:
     def of_outcome(self) -> None:
         waiting = self.game.waiting
         self.renderer.say(
-            f"The game waits. {waiting['question']} ({waiting['clause']})"
+            f"The game waits. {waiting.question} ({waiting.clause})"
             if waiting
             else "The game is over."
         )
@@ -56,7 +59,7 @@ class Selector:
             changed = [
                 each for each in states if each.key and self.provenance.history(each.id, [value])
             ]
-            facts = lookup.facts_holding(self.game._ledger.facts, value)
+            facts = lookup.facts_holding(self.game.ledger.facts, value)
             told = [each for each in changed if self.of_state(each, value)]
             return bool(told) or self.of_facts(facts)
         self.renderer.say(f"{value}, under {self._ruleset.name} {self._ruleset.version}")
@@ -96,11 +99,11 @@ class Selector:
     def of_cell(self, row: Row, column: int) -> None:
         name, cell = row.report.columns[column].name, _cell(row.cells[column])
         self.renderer.say(f"{self._label(row, column)}: {name} {cell}")
-        causes = self.provenance.behind_cell(row, column)
+        causes = self.provenance.causes_of_cell(row, column)
         if number := _entry_in(row):
-            self.of_facts([lookup.fact_numbered(self.game, number)])
-        elif row.birth and (not causes or len(self.provenance.episode(row)) > 1):
-            self._episode(row)
+            self.of_facts([self.game.ledger.fact(number)])
+        elif row.addition and (not causes or len(self.provenance.steps_behind(row)) > 1):
+            self._steps_behind(row)
         elif causes:
             self.renderer.causes(causes, 1)
         else:
@@ -108,11 +111,11 @@ class Selector:
 
     def of_row(self, row: Row) -> None:
         if number := _entry_in(row):
-            self.of_facts([lookup.fact_numbered(self.game, number)])
+            self.of_facts([self.game.ledger.fact(number)])
             return
         self.renderer.say(_row_words(row))
-        self._episode(row)
-        if len(self.provenance.episode(row)) < 2:
+        self._steps_behind(row)
+        if len(self.provenance.steps_behind(row)) < 2:
             self._cells(row, 1)
 
     def of_facts(self, facts: Sequence[Fact]) -> bool:
@@ -142,7 +145,7 @@ class Selector:
         return bool(facts)
 
     def of_state(self, state: ir.State, value: str | None) -> bool:
-        now = self.game._run.machine.state()[state.id]
+        now = self.game.run.machine.state()[state.id]
         if (value not in now) if state.key else (value is not None):
             return False
         causes = self.provenance.history(state.id, [value] if state.key else ())
@@ -154,40 +157,42 @@ class Selector:
     def of_definitions(self, definitions: Sequence[ir.Definition], value: str | None) -> bool:
         ids = {each.id for each in definitions}
         uses = {
-            (evaluation.name, evaluation.subject): (entry, evaluation)
-            for entry in (self.game._run.steps if ids else ())
-            for evaluation in entry.all_evaluations()
+            (evaluation.name, evaluation.subject): (step, evaluation)
+            for step in (self.game.run.steps if ids else ())
+            for evaluation in step.all_evaluations()
             if evaluation.name in ids
             and (not value or mentions((evaluation.subject, evaluation.value), value))
         }
         # Of a claim about many subjects, those that it is true of are the news.
         told = [each for each in uses.values() if each[1].value is not False] or [*uses.values()]
-        for entry, evaluation in told[-_MOST_ROWS:]:
-            at = "" if any(map(entry_of, evaluation.subject)) else f": at entry {number_of(entry)}"
+        for step, evaluation in told[-_MOST_ROWS:]:
+            at = "" if any(map(entry_of, evaluation.subject)) else f": at entry {number_of(step)}"
             self.renderer.say(f"{self.renderer.evaluation(evaluation)}{at}")
         self._more(len(told), "Name its subject too.")
         return bool(uses)
 
     def of_ruling(self, ruling: Ruling) -> None:
         self.renderer.note_ruling(ruling)
-        is_used = ruling.id in self.game._run.tracer.used_rulings
+        is_used = ruling.id in self.game.run.tracer.used_rulings
         self.renderer.say("This ruling is in force." if is_used else "This ruling is not used.")
 
     def _rulings_on(self, value: str | None) -> None:
-        """Also those that went against it."""
-        for ruling in self.game._ledger.rulings:
-            is_about = not value or value == ruling.answer or value in ruling.question
-            if is_about and ruling.id in self.game._run.tracer.used_rulings:
+        """The rulings in force that name `value`, for or against it. With no value, all."""
+        for ruling in self.game.ledger.rulings:
+            is_about = not value or value in lookup.texts_of(
+                [ruling.answer, ruling.subject, ruling.seen]
+            )
+            if is_about and ruling.id in self.game.run.tracer.used_rulings:
                 self.renderer.note_ruling(ruling)
 
     def _later_effects(self, number: int, told: Sequence[Step]) -> None:
-        """Such as a card that is handed out with many others at the end."""
+        """Effects on an entry's record in steps other than those already `told`."""
         for state in self._ruleset.states:
             causes = [
                 cause
                 for cause in (self.provenance.history(state.id, ()) if state.key else ())
                 if entry_of(cause.effect.key[0]) == number
-                and not any(cause.entry is each for each in told)
+                and not any(cause.step is each for each in told)
             ]
             self.renderer.causes(causes, 1)
 
@@ -195,13 +200,13 @@ class Selector:
         """Columns that rest on the same effects are told together."""
         columns: dict[object, list[int]] = {}
         for column, cell in enumerate(row.cells):
-            causes = self.provenance.behind_cell(row, column)
-            if causes or (type(cell) in (int, bool) and not row.birth):
+            causes = self.provenance.causes_of_cell(row, column)
+            if causes or (type(cell) in (int, bool) and not row.addition):
                 columns.setdefault(tuple(e.order for e in causes) or column, []).append(column)
         for places in columns.values():
             names = (f"{row.report.columns[p].name}: {_cell(row.cells[p])}" for p in places)
             self.renderer.say(", ".join(names), depth)
-            if causes := self.provenance.behind_cell(row, places[0]):
+            if causes := self.provenance.causes_of_cell(row, places[0]):
                 self.renderer.causes(causes, depth + 1)
             else:
                 self._unchanged(row, places[0], depth + 1)
@@ -210,20 +215,20 @@ class Selector:
         if rivals := self.provenance.passed_over(row, column):
             self.renderer.causes(rivals, depth)
         else:
-            cited = self.renderer.cite(*self.provenance.homes(row, column))
+            cited = self.renderer.cite(*self.provenance.declarations(row, column))
             self.renderer.say(f"No entry changed this ({cited}).", depth)
 
     def _rows_in_brief(
         self, rows: Sequence[Row], value: str | None, in_full: Sequence[Row]
     ) -> None:
         for row in rows[:_MOST_ROWS]:
-            words = _row_words(row, value if row.items else None)
-            if row.birth:
-                cited = self.renderer.cite(row.birth.effect.origin)
+            text = _row_words(row, value if row.items else None)
+            if row.addition:
+                cited = self.renderer.cite(row.addition.effect.origin)
                 number = _entry_in(row)
-                at = f"entry {number}" if number else self.renderer.entries([row.birth])
-                words += f" ({cited}): {at}"
-            self.renderer.say(words)
+                at = f"entry {number}" if number else self.renderer.entries([row.addition])
+                text += f" ({cited}): {at}"
+            self.renderer.say(text)
             if any(row is each for each in in_full):
                 self._turning_point(row, value)
         if rest := rows[_MOST_ROWS:]:
@@ -231,15 +236,17 @@ class Selector:
 
     def _turning_point(self, row: Row, value: str | None) -> None:
         """The last effect behind what a row claims of its subject, such as that it is out."""
-        claims = [p for p, e in enumerate(row.cells) if e is True or (e == value and not row.birth)]
-        causes = [cause for place in claims for cause in self.provenance.behind_cell(row, place)]
+        claims = [
+            p for p, e in enumerate(row.cells) if e is True or (e == value and not row.addition)
+        ]
+        causes = [cause for place in claims for cause in self.provenance.causes_of_cell(row, place)]
         self.renderer.causes(sorted(causes, key=lambda cause: cause.order)[-1:], 1)
 
-    def _episode(self, row: Row) -> None:
-        for step in self.provenance.episode(row):
-            if row.birth and step is row.birth.entry and not step.fact:
-                cited = self.renderer.cite(row.birth.effect.origin)
-                self.renderer.say(f"Under {cited}: {self.renderer.entries([row.birth])}", 1)
+    def _steps_behind(self, row: Row) -> None:
+        for step in self.provenance.steps_behind(row):
+            if row.addition and step is row.addition.step and not step.fact:
+                cited = self.renderer.cite(row.addition.effect.origin)
+                self.renderer.say(f"Under {cited}: {self.renderer.entries([row.addition])}", 1)
             if step.fact:
                 self.renderer.say(self.renderer.heading(step.fact), 1)
             self.renderer.step(step, 2 if step.fact else 1)
@@ -249,7 +256,7 @@ class Selector:
             return row.items[-1]
         names = [e for p, e in enumerate(row.cells) if p != column and e and isinstance(e, str)]
         is_short = row.items and len(names) <= _MOST_IN_FULL - 1
-        place = names if is_short else [f"row {row.place + 1}"] * bool(row.items)
+        place = names if is_short else [f"row {row.place + 1}"] if row.items else []
         return ", ".join([row.report.title, *place])
 
     def _rows_of(self, report: ir.Report, value: str | None) -> list[Row]:
@@ -265,14 +272,15 @@ def _entry_in(row: Row) -> int | None:
 
 
 def _row_words(row: Row, without: str | None = None) -> str:
-    words = [
+    text = [
         column.name if cell is True else f"{column.name} {_cell(cell)}"
         for column, cell in zip(row.report.columns, row.cells, strict=True)
         if cell is not False and cell not in (None, "", (), without)
     ]
-    return f"{row.report.title}: {', '.join(words)}"
+    return f"{row.report.title}: {', '.join(text)}"
 
 
-def _cell(value: Any) -> str:
-    is_long = type(value) is tuple and len(value) > _MOST_IN_FULL
-    return f"{len(value)} in all" if is_long else show(value)
+def _cell(value: Value) -> str:
+    if type(value) is tuple and len(value) > _MOST_IN_FULL:
+        return f"{len(value)} in all"
+    return words(value)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from attrs import frozen
 
 from rulec import ir
 from rulec.diagnostics import listed
-from rulec.engine.codec import Json, json_words
+from rulec.engine.display import compact
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.rulings import ruling_json
-from rulec.engine.run import Asked, Refused, Run
-from rulec.engine.status import waiting_of
+from rulec.engine.run import Asked, Run
+from rulec.engine.status import AwaitedRuling, Waiting, waiting_of
+from rulec.serialise import Json, JsonObject, to_json
 
 _MOST_ITEMS = 8
 
@@ -22,7 +22,7 @@ _Rows = dict[str, dict[str, Json]]
 
 
 @frozen
-class Change:
+class CellChange:
     """One cell. `gained` and `lost` are the items of a list that differ."""
 
     column: str
@@ -33,8 +33,9 @@ class Change:
 
     @property
     def amount(self) -> int | None:
-        is_count = type(self.before) is int and type(self.after) is int
-        return self.after - self.before if is_count else None
+        if type(self.before) is int and type(self.after) is int:
+            return self.after - self.before
+        return None
 
     def __str__(self) -> str:
         if self.gained or self.lost:
@@ -42,9 +43,9 @@ class Change:
             words = (f"{verb} {_items(items)}" for verb, items in moves if items)
             return f"{self.column}: {' and '.join(words)}"
         amount = "" if self.amount is None else f" ({self.amount:+})"
-        return f"{self.column} {json_words(self.before)} → {json_words(self.after)}{amount}"
+        return f"{self.column} {compact(self.before)} → {compact(self.after)}{amount}"
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         if self.gained or self.lost:
             return {"gained": list(self.gained), "lost": list(self.lost)}
         amount = {} if self.amount is None else {"change": self.amount}
@@ -57,13 +58,13 @@ class Party:
 
     name: str
     holder: str | None
-    changes: tuple[Change, ...]
+    changes: tuple[CellChange, ...]
 
     def __str__(self) -> str:
         holder = f" ({self.holder})" if self.holder else ""
         return f"{self.name}{holder}: {'; '.join(map(str, self.changes))}"
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         changes = {each.column: each.to_json() for each in self.changes}
         return {"name": self.name, "owner": self.holder, "changes": changes}
 
@@ -73,8 +74,8 @@ class Differences:
     """If `is_partial`, the second run stops early, and both are compared where it stops."""
 
     parties: tuple[Party, ...]
-    waiting_before: dict[str, Any] | None
-    waiting_after: dict[str, Any] | None
+    waiting_before: Waiting | None
+    waiting_after: Waiting | None
     unplayed: tuple[Fact, ...]
     why_unplayed: str
     lapsed: tuple[Ruling, ...]
@@ -92,12 +93,12 @@ class Differences:
         """All but the gains and losses."""
         return list(self._remarks())
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "changed": bool(self),
             "differences": [each.to_json() for each in self.parties],
             "finished": self.waiting_after is None,
-            "waiting": self.waiting_after,
+            "waiting": to_json(self.waiting_after) if self.waiting_after else None,
             "partial": self.is_partial,
             "unplayed": [each.id for each in self.unplayed],
             "lapsed_rulings": [ruling_json(each) for each in self.lapsed],
@@ -105,15 +106,15 @@ class Differences:
 
     def _remarks(self) -> Iterator[str]:
         before, after = self.waiting_before, self.waiting_after
-        if (before or {}).get("question") != (after or {}).get("question"):
-            if before and before["kind"] == "ruling":
-                yield f"No longer asked under {before['clause']}: {before['question']}"
+        if (before and before.question) != (after and after.question):
+            if isinstance(before, AwaitedRuling):
+                yield f"No longer asked under {before.clause}: {before.question}"
             if after is None:
                 yield "The game is finished."
-            elif after["kind"] == "ruling":
-                yield f"The game waits for a ruling under {after['clause']}: {after['question']}"
+            elif isinstance(after, AwaitedRuling):
+                yield f"The game waits for a ruling under {after.clause}: {after.question}"
             else:
-                yield f"The game is not finished. {after['question']}"
+                yield f"The game is not finished. {after.question}"
         if self.unplayed:
             count, first = len(self.unplayed), self.unplayed[0]
             place = f" ({first.place})" if first.place else ""
@@ -128,13 +129,13 @@ class Differences:
         elif after and not before and self.parties:
             yield "Whatever is still to be played for counts as not yet won."
         for ruling in self.lapsed:
-            answer = json_words(ruling.answer)
+            answer = compact(ruling.answer)
             yield f"Ruling {ruling.id} is no longer used: {ruling.question} ({answer})"
 
 
 def differences(before: Run, after: Run) -> Differences:
     is_held_up = after.is_held_up and not after.is_over
-    reached = _entries_up_to(before, after) if is_held_up else len(before.steps)
+    reached = _steps_up_to(before, after) if is_held_up else len(before.steps)
     compared = before.rewound(reached) if reached < len(before.steps) else before
     was_unused = {each.id for each in (*before.parked, *before.unplayed)}
     # While a question is open, the entries behind it are only waiting.
@@ -147,7 +148,7 @@ def differences(before: Run, after: Run) -> Differences:
         waiting_of(before),
         waiting_of(after),
         tuple(unused),
-        _why_unused(after, unused[0]) if unused else "",
+        after.why_unplayed(unused[0]) if unused else "",
         tuple(each for each in after.tracer.rulings if each.id in in_force),
         compared is not before,
     )
@@ -155,7 +156,7 @@ def differences(before: Run, after: Run) -> Differences:
 
 def by_holder(parties: Sequence[Party]) -> list[Party]:
     """The numbers and lists of several rows, perhaps of several games, summed for each holder."""
-    held: dict[str, dict[str, list[Change]]] = {}
+    held: dict[str, dict[str, list[CellChange]]] = {}
     for party in parties:
         for change in party.changes if party.holder else ():
             held.setdefault(party.holder or "", {}).setdefault(change.column, []).append(change)
@@ -164,16 +165,17 @@ def by_holder(parties: Sequence[Party]) -> list[Party]:
     return sorted((each for each in totals if each.changes), key=lambda each: each.name)
 
 
-def _sum(changes: Sequence[Change]) -> Change | None:
+def _sum(changes: Sequence[CellChange]) -> CellChange | None:
     column = changes[0].column
     if all(each.amount is not None for each in changes):
-        return _change(column, sum(c.before for c in changes), sum(c.after for c in changes))
+        before = sum(each.before for each in changes if isinstance(each.before, int))
+        return _change(column, before, before + sum(each.amount or 0 for each in changes))
     lost, gained = [x for c in changes for x in c.lost], [x for c in changes for x in c.gained]
     return _change(column, lost, gained)
 
 
-def _entries_up_to(longer: Run, shorter: Run) -> int:
-    """How many entries `longer` had played at the point where `shorter` stands."""
+def _steps_up_to(longer: Run, shorter: Run) -> int:
+    """How many steps `longer` had played at the point where `shorter` stands."""
     turns, own = _turns(longer), _turns(shorter)
     start = 0
     if own:
@@ -195,26 +197,12 @@ def _entries_up_to(longer: Run, shorter: Run) -> int:
 
 
 def _turns(run: Run) -> dict[int, int]:
-    """The place among the entries of each fact that has to be played in its turn."""
+    """The place among the steps of each fact that has to be played in its turn."""
     return {
-        entry.fact.id: place
-        for place, entry in enumerate(run.steps)
-        if entry.fact and not run.ruleset.input[entry.input].can_wait
+        step.fact.id: place
+        for place, step in enumerate(run.steps)
+        if step.fact and not run.ruleset.input[step.input].can_wait
     }
-
-
-def _why_unused(run: Run, fact: Fact) -> str:
-    if isinstance(run.stop, Refused) and run.stop.fact is fact:
-        return run.stop.reason
-    if fact.input not in run.ruleset.input:
-        return f"These rules have no `{fact.input}`."
-    if fact in run.parked:
-        return run.why_parked(fact)
-    return (
-        "The game is over by then."
-        if run.is_over
-        else f"The game does not take `{fact.input}` there."
-    )
 
 
 def _parties(before: Run, after: Run) -> Iterator[Party]:
@@ -230,29 +218,28 @@ def _parties(before: Run, after: Run) -> Iterator[Party]:
             )
             if found := tuple(filter(None, changes)):
                 is_held = second and second.type.present == ir.TEXT
-                yield Party(
-                    name, (now or was).get(second.name) if second and is_held else None, found
-                )
+                holder = (now or was).get(second.name) if second and is_held else None
+                yield Party(name, holder if isinstance(holder, str) else None, found)
 
 
 def _keyed(run: Run, report: ir.Report, by_first_cell: bool) -> _Rows:
     """With no report for compensation, rows are matched by their place."""
     rows: Sequence[Mapping[str, Json]] = run.report(report.name)
-    names = [json_words(next(iter(row.values()))) for row in rows]
+    names = [compact(next(iter(row.values()))) for row in rows]
     if by_first_cell and len(set(names)) == len(names):
         return {name: dict(list(row.items())[1:]) for name, row in zip(names, rows, strict=True)}
     return {f"{report.title}, row {place}": dict(row) for place, row in enumerate(rows, 1)}
 
 
-def _change(column: str, before: Json, after: Json) -> Change | None:
+def _change(column: str, before: Json, after: Json) -> CellChange | None:
     if isinstance(before, list) or isinstance(after, list):
-        old, new = (Counter(map(json_words, _as_list(each))) for each in (before, after))
+        old, new = (Counter(map(compact, _as_list(each))) for each in (before, after))
         gained, lost = tuple((new - old).elements()), tuple((old - new).elements())
-        return Change(column, before, after, gained, lost) if gained or lost else None
+        return CellChange(column, before, after, gained, lost) if gained or lost else None
     # A column that one version does not have counts as 0 there.
     if type(before) is int or type(after) is int:
         before, after = before or 0, after or 0
-    return None if before == after or not (before or after) else Change(column, before, after)
+    return None if before == after or not (before or after) else CellChange(column, before, after)
 
 
 def _as_list(cell: Json) -> list[Json]:
@@ -260,5 +247,7 @@ def _as_list(cell: Json) -> list[Json]:
 
 
 def _items(items: Sequence[Json]) -> str:
-    counts = Counter(map(json_words, items))
-    return listed((name + f" × {n}" * (n > 1) for name, n in counts.items()), "and", _MOST_ITEMS)
+    counts = Counter(map(compact, items))
+    return listed(
+        (f"{name} × {n}" if n > 1 else name for name, n in counts.items()), "and", _MOST_ITEMS
+    )

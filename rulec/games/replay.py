@@ -1,63 +1,62 @@
-"""Plays a saved game's entries again, under other rules or without some rulings."""
+"""Finds saved games, and plays their entries again under other rules or without some rulings."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, problem
-from rulec.engine.run import Run
-from rulec.explain.lookup import ruling_numbered
-from rulec.games.game import Game, fold
-from rulec.storage.header import is_game_file
+from rulec.engine.run import Run, fold
+from rulec.games.game import RecordedGame
+from rulec.storage.game_file import GameFile, is_game_file, read_game_file
+from rulec.storage.journal import Journal
 
 _USUAL_PLACES = (Path(), Path("games"))
 
 
-def replayed(game: Game, rules: Rules | None = None, without: Collection[int] = ()) -> Run:
+def replayed(
+    game: RecordedGame, rules: CompiledRules | None = None, without: Collection[int] = ()
+) -> Run:
     """The game itself never changes."""
-    for number in without:
-        ruling_numbered(game, number)
+    left_out = [game.ledger.ruling(number) for number in without]
     rules = rules or game.rules
-    check_same_game(game, rules)
+    check_same_game(game.rules.name, rules, game.path)
     if not without and _words(rules) == _words(game.rules):
-        return game._run
-    kept = [each for each in game._ledger.rulings if each.id not in without]
-    return fold(rules, game._ledger.facts, kept)
+        return game.run
+    return fold(rules, game.ledger.facts, (x for x in game.ledger.rulings if x not in left_out))
 
 
-def check_same_game(game: Game, rules: Rules) -> None:
-    if rules.name != game.rules.name:
-        message = f"This is a game of {game.rules.name}, not of {rules.name}."
-        raise problem(message, place=name_of(game))
+def check_same_game(name: str, rules: CompiledRules, path: Path | None) -> None:
+    if rules.name != name:
+        message = f"This is a game of {name}, not of {rules.name}."
+        raise problem(message, place=str(path or "the game"))
 
 
-def name_of(game: Game) -> str:
-    return str(game._journal.path) if game._journal else "the game"
-
-
-def saved_games(rules: Rules, named: Iterable[Path] = ()) -> tuple[list[Game], list[Diagnostic]]:
+def saved_games(
+    rules: CompiledRules, named: Iterable[Path], warnings: list[Diagnostic]
+) -> Iterator[GameFile]:
     """The games of `rules` in the files and folders `named`, or else here and in `games/`.
 
-    A file that was only come across and cannot be opened gives a warning.
+    Each is read only when it is asked for, and none is played. A file that was only come across
+    and cannot be read adds to `warnings`.
     """
-    games, warnings = [], []
     for place in list(named) or [each for each in _USUAL_PLACES if each.is_dir()]:
         if not place.is_dir():
-            games.append(Game.open(place))
-            check_same_game(games[-1], rules)
+            file = read_game_file(Journal.open(place))
+            check_same_game(file.header.game.ruleset, rules, place)
+            yield file
             continue
-        for path in sorted(place.glob("[!.]*")):
+        for path in filter(is_game_file, sorted(place.glob("[!.]*"))):
             try:
-                game = Game.open(path) if is_game_file(path) else None
-                if game and game.rules.name == rules.name:
-                    games.append(game)
+                file = read_game_file(Journal.open(path))
             except RulecError as error:
                 message = f"This game is left out. {error.diagnostics[0].message}"
                 warnings.append(Diagnostic(message, place=str(path), severity="warning"))
-    return games, warnings
+                continue
+            if file.header.game.ruleset == rules.name:
+                yield file
 
 
-def _words(rules: Rules) -> tuple[str, list[str]]:
-    return rules.version, [each.text for each in rules._texts.sources]
+def _words(rules: CompiledRules) -> tuple[str, list[str]]:
+    return rules.version, [each.text for each in rules.texts.sources]

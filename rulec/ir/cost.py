@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import inf
 from typing import NamedTuple
 
 from rulec.ir import nodes
-from rulec.ir.effects import Callee, children
-from rulec.ir.rules import Ask, Definition, Ruleset
+from rulec.ir.bounds import Bounds
+from rulec.ir.effects import Callee
+from rulec.ir.ops import Op
+from rulec.ir.rules import Definition, Ruleset
+from rulec.ir.traverse import children
 
-_AT_A_GLANCE = ("count", "empty", "first", "last", "item", "list", "need", "or else", "pick")
 _LIGHT_TURN = 100
 _FEW_PASSES = 200
 
@@ -27,11 +30,16 @@ class Workloads:
     def __init__(self, ruleset: Ruleset) -> None:
         self._ruleset = ruleset
         self._work: dict[int, Work] = {}
-        self._lengths: dict[str, int | None] = {}
+        self._bounds = Bounds(ruleset)
+
+    def length(self, items: nodes.Expr) -> int | None:
+        """The most items that a list can have, if the rules alone show it."""
+        size = self._bounds.size(items)
+        return None if size == inf else int(size)
 
     def may_run_long(self, loop: nodes.Query | nodes.ForEach) -> bool:
         """Whether nothing bounds this loop but watching it run."""
-        turn, length = self.of(loop.body), self._length(loop.source)
+        turn, length = self.of(loop.body), self.length(loop.source)
         if length is None:
             return turn.passes > 0 or turn.steps > _LIGHT_TURN
         return length * turn.passes > _FEW_PASSES
@@ -53,9 +61,9 @@ class Workloads:
             case nodes.Call(sort="procedure" | "event"):
                 callees = self._ruleset.event if node.sort == "event" else self._ruleset.procedure
                 return _total([self.of(node.arguments), self._of_callee(callees[node.name])])
-            case nodes.Apply(operation="through"):
+            case nodes.Apply(operation=Op.THROUGH):
                 return _total([self.of(node.operands), self._over(node, Work(1))])
-            case nodes.Apply() if node.operation not in _AT_A_GLANCE:
+            case nodes.Apply() if node.operation.signature.is_linear:
                 lists = [each for each in node.operands if each.type.present.form == "list"]
                 return _total([self.of(node.operands), *(self._over(x, Work(1)) for x in lists)])
             case nodes.Change(operation="append" | "extend" | "remove"):
@@ -65,7 +73,7 @@ class Workloads:
                 conditions = tuple(case.condition for case in node.cases)
                 modifiers = node.exceptions, node.settlements, node.adjustments, node.start_label
                 return _total([result, self.of((conditions, modifiers))])
-        work = _total(map(self.of, node if type(node) is tuple else children(node)))
+        work = _total(map(self.of, children(node)))
         return work if node is None or type(node) is tuple else _total([work, Work(1)])
 
     def _of_callee(self, callee: Callee) -> Work:
@@ -74,44 +82,10 @@ class Workloads:
         return self._work[id(callee)]
 
     def _over(self, items: nodes.Expr, turn: Work) -> Work:
-        length = self._length(items)
+        length = self.length(items)
         if length is None:
             return Work(turn.steps, turn.passes + 1)
         return Work(turn.steps * length, turn.passes * length)
-
-    def _length(self, items: nodes.Expr | Ask) -> int | None:
-        """The most items that a list can have."""
-        match items:
-            case nodes.Keys():
-                return len(self._ruleset.table[items.table].rows)
-            case nodes.Apply(operation="list"):
-                return len(items.operands)
-            case nodes.Apply(
-                operation="through",
-                operands=(nodes.Literal(value=int(low)), nodes.Literal(value=int(high))),
-            ):
-                return max(0, high - low + 1)
-            case nodes.Apply(operation="without" | "distinct"):
-                return self._length(items.operands[0])
-            case nodes.Query(operation="filter" | "map" | "most" | "fewest" | "sort"):
-                return self._length(items.source)
-            case nodes.Conditional():
-                return self._longest_list((items.then, items.otherwise))
-            case nodes.Lookup():
-                table = self._ruleset.table[items.table]
-                place = len(table.keys) + [each.name for each in table.columns].index(items.column)
-                return self._longest_list(row.cells[place] for row in table.rows)
-            case nodes.Use(definition=name):
-                if name not in self._lengths:
-                    used = self._ruleset.definition[name]
-                    cases = (*used.cases, *used.exceptions)
-                    self._lengths[name] = self._longest_list(case.result for case in cases)
-                return self._lengths[name]
-        return None
-
-    def _longest_list(self, lists: Iterable[nodes.Expr | Ask]) -> int | None:
-        lengths = list(map(self._length, lists))
-        return None if None in lengths else max(filter(None, lengths), default=0)
 
 
 def _total(parts: Iterable[Work]) -> Work:

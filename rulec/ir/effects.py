@@ -2,46 +2,17 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Iterator
-from typing import Any
-
-import attrs
 from attrs import Factory, define
 
 from rulec.ir import nodes
-from rulec.ir.rules import Ask, Definition, Event, Procedure, Ruleset
-from rulec.ir.types import Type
-
-PHASE = "the phase"
-"""Stands for the current phase among the state that is read or written."""
+from rulec.ir.bounds import Bounds
+from rulec.ir.ids import PHASE
+from rulec.ir.nodes import Ask
+from rulec.ir.ops import Effect, Op
+from rulec.ir.rules import Definition, Event, Procedure, Ruleset
+from rulec.ir.traverse import walk
 
 Callee = Definition | Procedure | Event
-
-
-def walk(root: object) -> Iterator[Any]:
-    """Every node under `root`, which may be a node or a tuple of them, parents first."""
-    pending: list[Any] = [root]
-    while pending:
-        node = pending.pop()
-        if type(node) is tuple:
-            pending += reversed(node)
-        elif (names := _fields(node.__class__)) is not None:
-            yield node
-            pending += [getattr(node, name) for name in names]
-
-
-def children(node: object) -> list[Any]:
-    cls: type = node.__class__
-    return [getattr(node, name) for name in _fields(cls) or ()]
-
-
-@functools.cache
-def _fields(cls: type) -> tuple[str, ...] | None:
-    if not attrs.has(cls) or cls in (Type, nodes.Origin):
-        return None
-    plain = ("str", "bool", "Type", "Origin", "Scalar")
-    return tuple(field.name for field in reversed(attrs.fields(cls)) if field.type not in plain)
 
 
 @define
@@ -51,11 +22,21 @@ class Footprint:
     goes_to: set[str] = Factory(set)
     definitions: set[str] = Factory(set)
     procedures: set[str] = Factory(set)
+    events: set[str] = Factory(set)
+    effects: set[Effect] = Factory(set)
     asks: bool = False
     may_clash: bool = False
-    is_random: bool = False
+    may_fault: bool = False
     is_script: bool = False
-    uses_calendar: bool = False
+
+    @property
+    def is_random(self) -> bool:
+        return "random" in self.effects
+
+    @property
+    def is_pure(self) -> bool:
+        """Whether its value depends on its arguments alone."""
+        return not (self.reads or self.effects or self.needs_dealer)
 
     @property
     def needs_dealer(self) -> bool:
@@ -68,11 +49,12 @@ class Footprint:
         self.goes_to |= other.goes_to
         self.definitions |= other.definitions
         self.procedures |= other.procedures
+        self.events |= other.events
+        self.effects |= other.effects
         self.asks |= other.asks
         self.may_clash |= other.may_clash
-        self.is_random |= other.is_random
+        self.may_fault |= other.may_fault
         self.is_script |= other.is_script
-        self.uses_calendar |= other.uses_calendar
 
 
 class CycleError(Exception):
@@ -83,6 +65,7 @@ class CycleError(Exception):
 class Footprints:
     def __init__(self, ruleset: Ruleset) -> None:
         self._ruleset = ruleset
+        self.bounds = Bounds(ruleset)
         self._known: dict[int, Footprint] = {}
         self._open: list[Callee] = []
 
@@ -93,10 +76,11 @@ class Footprints:
             match node:
                 case nodes.Literal() | nodes.Local():
                     pass
-                case nodes.Apply(operation=operation):
-                    found.is_random |= operation in ("odds", "pick")
-                    found.uses_calendar |= operation == "holiday"
-                    if operation == "phase":
+                case nodes.Apply():
+                    found.may_fault = found.may_fault or self.bounds.may_fault(node)
+                    if effect := node.operation.signature.effect:
+                        found.effects.add(effect)
+                    if effect == "phase":
                         found.reads.add(PHASE)
                 case nodes.Read(state=state):
                     found.reads.add(state)
@@ -112,16 +96,30 @@ class Footprints:
                     found.procedures.add(name)
                     found.absorb(self.of_callee(self._ruleset.procedure[name]))
                 case nodes.Call(sort="event", name=name):
+                    found.events.add(name)
                     found.absorb(self.of_callee(self._ruleset.event[name]))
                 case nodes.Call() | nodes.Expect() | nodes.ExpectQuestion() | nodes.Answer():
                     found.is_script = True
                 case nodes.Query(operation="pick"):
-                    found.is_random = True
+                    found.effects.add("random")
+                    found.may_fault = True
                 case Ask():
                     found.asks = True
-                case Definition(exceptions=exceptions):
-                    found.may_clash |= len(exceptions) > 1
+                case Definition():
+                    found.may_clash |= len(node.exceptions) > 1
+                    found.may_fault |= bool(node.stages)
         return found
+
+    def observable(self, text: nodes.Expr | None) -> list[nodes.Expr]:
+        """The parts of a text that must be evaluated even if nobody reads it."""
+        if text is None:
+            return []
+        if isinstance(text, nodes.Apply) and text.operation is Op.TEXT_OF:
+            if self.bounds.may_fault(text):
+                return [text]
+            return [each for part in text.operands for each in self.observable(part)]
+        found = self.of(text)
+        return [text] if found.may_fault or found.needs_dealer else []
 
     def of_callee(self, callee: Callee) -> Footprint:
         if id(callee) not in self._known:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import typing
 
-from attrs import frozen
+from attrs import field, frozen
 
-from rulec.ir.types import Type
+from rulec.diagnostics import Span
+from rulec.ir.ops import Op
+from rulec.ir.types import NOTHING, TRUTH, Type
 
 Scalar = bool | int | str | None
 
@@ -20,6 +22,12 @@ class Origin:
     path: str
     line: int
     words: str
+    language: int = 1
+    span: Span | None = field(default=None, eq=False, repr=False)
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line} (clause {self.citation})"
 
     @property
     def citation(self) -> str:
@@ -31,78 +39,74 @@ class Origin:
 
 
 @frozen
-class Literal:
-    """A kind's value is its name, and a date is its ISO text."""
+class _Expression:
+    """`span` is the text that it came from, if any. It has no part in equality."""
 
     type: Type
+    span: Span | None = field(default=None, eq=False, repr=False, kw_only=True)
+
+
+@frozen
+class Literal(_Expression):
+    """A kind's value is its name, and a date is its ISO text."""
+
     value: Scalar
 
 
 @frozen
-class Local:
-    type: Type
+class Local(_Expression):
     name: str
 
 
 @frozen
-class Read:
-    type: Type
+class Read(_Expression):
     state: str
     key: Expr | None
 
 
 @frozen
-class Use:
-    type: Type
+class Use(_Expression):
     definition: str
     arguments: tuple[Expr, ...]
 
 
 @frozen
-class Lookup:
+class Lookup(_Expression):
     """A table's cell. Unless the table has a row for every key, a missing row gives nothing."""
 
-    type: Type
     table: str
     column: str
     keys: tuple[Expr, ...]
 
 
 @frozen
-class Keys:
+class Keys(_Expression):
     """The values of a kind, or the first column of a table, in written order."""
 
-    type: Type
     table: str
 
 
 @frozen
-class Field:
-    type: Type
+class Field(_Expression):
     record: Expr
     name: str
 
 
 @frozen
-class Make:
+class Make(_Expression):
     """A record. `values` follows the order of its fields."""
 
-    type: Type
     values: tuple[Expr, ...]
 
 
 @frozen
-class Apply:
-    """A built-in operation; docs/architecture.md lists them."""
-
-    type: Type
-    operation: str
+class Apply(_Expression):
+    operation: Op
     operands: tuple[Expr, ...]
 
 
 @frozen
-class Conditional:
-    type: Type
+class Conditional(_Expression):
     condition: Expr
     then: Expr
     otherwise: Expr
@@ -114,14 +118,13 @@ QueryOperation = typing.Literal[
 
 
 @frozen
-class Query:
+class Query(_Expression):
     """`body` with `variable` bound to each item of `source`.
 
     For `maybe`, `source` is optional: if it is nothing, so is the result, or no for a yes or no.
     For `pick`, `body` is the item's weight.
     """
 
-    type: Type
     operation: QueryOperation
     variable: str
     source: Expr
@@ -129,6 +132,32 @@ class Query:
 
 
 Expr = Literal | Local | Read | Use | Lookup | Keys | Field | Make | Apply | Conditional | Query
+
+EACH = "the item"
+"""Names the variable of an implied loop. No rule can spell it, so it hides none of theirs."""
+YES, NO, NO_VALUE = Literal(TRUTH, True), Literal(TRUTH, False), Literal(NOTHING, None)
+
+
+def apply(operation: Op, *operands: Expr) -> Apply:
+    """For an operation whose result is always of one type."""
+    assert operation.signature.result.core.form != "variable"
+    return Apply(operation.signature.result, operation, operands)
+
+
+@frozen
+class Seen:
+    """A value that a question rests on, and the rule's words for it."""
+
+    words: str
+    value: Expr
+
+
+@frozen
+class Ask:
+    type: Type
+    options: Expr | None
+    question: Expr
+    seen: tuple[Seen, ...]
 
 
 @frozen
@@ -140,13 +169,17 @@ class Let:
 
 @frozen
 class Change:
-    """A change of state. `reset` has no value, and with no key it resets every key."""
+    """A change of state. `reset` has no value, and with no key it resets every key.
+
+    If it `is_metered`, the length of the changed list counts toward the limit on work.
+    """
 
     origin: Origin
     operation: typing.Literal["set", "add", "subtract", "append", "extend", "remove", "reset"]
     state: str
     key: Expr | None
     value: Expr | None
+    is_metered: bool = False
 
 
 @frozen
@@ -183,7 +216,7 @@ class Call:
     """Runs a procedure, sets off an event or, in an example or a sheet, makes an entry."""
 
     origin: Origin
-    sort: typing.Literal["procedure", "event", "input", "refused input"]
+    sort: typing.Literal["procedure", "event", "handler", "input", "refused input"]
     name: str
     arguments: tuple[Expr, ...]
 
@@ -219,6 +252,69 @@ class Answer:
     value: Expr
 
 
-Statement = (
-    Let | Change | If | ForEach | Say | GoTo | Call | Give | Expect | ExpectQuestion | Answer
-)
+# Only lowering and optimisation make the statements below.
+
+
+@frozen
+class Block:
+    """The names that it binds end with it."""
+
+    origin: Origin
+    body: tuple[Statement, ...]
+
+
+@frozen
+class Assign:
+    """Gives a `Let`'s variable a new value."""
+
+    origin: Origin
+    name: str
+    value: Expr
+
+
+@frozen
+class Evaluate:
+    """Discards the value. It stands for a text that nobody reads, but that may ask or fault."""
+
+    origin: Origin
+    value: Expr
+
+
+@frozen
+class Note:
+    """Names one step of a running total, for the trace."""
+
+    origin: Origin
+    label: Expr | None
+    total: Expr
+
+
+@frozen
+class Return:
+    """`origin` is the case that decides. For an `Ask`, the dealer's answer is returned."""
+
+    origin: Origin
+    value: Expr | Ask
+
+
+@frozen
+class Claim:
+    origin: Origin
+    condition: Expr
+    value: Expr
+
+
+@frozen
+class Arbitrate:
+    """Returns the value of the claims that hold, or the dealer's choice if they disagree.
+
+    If none holds, the next statement runs.
+    """
+
+    origin: Origin
+    claims: tuple[Claim, ...]
+
+
+Script = Expect | ExpectQuestion | Answer
+Lowered = Block | Assign | Evaluate | Note | Return | Arbitrate
+Statement = Let | Change | If | ForEach | Say | GoTo | Call | Give | Script | Lowered

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import functools
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
-from rulec.ir.nodes import Apply, Expr, Let, Literal, Origin, Statement
-from rulec.ir.types import TEXT, Type
-from rulec.runtime import plain
-
-GAME_OVER = "the end"
-"""The phase of a finished game. No rule can name a phase so, since `the` is never in a name."""
+from rulec.ir.nodes import NO, YES, Apply, Ask, Expr, Keys, Let, Literal, Origin, Statement
+from rulec.ir.ops import Op
+from rulec.ir.types import TEXT, TRUTH, Type, list_of
+from rulec.runtime import Value, plain
 
 ALIASES = "also called"
 """A kind's column of this name holds other spellings of its values."""
@@ -45,6 +43,15 @@ class Table:
     rows: tuple[Row, ...]
     marks: tuple[str, ...]
 
+    @functools.cached_property
+    def values(self) -> tuple[Value, ...]:
+        """The distinct cells of the first column, in written order."""
+        return tuple(dict.fromkeys(plain_value(row.cells[0]) for row in self.rows))
+
+    def cells(self, column: str) -> list[Expr]:
+        place = len(self.keys) + [each.name for each in self.columns].index(column)
+        return [row.cells[place] for row in self.rows]
+
     def spellings(self) -> Iterator[tuple[str, str]]:
         """Each text that names a row, with that row's key: the keys, then a kind's aliases."""
         keys = [str(plain_value(row.cells[0])) for row in self.rows]
@@ -57,7 +64,7 @@ class Table:
                     yield from ((str(plain_value(each)), key) for each in aliases.operands)
 
     @functools.cached_property
-    def row_of(self) -> dict[object, tuple[Origin, tuple[object, ...], dict[str, object]]]:
+    def row_of(self) -> dict[Value, tuple[Origin, tuple[Value, ...], dict[str, Value]]]:
         """Each row's origin, keys and cells as plain values, by the key that code looks up."""
         found = {}
         for row in self.rows:
@@ -73,7 +80,7 @@ class Table:
         return found
 
 
-def plain_value(cell: Expr) -> object:
+def plain_value(cell: Expr) -> Value:
     """A table's cell as a Python value: a scalar, or a tuple for a list."""
     if isinstance(cell, Apply):
         return tuple(map(plain_value, cell.operands))
@@ -92,6 +99,14 @@ class Record:
 
 
 @frozen
+class Predicate:
+    """The words around `is` in a yes-or-no name. `subject` is "" if an argument stands there."""
+
+    subject: str
+    word: str
+
+
+@frozen
 class State:
     origin: Origin
     id: str
@@ -99,23 +114,7 @@ class State:
     key: Type | None
     type: Type
     start: Expr
-    is_flag: bool
-
-
-@frozen
-class Seen:
-    """A value that a question rests on, and the rule's words for it."""
-
-    words: str
-    value: Expr
-
-
-@frozen
-class Ask:
-    type: Type
-    options: Expr | None
-    question: Expr
-    seen: tuple[Seen, ...]
+    predicate: Predicate | None
 
 
 @frozen
@@ -150,13 +149,17 @@ class Definition:
     name: str
     parameters: tuple[Variable, ...]
     type: Type
-    is_predicate: bool
+    predicate: Predicate | None
     cases: tuple[Case, ...]
     exceptions: tuple[Case, ...] = ()
     settlements: tuple[Case, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     stages: tuple[str, ...] = ()
     start_label: Expr | None = None
+
+    @property
+    def modifiers(self) -> tuple[Case, ...]:
+        return self.exceptions + self.settlements
 
 
 @frozen
@@ -186,6 +189,16 @@ class Parameter:
     options: Expr | None = None
     condition: Expr | None = None
     default: Expr | None = None
+
+    @property
+    def domain(self) -> Expr | None:
+        """The list that it is taken from: its `from`, or else every value of its type."""
+        type = self.type.present
+        if self.options is None and type.form == "kind":
+            return Keys(list_of(type), type.name)
+        if self.options is None and type == TRUTH:
+            return Apply(list_of(type), Op.LIST, (NO, YES))
+        return self.options
 
 
 @frozen
@@ -223,12 +236,16 @@ class Input:
 
 @frozen
 class Strategy:
-    """A player's strategy or a generator of what the dealer sees. The usual one has no name."""
+    """Makes up an input's arguments. The usual one has no name.
+
+    A `draw` picks them at random, and a `default` takes the first options: lowering adds both. An
+    optimised `step` takes the usual advice and also makes the entry.
+    """
 
     origin: Origin
     name: str
     input: str
-    is_generator: bool
+    sort: typing.Literal["strategy", "generator", "draw", "default", "step"]
     body: tuple[Statement, ...]
 
 
@@ -266,9 +283,29 @@ class Widget:
 
 @frozen
 class SheetColumn:
+    """`name` is its field of the record `row`, and `role` what it holds of the sheet's contents.
+
+    `fills` has the record and field, among those that the dealer enters, that its cells go to.
+    """
+
+    name: str
     headers: tuple[str, ...]
     type: Type
     is_required: bool
+    role: str | None = None
+    fills: tuple[tuple[str, str], ...] = ()
+
+
+@frozen
+class SheetSchema:
+    """What `sheet of "NAME"` can hold: each role, with the forms that its column's items may take.
+
+    A sheet with no column for an `expected` role gets a warning.
+    """
+
+    name: str
+    roles: Mapping[str, tuple[str, ...]]
+    expected: tuple[str, ...]
 
 
 @frozen
@@ -360,6 +397,9 @@ class Amendment:
 
 @frozen
 class Ruleset:
+    """`language` is the highest that any of its files declares. Each origin has its own file's."""
+
+    language: int
     name: str
     title: str
     version: str
@@ -405,6 +445,17 @@ class Ruleset:
     def paragraphs(self) -> tuple[Paragraph, ...]:
         sections: tuple[Part | Clause, ...] = (*self.parts, *self.clauses)
         return (*self.preface, *(each for section in sections for each in section.paragraphs))
+
+    def values_of(self, type: Type) -> tuple[Value, ...]:
+        """Every value of a kind or a yes or no, and none for a type with more."""
+        match type.form:
+            case "truth":
+                return False, True
+            case "kind":
+                return self.table[type.name].values
+            case "optional" if values := self.values_of(type.item):
+                return *values, None
+        return ()
 
     @functools.cached_property
     def table(self) -> dict[str, Table]:

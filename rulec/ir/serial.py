@@ -10,9 +10,10 @@ from types import UnionType
 import attrs
 from cattrs.preconf.json import JsonConverter, make_converter
 
+from rulec.diagnostics import Span
 from rulec.ir import nodes, rules, types
 
-FORMAT = 1
+FORMAT = 2
 
 
 def to_json(ruleset: rules.Ruleset) -> str:
@@ -39,7 +40,8 @@ def _converter() -> JsonConverter:
 
     def is_union_of_nodes(annotation: object) -> bool:
         is_union = isinstance(annotation, UnionType)
-        return is_union and any(map(attrs.has, typing.get_args(annotation)))
+        members = typing.get_args(annotation)
+        return is_union and Span not in members and any(map(attrs.has, members))
 
     def unstructure(node: object) -> object:
         return (
@@ -49,6 +51,9 @@ def _converter() -> JsonConverter:
     def structure(data: typing.Any, _: object) -> object:
         return None if data is None else converter.structure(data, classes[data["node"]])
 
+    # A span is written without its file's text, and so is not read back.
+    converter.register_unstructure_hook(Span, lambda span: [span.source.path, span.start, span.end])
+    converter.register_structure_hook(Span, lambda *_: None)
     converter.register_unstructure_hook_func(is_union_of_nodes, unstructure)
     converter.register_structure_hook_func(is_union_of_nodes, structure)
     return converter

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal
 
 from attrs import frozen
 
-Form = Literal["number", "text", "truth", "date", "nothing", "kind", "record", "list", "optional"]
+from rulec.ir.ids import plural
+
+Form = Literal[
+    "number", "text", "truth", "date", "nothing", "kind", "record", "list", "optional", "variable"
+]
+"""A variable stands only in the signature of an operation."""
+
+_VOWEL_SOUND = re.compile(r"(?!uni[^mn]|u[st][aeiou]|eu|one\b)[aeiou]|hour|heir|hon[eo]", re.I)
 
 
 @frozen(cache_hash=True)
@@ -33,6 +41,7 @@ class Type:
         return self.inner.core if self.inner else self
 
     def __str__(self) -> str:
+        """Part of the ids that game files store, and so as frozen as they are."""
         match self.form:
             case "list":
                 return "empty list" if self.item == NOTHING else f"list of {plural(str(self.item))}"
@@ -63,14 +72,4 @@ def optional(present: Type) -> Type:
 
 
 def indefinite(noun: str) -> str:
-    return f"an {noun}" if noun[0].lower() in "aeiou" else f"a {noun}"
-
-
-def plural(noun: str) -> str:
-    if noun.endswith(("or nothing", "or no")) or noun.startswith("list of"):
-        return f"({noun})"
-    if noun.endswith(("s", "x", "ch", "sh")):
-        return noun + "es"
-    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
-        return noun[:-1] + "ies"
-    return "dice" if noun == "die" else noun + "s"
+    return f"an {noun}" if _VOWEL_SOUND.match(noun) else f"a {noun}"

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from attrs import frozen
 
 from rulec import ir
-from rulec.engine.codec import Json
+from rulec.engine.display import cell
 from rulec.engine.run import Run
-from rulec.runtime import show
+from rulec.serialise import Json
+from rulec.tabular import write_csv
 
 ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME = "on the table", "in the summary", "after the game"
 
@@ -24,7 +25,7 @@ class Cell(NamedTuple):
     column: str
 
     def __str__(self) -> str:
-        return cell_text(self.value)
+        return cell(self.value)
 
     def __bool__(self) -> bool:
         return bool(self.value)
@@ -40,6 +41,7 @@ class Panel:
     report: str
     title: str
     form: str
+    places: Sequence[str]
     roles: Mapping[str, str]
     rows: Sequence[Row]
 
@@ -67,14 +69,31 @@ def panels(run: Run, *places: str, public: bool = False) -> list[Panel]:
             ]
             if rows:
                 found.append(
-                    Panel(report.name, report.title, widget.form, dict(widget.roles), rows)
+                    Panel(
+                        report.name,
+                        report.title,
+                        widget.form,
+                        widget.places,
+                        dict(widget.roles),
+                        rows,
+                    )
                 )
     return found
 
 
+def report_csv(run: Run, name: str) -> str:
+    rows = [row.values() for row in run.report(name)]
+    return write_csv([each.name for each in run.ruleset.report[name].columns], map(flat, rows))
+
+
+def flat(cells: Iterable[Json]) -> list[Json]:
+    """A report's row with each list as one cell of a CSV file."""
+    return [cell(each) if isinstance(each, list) else each for each in cells]
+
+
 def pile_labels(run: Run) -> list[str]:
     return [
-        cell_text(row[dict(widget.roles)["label"]])
+        cell(row[dict(widget.roles)["label"]])
         for widget in run.ruleset.widgets
         if widget.form == "piles" and (not widget.phases or run.machine.phase in widget.phases)
         for row in run.report(widget.report)
@@ -101,20 +120,11 @@ def slip_headings(slips: Panel, others: Iterable[Panel]) -> dict[str, Row]:
     return {}
 
 
-def cell_text(value: Json) -> str:
-    """A value in JSON as people read it."""
-    match value:
-        case None:
-            return ""
-        case list():
-            return " / ".join(map(cell_text, value))
-        case dict():
-            return ", ".join(f"{name} {cell_text(each)}" for name, each in value.items())
-    return show(value)
-
-
 def _widgets(ruleset: ir.Ruleset) -> Sequence[ir.Widget]:
+    """Rules that `show` nothing have each report shown as a table."""
     return ruleset.widgets or [
-        ir.Widget(each.origin, each.name, "table", (ON_THE_TABLE, AFTER_THE_GAME), (), ())
+        ir.Widget(
+            each.origin, each.name, "table", (ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME), (), ()
+        )
         for each in ruleset.reports
     ]

@@ -1,4 +1,4 @@
-"""The passes that make a machine fast. Each takes checked rules and gives the same game."""
+"""IR-to-IR passes for simulation. The result plays the same game, without announcing it."""
 
 from rulec import ir
 from rulec.optimise.inlining import inlined
@@ -6,7 +6,8 @@ from rulec.optimise.rewriting import silenced
 from rulec.optimise.steps import with_steps
 from rulec.optimise.tabulating import tabulated
 
-_PASSES = silenced, with_steps, inlined, tabulated
+# Inlining shows more of what an announcement needs, so it is silenced again.
+_PASSES = silenced, with_steps, inlined, silenced, tabulated
 
 
 def optimised(ruleset: ir.Ruleset) -> ir.Ruleset:

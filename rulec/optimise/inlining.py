@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from rulec import ir
-from rulec.codegen.unit import Build, Unit
-from rulec.optimise.rewriting import block, is_safe, size, with_children, with_logic
+from rulec.ir import Op
+from rulec.optimise.rewriting import is_safe, size, with_logic
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ _LARGEST_EXPRESSION = 90
 _LARGEST_PROCEDURE = 400
 _DEEPEST_PROCEDURE = 10
 
-_ARITHMETIC = {"plus": operator.add, "minus": operator.sub, "times": operator.mul}
+_ARITHMETIC = {Op.PLUS: operator.add, Op.MINUS: operator.sub, Op.TIMES: operator.mul}
 
 
 def inlined(ruleset: ir.Ruleset) -> ir.Ruleset:
@@ -31,7 +31,7 @@ def inlined(ruleset: ir.Ruleset) -> ir.Ruleset:
 class _Inliner:
     def __init__(self, ruleset: ir.Ruleset) -> None:
         self._ruleset = ruleset
-        self._unit = Unit(ruleset, Build.FAST)
+        self._footprints = ir.Footprints(ruleset)
         self._callees: dict[int, Any] = {}
         self._fresh = itertools.count(1)
 
@@ -39,10 +39,10 @@ class _Inliner:
         rewritten: T
         if isinstance(node, ir.Definition | ir.Procedure):
             if id(node) not in self._callees:
-                self._callees[id(node)] = with_children(node, self.rewrite)
+                self._callees[id(node)] = ir.map_children(node, self.rewrite)
             rewritten = self._callees[id(node)]
         else:
-            rewritten = self._simplified(with_children(node, self.rewrite))
+            rewritten = self._simplified(ir.map_children(node, self.rewrite))
         return rewritten
 
     def _simplified(self, node: Any) -> Any:
@@ -52,16 +52,16 @@ class _Inliner:
             case ir.Call(sort="procedure"):
                 return self._call(node)
             case ir.Event(handlers=(first, _, *_)) if not any(h.phases for h in node.handlers):
-                body = tuple(block(each.origin, *each.body) for each in node.handlers)
+                body = tuple(ir.Block(each.origin, each.body) for each in node.handlers)
                 return evolve(node, handlers=(evolve(first, body=body),))
             case ir.Apply(
-                operation="plus" | "minus" | "times",
+                operation=Op.PLUS | Op.MINUS | Op.TIMES,
                 operands=(ir.Literal(value=int(left)), ir.Literal(value=int(right))),
             ) if max(abs(left), abs(right)) < 10**9:
                 return ir.Literal(ir.NUMBER, _ARITHMETIC[node.operation](left, right))
-            case ir.Apply(operation="is", operands=(ir.Literal() as one, ir.Literal() as other)):
+            case ir.Apply(operation=Op.IS, operands=(ir.Literal() as one, ir.Literal() as other)):
                 return ir.Literal(ir.TRUTH, one.value == other.value)
-            case ir.Apply(operation="and", operands=(ir.Literal(value=holds) as first, second)):
+            case ir.Apply(operation=Op.AND, operands=(ir.Literal(value=holds) as first, second)):
                 return second if holds else first
             case ir.Conditional(condition=ir.Literal(value=holds)):
                 taken = node.then if holds else node.otherwise
@@ -73,7 +73,7 @@ class _Inliner:
         definition = self.rewrite(original)
         results = [case.result for case in (*definition.exceptions, *definition.cases)]
         logic = definition.exceptions, definition.cases
-        is_kept = self._unit.is_pure(original) and not any(
+        is_kept = self._footprints.of_callee(original).is_pure and not any(
             each.type.form == "record" for each in use.arguments
         )
         if (
@@ -105,7 +105,7 @@ class _Inliner:
             source = self._substituted(node.source, bound)
             body = self._substituted(node.body, inner)
             return evolve(node, variable=variable, source=source, body=body)
-        node = with_children(node, lambda child: self._substituted(child, bound))
+        node = ir.map_children(node, lambda child: self._substituted(child, bound))
         return node if isinstance(node, ir.Use) else self._simplified(node)
 
     def _call(self, call: ir.Call) -> ir.Statement:
@@ -113,7 +113,7 @@ class _Inliner:
         procedure = self.rewrite(original)
         if not _is_small(procedure.body):
             # What it calls may have made it large, and those calls may be the rare ones.
-            procedure = with_children(original, self._keeping_calls)
+            procedure = ir.map_children(original, self._keeping_calls)
             if not _is_small(procedure.body):
                 return call
         # Every argument is worked out before any parameter can hide a name that it uses.
@@ -123,18 +123,18 @@ class _Inliner:
         if held is not names:
             values = [ir.Local(let.value.type, let.name) for let in lets]
             lets += [ir.Let(call.origin, *pair) for pair in zip(names, values, strict=True)]
-        return block(call.origin, *lets, *procedure.body)
+        return ir.Block(call.origin, (*lets, *procedure.body))
 
-    def _keeping_calls(self, node: Any) -> Any:
-        node = with_children(node, self._keeping_calls)
+    def _keeping_calls(self, node: object) -> object:
+        node = ir.map_children(node, self._keeping_calls)
         return node if isinstance(node, ir.Call) else self._simplified(node)
 
 
 def _is_small(body: Sequence[ir.Statement]) -> bool:
-    has_loop = any(isinstance(each, ir.ForEach) for each in ir.walk(body))
+    has_loop = any(ir.find(body, ir.ForEach))
     return not has_loop and size(body) <= _LARGEST_PROCEDURE and _depth(body) <= _DEEPEST_PROCEDURE
 
 
 def _depth(statements: Sequence[ir.Statement]) -> int:
-    branches = (each for each in statements if isinstance(each, ir.If))
-    return max((1 + _depth(each.then + each.otherwise) for each in branches), default=0)
+    depths = [1 + _depth(x.then + x.otherwise) for x in statements if isinstance(x, ir.If)]
+    return max([0, *depths, *(_depth(x.body) for x in statements if isinstance(x, ir.Block))])

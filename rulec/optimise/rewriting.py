@@ -1,69 +1,55 @@
-"""What the passes share: ways to rebuild, measure and judge a piece of logic."""
+"""What the passes share."""
 
 from __future__ import annotations
 
-import functools
-import operator
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-import attrs
 from attrs import evolve
 
 from rulec import ir
 
-YES = ir.Literal(ir.TRUTH, True)
-
-Rewrite = Callable[[Any], Any]
+MOST_CELLS = 16_384
+"""In one table that a fast machine fills when it is loaded."""
 
 _PLAYED = "definitions", "procedures", "events", "inputs", "strategies", "statistics", "reports"
-_SAFE_OPERATIONS = "plus", "minus", "is", "not"
 
 
-def with_logic(ruleset: ir.Ruleset, change: Rewrite) -> ir.Ruleset:
-    """Changes each part of the rules that a simulation runs."""
-    return evolve(ruleset, **{part: change(getattr(ruleset, part)) for part in _PLAYED})
-
-
-def with_children(node: Any, change: Rewrite) -> Any:
-    if type(node) is tuple:
-        return tuple(map(change, node))
-    cls: type = node.__class__
-    if not (names := _fields(cls)):
-        return node
-    before = [getattr(node, name) for name in names]
-    after = [change(each) if _has_parts(each) else each for each in before]
-    return node if all(map(operator.is_, before, after)) else cls(*after)
-
-
-def bottom_up(change: Rewrite) -> Rewrite:
-    def rewrite(node: Any) -> Any:
-        return change(with_children(node, rewrite))
-
-    return rewrite
-
-
-def block(origin: ir.Origin, *statements: ir.Statement) -> ir.Statement:
-    """One statement, whose names end with it. Python drops the test."""
-    return ir.If(origin, YES, statements)
+def with_logic(ruleset: ir.Ruleset, rewrite: ir.Rewrite) -> ir.Ruleset:
+    """Rewrites each part of the rules that a simulation runs."""
+    return evolve(ruleset, **{part: rewrite(getattr(ruleset, part)) for part in _PLAYED})
 
 
 def silenced(ruleset: ir.Ruleset) -> ir.Ruleset:
-    """Nobody listens to a simulation, and rules without their announcements are small."""
+    """Nobody reads a simulation's texts, so each is kept only as far as it can stop the game."""
+    footprints = ir.Footprints(ruleset)
 
-    def silence(node: Any) -> Any:
-        if type(node) is not tuple:
-            return node
-        return tuple(x for x in node if not (isinstance(x, ir.Say) and x.verb == "announce"))
+    def discarded(origin: ir.Origin, text: ir.Expr | None) -> tuple[ir.Statement, ...]:
+        return tuple(
+            ir.If(
+                origin,
+                part.condition,
+                discarded(origin, part.then),
+                discarded(origin, part.otherwise),
+            )
+            if isinstance(part, ir.Conditional)
+            else ir.Evaluate(origin, part)
+            for part in footprints.observable(text)
+        )
 
-    return with_logic(ruleset, bottom_up(silence))
+    def silence(node: object) -> object:
+        match node:
+            case ir.Say(verb="announce", text=text) | ir.Evaluate(value=text):
+                return ir.Block(node.origin, discarded(node.origin, text))
+        return node
+
+    return with_logic(ruleset, ir.bottom_up(silence))
 
 
 def is_safe(values: Sequence[object]) -> bool:
-    """Whether they are cheap and cannot fail, and so may be worked out twice or never."""
+    """Whether they are cheap and cannot fail, and so may be evaluated twice or never."""
     nodes = list(ir.walk(tuple(values)))
     return len(nodes) <= 8 and all(
-        each.operation in _SAFE_OPERATIONS
+        each.operation in (ir.Op.IS, ir.Op.NOT)
         if isinstance(each, ir.Apply)
         else isinstance(each, ir.Literal | ir.Local | ir.Read | ir.Field | ir.Lookup)
         for each in nodes
@@ -77,14 +63,3 @@ def may_be_reordered(footprint: ir.Footprint) -> bool:
 
 def size(logic: object) -> int:
     return sum(1 for _ in ir.walk(logic))
-
-
-def _has_parts(value: object) -> bool:
-    cls: type = value.__class__
-    return cls is tuple or bool(_fields(cls))
-
-
-@functools.cache
-def _fields(cls: type) -> tuple[str, ...]:
-    is_node = attrs.has(cls) and cls not in (ir.Type, ir.Origin)
-    return tuple(field.name for field in attrs.fields(cls)) if is_node else ()

@@ -2,51 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
-
 from attrs import evolve
 
 from rulec import ir
-from rulec.codegen.unit import options_of
-from rulec.optimise.rewriting import block, bottom_up
-
-STEP = "\nstep"
-"""Names a strategy that makes its entry itself. No name in a rule file holds a line break."""
+from rulec.ir import ids
+from rulec.lowering.events import advice_for
 
 
 def with_steps(ruleset: ir.Ruleset) -> ir.Ruleset:
     procedures, steps = [], []
+    footprints = ir.Footprints(ruleset)
     for input in ruleset.inputs:
-        if len(input.phases) == 1 and not input.guard and (advice := _usual(ruleset, input)):
+        usual = next((each for each in advice_for(ruleset, input) if not each.name), None)
+        # Advice has a limit on work of its own, which a step would share with the entry.
+        is_metered = "meter" in footprints.of(usual).effects
+        if usual and not is_metered and len(input.phases) == 1 and not input.guard:
             procedures.append(entry := _entry(input))
-            steps.append(ir.Strategy(entry.origin, STEP, input.name, False, _making(entry, advice)))
+            steps.append(_step(usual, entry))
     return evolve(
         ruleset,
         procedures=(*ruleset.procedures, *procedures),
         strategies=(*ruleset.strategies, *steps),
     )
-
-
-def _usual(ruleset: ir.Ruleset, input: ir.Input) -> Sequence[ir.Statement]:
-    for strategy in ruleset.strategies:
-        if strategy.input == input.name and not strategy.name:
-            return strategy.body
-    return _drawing(input.event) if input.manner == "chance" else ()
-
-
-def _drawing(event: ir.Event) -> Sequence[ir.Statement]:
-    lets = []
-    for parameter in event.parameters:
-        options = options_of(parameter)
-        assert options
-        value: ir.Expr = ir.Apply(parameter.type.present, "pick", (options,))
-        if parameter.condition:
-            nothing = ir.Literal(ir.NOTHING, None)
-            value = ir.Conditional(parameter.type, parameter.condition, value, nothing)
-        lets.append(ir.Let(event.origin, parameter.name, value))
-    drawn = tuple(ir.Local(each.type, each.name) for each in event.parameters)
-    return (*lets, ir.Give(event.origin, "choice", drawn))
 
 
 def _entry(input: ir.Input) -> ir.Procedure:
@@ -57,17 +34,17 @@ def _entry(input: ir.Input) -> ir.Procedure:
     ]
     return ir.Procedure(
         event.origin,
-        f"entry\n{event.name}",
+        ids.synthetic(f"entry {event.name}"),
         tuple(ir.Variable(each.name, each.type) for each in event.parameters),
-        tuple(block(each.origin, *each.body) for each in handlers),
+        tuple(ir.Block(each.origin, each.body) for each in handlers),
     )
 
 
-def _making(entry: ir.Procedure, advice: Sequence[ir.Statement]) -> tuple[ir.Statement, ...]:
-    def make(node: Any) -> Any:
+def _step(advice: ir.Strategy, entry: ir.Procedure) -> ir.Strategy:
+    def make(node: object) -> object:
         if not isinstance(node, ir.Give):
             return node
         call = ir.Call(node.origin, "procedure", entry.id, node.values)
-        return block(node.origin, call, evolve(node, values=()))
+        return ir.Block(node.origin, (call, evolve(node, values=())))
 
-    return tuple(map(bottom_up(make), advice))
+    return evolve(advice, sort="step", body=ir.bottom_up(make)(advice.body))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from attrs import evolve
 
 from rulec import ir
+from rulec.ir import Op
 
 Fits = Callable[[Sequence[ir.Expr]], bool]
 
@@ -43,7 +44,9 @@ def _merged(run: Sequence[ir.Adjustment], fits: Fits) -> Iterator[ir.Adjustment]
     for test, group in (*((None, table) for table in tables), *by_test.items()):
         for start in range(0, len(group), _LONGEST_SUM):
             terms = map(_term, group[start : start + _LONGEST_SUM])
-            total = functools.reduce(lambda *sides: ir.Apply(ir.NUMBER, "plus", sides), terms)
+            total = functools.reduce(
+                lambda *sides: ir.Apply(ir.NUMBER, Op.UNCHECKED_PLUS, sides), terms
+            )
             yield evolve(group[start], operation="add", amount=total, condition=test)
 
 
@@ -51,7 +54,7 @@ def _term(adjustment: ir.Adjustment) -> ir.Expr:
     amount = adjustment.amount
     assert amount
     if adjustment.operation == "subtract":
-        amount = ir.Apply(ir.NUMBER, "minus", (_ZERO, amount))
+        amount = ir.Apply(ir.NUMBER, Op.UNCHECKED_MINUS, (_ZERO, amount))
     if adjustment.condition:
         return ir.Conditional(ir.NUMBER, adjustment.condition, amount, _ZERO)
     return amount
@@ -60,7 +63,7 @@ def _term(adjustment: ir.Adjustment) -> ir.Expr:
 def _first_test(condition: ir.Expr | None) -> tuple[ir.Expr | None, ir.Expr | None]:
     """The first of the tests that `and` joins, and the others."""
     match condition:
-        case ir.Apply(operation="and", operands=(left, right)):
+        case ir.Apply(operation=Op.AND, operands=(left, right)):
             first, between = _first_test(left)
             return first, evolve(condition, operands=(between, right)) if between else right
     return condition, None

@@ -8,17 +8,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import cast
 
 from attrs import evolve
 
 from rulec import ir
-from rulec.codegen.unit import MOST_CELLS, Build, Unit
-from rulec.optimise.rewriting import may_be_reordered, with_children, with_logic
+from rulec.ir import Op, ids
+from rulec.optimise.rewriting import MOST_CELLS, may_be_reordered, with_logic
 from rulec.optimise.sums import regrouped
 
 _CELLS_IN_ALL = 4 * MOST_CELLS
-_IMPURE_OPERATIONS = "phase", "pick", "odds", "holiday"
+
+_OPERATORS = Op.IS, Op.UNCHECKED_PLUS, Op.UNCHECKED_MINUS, Op.LT, Op.GT, Op.LE, Op.GE
 
 Subjects = tuple[ir.Expr, ...]
 
@@ -31,24 +32,26 @@ def tabulated(ruleset: ir.Ruleset) -> ir.Ruleset:
 
 class _Tabulator:
     def __init__(self, ruleset: ir.Ruleset) -> None:
-        self._unit = Unit(ruleset, Build.FAST)
+        self._ruleset = ruleset
+        self._footprints = ir.Footprints(ruleset)
         self._cells_left = _CELLS_IN_ALL
         self._origin: ir.Origin | None = None
         self.tables: dict[ir.Expr, ir.Definition] = {}
 
-    def rewrite(self, node: Any) -> Any:
+    def rewrite(self, node: object) -> object:
         self._origin = getattr(node, "origin", self._origin)
         match node:
-            case ir.Definition() if self._unit.is_pure(node):
+            case ir.Definition() if self._footprints.of_callee(node).is_pure:
                 return node
             case ir.Definition(adjustments=adjustments):
-                if may_be_reordered(self._unit.footprints.of(adjustments)):
+                has_stops = any(self._footprints.observable(each.label) for each in adjustments)
+                if may_be_reordered(self._footprints.of(adjustments)) and not has_stops:
                     node = evolve(node, adjustments=regrouped(adjustments, self._fits))
             case ir.Apply() | ir.Conditional() | ir.Use():
                 subjects = self._subjects([node])
                 if subjects and _cost(node) > 1 + sum(_cost(each) + 2 for each in subjects):
-                    return self._table(node, subjects) or with_children(node, self.rewrite)
-        return with_children(node, self.rewrite)
+                    return self._table(node, subjects) or ir.map_children(node, self.rewrite)
+        return ir.map_children(node, self.rewrite)
 
     def _fits(self, values: Iterable[ir.Expr]) -> bool:
         """Whether one table could hold them all."""
@@ -61,7 +64,7 @@ class _Tabulator:
         for value in values:
             parts: Subjects
             match value:
-                case ir.Local() | ir.Read() if _is_variable(value) and self._unit.domain(
+                case ir.Local() | ir.Read() if _is_variable(value) and self._ruleset.values_of(
                     value.type
                 ):
                     found.append(value)
@@ -72,9 +75,9 @@ class _Tabulator:
                     parts = value.keys
                 case ir.Conditional():
                     parts = value.condition, value.then, value.otherwise
-                case ir.Apply() if value.operation not in _IMPURE_OPERATIONS:
+                case ir.Apply() if not value.operation.signature.effect:
                     parts = value.operands
-                case ir.Use() if self._unit.is_pure(evolve(value, arguments=())):
+                case ir.Use() if self._footprints.of(evolve(value, arguments=())).is_pure:
                     parts = value.arguments
                 case _:
                     return None
@@ -84,27 +87,28 @@ class _Tabulator:
         return tuple(dict.fromkeys(found))
 
     def _cells(self, subjects: Subjects) -> int:
-        return math.prod(len(self._unit.domain(each.type)) for each in subjects)
+        return math.prod(len(self._ruleset.values_of(each.type)) for each in subjects)
 
     def _table(self, value: ir.Expr, subjects: Subjects) -> ir.Expr | None:
         parameters = {each: ir.Local(each.type, f"key {n}") for n, each in enumerate(subjects, 1)}
 
-        def abstracted(node: Any) -> Any:
-            is_subject = isinstance(node, ir.Local | ir.Read)
-            return parameters[node] if is_subject else with_children(node, abstracted)
+        def abstracted(node: object) -> object:
+            if isinstance(node, ir.Local | ir.Read):
+                return parameters[node]
+            return ir.map_children(node, abstracted)
 
-        body = abstracted(value)
+        body = cast(ir.Expr, abstracted(value))
         if body not in self.tables:
             cells = self._cells(subjects)
             if cells > min(MOST_CELLS, self._cells_left):
                 return None
             self._cells_left -= cells
             assert self._origin
-            name = f"table\n{len(self.tables) + 1}"
+            name = ids.synthetic(f"table {len(self.tables) + 1}")
             variables = tuple(ir.Variable(each.name, each.type) for each in parameters.values())
             cases = (ir.Case(self._origin, None, body),)
             self.tables[body] = ir.Definition(
-                self._origin, name, name, variables, value.type, False, cases
+                self._origin, name, name, variables, value.type, None, cases
             )
         return ir.Use(value.type, self.tables[body].id, subjects)
 
@@ -127,13 +131,13 @@ def _cost(value: ir.Expr | None) -> float:
             return 1 + sum(_cost(each) + 2 for each in keys)
         case ir.Conditional():
             return _cost(value.condition) + 1 + (_cost(value.then) + _cost(value.otherwise)) / 2
-        case ir.Apply(operation="and" | "or", operands=(left, right)):
+        case ir.Apply(operation=Op.AND | Op.OR, operands=(left, right)):
             return _cost(left) + 1 + _cost(right) / 2
-        case ir.Apply(operation="not" | "name", operands=(operand,)):
+        case ir.Apply(operation=Op.NOT | Op.NAME, operands=(operand,)):
             return _cost(operand)
-        case ir.Apply(operation="list") if all(isinstance(x, ir.Literal) for x in value.operands):
+        case ir.Apply(operation=Op.LIST) if all(isinstance(x, ir.Literal) for x in value.operands):
             return 1
         case ir.Apply():
-            is_operator = value.operation in ("is", "plus", "minus", "<", ">", "<=", ">=")
+            is_operator = value.operation in _OPERATORS
             return (1 if is_operator else 5) + sum(map(_cost, value.operands))
     return 1

@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 
+from rulec.runtime.desks import Desk
+from rulec.runtime.legacy import paced, paced_calls
 from rulec.runtime.machine import (
     GAME_OVER,
-    Desk,
+    Advice,
     Input,
     Machine,
     Maker,
@@ -12,16 +14,18 @@ from rulec.runtime.machine import (
     Property,
     Report,
     Rows,
-    traced,
+    disagreement,
 )
 from rulec.runtime.memo import Memo, filled
-from rulec.runtime.pacing import paced, paced_calls
 from rulec.runtime.stops import Fault, NeedsRuling, Question, Refusal
 from rulec.runtime.values import (
     LARGEST_NUMBER,
     LONGEST,
     Random,
+    Value,
+    Values,
     bounded,
+    date,
     days_after,
     distinct,
     divisor,
@@ -48,54 +52,3 @@ from rulec.runtime.values import (
     with_best,
     without,
 )
-
-__all__ = [
-    "GAME_OVER",
-    "LARGEST_NUMBER",
-    "LONGEST",
-    "Desk",
-    "Fault",
-    "Input",
-    "Machine",
-    "Maker",
-    "Memo",
-    "NeedsRuling",
-    "Parameter",
-    "Property",
-    "Question",
-    "Random",
-    "Refusal",
-    "Report",
-    "Rows",
-    "bisect_right",
-    "bounded",
-    "days_after",
-    "distinct",
-    "divisor",
-    "ending",
-    "filled",
-    "first",
-    "first_with_most",
-    "item",
-    "last",
-    "maybe",
-    "need",
-    "or_else",
-    "paced",
-    "paced_calls",
-    "pick",
-    "pick_by",
-    "pick_weighted",
-    "place_of",
-    "plain",
-    "removed",
-    "running_weights",
-    "short",
-    "show",
-    "through",
-    "toward_zero",
-    "traced",
-    "weekday",
-    "with_best",
-    "without",
-]

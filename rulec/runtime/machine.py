@@ -2,54 +2,30 @@
 
 from __future__ import annotations
 
-import datetime
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
-from rulec.runtime.stops import Fault, NeedsRuling, Question
-from rulec.runtime.values import show
+from rulec.runtime.desks import Desk
+from rulec.runtime.stops import Fault, Question
+from rulec.runtime.values import Value, Values, show
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Value)
+S = TypeVar("S", bound=Sized | None)
 
-GAME_OVER = "the end"
+GAME_OVER, PHASE = "the end", "the phase"
+MOST_WORK = 200_000_000
+"""Steps in the metered loops of one entry or report."""
 
-Rows = Callable[[Any], Iterator[tuple[Any, ...]]]
-Maker = Callable[..., Any]
-
-
-class Desk:
-    """A machine's only window on the world. This one has no dealer and no calendar."""
-
-    narrating = False
-
-    def ask(self, question: Question) -> Any:
-        raise NeedsRuling(question)
-
-    def announce(self, clause: str, text: str) -> None:
-        """Called only while `narrating`."""
-
-    def holiday(self, day: datetime.date, country: str) -> str | None:
-        raise Fault("This game has no calendar.")
-
-
-def traced(definition: str) -> Callable[[Callable[..., T]], Callable[..., T]]:
-    """Sends each use of a definition through the desk, which records it and may override it."""
-
-    def decorate(method: Callable[..., T]) -> Callable[..., T]:
-        def evaluate(machine: Any, *subject: object) -> T:
-            value: T = machine.desk.evaluate(definition, method, machine, subject)
-            return value
-
-        return evaluate
-
-    return decorate
+Rows = Callable[..., Iterator[Values]]
+Maker = Callable[..., Values]
+Advice = Callable[..., Values | None]
 
 
 class Parameter(NamedTuple):
     """`options` and `condition` take the machine and the arguments before this one."""
 
     name: str
-    options: Callable[..., Sequence[Any]] | None = None
+    options: Callable[..., Values] | None = None
     condition: Callable[..., bool] | None = None
 
 
@@ -63,11 +39,11 @@ class Input(NamedTuple):
 
     apply: Callable[..., None]
     phases: tuple[str, ...]
-    guard: Callable[[Any], bool] | None = None
+    guard: Callable[..., bool] | None = None
     parameters: tuple[Parameter, ...] = ()
-    chooser: Callable[[Any], object] | None = None
-    advice: Mapping[str, Callable[..., tuple[Any, ...] | None]] = {}
-    step: Callable[..., tuple[()] | None] | None = None
+    chooser: Callable[..., str] | None = None
+    advice: Mapping[str, Advice] = {}
+    step: Advice | None = None
 
 
 class Report(NamedTuple):
@@ -78,14 +54,14 @@ class Report(NamedTuple):
 class Property(NamedTuple):
     """`holds` takes the machine and whatever `remember` gave before the entry."""
 
-    remember: Callable[[Any], tuple[Any, ...]]
+    remember: Callable[..., Values]
     holds: Callable[..., bool]
 
 
 class Machine:
     """A game's state. Every value in it is immutable, but for the dict of each keyed state."""
 
-    __slots__ = ("desk", "phase")
+    __slots__ = ("desk", "phase", "work_done")
 
     INPUTS: ClassVar[Mapping[str, Input]]
     REPORTS: ClassVar[Mapping[str, Report]]
@@ -95,17 +71,19 @@ class Machine:
     """The attribute of each state, by its id."""
 
     # Only a tracing machine has these.
-    DEFINITIONS: ClassVar[Mapping[str, Callable[..., Any]]]
+    DEFINITIONS: ClassVar[Mapping[str, Callable[..., Value]]]
     SHEET: ClassVar[Callable[..., None]]
 
     # Only a checking machine has these.
-    EXAMPLES: ClassVar[Mapping[str, Callable[[Any], None]]]
+    EXAMPLES: ClassVar[Mapping[str, Callable[..., None]]]
     PROPERTIES: ClassVar[Mapping[str, Property]]
-    PROSE: ClassVar[Callable[[Any], Sequence[str]]]
+    PROSE: ClassVar[Callable[..., Sequence[str]]]
 
     def __init__(self, desk: Desk, phase: str = GAME_OVER) -> None:
         self.desk = desk
         self.phase = phase
+        self.work_done = 0
+        """A driver sets it back to 0 for each entry."""
 
     def accepts(self, name: str) -> bool:
         input = self.INPUTS[name]
@@ -117,30 +95,58 @@ class Machine:
         values = {id: getattr(self, name) for id, name in self.STATE.items()}
         return {id: dict(each) if type(each) is dict else each for id, each in values.items()}
 
+    def read_state(self, id: str, key: Values = (), default: Value = None) -> Value:
+        """`id` may be `PHASE`. `key` is empty, or holds the one key."""
+        whole = self.phase if id == PHASE else getattr(self, self.STATE[id])
+        return cast(Value, whole.get(key[0], default) if key and type(whole) is dict else whole)
+
+    def write_state(self, id: str, key: Values, value: Value) -> None:
+        name = "phase" if id == PHASE else self.STATE[id]
+        if key:
+            getattr(self, name)[key[0]] = value
+        else:
+            setattr(self, name, value)
+
+    def metered(self, items: S, steps_each: int) -> S:
+        self.work_done += 0 if items is None else len(items) * steps_each
+        if self.work_done > MOST_WORK:
+            raise Fault(f"The rules' loops take over {MOST_WORK:,} steps here, which is the limit.")
+        return items
+
     def copy(self, desk: Desk) -> Self:
         twin = object.__new__(type(self))
-        twin.desk, twin.phase = desk, self.phase
+        Machine.__init__(twin, desk, self.phase)
         for id, value in self.state().items():
             setattr(twin, self.STATE[id], value)
         return twin
 
-    def ruling(self, question: Question) -> Any:
+    def ruling(self, question: Question) -> Value:
         if question.options == ():
             raise Fault(f"The dealer has nothing to choose from: {question.text}")
         return self.desk.ask(question)
 
     def agreed(
-        self, definition: str, subject: tuple[object, ...], claims: Sequence[tuple[str, T]]
+        self,
+        definition: str,
+        subject: Values,
+        claims: Sequence[tuple[str, T]],
+        clauses: Mapping[str, str] = {},
     ) -> T:
-        """The value of the exceptions that apply, each cited; the dealer's if they disagree."""
-        if len(claims) == 1:
-            return claims[0][1]
+        """The value of the exceptions that apply, each cited; the dealer's if they disagree.
+
+        `clauses` has the clause of each citation that also names an amendment.
+        """
         values = tuple(dict.fromkeys(value for _, value in claims))
         if len(values) == 1:
             return values[0]
-        cited = tuple(citation for citation, _ in claims)
-        each = "; ".join(f"{citation} says {show(value)}" for citation, value in claims)
-        text = f"Exceptions disagree about `{definition}`: {each}. Which holds?"
-        clause = cited[0].split(",")[0]
-        answer: T = self.desk.ask(Question(definition, subject, clause, text, values, (), cited))
-        return answer
+        text = f"{disagreement(definition, claims)} Which holds?"
+        clause = clauses.get(claims[0][0], claims[0][0])
+        clash = tuple(claims)
+        return cast(
+            T, self.desk.ask(Question(definition, subject, clause, text, values, (), clash))
+        )
+
+
+def disagreement(definition: str, claims: Sequence[tuple[str, Value]]) -> str:
+    each = "; ".join(f"{citation} says {show(value)}" for citation, value in claims)
+    return f"Exceptions disagree about `{definition}`: {each}."

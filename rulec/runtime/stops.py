@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from rulec.runtime.values import Value, Values
 
 
 class Fault(Exception):
@@ -25,16 +28,16 @@ class Question(NamedTuple):
     """A gap in the rules. With no `options`, any value of the definition's type answers it.
 
     `seen` pairs the rule's words with each value that the question rests on. Exceptions that
-    disagree make a question too, and `clash` then cites them.
+    disagree make a question too, and `clash` then pairs each one's citation with its value.
     """
 
     definition: str
-    subject: tuple[object, ...]
+    subject: Values
     clause: str
     text: str
-    options: tuple[object, ...] | None
-    seen: tuple[tuple[str, object], ...] = ()
-    clash: tuple[str, ...] = ()
+    options: Values | None
+    seen: tuple[tuple[str, Value], ...] = ()
+    clash: tuple[tuple[str, Value], ...] = ()
 
 
 class NeedsRuling(Exception):

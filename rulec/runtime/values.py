@@ -8,13 +8,17 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence, Sized
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from rulec.runtime.stops import Fault
 
 T = TypeVar("T")
 U = TypeVar("U")
 S = TypeVar("S", bound=Sized)
+R = TypeVar("R", int, str, datetime.date)
+Value = bool | int | str | datetime.date | None | tuple["Value", ...]
+"""A list is a tuple. A record is a named tuple, ending in `entry_id` if the dealer enters it."""
+Values = tuple[Value, ...]
 Random = Callable[[], float]
 
 LARGEST_NUMBER = 10**18
@@ -72,7 +76,7 @@ def removed(items: tuple[T, ...], unwanted: object) -> tuple[T, ...]:
 
 
 def with_best(
-    best: Callable[[list[Any]], Any], items: Sequence[T], measure: Callable[[T], object]
+    best: Callable[..., object], items: Sequence[T], measure: Callable[[T], object]
 ) -> tuple[T, ...]:
     """All the items that tie for the `max` or `min` measure."""
     measures = [measure(each) for each in items]
@@ -80,9 +84,10 @@ def with_best(
     return tuple([each for each, value in zip(items, measures, strict=True) if value == top])
 
 
-def first_with_most(items: Sequence[T], measure: Callable[[T], Any]) -> T | None:
+def first_with_most(items: Sequence[T], measure: Callable[[T], R]) -> T | None:
     """For a few items this is quicker than `max`, which calls Python from C."""
-    best, most = None, None
+    best: T | None = None
+    most: R | None = None
     for each in items:
         value = measure(each)
         if most is None or value > most:
@@ -119,6 +124,10 @@ def toward_zero(dividend: int, by: int) -> int:
     return quotient if (dividend < 0) == (by < 0) else -quotient
 
 
+def date(text: str) -> datetime.date:
+    return datetime.date.fromisoformat(text)
+
+
 def days_after(day: datetime.date, days: int) -> datetime.date:
     try:
         return day + datetime.timedelta(days)
@@ -138,7 +147,7 @@ def plain(text: str) -> str:
 
 
 def show(value: object, conjunction: str = "and") -> str:
-    """A value as a sentence would give it."""
+    """A value inside a rule's text. State can hold the result, so this wording never changes."""
     match value:
         case str():
             return value

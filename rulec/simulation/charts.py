@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib import resources
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jinja2
 
+from rulec.diagnostics import counted
 from rulec.simulation import formatting
-from rulec.simulation.formatting import Figure
+from rulec.simulation.results import Distribution, Figure, Share, Simulation
 from rulec.simulation.seeded_games import Series
 
 _MOST_COLUMNS = 40
@@ -33,29 +34,28 @@ class Column(NamedTuple):
     has_median: bool
 
 
-def page_of(series: Series, result: Mapping[str, Any]) -> str:
-    statistics = [each for each in result["statistics"] if each["rows"]]
-    whole = [(s["name"], s["rows"][0]) for s in statistics if not formatting.is_grouped(s)]
+def page_of(series: Series, result: Simulation) -> str:
     grouped = [
-        (s["name"], _bars([(row["group"] or "", row) for row in sorted(s["rows"], key=_rank)]))
-        for s in filter(formatting.is_grouped, statistics)
+        (each.name, _bars([(row.group or "", row) for row in sorted(each.rows, key=_rank)]))
+        for each in result.statistics
+        if each.is_grouped
     ]
     gaps = [
-        (f"{gap['clause']} the {gap['definition']}", {"share": share, "interval": None})
-        for gap in result["gaps"]
-        for share in [gap["games"] / result["games"]]
+        (f"{gap.clause} the {gap.definition}", Share(None, 0, 0, gap.games / result.games, None))
+        for gap in result.gaps
     ]
     template = resources.files(__package__).joinpath("charts.html").read_text("utf-8")
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return environment.from_string(template).render(
-        title=series.rules.title,
+        title=series.rules.ruleset.title,
         result=result,
         conditions=_conditions(series),
         grouped=grouped,
-        shares=_bars([(name, row) for name, row in whole if "share" in row]),
-        numbers=[(name, row, _columns(row)) for name, row in whole if "mean" in row],
+        shares=_bars(result.ungrouped(Share)),
+        numbers=[(name, row, _columns(row)) for name, row in result.ungrouped(Distribution)],
         gaps=_bars(gaps),
         figures=formatting,
+        counted=counted,
     )
 
 
@@ -77,7 +77,7 @@ def _rank(row: Figure) -> float:
 
 
 def _bars(rows: Sequence[tuple[str, Figure]]) -> list[Bar]:
-    ends = [end for _, row in rows for end in (formatting.middle(row), *(row["interval"] or ()))]
+    ends = [end for _, row in rows for end in (formatting.middle(row), *(row.interval or ()))]
     low, high = min([0, *ends]), max([0, *ends])
 
     def across(values: Sequence[float]) -> list[float]:
@@ -88,26 +88,26 @@ def _bars(rows: Sequence[tuple[str, Figure]]) -> list[Bar]:
             label,
             formatting.with_margin(row),
             across((0, formatting.middle(row))),
-            across(row["interval"] or ()),
+            across(row.interval or ()),
         )
         for label, row in rows
     ]
 
 
-def _columns(row: Figure) -> list[Column]:
-    width = _round_step((row["most"] - row["least"] + 1) / _MOST_COLUMNS)
+def _columns(row: Distribution) -> list[Column]:
+    width = _round_step((row.most - row.least + 1) / _MOST_COLUMNS)
     counts: Counter[int] = Counter()
-    for value, times in row["histogram"]:
+    for value, times in row.histogram:
         counts[value // width] += times
     places, tallest = range(min(counts), max(counts) + 1), max(counts.values())
     labelled = _round_step(len(places) / 8)
     return [
         Column(
             f"{place * width:,}" if place % labelled == 0 else "",
-            f"{place * width:,}{f' to {(place + 1) * width - 1:,}' * (width > 1)}: "
-            f"{formatting.amount(counts[place] / row['count'], True)}",
+            f"{place * width:,}{f' to {(place + 1) * width - 1:,}' if width > 1 else ''}: "
+            f"{formatting.amount(counts[place] / row.count, True)}",
             round(100 * counts[place] / tallest, 2),
-            place == row["median"] // width,
+            place == row.median // width,
         )
         for place in places
     ]

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
 
 from attrs import evolve, frozen
 
 from rulec import ir, runtime
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, problem
-from rulec.engine.autoplay import Advice, Autoplayer, Move
-from rulec.engine.codec import Codec, Json
-from rulec.entries.sheets import facts_of, sheet_of
+from rulec.engine.autoplay import Autoplayer, Move
+from rulec.engine.codec import Codec
+from rulec.entries.completion import Sources
+from rulec.entries.sheets import SheetReader, completer_of, key_of, sheet_of
+from rulec.runtime import Advice, Value, Values
+from rulec.serialise import Json
 
 Sort = tuple[bool, ...]
 
@@ -29,27 +30,23 @@ class Deck:
     notices: Sequence[Diagnostic]
 
 
-def read_deck(rules: Rules, checklist: Path | None, players: Path | None) -> Deck:
+def read_deck(rules: CompiledRules, sources: Sources) -> Deck:
     """The ruleset's own `sheet` rule makes a card of each line of the checklist."""
-    from rulec.cards import Catalogue
-
-    sheet = sheet_of(rules)
-    if not sheet.contents:
-        raise problem(f"The sheets of {rules.name} do not hold trading cards.")
-    table = Catalogue.load(players, checklist).deck()
-    # What a checklist cannot know, such as a card's pack, does not go into the card.
+    sheet, table = sheet_of(rules), completer_of(rules, sources).deck()
+    # The rule needs cells that no checklist has. They do not go into the card, so any will do.
     filler = {
-        column.headers[0]: str(ir.plain_value(kind.rows[0].cells[0])) if kind else "1"
+        key_of(column): str(next(iter(rules.ruleset.values_of(column.type)), 1))
         for column in sheet.columns
-        for kind in [rules._ir.table.get(column.type.name)]
-        if column.headers[0] not in table.columns and (column.is_required or kind)
+        if key_of(column) not in table.columns and column.is_required
     }
     rows = tuple(evolve(row, cells={**filler, **row.cells}) for row in table.rows)
-    facts, _ = facts_of(rules, evolve(table, columns=(*table.columns, *filler), rows=rows))
+    facts, _ = SheetReader(rules).facts_of(
+        evolve(table, columns=(*table.columns, *filler), rows=rows)
+    )
     cards = [
         (parameter.type, fact.arguments[parameter.name])
         for fact in facts
-        for parameter in rules._ir.input[fact.input].event.parameters
+        for parameter in rules.ruleset.input[fact.input].event.parameters
         if parameter.type.form == "record" and not parameter.options
     ]
     if not cards:
@@ -67,10 +64,10 @@ def deal_from(deck: Deck, player: Autoplayer, ruleset: ir.Ruleset, values: Codec
     """
     fields = ruleset.record[deck.type.name].fields
     marks = [place for place, each in enumerate(fields) if each.type in (ir.NUMBER, ir.TRUTH)]
-    piles: dict[Sort, list[Any]] = defaultdict(list)
+    piles: dict[Sort, list[Value]] = defaultdict(list)
     for json in deck.cards:
         card = values.decode(deck.type, json)
-        piles[tuple(bool(card[place]) for place in marks)].append(card)
+        piles[_sort_of(card, marks)].append(card)
 
     def dealt(move: Move) -> Move:
         for place, each in enumerate(ruleset.input[move.name].event.parameters):
@@ -82,14 +79,19 @@ def deal_from(deck: Deck, player: Autoplayer, ruleset: ir.Ruleset, values: Codec
 
 
 def _dealing(
-    made_up: Advice, place: int, marks: Sequence[int], piles: Mapping[Sort, Sequence[Any]]
+    made_up: Advice, place: int, marks: Sequence[int], piles: Mapping[Sort, Sequence[Value]]
 ) -> Advice:
     plainest = piles[min(piles, key=sum)]
 
-    def advise(machine: runtime.Machine, stream: runtime.Random) -> tuple[Any, ...] | None:
+    def advise(machine: runtime.Machine, stream: runtime.Random) -> Values | None:
         if (arguments := made_up(machine, stream)) is None:
             return None
-        pile = piles.get(tuple([bool(arguments[place][mark]) for mark in marks]), plainest)
+        pile = piles.get(_sort_of(arguments[place], marks), plainest)
         return (*arguments[:place], runtime.pick(stream, pile), *arguments[place + 1 :])
 
     return advise
+
+
+def _sort_of(card: Value, marks: Sequence[int]) -> Sort:
+    assert isinstance(card, tuple)
+    return tuple([bool(card[place]) for place in marks])

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-Figure = Mapping[str, Any]
+from rulec.simulation.results import Distribution, Figure, Share
 
 
 def amount(value: float, is_share: bool, sign: str = "") -> str:
@@ -13,16 +12,16 @@ def amount(value: float, is_share: bool, sign: str = "") -> str:
 
 
 def middle(row: Figure) -> float:
-    return float(row["share"] if "share" in row else row["mean"])
+    return row.share if isinstance(row, Share) else row.mean
 
 
 def estimate(row: Figure) -> str:
-    return amount(middle(row), "share" in row)
+    return amount(middle(row), isinstance(row, Share))
 
 
-def spread(row: Figure) -> dict[str, str]:
-    enough = {f"{each}%": row["percentiles"][each] for each in ("95", "99")}
-    values = {"least": row["least"], "median": row["median"], **enough, "most": row["most"]}
+def spread(row: Distribution) -> dict[str, str]:
+    enough = {f"{each}%": row.percentiles[each] for each in ("95", "99")}
+    values = {"least": row.least, "median": row.median, **enough, "most": row.most}
     return {label: f"{value:,}" for label, value in values.items()}
 
 
@@ -32,15 +31,7 @@ def span(interval: Sequence[float] | None, is_share: bool, sign: str = "") -> st
 
 def with_margin(row: Figure) -> str:
     """Such as `25.0% ±2.7`. The margin is the interval's longer side."""
-    if not row["interval"]:
+    if not row.interval:
         return estimate(row)
-    margin = max(abs(end - middle(row)) for end in row["interval"])
-    return f"{estimate(row)} ±{amount(margin, 'share' in row).removesuffix('%')}"
-
-
-def is_grouped(statistic: Figure) -> bool:
-    return any(row["group"] is not None for row in statistic["rows"])
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    margin = max(abs(end - middle(row)) for end in row.interval)
+    return f"{estimate(row)} ±{amount(margin, isinstance(row, Share)).removesuffix('%')}"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from attrs import Factory, define
 
 from rulec import ir
+from rulec.simulation.results import GapCount
 
 Gap = tuple[str, str]
 """A definition's id, and the clause that asks."""
@@ -27,20 +27,8 @@ class Gaps:
         self.questions += other.questions
         self.games += other.games
 
-    def to_json(self, ruleset: ir.Ruleset) -> list[dict[str, Any]]:
+    def counts(self, ruleset: ir.Ruleset) -> list[GapCount]:
         """Gaps that never asked are listed too, and so are exceptions that clashed."""
-        return [
-            {
-                "clause": gap[1],
-                "definition": gap[0],
-                "questions": self.questions[gap],
-                "games": self.games[gap],
-            }
-            for gap in dict.fromkeys((*gaps_of(ruleset), *sorted(self.games)))
-        ]
-
-
-def gaps_of(ruleset: ir.Ruleset) -> list[Gap]:
-    return list(
-        dict.fromkeys((definition.id, case.origin.clause) for definition, case, _ in ruleset.gaps)
-    )
+        declared = [(definition.id, case.origin.clause) for definition, case, _ in ruleset.gaps]
+        gaps = dict.fromkeys((*declared, *sorted(self.games)))
+        return [GapCount(gap[1], gap[0], self.questions[gap], self.games[gap]) for gap in gaps]

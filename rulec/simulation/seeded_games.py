@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from attrs import Factory, frozen
 
 from rulec import runtime
-from rulec.checking.fuzzer import lacks_advice
-from rulec.checking.violations import place_of
 from rulec.codegen import Build
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, problem
-from rulec.engine.autoplay import Autoplayer, DeadEnd, Lineup
+from rulec.engine.autoplay import Autoplayer, DeadEnd, Lineup, generate, lacks_advice
 from rulec.engine.codec import Codec
 from rulec.engine.holidays import HolidayDesk
 from rulec.engine.run import RulesFault, Run
 from rulec.engine.tracer import Tracer
-from rulec.games.starting import generate
+from rulec.runtime import Value, Values
 from rulec.simulation.checklist_deck import Deck, deal_from
 from rulec.simulation.gap_counts import Gap
 
@@ -33,7 +30,7 @@ _LARGEST_BATCH = 250
 class Series:
     """Game n is the same wherever, and among whichever others, it is played."""
 
-    rules: Rules
+    rules: CompiledRules
     seed: int
     lineup: Lineup = Factory(Lineup)
     deck: Deck | None = None
@@ -45,13 +42,13 @@ class _Dealer(HolidayDesk):
     def __init__(self, player: Autoplayer) -> None:
         self.asked: list[Gap] = []
         self._player = player
-        self._answers: dict[tuple[Any, ...], Any] = {}
+        self._answers: dict[object, Value] = {}
 
-    def ask(self, question: runtime.Question) -> Any:
+    def ask(self, question: runtime.Question) -> Value:
         matter = question.definition, question.subject, question.seen, question.options
         if matter not in self._answers:
             self._answers[matter] = self._player.answer(question)
-            clause = " against ".join(question.clash) or question.clause
+            clause = " against ".join(citation for citation, _ in question.clash) or question.clause
             self.asked.append((question.definition, clause))
         return self._answers[matter]
 
@@ -60,7 +57,7 @@ class FastRunner:
     """Plays games of a series. `asked` holds the gaps that the latest one fell into."""
 
     def __init__(self, series: Series, explains: bool = True) -> None:
-        self.machine_class = series.rules._program(Build.FAST).machine
+        self.machine_class = series.rules.loaded(Build.FAST).machine
         self.autoplayer = _autoplayer(series, self.machine_class)
         self.asked: list[Gap] = []
         self._series = series
@@ -83,18 +80,18 @@ class FastRunner:
         found: dict[Key, list[int]] = {}
         try:
             for name, rows in machine.STATISTICS.items():
+                machine.work_done = 0
                 for group, value in rows(machine):
-                    if type(value) is not tuple:
-                        values = [] if value is None else [value]
-                    else:
-                        values = [each for each in value if each is not None]
-                    if values:
-                        found.setdefault((name, group), []).extend(values)
+                    pooled = value if isinstance(value, tuple) else (value,)
+                    if values := [each for each in pooled if isinstance(each, int)]:
+                        key = name, group if isinstance(group, str) else None
+                        found.setdefault(key, []).extend(values)
         except _BREAKDOWNS as error:
             raise self._broken(error) from None
         return found
 
-    def report(self, machine: runtime.Machine, name: str) -> list[tuple[Any, ...]]:
+    def report(self, machine: runtime.Machine, name: str) -> list[Values]:
+        machine.work_done = 0
         try:
             return list(machine.REPORTS[name].rows(machine))
         except _BREAKDOWNS as error:
@@ -122,7 +119,7 @@ def play_traced(series: Series, number: int = 1) -> int:
                 sort = "strategy" if input.manner == "chosen" else "generator"
                 raise problem(
                     f"Nothing in the rules makes up `{input.name}`, so no game can be simulated.",
-                    place=place_of(input.event.origin),
+                    place=input.event.origin.place,
                     hint=f"Add `{sort} for {input.name}`, saying what to `choose`.",
                 ) from None
         raise _breakdown(series, number, fault.diagnostics[0]) from None
@@ -130,7 +127,7 @@ def play_traced(series: Series, number: int = 1) -> int:
 
 
 def _autoplayer(series: Series, machine: type[runtime.Machine]) -> Autoplayer:
-    ruleset = series.rules._ir
+    ruleset = series.rules.ruleset
     player = Autoplayer(ruleset, machine, series.lineup)
     if series.deck:
         deal_from(series.deck, player, ruleset, Codec(ruleset, machine))

@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from attrs import Factory, define
 
 from rulec import ir
-from rulec.compiler import Rules
-from rulec.engine.autoplay import Lineup
-from rulec.engine.codec import Codec, Json
-from rulec.games.starting import new_seed
+from rulec.engine.codec import Codec
 from rulec.parallel import Progress, in_order
+from rulec.serialise import Json
 from rulec.simulation.gap_counts import Gaps
+from rulec.simulation.results import Simulation, Sort, StatisticResult
 from rulec.simulation.seeded_games import FastRunner, Key, Series, batches, play_traced
 from rulec.simulation.statistics import Tally
 
@@ -44,53 +43,26 @@ class Totals:
         self.gaps.merge(other.gaps)
 
 
-def simulate(
-    rules: Rules,
-    games: int,
-    *,
-    seed: int | None = None,
-    strategies: Mapping[str, str] | None = None,
-    generator: str = "",
-    executor: Executor | None = None,
-) -> dict[str, Any]:
-    """What `rulec simulate --json` prints. `strategies` names a strategy for each side given.
-
-    The games run on any `executor`, or else in this thread, with the same result.
-    """
-    lineup = Lineup(dict(strategies or {}), {}, generator)
-    return statistics_of(
-        Series(rules, new_seed() if seed is None else seed, lineup), games, executor
-    )
-
-
 def statistics_of(
     series: Series, games: int, executor: Executor | None, progress: Progress | None = None
-) -> dict[str, Any]:
+) -> Simulation:
     play_traced(series)
-    totals, ruleset = Totals(), series.rules._ir
+    totals, ruleset = Totals(), series.rules.ruleset
     for part in in_order(executor, _total, ((series, each) for each in batches(games))):
         totals.merge(part)
         if progress:
             progress("Games", totals.games, games)
-    return {
-        "ruleset": ruleset.name,
-        "version": ruleset.version,
-        "seed": series.seed,
-        "games": games,
-        "statistics": [
-            {
-                "name": statistic.name,
-                "sort": "share" if is_share(statistic) else "number",
-                "rows": [
-                    {"group": group, **tally.to_json(is_share(statistic))}
-                    for (name, group), tally in totals.tallies.items()
-                    if name == statistic.name
-                ],
-            }
-            for statistic in ruleset.statistics
-        ],
-        "gaps": totals.gaps.to_json(ruleset),
-    }
+    statistics = []
+    for each in ruleset.statistics:
+        tallies = ((key[1], tally) for key, tally in totals.tallies.items() if key[0] == each.name)
+        rows = [tally.summary(sort_of(each) == "share", group) for group, tally in tallies]
+        statistics.append(StatisticResult(each.name, sort_of(each), rows))
+    gaps = totals.gaps.counts(ruleset)
+    return Simulation(ruleset.name, ruleset.version, series.seed, games, statistics, gaps)
+
+
+def sort_of(statistic: ir.Statistic) -> Sort:
+    return "share" if statistic.type.core == ir.TRUTH else "number"
 
 
 def reports_of_games(
@@ -108,10 +80,6 @@ def reports_of_games(
         yield part
 
 
-def is_share(statistic: ir.Statistic) -> bool:
-    return statistic.type.core == ir.TRUTH
-
-
 def _total(series: Series, numbers: range) -> Totals:
     player, totals = FastRunner(series), Totals()
     for number in numbers:
@@ -121,7 +89,7 @@ def _total(series: Series, numbers: range) -> Totals:
 
 def _report(series: Series, numbers: range, name: str, render: Render[T]) -> T:
     player = FastRunner(series)
-    ruleset = series.rules._ir
+    ruleset = series.rules.ruleset
     types = [each.type for each in ruleset.report[name].columns]
     encode = Codec(ruleset, player.machine_class).encode
     return render(

@@ -12,9 +12,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from attrs import Factory, define
+
+from rulec.simulation.results import Distribution, Share
 
 Interval = tuple[float, float]
 
@@ -107,21 +108,22 @@ class Tally:
         running = list(itertools.accumulate(self.histogram[each] * 100 for each in values))
         return values[bisect.bisect_left(running, self.count * percent)]
 
-    def to_json(self, is_share: bool) -> dict[str, Any]:
-        counts = {"games": self.games, "count": self.count}
+    def summary(self, is_share: bool, group: str | None = None) -> Share | Distribution:
+        mean = round(float(self.mean), 6)
         if is_share:
-            interval = rounded(self.share_interval())
-            return {**counts, "share": round(float(self.mean), 6), "interval": interval}
-        return {
-            **counts,
-            "mean": round(float(self.mean), 6),
-            "interval": rounded(interval_around(self.mean, self.variance, self.games)),
-            "least": min(self.histogram),
-            "median": self.percentile(50),
-            "percentiles": {str(each): self.percentile(each) for each in PERCENTILES},
-            "most": max(self.histogram),
-            "histogram": [list(each) for each in sorted(self.histogram.items())],
-        }
+            return Share(group, self.games, self.count, mean, rounded(self.share_interval()))
+        return Distribution(
+            group,
+            self.games,
+            self.count,
+            mean,
+            rounded(interval_around(self.mean, self.variance, self.games)),
+            min(self.histogram),
+            self.percentile(50),
+            {str(each): self.percentile(each) for each in PERCENTILES},
+            max(self.histogram),
+            [list(each) for each in sorted(self.histogram.items())],
+        )
 
 
 def interval_around(mean: Fraction, variance: Fraction, games: int) -> Interval | None:

@@ -12,22 +12,21 @@ import hashlib
 import json
 import os
 import re
-import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from io import FileIO
-from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from rulec.diagnostics import Diagnostic, RulecError, problem, read_bytes
+from rulec.files import failed, locked, numbered_path, write_new
+from rulec.serialise import Json, JsonObject
 
 FORMAT = 1
 MOST_BYTES = 64_000_000
 MOST_LINES = 500_000
 MOST_NESTING = 64
 
-Record = dict[str, Any]
 
 _SEAL = re.compile(rb',"hash":"([0-9a-f]{32})"\}')
 _SEAL_LENGTH = len(',"hash":""}') + 32
@@ -38,7 +37,7 @@ class Journal:
 
     def __init__(self, path: Path, file: FileIO | None) -> None:
         self.path = path
-        self.records: list[Record] = []
+        self.records: list[JsonObject] = []
         self.notices: list[Diagnostic] = []
         self._file = file
         self._hash = b""
@@ -46,21 +45,18 @@ class Journal:
         self._ends_line = True
 
     @classmethod
-    def create(cls, path: Path, records: Iterable[Mapping[str, Any]]) -> Self:
+    def create(cls, path: Path, records: Iterable[Mapping[str, Json]]) -> Self:
         """A new journal, open for writing. It appears whole or not at all, and replaces nothing."""
-        lines: list[Record] = [
-            {"journal": "rulec", "format": FORMAT},
-            *({"record": _storable(record, path)} for record in records),
-        ]
+        lines: list[JsonObject] = [{"journal": "rulec", "format": FORMAT}]
+        lines += [{"record": _storable(record, path)} for record in records]
         data, _ = _sealed(lines, b"")
         _check_room(len(data), len(lines), path)
         try:
             write_new(path, data)
         except FileExistsError:
-            hint = "A game is never overwritten. Choose another name."
-            raise problem("This file already exists.", place=str(path), hint=hint) from None
+            raise already_there(path) from None
         except OSError as error:
-            raise _failed("This file cannot be created", error, path) from None
+            raise failed("This file cannot be created", error, path) from None
         return cls.open(path, write=True)
 
     @classmethod
@@ -68,21 +64,24 @@ class Journal:
         """One writer at a time. A reader changes nothing, and may read while a writer works."""
         journal = cls(path, locked(path, "has this game open for writing") if write else None)
         try:
-            data = read_bytes(path, MOST_BYTES)
-            journal._load(data)
-            if journal._size < len(data):
-                journal._set_aside(data[journal._size :])
+            journal.load()
         except BaseException:
             journal.close()
             raise
         return journal
 
-    def append(self, *records: Mapping[str, Any]) -> None:
+    def load(self) -> None:
+        data = read_bytes(self.path, MOST_BYTES)
+        self._take_whole_appends(data)
+        if self._size < len(data):
+            self._set_aside(data[self._size :])
+
+    def append(self, *records: Mapping[str, Json]) -> None:
         """When this returns all the records are on disk; if it raises, none is."""
         if self._file is None:
             raise problem("This game file is not open for writing.", place=str(self.path))
         stored = [_storable(record, self.path) for record in records]
-        lines = [{"record": record, "more": True} for record in stored[:-1]]
+        lines: list[JsonObject] = [{"record": record, "more": True} for record in stored[:-1]]
         data, last_hash = _sealed([*lines, *({"record": r} for r in stored[-1:])], self._hash)
         if not self._ends_line:
             data = b"\n" + data
@@ -91,7 +90,7 @@ class Journal:
             self._write(self._file, data)
         except OSError as error:
             hint = "All earlier entries are safe. Mend the cause, then enter this again."
-            raise _failed("This entry was not saved", error, self.path, hint) from None
+            raise failed("This entry was not saved", error, self.path, hint) from None
         self.records += stored
         self._hash, self._ends_line = last_hash, True
         self._size += len(data)
@@ -128,13 +127,13 @@ class Journal:
         file.truncate(self._size)
         os.fsync(file.fileno())
 
-    def _load(self, data: bytes) -> None:
-        """Take every whole append. `_size` is left at the start of a torn one."""
+    def _take_whole_appends(self, data: bytes) -> None:
+        """`_size` is left at the start of a torn one."""
         _check_room(len(data), data.count(b"\n"), self.path)
         lines = data.split(b"\n")
         _check_format(lines[0].removeprefix(codecs.BOM_UTF8), self.path)
         last = data.rstrip().count(b"\n") + 1
-        pending: list[Record] = []
+        pending: list[JsonObject] = []
         chain, end = b"", 0
         for number, raw in enumerate(lines, 1):
             end = min(end + len(raw) + 1, len(data))
@@ -142,7 +141,8 @@ class Journal:
                 if 1 < number == last and _is_torn(line):
                     break
                 fields, chain = _unsealed(line, chain, f"{self.path}, line {number}")
-                pending += [fields["record"]] if number > 1 else []
+                if number > 1 and isinstance(record := fields["record"], dict):
+                    pending.append(record)
                 if fields.get("more"):
                     continue
                 self.records += pending
@@ -152,15 +152,17 @@ class Journal:
         self._ends_line = data.endswith(b"\n", 0, self._size)
 
     def _set_aside(self, tail: bytes) -> None:
+        if not self.records:
+            message = "This game file is cut short inside its first record."
+            raise problem(message, place=str(self.path), hint="Restore it from a copy.")
         fate = "It is left out."
         if self._file is not None:
-            names = (self.path.with_name(f"{self.path.name}.torn-{n}") for n in count(1))
-            aside = next(name for name in names if not os.path.lexists(name))
+            aside = numbered_path(self.path.parent, f"{self.path.name}.torn")
             try:
                 write_new(aside, tail)
                 self._cut_back(self._file)
             except OSError as error:
-                raise _failed("A torn last entry cannot be set aside", error, self.path) from None
+                raise failed("A torn last entry cannot be set aside", error, self.path) from None
             fate = f"It is set aside in {aside.name}."
         message = f"The last entry is torn: it was not written to its end. {fate}"
         place = f"{self.path}, line {self._lines + 1}"
@@ -168,7 +170,12 @@ class Journal:
         self.notices.append(Diagnostic(message, place=place, hint=hint, severity="warning"))
 
 
-def _sealed(lines: Iterable[Mapping[str, Any]], chain: bytes) -> tuple[bytes, bytes]:
+def already_there(path: Path) -> RulecError:
+    hint = "A game is never overwritten. Choose another name, or go on with `rulec resume`."
+    return problem("This file already exists.", place=str(path), hint=hint)
+
+
+def _sealed(lines: Iterable[Mapping[str, Json]], chain: bytes) -> tuple[bytes, bytes]:
     """The lines as they are stored, and the last hash."""
     stored = []
     for line in lines:
@@ -179,7 +186,7 @@ def _sealed(lines: Iterable[Mapping[str, Any]], chain: bytes) -> tuple[bytes, by
     return b"".join(stored), chain
 
 
-def _unsealed(line: bytes, chain: bytes, place: str) -> tuple[Record, bytes]:
+def _unsealed(line: bytes, chain: bytes, place: str) -> tuple[JsonObject, bytes]:
     seal = _SEAL.fullmatch(line[-_SEAL_LENGTH:])
     if not seal or seal[1] != _link(chain, line[:-_SEAL_LENGTH]):
         raise problem(
@@ -203,7 +210,7 @@ def _is_torn(line: bytes) -> bool:
     return b"\0" in line or not (_SEAL.fullmatch(line[-_SEAL_LENGTH:]) or _parsed(line))
 
 
-def _parsed(line: bytes) -> Record | None:
+def _parsed(line: bytes) -> JsonObject | None:
     try:
         value = json.loads(line.decode())
     except (ValueError, RecursionError):
@@ -214,18 +221,22 @@ def _parsed(line: bytes) -> Record | None:
 def _fits(record: object) -> bool:
     if not isinstance(record, dict):
         return False
-    level: list[Any] = [record]
+    level: list[Json] = [record]
     for _ in range(MOST_NESTING):
-        inside = (v for outer in level for v in (outer.values() if type(outer) is dict else outer))
+        inside = (v for outer in level for v in _inside(outer))
         if not (level := [value for value in inside if isinstance(value, dict | list)]):
             return True
     return False
 
 
-def _storable(record: Mapping[str, Any], path: Path) -> Record:
+def _inside(value: Json) -> Iterable[Json]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+
+
+def _storable(record: Mapping[str, Json], path: Path) -> JsonObject:
     """The record as it will read back, so that a game is the same before and after reopening."""
     with suppress(RecursionError):
-        stored: Record = json.loads(json.dumps(dict(record), allow_nan=False))
+        stored: JsonObject = json.loads(json.dumps(dict(record), allow_nan=False))
         if _fits(stored):
             return stored
     raise problem(f"This entry is over the limit of {MOST_NESTING} levels.", place=str(path))
@@ -234,7 +245,7 @@ def _storable(record: Mapping[str, Any], path: Path) -> Record:
 def _check_format(first_line: bytes, path: Path) -> None:
     header = _parsed(first_line) or {}
     version = header.get("format")
-    if header.get("journal") != "rulec" or type(version) is not int:
+    if header.get("journal") != "rulec" or not isinstance(version, int):
         raise problem("This is not a rulec game file.", place=f"{path}, line 1")
     if version > FORMAT:
         message = f"This game file is in format {version}, and this rulec reads up to {FORMAT}."
@@ -245,58 +256,3 @@ def _check_room(size: int, lines: int, path: Path) -> None:
     if size > MOST_BYTES or lines > MOST_LINES:
         limits = f"{MOST_BYTES:,} bytes and {MOST_LINES:,} lines"
         raise problem(f"A game file is limited to {limits}.", place=str(path))
-
-
-def _failed(what: str, error: OSError, path: Path, hint: str = "") -> RulecError:
-    return problem(f"{what}: {error.strerror or error}.", place=str(path), hint=hint)
-
-
-def locked(path: Path, busy: str) -> FileIO:
-    """The file, under a lock that the system drops when this process ends."""
-    try:
-        file = FileIO(path, "r+")
-    except OSError as error:
-        raise _failed("This file cannot be opened for writing", error, path) from None
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            # Windows keeps readers out of locked bytes, so lock one that no journal reaches.
-            file.seek(2 * MOST_BYTES)
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        file.close()
-        if not isinstance(error, BlockingIOError | PermissionError):
-            raise _failed("This file cannot be locked", error, path) from None
-        message = f"Another rulec {busy}."
-        raise problem(message, place=str(path), hint="Close that one first.") from None
-    return file
-
-
-def write_new(path: Path, data: bytes) -> None:
-    """Put a whole file at `path`, or raise FileExistsError."""
-    draft = path.parent / f".rulec-{os.urandom(8).hex()}.tmp"
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        try:
-            os.link(draft, path)
-        except OSError:
-            # A memory stick has no links: claim the name, then move the draft over the claim.
-            path.touch(exist_ok=False)
-            draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    # Windows and some network drives cannot sync a folder.
-    with suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

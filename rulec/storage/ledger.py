@@ -1,128 +1,115 @@
-"""The lines of a game file, and the facts and rulings that they add up to."""
+"""The facts and rulings that a game's actions add up to."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
-import attrs
-from attrs import evolve
+from attrs import Factory, define, evolve
 
-from rulec.engine.facts import Fact, Ruling
-
-Line = dict[str, Any]
-"""One of `enter` (perhaps `before` a fact), `correct`, `remove`, `rule`, `withdraw` and `undo`.
-
-A line with none of these keys, such as the table's note of who sits where, is passed over.
-"""
-
-MOST_FACTS = 50_000
-_ACTIONS = ("enter", "correct", "remove", "rule", "withdraw")
-
-
-def fact_line(verb: str, fact: Fact, before: int | None = None) -> Line:
-    written = {name: value for name, value in attrs.asdict(fact, recurse=False).items() if value}
-    return {verb: written} if before is None else {verb: written, "before": before}
+from rulec.diagnostics import listed, problem
+from rulec.engine.facts import MOST_FACTS, Fact, Ruling
+from rulec.storage.actions import (
+    Action,
+    Change,
+    Correct,
+    Enter,
+    Remove,
+    Rule,
+    Seats,
+    Undo,
+    Withdraw,
+)
 
 
-def ruling_line(ruling: Ruling) -> Line:
-    return {"rule": attrs.asdict(ruling, recurse=False)}
-
-
+@define
 class Ledger:
-    """Raises `ValueError`, `TypeError` or `KeyError` for a line that makes no sense."""
+    """`changes` has those that have not been undone. An id is never used again, even after undo."""
 
-    def __init__(self, lines: Iterable[Line] = ()) -> None:
-        self.actions: list[Line] = []
-        """The lines that have not been undone."""
-        self.last_fact = self.last_ruling = 0
-        self._entered: set[int] = set()
-        self.facts: list[Fact] = []
-        self.rulings: list[Ruling] = []
-        self.add(lines)
+    changes: list[Change] = Factory(list)
+    facts: list[Fact] = Factory(list)
+    rulings: list[Ruling] = Factory(list)
+    seats: Seats | None = None
+    last_fact: int = 0
+    last_ruling: int = 0
+    used_ids: set[int] = Factory(set)
 
-    def add(self, lines: Iterable[Line]) -> None:
-        applied = len(self.actions)
-        for line in lines:
-            verbs = [verb for verb in (*_ACTIONS, "undo") if verb in line]
-            if len(verbs) > 1:
-                raise ValueError("a line does two things")
-            if verbs == ["undo"]:
-                if not self.actions:
-                    raise ValueError("there is nothing to undo")
-                self.actions.pop()
-                if len(self.actions) < applied:
-                    applied, self.facts, self.rulings = 0, [], []
-            elif verbs:
-                if (fact := line.get("enter")) and fact["id"] in self._entered:
-                    raise ValueError(f"two entries are numbered {fact['id']}")
-                self._entered |= {fact["id"]} if fact else set()
-                self.actions.append(line)
-                self.last_fact = max(self.last_fact, line.get("enter", {}).get("id", 0))
-                self.last_ruling = max(self.last_ruling, line.get("rule", {}).get("id", 0))
-        for line in self.actions[applied:]:
-            self._apply(line)
-
-    def copy(self) -> Ledger:
-        twin = Ledger()
-        twin.actions, twin.facts, twin.rulings = [*self.actions], [*self.facts], [*self.rulings]
-        twin.last_fact, twin.last_ruling = self.last_fact, self.last_ruling
-        twin._entered = {*self._entered}
-        return twin
+    def after(self, actions: Iterable[Action]) -> Ledger:
+        """A new ledger. Raises `ValueError` for an action that makes no sense."""
+        ledger = evolve(
+            self,
+            changes=[*self.changes],
+            facts=[*self.facts],
+            rulings=[*self.rulings],
+            used_ids={*self.used_ids},
+        )
+        applied = len(self.changes)
+        for action in actions:
+            _record(ledger, action)
+            if len(ledger.changes) < applied:
+                applied, ledger.facts, ledger.rulings = 0, [], []
+        for change in ledger.changes[applied:]:
+            _apply(ledger, change)
+        return ledger
 
     def numbered(self, facts: Iterable[Fact]) -> list[Fact]:
         return [evolve(fact, id=id) for id, fact in enumerate(facts, self.last_fact + 1)]
 
-    def _apply(self, line: Line) -> None:
-        match line:
-            case {"enter": fact, "before": int(id)}:
-                self.facts.insert(self._place(id), _fact(fact))
-            case {"enter": fact}:
-                self.facts.append(_fact(fact))
-            case {"correct": fact}:
-                self.facts[self._place(fact["id"])] = _fact(fact)
-            case {"remove": int(id)}:
-                del self.facts[self._place(id)]
-            case {"rule": ruling}:
-                self.rulings.append(_ruling(ruling))
-            case {"withdraw": int(id)}:
-                self.rulings = [each for each in self.rulings if each.id != id]
-            case _:
-                raise ValueError("a line is not understood")
-        if len(self.facts) > MOST_FACTS:
-            raise ValueError(f"a game has at most {MOST_FACTS:,} entries")
+    def fact(self, number: int) -> Fact:
+        for fact in self.facts:
+            if fact.id == number:
+                return fact
+        was_there = 0 < number <= self.last_fact
+        message = f"Entry {number} was taken back." if was_there else f"There is no entry {number}."
+        raise problem(message, hint="`rulec entries GAME` lists the entries with their numbers.")
 
-    def _place(self, id: int) -> int:
-        for place, fact in enumerate(self.facts):
+    def ruling(self, number: int) -> Ruling:
+        for ruling in self.rulings:
+            if ruling.id == number:
+                return ruling
+        numbers = listed((str(each.id) for each in self.rulings), "and")
+        hint = f"Its rulings are numbered {numbers}." if numbers else "It has none."
+        raise problem(f"This game has no ruling {number}.", hint=hint)
+
+
+def _record(ledger: Ledger, action: Action) -> None:
+    match action:
+        case Seats():
+            ledger.seats = action
+            return
+        case Undo():
+            if not ledger.changes:
+                raise ValueError("there is nothing to undo")
+            ledger.changes.pop()
+            return
+        case Enter(fact):
+            if fact.id in ledger.used_ids or fact.id < 1:
+                raise ValueError(f"an entry cannot be numbered {fact.id} here")
+            ledger.used_ids.add(fact.id)
+            ledger.last_fact = max(ledger.last_fact, fact.id)
+        case Rule(ruling):
+            ledger.last_ruling = max(ledger.last_ruling, ruling.id)
+    ledger.changes.append(action)
+
+
+def _apply(ledger: Ledger, change: Change) -> None:
+    facts = ledger.facts
+
+    def place_of(id: int) -> int:
+        for place, fact in enumerate(facts):
             if fact.id == id:
                 return place
         raise ValueError(f"there is no entry {id}")
 
-
-def _fact(json: Mapping[str, Any]) -> Fact:
-    fact = Fact(**json)
-    _check_types((fact.input, fact.place, fact.note), str)
-    _check_types([fact.arguments], dict)
-    _check_types([fact.id], int)
-    return fact
-
-
-def _ruling(json: Mapping[str, Any]) -> Ruling:
-    ruling = Ruling(**json)
-    texts = (
-        ruling.definition,
-        ruling.clause,
-        ruling.question,
-        ruling.because,
-        ruling.by,
-        ruling.date,
-    )
-    _check_types(texts, str)
-    _check_types((ruling.subject, ruling.seen), list)
-    _check_types((ruling.id, ruling.entry or 0), int)
-    return ruling
-
-
-def _check_types(values: Iterable[object], wanted: type) -> None:
-    if not all(isinstance(each, wanted) for each in values):
-        raise TypeError("a value has the wrong type")
+    match change:
+        case Enter(fact, before):
+            facts.insert(len(facts) if before is None else place_of(before), fact)
+        case Correct(fact):
+            facts[place_of(fact.id)] = fact
+        case Remove(id):
+            del facts[place_of(id)]
+        case Rule(ruling):
+            ledger.rulings.append(ruling)
+        case Withdraw(id):
+            ledger.rulings = [each for each in ledger.rulings if each.id != id]
+    if len(facts) > MOST_FACTS:
+        raise ValueError(f"a game has at most {MOST_FACTS:,} entries")

@@ -75,7 +75,7 @@ def _advice(
             " A name cannot hold a number on its own: join it on, as in `route-66`."
         )
     if word.text.lower() in reserved and "WORD" in possible:
-        joined = ", unless hyphens join it on, as in `line-to-gain`" * after_name
+        joined = ", unless hyphens join it on, as in `line-to-gain`" if after_name else ""
         return f"`{word.text}` cannot be part of a name{joined}. {_expectation(possible)}"
     return _expectation(possible)
 

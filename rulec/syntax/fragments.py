@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from rulec.diagnostics import Span, mistake
 from rulec.syntax.parser import parse_fragment
@@ -56,3 +57,11 @@ def quote(text: str) -> str:
 
 def escape_braces(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
+
+
+def spliced(whole: Span, edits: Iterable[tuple[Span, str]]) -> str:
+    """The text of `whole`, with new text for each of some spans inside it."""
+    text = whole.text
+    for span, new in sorted(edits, key=lambda edit: -edit[0].start):
+        text = text[: span.start - whole.start] + new + text[span.end - whole.start :]
+    return text

@@ -85,6 +85,21 @@ def outline(source: Source) -> list[Line]:
     return root.block
 
 
+def headings(source: Source) -> Iterator[list[Word]]:
+    """The words of each top-level line, read no further than they are asked for."""
+    margin = None
+    for line in _logical_lines(source):
+        if margin is None or line.indent <= margin:
+            margin = line.indent
+            yield line.words
+
+
+def first_line(span: Span) -> list[Word]:
+    """The words of a rule's first line, without its comment."""
+    line = span.text.split("\n")[0]
+    return list(words_in(Span(span.source, span.start, span.start + len(line), span.line)))
+
+
 def words_in(span: Span) -> Iterator[Word]:
     """The words of a stretch of one line."""
     text = span.text

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
-import textwrap
+import io
 from collections.abc import Iterator, Sequence
 from importlib import resources
-from typing import Any
 
-import platformdirs
+import lark
 from lark import Lark, Token, Tree
 from lark.parsers.lalr_analysis import Shift
 
+from rulec import cache
 from rulec.diagnostics import Diagnostic, RulesError, Source, Span, mistake
 from rulec.syntax.errors import unexpected
 from rulec.syntax.lexer import Line, Word, outline, words_in
@@ -58,7 +57,7 @@ _LEAVES = {"WORD", "NUMBER", "STRING", "DATE", "REF", "ROW", "PROSE", "READING",
 _SPELLED = {"name", "phrase", "relation", "rounding", "preposition"}
 
 
-def build_parser(**options: Any) -> Lark:
+def build_parser(**options: object) -> Lark:
     grammar = resources.files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
     starts = ["file", "expr", "heading"]
     return Lark(
@@ -66,8 +65,12 @@ def build_parser(**options: Any) -> Lark:
     )
 
 
+@functools.lru_cache(maxsize=512)
 def parse(source: Source) -> tuple[Node, ...]:
-    """The sections of a rule file. Raises `RulesError` with each rule that cannot be read."""
+    """The sections of a rule file. Raises `RulesError` with each rule that cannot be read.
+
+    It is cached, since the versions of a ruleset share most of their files.
+    """
     sections: list[Node] = []
     mistakes: list[Diagnostic] = []
     for line in outline(source):
@@ -78,9 +81,16 @@ def parse(source: Source) -> tuple[Node, ...]:
     return tuple(sections)
 
 
-def parse_rule(text: str) -> Node:
-    """One rule, as `ir.Logic` keeps it. Its spans point into a clause of one line around it."""
-    return parse(Source("", f'clause A ""\n{textwrap.indent(text, "    ")}\n'))[0][-1]
+def node_at(span: Span | None) -> Node:
+    """The rule that stands at `span`, such as an origin's."""
+    assert span
+    nodes = parse(span.source)
+    while True:
+        node = next(each for each in nodes if each.span.start <= span.start < each.span.end)
+        # A rule under `amend clause` may have the very span of the edit that adds it.
+        if node.span == span and node.kind != "add":
+            return node
+        nodes = node.children
 
 
 def parse_fragment(span: Span, start: str) -> Node:
@@ -118,12 +128,14 @@ def _drop_rule(open_lines: list[Line]) -> bool:
 
 @functools.cache
 def _lark() -> Lark:
-    # Building the tables takes longer than playing a game. The cache is a pickle, so it lives
-    # in the user's own folder and never in a shared temporary one.
-    with contextlib.suppress(OSError):
-        folder = platformdirs.user_cache_path("rulec", ensure_exists=True)
-        return build_parser(cache=str(folder / "parser-tables"))
-    return build_parser()
+    """Building the tables takes longer than playing a game."""
+
+    def tables() -> bytes:
+        build_parser().save(saved := io.BytesIO())
+        return saved.getvalue()
+
+    saved = cache.cached(("parser", lark.__version__), tables, cache.user_folder("parser"))
+    return Lark.load(io.BytesIO(saved))
 
 
 @functools.cache
@@ -204,7 +216,7 @@ class _Reader:
         table = self._state.parse_conf.states
         stack = self._state.state_stack
         depth, state = len(stack), stack[-1]
-        pushed: list[Any] = []
+        pushed = stack[:0]
         while step := table[state].get(terminal):
             action, rule = step
             if action is Shift:

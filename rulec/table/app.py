@@ -10,7 +10,6 @@ import json
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 import jinja2
@@ -19,23 +18,24 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from rulec.diagnostics import RulecError, problem
+from rulec.engine.display import cell
 from rulec.live import board
-from rulec.live.live_game import LiveGame, Unfinished
-from rulec.table.forms import Form
+from rulec.live.live_game import Unfinished
+from rulec.table.forms import Context, Form
+from rulec.table.game_files import TableGame
 from rulec.table.guard import Guard
 from rulec.table.screens import after, entries, play, rulings, setup
-
-Context = Mapping[str, Any]
 
 _HERE = Path(__file__).parent
 _LARGEST_REQUEST = 16_000_000
 
-_SCREENS: dict[str, tuple[str, Callable[[LiveGame], Context]]] = {
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+_SCREENS: dict[str, tuple[str, Callable[[TableGame], Context]]] = {
     "play": ("Play", play.screen),
     "entries": ("Entries", entries.screen),
     "rulings": ("Rulings", rulings.screen),
@@ -43,7 +43,7 @@ _SCREENS: dict[str, tuple[str, Callable[[LiveGame], Context]]] = {
     "after": ("After the game", after.screen),
 }
 # Each is drawn by the template of its name, and leaves the game as it is.
-_PARTS: dict[str, Callable[[LiveGame, Form], Context]] = {
+_PARTS: dict[str, Callable[[TableGame, Form], Context]] = {
     "hints": play.hints,
     "why": entries.explain,
     "entry": entries.entry,
@@ -53,7 +53,7 @@ _PARTS: dict[str, Callable[[LiveGame, Form], Context]] = {
 }
 _SLOW_PARTS = ("review",)
 # Each gives what to tell the dealer.
-_ACTIONS: dict[str, Callable[[LiveGame, Form], str]] = {
+_ACTIONS: dict[str, Callable[[TableGame, Form], str]] = {
     "enter": play.enter,
     "undo": play.undo,
     "rule": play.rule,
@@ -78,13 +78,13 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.filters.update(grouped=board.grouped, text=board.cell_text)
+_TEMPLATES.filters.update(grouped=board.grouped, text=cell)
 
 
-def make_app(live: LiveGame, host: str = "127.0.0.1", token: str | None = None) -> ASGIApp:
+def make_app(live: TableGame, host: str = "127.0.0.1", token: str | None = None) -> ASGIApp:
     pages = _Pages(live)
     routes = [
-        Mount("/static", StaticFiles(directory=_HERE / "static")),
+        Route("/static/{name}", _static),
         Route("/overlay", pages.overlay),
         Route("/overlay/view", pages.overlay_view),
         Route("/view/{screen}", pages.view),
@@ -99,7 +99,7 @@ def make_app(live: LiveGame, host: str = "127.0.0.1", token: str | None = None) 
 
 
 class _Pages:
-    def __init__(self, live: LiveGame) -> None:
+    def __init__(self, live: TableGame) -> None:
         self._live = live
         self._last_request: tuple[tuple[str, Form], str] | None = None
 
@@ -146,7 +146,7 @@ class _Pages:
         file = quote(f"{self._live.path.stem}-{name}.csv")
         return Response(
             # Without the mark, Excel misreads accents.
-            after.report_csv(self._live, name).encode("utf-8-sig", "replace"),
+            board.report_csv(self._live.run, name).encode("utf-8-sig", "replace"),
             media_type="text/csv",
             headers={"Content-Disposition": f"attachment; filename*=UTF-8''{file}"},
         )
@@ -165,9 +165,16 @@ class _Pages:
             html = ""  # The dealer's own screen has the message, which is not for the stream.
         return {"revision": self._live.revision, "html": html}
 
-    def _draw(self, template: str, **context: Any) -> str:
+    def _draw(self, template: str, **context: object) -> str:
         html = _TEMPLATES.get_template(f"{template}.html").render(live=self._live, **context)
         return _encodable(html)
+
+
+async def _static(request: Request) -> Response:
+    """The system's own table of types may call a script plain text, which no page runs."""
+    files = {each.name: each for each in (_HERE / "static").iterdir()}
+    file = files[_known(files, request.path_params["name"])]
+    return Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix])
 
 
 async def _form(request: Request) -> Form:

@@ -1,91 +1,98 @@
-"""The game files that a table starts, reopens and looks back on."""
+"""The game at a table, and the files that it is started in, reopened from and looks back on."""
 
 from __future__ import annotations
 
 import datetime
-import itertools
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from rulec.compiler import Rules, load
+from rulec.compiler import CompiledRules, load
 from rulec.diagnostics import RulecError, problem
-from rulec.engine.facts import Fact
-from rulec.games.game import Game
-from rulec.games.starting import new_seed
-from rulec.storage.header import is_game_file
+from rulec.engine.autoplay import new_seed
+from rulec.entries.completion import RowCompleter
+from rulec.files import unused_path
+from rulec.games.game import RecordedGame
+from rulec.live.live_game import LiveGame
+from rulec.storage.game_file import GameFile, is_game_file, read_game_file
 from rulec.storage.journal import Journal
-from rulec.storage.ledger import Ledger
-from rulec.versions import locate, read_folder
-from rulec.versions.folders import Folder
-from rulec.versions.model import DRAFT
+from rulec.versions import DRAFT, Folder, locate, read_folder
+from rulec.workflow.adopting import Review
 
 _GAMES = Path("games")
 
 
-def open_game(target: str, save: Path | None, seed: int | None) -> Game:
+class TableGame(LiveGame):
+    """Its game has a file, so every change is on disk before it is shown."""
+
+    def __init__(self, game: RecordedGame, completer: RowCompleter | None) -> None:
+        super().__init__(game, completer)
+        assert game.path
+        self.path = game.path
+        self.review: Review | None = None
+        """The draft amendment that was last tested here."""
+
+    @property
+    def revision(self) -> str:
+        """Differs after every change, even an undo, and is the same after a restart."""
+        assert self.game.journal
+        stamp = self.path.name, self.ruleset.version, self.game.seed, len(self.game.journal.records)
+        return hashlib.sha256(ascii(stamp).encode()).hexdigest()[:16]
+
+    @property
+    def folder(self) -> Folder | None:
+        """A saved game carries its rules but not their folder, which is then found by name."""
+        with suppress(RulecError):
+            return read_folder(self.game.rules.folder or locate(self.ruleset.name)[0])
+        return None
+
+    @property
+    def versions(self) -> list[str]:
+        if (folder := self.folder) is None:
+            return []
+        return [*folder.versions, DRAFT] if folder.drafts else folder.versions
+
+    def change_version(self, version: str) -> None:
+        """The same entries and seats under another version, in the same file."""
+        if (folder := self.folder) is None:
+            raise problem(f"The folder of {self.ruleset.name} cannot be read.")
+        other = RecordedGame(CompiledRules(folder.texts(version), folder.path), self.game.seed)
+        other.extend(self.facts)
+        other.ledger.seats = self.game.ledger.seats
+        hidden = self.path.with_name(f".{self.path.name}.{os.urandom(4).hex()}")
+        with other:
+            other.save(hidden)
+        self.game.close()
+        hidden.replace(self.path)
+        other.journal = Journal.open(self.path, write=True)
+        self.game = other
+
+    def earlier_games(self) -> Iterator[GameFile]:
+        """The ruleset's other games in the folder, latest first."""
+        others = (each for each in self.path.parent.iterdir() if each.name != self.path.name)
+        for other in sorted(filter(is_game_file, others), key=lambda x: -x.stat().st_mtime_ns):
+            with suppress(RulecError):
+                file = read_game_file(Journal.open(other))
+                if file.header.game.ruleset == self.ruleset.name:
+                    yield file
+
+
+def open_game(target: str, save: Path | None, seed: int | None) -> RecordedGame:
     """Reopens a game file, or starts a game of a ruleset in a new one."""
     if Path(target).is_file():
         if save or seed is not None:
             raise problem("A saved game has its file and its seed.", hint="Leave the option out.")
-        game = Game.open(target, write=True)
-        if game._seed is None:
-            game._seed = new_seed()
+        game = RecordedGame.open(Path(target), write=True)
+        if game.seed is None:
+            game.seed = new_seed()
         return game
     if Path(target).suffix == ".game":
         raise problem("There is no such game file.", place=target)
-    game = Game(load(target))
-    game._seed = new_seed() if seed is None else seed
+    game = RecordedGame(load(target), new_seed() if seed is None else seed)
     if save is None:
         _GAMES.mkdir(exist_ok=True)
-    game.save(save or _unused_name(game.rules))
+    stem = f"{'-'.join(game.rules.name.split())}-{datetime.date.today()}"
+    game.save(save or unused_path(_GAMES, stem, ".game"))
     return game
-
-
-def folder_of(rules: Rules) -> Folder | None:
-    """A saved game carries its rules but not their folder, which is then found by name."""
-    try:
-        return read_folder(rules._folder or locate(rules.name)[0])
-    except RulecError:
-        return None
-
-
-def versions_of(rules: Rules) -> list[str]:
-    folder = folder_of(rules)
-    return [*folder.versions, *[DRAFT] * bool(folder.drafts)] if folder else []
-
-
-def under_version(game: Game, version: str) -> Game:
-    """The same entries under another version, in the same file. `game` is closed if it works."""
-    assert game._journal
-    if (folder := folder_of(game.rules)) is None:
-        raise problem(f"The folder of {game.rules.name} cannot be read.")
-    other = Game(Rules(folder.texts(version), folder.path))
-    other._seed = game._seed
-    other._extend(game._ledger.facts)
-    path = game._journal.path
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-    with other:
-        other.save(draft)
-    game.close()
-    draft.replace(path)
-    reopened = Game.open(path, write=True)
-    reopened.rules._folder = folder.path
-    return reopened
-
-
-def earlier_games(path: Path, ruleset: str) -> Iterator[tuple[Path, list[Fact]]]:
-    """The ruleset's other games in the folder, latest first. Their rules are not compiled."""
-    others = [each for each in path.parent.iterdir() if each.name != path.name and each.is_file()]
-    for other in sorted(filter(is_game_file, others), key=lambda each: -each.stat().st_mtime_ns):
-        with suppress(RulecError, ValueError, TypeError, KeyError, AttributeError):
-            heading, *lines = Journal.open(other).records
-            if heading["game"]["ruleset"] == ruleset:
-                yield other, Ledger(lines).facts
-
-
-def _unused_name(rules: Rules) -> Path:
-    stem = f"{'-'.join(rules.name.split())}-{datetime.date.today()}"
-    names = (f"{stem}{f'-{count}' * (count > 1)}.game" for count in itertools.count(1))
-    return next(_GAMES / name for name in names if not (_GAMES / name).exists())

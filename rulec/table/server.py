@@ -11,8 +11,8 @@ from typing import NamedTuple
 import uvicorn
 
 from rulec.diagnostics import problem
-from rulec.live.live_game import LiveGame
 from rulec.table.app import make_app
+from rulec.table.game_files import TableGame
 from rulec.table.guard import is_loopback
 
 USUAL_PORT = 8642
@@ -53,10 +53,12 @@ def listen(host: str, port: int | None) -> Address:
     raise problem(f"The table cannot listen here: {cause}.", place=f"{host}:{each}", hint=hint)
 
 
-def serve(live: LiveGame, address: Address) -> None:
+def serve(live: TableGame, address: Address) -> None:
     app = make_app(live, address.host, address.token)
     # The first search builds the index of names, which no card should wait for.
-    live.catalogue.suggest("a")
+    if live.completer:
+        for role in live.completer.headers:
+            live.completer.completions(role, "a", {})
     gc.freeze()
     config = uvicorn.Config(
         app, log_level="warning", lifespan="off", proxy_headers=False, timeout_graceful_shutdown=2

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
+from rulec.diagnostics import printable
+
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NEGATIVE = re.compile(r"-[1-9][0-9]*")
 # A spreadsheet drops leading zeros, and rounds a number as long as a parcel's.
@@ -19,7 +21,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 def write_csv(
     columns: Sequence[str], rows: Iterable[Mapping[str, object] | Sequence[object]]
 ) -> str:
-    """CSV whose text a spreadsheet neither runs nor alters. A row is by name or in order."""
+    """CSV that no spreadsheet or terminal runs. A row is by name or in order."""
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     for row in (columns, *rows):
@@ -46,7 +48,7 @@ def _protected(value: object) -> str:
         return "true" if value else "false"
     if isinstance(value, int | float):
         return str(value)
-    text = str(value).replace("\r\n", "\n").replace("\r", "\n")
+    text = printable(str(value).replace("\r\n", "\n").replace("\r", "\n"))
     if _FRAGILE_DIGITS.fullmatch(text):
         return f'="{text}"'
     return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE.fullmatch(text) else text

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from rulec.diagnostics import Diagnostic, RulecError, decode, listed, problem, read_bytes
 from rulec.tabular.cells import plain
@@ -20,10 +20,14 @@ _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 @frozen
 class Row:
-    """`number` is the one that a spreadsheet shows. There is a cell for each column present."""
+    """`number` is the one that a spreadsheet shows. There is a cell for each column present.
+
+    `filled` has the columns whose cells were looked up, not typed.
+    """
 
     number: int
     cells: Mapping[str, str]
+    filled: tuple[str, ...] = field(default=(), eq=False)
 
 
 @frozen

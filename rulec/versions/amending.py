@@ -7,9 +7,17 @@ from collections.abc import Callable
 from attrs import evolve
 
 from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, listed, mistake
-from rulec.syntax import Node, as_typed, fold
+from rulec.syntax import Node, fold
 from rulec.versions.grids import edit_grid, read_grid
-from rulec.versions.labels import bare, label, predicate_name, sort_of
+from rulec.versions.labels import (
+    bare,
+    identity,
+    label,
+    loose_label,
+    predicate_name,
+    sort_of,
+    spelling,
+)
 from rulec.versions.model import PARAGRAPHS, Amendment, Clause, Rule
 
 _HEADING = ("REF", "STRING", "mark")
@@ -39,13 +47,14 @@ def check_id_is_free(clause: Clause, clauses: list[Clause]) -> None:
             )
 
 
-def amend(clauses: list[Clause], node: Node, version: str) -> Amendment:
-    """Changes `clauses` in place."""
-    return _Amender(clauses, node, version).run()
+def amend(clauses: list[Clause], node: Node, version: str, is_strict: bool) -> Amendment:
+    """Changes `clauses` in place. Only a draft that no game has used `is_strict`."""
+    return _Amender(clauses, node, version, is_strict).run()
 
 
 class _Amender:
-    def __init__(self, clauses: list[Clause], node: Node, version: str) -> None:
+    def __init__(self, clauses: list[Clause], node: Node, version: str, is_strict: bool) -> None:
+        self._is_strict = is_strict
         self._clauses = clauses
         self._node = node
         self._version = version
@@ -152,13 +161,13 @@ class _Amender:
         for place, clause in enumerate(self._clauses):
             for index, rule in enumerate(clause.rules):
                 if rule.node.kind == "example":
-                    known[_spelling(label(rule.node))] = place, index
-        if _spelling(name.text) not in known:
+                    known[spelling(label(rule.node))] = place, index
+        if spelling(name.text) not in known:
             hint = did_you_mean(
                 name.text, known, "`rulec test` lists an example that fails by name."
             )
             raise mistake(name.span, f'There is no example "{name.text}".', hint)
-        place, index = known[_spelling(name.text)]
+        place, index = known[spelling(name.text)]
         clause = self._clauses[place]
         rules = list(clause.rules)
         if change.kind == "replace_example":
@@ -195,14 +204,30 @@ class _Amender:
         raise mistake(name.span, f"Clause {clause.id} has no table `{name.text}`.", hint)
 
     def _replaced(self, clause: Clause, node: Node) -> int:
-        if node.kind == "definition" and predicate_name(node) and not _namesakes(clause, node):
+        if node.kind == "definition" and predicate_name(node) and not self._namesakes(clause, node):
             _check_is_no_value(clause, node)
-        self._check_home(clause, node, lambda each: _namesakes(each, node))
-        return _only(clause, _namesakes(clause, node), node, label(node), "replace")
+        self._check_home(clause, node, lambda each: self._namesakes(each, node))
+        return _only(clause, self._namesakes(clause, node), node, label(node), "replace")
 
     def _to_repeal(self, clause: Clause, words: Node) -> int:
-        self._check_home(clause, words, lambda each: _called(each, words.text))
-        return _only(clause, _called(clause, words.text), words, words.text, "repeal")
+        self._check_home(clause, words, lambda each: self._called(each, words.text))
+        return _only(clause, self._called(clause, words.text), words, words.text, "repeal")
+
+    def _namesakes(self, clause: Clause, node: Node) -> list[int]:
+        found = _places(clause, lambda each: identity(each) == identity(node))
+        if found or self._is_strict:
+            return found
+        wanted = sort_of(node), loose_label(node)
+        return _places(clause, lambda each: (sort_of(each), loose_label(each)) == wanted)
+
+    def _called(self, clause: Clause, words: str) -> list[int]:
+        """A rule is repealed by its label or, where that is shared, by its opening words."""
+        wanted = bare(words)
+        return (
+            _places(clause, lambda each: bare(label(each)) == wanted)
+            or _places(clause, lambda each: loose_label(each) == wanted and not self._is_strict)
+            or _places(clause, lambda each: f"{bare(each.words)} ".startswith(f"{wanted} "))
+        )
 
     def _check_home(self, clause: Clause, node: Node, find: Callable[[Clause], list[int]]) -> None:
         if not find(clause) and (homes := [each.id for each in self._clauses if find(each)]):
@@ -210,14 +235,7 @@ class _Amender:
             raise mistake(node.span, message, f"Move this under `amend clause {homes[0]}`.")
 
     def _says_the_same(self, before: list[Clause]) -> bool:
-        def content(clause: Clause) -> object:
-            rules = [rule.content for rule in clause.rules if rule.node.kind != "example"]
-            return clause.node.all(*_HEADING), rules
-
-        return len(before) == len(self._clauses) and all(
-            old is new or content(old) == content(new)
-            for old, new in zip(before, self._clauses, strict=True)
-        )
+        return [*map(_content, before)] == [*map(_content, self._clauses)]
 
     def _changes_nothing(self) -> RulesError:
         hint = "Say what changes, under `amend clause`, `add clause` or `repeal clause`."
@@ -231,17 +249,9 @@ def _different(new: Rule, old: Rule) -> Rule:
     return new
 
 
-def _spelling(text: str) -> str:
-    return " ".join(fold(as_typed(text)).split())
-
-
-def _namesakes(clause: Clause, node: Node) -> list[int]:
-    wanted = sort_of(node), bare(label(node))
-    return [
-        place
-        for place, rule in enumerate(clause.rules)
-        if not rule.is_prose and (sort_of(rule.node), bare(label(rule.node))) == wanted
-    ]
+def _places(clause: Clause, matches: Callable[[Node], bool]) -> list[int]:
+    rules = enumerate(clause.rules)
+    return [place for place, rule in rules if not rule.is_prose and matches(rule.node)]
 
 
 def _check_is_no_value(clause: Clause, node: Node) -> None:
@@ -250,15 +260,6 @@ def _check_is_no_value(clause: Clause, node: Node) -> None:
     if any(not each.is_prose and bare(label(each.node)) == bare(name) for each in clause.rules):
         hint = "End it with `otherwise` and a value, or write `except that` for `replace:`."
         raise mistake(node.span, f"`{name}` does not say what holds in every other case.", hint)
-
-
-def _called(clause: Clause, words: str) -> list[int]:
-    """A rule is repealed by its label or, where that is shared, by its opening words."""
-    logic = {place: rule.node for place, rule in enumerate(clause.rules) if not rule.is_prose}
-    wanted = bare(words)
-    return [place for place, node in logic.items() if bare(label(node)) == wanted] or [
-        place for place, node in logic.items() if f"{bare(node.words)} ".startswith(f"{wanted} ")
-    ]
 
 
 def _only(clause: Clause, places: list[int], node: Node, name: str, verb: str) -> int:
@@ -273,18 +274,25 @@ def _only(clause: Clause, places: list[int], node: Node, name: str, verb: str) -
         )
     labels = [label(rule.node) for rule in clause.rules if not rule.is_prose]
     holds = f"It holds {listed((f'`{each}`' for each in labels), 'and')}." if labels else ""
-    advice = (holds or "It holds only prose.") + " A new rule takes `add:`." * (verb == "replace")
+    advice = holds or "It holds only prose."
+    if verb == "replace":
+        advice += " A new rule takes `add:`."
     hint = did_you_mean(name, labels, advice)
     raise mistake(node.span, f"Clause {clause.id} has no `{name}` to {verb}.", hint)
 
 
 def _paragraph(clause: Clause, opening: Node) -> int:
     prose = {place: rule.node.text for place, rule in enumerate(clause.rules) if rule.is_prose}
-    wanted = _spelling(opening.text)
-    places = [place for place, text in prose.items() if _spelling(text).startswith(wanted)]
+    wanted = spelling(opening.text)
+    places = [place for place, text in prose.items() if spelling(text).startswith(wanted)]
     if len(places) == 1:
         return places[0]
     starts = listed((f'"{" ".join(text.split()[:6])}"' for text in prose.values()), "and")
     count = "More than one paragraph" if places else "No paragraph"
     hint = f"Its paragraphs start {starts}." if prose else "It has no prose."
     raise mistake(opening.span, f"{count} of clause {clause.id} starts with these words.", hint)
+
+
+def _content(clause: Clause) -> object:
+    rules = [rule.content for rule in clause.rules if rule.node.kind != "example"]
+    return clause.node.all(*_HEADING), rules

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Sequence
 
@@ -21,11 +20,15 @@ _VERSION = re.compile(r"([0-9]{1,6})\.([0-9]{1,6})")
 
 @frozen
 class Texts:
-    """All the text of one version. A saved game carries this."""
+    """All the text of one version. A saved game carries this.
+
+    Drafts that `are_played` come from a game file, and so go on compiling as they did then.
+    """
 
     base: tuple[Source, ...]
     amendments: tuple[Source, ...] = ()
     drafts: tuple[Source, ...] = ()
+    are_played: bool = False
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -43,7 +46,12 @@ def next_version(number: str) -> str:
 
 
 def assemble(texts: Texts) -> Version:
-    trees = _parse_all(texts.sources)
+    files = _parse_all(texts.sources)
+    languages = {source.path: _language_of(nodes) for source, nodes in files.items()}
+    trees = {
+        source: tuple(node for node in nodes if node.kind != "language")
+        for source, nodes in files.items()
+    }
     header, parts, clauses = _base([node for source in texts.base for node in trees[source]], texts)
     previous = _number(header)
     amendments = []
@@ -54,20 +62,20 @@ def assemble(texts: Texts) -> Version:
         if under and all(fold(clause.id) != fold(under[0].text) for clause in clauses):
             hint = "Name the clause that allows the amendment, or leave `under` out."
             raise mistake(under[0].span, f"There is no clause {under[0].text}.", hint)
-        amendments.append(amend(clauses, node, version))
+        amendments.append(amend(clauses, node, version, version == DRAFT and not texts.are_played))
         previous = node.find("REF") or previous
-    return Version(header, tuple(parts), tuple(clauses), tuple(amendments))
+    return Version(header, tuple(parts), tuple(clauses), tuple(amendments), languages)
 
 
-@functools.lru_cache(maxsize=512)
-def _parse(source: Source) -> tuple[Node, ...]:
-    """Versions of a ruleset share most of their files."""
-    sections = parse(source)
+def _language_of(sections: Sequence[Node]) -> int:
+    language = 1
     for node in sections:
-        if node.kind == "language" and node[0].text != str(LANGUAGE):
-            hint = f"This rulec reads language {LANGUAGE}. Install a newer one."
-            raise mistake(node.span, f"This file is in language {node[0].text}.", hint)
-    return tuple(node for node in sections if node.kind != "language")
+        if node.kind == "language":
+            if node[0].text not in map(str, range(1, LANGUAGE + 1)):
+                hint = f"This rulec reads language {LANGUAGE}. Install a newer one."
+                raise mistake(node.span, f"This file is in language {node[0].text}.", hint)
+            language = int(node[0].text)
+    return language
 
 
 def _parse_all(sources: Sequence[Source]) -> dict[Source, tuple[Node, ...]]:
@@ -75,7 +83,8 @@ def _parse_all(sources: Sequence[Source]) -> dict[Source, tuple[Node, ...]]:
     mistakes: list[Diagnostic] = []
     for source in sources:
         try:
-            trees[source] = _parse(source)
+            trees[source] = parse(source)
+            _language_of(trees[source])
         except RulesError as error:
             mistakes += error.diagnostics
     if mistakes:

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from attrs import frozen
 
-from rulec.compiler import Rules
 from rulec.diagnostics import listed
-from rulec.engine.examples import prose_of
-from rulec.versions import Clause, Rule, Version, assemble, label, sort_of
+from rulec.serialise import JsonObject
+from rulec.versions.labels import label, sort_of
+from rulec.versions.model import Clause, Rule, Version
 
 Status = Literal["added", "repealed", "changed"]
 
 _STANDINGS = {"READING": "Reading: ", "HOUSE_RULE": "House rule: "}
 _CONTEXT = 2
 
-_Prose = Mapping[tuple[str, int], str]
+Prose = Mapping[tuple[str, int], str]
+"""Each paragraph with its values filled in, by its path and line."""
 
 
 @frozen
@@ -69,7 +70,8 @@ class ClauseChange:
             "examples": any(each.is_check for each in self.logic),
         }
         what = listed((name for name, differs in parts.items() if differs), "and")
-        return f"{self.id} {self.title}: {f'{what} ' * (self.status == 'changed')}{self.status}"
+        status = f"{what} changed" if self.status == "changed" else self.status
+        return f"{self.id} {self.title}: {status}"
 
     def lines(self) -> Iterator[str]:
         yield self.summary
@@ -78,7 +80,7 @@ class ClauseChange:
         for rule in self.logic:
             yield from (f"  {line}".rstrip() for line in rule.lines())
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "clause": self.id,
             "title": self.title,
@@ -96,17 +98,11 @@ class ClauseChange:
         }
 
 
-def changes_between(before: Rules, after: Rules) -> list[ClauseChange]:
-    """Prose is compared with its values filled in, so a new number shows wherever it is told."""
-    versions = assemble(before._texts), assemble(after._texts)
-    return clause_changes(*versions, _filled(before), _filled(after))
-
-
 def clause_changes(
     before: Version,
     after: Version,
-    old_prose: _Prose | None = None,
-    new_prose: _Prose | None = None,
+    old_prose: Prose | None = None,
+    new_prose: Prose | None = None,
 ) -> list[ClauseChange]:
     old, new = ({each.id: each for each in version.clauses} for version in (before, after))
     order = list(new)
@@ -148,11 +144,7 @@ def _rule_changes(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[RuleChan
     yield from (RuleChange(*name(rule), rule.source.rstrip(), "") for rule in gone)
 
 
-def _filled(rules: Rules) -> _Prose:
-    return {(each.origin.path, each.origin.line): text for each, text in prose_of(rules).items()}
-
-
-def _paragraphs(clause: Clause | None, filled: _Prose) -> list[str]:
+def _paragraphs(clause: Clause | None, filled: Prose) -> list[str]:
     nodes = [rule.node for rule in (clause.rules if clause else ()) if rule.is_prose]
     return [
         _STANDINGS.get(each.kind, "")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import itertools
 import unicodedata
 from pathlib import Path
 
@@ -18,17 +18,13 @@ from rulec.diagnostics import (
     problem,
     read_bytes,
 )
-from rulec.syntax import as_typed
+from rulec.syntax import headings
 from rulec.versions.assembly import Texts, version_order
 from rulec.versions.lock import LOCK_FILE, digest, read_lock
 from rulec.versions.model import DRAFT
 
 LARGEST_RULE_FILE = 2_000_000
 SUFFIX = ".rules"
-
-# Read without parsing, so that a broken draft never keeps an adopted version from playing.
-_AMENDMENT = re.compile(r"^ *amendment[ \t]+(\S+)", re.I | re.M)
-_BASE = re.compile(r"^ *ruleset[ \t].*[ \t]version[ \t]+(\S+)", re.I | re.M)
 
 
 @frozen
@@ -43,8 +39,8 @@ class Folder:
 
     @property
     def versions(self) -> list[str]:
-        headers = (_BASE.search(as_typed(source.text)) for source in self.base)
-        first = next((header[1] for header in headers if header), "?")
+        numbers = (_number_in(source, "ruleset", "version") for source in self.base)
+        first = next(filter(None, numbers), "?")
         return [first, *(version for version, _ in self.amendments)]
 
     def texts(self, version: str | None = None) -> Texts:
@@ -99,13 +95,32 @@ def read_folder(path: Path) -> Folder:
         _check_lock(path, lock, {**base, **others}, set(base))
     adopted, drafts = [], []
     for name, source in others.items():
-        number = _AMENDMENT.search(as_typed(source.text))
+        number = _number_in(source, "amendment", "amendment")
         if number and (lock is None or name in lock):
-            adopted.append((number[1], source))
+            adopted.append((number, source))
         else:
             drafts.append(source)
     adopted.sort(key=lambda pair: version_order(pair[0]) or (0, 0))
     return Folder(path, tuple(base.values()), tuple(adopted), tuple(drafts), lock is not None)
+
+
+def _number_in(source: Source, opening: str, before: str) -> str | None:
+    """The word after the last `before` in a heading that starts with `opening`.
+
+    The file is not parsed, so that a broken draft never keeps an adopted version from playing.
+    """
+    for heading in headings(source):
+        # A line that the lexer cannot read comes as one word.
+        words = [
+            part
+            for word in heading
+            if word.kind in ("word", "NUMBER")
+            for part in word.text.split()
+        ]
+        if words and words[0].lower() == opening:
+            numbers = [b for a, b in itertools.pairwise(words) if a.lower() == before]
+            return numbers[-1] if numbers else None
+    return None
 
 
 def _holds_rules(folder: Path) -> bool:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from rulec.syntax import Node, as_typed, fold
+from rulec.syntax import Node, as_typed, first_line, fold
 
 _ARTICLES = {"the", "a", "an"}
+_TITLED = ("strategy", "generator", "example", "always", "sometimes", "statistic")
 _SORTS = {
     "flag": "state",
     "adjusted": "definition",
@@ -32,7 +33,8 @@ def label(node: Node) -> str:
         case "flag":
             return f"{node[0].name} may be {node[1].text}"
         case "when" | "procedure" | "strategy" | "generator":
-            return node.span.text.split("\n")[0].split("#")[0].strip()
+            words = first_line(node.span)
+            return words[0].span.to(words[-1].span).text
         case "show":
             return f"show {node[0].text} as {node[1].text}"
         case "example" | "always" | "sometimes" | "statistic":
@@ -42,6 +44,18 @@ def label(node: Node) -> str:
         case "sheet":
             return "sheet"
     return node.name
+
+
+def identity(node: Node) -> object:
+    """Equal for a rule and its replacement. A name in quotes counts whole."""
+    titles = node.all("STRING") if node.kind in _TITLED else []
+    return sort_of(node), bare(label(node)), [spelling(each.text) for each in titles]
+
+
+def loose_label(node: Node) -> str:
+    """What rulec 1.0 matched rules by, which adopted amendments may rely on."""
+    is_cut = node.kind in ("strategy", "generator")
+    return bare(label(node).split("#")[0] if is_cut else label(node))
 
 
 def predicate_name(node: Node) -> Node | None:
@@ -63,7 +77,11 @@ def predicate_name(node: Node) -> Node | None:
 
 def bare(text: str) -> str:
     """`text` without case, articles or extra spaces, for comparing labels."""
-    return " ".join(word for word in fold(as_typed(text)).split() if word not in _ARTICLES)
+    return " ".join(word for word in spelling(text).split() if word not in _ARTICLES)
+
+
+def spelling(text: str) -> str:
+    return " ".join(fold(as_typed(text)).split())
 
 
 def _subject(node: Node) -> str:

@@ -91,10 +91,13 @@ class Amendment:
 
 @frozen
 class Version:
+    """`languages` has the language of each file, by its path."""
+
     header: Node
     parts: tuple[Node, ...]
     clauses: tuple[Clause, ...]
     amendments: tuple[Amendment, ...]
+    languages: Mapping[str, int]
 
     @property
     def number(self) -> str:

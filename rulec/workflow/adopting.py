@@ -7,24 +7,30 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from attrs import Factory, define, evolve
 
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, RulesError, Source, listed, problem
-from rulec.engine.run import RulesFault
+from rulec.engine.run import RulesFault, fold
+from rulec.files import commit, locked, replace_file, shortest, staged, write_new
 from rulec.games.outcome_diff import Differences, differences
-from rulec.games.replay import name_of, replayed, saved_games
-from rulec.generated_folder import generated_path, python_source, stale_files
-from rulec.storage.journal import locked, write_new
+from rulec.games.replay import saved_games
+from rulec.generated_folder import generated_path, stale_files
+from rulec.serialise import JsonObject
 from rulec.syntax import parse
 from rulec.versions import Folder, Texts, bundled_rulesets, next_version, read_folder
 from rulec.versions.assembly import version_order
-from rulec.versions.diff import ClauseChange, changes_between
+from rulec.versions.diff import ClauseChange
 from rulec.versions.lock import LOCK_FILE
 from rulec.workflow.drafting.skeleton import is_untouched
-from rulec.workflow.folders import free_path, lock_of, own_folder, staged
+from rulec.workflow.folders import free_path, lock_of, own_folder
+from rulec.workflow.history import changes_between
+
+if TYPE_CHECKING:
+    from rulec.checking.counterexample import Failure
+    from rulec.checking.report import TestReport
 
 
 @define
@@ -36,8 +42,8 @@ class Review:
 
     folder: Folder
     draft: Source | None
-    rules: Rules | None = None
-    tests: dict[str, Any] | None = None
+    rules: CompiledRules | None = None
+    tests: TestReport | None = None
     changes: list[ClauseChange] = Factory(list)
     games: dict[str, Differences] = Factory(dict)
     failures: list[Diagnostic] = Factory(list)
@@ -47,7 +53,7 @@ class Review:
     def passed(self) -> bool:
         return not self.failures
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         return {
             "ruleset": self.folder.path.name,
             "from": self.folder.versions[-1],
@@ -55,7 +61,7 @@ class Review:
             "draft": self.draft.path if self.draft else None,
             "passed": self.passed,
             "failures": [str(each) for each in self.failures],
-            "tests": self.tests,
+            "tests": self.tests.to_json() if self.tests else None,
             "clauses": [each.to_json() for each in self.changes],
             "games": [{"game": name, **each.to_json()} for name, each in self.games.items()],
         }
@@ -74,28 +80,25 @@ def review(
 
     The usual seed is fixed, so that a draft that fails cannot pass by being tried again.
     """
-    from rulec.checking.suite import test_rules
+    from rulec.checking.suite import check_rules
 
     folder = read_folder(own_folder(ruleset))
     found = Review(folder, chosen_draft(folder, draft))
     found.notices += _left_aside(folder, found.draft)
     try:
-        before = Rules(folder.texts(), folder.path)
+        before = CompiledRules(folder.texts(), folder.path)
         tested = found.rules = before
         if found.draft:
             # Tested under its own name, so that a message points into the file that the dealer has.
-            tested = Rules(evolve(before._texts, drafts=(found.draft,)), folder.path)
-            found.rules = Rules(_numbered(folder, found.draft, tested), folder.path)
+            tested = CompiledRules(evolve(before.texts, drafts=(found.draft,)), folder.path)
+            found.rules = CompiledRules(_numbered(folder, found.draft, tested), folder.path)
             found.changes = changes_between(before, found.rules)
-        saved, warnings = saved_games(before, games) if found.draft else ([], [])
-        found.notices += [*tested._warnings, *warnings, *_omissions(found.changes)]
-        report = test_rules(tested, test_games, seed or 0, progress)
-        found.tests = report.to_json()
-        found.failures += [_with_advice(each, before, found) for each in report.failures]
-        for game in saved:
-            found.games[name_of(game)] = differences(
-                replayed(game, before), replayed(game, found.rules)
-            )
+        found.notices += [*tested.warnings, *_omissions(found.changes)]
+        for file in saved_games(before, games, found.notices) if found.draft else ():
+            runs = (fold(x, file.ledger.facts, file.ledger.rulings) for x in (before, found.rules))
+            found.games[str(file.path)] = differences(*runs)
+        found.tests = check_rules(tested, test_games, seed or 0, progress)
+        found.failures += [_with_advice(each, before, found) for each in found.tests.failed]
     except (RulesError, RulesFault) as error:
         found.failures += error.diagnostics
     return found
@@ -116,14 +119,14 @@ def adopt(review: Review) -> list[Path]:
             raise problem(
                 "The ruleset changed while it was being tested.", place=str(folder.path), hint=hint
             )
-        new = rules._texts.amendments[-1:] if review.draft else ()
+        new = rules.texts.amendments[-1:] if review.draft else ()
         lock = folder.path / LOCK_FILE
         outputs = {lock: lock_of(folder, new)}
         if generated := _generated(folder):
             if not generated.is_dir():
                 generated.mkdir()
                 undo.callback(generated.rmdir)
-            outputs[generated_path(rules, generated)] = python_source(rules).encode()
+            outputs[generated_path(rules, generated)] = rules.python_source().encode()
         ready = {}
         for path, data in outputs.items():
             ready[path] = staged(path, data)
@@ -134,27 +137,27 @@ def adopt(review: Review) -> list[Path]:
                 write_new(lock, lock_of(folder))
                 undo.callback(lock.unlink)
             _number(Path(review.draft.path), new[0], undo)
-        ready.pop(lock).replace(lock)
+        commit(ready.pop(lock), lock)
         undo.pop_all()
         for path, hidden in ready.items():
-            hidden.replace(path)
+            commit(hidden, path)
     return [*(Path(each.path) for each in new), *outputs]
 
 
 def _generated(folder: Folder) -> Path | None:
     """The folder of machines beside the `rulesets` folder, if the ruleset is in one."""
     home = Path(os.path.normpath(folder.path.absolute())).parent
-    return Path(os.path.relpath(home.parent / "generated")) if home.name == "rulesets" else None
+    return shortest(home.parent / "generated") if home.name == "rulesets" else None
 
 
 def _number(draft: Path, amendment: Source, undo: ExitStack) -> None:
     written = draft.read_bytes()
-    staged(draft, amendment.text.encode()).replace(draft)
-    undo.callback(lambda: staged(draft, written).replace(draft))
+    replace_file(draft, amendment.text.encode())
+    undo.callback(replace_file, draft, written)
     undo.callback(draft.rename(amendment.path).rename, draft)
 
 
-def _numbered(folder: Folder, draft: Source, tested: Rules) -> Texts:
+def _numbered(folder: Folder, draft: Source, tested: CompiledRules) -> Texts:
     """The draft under today's date and the next number, or a later one that it gives itself."""
     (node,) = [each for each in parse(draft) if each.kind == "amendment"]
     version, title = next_version(folder.versions[-1]), node.one("STRING")
@@ -166,7 +169,7 @@ def _numbered(folder: Folder, draft: Source, tested: Rules) -> Texts:
     heading = f"amendment {version} {title.span.text} on {datetime.date.today()}"
     text = draft.text[: node.span.start] + heading + draft.text[end:]
     path = free_path(folder.path, version, title.text, Path(draft.path))
-    return Texts(folder.base, (*tested._texts.amendments, Source(path.as_posix(), text)))
+    return Texts(folder.base, (*tested.texts.amendments, Source(path.as_posix(), text)))
 
 
 def chosen_draft(folder: Folder, name: str | None) -> Source | None:
@@ -188,7 +191,7 @@ def chosen_draft(folder: Folder, name: str | None) -> Source | None:
     if not drafts:
         # An adoption that was cut off at its very end has only its machine left to write.
         generated = _generated(folder)
-        if generated and stale_files([Rules(folder.texts(), folder.path)], generated):
+        if generated and stale_files([CompiledRules(folder.texts(), folder.path)], generated):
             return None
         hint = f"Start one with `rulec amend {folder.path.name}`."
         raise problem(f"There is no draft to adopt after version {folder.versions[-1]}.", hint=hint)
@@ -231,13 +234,13 @@ def _omissions(changes: Sequence[ClauseChange]) -> Iterator[Diagnostic]:
         yield Diagnostic(message, hint=hint, severity="warning")
 
 
-def _with_advice(failure: Diagnostic, before: Rules, review: Review) -> Diagnostic:
-    rewritten = {rule.name for change in review.changes for rule in change.logic}
-    for example in before._ir.examples if review.draft and not failure.hint else ():
-        if f'"{example.name}"' in failure.message and example.name not in rewritten:
-            hint = (
-                f'If the draft means to change this, add `replace example "{example.name}"`'
-                f" to it. `rulec amend {before.name} --examples` does that for changed figures."
-            )
-            return evolve(failure, hint=hint)
-    return failure
+def _with_advice(failure: Failure, before: CompiledRules, review: Review) -> Diagnostic:
+    older = {each.name for each in before.ruleset.examples}
+    older -= {rule.name for change in review.changes for rule in change.logic}
+    if not review.draft or failure.example not in older:
+        return failure.diagnostic
+    hint = (
+        f'If the draft means to change this, add `replace example "{failure.example}"`'
+        f" to it. `rulec amend {before.name} --examples` does that for changed figures."
+    )
+    return evolve(failure.diagnostic, hint=hint)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import os
 import re
 import shutil
@@ -13,8 +12,8 @@ from pathlib import Path
 
 from rulec.compiler import load
 from rulec.diagnostics import Source, problem
+from rulec.files import blaming, unused_path, write_new
 from rulec.generated_folder import build_folder
-from rulec.storage.journal import write_new
 from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder, rulesets_in
 from rulec.versions.folders import SUFFIX
 from rulec.versions.lock import LOCK_FILE, digest, lock_text
@@ -34,14 +33,15 @@ def init(directory: Path) -> tuple[list[Path], list[Path]]:
         # Built one level down, where no command looks, so that a ruleset appears only whole.
         workshop = Path(tempfile.mkdtemp(prefix=".", dir=home))
         try:
-            _copy(source, workshop / source.name)
-            folder = read_folder(workshop / source.name)
-            (folder.path / LOCK_FILE).write_bytes(lock_of(folder))
+            with blaming(target):
+                _copy(source, workshop / source.name)
+                folder = read_folder(workshop / source.name)
+                (folder.path / LOCK_FILE).write_bytes(lock_of(folder))
+            build_folder([load(folder.path)], directory / "generated")
             folder.path.rename(target)
         finally:
             shutil.rmtree(workshop, ignore_errors=True)
         copied.append(target)
-    build_folder(map(load, copied), directory / "generated")
     return copied, kept
 
 
@@ -76,21 +76,7 @@ def free_path(folder: Path, version: str, title: str, own: Path | None = None) -
     """A name for an amendment that no file has, unless it is the amendment's `own`."""
     letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     stem = "-".join([version, *re.findall(r"[a-z0-9]+", letters)])[:_LONGEST_SLUG].rstrip("-")
-    paths = (
-        folder / "amendments" / f"{stem}{f'-{n}' * (n > 1)}{SUFFIX}" for n in itertools.count(1)
-    )
-    return next(path for path in paths if path == own or not os.path.lexists(path))
-
-
-def staged(path: Path, data: bytes) -> Path:
-    """A hidden file beside `path` that holds `data` on disk, ready to replace it in one step.
-
-    Its name is always the same, so that one left by a kill is used up by the next try.
-    """
-    hidden = path.with_name(f".{path.name}.new")
-    hidden.unlink(missing_ok=True)
-    write_new(hidden, data)
-    return hidden
+    return unused_path(folder / "amendments", stem, SUFFIX, own)
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 from rulec import ir
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.engine.facts import Ruling
-from rulec.games.game import Game
-from rulec.games.replay import name_of
+from rulec.engine.prose import prose_of
+from rulec.serialise import JsonObject
+from rulec.storage.game_file import GameFile
 from rulec.versions import Texts, assemble
-from rulec.versions.diff import ClauseChange, clause_changes
-from rulec.workflow.drafting.context import situations_of
+from rulec.versions.diff import ClauseChange, Prose, clause_changes
+from rulec.workflow.drafting.context import rulings_needed
 
 
-class Step(NamedTuple):
+class Revision(NamedTuple):
     amendment: ir.Amendment
     changes: list[ClauseChange]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         amendment = self.amendment
         return {
             "version": amendment.version,
@@ -33,14 +35,9 @@ class Step(NamedTuple):
         }
 
 
-class Pending(NamedTuple):
-    game: str
-    ruling: Ruling
-
-
-def steps_of(rules: Rules) -> list[Step]:
+def revisions_of(rules: CompiledRules) -> list[Revision]:
     """Each amendment, oldest first, with what it changed."""
-    texts = rules._texts
+    texts = rules.texts
     later = texts.amendments + texts.drafts
     adopted = len(texts.amendments)
     versions = (
@@ -48,9 +45,19 @@ def steps_of(rules: Rules) -> list[Step]:
         for count in range(len(later) + 1)
     )
     changes = itertools.starmap(clause_changes, itertools.pairwise(versions))
-    return list(map(Step, rules._ir.amendments, changes))
+    return list(map(Revision, rules.ruleset.amendments, changes))
 
 
-def pending_rulings(rules: Rules, games: Iterable[Game]) -> list[Pending]:
+def pending_rulings(rules: CompiledRules, games: Iterable[GameFile]) -> list[tuple[Path, Ruling]]:
     """The rulings that these games would still need under `rules`."""
-    return [Pending(name_of(g), each.ruling) for g in games for each in situations_of(g, rules)]
+    return [(game.path, each) for game in games for each in rulings_needed(game.ledger, rules)]
+
+
+def changes_between(before: CompiledRules, after: CompiledRules) -> list[ClauseChange]:
+    """Prose is compared with its values filled in, so a new number shows wherever it is told."""
+    versions = assemble(before.texts), assemble(after.texts)
+    return clause_changes(*versions, _filled(before), _filled(after))
+
+
+def _filled(rules: CompiledRules) -> Prose:
+    return {(each.origin.path, each.origin.line): text for each, text in prose_of(rules).items()}

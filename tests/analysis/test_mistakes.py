@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 
 import rulec
+from rulec import compiler
 from rulec.diagnostics import Diagnostic
-from rulec.versions import assembly
+from rulec.syntax import parse
 from tests.reference.writing import SMALL_GAME
 
 CASES = sorted(Path(__file__).parent.parent.glob("*/bad/*.txt"))
@@ -54,7 +55,7 @@ def said_of(case, folder):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         try:
-            diagnostics = rulec.load(ruleset)._warnings
+            diagnostics = compiler.load(ruleset).warnings
         except rulec.RulecError as error:
             diagnostics = error.diagnostics
     return "\n\n".join(map(str, diagnostics)) + "\n"
@@ -71,7 +72,7 @@ def run(tmp_path_factory):
             lines.add((frame.f_code.co_filename, frame.f_lineno))
         make(*arguments, **options)
 
-    assembly._parse.cache_clear()
+    parse.cache_clear()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Diagnostic, "__init__", noting)
         texts = {path: path.read_text(encoding="utf-8") for path in CASES}

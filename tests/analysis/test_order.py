@@ -7,22 +7,28 @@ import re
 import pytest
 from attrs import evolve
 
-import rulec
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Source
+from tests import facades
 from tests.reference.writing import SMALL_GAME, clause, compiled
 
 
 @pytest.mark.parametrize("name", ["league", "footee"])
 def test_shuffled_clauses_play_the_same_game(name, request):
     rules = request.getfixturevalue(name)
-    text = "\n".join(source.text for source in rules._texts.base)
+    text = "\n".join(source.text for source in rules.texts.base)
     sections = re.split(r"^(?=clause |part )", text, flags=re.M)
     random.Random(1).shuffle(sections)
     base = tuple(Source(f"{place}.rules", each) for place, each in enumerate(sections))
-    games = [rulec.play(each, seed=3) for each in (rules, Rules(evolve(rules._texts, base=base)))]
+    games = [
+        facades.play(each, seed=3)
+        for each in (rules, CompiledRules(evolve(rules.texts, base=base)))
+    ]
     assert games[0].to_json() == games[1].to_json()
-    said = [[entry.announcements for entry in game._run.steps] for game in games]
+    said = [
+        [[each[:2] for each in step.announcements] for step in facades.inside(game).run.steps]
+        for game in games
+    ]
     assert said[0] == said[1] != []
 
 
@@ -36,7 +42,7 @@ def test_a_name_with_two_meanings_takes_the_same_one_in_any_order():
     ]
     pots = set()
     for order in itertools.permutations(clauses):
-        game = rulec.Game(compiled(SMALL_GAME, *order))
+        game = facades.new_game(compiled(SMALL_GAME, *order))
         game.enter("a chip is drawn", {"chip": {"suit": "clubs"}})
-        pots.add(game._run.machine.state()["pot"])
+        pots.add(facades.inside(game).run.machine.state()["pot"])
     assert len(pots) == 1

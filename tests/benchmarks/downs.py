@@ -22,7 +22,7 @@ def plays(count):
 def in_rulec():
     """The readable machine, which `rulec build` writes. Like the others it checks each event."""
     rules = compiled(Path(__file__).with_name("downs.rules").read_text(encoding="utf-8"))
-    machine_class = rules._program(Build.PLAIN).machine
+    machine_class = rules.loaded(Build.PLAIN).machine
 
     def run(gains):
         machine = machine_class(runtime.Desk())

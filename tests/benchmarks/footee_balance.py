@@ -8,8 +8,7 @@ import statistics
 import sys
 from collections import defaultdict
 
-import rulec
-from rulec import ir
+from rulec import compiler, ir
 from rulec.engine.autoplay import Lineup
 from rulec.simulation.seeded_games import FastRunner, Series
 
@@ -63,7 +62,7 @@ def wins_with(rules, cards, count, seed):
 
 def best_calls(rules, size):
     """The best few are measured again on another seed, since screening flatters the lucky."""
-    cards = [ir.plain_value(row.cells[0]) for row in rules._ir.table["play card"].rows]
+    cards = [ir.plain_value(row.cells[0]) for row in rules.ruleset.table["play card"].rows]
     screened = sorted(
         itertools.combinations(cards, size),
         key=lambda calls: -wins_with(rules, calls, SCREENING_GAMES[size], seed=2)[0],
@@ -88,9 +87,9 @@ def show(title, figures):
 
 
 def main():
-    rules = rulec.load("footee")
+    rules = compiler.load("footee")
     missed = show(f"Coach against coach, {COACH_GAMES:,} games", coach_figures(rules))
-    show("The same games under the draft", coach_figures(rulec.load("footee@draft")))
+    show("The same games under the draft", coach_figures(compiler.load("footee@draft")))
     missed += show("One card on every down, against the coach", best_calls(rules, 1))
     missed += show("Two cards in turn, against the coach", best_calls(rules, 2))
     return min(missed, 1)

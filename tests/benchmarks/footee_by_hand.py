@@ -8,9 +8,9 @@ import random
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
-import rulec
+from rulec import compiler
 
-_TABLES = rulec.load("footee")._ir.table
+_TABLES = compiler.load("footee").ruleset.table
 
 
 def _cards(table):

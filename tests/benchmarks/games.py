@@ -11,8 +11,8 @@ SEED = 1
 
 
 def on_machine(rules, build):
-    machine_class = rules._program(build).machine
-    player, desk = Autoplayer(rules._ir, machine_class), HolidayDesk()
+    machine_class = rules.loaded(build).machine
+    player, desk = Autoplayer(rules.ruleset, machine_class), HolidayDesk()
     desk.ask = player.answer
 
     def play(number):
@@ -24,7 +24,7 @@ def on_machine(rules, build):
 
 
 def on_interpreter(rules):
-    return lambda number: reference.play(rules._ir, SEED, number)
+    return lambda number: reference.play(rules.ruleset, SEED, number)
 
 
 def by_hand(number):

@@ -13,7 +13,9 @@ import rulec
 from rulec import compiler
 from rulec.codegen import Build
 from rulec.diagnostics import Source
+from rulec.syntax import parse
 from rulec.versions import assembly, bundled_rulesets, read_folder
+from tests import facades
 from tests.reference.writing import SMALL_GAME
 
 LEAGUE = read_folder(bundled_rulesets() / "league").texts()
@@ -67,11 +69,11 @@ def amended(count):
 
 def compiling(texts):
     def run():
-        for cache in (assembly._parse, compiler._analyse, compiler._program):
+        for cache in (parse, compiler._analyse, compiler._loaded):
             cache.cache_clear()
-        rules = compiler.Rules(texts)
-        rules._program(Build.TRACING)
-        rules._program(Build.PLAIN)
+        rules = compiler.CompiledRules(texts)
+        rules.loaded(Build.TRACING)
+        rules.loaded(Build.PLAIN)
 
     return run
 
@@ -82,10 +84,10 @@ def playing(cards):
         evolve(each, text=re.sub(r"(\| usual +\| )\d+", rf"\g<1>{cards}", each.text))
         for each in LEAGUE.base
     ]
-    rules = compiler.Rules(evolve(LEAGUE, base=tuple(base)))
+    rules = compiler.CompiledRules(evolve(LEAGUE, base=tuple(base)))
 
     def run():
-        game = rulec.play(rules, seed=1)
+        game = facades.play(rules, seed=1)
         while not game.finished:
             game.rule(game.waiting["options"][0], because="To go on.")
             rulec.games.starting.autoplay(game, 1)

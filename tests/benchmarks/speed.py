@@ -1,4 +1,4 @@
-"""Measures every side of every speed target in one go, and prints the tables of the manual.
+"""Measures every side of every comparison in one go, and prints the tables of the manual.
 
 Run `python -m tests.benchmarks.speed`, with the `benchmark` extra. The sides take turns, and each
 keeps its best round in processor time, so that other work on the machine hurts them all alike.
@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import rulec
+from rulec import compiler
 from rulec.codegen import Build
 from rulec.versions import bundled_rulesets
 from tests.benchmarks import downs, games
@@ -46,20 +46,20 @@ def _seconds(side, count):
 
 
 def whole_games(name, others):
-    rules = rulec.load(name)
+    rules = compiler.load(name)
     fast, plain = games.on_machine(rules, Build.FAST), games.on_machine(rules, Build.PLAIN)
     interpreted = games.on_interpreter(rules)
     assert fast(1).state() == plain(1).state() == interpreted(1).state
-    for play, _ in others.values():
+    for play in others.values():
         assert not (apart := games.footee_differences(fast, play, 1500)), apart
     sides = {
-        "fast machine": (fast, None),
-        "plain machine": (plain, None),
-        "reference interpreter": (interpreted, 8),
+        "fast machine": fast,
+        "plain machine": plain,
+        "reference interpreter": interpreted,
         **others,
     }
-    measured = rates({side: _repeating(play) for side, (play, _) in sides.items()})
-    return _compared(f"{name}, games", measured, {side: x for side, (_, x) in sides.items()})
+    measured = rates({side: _repeating(play) for side, play in sides.items()})
+    return _compared(f"{name}, games", measured)
 
 
 def _repeating(play):
@@ -76,16 +76,14 @@ def down_and_distance():
     plays = downs.plays(2**20)
     assert len({run(plays[:500]) for run in runs.values()}) == 1
     measured = rates({name: lambda n, run=run: run(plays[:n]) for name, run in runs.items()})
-    return _compared("downs, events", measured, dict.fromkeys(list(runs)[1:], 15))
+    return _compared("downs, events", measured)
 
 
-def _compared(work, measured, targets):
+def _compared(work, measured):
     ours = next(iter(measured.values()))
     for side, rate in measured.items():
-        target = targets.get(side)
-        verdict = "met" if ours / rate >= (target or 0) else "**not met**"
         figures = f"{float(f'{rate:.3g}'):,.{int(rate < 100)}f}", f"{ours / rate:,.1f}×"
-        yield work, side, *figures, f"{target}×: {verdict}" if target else ""
+        yield work, side, *figures
 
 
 def commands(folder):
@@ -141,10 +139,10 @@ def main():
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
     rows = (
         *whole_games("league", {}),
-        *whole_games("footee", {"everyday Python": (games.by_hand, 2)}),
+        *whole_games("footee", {"everyday Python": games.by_hand}),
         *down_and_distance(),
     )
-    print_table(["Work", "Side", "A second", "The first side is", "Target"], rows)
+    print_table(["Work", "Side", "A second", "The first side is"], rows)
     with tempfile.TemporaryDirectory() as folder:
         print_table(["Command", "Seconds", "Processor seconds"], commands(Path(folder)))
 

@@ -9,8 +9,9 @@ import statistics
 import tempfile
 from pathlib import Path
 
-import rulec
+from rulec import compiler
 from rulec.entries.setup_tables import read_setup
+from tests import facades
 from tests.table.dealing import ROOT, Server, chromium, type_line
 
 CARDS, TIMED = 599, 40
@@ -28,8 +29,8 @@ STOPWATCH = """() => {
 
 def prepare(path):
     league = ROOT / "rulesets" / "league"
-    with rulec.Game(rulec.load(league)) as game:
-        game._extend(read_setup(game._run, league / "samples" / "setup"))
+    with facades.new_game(compiler.load(league)) as game:
+        game._extend(read_setup(facades.inside(game).run, league / "samples" / "setup"))
         game.enter("a division is opened", {"division": "AFC East"})
         teams = [row["team"] for row in game.report("standings")]
         for number in range(CARDS):

@@ -4,17 +4,18 @@ import json
 
 import pytest
 
-import rulec
+from rulec import compiler
 from rulec.book import compose
 from rulec.book.text import as_text
-from rulec.engine.examples import prose_of
+from rulec.engine.prose import prose_of
+from tests import facades
 
 
 @pytest.mark.parametrize("name", ["league", "footee"])
 def test_every_clause_for_players_is_in_the_book_with_its_text(name, request):
     rules = request.getfixturevalue(name)
     text, prose = as_text(compose.rulebook(rules)), prose_of(rules)
-    for clause in rules._ir.clauses:
+    for clause in rules.ruleset.clauses:
         is_printed = f"\n{clause.id} {clause.title}" in text
         assert is_printed == (clause.standing != "machinery"), clause.id
         assert all((prose[each] in text) == is_printed for each in clause.paragraphs), clause.id
@@ -22,7 +23,7 @@ def test_every_clause_for_players_is_in_the_book_with_its_text(name, request):
 
 def test_every_footee_card_and_trait_is_in_the_book(footee):
     book = compose.rulebook(footee)
-    text, tables = as_text(book), footee._ir.table
+    text, tables = as_text(book), footee.ruleset.table
     cut_out = {card.title for deck in book.decks for card in deck.cards}
     for kind, count in (("play card", 20), ("cover card", 20), ("event card", 24)):
         assert len(tables[kind].rows) >= count
@@ -44,7 +45,7 @@ def test_an_amended_number_changes_the_sentence_and_the_game_alike(
     version, length, snacks, race, book
 ):
     assert f"The track is {length} inches long." in book(f"race@{version}")
-    game = rulec.Game(rulec.load(f"race@{version}"))
+    game = facades.new_game(compiler.load(f"race@{version}"))
     game.enter("the flag drops")
     for _ in range(snacks):
         assert not game.finished

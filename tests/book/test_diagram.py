@@ -9,7 +9,7 @@ from rulec.book.diagram import phase_diagram
 
 @pytest.mark.parametrize("name", ["league", "footee"])
 def test_the_arrows_join_exactly_the_phases_that_the_rules_join(name, request):
-    ruleset = request.getfixturevalue(name)._ir
+    ruleset = request.getfixturevalue(name).ruleset
     boxes, lines, tips = {}, [], []
     for shape in ElementTree.fromstring(phase_diagram(ruleset).svg):
         if shape.tag.endswith("rect"):

@@ -79,7 +79,7 @@ def test_every_example_is_told_without_code_and_two_at_most_are_printed(name, re
         examples = [block for block in section.blocks if isinstance(block, Example)]
         assert sum(not example.is_extra for example in examples) <= 2
         told += [words_of(example.text) for example in examples]
-    assert len(told) == len(rules._ir.examples)
+    assert len(told) == len(rules.ruleset.examples)
     assert [each for each in told if set(each) & set('[]"') or "expect " in each.lower()] == []
 
 

@@ -4,7 +4,7 @@ import re
 import pytest
 from pypdf import PdfReader
 
-import rulec
+from rulec import compiler
 from rulec.book import compose
 from rulec.book.pdf import as_pdf
 
@@ -17,7 +17,7 @@ def league_pdf(league):
 def test_the_contents_give_each_clause_its_page(league, league_pdf, read_pdf):
     pages = read_pdf(league_pdf.contents)
     assert len(pages) == league_pdf.pages
-    for clause in league._ir.clauses:
+    for clause in league.ruleset.clauses:
         if clause.standing != "machinery":
             heading = rf"(?<![\w-]){clause.id} ?{re.escape(clause.title)}"
             number = int(re.search(rf"{heading}[ .]*(\d+)", pages[1])[1])
@@ -40,18 +40,18 @@ def test_cross_references_are_links(league_pdf):
 
 @pytest.mark.parametrize(("paper", "size"), [("letter", [612, 792]), ("a4", [595, 842])])
 def test_paper(paper, size, race):
-    pdf = as_pdf(compose.rulebook(rulec.load("race")), paper)
+    pdf = as_pdf(compose.rulebook(compiler.load("race")), paper)
     for page in PdfReader(io.BytesIO(pdf.contents)).pages:
         assert [round(page.mediabox.width), round(page.mediabox.height)] == size
 
 
 def test_the_same_rules_give_the_same_file(race):
-    first, second = (as_pdf(compose.rulebook(rulec.load("race"))) for _ in range(2))
+    first, second = (as_pdf(compose.rulebook(compiler.load("race"))) for _ in range(2))
     assert first == second
 
 
 def test_the_book_has_the_diagram_and_ends_with_its_cards(race, read_pdf):
-    pages = read_pdf(as_pdf(compose.rulebook(rulec.load("race"))).contents)
+    pages = read_pdf(as_pdf(compose.rulebook(compiler.load("race"))).contents)
     assert "can end when the flag drops" in pages[1]
     assert re.search("Cut along.*Lettuce.*Crisp and cold.*Salt.*Slime ?3", pages[-1])
     assert "Appendix B" in pages[-2]

@@ -4,6 +4,8 @@ from urllib.parse import urldefrag
 
 import pytest
 
+from tests.table.dealing import chromium, chromium_path
+
 
 @pytest.fixture
 def pages(race, book):
@@ -29,3 +31,41 @@ def test_every_link_and_asset_is_in_the_folder(pages):
             target, anchor = urldefrag(address)
             assert Path("site", target or name).is_file(), address
             assert not anchor or f'id="{anchor}"' in pages[target or name], address
+
+
+def test_a_site_has_no_scripts_and_loads_nothing_from_the_network(pages):
+    assert not any("<script" in page for page in pages.values())
+    assert not re.search(r"url\(|@import", Path("site/rulebook.css").read_text("utf-8"))
+    assert not list(Path("site").rglob("*.js"))
+
+
+def test_a_page_has_the_menu_and_its_own_contents(pages):
+    menu, contents = re.findall("<nav.*?</nav>", pages["changes-1.1.html"], re.S)
+    assert '<a href="changes-1.1.html" aria-current="page">' in menu
+    assert '<a href="index.html">Rulebook</a>' in menu
+    assert "What has changed since 1.0" in contents
+
+
+@pytest.mark.skipif(chromium_path() is None, reason="no chromium is on PATH")
+def test_a_phone_reaches_the_contents_without_losing_its_place(book):
+    book("footee", "--out", "site")
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 360, "height": 700})
+        page.goto(Path("site/index.html").resolve().as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+        contents = page.locator("nav.contents")
+        page.evaluate("scrollTo(0, 3000)")
+        page.click("header .contents")
+        assert contents.is_visible()
+        contents.get_by_text("Close").click()
+        assert not contents.is_visible() and page.evaluate("scrollY") == 3000
+
+        page.click("header .contents")
+        contents.get_by_text("Punt").first.click()
+        assert not contents.is_visible()
+        assert 48 <= page.locator("h3:target").bounding_box()["y"] < 100
+
+        page.set_viewport_size({"width": 1280, "height": 800})
+        assert contents.is_visible() and page.locator("nav.menu").is_visible()

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-import rulec
+from rulec import compiler
 from rulec.book import compose
 from rulec.book.document import Card, Mark
 
@@ -76,8 +76,17 @@ def test_a_table_beside_a_house_rule_does_not_pass_as_published(draft, book):
 
 
 def test_each_row_is_a_card_with_its_wording_and_figures(race):
-    (deck,) = compose.rulebook(rulec.load("race")).decks
+    (deck,) = compose.rulebook(compiler.load("race")).decks
     assert deck.cards == (
         Card("Lettuce", "Crisp and cold.", (("Inches", "+5"),), (), Mark()),
         Card("Salt", "A bad mistake.", (("Inches", "−2"), ("Slime", "3")), ("R-3",), Mark()),
     )
+
+
+def test_a_plus_sign_belongs_to_its_own_cell(printed):
+    rules = """
+        table boosts
+            | leaf: text | boost: number | price: number |
+            | Kale       | +2            | 2             |
+    """
+    assert printed(rules)[-1] == "- Kale | Boost: +2 | Price: 2"

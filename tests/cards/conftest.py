@@ -1,6 +1,8 @@
 import pytest
 
-from rulec.cards import COLUMNS, Catalogue, settings
+from rulec.cards import settings
+from rulec.cards.catalogue import Catalogue
+from rulec.cards.columns import COLUMNS
 from rulec.tabular import read_pasted
 
 # Made-up players, in nflverse's columns, but for two whose trades are in the bundled table.
@@ -60,10 +62,15 @@ def checklist(write):
     return write("acme.csv", CHECKLIST)
 
 
+def is_needed(row, role):
+    """As the league's sheet has it."""
+    return row.cells.get("stage") != "playoffs"
+
+
 @pytest.fixture
 def complete():
     def complete(text, known=(), **files):
         table = read_pasted(text, {"stage": (), **COLUMNS})
-        return Catalogue.load(**files).complete(table, known)
+        return Catalogue.load(**files).complete(table, known, is_needed)
 
     return complete

@@ -1,6 +1,6 @@
 import pytest
 
-from rulec.cards import Catalogue, Suggestion
+from rulec.cards.catalogue import Catalogue, Suggestion
 from rulec.cards.summary import Summary
 from rulec.diagnostics import RulecError
 from tests.tabular.workbooks import write_workbook

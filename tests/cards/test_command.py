@@ -1,15 +1,18 @@
+import copy
 import json
 
 import pytest
 from click.testing import CliRunner
 
-from rulec.cards import Catalogue, settings
+from rulec.cards import settings
+from rulec.cards.catalogue import Catalogue
 from rulec.cli.commands.cards import cards
 from rulec.diagnostics import RulecError
 
 
 def run(*arguments):
-    return CliRunner().invoke(cards, list(map(str, arguments)), catch_exceptions=False)
+    # click keeps a command's help option as it first made it, with or without `-h`.
+    return CliRunner().invoke(copy.copy(cards), list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_the_summary_accounts_for_every_row(players, checklist):

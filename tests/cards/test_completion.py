@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from rulec.cards import COLUMNS, Catalogue
+from rulec.cards.catalogue import Catalogue
+from rulec.cards.columns import COLUMNS
 from rulec.diagnostics import RulecError
 from rulec.tabular import Row, Table
 

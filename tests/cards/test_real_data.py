@@ -1,8 +1,10 @@
 import pytest
 
-from rulec.cards import COLUMNS, Catalogue
+from rulec.cards.catalogue import Catalogue
+from rulec.cards.columns import COLUMNS
 from rulec.cards.summary import Summary
 from rulec.tabular import Row, Table, read_table
+from tests.cards.conftest import is_needed
 
 SHEET = {"stage": (), "pack": (), **COLUMNS}
 GAMES = [
@@ -42,7 +44,9 @@ def test_drafts_and_positions_are_found_again(shared, catalogue, game):
         return [(c["position"], team(c["drafted by"]), team(c["traded to"])) for c in cells]
 
     sheet = read_table(shared / f"games/{game}.csv", SHEET)
-    assert facts(catalogue.complete(only(sheet, "stage", "player", "team"))) == facts(sheet)
+    assert facts(
+        catalogue.complete(only(sheet, "stage", "player", "team"), (), is_needed)
+    ) == facts(sheet)
 
 
 @pytest.mark.parametrize("by_number", [False, True])
@@ -54,7 +58,7 @@ def test_a_game_as_printed(shared, catalogue, by_number):
         catalogue = Catalogue.load(
             shared / "data/players.csv", shared / "data/checklists/2023-donruss.csv"
         )
-    assert only(catalogue.complete(printed), *clean.columns).rows == clean.rows
+    assert only(catalogue.complete(printed, (), is_needed), *clean.columns).rows == clean.rows
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 import rulec
+from rulec import compiler
 from rulec.checking.transcript import facts_in
 from rulec.comparison import compare
 from rulec.simulation.seeded_games import Series
@@ -29,7 +30,11 @@ def test_rules_that_are_only_written_differently_show_no_difference(against):
     found = against(RACE, {"goal is 12": "goal is 6 times 2"})
     assert found.changed_clauses == ["3"]
     assert not found.differs
-    assert (found.searched, found.shift["games"], found.shift["games_changed"]) == (30, 200, 0)
+    assert (
+        found.searched,
+        found.to_json()["shift"]["games"],
+        found.to_json()["shift"]["games_changed"],
+    ) == (30, 200, 0)
 
 
 def test_a_difference_is_shrunk_and_traced_to_its_clause(against):
@@ -51,7 +56,7 @@ def test_the_shift_is_on_the_same_dice(against):
         RACE,
         {"the place of each runner: number": "the place of each runner: number, starting at 3"},
     )
-    rows = {each["name"]: each["rows"] for each in found.shift["statistics"]}
+    rows = {each["name"]: each["rows"] for each in found.to_json()["shift"]["statistics"]}
     assert rows["first roll"][0]["interval"] == [0, 0]
     assert rows["wins"][0]["shift"] == -rows["wins"][1]["shift"]
     assert found.witness.steps == []
@@ -64,7 +69,7 @@ def test_asking_the_dealer_or_not_is_a_difference(tmp_path):
     assert found.witness.outcomes[0] == [
         "Asks the dealer under clause 1: What are 12 seconds worth?"
     ]
-    asked = found.shift["statistics"][-1]["rows"][0]
+    asked = found.to_json()["shift"]["statistics"][-1]["rows"][0]
     assert asked["interval"][0] < asked["b"] - asked["a"] < asked["interval"][1] < 0
 
 
@@ -113,6 +118,6 @@ def test_unrelated_rulesets_are_refused(tmp_path):
 )
 def test_each_amendment_is_told_from_the_version_before(before, after, clause, monkeypatch):
     monkeypatch.setattr(compare, "_SHRINKING_WORK", 0)
-    found = compared(rulec.load(before), rulec.load(after), games=1)
+    found = compared(compiler.load(before), compiler.load(after), games=1)
     assert found.witness.clauses[0].startswith(clause)
     assert found.witness.outcomes[0] != found.witness.outcomes[1]

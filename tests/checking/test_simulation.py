@@ -4,9 +4,12 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import rulec
+from rulec.entries.completion import Sources
 from rulec.simulation.charts import page_of
 from rulec.simulation.checklist_deck import read_deck
 from rulec.simulation.seeded_games import FastRunner, Series
+from rulec.simulation.simulate import statistics_of
+from tests import facades
 from tests.checking.toys import QUIZ, QUIZ_GENERATOR, RACE, load
 
 
@@ -16,7 +19,7 @@ def rows_of(result, name):
 
 
 def test_the_figures_are_those_of_a_die(tmp_path):
-    result = rulec.simulate(load(tmp_path, RACE), 2000, seed=1)
+    result = facades.simulate(load(tmp_path, RACE), 2000, seed=1)
     first, sixes = rows_of(result, "first roll")[None], rows_of(result, "sixes")[None]
     assert first["interval"][0] < 3.5 < first["interval"][1]
     assert (first["count"], first["least"], first["most"]) == (2000, 1, 6)
@@ -29,28 +32,28 @@ def test_the_figures_are_those_of_a_die(tmp_path):
 
 def test_a_side_can_be_given_a_strategy_and_nothing_is_skipped(tmp_path):
     rules = load(tmp_path, RACE)
-    result = rulec.simulate(rules, 50, seed=1, strategies={"Hare": "slow"})
+    result = facades.simulate(rules, 50, seed=1, strategies={"Hare": "slow"})
     assert rows_of(result, "wins")["Hare"]["share"] < 0.05
-    assert rows_of(rulec.simulate(rules, 5, seed=1, strategies={"": "slow"}), "first roll") == {}
+    assert rows_of(facades.simulate(rules, 5, seed=1, strategies={"": "slow"}), "first roll") == {}
 
 
 @pytest.mark.parametrize("executor", [ThreadPoolExecutor, ProcessPoolExecutor])
 def test_any_executor_gives_the_same_result(tmp_path, executor):
     rules = load(tmp_path, RACE)
     with executor(2) as workers:
-        shared_out = rulec.simulate(rules, 300, seed=7, executor=workers)
-    assert shared_out == rulec.simulate(rules, 300, seed=7)
-    assert shared_out["statistics"] != rulec.simulate(rules, 300, seed=8)["statistics"]
+        shared_out = facades.simulate(rules, 300, seed=7, executor=workers)
+    assert shared_out == facades.simulate(rules, 300, seed=7)
+    assert shared_out["statistics"] != facades.simulate(rules, 300, seed=8)["statistics"]
 
 
 def test_memory_stays_flat_as_games_grow_tenfold(tmp_path):
     rules = load(tmp_path, RACE)
-    rulec.simulate(rules, 10, seed=1)
+    facades.simulate(rules, 10, seed=1)
 
     def peak(games):
         tracemalloc.start()
         try:
-            rulec.simulate(rules, games, seed=1)
+            facades.simulate(rules, games, seed=1)
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
@@ -60,14 +63,14 @@ def test_memory_stays_flat_as_games_grow_tenfold(tmp_path):
 
 
 def test_gaps_are_counted(tmp_path):
-    (gap,) = rulec.simulate(load(tmp_path, QUIZ, add=QUIZ_GENERATOR), 600, seed=1)["gaps"]
+    (gap,) = facades.simulate(load(tmp_path, QUIZ, add=QUIZ_GENERATOR), 600, seed=1)["gaps"]
     assert gap["questions"] == pytest.approx(600 * 5 / 6, rel=0.15)
     assert gap["games"] == pytest.approx(600 * (1 - (5 / 6) ** 5), rel=0.1)
 
 
 def test_rules_that_cannot_play_themselves_are_told_what_to_add(tmp_path):
     with pytest.raises(rulec.RulecError, match="Add `generator for an answer is heard`"):
-        rulec.simulate(load(tmp_path, QUIZ), 5)
+        facades.simulate(load(tmp_path, QUIZ), 5)
 
 
 def test_a_breakdown_in_a_later_game_names_the_game_and_the_clause(tmp_path):
@@ -75,7 +78,7 @@ def test_a_breakdown_in_a_later_game_names_the_game_and_the_clause(tmp_path):
     except that the stride of a number called pips is item 9 of the rolls
         if the rolls is [6, 6, 6]"""
     with pytest.raises(rulec.RulecError, match=r"(?s)in game (?!1 )\d+ of seed 1 .*\(clause 5\)"):
-        rulec.simulate(load(tmp_path, RACE, add=rare), 5000, seed=1)
+        facades.simulate(load(tmp_path, RACE, add=rare), 5000, seed=1)
 
 
 def test_work_without_bound_is_refused_before_the_fast_machine_starts(tmp_path):
@@ -84,13 +87,13 @@ def test_work_without_bound_is_refused_before_the_fast_machine_starts(tmp_path):
             for each other in 1 through 100000
                 let n be 1"""
     with pytest.raises(rulec.RulecError, match="which is the limit"):
-        rulec.simulate(load(tmp_path, RACE, add=loops), 5)
+        facades.simulate(load(tmp_path, RACE, add=loops), 5)
 
 
 @pytest.mark.parametrize(("name", "report"), [("league", "standings"), ("footee", "plays")])
 def test_the_first_game_is_the_one_that_play_makes(request, name, report):
     rules = request.getfixturevalue(name)
-    player, played = FastRunner(Series(rules, 3)), rulec.play(rules, seed=3)
+    player, played = FastRunner(Series(rules, 3)), facades.play(rules, seed=3)
     assert played.finished
     rows = [tuple(row.values()) for row in played.report(report)]
     assert player.report(player.play(1), report) == rows
@@ -104,7 +107,7 @@ def test_cards_are_dealt_from_a_checklist_at_the_generators_rates(league, tmp_pa
         "Base,2,Bo Baker,Detroit Lions,WR\n"
         + "".join(f"Autographs,{n},Cy Clark,Chicago Bears,RB\n" for n in range(8))
     )
-    deck = read_deck(league, checklist, None)
+    deck = read_deck(league, Sources(checklist=checklist))
     series = Series(league, 1, deck=deck)
     player = FastRunner(series)
     machine = player.machine_class(None)
@@ -116,7 +119,7 @@ def test_cards_are_dealt_from_a_checklist_at_the_generators_rates(league, tmp_pa
 
 def test_the_page_stands_alone_and_keeps_text_as_text(tmp_path):
     rules = load(tmp_path, RACE, {'"first roll"': '"<script>first</script>"'})
-    page = page_of(Series(rules, 1), rulec.simulate(rules, 50, seed=1))
+    page = page_of(Series(rules, 1), statistics_of(Series(rules, 1), 50, None))
     assert "&lt;script&gt;first" in page
     assert page.count('class="bar"') == 3
     assert not any(word in page for word in ("<script", "http", "src=", "href="))

@@ -1,27 +1,28 @@
 import itertools
-from rulec.checking import reachability
 import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-import rulec
-from rulec.checking import fuzzer
+from rulec.checking import fuzzer, reachability
 from rulec.checking.hypothesis_strategies import series_of_plans
 from rulec.checking.one_game import try_plan
-from rulec.checking.suite import test_rules
+from rulec.checking.suite import check_rules
 from rulec.checking.transcript import facts_in
 from rulec.engine.autoplay import generators_of
-from rulec.games.game import Game
+from rulec.engine.run import fold
+from rulec.games.game import RecordedGame
+from rulec.storage.actions import Undo
 from rulec.storage.ledger import Ledger
+from tests import facades
 from tests.checking.toys import QUIZ, QUIZ_GENERATOR, RACE, load
 
 
 @pytest.fixture
 def run(tmp_path):
     def run(text, change=None, add="", games=30, seed=1, **options):
-        return test_rules(load(tmp_path, text, change, add), games, seed, **options)
+        return check_rules(load(tmp_path, text, change, add), games, seed, **options)
 
     return run
 
@@ -49,9 +50,9 @@ def test_a_sound_ruleset_passes_and_says_what_it_exercised(run):
 def test_a_seed_gives_one_result_on_any_executor(tmp_path):
     rules = load(tmp_path, QUIZ)
     with ThreadPoolExecutor(3) as executor:
-        shared_out = test_rules(rules, 20, 5, executor=executor).to_json()
-    assert shared_out == test_rules(rules, 20, 5).to_json()
-    assert shared_out["gaps"] != test_rules(rules, 20, 6).to_json()["gaps"]
+        shared_out = check_rules(rules, 20, 5, executor=executor).to_json()
+    assert shared_out == check_rules(rules, 20, 5).to_json()
+    assert shared_out["gaps"] != check_rules(rules, 20, 6).to_json()["gaps"]
 
 
 def test_a_failing_example(run):
@@ -196,15 +197,15 @@ def test_a_sometimes_must_be_reached_by_a_game_or_an_example(run, monkeypatch):
 
 def test_a_replay_that_loses_rulings_is_caught(run, monkeypatch):
     monkeypatch.setattr(
-        Game, "_replayed", lambda game, ledger: rulec.games.game.fold(game.rules, ledger.facts)
+        RecordedGame, "replayed", lambda game, ledger: fold(game.rules, ledger.facts)
     )
     assert only_failure(run(QUIZ)).check == "replay"
 
 
 def test_an_undo_that_does_nothing_is_caught(run, monkeypatch):
-    add = Ledger.add
+    add = Ledger.after
     monkeypatch.setattr(
-        Ledger, "add", lambda self, lines: add(self, [e for e in lines if "undo" not in e])
+        Ledger, "after", lambda self, actions: add(self, [e for e in actions if e != Undo()])
     )
     assert only_failure(run(RACE, {"goal is 12": "goal is 60"})).check == "undo"
 
@@ -215,17 +216,17 @@ def test_a_saved_failure_replays_with_its_rulings(run, tmp_path):
     report.save_games(tmp_path / "failures")
     assert len(list((tmp_path / "failures").iterdir())) == 2
     assert entries(only_failure(report)) == [("an answer is heard", {"seconds": 11})]
-    game = rulec.play(report.rules, report.files[0])
+    game = facades.play(report.rules, report.files[0])
     assert game.waiting["kind"] == "entry"
     assert game.report("result")[0]["total"] > 5
     assert json.dumps(report.to_json())
 
 
 def test_assert_sound(tmp_path):
-    rulec.assert_sound(load(tmp_path, RACE), games=10)
+    facades.assert_sound(load(tmp_path, RACE), games=10)
     with pytest.raises(AssertionError, match=r"(?s)no leaps.*the die is rolled: 6"):
         broken = load(tmp_path, RACE, add='    always "no leaps": Hare\'s place is less than 6')
-        rulec.assert_sound(broken, games=10)
+        facades.assert_sound(broken, games=10)
 
 
 @pytest.mark.parametrize("text", [RACE, QUIZ], ids=["race", "quiz"])
@@ -239,7 +240,7 @@ def test_whole_games_is_a_hypothesis_strategy(tmp_path, text):
         database=None,
         suppress_health_check=[HealthCheck.too_slow],
     )
-    @given(rulec.whole_games(load(tmp_path, text)))
+    @given(facades.whole_games(load(tmp_path, text)))
     def check(game):
         assert game.finished
         seen.add(json.dumps(game.to_json()))
@@ -251,7 +252,9 @@ def test_whole_games_is_a_hypothesis_strategy(tmp_path, text):
 @pytest.mark.parametrize("name", ["league", "footee"])
 def test_each_generator_of_a_bundled_ruleset_plays_a_sound_game(request, name):
     rules = request.getfixturevalue(name)
-    for generator, plan in zip(generators_of(rules._ir), series_of_plans(rules, 1), strict=False):
+    for generator, plan in zip(
+        generators_of(rules.ruleset), series_of_plans(rules, 1), strict=False
+    ):
         assert plan.lineup.generator == generator
         assert try_plan(rules, plan, replays=generator == "").violation is None
 

@@ -4,6 +4,7 @@ import statistics
 import pytest
 
 from rulec.comparison.paired_statistics import Pair
+from rulec.serialise import to_json
 from rulec.simulation.statistics import Tally
 
 
@@ -17,7 +18,7 @@ def tally_of(games):
 
 def test_a_mean_has_students_interval():
     values = [3, 9, 4, 7, 1, 8, 2, 6, 5, 15]
-    figures = tally_of([each] for each in values).to_json(is_share=False)
+    figures = to_json(tally_of([each] for each in values).summary(is_share=False))
     reach = 2.2622 * statistics.stdev(values) / 10**0.5
     assert figures["mean"] == 6
     assert figures["interval"] == pytest.approx([6 - reach, 6 + reach], abs=0.002)
@@ -30,21 +31,23 @@ def test_a_percentile_is_enough_that_often():
 
 
 def test_too_few_games_give_no_interval():
-    assert tally_of([[1], [2]]).to_json(is_share=False)["interval"] is None
+    assert to_json(tally_of([[1], [2]]).summary(is_share=False))["interval"] is None
 
 
 @pytest.mark.parametrize(
     ("yeses", "interval"), [(0, [0, 0.0370]), (10, [0.0552, 0.1744]), (100, [0.9630, 1])]
 )
 def test_a_share_has_wilsons_interval(yeses, interval):
-    figures = tally_of([each < yeses] for each in range(100)).to_json(is_share=True)
+    figures = to_json(tally_of([each < yeses] for each in range(100)).summary(is_share=True))
     assert figures["interval"] == pytest.approx(interval, abs=0.0001)
 
 
 @pytest.mark.parametrize("is_share", [True, False])
 def test_repeating_a_games_value_does_not_narrow_the_interval(is_share):
     once, often = (tally_of([each % 3 == 0] * n for each in range(60)) for n in (1, 20))
-    assert often.to_json(is_share)["interval"] == pytest.approx(once.to_json(is_share)["interval"])
+    assert to_json(often.summary(is_share))["interval"] == pytest.approx(
+        to_json(once.summary(is_share))["interval"]
+    )
 
 
 def test_a_histogram_stays_small():
@@ -58,4 +61,6 @@ def test_a_shift_is_paired():
         pair.add_game([base], [base + gain])
         differences.append(gain)
     mean, reach = statistics.mean(differences), 2.2622 * statistics.stdev(differences) / 10**0.5
-    assert pair.to_json()["interval"] == pytest.approx([mean - reach, mean + reach], abs=0.002)
+    assert to_json(pair.summary())["interval"] == pytest.approx(
+        [mean - reach, mean + reach], abs=0.002
+    )

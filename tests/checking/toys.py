@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-import rulec
+from rulec import compiler
 
 RACE = """\
 ruleset race "Race" version 1.0
@@ -135,4 +135,4 @@ def write(parent, text, change=None, add=""):
 
 
 def load(parent, text, change=None, add=""):
-    return rulec.load(write(parent, text, change, add))
+    return compiler.load(write(parent, text, change, add))

@@ -130,3 +130,25 @@ def test_the_slash_of_a_tag_does_not_split_a_name(cli):
     Path("s.csv").write_text(HEADER + "regular,1,<b>Al</b>,Bills,QB,0\nregular,1,Al/Bo,Jets,QB,0\n")
     cards = rows_of(cli("play", "league", "s.csv", "--report", "cards"))
     assert [card["player"] for card in cards] == ["<b>Al</b>", "Al"]
+
+
+def test_escape_codes_in_a_report_are_shown_and_not_run(cli, derby):
+    Path("s.csv").write_text("species,angler,pounds\nPerch,Ann,1\n")
+    Path("o.csv").write_text("angler,sponsor\nAnn,Ac\x1b[2Jme\n")
+    result = cli("play", "derby", "s.csv", "--setup", "o.csv", "--report", "scores")
+    assert "[2Jme" in result.stdout
+    assert "\x1b" not in result.stdout
+
+
+def test_a_sheet_too_long_for_a_game_is_refused_before_any_row_is_played(cli, derby):
+    Path("s.csv").write_text("species,angler,pounds\n" + "Perch,Nobody,1\n" * 50_001)
+    result = cli("play", "derby", "s.csv")
+    assert "50,001 rows" in result.stderr
+    assert "Nobody" not in result.stderr
+
+
+def test_undo_on_a_file_cut_inside_its_first_record_leaves_it_alone(cli, derby):
+    path = derby("Perch,Ann,1")
+    path.write_bytes(cut := path.read_bytes()[:150])
+    assert "cut short inside its first record" in cli("undo", path).stderr
+    assert path.read_bytes() == cut

@@ -60,3 +60,15 @@ def test_the_league_is_dealt_at_the_same_prompt(cli):
         "Patriots": 17,
         "Jets": 1,
     }
+
+
+def test_undo_does_not_change_the_dice(cli):
+    straight = cli(*START, input="sla no\n" * 2 + "quit\n")
+    again = cli(*START, input="sla no\n" * 2 + "undo\nsla no\n" * 3 + "quit\n")
+    assert reports(again) == reports(straight)
+    assert [row["play"] for row in reports(again)["plays"]].count("Slant") == 2
+
+
+def test_the_tables_shorthand_is_taken(cli):
+    cli("play", "league", "-i", "--save", "g.game", input="kc te Travis Kelce\nquit\n")
+    assert "Travis Kelce, Chiefs, TE" in cli("why", "g.game", "entry", "1").stdout

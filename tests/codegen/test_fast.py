@@ -3,7 +3,8 @@
 import pytest
 
 from rulec import runtime
-from rulec.codegen import Build, emit
+from rulec.codegen import Build
+from rulec.compiler import emitted
 from rulec.engine.autoplay import Autoplayer, DeadEnd
 from tests.reference.lockstep import Lockstep
 from tests.reference.writing import compiled
@@ -50,12 +51,12 @@ clause 1 "Spins"
 
 def test_regrouped_adjustments_give_the_same_sums():
     rules = compiled(SPINNER)
-    assert "TABLE_1_MEMO[" in emit(rules._ir, Build.FAST).source
+    assert "TABLE_1_MEMO[" in emitted(rules.ruleset, Build.FAST).source
     Lockstep(rules).autoplay(seed=1)
 
 
 def test_a_fault_in_one_cell_of_a_table_waits_for_the_game_that_reaches_it():
-    machine = compiled(SPINNER)._program(Build.FAST).machine(runtime.Desk())
+    machine = compiled(SPINNER).loaded(Build.FAST).machine(runtime.Desk())
     assert machine.share() == 8
     machine.shade = "red"
     with pytest.raises(runtime.Fault, match="divided by 0"):
@@ -64,9 +65,9 @@ def test_a_fault_in_one_cell_of_a_table_waits_for_the_game_that_reaches_it():
 
 def _simulate(text, change=lambda move: move):
     rules = compiled(text)
-    machine = rules._program(Build.FAST).machine(runtime.Desk())
+    machine = rules.loaded(Build.FAST).machine(runtime.Desk())
     assert machine.INPUTS["the wheel is spun"].step
-    player = Autoplayer(rules._ir, type(machine))
+    player = Autoplayer(rules.ruleset, type(machine))
     player.rewire(change)
     player.play_out(machine)
     return machine

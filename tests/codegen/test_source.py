@@ -7,17 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from rulec.generated_folder import python_source
 from tests.codegen.test_words import awkward_game
 
 ROOT = Path(__file__).resolve().parents[2]
 EMIT = """
-import rulec
+from rulec import compiler
 from rulec.codegen import Build
-from rulec.codegen import emit
+from rulec.compiler import emitted
 for name in ("league", "footee"):
     for build in (Build.PLAIN, Build.CHECKING):
-        print(ascii(emit(rulec.load(name)._ir, build).source))
+        print(ascii(emitted(compiler.load(name).ruleset, build).source))
 """
 
 
@@ -43,7 +42,7 @@ def test_code_with_awkward_names_passes_the_linters(tool, tmp_path):
     """CI runs both on generated/ itself."""
     pytest.importorskip(tool[0])
     path = tmp_path / "awkward.py"
-    path.write_text(python_source(awkward_game()), encoding="utf-8")
+    path.write_text(awkward_game().python_source(), encoding="utf-8")
     command = [sys.executable, "-m", *tool, f"--cache-dir={tmp_path / 'cache'}", str(path)]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout

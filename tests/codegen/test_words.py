@@ -5,11 +5,12 @@ import functools
 
 import pytest
 
-import rulec
 from rulec import runtime
-from rulec.codegen import Build, emit
-from rulec.engine.examples import prose_of
+from rulec.codegen import Build
+from rulec.compiler import emitted
+from rulec.engine.prose import prose_of
 from rulec.syntax import escape_braces, quote
+from tests import facades
 from tests.reference.lockstep import Lockstep
 from tests.reference.writing import SMALL_GAME, clause, compiled, failures, small_game
 
@@ -63,9 +64,14 @@ def test_awkward_names_stay_apart():
 @pytest.mark.parametrize("name", ["rt", "None", "Final", "Exception", "49ers", "点", "INPUTS"])
 def test_awkward_names_of_rulesets_and_types(name):
     text = SMALL_GAME.replace("chips ", f"{name} ", 1).replace("suit", name)
-    game = rulec.Game(compiled(text))
+    game = facades.new_game(compiled(text))
     assert game.enter("a chip is drawn", {"chip": {name: "cups"}}) == 1
-    assert game.rules._program(Build.PLAIN).machine(runtime.Desk()).accepts("a chip is drawn")
+    assert (
+        facades.inside(game)
+        .rules.loaded(Build.PLAIN)
+        .machine(runtime.Desk())
+        .accepts("a chip is drawn")
+    )
 
 
 @pytest.mark.parametrize("name", ["x", "点", "x" * 80])
@@ -130,8 +136,8 @@ def test_hostile_text_stays_text(text):
     text = " ".join(text.splitlines()).strip()
     rules = hostile_game(text)
     for build in Build:
-        tree = ast.parse(emit(rules._ir, build, wrapped=True).source)
-        assert ast.dump(tree) == ast.dump(ast.parse(emit(rules._ir, build).source))
+        tree = ast.parse(emitted(rules.ruleset, build, wrapped=True).source)
+        assert ast.dump(tree) == ast.dump(ast.parse(emitted(rules.ruleset, build).source))
         calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
         assert "boom" not in {each.id for each in calls if isinstance(each, ast.Name)}
     assert failures(rules) == []
@@ -139,9 +145,9 @@ def test_hostile_text_stays_text(text):
     lockstep = Lockstep(rules)
     lockstep.enter("a bell rings", ())
     assert lockstep.questions[0][4] == text
-    game = rulec.Game(rules)
+    game = facades.new_game(rules)
     game.enter("a bell rings")
     game.rule(1, because="To go on.")
-    said = [each.text for each in game._run.steps[0].announcements]
+    said = [each.text for each in facades.inside(game).run.steps[0].announcements]
     assert said == [text, f"{text}2", f"x {text} x"]
     assert game.report("mottos") == [{"motto": text}]

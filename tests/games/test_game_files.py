@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 import rulec
+from rulec import compiler
 from rulec.engine.facts import Fact
-from rulec.explain import overridable
 from rulec.games import corrections
+from rulec.games.game import RecordedGame
 from rulec.storage.journal import Journal
+from tests import facades
 
 LANDED = "a fish is landed"
 
@@ -53,7 +55,7 @@ def test_a_second_writer_is_refused_and_a_reader_is_not(derby, cli):
 def test_a_change_that_cannot_be_saved_leaves_the_game_as_it_was(derby):
     game = rulec.Game.open(derby("Pike,Ann,1"))
     with pytest.raises(rulec.RulecError, match="not open for writing"):
-        corrections.apply(game, corrections.removing(game, 4))
+        corrections.apply(facades.inside(game), corrections.removing(facades.inside(game), 4))
     assert points(game) == [6, 0, 0]
 
 
@@ -111,27 +113,41 @@ def test_a_senseless_line_gives_a_message_and_never_a_traceback(derby, cli, line
 def test_a_ruling_follows_its_subject_and_holds_only_while_its_grounds_do(derby):
     with rulec.Game.open(derby("Pike,Ann,60", "Perch,Bob,1"), write=True) as game:
         game.rule(40, because="A record.")
-        corrections.apply(game, corrections.inserting(game, 4, fish(angler="Cy")))
-        corrections.apply(game, corrections.correcting(game, 4, fish("Perch", "Bob", 60)))
+        corrections.apply(
+            facades.inside(game), corrections.inserting(facades.inside(game), 4, fish(angler="Cy"))
+        )
+        corrections.apply(
+            facades.inside(game),
+            corrections.correcting(facades.inside(game), 4, fish("Perch", "Bob", 60)),
+        )
         assert (points(game), game.finished) == ([0, 44, 6], True)
-        changed = corrections.apply(game, corrections.correcting(game, 4, fish(pounds=70)))
-        assert "70 pounds" in changed.waiting_after["question"]
-        changed = corrections.apply(game, corrections.correcting(game, 4, fish(pounds=25)))
+        changed = corrections.apply(
+            facades.inside(game), corrections.correcting(facades.inside(game), 4, fish(pounds=70))
+        )
+        assert "70 pounds" in changed.waiting_after.question
+        changed = corrections.apply(
+            facades.inside(game), corrections.correcting(facades.inside(game), 4, fish(pounds=25))
+        )
         assert "Ruling 1 is not used" in game.notices[0]
-        corrections.apply(game, corrections.correcting(game, 4, fish(pounds=60)))
+        corrections.apply(
+            facades.inside(game), corrections.correcting(facades.inside(game), 4, fish(pounds=60))
+        )
         assert (points(game), game.notices) == ([41, 3, 6], [])
 
 
 def test_an_override_lapses_when_the_rules_would_say_something_else(derby):
     with rulec.Game.open(derby("Pike,Ann,1", "Perch,Cy,1"), write=True) as game:
-        overridable.override(game, "owner", "entry 4", "Cy", "His line.")
-        changed = corrections.apply(game, corrections.correcting(game, 4, fish(angler="Bob")))
+        facades.override(game, "owner", "entry 4", "Cy", "His line.")
+        changed = corrections.apply(
+            facades.inside(game),
+            corrections.correcting(facades.inside(game), 4, fish(angler="Bob")),
+        )
     assert [each.id for each in changed.lapsed] == [1]
     assert points(game) == [0, 6, 3]
 
 
 def test_spins_and_envelopes_stay_with_what_they_were_about(league):
-    game = rulec.Game(league)
+    game = facades.new_game(league)
     for team in ("Bills", "Jets", "Dolphins", "Patriots", "Bears", "Lions", "Packers", "Vikings"):
         game.enter("a card is stacked", card(team, team))
     twin = game.enter("a card is stacked", card("Vikings", "Vikings"))
@@ -143,14 +159,19 @@ def test_spins_and_envelopes_stay_with_what_they_were_about(league):
     )
     game.enter("an envelope is picked", {"card": {"#": twin}, "envelope": 4})
     corrections.apply(
-        game, corrections.inserting(game, 1, Fact("a card is stacked", card("Bills", "Bills")))
+        facades.inside(game),
+        corrections.inserting(
+            facades.inside(game), 1, Fact("a card is stacked", card("Bills", "Bills"))
+        ),
     )
     assert [(row["team"], row["envelope"]) for row in game.report("envelopes")] == [
         ("Bills", None),
         ("Vikings", 4),
     ]
     assert [row["pocket"] for row in game.report("prizes")] == [None, "17"]
-    changed = corrections.apply(game, corrections.removing(game, twin))
+    changed = corrections.apply(
+        facades.inside(game), corrections.removing(facades.inside(game), twin)
+    )
     assert [each.input for each in changed.unplayed] == ["an envelope is picked"]
     game.undo()
     assert game.report("envelopes")[1]["envelope"] == 4
@@ -161,7 +182,7 @@ def test_after_any_changes_the_file_gives_the_game_that_is_in_memory(derby):
     with rulec.Game.open(path := derby("Pike,Ann,1", "Eel,Bob,1", "Pike,Cy,1"), write=True) as game:
         made = 0
         for _ in range(70):
-            number = chance.choice([each.id for each in game._ledger.facts] or [1])
+            number = chance.choice([each.id for each in facades.inside(game).ledger.facts] or [1])
             new = fish(*map(chance.choice, (["Pike", "Eel"], ["Ann", "Bob"], [-1, 1, 60])))
             verb, *arguments = chance.choice(
                 [
@@ -169,17 +190,17 @@ def test_after_any_changes_the_file_gives_the_game_that_is_in_memory(derby):
                     (corrections.inserting, number, new),
                     (corrections.removing, number),
                     (corrections.withdrawing, chance.randint(1, 5)),
-                    (corrections.undoing,),
+                    (RecordedGame.undoing,),
                     (
-                        lambda game, answer: game.rule(answer, because="x"),
+                        lambda _, answer: game.rule(answer, because="x"),
                         chance.choice([3, "Bob"]),
                     ),
-                    (lambda game, fact: game._enter(fact) and None, new),
+                    (lambda game, fact: game.enter(fact) and None, new),
                 ]
             )
             try:
-                if lines := verb(game, *arguments):
-                    corrections.apply(game, lines)
+                if lines := verb(facades.inside(game), *arguments):
+                    corrections.apply(facades.inside(game), lines)
                 made += 1
             except rulec.RulecError:
                 pass
@@ -198,7 +219,7 @@ with rulec.Game.open(sys.argv[1], write=True) as game:
 
 
 def test_a_kill_at_a_random_moment_loses_no_acknowledged_entry(derby):
-    with rulec.Game(rulec.load("derby")) as game:
+    with facades.new_game(compiler.load("derby")) as game:
         game.save("g.game")
     chance = random.Random(2)
     for _ in range(3):
@@ -209,6 +230,6 @@ def test_a_kill_at_a_random_moment_loses_no_acknowledged_entry(derby):
             writer.send_signal(getattr(signal, "SIGKILL", signal.SIGTERM))
             acknowledged = int((first + writer.stdout.read()).split()[-1])
         game = rulec.Game.open("g.game")
-        assert game._ledger.last_fact in (acknowledged, acknowledged + 1)
-        assert points(game)[0] == 6 * game._ledger.last_fact
+        assert facades.inside(game).ledger.last_fact in (acknowledged, acknowledged + 1)
+        assert points(game)[0] == 6 * facades.inside(game).ledger.last_fact
         assert all("torn" in each for each in game.notices)

@@ -5,6 +5,7 @@ import datetime
 import pytest
 
 import rulec
+from tests import facades
 
 CARD = "a card is stacked"
 
@@ -20,7 +21,7 @@ def assert_reopens_the_same(game, path):
 
 @pytest.fixture
 def game(league, tmp_path):
-    with rulec.Game(league) as game:
+    with facades.new_game(league) as game:
         game.save(tmp_path / "g")
         yield game
 
@@ -43,7 +44,7 @@ def test_an_envelope_picked_while_a_sheet_is_held_up_gives_no_warning(league, tm
         "playoffs,2,A,Jets,",
     ]
     (tmp_path / "s.csv").write_text("\n".join(rows))
-    with rulec.play(league, tmp_path / "s.csv") as game:
+    with facades.play(league, tmp_path / "s.csv") as game:
         game.save(tmp_path / "g")
         game.enter("an envelope is picked", {"card": {"#": 2}, "envelope": 4})
         assert game.report("envelopes")[0]["envelope"] == 4

@@ -26,7 +26,7 @@ def test_rulings_and_the_digest_outlast_a_change_of_wording(monkeypatch):
 
 
 def test_an_imprint_names_its_fields_and_is_never_huge(league):
-    values = Tracer(league).values
+    values = Tracer(league).codec
     card = values.decode(ir.Type("record", "card"), {"drafting team": "Jets"}, entry_id=7)
     assert values.canonical(card, with_identity=True) == {"drafting team": "Jets", "#": 7}
     nest = (1,)

@@ -4,8 +4,10 @@ import re
 import pytest
 
 import rulec
-from rulec.explain import overridable
 from rulec.explain.query import why, why_cell
+from tests import facades
+from tests.facades import inside
+from tests.reference.writing import small_game
 
 CARDS = [
     ("Jim Kelly", "Bills", "QB", 3),
@@ -19,7 +21,7 @@ CARDS = [
 
 @pytest.fixture(scope="module")
 def division(league):
-    game = rulec.Game(league)
+    game = facades.new_game(league)
     for player, team, position, autographs in CARDS:
         card = {
             "players": [player],
@@ -31,19 +33,19 @@ def division(league):
     game.enter("a team is sold", {"team": "Bills", "owner": "Pat", "address": "1 Elm Street"})
     game.enter("a division is opened", {"division": "AFC East"})
     game.enter("the division is closed")
-    overridable.override(game, "owner", "entry 6", "Dolphins", "A misprint.", "Sam")
+    facades.override(game, "owner", "entry 6", "Dolphins", "A misprint.", "Sam")
     return game
 
 
 @pytest.fixture(scope="module")
 def tied(league):
-    game = rulec.play(league, league._folder / "samples" / "tied.csv")
+    game = facades.play(league, league.folder / "samples" / "tied.csv")
     game.rule("Titans", because="A coin was tossed.")
     return game
 
 
 def test_a_score_is_traced_to_its_entries_clauses_and_amendments(division):
-    assert why(division, ["Bills", "points"]).lines == [
+    assert why(inside(division), ["Bills", "points"]).lines == [
         "Bills: points 22",
         "  +21, value (II-I, as amended in 1.2): entry 1 (Jim Kelly, Bills, QB, autographs 3)",
         "  +1, value (II-I): entry 5 (Josh Allen, Bills, QB, autographs 0)",
@@ -54,7 +56,7 @@ def test_a_score_is_traced_to_its_entries_clauses_and_amendments(division):
     "words", ["points of the Bills", "Buffalo Bills points", "BUF's points?", "bills point"]
 )
 def test_the_same_question_in_other_words(division, words):
-    assert why(division, words.split()) == why(division, ["Bills", "points"])
+    assert why(inside(division), words.split()) == why(inside(division), ["Bills", "points"])
 
 
 @pytest.mark.parametrize(
@@ -76,14 +78,14 @@ def test_the_same_question_in_other_words(division, words):
     ],
 )
 def test_what_can_be_asked(division, words, clauses, entries, said):
-    told = why(division, words.split())
+    told = why(inside(division), words.split())
     assert said in str(told)
     assert clauses <= set(told.clauses)
     assert entries in (None, sorted(told.entries))
 
 
 def test_a_team_is_told_of_a_ruling_against_it_and_no_address_is_given_away(division):
-    told = str(why(division, ["Bills"]))
+    told = str(why(inside(division), ["Bills"]))
     assert "Reason: A misprint." in told
     assert "Elm" not in told
 
@@ -94,13 +96,13 @@ def test_a_team_is_told_of_a_ruling_against_it_and_no_address_is_given_away(divi
 )
 def test_what_cannot(division, words, said):
     with pytest.raises(rulec.RulecError, match=said):
-        why(division, words.split())
+        why(inside(division), words.split())
 
 
 def test_every_score_adds_up_to_what_is_told(tied):
     for report in ("standings", "matchups"):
         for place, row in enumerate(tied.report(report)):
-            told = "\n".join(why_cell(tied, report, place, "points").lines[1:])
+            told = "\n".join(why_cell(inside(tied), report, place, "points").lines[1:])
             added = re.findall(r"^  \+(\d+)(?: × (\d+))?", told, re.M)
             revived = re.findall(r"round score of \w+ is (\d+)", told)
             total = sum(int(points) * int(times or 1) for points, times in added)
@@ -110,32 +112,51 @@ def test_every_score_adds_up_to_what_is_told(tied):
 def test_every_team_fits_a_chat_and_its_elimination_is_told(tied):
     out = {row["team"] for row in tied.report("matchups") if row["out"]}
     for row in tied.report("standings"):
-        told = str(why(tied, [row["team"]]))
+        told = str(why(inside(tied), [row["team"]]))
         assert len(told) < 2000
         assert (f"{row['team']}: not alive" in told) == (row["team"] in out)
 
 
 def test_any_cell_and_any_words_get_an_answer_or_a_message(tied, footee):
     chance = random.Random(1)
-    for game in (tied, rulec.play(footee, seed=3), rulec.Game(footee)):
-        ruleset, words = game.rules._ir, ["", "row", "3", "#", "the", "'s", "9" * 30, "entry"]
+    for game in (tied, facades.play(footee, seed=3), facades.new_game(footee)):
+        ruleset, words = inside(game).ruleset, ["", "row", "3", "#", "the", "'s", "9" * 30, "entry"]
         for report in ruleset.reports:
             for place in range(len(game.report(report.name)))[-1:]:
                 column = chance.choice(report.columns).name
-                assert len(why_cell(game, report.name, place, column).lines) > 1
+                assert len(why_cell(inside(game), report.name, place, column).lines) > 1
                 words += [report.name, column, str(game.report(report.name)[place][column])]
         words += [each.name for each in chance.sample(ruleset.states + ruleset.definitions, 20)]
         for _ in range(12):
             try:
-                assert why(game, chance.sample(words, chance.randint(1, 2))).lines
+                assert why(inside(game), chance.sample(words, chance.randint(1, 2))).lines
             except rulec.RulecError as error:
                 assert error.diagnostics[0].message
 
 
 def test_a_play_shows_its_calls_its_dice_and_its_sum(footee):
-    game = rulec.play(footee, seed=3)
+    game = facades.play(footee, seed=3)
     plays = enumerate(game.report("plays"), 1)
     number, row = next((n, row) for n, row in plays if row["play"] == "Smash" and row["yards"] > 0)
-    told = str(why(game, ["play", str(number)]))
+    told = str(why(inside(game), ["play", str(number)]))
     assert f"the defense calls: {row['cover']}" in told
     assert re.search(rf"the gain: .* = {row['yards']}\n", told)
+
+
+@pytest.mark.parametrize(("amount", "is_cause"), [("5", False), ("the usual tip", True)])
+def test_a_number_that_only_happens_to_be_equal_is_no_cause(amount, is_cause):
+    rules = small_game(f"""
+        the usual tip is 5
+        when a chip is drawn
+            if the chip's pips is less than the usual tip
+                add {amount} to the score of the chip's suit
+        report scores "Scores"
+            for each suit
+            suit: the suit
+            points: the suit's score
+    """)
+    game = facades.new_game(rules)
+    game.enter("a chip is drawn", {"chip": {"suit": "clubs", "pips": 1}})
+    told = str(why(inside(game), ["clubs", "points"]))
+    assert "+5" in told
+    assert ("usual tip" in told) == is_cause

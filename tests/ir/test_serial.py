@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from rulec.codegen import emit
+from rulec.codegen import Build
+from rulec.compiler import emitted
 from rulec.ir.serial import from_json, to_json
 from tests.reference.generating import Writer
 from tests.reference.writing import compiled
@@ -11,14 +12,17 @@ from tests.reference.writing import compiled
 
 @pytest.mark.parametrize("name", ["league", "footee"])
 def test_a_ruleset_survives_json(name, request):
-    ruleset = request.getfixturevalue(name)._ir
+    ruleset = request.getfixturevalue(name).ruleset
     assert from_json(to_json(ruleset)) == ruleset
 
 
 def test_the_copy_gives_the_same_code():
     """Equality alone would take 1 for yes."""
-    ruleset = compiled(Writer(random.Random(1)).ruleset())._ir
-    assert emit(from_json(to_json(ruleset))).source == emit(ruleset).source
+    ruleset = compiled(Writer(random.Random(1)).ruleset()).ruleset
+    assert (
+        emitted(from_json(to_json(ruleset)), Build.PLAIN).source
+        == emitted(ruleset, Build.PLAIN).source
+    )
 
 
 def test_another_format_is_refused():

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 import rulec
+from rulec import compiler
 from tests.mutation.judging import BY_EXAMPLE, BY_PROPERTY, INVALID, SURVIVED, Bench
 
 
@@ -26,7 +27,7 @@ from tests.mutation.judging import BY_EXAMPLE, BY_PROPERTY, INVALID, SURVIVED, B
 def main(ruleset, games, survivors):
     """Lists the mutants of RULESET that no example or property catches, then the figures."""
     try:
-        bench = Bench(rulec.load(ruleset), games)
+        bench = Bench(compiler.load(ruleset), games)
     except rulec.RulecError as error:
         click.echo(error, err=True)
         raise SystemExit(1) from None

@@ -6,7 +6,7 @@ from rulec import ir
 from rulec.checking.hypothesis_strategies import series_of_plans
 from rulec.checking.one_game import try_plan
 from rulec.codegen import Build
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, RulesError, problem
 from rulec.engine.examples import run_example, run_examples
 from rulec.versions import assemble
@@ -22,10 +22,10 @@ class Bench:
     """Each mutant meets every example that could notice it, and a mutant of play `games` games."""
 
     def __init__(self, rules, games):
-        version = assemble(rules._texts)
-        self.mutants = list(mutants_of(version, rules._ir))
+        version = assemble(rules.texts)
+        self.mutants = list(mutants_of(version, rules.ruleset))
         self._rules = rules
-        self._rechecker = Rechecker(version, rules._ir)
+        self._rechecker = Rechecker(version, rules.ruleset)
         self._patcher = Patcher(rules)
         self._outcomes = run_examples(rules)
         self._plans = list(itertools.islice(series_of_plans(rules, _SEED), games))
@@ -54,8 +54,8 @@ class Bench:
     def verdict_from_text(self, mutant):
         """Takes no short cut: compiles all the mutated text."""
         try:
-            rules = Rules(mutant.texts(self._rules._texts))
-            rules._program(Build.CHECKING)
+            rules = CompiledRules(mutant.texts(self._rules.texts))
+            rules.loaded(Build.CHECKING)
         except RulesError:
             return INVALID
         return self._try(rules, mutant, self._outcomes)

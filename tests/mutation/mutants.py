@@ -7,7 +7,7 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.diagnostics import Source
-from rulec.ir.effects import children
+from rulec.ir import children
 from rulec.versions import Rule, Texts, label
 from tests.mutation.operators import STATEMENT, STATEMENTS, Edit, edits_of
 
@@ -78,7 +78,7 @@ def _purposes(ruleset):
     What only examples, properties, generators and statistics use has none: it is the tests.
     """
     playing = ruleset.inputs, ruleset.events, ruleset.states
-    advice = tuple(each for each in ruleset.strategies if not each.is_generator)
+    advice = tuple(each for each in ruleset.strategies if each.sort != "generator")
     purposes = {}
     for purpose, roots in (
         (PLAY, playing),

@@ -5,20 +5,26 @@ import sys
 import types
 from unittest import mock
 
+from attrs import evolve
+
 from rulec import ir
 from rulec.codegen import Build, module
-from rulec.codegen.functions import indented
 from rulec.codegen.methods import Methods
+from rulec.codegen.statements import indented
 from rulec.codegen.unit import Unit
-from rulec.compiler import Program, Rules
+from rulec.compiler import CompiledRules, LoadedMachine
+from rulec.lowering import lower
+from rulec.lowering.definitions import function_of
+from rulec.lowering.events import advice_for, dispatch_of
 
 
 class Patcher:
     def __init__(self, rules):
         self._rules = rules
-        self._unit = Unit(rules._ir, Build.CHECKING)
+        self._unit = Unit(lower(rules.ruleset), Build.CHECKING)
         with mock.patch.object(module, "Unit", return_value=self._unit):
-            source = module.emit(rules._ir, Build.CHECKING).source
+            source = module.emit(self._unit.program, Build.CHECKING).source
+        self._lowered = self._unit.program
         self._origins = dict(self._unit.origins)
         machine = types.ModuleType("<mutated machine>")
         self._names = vars(machine)
@@ -29,19 +35,21 @@ class Patcher:
     def patched(self, swap):
         """The rules with the swap made. They hold only inside the `with`."""
         unit = self._unit
-        ruleset = swap.made_in(self._rules._ir)
+        ruleset = swap.made_in(self._rules.ruleset)
+        unit.program = _relowered(self._lowered, ruleset, swap.new)
         unit.ruleset, unit.origins, unit.hoisted = ruleset, dict(self._origins), []
+        unit.footprints = ir.Footprints(ruleset)
         lines = _Patch(unit).lines(swap.new)
         heading = f"class Mutant({unit.class_name}):"
         source = "\n".join(["from __future__ import annotations", *unit.hoisted, heading, *lines])
         exec(source, self._names)
-        program = Program(self._names["Mutant"], tuple(unit.origins))
+        program = LoadedMachine(self._names["Mutant"], tuple(unit.origins))
         columns = self._columns(ruleset, swap.new) if swap.field == "tables" else {}
         with mock.patch.dict(self._names, columns):
             yield _PatchedRules(self._rules, ruleset, program)
 
     def _columns(self, ruleset, table):
-        scratch, values = Unit(ruleset, Build.CHECKING), {}
+        scratch, values = Unit(self._unit.program, Build.CHECKING), {}
         names = {
             self._unit.globals[thing]: scratch.column(table, column.name)
             for column in table.columns
@@ -51,36 +59,49 @@ class Patcher:
         return {name: values[twin] for name, twin in names.items()}
 
 
-class _PatchedRules(Rules):
-    def __init__(self, rules, ruleset, program):
-        vars(self).update(vars(rules), _ir=ruleset, _patched=program)
+def _relowered(program, ruleset, logic):
+    """Only `logic` is lowered again. It goes unmetered, as the tracer has a limit of its own."""
+    program = evolve(program, ruleset=ruleset)
+    match logic:
+        case ir.Definition():
+            return evolve(program, functions={**program.functions, logic.id: function_of(logic)})
+        case ir.Event():
+            return evolve(
+                program, dispatches={**program.dispatches, logic.name: dispatch_of(logic)}
+            )
+        case ir.Input():
+            advice = {**program.advice, logic.name: advice_for(ruleset, logic)}
+            return _relowered(evolve(program, advice=advice), ruleset, logic.event)
+        case ir.Strategy():
+            return _relowered(program, ruleset, ruleset.input[logic.input])
+    return program
 
-    def _program(self, build):
+
+class _PatchedRules(CompiledRules):
+    def __init__(self, rules, ruleset, program):
+        vars(self).update(vars(rules), ruleset=ruleset, _patched=program)
+
+    def loaded(self, build):
         assert build is Build.CHECKING
         return self._patched
 
 
 class _Patch(Methods):
-    def __init__(self, unit):
-        self._unit = unit
-        self.by_clause = {}
-
     def lines(self, logic):
         unit, tables = self._unit, []
         match logic:
             case ir.Definition():
-                self._definition(logic)
+                self.function(unit.program.functions[logic.id])
             case ir.Procedure():
-                name = unit.members["procedure", logic.id]
-                self._acting(logic.origin, name, logic.parameters, logic.body)
+                self.procedure(logic)
             case ir.Event():
-                self._event(logic)
+                self.event(logic.name)
             case ir.Input():
-                tables = [self._extended("INPUTS", logic.name, self._input(logic))]
+                tables = [self._extended("INPUTS", logic.name, self.input(logic))]
             case ir.Strategy():
                 return self.lines(unit.ruleset.input[logic.input])
             case ir.Report():
-                tables = [self._extended("REPORTS", logic.name, self._report(logic))]
+                tables = [self._extended("REPORTS", logic.name, self.report(logic))]
         methods = (line for lines in self.by_clause.values() for line in lines)
         return list(indented(["__slots__ = ()", *methods, *tables]))
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
-from rulec.analysis import control_flow, declarations, reports, soundness
+from rulec.analysis import control_flow, declarations, reports, sheets, soundness
 from rulec.analysis.definitions import Definitions
 from rulec.analysis.symbols import Scope, Symbols
+from rulec.cards.columns import SCHEMA
 from rulec.diagnostics import RulesError, Source
 from rulec.syntax import fold, parse
 
@@ -31,7 +32,7 @@ class Rechecker:
     def __init__(self, version, ruleset):
         self._ruleset = ruleset
         self._footprints = ir.Footprints(ruleset)
-        self._symbols = symbols = Symbols(version)
+        self._symbols = symbols = Symbols(version, [SCHEMA])
         self._definitions = Definitions(symbols)
         declarations.declare_data(symbols)
         control_flow.declare_play(symbols)
@@ -99,14 +100,14 @@ class Rechecker:
 
     def _happening(self, old, new):
         symbols, key = self._symbols, fold(old.node.name)
-        declared = symbols.happenings[key]
+        declared = symbols.signatures[key]
         rules = [r for r in symbols.rules("when", "input", "event") if fold(r.node.name) == key]
         if declared.node is old.node:
             declared = evolve(declared, node=new.node)
         among = self._among(
-            _replaced(rules, old, new), happenings={**symbols.happenings, key: declared}
+            _replaced(rules, old, new), signatures={**symbols.signatures, key: declared}
         )
-        events, inputs = control_flow.check_happenings(among)
+        events, inputs = control_flow.check_events(among)
         if declared.is_input:
             return Swap("inputs", self._ruleset.input[declared.name], *inputs)
         return Swap("events", self._ruleset.event[declared.name], *events)
@@ -126,7 +127,7 @@ class Rechecker:
         attributes = {name: list(each) for name, each in symbols.attributes.items()}
         types, records = dict(symbols.types), dict(symbols.records)
         among = self._among([new], types=types, records=records, attributes=attributes)
-        return Swap("sheet", self._ruleset.sheet, reports.check_sheet(among))
+        return Swap("sheet", self._ruleset.sheet, sheets.check_sheet(among))
 
     def _cell(self, rule, edit):
         grid, table = rule.grid, self._ruleset.table[rule.node.name]

@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-import rulec
+from rulec import compiler
 from tests.mutation.__main__ import main
 from tests.mutation.judging import BY_EXAMPLE, BY_PROPERTY, INVALID, SURVIVED, Bench
 
@@ -59,7 +59,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bench(folder):
-    return Bench(rulec.load(folder), games=1)
+    return Bench(compiler.load(folder), games=1)
 
 
 @pytest.fixture(scope="module")

@@ -8,10 +8,10 @@ from tests.reference.interpreter import Interpreter
 from tests.reference.operations import Fault, item
 
 
-def play(ruleset, seed, game=1, generator="", strategy="", narrating=False):
+def play(ruleset, seed, game=1, generator="", strategy=""):
     """The interpreter at the end of one game of a seed's series."""
     player = Player(ruleset, seed, game, generator, strategy)
-    interpreter = Interpreter(ruleset, player.answer, narrating)
+    interpreter = Interpreter(ruleset, player.answer)
     entries = 0
     while interpreter.phase != ir.GAME_OVER:
         entries += 1

@@ -7,7 +7,7 @@ import datetime
 from typing import NamedTuple
 
 from rulec import ir
-from tests.reference.operations import OPERATIONS, demand, plain, ratio, short
+from tests.reference.operations import OPERATIONS, bounded, demand, plain, ratio, short
 
 
 class Question(NamedTuple):
@@ -104,7 +104,7 @@ class Evaluator:
         match node.operation:
             case "phase":
                 return self.phase
-            case "in" if isinstance(operands[1], ir.Keys) and operands[1].type.item == ir.TEXT:
+            case "has row":
                 return values[0] is not None and plain(values[0]) in map(plain, values[1])
             case "in":
                 return values[0] in values[1]
@@ -188,9 +188,14 @@ class Evaluator:
         case = next(case for case in definition.cases if self.holds(case.condition, names))
         if not isinstance(case.result, ir.Ask):
             value = self.value(case.result, names)
+            if not definition.stages:
+                return value
+            self.value(definition.start_label or ir.YES, names)
             for adjustment in definition.adjustments:
-                value = self.adjust(value, adjustment, names)
-            return value
+                if self.holds(adjustment.condition, names):
+                    value = self.adjust(value, adjustment, names)
+                    self.value(adjustment.label, names)
+            return bounded(value)
         if settled := self.excepted(definition, definition.settlements, subject):
             return settled[0]
         ask = case.result
@@ -217,8 +222,6 @@ class Evaluator:
         return list(values)
 
     def adjust(self, total, adjustment, names):
-        if not self.holds(adjustment.condition, names):
-            return total
         if adjustment.operation == "halve":
             return int(ratio(total, 2))
         amount = self.value(adjustment.amount, names)

@@ -12,9 +12,8 @@ class Refusal(Exception):
 class Interpreter(Evaluator):
     """One game. An entry that stops short is not undone."""
 
-    def __init__(self, ruleset, dealer, narrating=True):
+    def __init__(self, ruleset, dealer):
         super().__init__(ruleset, dealer)
-        self.narrating = narrating
         self.announcements = []
         for state in ruleset.states:
             self.reset(state)
@@ -58,9 +57,7 @@ class Interpreter(Evaluator):
                 case ir.Change():
                     self.change(node, names)
                 case ir.Say(verb="announce"):
-                    if self.narrating:
-                        text = self.value(node.text, names)
-                        self.announcements.append((node.origin.clause, text))
+                    self.announcements.append((node.origin.clause, self.value(node.text, names)))
                 case ir.Say(verb="refuse"):
                     raise Refusal(node.origin.clause, self.value(node.text, names))
                 case ir.GoTo():

@@ -1,4 +1,4 @@
-"""Plays one game on the interpreter and on both machines, and compares them at every entry."""
+"""Plays one game on the interpreter and on each build, and compares them at every entry."""
 
 import datetime
 
@@ -12,13 +12,13 @@ from tests import reference
 
 
 class Stopped(Exception):
-    """All three met a fault or a refusal at the same step."""
+    """All met a fault or a refusal at the same step."""
 
 
 class Lockstep:
     def __init__(self, rules):
-        self.ruleset = rules._ir
-        self.questions, self._steps = [], []
+        self.ruleset = rules.ruleset
+        self.questions = []
         self.interpreted = _Interpreted(rules)
         self.sides = [self.interpreted, _Plain(rules), _Fast(rules), _Tracing(rules)]
         self._agree("the start", lambda side: side.start())
@@ -50,28 +50,20 @@ class Lockstep:
             self.enter(*move)
 
     def _agree(self, what, step):
-        self._steps.append(step)
         expected, *others = [side.observe(step) for side in self.sides]
         for side, actual in zip(self.sides[1:], others, strict=True):
-            wanted = self._unannounced(expected, actual) if side.build is Build.FAST else expected
+            is_silent = side.build is Build.FAST and "said" in expected
+            wanted = {**expected, "said": []} if is_silent else expected
             assert actual == wanted, f"the {side.build.value} machine differs at {what}"
         self.questions += expected["questions"]
         if "stop" in expected:
             raise Stopped(expected["stop"])
         return others[0]["result"]
 
-    def _unannounced(self, expected, actual):
-        """What the fast machine should show. It skips announcements, and so their faults too."""
-        if actual == {**expected, "said": []}:
-            return actual
-        silent = _Interpreted(self.interpreted.rules)
-        silent.narrating = False
-        return [silent.observe(step) for step in self._steps][-1]
-
 
 class _Side:
     def __init__(self, rules):
-        self.rules, self.ruleset = rules, rules._ir
+        self.rules, self.ruleset = rules, rules.ruleset
         self.asked = []
 
     def observe(self, step):
@@ -102,10 +94,8 @@ class _Side:
 
 
 class _Interpreted(_Side):
-    narrating = True
-
     def start(self):
-        self.game = reference.Interpreter(self.ruleset, self.dealer, self.narrating)
+        self.game = reference.Interpreter(self.ruleset, self.dealer)
 
     def view(self):
         said, self.game.announcements = self.game.announcements, []
@@ -154,9 +144,9 @@ class _Plain(_Compiled):
     def start(self):
         self.said = []
         desk = HolidayDesk()
-        desk.narrating, desk.ask = True, self.dealer
+        desk.ask = self.dealer
         desk.announce = lambda *announcement: self.said.append(announcement)
-        self.game = self.rules._program(self.build).machine(desk)
+        self.game = self.rules.loaded(self.build).machine(desk)
 
     def view(self):
         said, self.said = self.said, []
@@ -176,6 +166,6 @@ class _Tracing(_Compiled):
         self.game = self.tracer.machine
 
     def view(self):
-        said = self.tracer.step.announcements
+        said = [each[:2] for each in self.tracer.step.announcements]
         self.tracer.open(Step(""))
         return {"state": self.game.state(), "said": said}

@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
-import rulec
-from rulec import ir
+from rulec import compiler, ir
 from rulec.codegen import Build
 from rulec.engine.autoplay import Autoplayer, generators_of
 from rulec.engine.holidays import HolidayDesk
 from rulec.versions import bundled_rulesets, read_folder
-from tests import reference
+from tests import facades, reference
 from tests.reference.lockstep import Lockstep
 from tests.reference.writing import DEPTH
 
@@ -21,8 +20,8 @@ SHARED_GAMES = "1989-score 2016-classics 2021-contenders-draft-picks 2023-donrus
 
 
 def replay(game):
-    lockstep = Lockstep(game.rules)
-    for entry in game._run.steps:
+    lockstep = Lockstep(facades.inside(game).rules)
+    for entry in facades.inside(game).run.steps:
         lockstep.enter(entry.input, entry.arguments)
     lockstep.compare_reports()
     return lockstep.phase
@@ -37,36 +36,41 @@ def autoplay(rules, seed, generator="", strategy=""):
 
 
 def test_the_sample(league):
-    assert replay(rulec.play(league)) == ir.GAME_OVER
+    assert replay(facades.play(league)) == ir.GAME_OVER
 
 
 @pytest.mark.parametrize("name", SHARED_GAMES.split())
 def test_games_of_real_cards(league, shared, name):
-    assert replay(rulec.play(league, shared / "games" / f"{name}.csv")) == ir.GAME_OVER
+    assert replay(facades.play(league, shared / "games" / f"{name}.csv")) == ir.GAME_OVER
 
 
 def test_every_league_version_and_generator(league):
     """Taken in turn; RULEC_DEPTH=6 plays every generator under every version."""
-    generators, questions = generators_of(league._ir), []
+    generators, questions = generators_of(league.ruleset), []
     for seed in range(max(len(generators), len(LEAGUE_VERSIONS)) * DEPTH):
-        rules = rulec.load(f"{RULESETS / 'league'}@{LEAGUE_VERSIONS[seed % len(LEAGUE_VERSIONS)]}")
+        rules = compiler.load(
+            f"{RULESETS / 'league'}@{LEAGUE_VERSIONS[seed % len(LEAGUE_VERSIONS)]}"
+        )
         questions += autoplay(rules, seed, generators[-seed % len(generators)]).questions
     assert len({clause for _, _, clause, *_ in questions}) > 1
 
 
 def test_every_footee_strategy(footee):
-    names = {"random", *(each.name for each in footee._ir.strategies if not each.is_generator)}
+    names = {
+        "random",
+        *(each.name for each in footee.ruleset.strategies if each.sort != "generator"),
+    }
     for seed, strategy in enumerate(sorted(names) * DEPTH):
         autoplay(footee, seed, strategy=strategy)
 
 
 def test_the_interpreter_plays_the_game_that_a_simulation_does(league):
-    machine = league._program(Build.PLAIN).machine
-    player, desk = Autoplayer(league._ir, machine), HolidayDesk()
+    machine = league.loaded(Build.PLAIN).machine
+    player, desk = Autoplayer(league.ruleset, machine), HolidayDesk()
     desk.ask = player.answer
     player.start(7, game=3)
     player.play_out(game := machine(desk))
-    assert reference.play(league._ir, 7, game=3).state == game.state()
+    assert reference.play(league.ruleset, 7, game=3).state == game.state()
 
 
 @pytest.mark.parametrize("name", ["operations", "expressions", "interpreter", "autoplay"])

@@ -30,3 +30,14 @@ def test_a_few_random_rulesets_use_every_form():
         writer.ruleset()
         used |= writer.used
     assert {form for forms in (*ATOMS.values(), *FORMS.values()) for form in forms} <= used
+
+
+def test_random_games_get_far_enough_to_show_something():
+    """The rules are written to meet faults, so most games stop early. Not all may."""
+    finished = 0
+    for seed in range(12):
+        lockstep = Lockstep(compiled(Writer(random.Random(seed)).ruleset()))
+        with contextlib.suppress(Stopped):
+            lockstep.autoplay(seed)
+            finished += 1
+    assert finished >= 3

@@ -5,7 +5,7 @@ import textwrap
 
 from hypothesis import HealthCheck, settings
 
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import Source
 from rulec.engine.examples import run_examples
 from rulec.versions import Texts
@@ -47,7 +47,7 @@ def compiled(*base, amendments=(), drafts=()):
     def sources(folder, texts):
         return tuple(Source(f"{folder}{place}.rules", text) for place, text in enumerate(texts, 1))
 
-    return Rules(
+    return CompiledRules(
         Texts(sources("", base), sources("amended-", amendments), sources("draft-", drafts))
     )
 

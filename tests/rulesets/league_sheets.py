@@ -4,7 +4,7 @@ import csv
 import itertools
 import random
 
-import rulec
+from tests import facades
 from tests.rulesets import league_oracle as league
 from tests.rulesets.league_oracle import Oracle, plain
 
@@ -147,7 +147,7 @@ def assert_same_reports(actual, expected):
 def assert_agreement(rules, seed, path):
     """Plays one made-up sheet on the rules and on the oracle. Gives what came up in it."""
     rows, oracle = make_game(seed, rules.version)
-    game = rulec.play(rules, write_sheet(path, rows))
+    game = facades.play(rules, write_sheet(path, rows))
     for question in oracle.questions:
         waiting = game.waiting or {}
         asked = waiting.get("kind"), waiting.get("clause"), sorted(waiting.get("options", ()))

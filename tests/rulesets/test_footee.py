@@ -8,9 +8,9 @@ from collections import Counter
 
 import pytest
 
-import rulec
 from generated.footee import Footee
 from rulec.runtime import Desk
+from tests import facades
 from tests.rulesets.footee_audit import COVER_CARDS, PLAY_CARDS, TRAITS, Audit
 
 PIPS = range(1, 7)
@@ -35,7 +35,7 @@ def test_simulated_games_pass_the_audit(options, cli):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_played_game_passes_the_audit_with_its_traits_known(seed, footee, cli):
     rows = rows_of(cli("play", "footee", "--seed", seed, "--report", "plays"))
-    game = rulec.play(footee, seed=seed)
+    game = facades.play(footee, seed=seed)
     home, away = (row["traits"] for row in game.report("traits"))
     audit = Audit({"home": home, "away": away})
     audit.check(rows)
@@ -45,7 +45,7 @@ def test_a_played_game_passes_the_audit_with_its_traits_known(seed, footee, cli)
 
 @pytest.mark.parametrize("column", ["spot", "down", "to_go", "yards", "home", "quarter"])
 def test_the_audit_notices_a_wrong_cell(column, footee):
-    rows = rulec.play(footee, seed=1).report("plays")
+    rows = facades.play(footee, seed=1).report("plays")
     row = next(row for row in rows if row["result"] == "played")
     row[column] += 1
     with pytest.raises(AssertionError):
@@ -140,7 +140,7 @@ def test_every_trait_changes_an_outcome(trait, outcomes):
 
 
 def test_a_call_stays_hidden_until_both_are_made(footee):
-    game = rulec.Game(footee)
+    game = facades.new_game(footee)
     game.enter("the teams take the field", {"home team": "Oxen", "away team": "Jackals"})
     game.enter("the coin is tossed", {"winner": "home"})
     game.enter("the kick is returned", {"first die": 1, "second die": 1})
@@ -149,14 +149,14 @@ def test_a_call_stays_hidden_until_both_are_made(footee):
         views = []
         for card in PLAY_CARDS:
             game.enter("the offense calls", {"plan": "go", "play card": card})
-            machine = game._run.machine
+            machine = facades.inside(game).run.machine
             advise = machine.INPUTS["the defense calls"].advice[""]
             covers = [advise(machine, random.Random(seed).random) for seed in range(20)]
-            views.append((game.to_json(), game._run.steps[-1].announcements, covers))
+            views.append((game.to_json(), facades.inside(game).run.steps[-1].announcements, covers))
             game.undo()
         assert all(view == views[0] for view in views)
         game.enter("the offense calls", {"plan": "go", "play card": "Jet Sweep"})
         game.enter("the defense calls", {"cover card": "Spy QB"})
-        assert "Jet Sweep" in game._run.steps[-1].announcements[0].text
+        assert "Jet Sweep" in facades.inside(game).run.steps[-1].announcements[0].text
         game.enter("the dice are rolled", {"WR die": 4, "Cover Die": 6})
     assert len(set(covers)) == 1, "by now the coach has read the call"

@@ -9,7 +9,8 @@ from collections import Counter
 
 import pytest
 
-import rulec
+from rulec import compiler
+from tests import facades
 from tests.conftest import ROOT
 from tests.rulesets.league_sheets import (
     VERSIONS,
@@ -30,7 +31,7 @@ def seeds_for(version):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_the_rules_agree_with_the_oracle(version, tmp_path):
-    rules = rulec.load(f"{FOLDER}@{version}")
+    rules = compiler.load(f"{FOLDER}@{version}")
     for seed in seeds_for(version):
         assert_agreement(rules, seed, tmp_path / f"seed-{seed}.csv")
 
@@ -81,12 +82,12 @@ def test_the_as_printed_sheet_needs_its_positions_looked_up(shared, cli):
 
 def test_every_published_clause_is_there_in_order(league):
     published = [f"{part}-{letter}" for part, letters in CLAUSES.items() for letter in letters]
-    ids = [clause.id for clause in league._ir.clauses]
+    ids = [clause.id for clause in league.ruleset.clauses]
     assert [each for each in ids if each.split("-")[0] in CLAUSES] == published
 
 
 def test_the_sample_has_a_prize_a_revival_and_a_challenge(league):
-    game = rulec.play(league)
+    game = facades.play(league)
     revivals = {row["round"] for row in game.report("matchups") if row["revived"]}
     assert game.finished
     assert game.report("prizes")
@@ -131,14 +132,14 @@ def edited(tmp_path, pattern, replacement):
         path.write_text(text, "utf-8")
         edits += count
     assert edits == 1
-    return rulec.load(copy)
+    return compiler.load(copy)
 
 
 def standings_after(rules, tmp_path, team):
     sheet = tmp_path / "one-card.csv"
     rows = [f"regular,1,{team},QB,1", "playoffs,1,Bills,,0"]
     sheet.write_text("\n".join(["stage,pack,team,position,autographs", *rows]))
-    standings = rulec.play(rules, sheet).report("standings")
+    standings = facades.play(rules, sheet).report("standings")
     return {row["team"]: row["points"] for row in standings if row["points"]}
 
 
@@ -156,7 +157,7 @@ def test_editing_a_table_row_changes_the_game(tmp_path):
 def test_editing_the_bracket_changes_who_meets(tmp_path):
     pairing = r"(AFC East +\| AFC Divisional) 1(.*\n.*AFC West +\| AFC Divisional) 2"
     rules = edited(tmp_path, pairing, r"\1 2\2 1")
-    game = rulec.play(rules, seed=1)
+    game = facades.play(rules, seed=1)
     division = {row["team"]: row["division"] for row in game.report("standings")}
     first_game = {
         division[row["team"]]
@@ -178,6 +179,6 @@ def test_a_sheet_with_no_player_column_holds_unnamed_players(league, tmp_path):
     sheet = tmp_path / "unnamed.csv"
     rows = ["regular,1,Ravens,QB", "regular,1,Ravens,QB", "playoffs,1,Bills,"]
     sheet.write_text("\n".join(["stage,pack,team,position", *rows]))
-    game = rulec.play(league, sheet)
+    game = facades.play(league, sheet)
     assert [row["junk"] for row in game.report("cards")][:2] == [False, False]
     assert game.report("envelopes") == []

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-import rulec
+from rulec import compiler
 from rulec.engine.examples import run_examples
 from tests.conftest import ROOT
 from tests.rulesets.league_sheets import VERSIONS
@@ -14,7 +14,7 @@ COPIED_RUN = 9
 
 @pytest.mark.parametrize("name", [*(f"league@{v}" for v in VERSIONS), "footee", "footee@draft"])
 def test_every_example_passes(name):
-    outcomes = run_examples(rulec.load(ROOT / "rulesets" / name))
+    outcomes = run_examples(compiler.load(ROOT / "rulesets" / name))
     assert outcomes
     assert [str(each.failure) for each in outcomes if each.failure] == []
 

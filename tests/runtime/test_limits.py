@@ -1,16 +1,18 @@
 """Rules that ask for too much are refused with a message, by the compiler or by either machine."""
 
+import itertools
 import subprocess
 import sys
+import time
 
 import pytest
 
-import rulec
-from rulec import RulecError, runtime
+from rulec import RulecError, compiler, runtime
 from rulec.codegen import Build
-from rulec.engine.examples import prose_of
-from rulec.runtime import pacing
+from rulec.engine.prose import prose_of
+from rulec.runtime import machine as machines
 from rulec.versions.folders import LARGEST_RULE_FILE
+from tests import facades
 from tests.reference.writing import SMALL_GAME, compiled, failures, small_game
 
 LONG = "state the size: number, starting at 150000\nthe crowd is 1 through the size\n"
@@ -28,7 +30,7 @@ def ringing(rules, statements):
 
 @pytest.fixture(autouse=True)
 def _little_patience(monkeypatch):
-    monkeypatch.setattr(pacing, "MOST_SECONDS", 0.05)
+    monkeypatch.setattr(machines, "MOST_WORK", 2_000_000)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +50,7 @@ def test_work_that_the_rules_alone_show_is_refused_by_the_compiler(rules):
         small_game(rules)
 
 
-@pytest.mark.parametrize("build", [Build.PLAIN, Build.TRACING])
+@pytest.mark.parametrize("build", [Build.PLAIN, Build.FAST, Build.TRACING])
 @pytest.mark.parametrize(
     ("rules", "statements"),
     [
@@ -84,9 +86,9 @@ def test_work_that_only_a_game_shows_stops_either_machine(rules, statements, bui
     rules = ringing(rules, statements)
     with pytest.raises((RulecError, runtime.Fault), match=r"limit|calendar"):
         if build is Build.TRACING:
-            rulec.Game(rules).enter("a bell rings")
+            facades.new_game(rules).enter("a bell rings")
         else:
-            machine = rules._program(build).machine(runtime.Desk())
+            machine = rules.loaded(build).machine(runtime.Desk())
             machine.INPUTS["a bell rings"].apply(machine)
 
 
@@ -98,14 +100,14 @@ def test_a_number_cannot_double_without_end_in_a_game(double):
         "", f'add 1 to the pot\nfor each x in 1 through 20000\n    {double}\nannounce "{{the pot}}"'
     )
     with pytest.raises(RulecError, match="grew past the limit"):
-        rulec.Game(rules).enter("a bell rings")
+        facades.new_game(rules).enter("a bell rings")
 
 
 @pytest.mark.parametrize("value", ["1 divided by (1 minus 1) rounded up", TRIPLE])
 def test_a_fault_in_a_starting_value_or_in_prose_is_a_message(value):
     crowd = "the crowd is 1 through (150000 plus 1)\n"
     with pytest.raises(RulecError, match=r"limit|divided by 0"):
-        rulec.Game(small_game(f"{crowd}state the size: number, starting at {value}"))
+        facades.new_game(small_game(f"{crowd}state the size: number, starting at {value}"))
     with pytest.raises(RulecError, match=r"limit|divided by 0"):
         prose_of(small_game(f"{crowd}> There are {{{value}}}."))
 
@@ -130,7 +132,7 @@ def test_definitions_thirty_deep_are_safe(order):
 )
 def test_a_far_longer_chain_is_refused(rules):
     with pytest.raises(RulecError, match=r"one inside the next|nested too deeply"):
-        rulec.Game(ringing(rules, "go")).enter("a bell rings")
+        facades.new_game(ringing(rules, "go")).enter("a bell rings")
 
 
 @pytest.mark.parametrize(
@@ -159,7 +161,7 @@ def test_lines_made_to_trap_a_reader(text):
 def test_a_file_over_the_limit(tmp_path):
     (tmp_path / "big.rules").write_text("#" * (LARGEST_RULE_FILE + 1))
     with pytest.raises(RulecError, match="over the limit of 2,000,000 bytes"):
-        rulec.load(tmp_path)
+        compiler.load(tmp_path)
 
 
 def test_the_runtime_loads_nothing_else():
@@ -167,3 +169,13 @@ def test_the_runtime_loads_nothing_else():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "rulec.runtime" in loaded
     assert not {"attrs", "lark", "rulec.ir", "rulec.diagnostics"} & set(loaded)
+
+
+def test_no_limit_reads_a_clock(monkeypatch):
+    rules = ringing(LONG, "for each x in the crowd\n    add 1 to the pot")
+    hours = itertools.count(step=3600)
+    for clock in ("time", "monotonic", "perf_counter", "process_time"):
+        monkeypatch.setattr(time, clock, lambda: next(hours))
+    machine = rules.loaded(Build.PLAIN).machine(runtime.Desk())
+    machine.INPUTS["a bell rings"].apply(machine)
+    assert (machine.state()["pot"], next(hours)) == (150_000, 0)

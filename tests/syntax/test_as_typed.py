@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-import rulec
+from rulec import compiler
 from tests.reference.writing import SMALL_GAME, failures
 
 RULES = f"""{SMALL_GAME}
@@ -66,7 +66,7 @@ def test_rules_as_saved(tmp_path, way, file):
     (tmp_path / "amendments").mkdir()
     for name, path, text in (("rules", "", RULES), ("amendment", "amendments", AMENDMENT)):
         (tmp_path / path / "one.rules").write_bytes(SAVED[way if name == file else "clean"](text))
-    rules = rulec.load(tmp_path)
+    rules = compiler.load(tmp_path)
     assert rules.version == "1.1"
     assert failures(rules) == []
-    assert failures(rulec.load(f"{tmp_path}@1.0")) == []
+    assert failures(compiler.load(f"{tmp_path}@1.0")) == []

@@ -7,7 +7,8 @@ from hypothesis import given, note, strategies
 
 from rulec import RulecError
 from rulec.codegen import Build
-from rulec.engine.examples import prose_of, run_examples
+from rulec.engine.examples import run_examples
+from rulec.engine.prose import prose_of
 from rulec.syntax import keywords
 from tests.analysis.test_mistakes import SCORING
 from tests.reference.generating import Writer
@@ -54,7 +55,7 @@ def try_out(*base, amendments=()):
             assert error.diagnostics
             assert all(each.hint and str(each).startswith("error") for each in error.diagnostics)
             return
-        rules._program(Build.PLAIN)
+        rules.loaded(Build.PLAIN)
         prose_of(rules)
         run_examples(rules)
         Lockstep(rules).compare_reports()

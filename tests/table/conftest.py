@@ -1,10 +1,10 @@
 import pytest
 from starlette.testclient import TestClient
 
-import rulec
-from rulec.cards import Catalogue
-from rulec.live.live_game import LiveGame
+from rulec.cards.catalogue import Catalogue
+from rulec.games.game import RecordedGame
 from rulec.table.app import make_app
+from rulec.table.game_files import TableGame
 
 
 @pytest.fixture
@@ -13,10 +13,9 @@ def sit(tmp_path):
     games = []
 
     def start(rules, name=None, catalogue=None):
-        game = rulec.Game(rules)
-        game._seed = 7
+        game = RecordedGame(rules, 7)
         game.save(tmp_path / (name or f"{len(games)}.game"))
-        games.append(LiveGame(game, catalogue or Catalogue()))
+        games.append(TableGame(game, catalogue or Catalogue()))
         return games[-1]
 
     yield start

@@ -7,6 +7,8 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests import facades
+
 ROOT = Path(__file__).resolve().parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 _UNTIL_CHANGED = """(before) => new Promise((resolve, reject) => {
@@ -79,11 +81,11 @@ def type_line(page, line):
 
 def lines_for(game):
     """What a dealer types, by the shortest keys, to play the cards of a league game live."""
-    ruleset = game.rules._ir
+    ruleset = facades.inside(game).rules.ruleset
     teams = ruleset.table["team"].row_of
     stacked, pulled = {}, []
     receivers = iter(game.report("cards"))
-    for fact in game._ledger.facts:
+    for fact in facades.inside(game).ledger.facts:
         if fact.input == "the pack ends":
             pulled.append(".")
         elif "card" in fact.arguments:

@@ -1,11 +1,14 @@
 import csv
 import io
 import json
+import mimetypes
+import re
 
 import pytest
 
-import rulec
+from rulec import compiler
 from rulec.table.app import _ACTIONS, _PARTS
+from tests import facades
 from tests.table.dealing import lines_for
 
 OWNERS = "team,owner,address,zip\nBills,=Zoë <b>,1 Secret Lane,07030\nJets,=Zoë <b>,,\n"
@@ -13,7 +16,7 @@ SCREENS = ("/", "/entries", "/rulings", "/setup", "/after", "/overlay")
 
 
 def points(page, team):
-    return next(r["points"] for r in page.live.game.report("standings") if r["team"] == team)
+    return next(r["points"] for r in page.live.run.report("standings") if r["team"] == team)
 
 
 def test_a_repeated_request_enters_one_card(page):
@@ -51,7 +54,7 @@ def test_a_correction_is_previewed_before_it_is_made(page):
     assert (points(page, "Bills"), points(page, "Jets")) == (0, 7)
     page.do("edit", **form | {"verb": "insert"})
     page.do("edit", verb="remove", entry="3")
-    assert [row["team"] for row in page.live.game.report("cards")] == ["Jets", "Jets"]
+    assert [row["team"] for row in page.live.run.report("cards")] == ["Jets", "Jets"]
 
 
 def test_a_question_takes_an_answer_and_a_reason(page):
@@ -63,7 +66,7 @@ def test_a_question_takes_an_answer_and_a_reason(page):
     assert points(page, "Patriots") == 1
     assert "&lt;i&gt;Boston" in page.get("/rulings")
     page.do("edit", verb="withdraw", ruling="1")
-    assert page.live.game.waiting["kind"] == "ruling"
+    assert page.live.game.waiting.kind == "ruling"
 
 
 def test_any_card_can_be_overruled(page):
@@ -78,15 +81,15 @@ def test_rulings_are_drafted_tested_and_adopted(page_of, tmp_path, monkeypatch):
     (folder := tmp_path / "rulesets" / "tally").mkdir(parents=True)
     (folder / "tally.rules").write_text(TALLY)
     monkeypatch.chdir(tmp_path)
-    page = page_of(rulec.load("tally"))
+    page = page_of(compiler.load("tally"))
     page.type("9")
     assert "Only a draft" in page.refused("adopt")
     page.do("rule", line="4", because="Nines are lucky")
     review = page.part("review")
     assert 'class="added"' in review and "examples pass" in review
-    assert rulec.load("tally").version == "1.0"
+    assert compiler.load("tally").version == "1.0"
     assert "1.1 is adopted" in page.do("adopt")
-    game = rulec.Game(rulec.load("tally"))
+    game = facades.new_game(compiler.load("tally"))
     game.enter("a throw is seen", {"pips": 9})
     assert game.report("sums") == [{"total": 4}]
 
@@ -120,7 +123,7 @@ clause A "Throws"
 
 def test_a_game_with_no_board_gets_its_reports_as_tables(page_of, tmp_path):
     (tmp_path / "tally.rules").write_text(TALLY)
-    page = page_of(rulec.load(tmp_path))
+    page = page_of(compiler.load(tmp_path))
     page.type("5", "6")
     assert ">11<" in page.get("/") and ">11<" in page.get("/overlay")
     assert "for the dealer alone" in page.get("/")
@@ -141,7 +144,7 @@ def test_the_overlay_shows_no_address_envelope_or_face_down_card(page):
 
 
 def test_a_whole_game_ships_every_card_and_keeps_text_as_text(page, league):
-    sample = rulec.play(league)
+    sample = facades.play(league)
     page.do("paste", text=OWNERS)
     for line in lines_for(sample):
         page.live.enter(page.live.offered()[0].name, line)
@@ -152,7 +155,7 @@ def test_a_whole_game_ships_every_card_and_keeps_text_as_text(page, league):
     after = page.get("/after")
     assert "Thanksgiving" in after and "<dd>1 Secret Lane</dd>" in after
     game = page.live.game
-    extras = len(game.report("prizes")) + len(game.report("envelopes")) + 1
+    extras = len(game.run.report("prizes")) + len(game.run.report("envelopes")) + 1
     assert after.count("<li>") == len(sample.report("cards")) + extras
     parcels = csv.DictReader(io.StringIO(page.get("/reports/parcels.csv").lstrip("\ufeff")))
     (parcel,) = (row for row in parcels if row["address"])
@@ -178,3 +181,9 @@ def test_no_field_can_break_a_request(page, junk):
             path, content=body, headers={"content-type": "application/json"}
         )
         assert response.status_code in (200, 422)
+
+
+def test_the_script_is_served_as_a_script_whatever_the_system_says(page, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
+    script = re.search(r'<script[^>]* src="([^"]+)"', page.get("/"))[1]
+    assert page.client.get(script).headers["content-type"].startswith("text/javascript")

@@ -3,6 +3,7 @@
 import pytest
 
 import rulec
+from tests import facades
 from tests.table.dealing import (
     ROOT,
     Server,
@@ -49,7 +50,7 @@ def type_ahead(tab, lines):
 
 
 def test_a_league_game_with_a_correction_a_ruling_and_a_crash(tab, league, tmp_path):
-    sample = rulec.play(league)
+    sample = facades.play(league)
     opening, first, second, third, *rest = lines_for(sample)
     with Server(tmp_path, ROOT / "rulesets" / "league") as server:
         tab.goto(f"{server.url}setup")
@@ -92,7 +93,7 @@ def test_a_league_game_with_a_correction_a_ruling_and_a_crash(tab, league, tmp_p
     for report in ("standings", "matchups", "result"):
         assert game.report(report) == sample.report(report)
     assert len(game.report("cards")) == len(sample.report("cards"))
-    assert [each.because for each in game._ledger.rulings] == ["Agreed on camera"]
+    assert [each.because for each in facades.inside(game).ledger.rulings] == ["Agreed on camera"]
 
 
 def test_a_footee_game_against_the_coach(tab, tmp_path):

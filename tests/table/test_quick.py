@@ -1,6 +1,6 @@
 import pytest
 
-from rulec.cards import Catalogue
+from rulec.cards.catalogue import Catalogue
 from rulec.diagnostics import RulecError
 
 STACKED, PULLED = "a card is stacked", "a card is pulled"
@@ -68,7 +68,7 @@ def test_what_is_unclear_is_asked_and_not_entered(live, line, question, choices)
     assert {each.label for each in reading.choices} == choices
     with pytest.raises(RulecError):
         live.enter(STACKED, line)
-    assert live.game.report("cards") == []
+    assert live.run.report("cards") == []
 
 
 def test_a_choice_keeps_the_rest_of_the_line(live):
@@ -86,7 +86,7 @@ def test_the_same_player_twins_up_across_junk_without_the_autograph(live):
     for line in ("1q* Jim Kelly", "!", "="):
         live.enter(STACKED, line)
     assert live.facts[-1].arguments == {"card": card("Bills", "QB", players=["Jim Kelly"])}
-    assert [row["player"] for row in live.game.report("envelopes")] == ["Jim Kelly"]
+    assert [row["player"] for row in live.run.report("envelopes")] == ["Jim Kelly"]
 
 
 def test_the_same_player_after_an_unnamed_card_names_both(live):
@@ -94,8 +94,8 @@ def test_the_same_player_after_an_unnamed_card_names_both(live):
     with pytest.raises(RulecError, match="has no name"):
         live.enter(STACKED, "=")
     live.enter(STACKED, "= jim kelly")
-    assert [row["player"] for row in live.game.report("cards")] == ["Jim Kelly"] * 2
-    assert len(live.game.report("envelopes")) == 1
+    assert [row["player"] for row in live.run.report("cards")] == ["Jim Kelly"] * 2
+    assert len(live.run.report("envelopes")) == 1
 
 
 @pytest.fixture

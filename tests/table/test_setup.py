@@ -1,6 +1,7 @@
 import base64
 
 import rulec
+from tests import facades
 
 OWNERS = "Team\tOwner\tZIP\nBUF\tAnn\t07030\n"
 
@@ -55,5 +56,5 @@ def test_the_version_can_change_until_play_begins(page):
     page.type("ae")
     assert "keeps the version" in page.refused("version", version="1.4")
     saved = rulec.Game.open(page.live.path)
-    assert (saved.rules.version, len(saved._ledger.facts)) == ("1.0", 2)
+    assert (saved.rules.version, len(facades.inside(saved).ledger.facts)) == ("1.0", 2)
     assert list(page.live.path.parent.iterdir()) == [page.live.path]

@@ -2,9 +2,10 @@
 
 import pytest
 
-import rulec
-from rulec.cards import Catalogue
-from rulec.live.live_game import LiveGame, Seats
+from rulec.cards.catalogue import Catalogue
+from rulec.games.game import RecordedGame
+from rulec.storage.actions import Seats
+from rulec.table.game_files import TableGame
 
 PEOPLE = {"side:home": "a person", "side:away": "a person"}
 
@@ -77,4 +78,6 @@ def test_real_dice_are_typed_or_left_to_the_app(page):
 def test_the_seats_outlast_a_restart(page):
     page.do("seat", dice="own", **{"side:home": "", "side:away": "a person"})
     assert "no strategy" in page.refused("seat", **{"side:home": "cheat"})
-    assert LiveGame(rulec.Game.open(page.live.path), Catalogue()).seats == Seats({"home": ""}, True)
+    assert TableGame(RecordedGame.open(page.live.path), Catalogue()).seats == Seats(
+        {"home": ""}, True
+    )

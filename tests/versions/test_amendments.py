@@ -4,7 +4,8 @@ import textwrap
 
 import pytest
 
-from rulec.engine.examples import prose_of
+from rulec import compiler
+from rulec.engine.prose import prose_of
 from tests.analysis.test_mistakes import SCORING
 from tests.reference.writing import SMALL_GAME, clause, compiled, failures
 
@@ -39,7 +40,7 @@ def test_changes_to_a_clause(change, claim):
     change = textwrap.indent(change, "    ")
     rules = amended(f'amend clause 2\n{change}\nexample "New"\n    expect {claim}')
     assert failures(rules) == []
-    assert rules._ir.clause["2"].amended_by == ("1.1",)
+    assert rules.ruleset.clause["2"].amended_by == ("1.1",)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_changes_to_a_clause(change, claim):
 def test_changes_to_prose(change, paragraphs):
     rules = amended(f"amend clause 2\n    {change}")
     prose = prose_of(rules)
-    assert [prose[each] for each in rules._ir.clause["2"].paragraphs] == paragraphs
+    assert [prose[each] for each in rules.ruleset.clause["2"].paragraphs] == paragraphs
 
 
 def test_clauses_are_added_replaced_and_repealed():
@@ -66,7 +67,7 @@ def test_clauses_are_added_replaced_and_repealed():
         'replace clause 3 "Final"\n    > Final.',
         "repeal clause 2",
     )
-    assert [(each.id, each.title, each.added_by) for each in rules._ir.clauses] == [
+    assert [(each.id, each.title, each.added_by) for each in rules.ruleset.clauses] == [
         ("1", "The game", None),
         ("1b", "Between", "1.1"),
         ("3", "Final", "1.1"),
@@ -90,4 +91,13 @@ def test_the_version_before_is_untouched():
 def test_an_example_is_repealed_by_its_name():
     base = SCORING + clause('example "Kept"\n    expect yes', "3")
     rules = amended('amend clause 2\n    add text > More.\nrepeal example "a heart"', base=base)
-    assert [each.name for each in rules._ir.examples] == ["Kept"]
+    assert [each.name for each in rules.ruleset.examples] == ["Kept"]
+
+
+def test_a_draft_may_start_a_line_with_the_word_amendment(tmp_path):
+    (tmp_path / "amendments").mkdir()
+    (tmp_path / "chips.rules").write_text(SMALL_GAME)
+    draft = 'draft amendment "A"\n    > Why.\n    amend clause 1\n        amendment count is 2\n'
+    (tmp_path / "amendments" / "draft-a.rules").write_text(draft)
+    assert compiler.load(tmp_path).version == "1.0"
+    assert "amendment count" in compiler.load(f"{tmp_path}@draft").ruleset.definition

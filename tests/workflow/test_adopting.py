@@ -3,6 +3,7 @@ import errno
 import json
 import os
 import shutil
+import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -10,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import rulec
+from rulec import compiler
+from rulec.files import locked
 from rulec.generated_folder import stale_files
-from rulec.storage.journal import locked
 from rulec.versions import read_folder
 from rulec.workflow import adopting
 from rulec.workflow.drafting.draft import draft
@@ -58,8 +60,8 @@ def test_adopting_numbers_dates_locks_and_builds(derby, cli):
     assert path.name == "1.1-dearer-pike.rules"
     assert path.read_text() == PIKE.replace('draft amendment "Dearer pike"', heading)
     assert read_folder(FOLDER).is_locked
-    assert rulec.load("derby").version == "1.1"
-    assert stale_files([rulec.load("derby")], Path("generated")) == []
+    assert compiler.load("derby").version == "1.1"
+    assert stale_files([compiler.load("derby")], Path("generated")) == []
 
 
 @pytest.mark.parametrize(
@@ -114,15 +116,15 @@ def test_a_shipped_draft_or_a_blank_outline_is_not_adopted_with_the_dealers(derb
     draft("derby")
     write(PIKE)
     adopting.adopt(adopting.review("derby"))
-    assert [each.title for each in rulec.load("derby")._ir.amendments] == ["Dearer pike"]
+    assert [each.title for each in compiler.load("derby").ruleset.amendments] == ["Dearer pike"]
     assert len(read_folder(FOLDER).drafts) == 2
 
 
 def test_a_numbered_file_in_a_locked_folder_is_still_a_draft(locked_derby, cli):
     write(PIKE.replace('draft amendment "Dearer pike"', 'amendment 2.0 "Pike" on 2020-01-01'))
-    assert rulec.load("derby").version == "1.0"
+    assert compiler.load("derby").version == "1.0"
     assert "Adopted derby 2.0" in cli("adopt", "derby").stdout
-    assert rulec.load("derby")._ir.amendments[0].date == str(datetime.date.today())
+    assert compiler.load("derby").ruleset.amendments[0].date == str(datetime.date.today())
 
 
 def test_an_edit_after_adoption_is_caught_but_new_line_endings_are_not(locked_derby, cli):
@@ -154,12 +156,14 @@ def test_what_is_adopted_is_what_was_tested(derby):
         adopting.adopt(review)
 
 
-@pytest.mark.parametrize("failing", [1, 3, 5, 7])
+@pytest.mark.parametrize("failing", [1, 2, 3, 4])
 def test_a_full_disk_leaves_everything_as_it_was(derby, monkeypatch, failing):
     write(PIKE)
     review, before, calls, sync = adopting.review("derby"), everything(), [], os.fsync
 
     def full_at_last(file):
+        if stat.S_ISDIR(os.fstat(file).st_mode):
+            return
         calls.append(file)
         if len(calls) == failing:
             raise OSError(errno.ENOSPC, "No space left on device")
@@ -200,11 +204,11 @@ def test_a_kill_at_any_step_leaves_the_old_version_or_the_new(derby, cli, monkey
     versions = []
     for place in sorted(tmp_path.glob("killed-*")):
         monkeypatch.chdir(place)
-        versions.append(rulec.load("derby").version)
-        assert len(rulec.load("derby@draft")._ir.amendments) == 1
+        versions.append(compiler.load("derby").version)
+        assert len(compiler.load("derby@draft").ruleset.amendments) == 1
         cli("adopt", "derby")
-        assert rulec.load("derby").version == "1.1"
+        assert compiler.load("derby").version == "1.1"
         assert read_folder(FOLDER).drafts == ()
-        assert stale_files([rulec.load("derby")], Path("generated")) == []
+        assert stale_files([compiler.load("derby")], Path("generated")) == []
     # Only the last step, the writing of the machine, comes after the adoption.
     assert versions == ["1.0"] * 4 + ["1.1"] * 2

@@ -3,16 +3,22 @@ from pathlib import Path
 import pytest
 
 import rulec
-from rulec.engine.examples import prose_of, run_examples
-from rulec.explain import overridable
+from rulec import compiler
+from rulec.engine.examples import run_examples
+from rulec.engine.prose import prose_of
 from rulec.games.replay import replayed
 from rulec.workflow import folders
 from rulec.workflow.drafting.draft import draft
 from rulec.workflow.history import pending_rulings
+from tests import facades
 
 CARP = (
     'clause 5 "Carp"\n    except that the worth of a fish is 0 if the fish\'s species is "Carp"\n'
 )
+
+
+def draft_of(ruleset, game=None, *numbers):
+    return draft(ruleset, game and facades.file_of(game), *numbers)
 
 
 def ruled(path, *answers, because="Fair is fair."):
@@ -24,19 +30,21 @@ def ruled(path, *answers, because="Fair is fair."):
 
 def overruled(path, definition, subject, answer):
     with rulec.Game.open(path, write=True) as game:
-        overridable.override(game, definition, subject, answer, "Fair is fair.")
+        facades.override(game, definition, subject, answer, "Fair is fair.")
     return game
 
 
 def drafted(game, name="derby"):
     """The draft's text, once it is shown to do all that a draft promises."""
-    path = draft(name, game)
-    rules = rulec.load(f"{name}@draft")
+    path = draft_of(name, game)
+    rules = compiler.load(f"{name}@draft")
     assert [str(each.failure) for each in run_examples(rules) if each.failure] == []
-    assert pending_rulings(rules, [game]) == []
-    unruled = replayed(game, rules, [each.id for each in game._ledger.rulings])
-    assert unruled.digest() == game._run.digest()
-    assert len(prose_of(rules)) > len(prose_of(rulec.load(name)))
+    assert pending_rulings(rules, [facades.file_of(game)]) == []
+    unruled = replayed(
+        facades.inside(game), rules, [each.id for each in facades.inside(game).ledger.rulings]
+    )
+    assert unruled.digest() == facades.inside(game).run.digest()
+    assert len(prose_of(rules)) > len(prose_of(compiler.load(name)))
     return path.read_text("utf-8")
 
 
@@ -52,12 +60,12 @@ def test_a_tie_is_settled_for_exactly_those_who_tied(derby):
 
 
 def test_the_example_fails_without_the_rule(derby):
-    path = draft("derby", ruled(derby("Pike,Ann,1", "Pike,Cy,1"), "Cy"))
+    path = draft_of("derby", ruled(derby("Pike,Ann,1", "Pike,Cy,1"), "Cy"))
     lines = path.read_text("utf-8").split("\n")
     path.write_text(
         "\n".join(e for e in lines if not e.strip().startswith(("instead", "if "))), "utf-8"
     )
-    (failure,) = [e.failure for e in run_examples(rulec.load("derby@draft")) if e.failure]
+    (failure,) = [e.failure for e in run_examples(compiler.load("derby@draft")) if e.failure]
     assert "The rules ask the dealer: Ann and Cy tie" in failure.message
 
 
@@ -112,8 +120,8 @@ def test_two_rulings_that_differ_are_told_apart(derby):
 def test_two_answers_to_the_very_same_case_are_not_chosen_between(derby):
     game = ruled(derby("Pike,Ann,60", "Pike,Ann,60"), 40, 30)
     with pytest.raises(rulec.RulecError, match="Rulings 1 and 2 answer the same case in two ways"):
-        draft("derby", game)
-    assert "the worth of a fish is 30" in draft("derby", game, [2]).read_text("utf-8")
+        draft_of("derby", game)
+    assert "the worth of a fish is 30" in draft_of("derby", game, [2]).read_text("utf-8")
 
 
 def test_a_ruling_between_two_exceptions_outranks_both(derby):
@@ -155,35 +163,35 @@ def test_what_people_typed_stays_text(derby, words):
     species = words.split("\n")[0].replace("\x1b", "")
     row = '"{}",Ann,1'.format(species.replace('"', '""'))
     drafted(ruled(derby(row), 4, because=words))
-    ruleset = rulec.load("derby@draft")._ir
+    ruleset = compiler.load("derby@draft").ruleset
     assert " ".join(words.split()).replace("\x1b", "\ufffd") in ruleset.amendments[0].reasons[0]
     assert ruleset.amendments[0].repealed == ()
 
 
 def test_a_draft_is_never_overwritten(derby):
-    first = draft("derby", game := ruled(derby("Pike,Ann,1", "Pike,Cy,1"), "Cy"))
+    first = draft_of("derby", game := ruled(derby("Pike,Ann,1", "Pike,Cy,1"), "Cy"))
     first.write_text(edited := first.read_text("utf-8") + "# Mine.\n", "utf-8")
-    assert draft("derby", game) == first
-    second = draft("derby", ruled(derby("Pike,Ann,1", "Pike,Cy,1", name="h.game"), "Ann"))
+    assert draft_of("derby", game) == first
+    second = draft_of("derby", ruled(derby("Pike,Ann,1", "Pike,Cy,1", name="h.game"), "Ann"))
     assert second != first
     assert first.read_text("utf-8") == edited
 
 
 def test_the_outline_works_once_its_comments_are_taken_off(derby):
-    path = draft("derby")
-    assert draft("derby") == path
+    path = draft_of("derby")
+    assert draft_of("derby") == path
     text = path.read_text("utf-8")
     sample = text[text.index("    # amend clause") : text.index("    # Other changes")]
     path.write_text(text.replace(sample, sample.replace("# ", "").replace("#", "")), "utf-8")
-    outcomes = run_examples(rulec.load("derby@draft"))
+    outcomes = run_examples(compiler.load("derby@draft"))
     assert [each.failure for each in outcomes if "new landing bonus" in each.example.name] == [None]
 
 
 def test_there_must_be_a_ruling_to_draft(derby, league):
     with pytest.raises(rulec.RulecError, match="no ruling to write"):
-        draft("derby", rulec.Game.open(derby("Pike,Ann,1")))
+        draft_of("derby", rulec.Game.open(derby("Pike,Ann,1")))
     with pytest.raises(rulec.RulecError, match="a game of league, not of derby"):
-        draft("derby", rulec.Game(league))
+        draft_of("derby", facades.new_game(league))
     assert not Path("rulesets/derby/amendments").exists()
 
 
@@ -194,17 +202,15 @@ def test_a_bundled_ruleset_is_never_written_to(cli):
 
 
 def test_a_play_of_footee_is_overruled_for_that_play_alone(cli, footee):
-    folders._copy(footee._folder, Path("rulesets/footee"))
+    folders._copy(footee.folder, Path("rulesets/footee"))
     for shipped in Path("rulesets/footee/amendments").glob("draft-*"):
         shipped.unlink()
-    game = rulec.play(footee, seed=3)
+    game = facades.play(footee, seed=3)
     before = game.report("plays")
     place = next(
         p for p, row in enumerate(before) if row["result"] == "played" and row["yards"] > 0
     )
-    overridable.override(
-        game, "gain", f"play {place + 1}", before[place]["yards"] + 1, "Misspotted."
-    )
+    facades.override(game, "gain", f"play {place + 1}", before[place]["yards"] + 1, "Misspotted.")
     assert game.report("plays")[: place + 1] == [
         *before[:place],
         {**before[place], "yards": before[place]["yards"] + 1},

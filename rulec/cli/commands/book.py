@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulec.cli.terminal import console
+from rulec.diagnostics import counted
 
 if TYPE_CHECKING:
     from rulec.book.document import Book
@@ -84,6 +85,4 @@ def book(
         elif format == "site":
             console.result(f"Wrote {out}. Open {out / 'index.html'} in a browser.")
         else:
-            console.result(
-                f"Wrote {out}" + (f" ({pages} page{'s' * (pages > 1)})." if pages else ".")
-            )
+            console.result(f"Wrote {out} ({counted(pages, 'page')})." if pages else f"Wrote {out}.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,7 +35,8 @@ def cards(
     """Show what is understood of a checklist or a table of players."""
     from attrs import asdict
 
-    from rulec.cards import Catalogue, settings
+    from rulec.cards import settings
+    from rulec.cards.catalogue import Catalogue
     from rulec.cards.summary import Summary
 
     given = dict(zip(settings.KINDS, (players, checklist, trades), strict=True))
@@ -55,7 +55,7 @@ def cards(
     if as_json:
         names = {kind: path and str(path) for kind, path in files.items()}
         result = {"files": names, "players": count, "checklist": summary and asdict(summary)}
-        click.echo(json.dumps(result, indent=2))
+        click.echo(console.json_text(result, indent=2))
         return
     lines = [f"{kind + ':':<11}{path or 'none'}" for kind, path in files.items()]
     if count is not None:

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
 from rulec import ir
 from rulec.cli.terminal import console
 from rulec.codegen import Build
-from rulec.compiler import Rules, load
+from rulec.compiler import CompiledRules, load
 from rulec.diagnostics import Diagnostic, RulesError
-from rulec.engine.examples import prose_of
+from rulec.engine.prose import prose_of
 from rulec.generated_folder import build_folder, default_rulesets, stale_files
+from rulec.serialise import JsonObject
 
 
 @click.command()
@@ -26,22 +26,22 @@ from rulec.generated_folder import build_folder, default_rulesets, stale_files
 @click.pass_context
 def check(context: click.Context, ruleset: str | None, as_ir: bool, as_json: bool) -> None:
     """Check rule files, and list the gaps that ask the dealer."""
-    results = []
+    results: list[JsonObject] = []
     for spec in [ruleset] if ruleset else map(str, default_rulesets()):
         try:
             rules = load(spec)
             prose_of(rules)
-            rules._program(Build.PLAIN)
+            rules.loaded(Build.PLAIN)
         except RulesError as error:
             console.message(error)
             results.append({"ruleset": spec, "ok": False, "errors": _as_json(error.diagnostics)})
             continue
-        console.messages(rules._warnings)
+        console.messages(rules.warnings)
         results.append(_summary(rules))
         if as_ir:
             from rulec.ir.serial import to_json
 
-            click.echo(to_json(rules._ir))
+            click.echo(to_json(rules.ruleset))
         elif not as_json:
             _print_summary(rules)
     if as_json:
@@ -75,36 +75,36 @@ def build(context: click.Context, only_check: bool, as_json: bool) -> None:
         context.exit(console.FAILED)
 
 
-def _gaps(ruleset: ir.Ruleset) -> list[dict[str, str]]:
+def _gaps(ruleset: ir.Ruleset) -> list[JsonObject]:
     return [
         {"clause": case.origin.clause, "definition": definition.id, "rule": case.origin.words}
         for definition, case, _ in ruleset.gaps
     ]
 
 
-def _summary(rules: Rules) -> dict[str, Any]:
+def _summary(rules: CompiledRules) -> JsonObject:
     return {
         "ruleset": rules.name,
         "version": rules.version,
         "ok": True,
-        "warnings": _as_json(rules._warnings),
-        "gaps": _gaps(rules._ir),
+        "warnings": _as_json(rules.warnings),
+        "gaps": _gaps(rules.ruleset),
     }
 
 
-def _print_summary(rules: Rules) -> None:
-    ruleset, gaps = rules._ir, _gaps(rules._ir)
+def _print_summary(rules: CompiledRules) -> None:
+    ruleset, gaps = rules.ruleset, rules.ruleset.gaps
     counts = f"{len(ruleset.clauses)} clauses, {len(ruleset.examples)} examples"
     console.result(f"{rules.name}@{rules.version} is sound: {counts}.")
-    for draft in rules._texts.drafts:
+    for draft in rules.texts.drafts:
         console.result(f"It includes the draft {draft.path}.")
     console.result("It may ask the dealer:" if gaps else "It never asks the dealer.")
-    for gap in gaps:
-        question = gap["rule"].partition('"')[2].removesuffix('"') or gap["rule"]
-        console.result(f"  {gap['clause']:<6} the {gap['definition']}: {question}")
+    for definition, case, ask in gaps:
+        question = ask.question.span.text[1:-1] if ask.question.span else case.origin.words
+        console.result(f"  {case.origin.clause:<6} the {definition.id}: {question}")
 
 
-def _as_json(diagnostics: Sequence[Diagnostic]) -> list[dict[str, Any]]:
+def _as_json(diagnostics: Sequence[Diagnostic]) -> list[JsonObject]:
     return [
         {
             "message": each.message,

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import click
 
 from rulec.cli.terminal import console
 from rulec.diagnostics import listed, problem
-
-if TYPE_CHECKING:
-    from rulec.engine.facts import Fact
-    from rulec.games.game import Game
-    from rulec.storage.ledger import Line
+from rulec.engine.facts import Fact
+from rulec.engine.rulings import ruling_text
+from rulec.entries.completion import Sources
+from rulec.entries.reader import EntryReader
+from rulec.explain.lookup import facts_found, facts_named
+from rulec.games import corrections
+from rulec.games.game import RecordedGame
+from rulec.storage.actions import Action
 
 game_argument = click.argument("file", type=console.FILE, metavar="GAME")
 preview_option = click.option("--preview", is_flag=True, help="Show the effect; change nothing.")
@@ -26,14 +29,11 @@ preview_option = click.option("--preview", is_flag=True, help="Show the effect; 
 @console.json_option
 def entries(file: Path, words: Sequence[str], as_json: bool) -> None:
     """List a game's entries with their numbers, or those that WORDS name."""
-    from rulec.engine.rulings import ruling_text
-    from rulec.explain.lookup import facts_found
-    from rulec.games.game import Game
 
-    game = Game.open(file)
-    console.messages(game._notices)
-    facts = facts_found(game, " ".join(words)) if words else game._ledger.facts
-    played = {each.fact.id for each in game._run.steps if each.fact}
+    game = RecordedGame.open(file)
+    console.messages(game.remarks)
+    facts = facts_found(game, " ".join(words)) if words else game.ledger.facts
+    played = {each.fact.id for each in game.run.steps if each.fact}
     if as_json:
         console.result_json(
             [
@@ -49,12 +49,12 @@ def entries(file: Path, words: Sequence[str], as_json: bool) -> None:
         )
         return
     for fact in facts:
-        remarks = [fact.place, "not played" * (fact.id not in played)]
-        remark = f"  [{'; '.join(filter(None, remarks))}]" * any(remarks)
+        remarks = "; ".join(filter(None, [fact.place, "" if fact.id in played else "not played"]))
+        remark = f"  [{remarks}]" if remarks else ""
         console.result(f"{fact.id:>5}  {' '.join(fact.words.split())}{remark}")
     if not facts:
         console.message("No entry holds these words." if words else "This game has no entries.")
-    for ruling in () if words else game._ledger.rulings:
+    for ruling in () if words else game.ledger.rulings:
         console.result(ruling_text(ruling))
 
 
@@ -64,9 +64,8 @@ def entries(file: Path, words: Sequence[str], as_json: bool) -> None:
 @console.json_option
 def undo(file: Path, preview: bool, as_json: bool) -> None:
     """Take back the latest entry, correction or ruling."""
-    from rulec.games import corrections
 
-    change(file, corrections.undoing, preview, as_json)
+    change(file, RecordedGame.undoing, preview, as_json)
 
 
 @click.command()
@@ -81,15 +80,12 @@ def correct(file: Path, entry: str, values: Sequence[str], preview: bool, as_jso
     ENTRY is its number, "row 12" of the sheet or a name on it. VALUES are typed as in a game;
     given as name=value, they replace only what they name.
     """
-    from rulec.games import corrections
 
-    def lines(game: Game) -> list[Line]:
+    def actions(game: RecordedGame) -> list[Action]:
         old = _one_fact(game, entry)
-        return corrections.correcting(
-            game, old.id, corrections.typed_like(game, old, _joined(values), True)
-        )
+        return corrections.correcting(game, old.id, _typed(game, values, old, keep=True))
 
-    change(file, lines, preview, as_json)
+    change(file, actions, preview, as_json)
 
 
 @click.command()
@@ -104,17 +100,14 @@ def insert(file: Path, entry: str, values: Sequence[str], preview: bool, as_json
     VALUES are typed as for ENTRY, or for the one before it if ENTRY has none. Another sort of
     entry is given as "INPUT: VALUE, …".
     """
-    from rulec.games import corrections
 
-    def lines(game: Game) -> list[Line]:
+    def actions(game: RecordedGame) -> list[Action]:
         later = _one_fact(game, entry)
-        facts = game._ledger.facts[: game._ledger.facts.index(later) + 1]
+        facts = game.ledger.facts[: game.ledger.facts.index(later) + 1]
         model = next((each for each in reversed(facts) if each.arguments), later)
-        return corrections.inserting(
-            game, later.id, corrections.typed_like(game, model, _joined(values))
-        )
+        return corrections.inserting(game, later.id, _typed(game, values, model))
 
-    change(file, lines, preview, as_json)
+    change(file, actions, preview, as_json)
 
 
 @click.command()
@@ -124,7 +117,6 @@ def insert(file: Path, entry: str, values: Sequence[str], preview: bool, as_json
 @console.json_option
 def remove(file: Path, entry: Sequence[str], preview: bool, as_json: bool) -> None:
     """Take an earlier entry out of the game."""
-    from rulec.games import corrections
 
     words = " ".join(entry)
     change(
@@ -133,17 +125,15 @@ def remove(file: Path, entry: Sequence[str], preview: bool, as_json: bool) -> No
 
 
 def change(
-    file: Path, make: Callable[[Game], list[Line]], preview: bool, as_json: bool
+    file: Path, make: Callable[[RecordedGame], list[Action]], preview: bool, as_json: bool
 ) -> NoReturn:
     """Makes or previews a change, and says what it does to the game."""
-    from rulec.games import corrections
-    from rulec.games.game import Game
 
-    with Game.open(file, write=not preview) as game:
-        console.messages(game._notices)
-        lines = make(game)
-        words = corrections.line_words(game, lines[0])
-        found = (corrections.preview if preview else corrections.apply)(game, lines)
+    with RecordedGame.open(file, write=not preview) as game:
+        console.messages(game.remarks)
+        actions = make(game)
+        words = corrections.described(game, actions[0])
+        found = (corrections.preview if preview else corrections.apply)(game, actions)
     if as_json:
         console.result_json({"action": words, "saved": not preview, **found.to_json()})
     else:
@@ -153,13 +143,13 @@ def change(
     click.get_current_context().exit(console.WAITING if is_waiting else console.DONE)
 
 
-def _joined(values: Sequence[str]) -> str:
+def _typed(game: RecordedGame, values: Sequence[str], like: Fact, keep: bool = False) -> Fact:
     """`teams=Jets autographs=1` is two values, and `Jets, QB` needs no quotes."""
-    return ", ".join(values) if all("=" in each for each in values) else " ".join(values)
+    text = ", ".join(values) if all("=" in each for each in values) else " ".join(values)
+    return EntryReader(game.run, Sources().completer(game.ruleset)).from_option(text, like, keep)
 
 
-def _one_fact(game: Game, words: str) -> Fact:
-    from rulec.explain.lookup import facts_named
+def _one_fact(game: RecordedGame, words: str) -> Fact:
 
     facts = facts_named(game, words)
     if not facts:

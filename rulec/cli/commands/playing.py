@@ -2,62 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from rulec.cli.terminal import console, lineups
+from rulec.cli.terminal import console, options
 from rulec.cli.terminal.outcome import finish, narration_options
 from rulec.compiler import load
-from rulec.diagnostics import problem
+from rulec.engine.autoplay import Autoplayer, Lineup, new_seed
+from rulec.entries.completion import Sources
+from rulec.entries.reader import EntryReader
 from rulec.entries.setup_tables import read_setup
-from rulec.entries.slots import read_entry
 from rulec.games import starting
-from rulec.games.game import Game
+from rulec.games.game import RecordedGame
+from rulec.storage.journal import already_there
 
 if TYPE_CHECKING:
-    from rulec.cards import Catalogue
-
-_setup_option = click.option(
-    "--setup",
-    "setups",
-    type=console.FILE,
-    multiple=True,
-    help="A set-up table, or a folder of them.",
-)
-_enter_option = click.option(
-    "--enter", "entries", multiple=True, metavar='"INPUT: VALUE, …"', help="Make one entry."
-)
-_interactive_option = click.option(
-    "--interactive", "-i", is_flag=True, help="Play in the terminal."
-)
-_human_option = click.option(
-    "--human",
-    metavar="SIDE",
-    help="With --interactive: the side you play, or `both`. The first by default.",
-)
-_own_dice_option = click.option(
-    "--own-dice", is_flag=True, help="With --interactive: type in your rolls."
-)
+    from rulec.cli.terminal.prompt import Prompt
 
 
 @click.command()
 @click.argument("ruleset")
 @click.argument("sheet", type=console.FILE, required=False)
 @click.option("--save", type=console.FILE, metavar="GAME", help="Keep the game in a new file.")
-@_setup_option
-@_enter_option
-@console.players_option
-@console.checklist_option
+@options.by_hand
+@options.sources
 @console.seed_option
-@lineups.strategy_option
-@lineups.choose_option
-@lineups.generator_option
-@_interactive_option
-@_human_option
-@_own_dice_option
+@options.lineup
+@options.seating
 @narration_options
 @console.report_option
 @console.json_option
@@ -65,17 +38,11 @@ def play(
     ruleset: str,
     sheet: Path | None,
     save: Path | None,
-    setups: Sequence[Path],
-    entries: Sequence[str],
-    players: Path | None,
-    checklist: Path | None,
+    by_hand: options.ByHand,
+    sources: Sources,
     seed: int | None,
-    strategies: Sequence[str],
-    choices: Sequence[str],
-    generator: str,
-    interactive: bool,
-    human: str | None,
-    own_dice: bool,
+    lineup: Lineup,
+    seating: options.Seating,
     narrate: bool | None,
     explain: bool,
     report: str | None,
@@ -83,30 +50,22 @@ def play(
 ) -> None:
     """Play a sheet, a game made up from a seed, or the ruleset's sample."""
     if save and save.exists():
-        hint = "A game is never overwritten. Choose another name, or go on with `rulec resume`."
-        raise problem("This file already exists.", place=str(save), hint=hint)
-    lineup = lineups.lineup_of(strategies, choices, generator)
-    with Game(load(ruleset)) as game:
+        raise already_there(save)
+    interactive = seating.interactive
+    if seed is None and (interactive or (not sheet and lineup != Lineup())):
+        seed = new_seed()
+    with RecordedGame(load(ruleset), seed if interactive else None) as game:
         if report:
-            game.report(report)
-        catalogue = _catalogue(players, checklist) if entries or interactive else None
-        _add_by_hand(game, setups, entries, catalogue)
-        if seed is None and (interactive or (not sheet and (strategies or choices or generator))):
-            seed = starting.new_seed()
-        if interactive:
-            game._seed = seed
+            game.run.report(report)
+        _add_by_hand(game, by_hand, sources)
         if sheet or not interactive:
-            starting.start(game, sheet, seed, players, checklist, lineup)
-        prompt = None
-        if interactive:
-            from rulec.cli.terminal.prompt import Prompt
-
-            # It checks its options, so it comes before the file is made.
-            prompt = Prompt(game, lineup, human, own_dice, explain, catalogue)
+            starting.start(game, sheet, seed, sources, lineup)
+        # It checks its options, so it comes before the file is made.
+        prompt = _prompt(game, sources, lineup, seating, explain) if interactive else None
         if save:
             game.save(save)
-        if game._seed is not None:
-            console.message(f"Seed {game._seed}")
+        if game.seed is not None:
+            console.message(f"Seed {game.seed}")
         if prompt:
             prompt.run()
         finish(
@@ -127,33 +86,25 @@ def show(
     file: Path, narrate: bool | None, explain: bool, report: str | None, as_json: bool
 ) -> None:
     """Show the state and reports of a saved game."""
-    finish(Game.open(file), as_json, report, narrate=bool(narrate), explain=explain)
+    finish(RecordedGame.open(file), as_json, report, narrate=bool(narrate), explain=explain)
 
 
 @click.command()
 @click.argument("file", type=console.FILE, metavar="GAME")
 @click.argument("sheet", type=console.FILE, required=False)
-@_setup_option
-@_enter_option
-@console.players_option
-@console.checklist_option
+@options.by_hand
+@options.sources
 @click.option("--seed", type=int, help="Let the computer play on, from this seed.")
-@_interactive_option
-@_human_option
-@_own_dice_option
+@options.seating
 @console.report_option
 @console.json_option
 def resume(
     file: Path,
     sheet: Path | None,
-    setups: Sequence[Path],
-    entries: Sequence[str],
-    players: Path | None,
-    checklist: Path | None,
+    by_hand: options.ByHand,
+    sources: Sources,
     seed: int | None,
-    interactive: bool,
-    human: str | None,
-    own_dice: bool,
+    seating: options.Seating,
     report: str | None,
     as_json: bool,
 ) -> None:
@@ -161,41 +112,43 @@ def resume(
 
     SHEET may hold the rows still to come, or the whole game.
     """
-    with Game.open(file, write=True) as game:
+    with RecordedGame.open(file, write=True) as game:
         if report:
-            game.report(report)
-        catalogue = _catalogue(players, checklist) if entries or interactive else None
+            game.run.report(report)
         # Whoever mends a mistake runs the whole command again.
-        with game._all_or_none():
-            _add_by_hand(game, setups, entries, catalogue)
+        with game.transaction():
+            _add_by_hand(game, by_hand, sources)
             if sheet:
-                starting.add_sheet(game, sheet, players, checklist)
-        if interactive:
-            from rulec.cli.terminal.prompt import Prompt
-
-            game._seed = next(
-                each for each in (seed, game._seed, starting.new_seed()) if each is not None
-            )
-            console.message(f"Seed {game._seed}")
-            Prompt(game, None, human, own_dice, False, catalogue).run()
+                starting.add_sheet(game, sheet, sources)
+        if seating.interactive:
+            game.seed = next(each for each in (seed, game.seed, new_seed()) if each is not None)
+            console.message(f"Seed {game.seed}")
+            _prompt(game, sources, Lineup(), seating, explain=False).run()
         elif seed is not None:
             console.message(f"Seed {seed}")
             starting.autoplay(game, seed)
         finish(game, as_json, report)
 
 
-def _catalogue(players: Path | None, checklist: Path | None) -> Catalogue | None:
-    if not (players or checklist):
-        return None
-    from rulec.cards import Catalogue
+def _add_by_hand(game: RecordedGame, by_hand: options.ByHand, sources: Sources) -> None:
+    for path in by_hand.setups:
+        game.extend(read_setup(game.run, path))
+    completer = sources.completer(game.ruleset) if by_hand.entries else None
+    for text in by_hand.entries:
+        game.enter(EntryReader(game.run, completer).from_option(text))
 
-    return Catalogue.load(players, checklist)
 
+def _prompt(
+    game: RecordedGame,
+    sources: Sources,
+    lineup: Lineup,
+    seating: options.Seating,
+    explain: bool,
+) -> Prompt:
+    from rulec.cli.terminal.prompt import Prompt, take_seats
+    from rulec.live.live_game import LiveGame
 
-def _add_by_hand(
-    game: Game, setups: Sequence[Path], entries: Sequence[str], catalogue: Catalogue | None
-) -> None:
-    for path in setups:
-        game._extend(read_setup(game._run, path))
-    for text in entries:
-        game._enter(read_entry(game._run, text, catalogue))
+    Autoplayer(game.ruleset, type(game.run.machine), lineup)  # It refuses a wrong lineup.
+    live = LiveGame(game, sources.completer(game.ruleset), lineup)
+    take_seats(live, seating.human, seating.own_dice, lineup)
+    return Prompt(live, explain)

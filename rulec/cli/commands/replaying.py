@@ -8,7 +8,11 @@ from pathlib import Path
 import click
 
 from rulec.cli.terminal import console
+from rulec.compiler import load
 from rulec.diagnostics import listed
+from rulec.games.game import RecordedGame
+from rulec.games.outcome_diff import by_holder, differences
+from rulec.games.replay import replayed
 
 
 @click.command()
@@ -30,10 +34,6 @@ def replay(
 
     The saved games do not change.
     """
-    from rulec.compiler import load
-    from rulec.games.game import Game
-    from rulec.games.outcome_diff import by_holder, differences
-    from rulec.games.replay import replayed
 
     if not under and not without:
         raise click.UsageError("Say what differs: --under RULESET, --without RULING or both.")
@@ -42,29 +42,30 @@ def replay(
     rules = load(under) if under else None
     results = []
     for file in files:
-        game = Game.open(file)
-        console.messages(game._notices)
-        results.append((file, game, differences(game._run, replayed(game, rules, without))))
+        game = RecordedGame.open(file)
+        console.messages(game.remarks)
+        results.append((file, game.ruleset, differences(game.run, replayed(game, rules, without))))
     totals = by_holder([party for _, _, found in results for party in found.parties])
     if as_json:
         games = [
             {
                 "game": str(file),
-                "ruleset": game.rules.name,
-                "version": game.rules.version,
-                "under": (rules or game.rules).version,
+                "ruleset": own.name,
+                "version": own.version,
+                "under": (rules or own).version,
                 "without": list(without),
                 **found.to_json(),
             }
-            for file, game, found in results
+            for file, own, found in results
         ]
         console.result_json({"games": games, "owners": [each.to_json() for each in totals]})
     else:
-        for file, game, found in results:
-            how = [f"under {rules.version}" if rules else ""]
-            how.append(f"without ruling {listed(map(str, without), 'and')}" * bool(without))
-            played = f"played under {game.rules.name} {game.rules.version}"
-            console.result(f"{file}, {played}, replayed {' '.join(filter(None, how))}:")
+        for file, own, found in results:
+            how = [f"under {rules.version}"] if rules else []
+            if without:
+                how.append(f"without ruling {listed(map(str, without), 'and')}")
+            played = f"played under {own.name} {own.version}"
+            console.result(f"{file}, {played}, replayed {' '.join(how)}:")
             for line in found.lines or ["Nobody gains or loses anything."]:
                 console.result(f"  {line}")
         if totals:

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import click
 
 from rulec.cli.commands.editing import change, game_argument, preview_option
 from rulec.cli.terminal import console
+from rulec.cli.terminal.outcome import finish, waiting_text
 from rulec.diagnostics import problem
-
-if TYPE_CHECKING:
-    from rulec.engine.facts import Ruling
-    from rulec.games.game import Game
+from rulec.engine import rulings
+from rulec.engine.facts import Ruling
+from rulec.engine.rulings import ruling_text
+from rulec.engine.status import AwaitedRuling
+from rulec.explain import overridable, query
+from rulec.files import command_line
+from rulec.games import corrections
+from rulec.games.game import RecordedGame
+from rulec.storage.actions import Rule
 
 _MOST_USES = 12
 
@@ -29,12 +35,10 @@ def why(file: Path, words: Sequence[str], as_json: bool) -> None:
     WORDS name a team, a player, "entry 12", "row 12" of the sheet, "play 14" of a report, a
     clause or "ruling 1", and may add what about it: "Ravens points".
     """
-    from rulec.explain import query as asking
-    from rulec.games.game import Game
 
-    game = Game.open(file)
-    console.messages(game._notices)
-    explanation = asking.why(game, words)
+    game = RecordedGame.open(file)
+    console.messages(game.remarks)
+    explanation = query.why(game, words)
     if as_json:
         console.result_json(explanation.to_json())
     else:
@@ -72,11 +76,6 @@ def rule(
 
     With no ANSWER, show the open question and the rulings so far.
     """
-    from rulec.engine import rulings
-    from rulec.explain import overridable
-    from rulec.games import corrections
-    from rulec.games.game import Game
-    from rulec.storage.ledger import ruling_line
 
     for word in answer:
         if word.startswith("-") and not word[1:].isdigit():
@@ -87,52 +86,42 @@ def rule(
         change(file, lambda game: corrections.withdrawing(game, withdraw), preview, as_json)
     if not answer:
         if override or (because and not subject):
-            waiting = Game.open(file).waiting
-            is_asked = waiting and waiting["kind"] == "ruling" and not override
-            hint = f"The question is: {waiting['question']}" if waiting and is_asked else ""
+            waiting = RecordedGame.open(file).waiting
+            is_asked = isinstance(waiting, AwaitedRuling) and not override
+            hint = f"The question is: {waiting.question}" if waiting and is_asked else ""
             raise problem("The answer is missing. Give it after the game's file.", hint=hint)
-        _show(Game.open(file), subject, as_json)
+        _show(RecordedGame.open(file), subject, as_json)
     if subject and not override:
         hint = "Leave the answer out to see what can be overruled."
         raise problem("`--for` needs `--override` and what is overruled.", hint=hint)
 
-    def ruling(game: Game) -> Ruling:
+    def ruling(game: RecordedGame) -> Ruling:
         text = " ".join(answer)
         if override:
             return overridable.overruling(game, override, subject or "", text)
-        return rulings.answering(game._run, text)
+        return rulings.answering(game.run, text)
 
     if preview:
-        change(
-            file, lambda g: [ruling_line(g._signed(ruling(g), because or "-", by))], True, as_json
-        )
-    with Game.open(file, write=True) as game:
-        _record(game, game._signed(ruling(game), because or "", by), as_json)
+        change(file, lambda g: [Rule(g.signed(ruling(g), because or "-", by))], True, as_json)
+    with RecordedGame.open(file, write=True) as game:
+        _record(game, game.signed(ruling(game), because or "", by), as_json)
 
 
-def _record(game: Game, ruling: Ruling, as_json: bool) -> NoReturn:
-    from rulec.cli.terminal.outcome import finish
-    from rulec.engine.rulings import ruling_text
-    from rulec.games import corrections
-    from rulec.games.replay import name_of
-    from rulec.storage.ledger import ruling_line
+def _record(game: RecordedGame, ruling: Ruling, as_json: bool) -> NoReturn:
 
-    found = corrections.apply(game, [ruling_line(ruling)])
+    found = corrections.apply(game, [Rule(ruling)])
     console.message(ruling_text(ruling))
     console.messages(f"  {each}" for each in (found.parties if ruling.is_override else ()))
-    command = f"rulec amend {game.rules.name} --from {name_of(game)}"
+    command = command_line("rulec", "amend", game.rules.name, "--from", game.path)
     console.message(f"After the game, write it into the rules with `{command}`.")
     finish(game, as_json)
 
 
-def _show(game: Game, subject: str | None, as_json: bool) -> NoReturn:
-    from rulec.cli.terminal.outcome import finish, waiting_text
-    from rulec.engine.rulings import ruling_text
-    from rulec.explain.overridable import overridable_for
+def _show(game: RecordedGame, subject: str | None, as_json: bool) -> NoReturn:
 
     context = click.get_current_context()
     if subject:
-        uses = overridable_for(game, subject)
+        uses = overridable.overridable_for(game, subject)
         if as_json:
             console.result_json([each.to_json() for each in uses])
         for use in () if as_json else uses[:_MOST_USES]:
@@ -143,7 +132,7 @@ def _show(game: Game, subject: str | None, as_json: bool) -> NoReturn:
     if as_json:
         finish(game, as_json)
     console.messages(game.notices)
-    for ruling in game._ledger.rulings:
+    for ruling in game.ledger.rulings:
         console.result(ruling_text(ruling))
     waiting = game.waiting
     console.result(

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import functools
-import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from rulec.cli.terminal import console, lineups
-from rulec.cli.terminal.outcome import flat
+from rulec.cli.terminal import console, options
 from rulec.cli.terminal.progress import jobs_option, progress_shown
 from rulec.compiler import load
-from rulec.games.game import Game
-from rulec.games.starting import new_seed
+from rulec.engine.autoplay import Lineup, new_seed
+from rulec.entries.completion import Sources
+from rulec.files import replace_file
+from rulec.games.game import RecordedGame
+from rulec.live.board import flat
+from rulec.serialise import Json, to_json
 from rulec.tabular import write_csv
 
 if TYPE_CHECKING:
@@ -30,11 +32,8 @@ if TYPE_CHECKING:
 )
 @console.seed_option
 @jobs_option
-@lineups.strategy_option
-@lineups.choose_option
-@lineups.generator_option
-@click.option("--checklist", type=console.FILE, help="Deal the cards of this product.")
-@console.players_option
+@options.lineup
+@options.sources
 @click.option("--html", type=console.FILE, metavar="FILE", help="Also write charts to this page.")
 @click.option("--report", metavar="NAME", help="Print this report of every game as CSV.")
 @console.json_option
@@ -43,11 +42,8 @@ def simulate(
     games: int,
     seed: int | None,
     jobs: int | None,
-    strategies: Sequence[str],
-    choices: Sequence[str],
-    generator: str,
-    checklist: Path | None,
-    players: Path | None,
+    lineup: Lineup,
+    sources: Sources,
     html: Path | None,
     report: str | None,
     as_json: bool,
@@ -63,8 +59,8 @@ def simulate(
         raise click.UsageError("--html draws the statistics, so it does not go with --report.")
     if html and (html.is_dir() or not html.parent.is_dir()):
         raise click.BadParameter(f"`{html}` is not a file in a folder.", param_hint="--html")
-    rules, lineup = load(ruleset), lineups.lineup_of(strategies, choices, generator)
-    deck = read_deck(rules, checklist, players) if checklist or players else None
+    rules = load(ruleset)
+    deck = read_deck(rules, sources) if any(sources) else None
     console.messages(deck.notices if deck else ())
     series = Series(rules, new_seed() if seed is None else seed, lineup, deck)
     console.message(f"Seed {series.seed}")
@@ -73,11 +69,14 @@ def simulate(
         return
     with pool(jobs) as executor, progress_shown() as progress:
         result = statistics_of(series, games, executor, progress)
-    (console.result_json if as_json else print_simulation)(result)
+    if as_json:
+        console.result_json(to_json(result))
+    else:
+        print_simulation(result)
     if html:
         from rulec.simulation.charts import page_of
 
-        html.write_text(page_of(series, result), encoding="utf-8", newline="\n")
+        replace_file(html, page_of(series, result).encode())
         console.message(f"Wrote {html}")
 
 
@@ -86,25 +85,25 @@ def _print_reports(series: Series, games: int, jobs: int | None, name: str, as_j
     from rulec.simulation.seeded_games import play_traced
     from rulec.simulation.simulate import reports_of_games
 
-    Game(series.rules).report(name)
+    RecordedGame(series.rules).run.report(name)
     play_traced(series)
-    columns = ["game", *(each.name for each in series.rules._ir.report[name].columns)]
+    columns = ["game", *(each.name for each in series.rules.ruleset.report[name].columns)]
     render = functools.partial(_json_rows if as_json else _csv_rows, columns)
     click.echo("[" if as_json else write_csv(columns, ()), nl=False)
     separator = ""
     with pool(jobs) as executor, progress_shown(as_bar=not sys.stdout.isatty()) as progress:
         for part in filter(None, reports_of_games(series, games, name, render, executor, progress)):
             click.echo(separator + part, nl=False)
-            separator = ", " * as_json
+            separator = ", " if as_json else ""
     if as_json:
         click.echo("]")
 
 
-def _csv_rows(columns: Sequence[str], rows: list[list[Any]]) -> str:
+def _csv_rows(columns: Sequence[str], rows: list[list[Json]]) -> str:
     heading = write_csv(columns, ())
-    return write_csv(columns, ([flat(cell) for cell in row] for row in rows)).removeprefix(heading)
+    return write_csv(columns, map(flat, rows)).removeprefix(heading)
 
 
-def _json_rows(columns: Sequence[str], rows: list[list[Any]]) -> str:
+def _json_rows(columns: Sequence[str], rows: list[list[Json]]) -> str:
     named = [dict(zip(columns, row, strict=True)) for row in rows]
-    return json.dumps(named, ensure_ascii=False)[1:-1]
+    return console.json_text(named)[1:-1]

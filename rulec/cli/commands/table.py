@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 
 import click
 
-from rulec.cli.terminal import console
+from rulec.cli.terminal import console, options
+from rulec.entries.completion import Sources
+from rulec.files import command_line
 
 
 @click.command()
@@ -24,8 +25,7 @@ from rulec.cli.terminal import console
 @click.option(
     "--save", type=console.FILE, metavar="GAME", help="The new file; by default in games/."
 )
-@console.players_option
-@console.checklist_option
+@options.sources
 @console.seed_option
 def table(
     target: str,
@@ -33,27 +33,26 @@ def table(
     host: str,
     no_browser: bool,
     save: Path | None,
-    players: Path | None,
-    checklist: Path | None,
+    sources: Sources,
     seed: int | None,
 ) -> None:
     """Run a new or a saved game in the browser, with a stream overlay at /overlay."""
     import threading
     import webbrowser
 
-    from rulec.cards import Catalogue
-    from rulec.live.live_game import LiveGame
+    from rulec.cards.catalogue import Catalogue
     from rulec.table import game_files, server
 
-    catalogue = Catalogue.load(players, checklist)
+    catalogue = Catalogue.load(*sources)
     address = server.listen(host, port)
     with address.socket:
-        live = LiveGame(game_files.open_game(target, save, seed), catalogue)
-        console.messages([*live.game.notices, f"Seed {live.game._seed}"])
+        game = game_files.open_game(target, save, seed)
+        live = game_files.TableGame(game, catalogue)
+        console.messages([*live.game.notices, f"Seed {live.game.seed}"])
         console.result(f"Game:    {live.path}")
         console.result(f"Table:   {address.table}")
         console.result(f"Overlay: {address.base}/overlay")
-        again = f"rulec table {shlex.quote(str(live.path))}"
+        again = command_line("rulec", "table", live.path)
         console.message(f"Every entry is saved at once. Ctrl+C stops; `{again}` goes on.")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[address.table], daemon=True).start()

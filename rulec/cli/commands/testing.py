@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from rulec.cli.terminal import console, lineups
+from rulec.cli.terminal import console, options
 from rulec.cli.terminal.progress import jobs_option, progress_shown
 from rulec.compiler import load
-from rulec.diagnostics import Diagnostic, RulecError, problem
-from rulec.games.starting import new_seed
+from rulec.diagnostics import Diagnostic, RulecError
+from rulec.engine.autoplay import Lineup, new_seed
+from rulec.entries.completion import Sources
 from rulec.generated_folder import default_rulesets
+from rulec.storage.journal import already_there
 
 _DEEP = 10
 
@@ -51,7 +52,7 @@ def run_tests(
     With no RULESET, every ruleset is tested.
     """
     from rulec.checking.report import TestReport
-    from rulec.checking.suite import test_rules
+    from rulec.checking.suite import check_rules
     from rulec.cli.terminal.findings import print_test
     from rulec.parallel import pool
 
@@ -63,7 +64,7 @@ def run_tests(
     for spec, rules in zip(specs, rulesets, strict=True):
         with pool(jobs) as executor, progress_shown() as progress:
             depth = _DEEP if deep else 1
-            report = test_rules(rules, games, seed, progress, depth=depth, executor=executor)
+            report = check_rules(rules, games, seed, progress, depth=depth, executor=executor)
         try:
             report.save_games(save_to)
         except (OSError, RulecError):
@@ -92,11 +93,8 @@ def run_tests(
 @_deep_option
 @console.seed_option
 @jobs_option
-@lineups.strategy_option
-@lineups.choose_option
-@lineups.generator_option
-@click.option("--checklist", type=console.FILE, help="Deal the cards of this product.")
-@console.players_option
+@options.lineup
+@options.sources
 @click.option("--save", type=console.FILE, metavar="GAME", help="Keep the game that differs.")
 @console.json_option
 def compare(
@@ -106,11 +104,8 @@ def compare(
     deep: bool,
     seed: int | None,
     jobs: int | None,
-    strategies: Sequence[str],
-    choices: Sequence[str],
-    generator: str,
-    checklist: Path | None,
-    players: Path | None,
+    lineup: Lineup,
+    sources: Sources,
     save: Path | None,
     as_json: bool,
 ) -> None:
@@ -123,10 +118,9 @@ def compare(
     from rulec.simulation.seeded_games import Series
 
     if save and save.exists():
-        hint = "A game is never overwritten. Choose another name."
-        raise problem("This file already exists.", place=str(save), hint=hint)
-    versions, lineup = [load(a), load(b)], lineups.lineup_of(strategies, choices, generator)
-    deck = read_deck(versions[0], checklist, players) if checklist or players else None
+        raise already_there(save)
+    versions = [load(a), load(b)]
+    deck = read_deck(versions[0], sources) if any(sources) else None
     console.messages(deck.notices if deck else ())
     seed = new_seed() if seed is None else seed
     console.message(f"Seed {seed}")

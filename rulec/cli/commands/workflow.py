@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulec.cli.terminal import console
-from rulec.diagnostics import problem
+from rulec.diagnostics import Diagnostic, problem
 
 if TYPE_CHECKING:
     from rulec.versions.diff import ClauseChange
@@ -66,7 +66,8 @@ def amend(
     as_json: bool,
 ) -> None:
     """Draft the next amendment, and print its path."""
-    from rulec.games.game import Game
+    from rulec.storage.game_file import read_game_file
+    from rulec.storage.journal import Journal
     from rulec.workflow.drafting.draft import draft
     from rulec.workflow.folders import own_folder
 
@@ -78,8 +79,9 @@ def amend(
         _refresh(own_folder(ruleset), name, as_json)
         return
     earlier = set(own_folder(ruleset).glob("amendments/*"))
-    game = Game.open(file) if file else None
-    console.messages(game._notices if game else ())
+    journal = Journal.open(file) if file else None
+    console.messages(journal.notices if journal else ())
+    game = read_game_file(journal) if journal else None
     path = draft(ruleset, game, numbers)
     if as_json:
         console.result_json({"path": path.as_posix(), "new": path not in earlier})
@@ -87,7 +89,7 @@ def amend(
         console.result(path)
     if path in earlier:
         console.message("This draft was already there, and is left as it is.")
-    for ruling in game._ledger.rulings if game else ():
+    for ruling in game.ledger.rulings if game else ():
         if ruling.is_override and ruling.id in (numbers or [ruling.id]):
             console.message(
                 f"Ruling {ruling.id} overrode one case. As a rule it would hold for every case just"
@@ -149,29 +151,29 @@ def log(ruleset: str, full: bool, games: Sequence[Path], as_json: bool) -> None:
     from rulec.engine.rulings import ruling_json, ruling_text
     from rulec.games.replay import saved_games
     from rulec.versions import read_folder
-    from rulec.workflow.history import pending_rulings, steps_of
+    from rulec.workflow.history import pending_rulings, revisions_of
 
     rules = load(ruleset)
-    assert rules._folder
-    folder, base, steps = read_folder(rules._folder), rules._ir, steps_of(rules)
+    assert rules.folder
+    folder, base, revisions = read_folder(rules.folder), rules.ruleset, revisions_of(rules)
     drafts = [each.path for each in folder.drafts]
-    saved, warnings = saved_games(rules, games)
+    warnings: list[Diagnostic] = []
+    pending = pending_rulings(rules, saved_games(rules, games, warnings))
     console.messages(warnings)
-    pending = pending_rulings(rules, saved)
     if as_json:
         first = {"version": base.base_version, "title": base.title, "date": base.base_date}
         console.result_json(
             {
                 "ruleset": rules.name,
                 "version": rules.version,
-                "versions": [first, *(each.to_json() for each in steps)],
+                "versions": [first, *(each.to_json() for each in revisions)],
                 "drafts": drafts,
-                "pending_rulings": [{"game": g, **ruling_json(each)} for g, each in pending],
+                "pending_rulings": [{"game": str(g), **ruling_json(each)} for g, each in pending],
             }
         )
         return
     console.result(f"{base.base_version}  {base.title}{_aside(base.base_date)}")
-    for amendment, changes in steps:
+    for amendment, changes in revisions:
         under = amendment.under and f"under {amendment.under}"
         aside = _aside(amendment.date, under, *amendment.marks)
         console.result(f"\n{amendment.version}  {amendment.title}{aside}")
@@ -193,7 +195,7 @@ def log(ruleset: str, full: bool, games: Sequence[Path], as_json: bool) -> None:
 def diff(first: str, second: str, as_json: bool) -> None:
     """Show what changed from one version to another, clause by clause."""
     from rulec.compiler import load
-    from rulec.versions.diff import changes_between
+    from rulec.workflow.history import changes_between
 
     before, after = load(first), load(second)
     changes = changes_between(before, after)
@@ -236,11 +238,12 @@ def _print_review(review: Review) -> None:
         )
         more = len(found.parties) - _MOST_LINES_A_GAME
         lines = [*map(str, found.parties[:_MOST_LINES_A_GAME])]
-        lines += [f"… and {more} more; `rulec replay` lists all."] * (more > 0)
+        if more > 0:
+            lines.append(f"… and {more} more; `rulec replay` lists all.")
         _print_wrapped([*found.remarks, *lines], "  ")
     if review.tests and review.passed:
-        examples, games = (review.tests[each]["count"] for each in ("examples", "games"))
-        seed = review.tests["seed"]
+        tests = review.tests
+        examples, games, seed = len(tests.rules.ruleset.examples), tests.games, tests.seed
         console.result(f"{examples} examples pass, and so do {games} made-up games (seed {seed}).")
 
 
@@ -254,7 +257,7 @@ def _print_wrapped(lines: Iterable[str], margin: str) -> None:
     """A paragraph goes on under its sign. A line of logic is never broken."""
     for line in lines:
         is_logic = line.startswith("  ") and line[4:5] != ">"
-        hanging = margin + (line[:6] if line.startswith("  ") else "  " * (margin == "  "))
+        hanging = margin + (line[:6] if line.startswith("  ") else "  " if margin == "  " else "")
         wrapped = textwrap.fill(
             line, _WIDTH, initial_indent=margin, subsequent_indent=hanging, break_on_hyphens=False
         )
@@ -262,7 +265,7 @@ def _print_wrapped(lines: Iterable[str], margin: str) -> None:
 
 
 def _aside(*remarks: str | None) -> str:
-    return f"  ({', '.join(filter(None, remarks))})" * any(remarks)
+    return f"  ({', '.join(filter(None, remarks))})" if any(remarks) else ""
 
 
 def _names(paths: Iterable[Path]) -> list[str]:

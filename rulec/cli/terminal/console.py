@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,8 +18,6 @@ FILE = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 report_option = click.option("--report", metavar="NAME", help="Print this report as CSV.")
 seed_option = click.option("--seed", type=int, help="The same seed gives the same result.")
-players_option = click.option("--players", type=FILE, help="A table of players, to fill in cards.")
-checklist_option = click.option("--checklist", type=FILE, help="A product's list of cards.")
 
 
 def result(text: object = "") -> None:
@@ -26,7 +25,13 @@ def result(text: object = "") -> None:
 
 
 def result_json(value: object) -> None:
-    click.echo(json.dumps(value, ensure_ascii=False))
+    click.echo(json_text(value))
+
+
+def json_text(value: object, indent: int | None = None) -> str:
+    """JSON leaves some characters unescaped that would steer a terminal."""
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return re.sub(r"[\x7f-\x9f]", lambda sign: f"\\u{ord(sign[0]):04x}", text)
 
 
 def message(text: object) -> None:

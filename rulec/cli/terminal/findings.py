@@ -3,78 +3,73 @@
 from __future__ import annotations
 
 import itertools
-import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rulec import ir
 from rulec.cli.terminal import console
-from rulec.diagnostics import listed
+from rulec.diagnostics import counted, listed
+from rulec.files import command_line
 from rulec.simulation import formatting
-from rulec.simulation.formatting import counted
+from rulec.simulation.results import Distribution, Figure, GapCount, Share, Simulation
 
 if TYPE_CHECKING:
     from rulec.checking.report import TestReport
     from rulec.comparison.compare import Comparison
+    from rulec.comparison.paired_statistics import ShiftSummary
 
-Json = Mapping[str, Any]
 
 _MOST_GROUPS = 8
 _MOST_RULES = 15
 _WIDTH = 100
 
 
-def print_simulation(result: Json) -> None:
-    games = counted(result["games"], "game")
-    console.result(f"{result['ruleset']}@{result['version']}: {games}, seed {result['seed']}")
-    statistics = [each for each in result["statistics"] if each["rows"]]
-    if not result["statistics"]:
+def print_simulation(result: Simulation) -> None:
+    games = counted(result.games, "game")
+    console.result(f"{result.ruleset}@{result.version}: {games}, seed {result.seed}")
+    statistics = [each for each in result.statistics if each.rows]
+    if not result.statistics:
         console.result("Every game finished. Declare a `statistic` in the rules to count more.")
-    grouped = filter(formatting.is_grouped, statistics)
-    for _, alike in itertools.groupby(grouped, lambda s: sorted(map(_group, s["rows"]))):
+    grouped = (each for each in statistics if each.is_grouped)
+    for _, alike in itertools.groupby(grouped, lambda s: sorted(map(_group, s.rows))):
         columns = list(alike)
-        cells = [{_group(row): formatting.with_margin(row) for row in s["rows"]} for s in columns]
+        cells = [{_group(row): formatting.with_margin(row) for row in s.rows} for s in columns]
         rows = ([group, *(each[group] for each in cells)] for group in cells[0])
-        print_table(["", *(each["name"] for each in columns)], rows)
-    whole = [(s["name"], s["rows"][0]) for s in statistics if not formatting.is_grouped(s)]
+        print_table(["", *(each.name for each in columns)], rows)
     print_table(
         ["", "share", "95% interval"],
         (
-            [name, formatting.estimate(row), formatting.span(row["interval"], True)]
-            for name, row in whole
-            if "share" in row
+            [name, formatting.estimate(row), formatting.span(row.interval, True)]
+            for name, row in result.ungrouped(Share)
         ),
     )
     print_table(
         ["", "mean", "least", "median", "95%", "99%", "most"],
         (
             [name, formatting.with_margin(row), *formatting.spread(row).values()]
-            for name, row in whole
-            if "mean" in row
+            for name, row in result.ungrouped(Distribution)
         ),
     )
-    if never := [each["name"] for each in result["statistics"] if not each["rows"]]:
+    if never := [each.name for each in result.statistics if not each.rows]:
         console.result(f"\nNo game gave a value for: {'; '.join(never)}.")
-    print_gaps(result["gaps"], result["games"])
+    print_gaps(result.gaps, result.games)
     if statistics:
         console.result("\n± is a 95% interval. The columns 95% and 99% are enough that often.")
 
 
 def print_test(report: TestReport, spec: str, in_full: bool) -> None:
-    result, coverage = report.to_json(), report.coverage
-    console.result(f"{result['ruleset']}@{result['version']}, seed {result['seed']}")
-    examples, games = result["examples"], result["games"]
+    ruleset, coverage = report.rules.ruleset, report.coverage
+    name, examples = f"{ruleset.name}@{ruleset.version}", len(ruleset.examples)
+    console.result(f"{name}, seed {report.seed}")
+    console.result(f"Examples: {examples - report.failed_examples} of {examples} pass.")
     console.result(
-        f"Examples: {examples['count'] - examples['failed']} of {examples['count']} pass."
+        f"Games: {report.games:,} played, {report.finished:,} to the end, "
+        f"{report.replayed:,} replayed and undone."
     )
-    console.result(
-        f"Games: {games['count']:,} played, {games['finished']:,} to the end, "
-        f"{games['replayed']:,} replayed and undone."
-    )
-    if games["count"]:
-        print_table(["Properties", "games"], map(_property, result["properties"]))
-    print_gaps(result["gaps"], games["count"])
+    if report.games:
+        print_table(["Properties", "games"], (_property(report, x) for x in ruleset.properties))
+    print_gaps(report.gaps.counts(ruleset), report.games)
     clauses, rules = len(coverage.clauses), len(coverage.rules)
     console.result(
         f"\nCoverage: {clauses - len(coverage.silent_clauses)} of {clauses} clauses and "
@@ -89,10 +84,10 @@ def print_test(report: TestReport, spec: str, in_full: bool) -> None:
         console.result(f"\n{failure}")
         if path := report.files.get(place):
             console.result(
-                f"Run it again with: {shlex.join(('rulec', 'play', spec, path.as_posix()))}"
+                f"Run it again with: {command_line('rulec', 'play', spec, path.as_posix())}"
             )
     verdict = "passes." if report.passed else f"FAILS: {counted(len(report.failed), 'failure')}."
-    console.result(f"\n{result['ruleset']}@{result['version']} {verdict}")
+    console.result(f"\n{name} {verdict}")
 
 
 def print_comparison(comparison: Comparison, names: Sequence[str]) -> None:
@@ -101,10 +96,10 @@ def print_comparison(comparison: Comparison, names: Sequence[str]) -> None:
     changed = ", ".join(comparison.changed_clauses) or "none"
     console.result(f"Clauses whose rules are written differently: {changed}\n")
     if witness:
-        titles = {c.id: c.title for rules in comparison.versions for c in rules._ir.clauses}
+        titles = {c.id: c.title for rules in comparison.versions for c in rules.ruleset.clauses}
         under = listed((f'clause {each} "{titles[each]}"' for each in witness.clauses), "and")
         how = "differ only in their wording" if witness.sort == "wording" else "differ"
-        console.result(f"The versions {how}{f' under {under}' * bool(under)}.")
+        console.result(f"The versions {how}{f' under {under}' if under else ''}.")
         console.result("\n".join(("This game shows it:", *witness.story)) if witness.story else "")
         for name, lines in zip(names, witness.outcomes, strict=True):
             console.result(
@@ -116,7 +111,7 @@ def print_comparison(comparison: Comparison, names: Sequence[str]) -> None:
             "but they differ in their odds, strategies, generators or statistics."
         )
     else:
-        games = comparison.searched + (shift["games"] if shift else 0)
+        games = comparison.searched + (shift.games if shift else 0)
         console.result(
             f"Found no difference in {counted(games, 'game')}, "
             f"{comparison.searched:,} of them compared entry by entry."
@@ -127,44 +122,40 @@ def print_comparison(comparison: Comparison, names: Sequence[str]) -> None:
         _print_shift(shift)
 
 
-def _print_shift(shift: Json) -> None:
-    games = counted(shift["games"], "game")
-    console.result(f"\nOn the same cards and dice, {shift['games_changed']:,} of {games} change.")
+def _print_shift(shift: ShiftSummary) -> None:
+    games = counted(shift.games, "game")
+    console.result(f"\nOn the same cards and dice, {shift.games_changed:,} of {games} change.")
     moved = [
         (statistic, row)
-        for statistic in shift["statistics"]
-        for row in statistic["rows"]
-        if row["games_changed"]
+        for statistic in shift.statistics
+        for row in statistic.rows
+        if row.games_changed
     ]
     print_table(
         ["", "A", "B", "shift", "95% interval", ""],
         (
             [
-                ": ".join(filter(None, (statistic["name"], row["group"]))),
-                *(formatting.amount(row[each], is_share) for each in "ab"),
-                formatting.amount(row["shift"], is_share, "+"),
-                formatting.span(row["interval"], is_share, "+"),
-                "*" * _is_clear(row),
+                ": ".join(filter(None, (statistic.name, row.group))),
+                *(formatting.amount(each, is_share) for each in (row.a, row.b)),
+                formatting.amount(row.shift, is_share, "+"),
+                formatting.span(row.interval, is_share, "+"),
+                "*" if row.is_significant else "",
             ]
             for statistic, row in moved
-            for is_share in [statistic["sort"] == "share"]
-            if len(statistic["rows"]) <= _MOST_GROUPS or _is_clear(row)
+            for is_share in [statistic.sort == "share"]
+            if len(statistic.rows) <= _MOST_GROUPS or row.is_significant
         ),
     )
-    if hidden := sum(len(s["rows"]) > _MOST_GROUPS and not _is_clear(row) for s, row in moved):
+    if hidden := sum(len(s.rows) > _MOST_GROUPS and not row.is_significant for s, row in moved):
         console.result(f"{hidden} more move within their intervals; `--json` lists them all.")
-    if any(_is_clear(row) for _, row in moved):
+    if any(row.is_significant for _, row in moved):
         console.result("* The interval leaves out 0. By chance alone, 1 in 20 of them would.")
 
 
-def _is_clear(row: Json) -> bool:
-    return bool(row["interval"]) and not row["interval"][0] <= 0 <= row["interval"][1]
-
-
-def _property(claim: Json) -> list[str]:
-    elsewhere = f" (reached by {claim['reached_by']})" if claim["reached_by"] else ""
-    words = f"{claim['clause']:<6} {claim['sort']:<9} {claim['name']}{elsewhere}"
-    return [words, f"{claim['games']:,}"]
+def _property(report: TestReport, claim: ir.Property) -> list[str]:
+    where = report.elsewhere.get(claim.name)
+    words = f"{claim.origin.clause:<6} {claim.sort:<9} {claim.name}"
+    return [f"{words} (reached by {where})" if where else words, f"{report.met[claim.name]:,}"]
 
 
 def _print_rules(heading: str, origins: Sequence[ir.Origin], in_full: bool) -> None:
@@ -178,15 +169,15 @@ def _print_rules(heading: str, origins: Sequence[ir.Origin], in_full: bool) -> N
         console.result(f"  and {len(origins) - len(shown)} more; `--coverage` lists them all.")
 
 
-def print_gaps(gaps: Sequence[Json], games: int) -> None:
+def print_gaps(gaps: Sequence[GapCount], games: int) -> None:
     print_table(
         ["Gaps that ask the dealer", "questions", "games", "share"],
         (
             [
-                f"{gap['clause']:<6} the {gap['definition']}",
-                f"{gap['questions']:,}",
-                f"{gap['games']:,}",
-                formatting.amount(gap["games"] / games, True),
+                f"{gap.clause:<6} the {gap.definition}",
+                f"{gap.questions:,}",
+                f"{gap.games:,}",
+                formatting.amount(gap.games / games, True),
             ]
             for gap in gaps
             if games
@@ -205,5 +196,5 @@ def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         console.result("  ".join((label.ljust(first), *map(str.rjust, cells, widths))).rstrip())
 
 
-def _group(row: Json) -> str:
-    return row["group"] or ""
+def _group(row: Figure) -> str:
+    return row.group or ""

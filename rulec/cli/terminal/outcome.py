@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar
+from typing import NoReturn, TypeVar
 
 import click
 
 from rulec.cli.terminal import console
-from rulec.engine.codec import json_words
-from rulec.games.game import Game
-from rulec.tabular import write_csv
+from rulec.engine.display import compact
+from rulec.engine.status import AwaitedRuling, Waiting
+from rulec.files import command_line
+from rulec.games.game import RecordedGame
+from rulec.live.board import report_csv
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 
 
 def narration_options(command: F) -> F:
@@ -26,7 +28,7 @@ def narration_options(command: F) -> F:
 
 
 def finish(
-    game: Game,
+    game: RecordedGame,
     as_json: bool,
     report: str | None = None,
     *,
@@ -36,50 +38,37 @@ def finish(
     console.messages(game.notices)
     waiting = game.waiting
     if report and as_json:
-        console.result_json(game.report(report))
+        console.result_json(game.run.report(report))
     elif report:
-        rows = game.report(report)
-        columns = [column.name for column in game.rules._ir.report[report].columns]
-        click.echo(
-            write_csv(columns, ([flat(cell) for cell in row.values()] for row in rows)), nl=False
-        )
+        click.echo(report_csv(game.run, report), nl=False)
     elif as_json:
         console.result_json(game.to_json())
     else:
         from rulec.cli.terminal import board
 
-        has_players = any(input.chooser for input in game.rules._ir.inputs)
+        has_players = any(input.chooser for input in game.rules.ruleset.inputs)
         board.print_game(
-            game._run, explain or (has_players if narrate is None else narrate), explain
+            game.run, explain or (has_players if narrate is None else narrate), explain
         )
     if waiting and (report or not as_json):
         (console.message if report else console.result)(waiting_text(game, waiting))
     click.get_current_context().exit(console.WAITING if waiting else console.DONE)
 
 
-def flat(cell: object) -> object:
-    """A report's cell as one value of a CSV file."""
-    return " / ".join(map(str, cell)) if isinstance(cell, list) else cell
-
-
-def waiting_text(game: Game, waiting: dict[str, Any]) -> str:
-    file = str(game._journal.path) if game._journal else None
-    if waiting["kind"] == "entry":
-        advice = (
-            f"\nGo on with `rulec resume {file} SHEET`, `--enter` or `--interactive`."
-            if file
-            else ""
-        )
-        return f"The game is not finished. {waiting['question']}{advice}"
-    at = f" at {waiting['at']}" if waiting["at"] else ""
+def waiting_text(game: RecordedGame, waiting: Waiting) -> str:
+    if not isinstance(waiting, AwaitedRuling):
+        resume = command_line("rulec", "resume", game.path, "SHEET")
+        advice = f"\nGo on with `{resume}`, `--enter` or `--interactive`." if game.path else ""
+        return f"The game is not finished. {waiting.question}{advice}"
+    at = f" at {waiting.at}" if waiting.at else ""
+    options = ", ".join(map(compact, waiting.options))
+    command = f'`{command_line("rulec", "rule", game.path or "GAME")} ANSWER --because "…"`'
     lines = [
-        f"The game waits for the dealer's ruling under {waiting['clause']}{at}.",
-        f"  {waiting['question']}",
+        f"The game waits for the dealer's ruling under {waiting.clause}{at}.",
+        f"  {waiting.question}",
+        f"  Options: {options}" if options else f"  Answer with: {waiting.answer}",
+        f"Record it with {command}."
+        if game.path
+        else f"Play again with `--save GAME`, then {command}.",
     ]
-    options = ", ".join(map(json_words, waiting["options"]))
-    lines.append(f"  Options: {options}" if options else f"  Answer with: {waiting['answer']}")
-    command = f'`rulec rule {file or "GAME"} ANSWER --because "…"`'
-    lines.append(
-        f"Record it with {command}." if file else f"Play again with `--save GAME`, then {command}."
-    )
     return "\n".join(lines)

@@ -5,13 +5,12 @@ from __future__ import annotations
 import contextlib
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import click
 
 from rulec.cli.terminal import console
-
-Progress = Callable[[str, int, int], None]
+from rulec.parallel import Progress
 
 jobs_option = click.option(
     "--jobs",

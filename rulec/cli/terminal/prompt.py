@@ -1,4 +1,4 @@
-"""Plays any ruleset in the terminal, asking people for the inputs that are theirs."""
+"""Shows a live game in the terminal, and passes on what is typed."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import getpass
 import io
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
 import click
 from rich.columns import Columns
@@ -16,17 +15,15 @@ from rich.text import Text
 from rulec import ir
 from rulec.cli.terminal import board
 from rulec.diagnostics import RulecError, listed, printable, problem
-from rulec.engine.autoplay import Autoplayer, Lineup, sides_of
-from rulec.engine.codec import BadValue, describe, json_words
-from rulec.engine.facts import Fact
-from rulec.entries.slots import read_entry, read_value, read_values, record_of, slots_of
+from rulec.engine.autoplay import Lineup, sides_of
+from rulec.engine.status import AwaitedRuling
+from rulec.entries.line import Choice
+from rulec.entries.slots import record_of, slots_of
 from rulec.explain.adjustments import adjustment_lines
-from rulec.explain.query import why
-from rulec.games.game import Game
+from rulec.live.board import ON_THE_TABLE
+from rulec.live.live_game import LiveGame
 from rulec.runtime import plain
-
-if TYPE_CHECKING:
-    from rulec.cards import Catalogue
+from rulec.storage.actions import Seats
 
 _HELP = "At any prompt: undo, why, why WORDS, board, help, quit."
 
@@ -39,169 +36,129 @@ class _Restart(Exception):
     """The game has changed under the question being asked."""
 
 
+def take_seats(live: LiveGame, human: str | None, own_dice: bool, lineup: Lineup) -> None:
+    """What the options leave unsaid stays as the game has it."""
+    sides, seats = sides_of(live.ruleset), live.seats
+    coached = [*seats.coached]
+    if human is not None and human.casefold() in ("both", "all") and sides:
+        coached = []
+    elif human is not None:
+        coached = [side for side in sides if plain(side) != plain(human)]
+        if coached == sides:
+            hint = f"Name {listed([*sides, 'both'])}." if sides else "This game has only a dealer."
+            raise problem(f"There is no side `{human}`.", hint=hint)
+    named = lineup.strategies
+    strategies = {x: named.get(x) or named.get("") or seats.coached.get(x, "") for x in coached}
+    if (wanted := Seats(strategies, own_dice or seats.own_dice)) != seats:
+        live.seat(wanted)
+
+
 class Prompt:
-    def __init__(
-        self,
-        game: Game,
-        lineup: Lineup | None,
-        human: str | None,
-        own_dice: bool,
-        explain: bool,
-        catalogue: Catalogue | None,
-    ) -> None:
-        self._game = game
-        self._ruleset = game.rules._ir
-        self._humans = _humans(sides_of(self._ruleset), human)
-        self._own_dice = own_dice
+    def __init__(self, live: LiveGame, explain: bool) -> None:
+        self._live = live
         self._explain = explain
-        self._catalogue = catalogue
         self._terminal = Console(highlight=False, stderr=True)
-        self._player = Autoplayer(self._ruleset, type(game._run.machine), lineup)
-        self._player.start(game._seed or 0, len(game._ledger.facts) + 1)
-        self._told = max(0, len(game._run.steps) - 3)
-        self._own_entries: list[int] = []
-        """How long the ledger was before each thing that a person entered."""
+        self._told = max(0, len(live.run.steps) - 3)
 
     def run(self) -> None:
+        live = self._live
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         self._say(_HELP, "dim")
-        if self._humans:
-            self._say(f"You play {listed(self._humans, 'and')}.", "dim")
+        if humans := [each for each in sides_of(live.ruleset) if each not in live.seats.coached]:
+            self._say(f"You play {listed(humans, 'and')}.", "dim")
         while True:
-            self._narrate()
-            if self._game.finished:
+            live.let_the_app_play()
+            board.print_narration(self._terminal, live.run, self._told, self._explain)
+            self._told = len(live.run.steps)
+            if live.game.finished:
                 return
-            if not self._computer_moves():
-                try:
-                    self._person_moves()
-                except _Leave:
-                    return
-                except _Restart:
-                    continue
-                except RulecError as error:
-                    self._say(str(error), "red")
-
-    def _computer_moves(self) -> bool:
-        run = self._game._run
-        if run.stop:
-            return False
-        move = run.consult(lambda: self._player.next_move(run.machine, self._is_a_persons))
-        if move:
-            self._game._enter(run.fact_of(*move))
-        return move is not None
-
-    def _is_a_persons(self, name: str) -> bool:
-        input = self._ruleset.input[name]
-        if input.manner == "chosen":
-            return self._chooser(input) in self._humans
-        return input.manner != "chance" or input.can_wait or self._own_dice
-
-    def _chooser(self, input: ir.Input) -> str:
-        machine = self._game._run.machine
-        chooser = machine.INPUTS[input.name].chooser
-        return str(chooser(machine)) if chooser else ""
-
-    def _person_moves(self) -> None:
-        game, waiting = self._game, self._game.waiting
-        assert waiting
-        before = len(game._ledger.actions)
-        if waiting["kind"] == "ruling":
-            self._say(f"{waiting['clause']}: {waiting['question']}", "bold yellow")
-            self._say(listed(map(json_words, waiting["options"]), most=40))
-            answer = self._read("ruling")
-            game.rule(answer, because=_line("because"))
-        else:
-            inputs = [each for each in game._run.accepted() if not each.is_setup]
-            due = [each for each in inputs if not each.can_wait]
-            if len(due) == 1 and due[0].manner in ("chosen", "chance"):
-                fact = self._ask_in_turn(due[0])
-            else:
-                fact = self._ask_for_a_line(inputs)
-            if note := game._enter(fact).note:
-                self._say(note, "yellow")
-        self._own_entries.append(before)
-
-    def _ask_in_turn(self, input: ir.Input) -> Fact:
-        run, side = self._game._run, self._chooser(input)
-        if side:
-            self._board()
-        self._say(f"{side + ': ' if side else ''}{input.name}", "bold")
-        # Against the computer there is nobody to hide a call from.
-        is_hidden = input.is_secret and len(self._humans) > 1
-        arguments: list[Any] = []
-        for parameter in input.event.parameters:
-            options = run.options(input.name, arguments)
-            if options is not None and len(options) == 1:
-                arguments.append(options[0])
-            else:
-                arguments.append(self._ask_for(parameter, options, is_hidden))
-        return run.fact_of(input.name, arguments)
-
-    def _ask_for(
-        self, parameter: ir.Parameter, options: Sequence[Any] | None, is_hidden: bool
-    ) -> Any:
-        run, type = self._game._run, parameter.type.present
-        label = parameter.name
-        is_menu = options is not None and type not in (ir.NUMBER, ir.TRUTH)
-        if options is not None and is_menu:
-            lines = (f"{place:>2} {describe(each)}" for place, each in enumerate(options, 1))
-            self._terminal.print(
-                Columns([Text(printable(each)) for each in lines], equal=True, column_first=True)
-            )
-        elif options is not None:
-            label += f" ({run.tracer.codec.listed(options)})"
-        while True:
-            text = self._read(label, is_hidden)
             try:
-                if options is not None and is_menu:
-                    return _from_menu(text, options)
-                json = read_value(run, type, text) if text else None
-                values = run.tracer.codec
-                return (
-                    values.decode(type, json)
-                    if options is None
-                    else values.choose(type, json, options)
-                )
-            except BadValue as error:
-                self._say(
-                    "That is not one of the choices." if is_hidden or not text else str(error),
-                    "red",
-                )
+                self._take_turn()
+            except _Leave:
+                return
+            except _Restart:
+                continue
+            except RulecError as error:
+                self._say(str(error), "red")
 
-    def _ask_for_a_line(self, inputs: Sequence[ir.Input]) -> Fact:
-        """A dealer types a card, a shortcut, a choice or any input in full, all at one prompt."""
-        run = self._game._run
-        self._board()
-        main = next((each for each in inputs if record_of(self._ruleset, each)), None)
-        for input in inputs:
-            slots = slots_of(self._ruleset, input)[: len(input.typed_as) or None]
+    def _take_turn(self) -> None:
+        live = self._live
+        if isinstance(waiting := live.game.waiting, AwaitedRuling):
+            self._say(f"{waiting.clause}: {waiting.question}", "bold yellow")
+            self._menu(live.reader.read_answer("").choices)
+            if question := live.reader.read_answer(line := self._read("ruling")).question:
+                raise problem(question)
+            live.rule(line, _line("because"))
+            return
+        offered = live.offered()
+        due = [each for each in offered if not each.can_wait]
+        if len(due) == 1 and due[0].manner in ("chosen", "chance"):
+            input, line = due[0], self._ask_in_turn(due[0])
+        else:
+            line = self._ask_for_a_line(offered)
+            input = self._meant(offered, line)
+        if (fact := live.enter(input.name, line)) and fact.note:
+            self._say(fact.note, "yellow")
+
+    def _ask_in_turn(self, input: ir.Input) -> str:
+        """Asks value by value, until the line that they add up to is whole."""
+        live, line, is_hidden = self._live, "", self._live.is_shielded(input)
+        if side := live.run.chooser(input):
+            board.print_board(self._terminal, live.run, ON_THE_TABLE, in_brief=True)
+        self._say(f"{side}: {input.name}" if side else input.name, "bold")
+        reading = live.read(input, line)
+        self._menu(reading.choices)
+        while True:
+            typed = self._read(reading.pending or "Enter", is_hidden)
+            longer = ", ".join(filter(None, (line, typed)))
+            then = live.read(input, longer)
+            if then.fact or (not longer and live.may_leave_to_app(input)):
+                return longer
+            if then.pending and typed:
+                line, reading = longer, then
+                self._menu(reading.choices)
+            elif is_hidden or not typed:
+                self._say("That is not one of the choices.", "red")
+            else:
+                self._say(then.question, "red")
+                if len(then.choices) < len(reading.choices):
+                    self._menu(then.choices)
+
+    def _ask_for_a_line(self, offered: Sequence[ir.Input]) -> str:
+        board.print_board(self._terminal, self._live.run, ON_THE_TABLE, in_brief=True)
+        for input in offered:
+            slots = slots_of(self._live.ruleset, input)[: len(input.typed_as) or None]
             form = ", ".join(slot.name for slot in slots)
-            shown = (
-                form
-                if input is main
-                else input.shortcut or input.name + (f": {form}" if form else "")
-            )
-            self._say(
-                f"  {shown}" + (f"   ({input.name})" if input is main or input.shortcut else ""),
-                "dim",
-            )
-        text = self._read("")
-        for input in inputs:
-            if text == input.shortcut:
-                return Fact(input.name)
-            if len(input.event.parameters) == 1 and input is not main:
-                for option in run.options(input.name, ()) or ():
-                    if plain(describe(option)) == plain(text):
-                        return run.fact_of(input.name, [option])
-        is_named = text.partition(":")[0].strip().casefold() in map(
-            str.casefold, self._ruleset.input
-        )
-        if not text:
+            if input.shortcut or record_of(self._live.ruleset, input):
+                self._say(f"  {input.shortcut or form}   ({input.name})", "dim")
+            else:
+                self._say(f"  {input.name}: {form}" if form else f"  {input.name}", "dim")
+        if not (line := self._read("")) and not (
+            offered and self._live.may_leave_to_app(offered[0])
+        ):
             raise _Restart
-        if is_named or main is None:
-            return read_entry(run, text, self._catalogue)
-        return read_values(run, main, text, catalogue=self._catalogue)
+        return line
+
+    def _meant(self, offered: Sequence[ir.Input], line: str) -> ir.Input:
+        """The first input, which the table also starts on, unless the line fits only another.
+
+        One that can wait is meant only if the line spells its one value in full.
+        """
+        live = self._live
+        if not offered:
+            raise problem(live.game.next_hint)
+        for input in offered:
+            reading = live.read(input, line)
+            is_spelled = [plain(text) for _, text in reading.parts] == [plain(line)]
+            if reading.fact and (input is offered[0] or is_spelled or not input.can_wait):
+                return input
+        return next((each for each in offered if record_of(live.ruleset, each)), offered[0])
+
+    def _menu(self, choices: Sequence[Choice]) -> None:
+        lines = [Text(printable(f"{each.key:>2} {each.label}")) for each in choices]
+        if lines:
+            self._terminal.print(Columns(lines, equal=True, column_first=True))
 
     def _read(self, label: str, is_hidden: bool = False) -> str:
         """The next answer. The prompt's own commands are carried out on the way."""
@@ -210,51 +167,24 @@ class Prompt:
             match line.casefold().split():
                 case ["quit"]:
                     raise _Leave
-                case ["undo"]:
-                    self._undo()
+                case ["undo" | "-"]:
+                    self._live.undo()
+                    self._told = len(self._live.run.steps)
+                    self._say("Undone.", "yellow")
+                    raise _Restart
+                case ["why"]:
+                    run = self._live.run
+                    sums = filter(None, (adjustment_lines(run.ruleset, x) for x in run.steps[::-1]))
+                    nothing = ["Nothing has been worked out yet. Try `why` and a name."]
+                    self._say("\n".join(next(sums, nothing)))
                 case ["why", *words]:
-                    self._why(words)
+                    self._say(str(self._live.why(words)))
                 case ["board"]:
-                    board.print_board(self._terminal, self._game._run, "on the table")
+                    board.print_board(self._terminal, self._live.run, ON_THE_TABLE)
                 case ["help" | "?"]:
                     self._say(_HELP, "dim")
                 case _:
                     return line
-
-    def _undo(self) -> None:
-        """Goes back to before the last thing that a person entered."""
-        game = self._game
-        length = self._own_entries.pop() if self._own_entries else len(game._ledger.actions) - 1
-        game._rewrite(game._undoing(len(game._ledger.actions) - length))
-        self._told = len(game._run.steps)
-        self._say("Undone.", "yellow")
-        raise _Restart
-
-    def _why(self, words: Sequence[str]) -> None:
-        if words:
-            # The whole game's trace would show a call that is still hidden.
-            if self._has_hidden_call():
-                raise problem("Ask again once both calls are shown.")
-            lines = why(self._game, words).lines
-        else:
-            workings = map(adjustment_lines, reversed(self._game._run.steps))
-            lines = next(
-                filter(None, workings), ["Nothing has been worked out yet. Try `why` and a name."]
-            )
-        self._say("\n".join(lines))
-
-    def _has_hidden_call(self) -> bool:
-        run = self._game._run
-        follows_secret = bool(run.steps) and self._ruleset.input[run.steps[-1].input].is_secret
-        return follows_secret and any(each.is_secret for each in run.accepted())
-
-    def _narrate(self) -> None:
-        entries = self._game._run.steps
-        board.print_narration(self._terminal, entries[self._told :], self._explain)
-        self._told = len(entries)
-
-    def _board(self) -> None:
-        board.print_board(self._terminal, self._game._run, "on the table", in_brief=True)
 
     def _say(self, text: str, style: str = "") -> None:
         self._terminal.print(Text(printable(text), style), soft_wrap=True)
@@ -272,36 +202,3 @@ def _line(label: str, is_hidden: bool = False) -> str:
         pass
     click.echo(err=True)
     raise _Leave
-
-
-def _humans(sides: Sequence[str], human: str | None) -> Sequence[str]:
-    if human is None:
-        return sides[:1]
-    chosen = (
-        sides
-        if human.casefold() in ("both", "all")
-        else [s for s in sides if plain(s) == plain(human)]
-    )
-    if not chosen:
-        hint = f"Name {listed([*sides, 'both'])}." if sides else "This game has only a dealer."
-        raise problem(f"There is no side `{human}`.", hint=hint)
-    return chosen
-
-
-def _from_menu(text: str, options: Sequence[Any]) -> Any:
-    """By its name, its number in the menu, or a start that only it has."""
-    names, typed = [plain(describe(each)) for each in options], plain(text)
-    if typed in names:
-        return options[names.index(typed)]
-    if typed.isdecimal() and 1 <= int(typed[:6]) <= len(options):
-        return options[int(typed[:6]) - 1]
-    matches = [
-        each for each, name in zip(options, names, strict=True) if typed and name.startswith(typed)
-    ]
-    if len(matches) == 1:
-        return matches[0]
-    raise BadValue(
-        f"`{text}` could be {listed(map(describe, matches))}."
-        if matches
-        else f"`{text}` is not one of the choices."
-    )

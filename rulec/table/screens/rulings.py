@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import textwrap
 from pathlib import Path
-from typing import Any
 
 from rulec.diagnostics import RulecError, problem
-from rulec.engine.codec import json_words
-from rulec.games.game import Game
-from rulec.live.live_game import LiveGame
-from rulec.table.forms import Form
+from rulec.engine.display import compact
+from rulec.storage.game_file import read_game_file
+from rulec.storage.journal import Journal
+from rulec.table.forms import Context, Form
+from rulec.table.game_files import TableGame
 from rulec.versions import bundled_rulesets
 from rulec.versions.diff import ClauseChange
 from rulec.workflow import adopting, folders
@@ -19,7 +19,7 @@ from rulec.workflow.drafting.draft import draft
 _SIGNS = {"+": "added", "-": "struck"}
 
 
-def screen(live: LiveGame) -> dict[str, Any]:
+def screen(live: TableGame) -> Context:
     try:
         folder = folders.own_folder(_ruleset(live))
     except RulecError:
@@ -27,26 +27,26 @@ def screen(live: LiveGame) -> dict[str, Any]:
     used = live.run.tracer.used_rulings
     return {
         "rulings": [
-            (each, json_words(each.answer), each.id in used) for each in live.game._ledger.rulings
+            (each, compact(each.answer), each.id in used) for each in live.game.ledger.rulings
         ],
         "folder": folder,
     }
 
 
-def copy_rules(live: LiveGame, form: Form) -> str:
+def copy_rules(live: TableGame, form: Form) -> str:
     folders.init(Path())
     return f"Your own copy of the rules is in {folders.own_folder(_ruleset(live))}."
 
 
-def review(live: LiveGame, form: Form) -> dict[str, Any]:
+def review(live: TableGame, form: Form) -> Context:
     """Slow, so it runs beside the game, and on a copy of it read from the file."""
     ruleset = _ruleset(live)
-    path = draft(ruleset, Game.open(live.path))
+    path = draft(ruleset, read_game_file(Journal.open(live.path)))
     live.review = found = adopting.review(ruleset, path.name, [live.path.parent])
     return {"review": found, "redlines": [(each, _redline(each)) for each in found.changes]}
 
 
-def adopt(live: LiveGame, form: Form) -> str:
+def adopt(live: TableGame, form: Form) -> str:
     found, live.review = live.review, None
     if found is None or found.rules is None:
         raise problem("Only a draft that has just passed its tests can be adopted.")
@@ -57,9 +57,9 @@ def adopt(live: LiveGame, form: Form) -> str:
     )
 
 
-def _ruleset(live: LiveGame) -> str:
+def _ruleset(live: TableGame) -> str:
     """By name, unless it was given as a folder, so that the dealer's own copy is found first."""
-    folder = live.game.rules._folder
+    folder = live.game.rules.folder
     is_by_name = folder is None or folder.resolve().parent == bundled_rulesets().resolve()
     return live.ruleset.name if is_by_name else str(folder)
 

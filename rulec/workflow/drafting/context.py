@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
-from typing import Any
+from contextlib import suppress
 
 from attrs import evolve, frozen
 
 from rulec import ir, runtime
-from rulec.compiler import Rules
+from rulec.codegen import Build
+from rulec.compiler import CompiledRules
 from rulec.engine.autoplay import Autoplayer
 from rulec.engine.facts import Ruling
 from rulec.engine.run import Run
 from rulec.engine.trace import Evaluation, Step
-from rulec.engine.tracer import Tracer
-from rulec.games.game import Game
-
-Place = tuple[str, tuple[Any, ...]]
-"""A state's id, or `ir.PHASE`, and its key if it has one."""
+from rulec.engine.tracer import Place, Tracer
+from rulec.runtime import Value, Values
+from rulec.storage.ledger import Ledger
 
 
 @frozen
@@ -26,10 +26,10 @@ class Situation:
 
     ruling: Ruling
     definition: ir.Definition
-    subject: tuple[Any, ...]
-    answer: Any
+    subject: Values
+    answer: Value
     question: runtime.Question | None
-    state: Mapping[Place, Any]
+    state: Mapping[Place, Value]
     others: tuple[Ruling, ...] = ()
     """The rulings that the definition leant on."""
 
@@ -39,123 +39,105 @@ class Situation:
         return self.question is not None and bool(self.question.seen)
 
 
-def situations_of(game: Game, rules: Rules) -> list[Situation]:
-    """One for each of the game's rulings that `rules` still need."""
-    if not game._ledger.rulings:
-        return []
-    witness = _RulingTracer(rules)
-    witness.add_rulings(game._ledger.rulings)
-    # A stand-in answers any new question, only so that the later rulings are reached.
-    witness.dealer = Autoplayer(rules._ir, witness.program.machine).answer
-    Run(witness).play(game._ledger.facts)
-    return [_with_reads(rules, *witness.moments[id]) for id in sorted(witness.moments)]
+def rulings_needed(ledger: Ledger, rules: CompiledRules) -> list[Ruling]:
+    """Those of a game's rulings that `rules` still need."""
+    return [situation.ruling for situation, _, _ in _first_uses(ledger, rules)]
 
 
-def least_state(rules: Rules, situation: Situation) -> dict[Place, Any]:
+def situations_of(ledger: Ledger, rules: CompiledRules) -> list[Situation]:
+    """One for each of a game's rulings that `rules` still need."""
+    return [_with_reads(rules, *each) for each in _first_uses(ledger, rules)]
+
+
+def least_state(rules: CompiledRules, situation: Situation) -> dict[Place, Value]:
     """As little of the situation's state as brings the same question, or the same answer."""
-    bench = Tracer(rules)
-    bench.add_rulings(situation.others)
-    wanted = _outcome(bench, situation, situation.state)
-    state = dict(situation.state)
-    fresh = bench.program.machine(bench)
-    for place in reversed(list(state)):
-        less = {each: value for each, value in state.items() if each != place}
-        is_start = _value_at(fresh, place, rules._ir) == state[place]
-        if is_start or (situation.is_asked and _outcome(bench, situation, less) == wanted):
+
+    def outcome(state: Mapping[Place, Value]) -> object:
+        tracer = Tracer(rules, rulings=situation.others)
+        for (id, key), value in state.items():
+            tracer.machine.write_state(id, key, value)
+        return _evaluate(tracer, situation, situation.ruling.entry or 0)
+
+    state, wanted = dict(situation.state), outcome(situation.state)
+    fresh = Tracer(rules).machine
+    for id, key in reversed(list(state)):
+        less = {place: value for place, value in state.items() if place != (id, key)}
+        start = rules.ruleset.state[id].start if key else None
+        default = start.value if isinstance(start, ir.Literal) else ()
+        is_start = fresh.read_state(id, key, default) == state[id, key]
+        if is_start or (situation.is_asked and outcome(less) == wanted):
             state = less
     return state
 
 
+_Use = tuple[Situation, runtime.Machine, int]
+"""With a copy of the machine, and the id of the latest fact played."""
+
+
+class _AllFound(Exception):
+    pass
+
+
 class _RulingTracer(Tracer):
-    """Keeps a copy of the machine from the first use of each ruling."""
+    """Keeps the first use of each ruling."""
 
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(rules)
-        self.moments: dict[int, tuple[Situation, runtime.Machine, int]] = {}
-        self._question: runtime.Question | None = None
+    def __init__(self, rules: CompiledRules, rulings: list[Ruling]) -> None:
+        super().__init__(rules, rulings=rulings)
+        self.uses: dict[int, _Use] = {}
+        # A stand-in answers any new question, only so that the later rulings are reached.
+        self.dealer = Autoplayer(rules.ruleset, self.machine_class).answer
 
-    def ask(self, question: runtime.Question) -> Any:
-        self._question = question
-        return super().ask(question)
-
-    def _use(self, ruling: Ruling, evaluation: Evaluation) -> None:
+    def used(
+        self, ruling: Ruling, evaluation: Evaluation, question: runtime.Question | None
+    ) -> None:
         if evaluation.ruling:
             # The dealer has overruled an answer of their own, which is then no longer the ruling.
-            self.moments.pop(evaluation.ruling.id, None)
-        super()._use(ruling, evaluation)
-        if ruling.id not in self.moments:
+            self.uses.pop(evaluation.ruling.id, None)
+        super().used(ruling, evaluation, question)
+        if ruling.id not in self.uses:
             definition = self.ruleset.definition[ruling.definition]
+            answer = self.codec.decode(definition.type, ruling.answer)
+            others = tuple(each for each in self.rulings if each is not ruling)
             situation = Situation(
-                ruling,
-                definition,
-                evaluation.subject,
-                self.codec.decode(definition.type, ruling.answer),
-                None if ruling.is_override else self._question,
-                {},
-                tuple(each for each in self.rulings if each is not ruling),
+                ruling, definition, evaluation.subject, answer, question, {}, others
             )
-            self.moments[ruling.id] = situation, self.machine.copy(self), self.step.after
+            self.uses[ruling.id] = situation, self.machine.copy(self), self.step.after
+
+    def stop_if_done(self, step: Step | None) -> None:
+        if step and len(self.uses) == len(self.rulings):
+            raise _AllFound
 
 
-def _with_reads(rules: Rules, situation: Situation, then: runtime.Machine, after: int) -> Situation:
-    """Works the definition out again, on a machine that notes what it reads."""
-    desk = Tracer(rules)
-    desk.add_rulings(situation.others)
-    desk.open(Step("", after=after))
-    ids = {name: id for id, name in then.STATE.items()} | {"phase": ir.PHASE}
-    read: dict[Place, Any] = {}
-
-    class Keyed(dict[Any, Any]):
-        id = ""
-
-        def __getitem__(self, key: Any) -> Any:
-            return read.setdefault((self.id, (key,)), super().__getitem__(key))
-
-        def get(self, key: Any, default: Any = None, /) -> Any:
-            return read.setdefault((self.id, (key,)), super().get(key, default))
-
-    def look(machine: Any, name: str) -> Any:
-        if name not in ids:
-            return object.__getattribute__(machine, name)
-        if type(value := getattr(then, name)) is not dict:
-            return read.setdefault((ids[name], ()), value)
-        keyed = Keyed(value)
-        keyed.id = ids[name]
-        return keyed
-
-    spy = type("Spy", (type(then),), {"__getattribute__": look})(desk)
-    _attempt(spy, situation)
-    used = tuple(each for each in situation.others if each.id in desk.used_rulings)
-    return evolve(situation, state=read, others=used)
+def _first_uses(ledger: Ledger, rules: CompiledRules) -> list[_Use]:
+    if not ledger.rulings:
+        return []
+    run = Run(tracer := _RulingTracer(rules, ledger.rulings))
+    run.watcher = tracer.stop_if_done
+    with suppress(_AllFound):
+        run.play(ledger.facts)
+    return [tracer.uses[id] for id in sorted(tracer.uses)]
 
 
-def _outcome(bench: Tracer, situation: Situation, state: Mapping[Place, Any]) -> object:
-    machine = bench.program.machine(bench)
-    for (id, key), value in state.items():
-        name = "phase" if id == ir.PHASE else machine.STATE[id]
-        if key:
-            getattr(machine, name)[key[0]] = value
-        else:
-            setattr(machine, name, value)
-    bench.open(Step("", after=situation.ruling.entry or 0))
-    return _attempt(machine, situation)
+def _with_reads(
+    rules: CompiledRules, situation: Situation, then: runtime.Machine, after: int
+) -> Situation:
+    """Evaluates the definition again, on a machine that reports what it reads."""
+    probe = Tracer(rules, Build.PROBING, situation.others)
+    for id in (ir.PHASE, *then.STATE):
+        probe.machine.write_state(id, (), then.read_state(id))
+    _evaluate(probe, situation, after)
+    used = tuple(each for each in situation.others if each.id in probe.used_rulings)
+    return evolve(situation, state=probe.reads, others=used)
 
 
-def _attempt(machine: runtime.Machine, situation: Situation) -> object:
+def _evaluate(tracer: Tracer, situation: Situation, after: int) -> object:
+    """Its value, or else the question or the fault that it stops at."""
+    tracer.open(Step("", after=after))
+    id = situation.definition.id
+    compute = functools.partial(tracer.machine.DEFINITIONS[id], tracer.machine)
     try:
-        return machine.DEFINITIONS[situation.definition.id](machine, *situation.subject)
+        return tracer.evaluate(id, compute, *situation.subject)
     except runtime.NeedsRuling as stop:
         return stop.question
     except runtime.Fault as fault:
         return fault
-
-
-def _value_at(machine: runtime.Machine, place: Place, ruleset: ir.Ruleset) -> Any:
-    id, key = place
-    if id == ir.PHASE:
-        return machine.phase
-    whole = getattr(machine, machine.STATE[id])
-    if not key or key[0] in whole:
-        return whole[key[0]] if key else whole
-    start = ruleset.state[id].start
-    return ir.plain_value(start) if isinstance(start, ir.Literal) else ()

@@ -9,39 +9,39 @@ from pathlib import Path
 
 from attrs import Factory, define, evolve
 
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError, Source, listed, problem
-from rulec.engine.codec import json_words
+from rulec.engine.display import compact
 from rulec.engine.examples import run_example, run_examples
-from rulec.explain.lookup import ruling_numbered
-from rulec.games.game import Game
-from rulec.games.replay import check_same_game, name_of
+from rulec.files import command_line
+from rulec.games.replay import check_same_game
 from rulec.runtime import show
+from rulec.storage.game_file import GameFile
 from rulec.syntax import fold
 from rulec.versions import Folder, read_folder
 from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.context import Situation, situations_of
 from rulec.workflow.drafting.example_repairs import repairs_of
 from rulec.workflow.drafting.rule_text import Provision, provisions_for
-from rulec.workflow.drafting.skeleton import heading, outline
+from rulec.workflow.drafting.skeleton import heading, skeleton
 from rulec.workflow.folders import own_folder, write_draft
 
 _LONGEST_TITLE = 70
 
 
 def draft(
-    ruleset: str | os.PathLike[str], game: Game | None = None, rulings: Collection[int] = ()
+    ruleset: str | os.PathLike[str], game: GameFile | None = None, rulings: Collection[int] = ()
 ) -> Path:
     """The draft's path. It takes in the `rulings` named, or all that the rules still lack.
 
     No file is overwritten. A draft that already holds these rulings is given back as it is.
     """
     folder = read_folder(own_folder(ruleset))
-    rules = Rules(folder.texts(), folder.path)
+    rules = CompiledRules(folder.texts(), folder.path)
     if game is None:
-        text = outline(rules)
+        text = skeleton(rules)
         return _holding(folder, [text]) or write_draft(folder.path, "next", text)
-    writing = _Draft(rules, Path(name_of(game)).stem)
+    writing = _Draft(rules, game.path.stem)
     for situation in _wanted(game, rules, rulings):
         writing.take_in(situation)
     names = [f"example {unparse.title(each.example_name)}" for each in writing.provisions]
@@ -56,19 +56,20 @@ def _holding(folder: Folder, texts: Sequence[str]) -> Path | None:
     return next((Path(each.path) for each in drafts), None)
 
 
-def _wanted(game: Game, rules: Rules, numbers: Collection[int]) -> list[Situation]:
-    check_same_game(game, rules)
-    named = [ruling_numbered(game, number) for number in numbers] or game._ledger.rulings
+def _wanted(game: GameFile, rules: CompiledRules, numbers: Collection[int]) -> list[Situation]:
+    check_same_game(game.header.game.ruleset, rules, game.path)
+    named = [game.ledger.ruling(number) for number in numbers] or game.ledger.rulings
     if not named:
         hint = "Record one with `rulec rule`, or leave `--from` out to write an amendment yourself."
         raise problem(
-            "This game has no ruling to write into the rules.", place=name_of(game), hint=hint
+            "This game has no ruling to write into the rules.", place=str(game.path), hint=hint
         )
-    situations = [each for each in situations_of(game, rules) if each.ruling in named]
+    situations = [each for each in situations_of(game.ledger, rules) if each.ruling in named]
     if not situations:
         message = f"Version {rules.version} already settles these rulings, or they no longer arise."
-        hint = f"`rulec replay {name_of(game)} --under {rules.name}` shows how it plays the game."
-        raise problem(message, place=name_of(game), hint=hint)
+        replay = command_line("rulec", "replay", game.path, "--under", rules.name)
+        hint = f"`{replay}` shows how it plays the game."
+        raise problem(message, place=str(game.path), hint=hint)
     return situations
 
 
@@ -76,7 +77,7 @@ def _wanted(game: Game, rules: Rules, numbers: Collection[int]) -> list[Situatio
 class _Draft:
     """Each piece is kept only once the compiler and its own example have accepted it."""
 
-    rules: Rules
+    rules: CompiledRules
     game: str
     provisions: list[Provision] = Factory(list)
     repeats: list[Situation] = Factory(list)
@@ -92,7 +93,7 @@ class _Draft:
         whose = " and ".join(map(show, situation.subject))
         title = unparse.one_line(f"Ruling on the {situation.definition.name} of {whose}")
         is_short = whose and "(" not in whose and len(title) <= _LONGEST_TITLE
-        is_short = is_short and not situation.definition.is_predicate
+        is_short = is_short and not situation.definition.predicate
         return title if is_short else f"Ruling on {_matter(situation)}"
 
     def take_in(self, situation: Situation, in_full: bool = False) -> None:
@@ -126,20 +127,14 @@ class _Draft:
         )
 
     def mend_older_examples(self) -> None:
-        old = {each.name: each for each in self.rules._ir.examples}
-        sources = {
-            logic.name: logic.source
-            for clause in self.rules._ir.clauses
-            for logic in clause.logic
-            if logic.sort == "example"
-        }
+        old = {each.name: each for each in self.rules.ruleset.examples}
         for outcome in run_examples(self._compiled()):
             name = outcome.example.name
             if outcome.failure and name not in old:
                 hint = "Draft them one at a time, with `--ruling N`."
                 raise problem(f"These rulings do not agree. {outcome.failure.message}", hint=hint)
             if outcome.failure and not run_example(self.rules, old[name]).failure:
-                for body in repairs_of(sources[name], outcome.stopped_at, self.provisions):
+                for body in repairs_of(old[name], outcome.stopped_at, self.provisions):
                     self.replaced[name] = body
                     if not self._fault(name):
                         break
@@ -164,27 +159,30 @@ class _Draft:
 
     def _reason(self, situation: Situation) -> str:
         ruling = situation.ruling
-        who, answer = ruling.by or "the dealer", json_words(ruling.answer)
+        who, answer = ruling.by or "the dealer", compact(ruling.answer)
         if situation.question:
             asked = situation.question.text
             what = f"was asked under {ruling.clause}: “{asked}” The ruling was {answer}."
         else:
-            whose = f" for {' and '.join(map(show, situation.subject))}" * bool(situation.subject)
+            whose = (
+                f" for {' and '.join(map(show, situation.subject))}" if situation.subject else ""
+            )
             what = (
                 f"overruled {ruling.clause} on {_matter(situation)}{whose}:"
-                f" {answer} in place of {json_words(ruling.seen)}."
+                f" {answer} in place of {compact(ruling.seen)}."
             )
         when = f"In the game “{self.game}” on {ruling.date}"
         return f"{when}, {who} {what} The reason given: {ruling.because}"
 
     def _free_name(self, provision: Provision) -> str:
-        taken = [each.name for each in self.rules._ir.examples]
+        taken = [each.name for each in self.rules.ruleset.examples]
         taken += [each.example_name for each in self.provisions]
-        names = (provision.example_name + f" ({n})" * (n > 1) for n in itertools.count(1))
+        first = provision.example_name
+        names = itertools.chain([first], (f"{first} ({n})" for n in itertools.count(2)))
         return next(name for name in names if fold(name) not in map(fold, taken))
 
-    def _compiled(self) -> Rules:
-        return Rules(evolve(self.rules._texts, drafts=(Source("the draft", self.text()),)))
+    def _compiled(self) -> CompiledRules:
+        return CompiledRules(evolve(self.rules.texts, drafts=(Source("the draft", self.text()),)))
 
     def _fault(self, example: str) -> str:
         """Why the draft so far does not compile, or fails this example."""
@@ -192,14 +190,14 @@ class _Draft:
             rules = self._compiled()
         except RulesError as error:
             return error.diagnostics[0].message
-        (found,) = [each for each in rules._ir.examples if each.name == example]
+        (found,) = [each for each in rules.ruleset.examples if each.name == example]
         failure = run_example(rules, found).failure
         return failure.message if failure else ""
 
 
 def _matter(situation: Situation) -> str:
     definition = situation.definition
-    return f"whether {definition.id}" if definition.is_predicate else f"the {definition.name}"
+    return f"whether {definition.id}" if definition.predicate else f"the {definition.name}"
 
 
 def _same_case(one: Provision, other: Provision) -> bool:

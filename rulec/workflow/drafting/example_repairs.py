@@ -5,30 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from rulec.syntax import Node, parse_rule
+from rulec import ir
+from rulec.syntax import Node, node_at, spliced
 from rulec.workflow.drafting.rule_text import Provision
 
 
-def repairs_of(source: str, failing: str, provisions: Sequence[Provision]) -> Iterator[list[str]]:
-    """The bodies to try for the example `source`, which fails at the statement `failing`.
+def repairs_of(
+    old_example: ir.Example, failing: str, provisions: Sequence[Provision]
+) -> Iterator[list[str]]:
+    """The bodies to try for an example which fails at the statement `failing`.
 
     Those that keep most of it come first. The last is a ruling's own example.
     """
-    example = parse_rule(source)
-    text = example.span.source.text
+    example = node_at(old_example.origin.span)
     statements = [each for each in example.walk() if each.kind.startswith(("expect", "answer"))]
     questions = [each for each in statements if each.kind == "expect_question"]
     # An example that passes its question by goes wrong at that question, or just after it.
     for node in [each for each in statements if each.words == failing][:1] or questions[:1]:
         for edits in _edits(node, statements, provisions):
-            edited = text
-            for old, new in sorted(edits, key=lambda edit: -edit[0].span.start):
-                edited = (
-                    edited[: old.span.start]
-                    + new
-                    + edited[old.span.start + len(old.span.text.rstrip()) :]
-                )
-            lines = [line for line in edited.split("\n")[2:] if line.strip()]
+            edited = spliced(example.span, [(old.span, new) for old, new in edits])
+            lines = [line for line in edited.expandtabs(4).split("\n")[1:] if line.strip()]
             if lines:
                 margin = len(lines[0]) - len(lines[0].lstrip())
                 yield [re.sub(rf"^ {{{margin}}}", "", line) for line in lines]

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from attrs import frozen
 
 from rulec import ir
-from rulec.compiler import Rules
-from rulec.engine.rulings import in_words
-from rulec.explain.provenance import entry_of
-from rulec.runtime import show
+from rulec.compiler import CompiledRules
+from rulec.engine.display import capitalised, entry_of, statement
+from rulec.runtime import Value, Values, show
 from rulec.workflow.drafting import unparse
-from rulec.workflow.drafting.context import Place, Situation, least_state
+from rulec.workflow.drafting.context import Situation, least_state
 
 _LONGEST_NAME = 120
 _WIDER = "The ruling was for one entry, and this holds for every entry just like it."
@@ -35,13 +33,15 @@ class Provision:
 
 
 def provisions_for(
-    rules: Rules, situation: Situation, in_full: bool = False
+    rules: CompiledRules, situation: Situation, in_full: bool = False
 ) -> Iterator[Provision]:
     """Ways to write the ruling down, the plainest first. `in_full` names all of its subject."""
-    ruleset, definition = rules._ir, situation.definition
+    ruleset, definition = rules.ruleset, situation.definition
     answer = unparse.literal(ruleset, definition.type, situation.answer)
     conditions = tuple(_conditions(ruleset, situation, in_full)) or ("yes",)
-    claim = unparse.one_line(in_words(definition, situation.subject, situation.answer, say=show))
+    claim = unparse.one_line(
+        capitalised(statement(definition, situation.subject, situation.answer, show))
+    )
     text = tuple(unparse.prose(_sentence(situation, claim, conditions)))
     forms = [(situation.ruling.clause, _exception(situation, answer, conditions))]
     if row := _table_row(ruleset, situation):
@@ -69,8 +69,8 @@ def _sentence(situation: Situation, claim: str, conditions: Sequence[str]) -> st
     if question and situation.is_asked:
         answer = show(situation.answer)
         return f"One case is no longer asked: “{question.text}” The answer is {answer}."
-    claim = claim if situation.subject and definition.is_predicate else claim[0].lower() + claim[1:]
-    provided = f", provided that {'; '.join(conditions)}" * bool(situation.state)
+    claim = claim if situation.subject and definition.predicate else claim[0].lower() + claim[1:]
+    provided = f", provided that {'; '.join(conditions)}" if situation.state else ""
     return f"By the dealer's ruling, {claim}{provided.replace('[', '').replace(']', '')}."
 
 
@@ -138,7 +138,7 @@ def _conditions(ruleset: ir.Ruleset, situation: Situation, in_full: bool) -> Ite
     for parameter, value in zip(definition.parameters, situation.subject, strict=True):
         if not entry_of(value):
             yield f"the {parameter.name} is {unparse.literal(ruleset, parameter.type, value)}"
-        elif in_full or parameter.name not in spoken_of:
+        elif isinstance(value, tuple) and (in_full or parameter.name not in spoken_of):
             yield from _fields(ruleset, parameter, value)
     for formula, words, value in seen:
         if not isinstance(formula, ir.Local) and not _holds_an_entry(value):
@@ -147,7 +147,7 @@ def _conditions(ruleset: ir.Ruleset, situation: Situation, in_full: bool) -> Ite
         yield from _state(ruleset, situation)
 
 
-def _fields(ruleset: ir.Ruleset, parameter: ir.Variable, record: Any) -> Iterator[str]:
+def _fields(ruleset: ir.Ruleset, parameter: ir.Variable, record: Values) -> Iterator[str]:
     """Blank fields too: a ruling on a plain card says nothing of a signed one."""
     for field, value in zip(
         ruleset.record[parameter.type.present.name].fields, record, strict=False
@@ -158,16 +158,15 @@ def _fields(ruleset: ir.Ruleset, parameter: ir.Variable, record: Any) -> Iterato
 
 def _state(ruleset: ir.Ruleset, situation: Situation) -> Iterator[str]:
     """An entered record is never the same in another game, so no condition can name one."""
-    names = {
+    names: dict[Values, str] = {
         (value,): f"the {each.name}"
         for each, value in zip(situation.definition.parameters, situation.subject, strict=True)
         if entry_of(value)
     }
-    place: Place
     for place, value in situation.state.items():
         if not _holds_an_entry(value) and (place[1] in names or not _holds_an_entry(place[1])):
             yield unparse.state_is(ruleset, place, value, names.get(place[1]))
 
 
-def _holds_an_entry(value: Any) -> bool:
+def _holds_an_entry(value: Value) -> bool:
     return bool(entry_of(value)) or (isinstance(value, tuple) and any(map(_holds_an_entry, value)))

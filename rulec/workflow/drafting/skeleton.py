@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from rulec import ir
-from rulec.compiler import Rules
+from rulec.compiler import CompiledRules
 from rulec.workflow.drafting import unparse
 
 _TITLE = "Give this amendment a title"
-_OUTLINE = """\
+_SKELETON = """\
 {heading}
     > Say here why the rules change. The rulebook prints this with the amendment.
 
@@ -40,29 +40,29 @@ _OUTLINE = """\
 """
 
 
-def outline(rules: Rules) -> str:
+def skeleton(rules: CompiledRules) -> str:
     """Its sample change is to the first named number of these very rules."""
     numbers = (
         (each.origin.clause, each.name, result.value + 1)
-        for each in rules._ir.definitions
+        for each in rules.ruleset.definitions
         if not each.parameters and len(each.cases) == 1 and not each.stages
         if isinstance(result := each.cases[0].result, ir.Literal) and type(result.value) is int
     )
-    clause, number, value = next(numbers, (rules._ir.clauses[0].id, "NAME", 1))
+    clause, number, value = next(numbers, (rules.ruleset.clauses[0].id, "NAME", 1))
     title = heading(rules, _TITLE)
-    return _OUTLINE.format(
+    return _SKELETON.format(
         heading=title, name=rules.name, clause=clause, number=number, value=value
     )
 
 
 def is_untouched(text: str) -> bool:
-    """Whether a draft is an outline in which nothing has been filled in."""
+    """Whether a draft is a skeleton in which nothing has been filled in."""
     lines = [line.strip() for line in text.split("\n")[1:]]
     return _TITLE in text and all(line.startswith(("#", ">")) for line in lines if line)
 
 
-def heading(rules: Rules, title: str) -> str:
+def heading(rules: CompiledRules, title: str) -> str:
     """It is made under the same clause as the amendment before it."""
-    powers = [each.under for each in rules._ir.amendments if each.under in rules._ir.clause]
+    powers = [each.under for each in rules.ruleset.amendments if each.under in rules.ruleset.clause]
     under = f" under {powers[-1]}" if powers else ""
     return f"draft amendment {unparse.title(unparse.one_line(title))}{under}"

@@ -4,92 +4,85 @@ from __future__ import annotations
 
 import re
 import textwrap
-from typing import Any
 
 from rulec import ir
 from rulec.diagnostics import Source, Span, printable
-from rulec.engine.codec import is_blank
+from rulec.engine.tracer import Place
+from rulec.runtime import Value, Values, show
 from rulec.syntax import escape_braces, keywords, parse_fragment, quote
-from rulec.workflow.drafting.context import Place
 
 WIDTH = 88
 _PLAIN_NAME = re.compile(r"[0-9]*[A-Za-z]+(?:[ -][A-Za-z]+)*")
 
 
-def literal(ruleset: ir.Ruleset, type: ir.Type, value: Any, is_expected: bool = True) -> str:
+def literal(ruleset: ir.Ruleset, type: ir.Type, value: Value, is_expected: bool = True) -> str:
     """Where its type `is_expected`, a record needs no name before its brackets."""
-    if value is None:
-        return "nothing"
     type = type.present
-    match type.form:
-        case "list":
+    match value:
+        case tuple() if type.form == "list":
             return f"[{', '.join(literal(ruleset, type.item, each) for each in value)}]"
-        case "record":
+        case tuple():
             pairs = list(zip(ruleset.record[type.name].fields, value, strict=False))
-            given = [(f, each) for f, each in pairs if not is_empty(f.type, each)] or pairs[:1]
+            given = [(f, each) for f, each in pairs if not _is_empty(f.type, each)] or pairs[:1]
             fields = ", ".join(f"{f.name}: {literal(ruleset, f.type, each)}" for f, each in given)
             return f"({fields})" if is_expected else f"{type.described} with ({fields})"
-        case "kind" if _PLAIN_NAME.fullmatch(value):
+        case str() if type.form == "kind" and _PLAIN_NAME.fullmatch(value):
             is_free = all(word not in keywords() for word in value.lower().split())
-            return (
-                str(value) if is_free and value.casefold() != type.name.casefold() else quote(value)
-            )
-        case "kind" | "text":
+            return value if is_free and value.casefold() != type.name.casefold() else quote(value)
+        case str():
             return quote(value)
-        case "truth":
-            return "yes" if value else "no"
-    return str(value)
-
-
-def is_empty(type: ir.Type, value: Any) -> bool:
-    return is_blank(type, list(value) if value == () else value)
+    return show(value)
 
 
 def head(definition: ir.Definition, value: str) -> str:
     """`the owner of a card is Jets`, or `a team is not revivable`."""
-    if definition.is_predicate:
-        thing, _, claim = definition.name.rpartition(" is ")
-        whose = ir.indefinite(str(definition.parameters[0].type)) if not thing else f"the {thing}"
-        return f"{whose} is {'not ' * (value == 'no')}{claim}"
+    if claim := definition.predicate:
+        whose = (
+            f"the {claim.subject}"
+            if claim.subject
+            else ir.indefinite(str(definition.parameters[0].type))
+        )
+        return f"{whose} is {_said(claim, value != 'no')}"
     named = [
-        ir.indefinite(str(each.type)) + f" called {each.name}" * (each.name != str(each.type))
+        ir.indefinite(str(each.type))
+        + ("" if each.name == str(each.type) else f" called {each.name}")
         for each in definition.parameters
     ]
     return f"{_of(definition.name, named)} is {value}"
 
 
-def use(ruleset: ir.Ruleset, definition: ir.Definition, subject: tuple[Any, ...]) -> str:
+def use(ruleset: ir.Ruleset, definition: ir.Definition, subject: Values) -> str:
     """The definition's value for one subject, or its claim about it."""
     values = [
         literal(ruleset, each.type, value, is_expected=False)
         for each, value in zip(definition.parameters, subject, strict=True)
     ]
-    if definition.is_predicate:
+    if definition.predicate:
         return f"({values[0]} is {definition.name})" if values else f"(the {definition.name})"
     return _of(definition.name, values)
 
 
-def state_is(ruleset: ir.Ruleset, place: Place, value: Any, key: str | None = None) -> str:
+def state_is(ruleset: ir.Ruleset, place: Place, value: Value, key: str | None = None) -> str:
     """A condition. `key` stands for the place's own, where a rule has a name for it."""
     if place[0] == ir.PHASE:
         return "the game is over" if value == ir.GAME_OVER else f"the game is in the {value}"
     state = ruleset.state[place[0]]
-    if state.is_flag and state.key is None:
-        thing, _, flag = state.name.rpartition(" is ")
-        return f"the {thing} is {'not ' * (not value)}{flag}"
+    if state.predicate and state.key is None:
+        return f"the {state.predicate.subject} is {_said(state.predicate, bool(value))}"
     return f"{_state(ruleset, place, key)} is {literal(ruleset, state.type, value)}"
 
 
-def setting(ruleset: ir.Ruleset, place: Place, value: Any) -> str:
+def setting(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
     """The statement of an example that brings this state about."""
     if place[0] == ir.PHASE:
         return "end the game" if value == ir.GAME_OVER else f"go to the {value}"
     state = ruleset.state[place[0]]
-    if state.is_flag:
-        thing, _, flag = state.name.rpartition(" is ")
-        whose = literal(ruleset, state.key, place[1][0], False) if state.key else f"the {thing}"
+    if claim := state.predicate:
+        whose = (
+            literal(ruleset, state.key, place[1][0], False) if state.key else f"the {claim.subject}"
+        )
         if not whose.startswith('"'):
-            return f"mark {whose} as {'not ' * (not value)}{flag}"
+            return f"mark {whose} as {_said(claim, bool(value))}"
     return f"set {_state(ruleset, place)} to {literal(ruleset, state.type, value)}"
 
 
@@ -133,3 +126,11 @@ def _of(name: str, whose: list[str]) -> str:
     if len(whose) > 1:
         return f"the {name} of ({', '.join(whose)})"
     return f"the {name} of {whose[0]}" if whose else f"the {name}"
+
+
+def _is_empty(type: ir.Type, value: Value) -> bool:
+    return value is None or (not value and type.form not in ("optional", "kind"))
+
+
+def _said(claim: ir.Predicate, holds: bool) -> str:
+    return claim.word if holds else f"not {claim.word}"

@@ -1,0 +1,210 @@
+"""The public API: thin, documented facades over the internal classes. See docs/api.md."""
+
+from __future__ import annotations
+
+import datetime
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from rulec import compiler
+from rulec.diagnostics import problem
+from rulec.engine import rulings
+from rulec.engine.autoplay import Lineup, new_seed
+from rulec.engine.facts import Fact
+from rulec.entries.completion import Sources
+from rulec.games import starting
+from rulec.games.game import RecordedGame
+from rulec.serialise import Json, JsonObject, to_json
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from hypothesis.strategies import SearchStrategy
+
+G = TypeVar("G", bound="Game")
+StrPath = str | os.PathLike[str]
+
+
+class Rules:
+    """One version of a ruleset, checked and ready to play. Get one from `rulec.load`."""
+
+    def __init__(self, compiled: compiler.CompiledRules) -> None:
+        self._compiled = compiled
+
+    @property
+    def name(self) -> str:
+        return self._compiled.name
+
+    @property
+    def title(self) -> str:
+        return self._compiled.ruleset.title
+
+    @property
+    def version(self) -> str:
+        """Such as `1.4`, or `draft`."""
+        return self._compiled.version
+
+    def __repr__(self) -> str:
+        return f"<Rules {self.name}@{self.version}>"
+
+
+class Game:
+    """A method that raises `RulecError` leaves the game, and its file, as they were."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._game = RecordedGame(unwrapped(rules))
+
+    @classmethod
+    def open(cls, path: StrPath, *, write: bool = False) -> Self:
+        """A saved game, under the rules that it carries. Close it if it was opened to `write`."""
+        game = RecordedGame.open(Path(path), write=write)
+        return _around(game, cls(Rules(game.rules)))
+
+    def save(self, path: StrPath) -> None:
+        """Starts a game file, never over another. From then on every change is written to it."""
+        self._game.save(Path(path))
+
+    def close(self) -> None:
+        self._game.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def finished(self) -> bool:
+        return self._game.finished
+
+    @property
+    def waiting(self) -> dict[str, Any] | None:
+        """The open question or the entry that is missing, as `--json` prints it."""
+        return to_json(waiting) if (waiting := self._game.waiting) else None
+
+    @property
+    def notices(self) -> list[str]:
+        """What the dealer should know: what was looked up, set aside or left unused."""
+        return [str(each) for each in self._game.notices]
+
+    def report(self, name: str) -> list[dict[str, Any]]:
+        return self._game.run.report(name)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `rulec play --json` prints."""
+        return self._game.to_json()
+
+    def enter(self, input: str, arguments: Mapping[str, Any] | None = None) -> int:
+        """Makes one entry, with its arguments by name, and gives its number."""
+        return self._game.enter(Fact(input, _as_stored(arguments or {}))).id
+
+    def rule(self, answer: str | int | bool, *, because: str, by: str = "") -> None:
+        """Answers the open question."""
+        self._game.rule(rulings.answering(self._game.run, answer), because, by)
+
+    def undo(self) -> None:
+        """Takes back the latest entry, correction or ruling. The file keeps it, marked undone."""
+        self._game.apply(self._game.undoing())
+
+
+def load(ruleset: StrPath) -> Rules:
+    """Compiles `league`, `league@1.0`, `league@draft` or a folder. Raises `RulecError`."""
+    return Rules(compiler.load(ruleset))
+
+
+def play(
+    rules: Rules,
+    sheet: StrPath | None = None,
+    *,
+    seed: int | None = None,
+    players: StrPath | None = None,
+    checklist: StrPath | None = None,
+) -> Game:
+    """Plays a sheet; or the game that a `seed` makes up; or, with neither, the ruleset's sample."""
+    game = RecordedGame(unwrapped(rules))
+    starting.start(game, _path(sheet), seed, Sources(_path(players), _path(checklist)))
+    return _around(game, Game(rules))
+
+
+def python_source(rules: Rules) -> str:
+    """The version as a Python module that needs only `rulec.runtime`."""
+    return unwrapped(rules).python_source()
+
+
+def simulate(
+    rules: Rules,
+    games: int,
+    *,
+    seed: int | None = None,
+    strategies: Mapping[str, str] | None = None,
+    generator: str = "",
+    executor: Executor | None = None,
+) -> dict[str, Any]:
+    """What `rulec simulate --json` prints. `strategies` names a strategy for each side given.
+
+    The games run on any `executor`, or else in this thread, with the same result.
+    """
+    from rulec.simulation.seeded_games import Series
+    from rulec.simulation.simulate import statistics_of
+
+    lineup = Lineup(dict(strategies or {}), {}, generator)
+    series = Series(unwrapped(rules), new_seed() if seed is None else seed, lineup)
+    return to_json(statistics_of(series, games, executor))
+
+
+def assert_sound(rules: Rules, *, games: int | None = None, seed: int = 0) -> None:
+    """Does what `rulec test` does, and raises `AssertionError` with each failure, shrunk."""
+    from rulec.checking.suite import check_rules
+
+    __tracebackhide__ = True
+    report = check_rules(unwrapped(rules), games, seed)
+    if not report.passed:
+        heading = f"{rules.name}@{rules.version} fails its tests (seed {seed})."
+        raise AssertionError("\n\n".join(map(str, (heading, *report.failures))))
+
+
+def whole_games(rules: Rules, *, generator: str | None = None) -> SearchStrategy[Game]:
+    """A Hypothesis strategy of finished games, with made-up rulings where the rules ask.
+
+    They come from all of the ruleset's generators, or from the one named ("" is the usual one).
+    """
+    from rulec.checking.hypothesis_strategies import finished_games
+
+    return finished_games(unwrapped(rules), generator).map(lambda game: _around(game, Game(rules)))
+
+
+def unwrapped(rules: Rules) -> compiler.CompiledRules:
+    return rules._compiled  # noqa: SLF001 (the facades are friends)
+
+
+def _around(game: RecordedGame, facade: G) -> G:
+    facade._game = game  # noqa: SLF001
+    return facade
+
+
+def _path(path: StrPath | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def _as_stored(arguments: Mapping[str, object]) -> JsonObject:
+    """A copy, as a game file would give it back."""
+
+    def plain(value: object) -> Json:
+        if isinstance(value, datetime.date):
+            return datetime.date.isoformat(value)
+        if isinstance(value, Mapping):
+            return dict(value)
+        raise TypeError(f"no rule takes a value of the type {type(value).__name__}")
+
+    try:
+        return dict(json.loads(json.dumps(arguments, default=plain, allow_nan=False)))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise problem(f"This cannot be entered: {error}.") from None

@@ -1,0 +1,22 @@
+"""Football history, as tables.
+
+- `clubs`: each name that a team has had, today's first, with its seasons and its codes.
+- `folded-clubs`, `short-names`: teams that are gone; what fans call the others.
+- `picks-coded-la`: nflverse writes `LA` for two teams, whose overall picks tell them apart. The
+  numbers are from nflverse's table of draft picks (CC BY 4.0), which begins in 1980.
+- `college-lookalikes`: schools that share a professional `nickname`, or else are a slip or two
+  away from a professional team or in the same town as one.
+- `college-aliases`: one school under its several names, in plain spelling.
+- `trades`: players traded before their first game.
+"""
+
+import csv
+from pathlib import Path
+
+
+def path_of(name: str) -> Path:
+    return Path(__file__).with_name(f"{name}.csv")
+
+
+def rows_of(name: str) -> list[list[str]]:
+    return list(csv.reader(path_of(name).read_text("utf-8").splitlines()))[1:]

@@ -1,0 +1,108 @@
+"""Options that several commands share. Each group reaches a command as one argument."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from rulec.cli.terminal.console import FILE
+from rulec.engine.autoplay import Lineup
+from rulec.entries.completion import Sources
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+
+class ByHand(NamedTuple):
+    setups: Sequence[Path]
+    entries: Sequence[str]
+
+
+class Seating(NamedTuple):
+    interactive: bool
+    human: str | None
+    own_dice: bool
+
+
+def _group(name: str, make: Callable[..., object], *options: Decorator) -> Decorator:
+    """The command takes `name`, which `make` builds from the options named as its parameters."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: object) -> None:
+            values = [given.pop(each) for each in inspect.signature(make).parameters]
+            command(**given, **{name: make(*values)})
+
+        decorated: Command = run
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+def _lineup(strategies: Sequence[str], choices: Sequence[str], generator: str) -> Lineup:
+    by_side = dict(each.rpartition("=")[::2] for each in strategies)
+    fixed = {}
+    for choice in choices:
+        target, equals, values = choice.partition("=")
+        if not equals or not values.strip():
+            raise click.BadParameter(f"`{choice}` should be WHAT=VALUE.", param_hint="--choose")
+        side, _, name = target.rpartition(":")
+        fixed[side.strip(), name.strip().replace("_", " ")] = values.split(",")
+    return Lineup({side.strip(): name.strip() for side, name in by_side.items()}, fixed, generator)
+
+
+lineup = _group(
+    "lineup",
+    _lineup,
+    click.option(
+        "--strategy",
+        "strategies",
+        multiple=True,
+        metavar="[SIDE=]NAME",
+        help="Play a side, or all, by one of the ruleset's strategies, or `random`.",
+    ),
+    click.option(
+        "--choose",
+        "choices",
+        multiple=True,
+        metavar="[SIDE:]WHAT=VALUE,…",
+        help='Fix a choice, taking the values in turn: "home:play card=Slant,Curl".',
+    ),
+    click.option(
+        "--generator", default="", metavar="NAME", help="Deal from one of the extreme generators."
+    ),
+)
+sources = _group(
+    "sources",
+    Sources,
+    click.option("--players", type=FILE, help="A table of players, to fill in cards."),
+    click.option("--checklist", type=FILE, help="A product's cards, to look up or to deal from."),
+)
+by_hand = _group(
+    "by_hand",
+    ByHand,
+    click.option(
+        "--setup", "setups", type=FILE, multiple=True, help="A set-up table, or a folder of them."
+    ),
+    click.option(
+        "--enter", "entries", multiple=True, metavar='"INPUT: VALUE, …"', help="Make one entry."
+    ),
+)
+seating = _group(
+    "seating",
+    Seating,
+    click.option("--interactive", "-i", is_flag=True, help="Play in the terminal."),
+    click.option(
+        "--human",
+        metavar="SIDE",
+        help="With --interactive: the side you play, or `both`. The first by default.",
+    ),
+    click.option("--own-dice", is_flag=True, help="With --interactive: type in your rolls."),
+)

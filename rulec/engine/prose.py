@@ -1,0 +1,16 @@
+"""Fills in the values in a ruleset's prose."""
+
+from __future__ import annotations
+
+from rulec import ir
+from rulec.codegen import Build
+from rulec.compiler import CompiledRules
+from rulec.engine.run import Run
+from rulec.engine.tracer import Tracer
+
+
+def prose_of(rules: CompiledRules) -> dict[ir.Paragraph, str]:
+    """Each paragraph's text, with its holes filled from the logic."""
+    run = Run(Tracer(rules, Build.CHECKING))
+    texts = run.consult(lambda: type(run.machine).PROSE(run.machine))
+    return dict(zip(rules.ruleset.paragraphs, texts, strict=True))

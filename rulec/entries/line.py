@@ -1,0 +1,93 @@
+"""A typed line: a cursor over its words, and what has been read of it so far."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from rulec.engine.codec import BadValue
+from rulec.engine.facts import Fact
+from rulec.entries.prefixes import Vocabulary
+
+_LONGEST_NAME = 5
+
+
+class Choice(NamedTuple):
+    """Taking it puts `line` in the entry line. `key` is a short way to type it."""
+
+    label: str
+    line: str
+    key: str = ""
+    detail: str = ""
+
+
+@define
+class Reading:
+    """A line is clear if it has a `fact`, and otherwise has a `question`.
+
+    `correction` is an earlier fact as this line would leave it. `pending` names the value that is
+    still to come, if nothing else is wrong with the line.
+    """
+
+    parts: list[tuple[str, str]] = Factory(list)
+    fact: Fact | None = None
+    correction: Fact | None = None
+    question: str = ""
+    pending: str = ""
+    choices: list[Choice] = Factory(list)
+
+
+class Unclear(Exception):
+    def __init__(self, question: str, choices: Sequence[Choice] = ()) -> None:
+        self.question, self.choices = question, list(choices)
+
+
+class Words:
+    """A line that is read from the left. A space parts two values, and so does a comma."""
+
+    def __init__(self, line: str) -> None:
+        self._line = line
+        self.rest = line.lstrip()
+
+    @property
+    def field(self) -> str:
+        """All up to the next comma."""
+        return self.rest.partition(",")[0].strip()
+
+    @property
+    def is_after_comma(self) -> bool:
+        return self._line.removesuffix(self.rest).rstrip().endswith(",")
+
+    @property
+    def first(self) -> str:
+        return self.field.partition(" ")[0]
+
+    def starts(self) -> list[str]:
+        """The runs of words that the next value could be, longest first."""
+        words = self.field.split(" ")[:_LONGEST_NAME]
+        return [" ".join(words[:count]) for count in range(len(words), 0, -1)]
+
+    def take(self, text: str) -> str:
+        self.rest = self.rest.removeprefix(text).lstrip().removeprefix(",").lstrip()
+        return text
+
+    def replacing(self, typed: str, label: str) -> str:
+        """The line with `label` for what is typed next."""
+        before = self._line.removesuffix(self.rest)
+        gap = " " if before[-1:].strip() else ""
+        return f"{before}{gap}{label}{self.rest.removeprefix(typed) or ' '}"
+
+
+def best_match(words: Words, known: Vocabulary) -> tuple[str, list[str]]:
+    """The longest run of the next words that means anything, and what it can mean."""
+    for start in words.starts():
+        if found := known.meanings(start):
+            return start, found
+    return words.first, []
+
+
+def check_spent(words: Words) -> None:
+    if words.rest:
+        raise BadValue(f"“{words.rest}” is left over.")

@@ -1,0 +1,158 @@
+"""Writes files whole or not at all. An `OSError` from here names the user's file."""
+
+from __future__ import annotations
+
+import errno
+import itertools
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from io import FileIO
+from pathlib import Path
+
+from rulec.diagnostics import RulecError, problem
+
+_BEYOND_ANY_FILE = 128_000_000
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """Raises `FileExistsError` rather than replace a file."""
+    with ExitStack() as undo, blaming(path):
+        undo.callback(_quietly, (hidden := staged(path, data)).unlink)
+        try:
+            os.link(hidden, path)
+        except OSError:
+            # A memory stick has no links: claim the name, then move the file over the claim.
+            path.touch(exist_ok=False)
+            hidden.replace(path)
+    _sync_folder(path.parent)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    replace_files({path: data})
+
+
+def replace_files(contents: Mapping[Path, bytes]) -> None:
+    """Replaces none until all are on disk. A failure also removes the folders that it made."""
+    with ExitStack() as undo:
+        ready = {}
+        for path, data in contents.items():
+            for folder in reversed([each for each in path.parents if not each.exists()]):
+                folder.mkdir()
+                undo.callback(_quietly, folder.rmdir)
+            with blaming(path):
+                if path.exists() and not path.is_file():
+                    path.write_bytes(data)  # A pipe or a device, which must stay what it is.
+                    continue
+                ready[path] = staged(path.resolve(), data)
+                undo.callback(_quietly, ready[path].unlink)
+        for path, hidden in ready.items():
+            with blaming(path):
+                commit(hidden, path.resolve())
+
+
+def staged(path: Path, data: bytes) -> Path:
+    """A hidden file beside `path` that holds `data` on disk, ready to replace it in one step."""
+    hidden = path.with_name(f".rulec-{os.urandom(8).hex()}.tmp")
+    with ExitStack() as undo:
+        undo.callback(_quietly, hidden.unlink)
+        with blaming(path), hidden.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        undo.pop_all()
+    with suppress(OSError):
+        shutil.copymode(path, hidden)
+    return hidden
+
+
+def commit(hidden: Path, path: Path) -> None:
+    """Moves a `staged` file into its place."""
+    hidden.replace(path)
+    _sync_folder(path.parent)
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """A failed write names no file, and a temporary file's name would mean nothing."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno or errno.EIO, error.strerror or str(error), str(path)) from None
+
+
+def unused_path(folder: Path, stem: str, suffix: str, own: Path | None = None) -> Path:
+    """`stem`, or else `stem-2` and so on. The caller's `own` file does not count as a use."""
+    path = folder / f"{stem}{suffix}"
+    is_free = path == own or not os.path.lexists(path)
+    return path if is_free else numbered_path(folder, stem, suffix, 2, own)
+
+
+def numbered_path(
+    folder: Path, stem: str, suffix: str = "", first: int = 1, own: Path | None = None
+) -> Path:
+    paths = (folder / f"{stem}-{number}{suffix}" for number in itertools.count(first))
+    return next(path for path in paths if path == own or not os.path.lexists(path))
+
+
+def shortest(path: Path) -> Path:
+    """`path` from the current folder, unless it is on another drive."""
+    try:
+        return Path(os.path.relpath(path))
+    except ValueError:
+        return path
+
+
+def command_line(*words: object) -> str:
+    """Quoted for this system's shell."""
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join([str(each) for each in words])
+
+
+def locked(path: Path, busy: str) -> FileIO:
+    """The file, under a lock that the system drops when this process ends."""
+    try:
+        file = FileIO(path, "r+")
+    except OSError as error:
+        raise failed("This file cannot be opened for writing", error, path) from None
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            # Windows keeps readers out of locked bytes, so lock one that no file reaches.
+            file.seek(_BEYOND_ANY_FILE)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        file.close()
+        if not isinstance(error, BlockingIOError | PermissionError):
+            raise failed("This file cannot be locked", error, path) from None
+        message = f"Another rulec {busy}."
+        raise problem(message, place=str(path), hint="Close that one first.") from None
+    return file
+
+
+def failed(what: str, error: OSError, path: Path, hint: str = "") -> RulecError:
+    return problem(f"{what}: {error.strerror or error}.", place=str(path), hint=hint)
+
+
+def _sync_folder(path: Path) -> None:
+    # Windows and some network drives cannot sync a folder.
+    with suppress(OSError):
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _quietly(clean_up: Callable[[], None]) -> None:
+    with suppress(OSError):
+        clean_up()

@@ -1,0 +1,44 @@
+"""Checked IR to the plain functions and procedures that a back end or a solver reads.
+
+Exceptions, adjustments, stages, the drawing of inputs, overflow checks and the limit on work get
+their meaning here, once for every build.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from attrs import frozen
+
+from rulec import ir
+from rulec.lowering.definitions import Function, function_of
+from rulec.lowering.events import RANDOM_ADVICE, Dispatch, advice_for, dispatch_of
+from rulec.lowering.limits import with_limits
+
+__all__ = ["RANDOM_ADVICE", "Dispatch", "Function", "Program", "lower"]
+
+
+@frozen
+class Program:
+    """`ruleset` holds the declarations, procedures, reports and checks, which need no lowering.
+
+    `functions` is by definition, `dispatches` by event or input, and `advice` by input.
+    """
+
+    ruleset: ir.Ruleset
+    functions: Mapping[str, Function]
+    dispatches: Mapping[str, Dispatch]
+    advice: Mapping[str, tuple[ir.Strategy, ...]]
+
+
+def lower(
+    ruleset: ir.Ruleset, optimise: Callable[[ir.Ruleset], ir.Ruleset] = lambda ruleset: ruleset
+) -> Program:
+    """The limits go in before `optimise` runs, so that every build meets them alike."""
+    ruleset = optimise(with_limits(ruleset))
+    return Program(
+        ruleset,
+        {each.id: function_of(each) for each in ruleset.definitions},
+        {each.name: dispatch_of(each) for each in ruleset.all_events},
+        {each.name: advice_for(ruleset, each) for each in ruleset.inputs},
+    )

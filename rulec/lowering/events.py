@@ -1,0 +1,77 @@
+"""An event's stages as calls, and the ways to make up an input's arguments as strategies."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from rulec import ir
+from rulec.ir import Op, ids
+
+RANDOM_ADVICE = "random"
+"""Every choice can be left to this strategy, which takes any legal option."""
+
+_BEGAN_IN = ir.Local(ir.TEXT, ids.synthetic("opening phase"))
+
+
+@frozen
+class Dispatch:
+    """`main` calls the `handlers` by their ids. With none, it is the event's only rule itself."""
+
+    main: ir.Procedure
+    handlers: tuple[ir.Procedure, ...] = ()
+
+
+def dispatch_of(event: ir.Event) -> Dispatch:
+    parameters = tuple(ir.Variable(each.name, each.type) for each in event.parameters)
+    if len(event.handlers) == 1 and not (only := event.handlers[0]).phases:
+        return Dispatch(ir.Procedure(only.origin, event.name, parameters, only.body))
+    body: list[ir.Statement] = []
+    if any(each.phases for each in event.handlers):
+        body.append(ir.Let(event.origin, _BEGAN_IN.name, ir.apply(Op.PHASE)))
+    handlers: dict[str, ir.Procedure] = {}
+    for place, handler in enumerate(event.handlers, 1):
+        id = f"{event.name}: {handler.stage.replace(' stage ', ' ')}"
+        id = f"{id} ({place})" if id in handlers else id
+        handlers[id] = ir.Procedure(handler.origin, id, parameters, handler.body)
+        call = ir.Call(handler.origin, "handler", id, _arguments(event))
+        phases = tuple(ir.Literal(ir.TEXT, each) for each in handler.phases)
+        is_due = ir.apply(Op.IN, _BEGAN_IN, ir.Apply(ir.list_of(ir.TEXT), Op.LIST, phases))
+        body.append(ir.If(handler.origin, is_due, (call,)) if phases else call)
+    main = ir.Procedure(event.origin, event.name, parameters, tuple(body))
+    return Dispatch(main, tuple(handlers.values()))
+
+
+def advice_for(ruleset: ir.Ruleset, input: ir.Input) -> tuple[ir.Strategy, ...]:
+    """What the ruleset writes takes the place of a built-in strategy of the same name."""
+    built_in = []
+    is_drawable = all(each.domain for each in input.event.parameters)
+    if input.manner in ("default", "automatic"):
+        built_in = [_drawing(input.event, "default")]
+    elif input.manner == "chance":
+        built_in = [_drawing(input.event, "draw")]
+    elif input.manner == "chosen" and is_drawable:
+        built_in = [draw := _drawing(input.event, "draw"), evolve(draw, name=RANDOM_ADVICE)]
+    written = [each for each in ruleset.strategies if each.input == input.name]
+    advice = {(each.name, each.sort == "step"): each for each in (*built_in, *written)}
+    return tuple(advice.values())
+
+
+def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
+    body: list[ir.Statement] = []
+    for parameter in event.parameters:
+        type, options = parameter.type.present, parameter.domain
+        assert options
+        value: ir.Expr = ir.Apply(type, Op.PICK, (options,))
+        if sort == "default":
+            value = ir.Apply(type, Op.ITEM, (ir.Literal(ir.NUMBER, 1), options))
+        if parameter.condition:
+            value = ir.Conditional(parameter.type, parameter.condition, value, ir.NO_VALUE)
+        body.append(ir.Let(event.origin, parameter.name, value))
+    body.append(ir.Give(event.origin, "choice", _arguments(event)))
+    return ir.Strategy(event.origin, "", event.name, sort, tuple(body))
+
+
+def _arguments(event: ir.Event) -> tuple[ir.Expr, ...]:
+    return tuple(ir.Local(each.type, each.name) for each in event.parameters)

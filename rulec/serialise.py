@@ -1,0 +1,33 @@
+"""Typed records as JSON values."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, get_args
+
+if TYPE_CHECKING:
+    from cattrs import Converter
+
+Json = None | bool | int | float | str | Sequence["Json"] | Mapping[str, "Json"]
+JsonObject = dict[str, Json]
+
+
+def to_json(record: object) -> JsonObject:
+    """An attrs record, with its fields' names as keys. So renaming a field changes the output."""
+    fields: JsonObject = _converter().unstructure(record)
+    return fields
+
+
+@functools.cache
+def _converter() -> Converter:
+    import cattrs
+
+    converter = cattrs.Converter(unstruct_collection_overrides={Sequence: list, tuple: list})
+    converter.register_unstructure_hook_func(is_json, lambda value: value)
+    return converter
+
+
+def is_json(annotation: object) -> bool:
+    """Whether a field is declared as `Json`, which cattrs cannot follow as it is recursive."""
+    return {float, str} <= set(get_args(annotation))
