@@ -29,6 +29,7 @@ COMMANDS = """
 0 play league --save sample.game
 0 play footee --seed 1
 0 init
+0 upgrade
 0 build
 0 build --check
 0 play league --json

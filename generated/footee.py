@@ -709,7 +709,7 @@ def snap_is_from_scrimmage(snap: Snap) -> bool:
     return snap.sort in ("run", "pass")
 
 
-# D-5: a snap is within-limits if the snap's yards is at most 60
+# D-5: a snap is within-limits if the snap's yards for certain is at most 60
 def snap_is_within_limits(snap: Snap) -> bool:
     return (
         rt.need(snap.yards, "the snap's yards") <= 60
@@ -1124,6 +1124,12 @@ class Footee(rt.Machine):
             return False
         return self.down == LAST_DOWN
 
+    # G-7: the plan prompt is
+    def plan_prompt(self) -> str:
+        if self.kick_is_within_range():
+            return f"Go for it, or kick? A field goal from {self.kick_distance()} yards is good {self.field_goal_chance()} times in a hundred."
+        return "Go for it, or punt?"
+
     # G-7: the drive status is
     def drive_status(self) -> str:
         if self.game_is_converting:
@@ -1348,7 +1354,7 @@ class Footee(rt.Machine):
     def kick_is_within_range(self) -> bool:
         return self.kick_distance() <= LONGEST_KICK
 
-    # S-5: the field goal chance starts at the usual chance of the kick distance as "{the kick dist…
+    # S-5: the field goal chance starts at the usual chance of the kick distance for certain as "{t…
     def field_goal_chance(self) -> int:
         # T-8: except that the field goal chance is 100 if the kick distance is at most clutch range an…
         if self.kick_distance() <= CLUTCH_RANGE and "Clutch Kicker" in self.traits_of[self.offense]:
@@ -2016,6 +2022,13 @@ class Footee(rt.Machine):
     def shown_clock(self) -> int | None:
         return None if self.game_is_extended() else self.clock
 
+    # O-1: the overtime is settled if the offense's overtime possessions is the defense's overtime…
+    def overtime_is_settled(self) -> bool:
+        return (
+            self.overtime_possessions_of[self.offense] == self.overtime_possessions_of[self.defense]
+            and (self.lead() != 0 or self.overtime_possessions_of[self.offense] == OVERTIME_ROUNDS)
+        )
+
     # O-1: to start overtime for a side
     def start_overtime_for_side(self, side: Side) -> None:
         self.overtime_possessions_of[side] += 1
@@ -2023,10 +2036,7 @@ class Footee(rt.Machine):
 
     # O-1: to close the possession
     def close_possession(self) -> None:
-        if (
-            self.overtime_possessions_of[self.offense] == self.overtime_possessions_of[self.defense]
-            and (self.lead() != 0 or self.overtime_possessions_of[self.offense] == OVERTIME_ROUNDS)
-        ):
+        if self.overtime_is_settled():
             self.finish_game()
         else:
             self.start_overtime_for_side(self.defense)
@@ -2166,13 +2176,24 @@ class Footee(rt.Machine):
                 tuple(
                     [
                         rt.need(
-                            number, "the yards of (the plays of the side whose sort is the sort)"
+                            number,
+                            "the yards of (the plays of the side whose sort is the sort whose yards exists)"
                         )
                         for number in tuple(
                             [
                                 snap.yards
                                 for snap in tuple(
-                                    [snap for snap in self.plays_of_side(side) if snap.sort == sort]
+                                    [
+                                        snap
+                                        for snap in tuple(
+                                            [
+                                                snap
+                                                for snap in self.plays_of_side(side)
+                                                if snap.sort == sort
+                                            ]
+                                        )
+                                        if snap.yards is not None
+                                    ]
                                 )
                             ]
                         )
@@ -2291,13 +2312,19 @@ class Footee(rt.Machine):
 
     # --- M-3 Figures for simulations ---
 
-    # M-3: the gains are the yards of (the scrimmage plays whose yards is more than 0)
+    # M-3: the gains are the yards of (the scrimmage plays whose yards exists whose yards is more t…
     def gains(self) -> tuple[int | None, ...]:
         return tuple(
             [
                 snap.yards
                 for snap in tuple(
-                    [snap for snap in self.scrimmage_plays() if rt.need(snap.yards, "yards") > 0]
+                    [
+                        snap
+                        for snap in tuple(
+                            [snap for snap in self.scrimmage_plays() if snap.yards is not None]
+                        )
+                        if rt.need(snap.yards, "yards") > 0
+                    ]
                 )
             ]
         )

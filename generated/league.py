@@ -581,7 +581,7 @@ def due_day_of_date(date: datetime.date) -> datetime.date:
     return rt.days_after(date, 1)
 
 
-# I-I: the shipping week of a date is the due day of the date plus days for each days in 0 thro…
+# I-I: the shipping week of a date is (the due day of the date) plus days for each days in 0 th…
 @functools.lru_cache(maxsize=4096)
 def shipping_week_of_date(date: datetime.date) -> tuple[datetime.date, ...]:
     return tuple([rt.days_after(due_day_of_date(date), days) for days in FROM_0_THROUGH_6])
@@ -708,12 +708,13 @@ class League(rt.Machine):
     __slots__ = (
         "address_of", "box_list", "buyer_of", "card_count_of", "card_points_of", "cards_played",
         "challengers", "champion", "contents_of", "entrants", "envelope_of", "first_pack_size",
-        "game_date", "holder", "is_alive", "is_closed", "is_playing", "is_qualified", "is_revived",
-        "is_spent", "junk_pile", "last_card_of", "last_turn_of", "matchup_of", "open_division",
-        "overtime_packs", "pack_size", "packs_finished", "packs_opened", "past_lines",
-        "preselected_card_of", "prizes_given_of", "prizes_won", "product_of", "pulled_cards",
-        "receiver_of", "round", "round_score_of", "score_of", "spun_pocket_of", "spun_slot_of",
-        "stack_of", "substitute_pocket_of", "top_card_of", "twins", "wheel_card_of", "zip_code_of"
+        "game_date", "granted_points_of", "holder", "is_alive", "is_closed", "is_playing",
+        "is_qualified", "is_revived", "is_spent", "junk_pile", "last_card_of", "last_turn_of",
+        "matchup_of", "open_division", "overtime_packs", "pack_size", "packs_finished",
+        "packs_opened", "past_lines", "preselected_card_of", "prizes_given_of", "prizes_won",
+        "product_of", "pulled_cards", "receiver_of", "round", "round_score_of", "score_of",
+        "spun_pocket_of", "spun_slot_of", "stack_of", "substitute_pocket_of", "top_card_of",
+        "twins", "wheel_card_of", "zip_code_of"
     )
 
     def __init__(self, desk: rt.Desk) -> None:
@@ -786,6 +787,7 @@ class League(rt.Machine):
         # M-7
         self.overtime_packs: int = 0
         self.card_points_of: dict[Team, int] = dict.fromkeys(TEAMS, 0)
+        self.granted_points_of: dict[Team, int] = dict.fromkeys(TEAMS, 0)
 
     # --- I-A Boxes for the regular season ---
 
@@ -1221,25 +1223,17 @@ class League(rt.Machine):
 
     # II-G: when a qualifier is named
     def qualifier_is_named(self) -> None:
-        division: Division | None = self.open_division
-        if not any(
-            self.is_qualified[team]
-            for team in members_of_division(rt.need(division, "the members of the division"))
-        ):
+        division = rt.need(self.open_division, "the open division")
+        if not any(self.is_qualified[team] for team in members_of_division(division)):
             self.qualify_team(
                 rt.need(
-                    self.top_qualifier_of_division(
-                        rt.need(division, "the top qualifier of the division")
-                    ),
-                    "the top qualifier of the division"
+                    self.top_qualifier_of_division(division), "the top qualifier of the division"
                 )
             )
         else:
             self.qualify_team(
                 rt.need(
-                    self.bottom_qualifier_of_division(
-                        rt.need(division, "the bottom qualifier of the division")
-                    ),
+                    self.bottom_qualifier_of_division(division),
                     "the bottom qualifier of the division"
                 )
             )
@@ -1471,12 +1465,12 @@ class League(rt.Machine):
     def wheel_is_spun_for_prize(
         self, division: Division, position: Position, pocket: Pocket
     ) -> None:
-        prize: Prize | None = self.prize_of_division_and_position(division, position)
-        self.spun_pocket_of[rt.need(prize, "the prize")] = pocket
-        self.desk.announce(
-            "II-N",
-            f"The wheel lands on {pocket} for the {rt.show(None if prize is None else prize.team)}."
+        prize = rt.need(
+            self.prize_of_division_and_position(division, position),
+            "the prize of (the division, the position)"
         )
+        self.spun_pocket_of[prize] = pocket
+        self.desk.announce("II-N", f"The wheel lands on {pocket} for the {prize.team}.")
 
     # II-N: input the wheel is spun for a prize
     def can_wheel_is_spun_for_prize(self) -> bool:
@@ -1562,18 +1556,21 @@ class League(rt.Machine):
     def prize_card_is_missing(
         self, division: Division, position: Position, preference: Preference
     ) -> None:
-        prize: Prize | None = self.prize_of_division_and_position(division, position)
+        prize = rt.need(
+            self.prize_of_division_and_position(division, position),
+            "the prize of (the division, the position)"
+        )
         if preference == "below":
-            self.substitute_pocket_of[rt.need(prize, "the prize")] = rt.maybe(
-                None if prize is None else self.spun_pocket_of.get(prize), lower_neighbour_of_pocket
+            self.substitute_pocket_of[prize] = rt.maybe(
+                self.spun_pocket_of.get(prize), lower_neighbour_of_pocket
             )
         else:
-            self.substitute_pocket_of[rt.need(prize, "the prize")] = rt.maybe(
-                None if prize is None else self.spun_pocket_of.get(prize), upper_neighbour_of_pocket
+            self.substitute_pocket_of[prize] = rt.maybe(
+                self.spun_pocket_of.get(prize), upper_neighbour_of_pocket
             )
         self.desk.announce(
             "II-O",
-            f"The {rt.show(None if prize is None else prize.team)} take card {rt.show(None if prize is None else self.substitute_pocket_of.get(prize))} instead."
+            f"The {prize.team} take card {rt.show(self.substitute_pocket_of.get(prize))} instead."
         )
 
     # II-O: input a prize card is missing
@@ -2710,5 +2707,6 @@ class League(rt.Machine):
         "holder": "holder",
         "challengers": "challengers",
         "overtime packs": "overtime_packs",
-        "card points of a team": "card_points_of"
+        "card points of a team": "card_points_of",
+        "granted points of a team": "granted_points_of"
     }

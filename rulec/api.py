@@ -47,6 +47,11 @@ class Rules:
         """Such as `1.4`, or `draft`."""
         return self._compiled.version
 
+    @property
+    def fingerprint(self) -> str:
+        """Eight digits that differ between two texts of one version. Layout has no part in it."""
+        return self._compiled.ruleset.fingerprint
+
     def __repr__(self) -> str:
         return f"<Rules {self.name}@{self.version}>"
 

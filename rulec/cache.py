@@ -22,7 +22,7 @@ _FRONT_END = (
     "diagnostics.py",
     "syntax/*.*",
     "versions/*.py",
-    "analysis/*.py",
+    "analysis/**/*.py",
     "ir/*.py",
     "runtime/*.py",
 )

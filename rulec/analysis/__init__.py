@@ -6,17 +6,24 @@ import contextlib
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from attrs import evolve
+
 from rulec import ir
 from rulec.analysis import checks, control_flow, declarations, prose, reports, sheets
 from rulec.analysis.definitions import Definitions
-from rulec.analysis.draft_warnings import warn_of_unused_definitions, with_its_draft
+from rulec.analysis.drafts import by_cause, warn_of_unused_definitions
+from rulec.analysis.ranges import with_checks
 from rulec.analysis.soundness import check_soundness
 from rulec.analysis.symbols import REPLACE_IT, Scope, Symbols, TooManyMistakes, check_distinct
 from rulec.diagnostics import Diagnostic, RulesError
-from rulec.syntax import Node
-from rulec.versions import PARAGRAPHS, Version, label
+from rulec.syntax import Node, fold
+from rulec.versions import PARAGRAPHS, Version, fingerprint, label
 
 T = TypeVar("T")
+
+OBJECTION = "objection"
+"""The code of a warning that would be an error in language 2."""
+_MOST_SHOWN = 50
 
 
 def analyse(
@@ -30,10 +37,13 @@ def analyse(
             check_soundness(symbols, ruleset)
             prose.warn_of_spelled_numbers(symbols, ruleset.definitions)
             warn_of_unused_definitions(symbols, ruleset)
-    if symbols.mistakes:
-        mistakes = sorted(dict.fromkeys(symbols.mistakes), key=_position)
-        raise RulesError(*(with_its_draft(each, version) for each in mistakes))
-    return ruleset, tuple(symbols.warnings)
+    objections = sorted(dict.fromkeys((*version.objections, *symbols.objections)), key=_position)
+    firm = [each for each in objections if version.is_strict(_position(each)[0])]
+    if symbols.mistakes or firm:
+        mistakes = sorted(dict.fromkeys((*symbols.mistakes, *firm)), key=_position)
+        raise RulesError(*by_cause(mistakes, version)[:_MOST_SHOWN])
+    warnings = (evolve(each, severity="warning", code=OBJECTION) for each in objections)
+    return with_checks(ruleset), (*symbols.warnings, *warnings)
 
 
 def _check(symbols: Symbols) -> ir.Ruleset:
@@ -49,7 +59,7 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         return tuple(checked)
 
     def text_of(node: Node) -> tuple[ir.Paragraph, ...]:
-        return prose.paragraphs(Scope(symbols, "", None), node.all(*PARAGRAPHS), "published")
+        return prose.paragraphs(Scope(symbols, ""), node.all(*PARAGRAPHS), "published")
 
     version, header = symbols.version, symbols.version.header
     definitions = Definitions(symbols)
@@ -70,7 +80,7 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         with symbols.reporting():
             amendments.append(prose.check_amendment(amendment))
     events, inputs = control_flow.check_events(symbols)
-    declared = each(reports.check_report, "report")
+    symbols.reports = {fold(x.name): x for x in each(reports.check_report, "report")}
     return ir.Ruleset(
         language=max(version.languages.values()),
         name=header.name,
@@ -91,13 +101,15 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         events=events,
         inputs=inputs,
         strategies=control_flow.check_strategies(symbols),
-        reports=declared,
+        reports=tuple(symbols.reports.values()),
         statistics=each(reports.check_statistic, "statistic"),
-        widgets=each(lambda scope, node: reports.check_widget(scope, node, declared), "show"),
+        widgets=each(reports.check_widget, "show"),
         sheet=sheet,
         examples=each(checks.check_example, "example"),
         properties=each(checks.check_property, "always", "sometimes"),
         base_date=prose.date_of(header),
+        edition=int(edition[0].text) if (edition := header.find("edition")) else 1,
+        fingerprint=fingerprint(version),
     )
 
 

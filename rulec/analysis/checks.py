@@ -5,12 +5,16 @@ from __future__ import annotations
 from rulec import ir
 from rulec.analysis.expressions import check, infer
 from rulec.analysis.statements import EXAMPLE, block
-from rulec.analysis.symbols import Scope
+from rulec.analysis.symbols import Scope, read_marks
 from rulec.syntax import Node
+from rulec.versions import members_of
 
 
 def check_example(scope: Scope, node: Node) -> ir.Example:
-    return ir.Example(scope.origin(node), node[0].text, block(scope, node.children[1:], EXAMPLE))
+    is_worked = bool(read_marks(node, "for the book"))
+    return ir.Example(
+        scope.origin(node), node[0].text, block(scope, members_of(node), EXAMPLE), is_worked
+    )
 
 
 def check_property(scope: Scope, node: Node) -> ir.Property:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Literal
 
 from attrs import evolve
 
 from rulec import ir
-from rulec.analysis.coercion import default_of
-from rulec.analysis.expressions import check, infer
+from rulec.analysis.inputs import check_input, parameters_of, with_precedence
 from rulec.analysis.statements import HANDLER, PROCEDURE, Setting, block, slots_of
 from rulec.analysis.symbols import (
     EventSignature,
@@ -19,18 +17,12 @@ from rulec.analysis.symbols import (
     check_distinct,
     duplicate,
 )
-from rulec.diagnostics import Label, did_you_mean, listed, mistake
+from rulec.diagnostics import did_you_mean, listed, mistake
 from rulec.ir import ids
 from rulec.syntax import Node, fold
 from rulec.versions import Rule
 
 _STAGES = {"before_stage": "before", "at_stage": "at", "after_stage": "after"}
-_MANNERS: dict[str, ir.Manner] = {
-    "chooser": "chosen",
-    "chance": "chance",
-    "automatic": "automatic",
-    "by_default": "default",
-}
 _HEADING = ("phrase", "STRING", "during", *_STAGES)
 
 
@@ -88,15 +80,16 @@ def check_events(symbols: Symbols) -> tuple[tuple[ir.Event, ...], tuple[ir.Input
         ranked = sorted(handlers.get(declared.name, []), key=lambda p: (p[0], p[1].origin.clause))
         with symbols.reporting():
             scope = Scope.of(symbols, rule)
-            parameters = tuple(_parameters(scope, declared))
+            parameters = tuple(parameters_of(scope, declared))
             event = ir.Event(
                 scope.origin(rule.node), declared.name, parameters, tuple(h for _, h in ranked)
             )
             if declared.is_input:
-                inputs.append(_input(scope, rule.node, event))
+                inputs.append(check_input(scope, rule.node, event))
             else:
                 events.append(event)
-    return tuple(events), tuple(inputs)
+    symbols.inputs = {each.name: each for each in with_precedence(symbols, inputs)}
+    return tuple(events), tuple(symbols.inputs.values())
 
 
 def check_strategies(symbols: Symbols) -> tuple[ir.Strategy, ...]:
@@ -111,7 +104,7 @@ def check_strategies(symbols: Symbols) -> tuple[ir.Strategy, ...]:
             name = title.text if (title := node.find("STRING")) else ""
             if first := strategies.get((signature.name, name)):
                 raise duplicate(f"This {node.kind}", node, symbols.nodes[first.origin])
-            setting = Setting(f"a {node.kind}", ("choose",), signature.parameters)
+            setting = Setting(f"a {node.kind}", ("choose",), signature)
             body = block(scope, _body(node), setting)
             sort: Literal["generator", "strategy"] = (
                 "generator" if node.kind == "generator" else "strategy"
@@ -126,6 +119,11 @@ def _body(node: Node) -> list[Node]:
 
 
 def _declare_event(symbols: Symbols, node: Node) -> None:
+    for line in node.children[1:] if node.kind == "event" else ():
+        if line.kind not in ("takes", "stages"):
+            raise mistake(
+                line.span, "Only an input can say this.", "An event has only `takes` and stages."
+            )
     if first := symbols.signatures.get(fold(node.name)):
         raise duplicate(f"`{node.name}`", node[0], first.node[0])
     parameters = []
@@ -181,9 +179,12 @@ def _handler(
 ) -> tuple[tuple[int, int], ir.Handler]:
     node, stages = rule.node, signature.stages
     written = node.find(*_STAGES)
-    stage = fold(written.name) if written else stages[0]
+    # A stage that an amendment adds leaves the older rules at the one stage that there was.
+    declared = (each for line in signature.node.all("stages") for each in line.children)
+    own = [fold(x.text) for x in declared if x.span.source == signature.node.span.source] or stages
+    stage = fold(written.name) if written else own[0]
     choices = f"Its stages are {listed(stages, 'and')}."
-    if written is None and len(stages) > 1:
+    if written is None and len(own) > 1:
         hint = f"Add `at stage`, `before stage` or `after stage` and a name. {choices}"
         raise mistake(node[0].span, "This rule does not say at which stage it applies.", hint)
     if written and stage not in stages:
@@ -194,82 +195,3 @@ def _handler(
     body = block(scope, _body(node), HANDLER)
     handler = ir.Handler(scope.origin(node), f"{side} stage {stage}", symbols.phases_of(node), body)
     return (stages.index(stage), list(_STAGES.values()).index(side)), handler
-
-
-def _parameters(scope: Scope, signature: EventSignature) -> list[ir.Parameter]:
-    parameters = []
-    for variable, takes in zip(signature.parameters, signature.node.all("takes"), strict=True):
-        options, guard, optional = (
-            takes.find("options"),
-            takes.find("guard"),
-            takes.find("optional"),
-        )
-        if optional and default_of(variable.type) is None:
-            hint = "Only a number, a text, a list or a yes or no can be left out."
-            raise mistake(optional.span, f"There is no empty {variable.type}.", hint)
-        parameters.append(
-            ir.Parameter(
-                variable.name,
-                variable.type,
-                check(scope, options[0], ir.list_of(variable.type.present)) if options else None,
-                check(scope, guard[0], ir.TRUTH) if guard else None,
-                default_of(variable.type) if optional else None,
-            )
-        )
-        scope = scope.binding(variable)
-    return parameters
-
-
-def _input(scope: Scope, node: Node, event: ir.Event) -> ir.Input:
-    for kinds in (tuple(_MANNERS), ("only_if",), ("during", "any_time"), ("typed",), ("shortcut",)):
-        if len(lines := node.all(*kinds)) > 1:
-            hint = "Keep one of them, or join them in one line."
-            raise mistake(
-                lines[1].span, "An input says this only once.", hint, Label(lines[0].span)
-            )
-    if not node.find("during", "any_time", "set_up"):
-        hint = "Add a line `during` and its phases, or `at any time`."
-        raise mistake(node[0].span, "This input does not say when it can be made.", hint)
-    manner, guard, chooser = node.find(*_MANNERS), node.find("only_if"), node.find("chooser")
-    if manner and manner.kind != "chooser":
-        _check_drawable(manner, event.parameters)
-    side = infer(scope, chooser[0]) if chooser else None
-    if chooser and side and side.type.form != "kind":
-        hint = "Declare the players as a kind, such as `kind side: home, away`."
-        raise mistake(chooser[0].span, f"{side.type.described.capitalize()} cannot choose.", hint)
-    shortcut = node.find("shortcut")
-    return ir.Input(
-        event,
-        scope.symbols.phases_of(node),
-        check(scope, guard[0], ir.TRUTH) if guard else None,
-        _MANNERS[manner.kind] if manner else "observed",
-        side,
-        is_secret=bool(chooser and chooser.find("secretly")),
-        can_wait=bool(node.find("can_wait", "set_up")),
-        is_setup=bool(node.find("set_up")),
-        typed_as=_typed_as(scope.symbols, node, event.parameters),
-        shortcut=shortcut[0].text if shortcut else None,
-    )
-
-
-def _check_drawable(manner: Node, parameters: Sequence[ir.Parameter]) -> None:
-    for parameter in parameters:
-        if manner.kind == "automatic":
-            hint = "Remove `takes`, or write `taken by default`."
-            raise mistake(manner.span, "An automatic input takes nothing.", hint)
-        if parameter.options is None and parameter.type.present.form not in ("kind", "truth"):
-            hint = f"Add `from` and a list after `takes {parameter.type.present.described}`."
-            raise mistake(manner.span, f"There is nothing to draw `{parameter.name}` from.", hint)
-
-
-def _typed_as(symbols: Symbols, node: Node, parameters: Sequence[ir.Parameter]) -> tuple[str, ...]:
-    typed = node.find("typed")
-    records = [symbols.records.get(parameter.type.name) for parameter in parameters]
-    fields = {fold(field.name): field.name for each in records if each for field in each.fields}
-    for name in typed.children if typed else ():
-        if fold(name.text) not in fields:
-            hint = did_you_mean(
-                name.text, fields, "List fields of the record that this input takes."
-            )
-            raise mistake(name.span, f"There is no field `{name.text}` to type.", hint)
-    return tuple(fields[fold(name.text)] for name in typed.children) if typed else ()

@@ -12,6 +12,7 @@ from rulec import ir
 from rulec.analysis import names
 from rulec.analysis.coercion import default_of, located
 from rulec.analysis.expressions import check
+from rulec.analysis.ranges import range_of
 from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct, read_marks
 from rulec.diagnostics import Label, listed, mistake
 from rulec.ir import Op, ids
@@ -40,7 +41,7 @@ def declare_data(symbols: Symbols) -> None:
             if rule.grid:
                 _declare_table(Scope.of(symbols, rule), node, rule.grid)
             else:
-                fields = [(each[0], symbols.type_of(each[1])) for each in node.all("field")]
+                fields = [(x[0], symbols.type_of(x[1]), x) for x in node.all("field")]
                 declare_record(Scope.of(symbols, rule), node, node.name, fields)
     for record in list(symbols.records.values()):
         with symbols.reporting():
@@ -55,22 +56,38 @@ def start_states(symbols: Symbols) -> None:
     for state in list(symbols.states.values()):
         if starting := symbols.nodes[state.origin].find("starting"):
             with symbols.reporting():
-                scope = Scope(symbols, state.origin.clause, state.origin.amendment)
+                scope = Scope(symbols, state.origin.clause)
                 symbols.states[state.id] = evolve(
                     state, start=check(scope, starting[0], state.type)
                 )
 
 
 def declare_record(
-    scope: Scope, node: Node, name: str, fields: Sequence[tuple[Node, ir.Type]]
+    scope: Scope, node: Node, name: str, fields: Sequence[tuple[Node, ir.Type, Node]]
 ) -> None:
+    """Each field comes as its name, its type and the line that declares it."""
     symbols = scope.symbols
-    check_distinct([(each.text, each) for each, _ in fields], "field")
-    variables = tuple(ir.Variable(each.text, type) for each, type in fields)
+    check_distinct([(each.text, each) for each, *_ in fields], "field")
+    variables = tuple(
+        ir.Variable(x.text, type, range_of(line, type), _default(symbols, line, type))
+        for x, type, line in fields
+    )
     symbols.records[name] = ir.Record(scope.origin(node), name, variables, has_identity=False)
-    for each, type in fields:
+    for each, type, _ in fields:
         build = functools.partial(_field, ir.Variable(each.text, type))
         symbols.declare(Attribute(each.text, (ir.Type("record", name),), build, each))
+
+
+def _default(symbols: Symbols, field: Node, type: ir.Type) -> str | None:
+    if (written := field.find("default")) is None:
+        return None
+    if type.form != "kind":
+        hint = "Leave this out. Such a field starts empty: 0, no or nothing."
+        raise mistake(written.span, "Only a field of a kind has a default.", hint)
+    word = written[0].children[0].text if written[0].children else written[0].words
+    if (value := names.hinted_value(symbols, word, [type])) is None:
+        raise names.not_a_value(symbols, word, type, written[0])
+    return str(value.value)
 
 
 def _field(field: ir.Variable, owners: Sequence[ir.Expr]) -> ir.Expr:
@@ -169,23 +186,22 @@ def _rows(
                 located(_cell(scope.symbols, each.text, v, each), each)
                 for each, v in zip(written, variables, strict=True)
             ]
-            keys = [tuple(_key(each) for each in cells[: grid.key_count])]
+            name = ", ".join(each.text for each in written[: grid.key_count])
+            keys = {tuple(_key(each) for each in cells[: grid.key_count]): (name, written[0])}
             if is_kind and ir.ALIASES in grid.columns:
-                aliases = ir.find(cells[grid.columns.index(ir.ALIASES)], ir.Literal)
-                keys += [(_key(each),) for each in aliases]
-            for key in dict.fromkeys(keys):
+                place = grid.columns.index(ir.ALIASES)
+                for each in ir.find(cells[place], ir.Literal):
+                    keys.setdefault((_key(each),), (str(each.value), written[place]))
+            for key, (name, cell) in keys.items():
                 if key in seen:
-                    name = ", ".join(each.text for each in written[: grid.key_count])
                     raise mistake(
-                        written[0].span,
+                        cell.span,
                         f"Two rows answer to `{name}`.",
                         "Keep one. An amendment changes a row with `replace rows of`.",
                         Label(seen[key].span, "the first"),
                     )
-                seen[key] = written[0]
-            rows.append(
-                ir.Row(evolve(scope, amendment=row.amendment).origin(row.node), tuple(cells))
-            )
+                seen[key] = cell
+            rows.append(ir.Row(scope.origin(row.node), tuple(cells)))
     return tuple(rows)
 
 
@@ -276,4 +292,5 @@ def _declare_state(scope: Scope, node: Node) -> None:
 
     symbols.declare(Attribute(called, (key,) if key else (), read, name))
     origin = scope.origin(node)
-    symbols.states[id] = ir.State(origin, id, called, key, type, start or ir.NO_VALUE, predicate)
+    state = ir.State(origin, id, called, key, type, start or ir.NO_VALUE, predicate)
+    symbols.states[id] = evolve(state, range=range_of(node, type))

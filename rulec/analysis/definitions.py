@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
+import graphlib
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from attrs import Factory, define, evolve, frozen
@@ -13,10 +15,10 @@ from rulec.analysis.coercion import all_present, common_type
 from rulec.analysis.expressions import check, infer, infer_list, text
 from rulec.analysis.names import AmbiguousError
 from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct
-from rulec.diagnostics import Label, RulesError, did_you_mean, listed, mistake
+from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, listed, mistake
 from rulec.ir import Op, ids
-from rulec.syntax import Node, fold, split_holes
-from rulec.versions import Rule, predicate_name
+from rulec.syntax import Node, declared_language, fold, split_holes
+from rulec.versions import DRAFT, Rule, predicate_name
 
 _Operation = Literal["add", "subtract", "halve", "at least", "at most"]
 # Within a stage the operations run in this order. Those of one sort commute.
@@ -44,6 +46,8 @@ class _Entry:
     modifiers: list[Rule] = Factory(list)
     checked: ir.Definition | None = None
     has_failed: bool = False
+    overridden: Callable[[], ir.Definition] | None = None
+    """While one of its exceptions is being checked: what its own name means there."""
 
 
 class Definitions:
@@ -51,6 +55,7 @@ class Definitions:
         self._symbols = symbols
         self._entries: dict[str, _Entry] = {}
         self._open: list[_Entry] = []
+        self._overridden: dict[str, ir.Definition] = {}
         titles = symbols.version.clauses
         self._titles = {clause.id: clause.node.one("STRING").text for clause in titles}
 
@@ -71,7 +76,8 @@ class Definitions:
         for entry in self._entries.values():
             with self._symbols.reporting():
                 self._definition(entry)
-        return tuple(entry.checked for entry in self._entries.values() if entry.checked)
+        checked = (entry.checked for entry in self._entries.values() if entry.checked)
+        return (*checked, *self._overridden.values())
 
     def _declare(self, rule: Rule, plain_names: set[str]) -> None:
         node = rule.node
@@ -86,7 +92,9 @@ class Definitions:
         entry = _Entry(rule, self._head(node, predicate))
 
         def use(arguments: Sequence[ir.Expr]) -> ir.Expr:
-            return ir.Use(self._definition(entry).type, entry.head.id, tuple(arguments))
+            is_own = self._open and self._open[-1] is entry
+            used = entry.overridden() if is_own and entry.overridden else self._definition(entry)
+            return ir.Use(used.type, used.id, tuple(arguments))
 
         types = tuple(parameter.type for parameter in entry.head.parameters)
         self._symbols.declare(Attribute(entry.head.name, types, use, node[0]))
@@ -151,6 +159,8 @@ class Definitions:
             chain = " needs ".join(f"`{each.head.id}`" for each in (*cycle, entry))
             others = (Label(each.rule.node[0].span) for each in cycle[1:])
             hint = "Define one of them without the others, or keep it in a state."
+            if entry.modifiers:
+                hint += " In language 2, an exception can itself name the value that it overrides."
             raise mistake(
                 entry.rule.node[0].span, f"This is defined in a circle: {chain}.", hint, *others
             )
@@ -199,31 +209,58 @@ class Definitions:
     def _with_modifiers(self, entry: _Entry, base: ir.Definition) -> ir.Definition:
         # Sorted by clause, so that moving a clause to another file changes nothing.
         modifiers = sorted(entry.modifiers, key=lambda rule: rule.clause)
-        exceptions = [rule for rule in modifiers if rule.node.kind == "exception"]
-        cases: dict[str, list[ir.Case]] = {"exception": [], "settlement": []}
-        adjustments = []
+        settlements, adjustments = [], []
         for rule in modifiers:
             with self._symbols.reporting():
                 if rule.node.kind == "adjustment":
                     adjustments.append(self._adjustment(rule, base))
-                else:
-                    cases[rule.node.kind].append(self._exception(rule, base))
-        if len(cases["exception"]) == len(exceptions):
-            for place, rule in enumerate(exceptions):
-                for other in _outranked(rule, exceptions):
-                    case = cases["exception"][other]
-                    cases["exception"][other] = evolve(case, yields_to=(*case.yields_to, place))
-            _check_ranking(cases["exception"], exceptions)
+                elif rule.node.kind == "settlement":
+                    settlements.append(self._exception(rule, base))
         order = list(_OPERATIONS.values())
         adjustments.sort(
             key=lambda each: (base.stages.index(each.stage), order.index(each.operation))
         )
-        return evolve(
-            base,
-            exceptions=tuple(cases["exception"]),
-            settlements=tuple(cases["settlement"]),
-            adjustments=tuple(adjustments),
+        base = evolve(base, settlements=tuple(settlements), adjustments=tuple(adjustments))
+        rules = [rule for rule in modifiers if rule.node.kind == "exception"]
+        outranks = [_outranked(rule, rules) for rule in rules]
+        cases: dict[int, ir.Case] = {}
+
+        def under(place: int) -> ir.Definition:
+            """What an exception overrides: the definition with the exceptions that it outranks."""
+            places = _below(place, outranks)
+            unranked = set(range(len(rules))) - {place, *places}
+            for other in sorted(x for x in unranked if place not in _below(x, outranks)):
+                self._warn_of_unranked(rules[place], rules[other])
+            id = ids.synthetic(f"usual {base.id}" + (f" {place}" if places else ""))
+            name = f"usual {base.name}"
+            claim = base.predicate and evolve(base.predicate, word=f"usually {base.predicate.word}")
+            exceptions = _ranked({each: cases[each] for each in places if each in cases}, outranks)
+            usual = evolve(
+                base, id=id, name=name, predicate=claim, exceptions=exceptions, overridden=base.id
+            )
+            return self._overridden.setdefault(id, usual)
+
+        for place in _lowest_first(outranks, rules):
+            is_old = declared_language(rules[place].node.span.source) == 1
+            entry.overridden = None if is_old else functools.partial(under, place)
+            with self._symbols.reporting():
+                cases[place] = self._exception(rules[place], base)
+        entry.overridden = None
+        return evolve(base, exceptions=_ranked(cases, outranks))
+
+    def _warn_of_unranked(self, rule: Rule, other: Rule) -> None:
+        where = (
+            f"clause {other.clause}"
+            if other.amendment in (None, DRAFT)
+            else f"amendment {other.amendment}"
         )
+        message = f"The value that this builds on leaves out the exception of {where}."
+        hint = f"To build on that one too, end this with `, despite {where}`."
+        labels = Label(rule.node[0].span), Label(other.node[0].span, "the other")
+        if (
+            warning := Diagnostic(message, labels, hint, severity="warning")
+        ) not in self._symbols.warnings:
+            self._symbols.warnings.append(warning)
 
     def _exception(self, rule: Rule, base: ir.Definition) -> ir.Case:
         node = rule.node
@@ -335,11 +372,25 @@ def _outranked(rule: Rule, exceptions: Sequence[Rule]) -> list[int]:
     return places
 
 
-def _check_ranking(cases: Sequence[ir.Case], rules: Sequence[Rule]) -> None:
-    unranked = set(range(len(cases)))
-    while top := {place for place in unranked if unranked.isdisjoint(cases[place].yields_to)}:
-        unranked -= top
-    if unranked:
-        first, *others = (rules[place].node.span for place in sorted(unranked))
+def _lowest_first(outranks: Sequence[Sequence[int]], rules: Sequence[Rule]) -> list[int]:
+    try:
+        return list(graphlib.TopologicalSorter(dict(enumerate(outranks))).static_order())
+    except graphlib.CycleError as error:
+        first, *others = (rules[place].node.span for place in sorted(set(error.args[1])))
         message = "These exceptions outrank one another in a circle."
-        raise mistake(first, message, "Remove one `despite`.", *map(Label, others))
+        raise mistake(first, message, "Remove one `despite`.", *map(Label, others)) from None
+
+
+def _below(place: int, outranks: Sequence[Sequence[int]]) -> set[int]:
+    found = set(outranks[place])
+    while more := {each for other in found for each in outranks[other]} - found:
+        found |= more
+    return found
+
+
+def _ranked(cases: Mapping[int, ir.Case], outranks: Sequence[Sequence[int]]) -> tuple[ir.Case, ...]:
+    places = sorted(cases)
+    return tuple(
+        evolve(cases[each], yields_to=tuple(p for p, x in enumerate(places) if each in outranks[x]))
+        for each in places
+    )

@@ -16,16 +16,19 @@ from rulec.analysis.attributes import (
     parameter_hints,
 )
 from rulec.analysis.coercion import (
+    all_present,
     as_list,
     coerce,
     common_type,
     default_of,
+    fits,
     located,
     mismatch,
     present,
     unify,
 )
 from rulec.analysis.names import AmbiguousError, Hints
+from rulec.analysis.objections.ambiguity import check_connectives, check_fallback, check_reach
 from rulec.analysis.symbols import Scope, check_distinct
 from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
 from rulec.ir import Op
@@ -84,6 +87,7 @@ def _infer(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
             source = infer_list(scope, node[1], hints)
             return ir.Apply(source.type.item, Op.ITEM, (check(scope, node[0], ir.NUMBER), source))
         case "and" | "or" | "not":
+            check_connectives(scope, node)
             operands = tuple(check(scope, each, ir.TRUTH) for each in node.children)
             return ir.apply(_OPERATORS[node.kind], *operands)
         case "conditional":
@@ -108,6 +112,8 @@ def _infer(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
                     node[1].span, "Only a kind's values can be read from a text.", "Name a kind."
                 )
             return ir.Apply(ir.optional(kind), Op.READ_AS, (check(scope, node[0], ir.TEXT),))
+        case "certain":
+            return _certain(scope, node, hints)
         case "odds":
             odds = tuple(names.number(each.text, each) for each in node.children)
             return ir.Apply(ir.TRUTH, Op.ODDS, odds)
@@ -220,11 +226,35 @@ def _record(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
         given[fold(setting.name)] = check(scope, setting[1], fields[fold(setting.name)].type)
     values = []
     for key, field in fields.items():
-        if (value := given.get(key) or default_of(field.type)) is None:
-            hint = f"Add `{field.name}: …` inside the brackets."
+        cell = scope.columns.get(key) if symbols.records[type.name].has_identity else None
+        if cell and key not in given:
+            given[key] = _from_column(cell, field, node)
+        if (value := given.get(key) or _blank(field)) is None:
+            hint = f"Add `{field.name}: …` inside the brackets, or give the field `, … by default`."
             raise mistake(node.span, f"This {type} needs its `{field.name}`.", hint)
         values.append(value)
     return ir.Make(type, tuple(values))
+
+
+def _blank(field: ir.Variable) -> ir.Expr | None:
+    return ir.Literal(field.type, field.default) if field.default else default_of(field.type)
+
+
+def _from_column(cell: ir.Expr, field: ir.Variable, node: Node) -> ir.Expr:
+    if fits(cell.type, field.type):
+        return cell
+    if fits(cell.type.present, field.type) and (blank := _blank(field)):
+        return ir.Apply(field.type, Op.OR_ELSE, (cell, blank))
+    types = f"{cell.type.described}, and the field {field.type.described}"
+    message = f"The column `{field.name}` holds {types}."
+    raise mistake(node.span, message, "Give both one type.")
+
+
+def _certain(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+    """An amendment may make the value one that is never nothing, so that is no mistake."""
+    scope.symbols.certainties.add(node.span)
+    value = present(infer(scope, node[0], hints), node[0])
+    return all_present(value, node[0]) if value.type.form == "list" else value
 
 
 def _attribute(scope: Scope, name: Node, owners: Sequence[Node], hints: Hints) -> ir.Expr:
@@ -243,12 +273,19 @@ def _or_else(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     value = infer(scope, node[0], hints)
     if value.type.form != "optional":
         raise mistake(node[0].span, f"`{node[0].words}` is never nothing.", "Remove the `or else`.")
+    check_fallback(scope, node)
     fallback = infer(scope, node[1], [value.type])
     type = common_type([(value.type.item, node[0]), (fallback.type, node[1])], "side of `or else`")
     return ir.Apply(type, Op.OR_ELSE, (value, fallback))
 
 
 def _arithmetic(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+    value = _operation(scope, node, hints)
+    check_reach(scope, node, value)
+    return value
+
+
+def _operation(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     if node.kind in ("plus", "minus"):
         left = present(
             infer(scope, node[0], [h for h in hints if h.present.form == "list"]), node[0]

@@ -96,6 +96,11 @@ def _qualified(symbols: Symbols, key: str) -> dict[ir.Type, str]:
 
 def _unknown(scope: Scope, name: Node, hints: Hints) -> RulesError:
     symbols = scope.symbols
+    if symbols.named_type(name.text) and fold(name.text) in symbols.attributes:
+        at_hand = listed((f"`the {each}`" for each in scope.locals), "and")
+        hint = f"Name one, or go through them with `for each {name.text} in …`."
+        hint += f" This rule has {at_hand}." if at_hand else ""
+        return mistake(name.span, f"No {name.text} is at hand here.", hint)
     if owned := symbols.attributes.get(fold(name.text)):
         whose = " and ".join(type.described for type in owned[0].parameters)
         hint = f"It belongs to {whose}. Write `the {name.text} of …` and say which."
@@ -109,9 +114,19 @@ def _unknown(scope: Scope, name: Node, hints: Hints) -> RulesError:
     fallback = f"It can be {listed(expected)}." if expected else "Define it in a clause."
     if symbols.named_type(name.text):
         fallback = f"No {name.text} is at hand here. Name one, or use `let` or `for each`."
-    hint = _habit(fold(name.text)) or _mistyped_operator(name.text, known)
+    hint = quoting(symbols, name) or _habit(fold(name.text)) or _mistyped_operator(name.text, known)
     hint = hint or did_you_mean(name.text, known + values, fallback)
     return symbols.unknown(name, f"I do not know what `{name.text}` means.", hint)
+
+
+def quoting(symbols: Symbols, word: Node) -> str:
+    """Advice for a word that is only a part of a value such as `three of a kind`."""
+    span, text = word.span, word.span.source.text
+    for value in (each for meanings in symbols.values.values() for each in meanings.values()):
+        around = text[max(0, span.end - len(value)) : span.start + len(value)]
+        if len(value) > len(span.text) and fold(value) in fold(around):
+            return f'A value with such words in it goes in quotes: "{value}".'
+    return ""
 
 
 def _habit(name: str) -> str:

@@ -76,12 +76,8 @@ def _rows(
     return (ir.ForEach(origin, variable.name, source, body),)
 
 
-def check_widget(scope: Scope, node: Node, reports: Sequence[ir.Report]) -> ir.Widget:
-    name, form = node[0], fold(node[1].text)
-    report = next((each for each in reports if fold(each.name) == fold(name.text)), None)
-    if report is None:
-        hint = did_you_mean(name.text, (each.name for each in reports), "Declare it with `report`.")
-        raise scope.symbols.unknown(name, f"There is no report `{name.text}`.", hint)
+def check_widget(scope: Scope, node: Node) -> ir.Widget:
+    report, form = scope.symbols.report(node[0]), fold(node[1].text)
     if form not in _WIDGETS:
         hint = did_you_mean(form, _WIDGETS, f"The widgets are {listed(_WIDGETS, 'and')}.")
         raise mistake(node[1].span, f"There is no widget `{form}`.", hint)

@@ -9,12 +9,12 @@ from attrs import evolve
 from rulec import ir
 from rulec.analysis.coercion import default_of
 from rulec.analysis.declarations import declare_record
+from rulec.analysis.ranges import LIMITS
 from rulec.analysis.statements import SHEET, block
 from rulec.analysis.symbols import Scope, Symbols, check_distinct, duplicate, read_marks
 from rulec.diagnostics import Diagnostic, Label, did_you_mean, listed, mistake
 from rulec.syntax import Node, fold
 
-_ROW = ir.Type("record", "row")
 _HOLDS = "holds the "
 
 
@@ -26,14 +26,22 @@ def check_sheet(symbols: Symbols) -> ir.Sheet | None:
         raise duplicate("The sheet", rules[1].node, rules[0].node)
     node, scope = rules[0].node, Scope.of(symbols, rules[0])
     schema, lines = _schema(symbols, node.find("STRING")), node.all("sheet_column")
+    lines += _implied_columns(symbols, node)
     check_distinct([(each.text, each) for line in lines for each in line.all("STRING")], "header")
     columns = _with_roles([_column(symbols, line) for line in lines], lines, schema)
-    symbols.declare_type(_ROW, Node("name", (), _ROW.name, node.span))
-    fields = [(_name(line), each.type) for line, each in zip(lines, columns, strict=True)]
-    declare_record(scope, node, _ROW.name, fields)
-    neighbours = (ir.Variable(f"{which} row", ir.optional(_ROW)) for which in ("previous", "next"))
-    inner = scope.binding(ir.Variable("row", _ROW), *neighbours)
-    body = block(inner, node.one("statements").children, SHEET)
+    symbols.declare_type(ir.ROW, Node("name", (), ir.ROW.name, node.span))
+    fields = [(_name(line), each.type, line) for line, each in zip(lines, columns, strict=True)]
+    declare_record(scope, node, ir.ROW.name, fields)
+    neighbours = (
+        ir.Variable(f"{which} row", ir.optional(ir.ROW)) for which in ("previous", "next")
+    )
+    inner = scope.binding(ir.Variable("row", ir.ROW), *neighbours)
+    cells = {
+        fold(each.name): ir.Field(each.type, ir.Local(ir.ROW, "row"), each.name)
+        for line, each in zip(lines, columns, strict=True)
+        if line.span.source != node.span.source or scope.origin(node).language > 1
+    }
+    body = block(evolve(inner, columns=cells), node.one("statements").children, SHEET)
     columns = [evolve(each, fills=tuple(_filled(symbols, each, body))) for each in columns]
     for role in schema.expected if schema else ():
         if all(each.role != role for each in columns):
@@ -42,6 +50,27 @@ def check_sheet(symbols: Symbols) -> ir.Sheet | None:
             label = Label(node.one("STRING").span)
             symbols.warnings.append(Diagnostic(message, (label,), hint, severity="warning"))
     return ir.Sheet(scope.origin(node), schema.name if schema else None, tuple(columns), body)
+
+
+def _implied_columns(symbols: Symbols, sheet: Node) -> Iterator[Node]:
+    """One for each field that an amendment adds to a record which the sheet makes."""
+    made = {
+        fold(x[0].name)
+        for x in sheet.walk()
+        if x.kind == "make" and x.find("reference", "indefinite")
+    }
+    lines = sheet.all("sheet_column")
+    taken = {fold(each.text) for line in lines for each in (_name(line), *line.all("STRING"))}
+    taken |= {fold(each.name) for each in sheet.walk() if each.kind == "setting"}
+    for record in (rule.node for rule in symbols.rules("record") if fold(rule.node.name) in made):
+        for field in record.all("field"):
+            is_added = field.span.source != record.span.source and fold(field.name) not in taken
+            if is_added and symbols.type_of(field[1]).core.form != "record":
+                header = evolve(field[0], kind="STRING")
+                type, limits = field[1], field.all(*LIMITS)
+                if field.find("default"):
+                    type = Node("optional_type", (type,), "", type.span)
+                yield evolve(field, kind="sheet_column", children=(header, type, *limits))
 
 
 def _schema(symbols: Symbols, contents: Node | None) -> ir.SheetSchema | None:
@@ -89,8 +118,9 @@ def _with_roles(
     names = [(place, each.headers[0]) for place, each in enumerate(columns)]
     names += [(p, name) for p, each in enumerate(columns) for name in (each.name, *each.headers)]
     for place, name in names:
-        if schema and fold(name) in schema.roles and fold(name) not in roles.values():
-            roles.setdefault(place, fold(name))
+        called = schema.role_called(fold(name), columns[place].type) if schema else None
+        if called and called not in roles.values():
+            roles.setdefault(place, called)
     return [evolve(each, role=roles.get(place)) for place, each in enumerate(columns)]
 
 

@@ -6,6 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rulec import ir
+from rulec.analysis.objections.choices import check_choices_are_offered
+from rulec.analysis.objections.guards import check_guards
+from rulec.analysis.ranges import check_constants
 from rulec.analysis.symbols import Symbols
 from rulec.diagnostics import Diagnostic, Label, Span, listed, mistake
 
@@ -40,6 +43,9 @@ def check_soundness(symbols: Symbols, ruleset: ir.Ruleset) -> None:
                     Label(span(one.origin), "the other"),
                 )
     _check_phases(symbols, ruleset, footprints)
+    check_guards(symbols, ruleset, footprints)
+    check_choices_are_offered(symbols, ruleset)
+    check_constants(symbols, ruleset)
     for example in ruleset.examples:
         used = (ruleset.procedure[name] for name in footprints.of(example).procedures)
         if not any(map(_is_expectation, ir.walk((example, *used)))):
@@ -63,7 +69,7 @@ def _check_work(symbols: Symbols, ruleset: ir.Ruleset) -> None:
 
 def _is_expectation(node: object) -> bool:
     is_refusal = isinstance(node, ir.Call) and node.sort == "refused input"
-    return is_refusal or isinstance(node, ir.Expect | ir.ExpectQuestion)
+    return is_refusal or isinstance(node, ir.Expect | ir.ExpectQuestion | ir.ExpectOutput)
 
 
 def _restricted(ruleset: ir.Ruleset) -> Iterator[tuple[ir.Origin, str, object, str]]:
@@ -72,7 +78,7 @@ def _restricted(ruleset: ir.Ruleset) -> Iterator[tuple[ir.Origin, str, object, s
         for handler in event.handlers:
             yield handler.origin, "A `when` rule", handler.body, "luck script"
     for input in ruleset.inputs:
-        terms = input.guard, input.chooser, input.event.parameters
+        terms = input.guard, input.chooser, input.event.parameters, input.question, input.help
         yield input.event.origin, "An input's terms", terms, "luck asking"
     for strategy in ruleset.strategies:
         yield strategy.origin, "A strategy or generator", strategy.body, "asking"

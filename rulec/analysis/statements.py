@@ -10,16 +10,17 @@ from attrs import frozen
 from rulec import ir
 from rulec.analysis.attributes import parameter_hints
 from rulec.analysis.coercion import coerce, mismatch, present
-from rulec.analysis.expressions import check, equality, infer, loop, text
-from rulec.analysis.names import AmbiguousError
-from rulec.analysis.symbols import Scope, Signature
+from rulec.analysis.expectations import EXPECTATIONS, expectation
+from rulec.analysis.expressions import check, infer, loop, text
+from rulec.analysis.inputs import default_in
+from rulec.analysis.symbols import EventSignature, Scope, Signature
 from rulec.diagnostics import RulesError, counted, did_you_mean, listed, mistake
 from rulec.ir import ids
 from rulec.syntax import Node, fold
 
 _CHANGES = ("set", "add_to", "subtract_from", "remove_from", "mark_as", "unmark", "reset")
 _ACTS = (*_CHANGES, "announce", "go_to", "end_game", "then", "call", "refuse")
-_CHECKS = ("expect", "expect_equal", "expect_question", "expect_refusal", "answer")
+_CHECKS = (*EXPECTATIONS, "expect_refusal")
 
 
 @frozen
@@ -28,7 +29,7 @@ class Setting:
 
     described: str
     allows: tuple[str, ...]
-    choice: tuple[ir.Variable, ...] = ()
+    advised: EventSignature | None = None
 
 
 HANDLER = Setting("a `when` rule", _ACTS)
@@ -47,8 +48,14 @@ def block(scope: Scope, nodes: Sequence[Node], setting: Setting) -> tuple[ir.Sta
             scope = scope.binding(ir.Variable(node.name, value.type))
         else:
             with scope.symbols.reporting():
-                statements.append(_statement(scope, node, setting))
+                statements += _statements(scope, node, setting)
     return tuple(statements)
+
+
+def _statements(scope: Scope, node: Node, setting: Setting) -> tuple[ir.Statement, ...]:
+    if node.kind == "choose" and setting.advised:
+        return _choice(scope, node, setting.advised)
+    return (_statement(scope, node, setting),)
 
 
 def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
@@ -62,8 +69,8 @@ def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
             then = block(scope, node[1].children, setting)
             return ir.If(origin, condition, then, block(scope, otherwise, setting))
         case "guarded":
-            action = _statement(scope, node[0], setting)
-            return ir.If(origin, check(scope, node[1][0], ir.TRUTH), (action,))
+            action = _statements(scope, node[0], setting)
+            return ir.If(origin, check(scope, node[1][0], ir.TRUTH), action)
         case "for_each":
             variable, source = loop(scope, node[0])
             body = block(scope.binding(variable), node[1].children, setting)
@@ -82,10 +89,8 @@ def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
             return _then(scope, node, setting)
         case "call":
             return _call(scope, node)
-        case "choose":
-            return ir.Give(origin, "choice", _arguments(scope, node, node.children, setting.choice))
         case kind if kind in _CHECKS:
-            return _check(scope, node)
+            return expectation(scope, node)
     return _change(scope, node)
 
 
@@ -176,18 +181,41 @@ def _flag(scope: Scope, node: Node) -> ir.Read:
 
 
 def _arguments(
-    scope: Scope, node: Node, given: Sequence[Node], parameters: Sequence[ir.Variable]
+    scope: Scope, node: Node, given: Sequence[Node], signature: EventSignature
 ) -> tuple[ir.Expr, ...]:
-    if len(given) != len(parameters):
+    """The last values can be left out, as far as the input lets them."""
+    parameters, lines = signature.parameters, signature.node.all("takes")
+    needed = [p for p, each in enumerate(lines, 1) if not each.find("optional", "default", "guard")]
+    if not max(needed, default=0) <= len(given) <= len(parameters):
         wanted = listed((each.type.described for each in parameters), "and") or "nothing"
         message = f"This gives {counted(len(given), 'value')}, but it takes {wanted}."
-        raise mistake(node.span, message, "Give them in that order, with commas between.")
-    return tuple(check(scope, each, p.type) for each, p in zip(given, parameters, strict=True))
+        hint = "Give them in that order, with commas between. One `by default` can be left out."
+        raise mistake(node.span, message, hint)
+    values = [check(scope, each, p.type) for each, p in zip(given, parameters, strict=False)]
+    omitted = zip(parameters[len(given) :], lines[len(given) :], strict=True)
+    return (*values, *(default_in(scope, line, each.type) or ir.NO_VALUE for each, line in omitted))
+
+
+def _choice(scope: Scope, node: Node, signature: EventSignature) -> tuple[ir.Statement, ...]:
+    """A default that is left out stands only where the input asks for that value."""
+    origin, values = scope.origin(node), _arguments(scope, node, node.children, signature)
+    input = scope.symbols.inputs.get(signature.name)
+    parameters, count = input.event.parameters if input else (), len(node.children)
+    if not any(each.condition and each.default for each in parameters[count:]):
+        return (ir.Give(origin, "choice", values),)
+    held = {each.name: ir.Local(each.type, ids.synthetic(each.name)) for each in parameters}
+    renamed = ir.bottom_up(lambda x: held.get(x.name, x) if isinstance(x, ir.Local) else x)
+    lets = []
+    for place, (each, value) in enumerate(zip(parameters, values, strict=True)):
+        if each.condition and place >= count:
+            value = ir.Conditional(each.type, renamed(each.condition), value, ir.NO_VALUE)
+        lets.append(ir.Let(origin, held[each.name].name, value))
+    return *lets, ir.Give(origin, "choice", tuple(held.values()))
 
 
 def _then(scope: Scope, node: Node, setting: Setting) -> ir.Call:
     signature = scope.symbols.event_signature(node[0])
-    arguments = _arguments(scope, node, node.children[1:], signature.parameters)
+    arguments = _arguments(scope, node, node.children[1:], signature)
     if signature.is_input and setting is HANDLER:
         hint = "Only the dealer and the players make entries. Declare an `event` for this."
         raise mistake(
@@ -208,10 +236,14 @@ def slots_of(node: Node) -> list[tuple[str, Node]]:
     for child in node.children[1:]:
         if child.kind == "preposition":
             preposition = child.text
-        elif preposition or (not slots and child.span.line == node.span.line):
+        elif preposition or (not slots and _is_on_first_line(child, node)):
             slots.append((preposition, child))
             preposition = ""
     return slots
+
+
+def _is_on_first_line(child: Node, node: Node) -> bool:
+    return (child.span.source.path, child.span.line) == (node.span.source.path, node.span.line)
 
 
 def _call(scope: Scope, node: Node) -> ir.Call:
@@ -251,29 +283,3 @@ def _is_worded_like(signature: Signature, slots: Sequence[tuple[str, Node]]) -> 
         for (_, slot), (_, given) in zip(signature.slots, slots, strict=True)
         if isinstance(slot, str)
     )
-
-
-def _check(scope: Scope, node: Node) -> ir.Statement:
-    origin = scope.origin(node)
-    match node.kind:
-        case "expect":
-            return ir.Expect(origin, check(scope, node[0], ir.TRUTH), ir.YES)
-        case "expect_equal":
-            actual = infer(scope, node[0])
-            return ir.Expect(origin, *equality(scope, actual, node[0], node[1]).operands)
-        case "answer":
-            return ir.Answer(origin, _answer(scope, node[0]))
-    clauses = {fold(clause.id): clause.id for clause in scope.symbols.version.clauses}
-    if fold(node[0].text) not in clauses:
-        hint = did_you_mean(node[0].text, clauses.values(), "Name the clause that asks.")
-        raise mistake(node[0].span, f"There is no clause {node[0].text}.", hint)
-    about = infer(scope, node[1]) if len(node.children) > 1 else None
-    return ir.ExpectQuestion(origin, clauses[fold(node[0].text)], about)
-
-
-def _answer(scope: Scope, node: Node) -> ir.Expr:
-    """Which kind an answer belongs to is known only when the question comes."""
-    try:
-        return infer(scope, node)
-    except AmbiguousError:
-        return infer(scope, node, [type for type, _ in scope.symbols.types.values()])

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from attrs import Factory, define, evolve, frozen
 
 from rulec import ir
-from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
+from rulec.diagnostics import Diagnostic, Label, RulesError, Span, did_you_mean, mistake
 from rulec.syntax import Node, fold
 from rulec.versions import Rule, Version
 
 _BUILT_IN_TYPES = {"number": ir.NUMBER, "text": ir.TEXT, "date": ir.DATE}
-_MOST_MISTAKES = 50
+_MOST_MISTAKES = 500
+"""One cause can break hundreds of rules, which are then told as one."""
 _CALL_IT = "Give one a name of its own with `called`, as in `a team called rival`."
 REPLACE_IT = "Rename one. To change a rule in an amendment, write `replace:` before it."
 
@@ -73,6 +74,11 @@ class Symbols:
     broken: set[str] = Factory(set)
     """Names whose declarations were at fault. Their uses are not reported as well."""
     nodes: dict[ir.Origin, Node] = Factory(dict)
+    inputs: dict[str, ir.Input] = Factory(dict)
+    reports: dict[str, ir.Report] = Factory(dict)
+    objections: list[Diagnostic] = Factory(list)
+    certainties: set[Span] = Factory(set)
+    """Each `for certain`."""
 
     def rules(self, *kinds: str) -> list[Rule]:
         clauses = self.version.clauses
@@ -88,6 +94,10 @@ class Symbols:
             self.broken.update(map(fold, names))
             if len(self.mistakes) >= _MOST_MISTAKES:
                 raise TooManyMistakes from None
+
+    def object(self, span: Span, message: str, hint: str, *others: Label) -> None:
+        """Notes what is a mistake in language 2, and only worth a warning in language 1."""
+        self.objections.append(Diagnostic(message, (Label(span), *others), hint))
 
     def unknown(self, name: Node, message: str, hint: str) -> RulesError:
         return RulesError() if fold(name.text) in self.broken else mistake(name.span, message, hint)
@@ -161,6 +171,12 @@ class Symbols:
         """The phases after each `during` in `node`."""
         return tuple(self.phase(each) for during in node.all("during") for each in during.children)
 
+    def report(self, name: Node) -> ir.Report:
+        if fold(name.text) not in self.reports:
+            hint = did_you_mean(name.text, self.reports, "Declare it with `report`.")
+            raise self.unknown(name, f"There is no report `{name.text}`.", hint)
+        return self.reports[fold(name.text)]
+
     def event_signature(self, phrase: Node) -> EventSignature:
         if fold(phrase.text) not in self.signatures:
             hint = did_you_mean(phrase.text, self.signatures, "Declare it with `input` or `event`.")
@@ -170,16 +186,19 @@ class Symbols:
 
 @frozen
 class Scope:
-    """Where an expression stands: its rule, and the names that are bound there."""
+    """Where an expression stands: its rule, and the names that are bound there.
+
+    In a sheet, `columns` has the cells that fill the fields of their names.
+    """
 
     symbols: Symbols
     clause: str
-    amendment: str | None
     locals: Mapping[str, ir.Local] = Factory(dict)
+    columns: Mapping[str, ir.Expr] = Factory(dict)
 
     @classmethod
     def of(cls, symbols: Symbols, rule: Rule) -> Scope:
-        return cls(symbols, rule.clause, rule.amendment)
+        return cls(symbols, rule.clause)
 
     def binding(self, *variables: ir.Variable) -> Scope:
         bound = {fold(each.name.rstrip("'")): ir.Local(each.type, each.name) for each in variables}
@@ -196,7 +215,13 @@ class Scope:
         path = span.source.path
         language = self.symbols.version.languages.get(path, 1)
         origin = ir.Origin(
-            self.clause, self.amendment, path, span.line, words.strip(), language, span
+            self.clause,
+            self.symbols.version.amendment_in(path),
+            path,
+            span.line,
+            words.strip(),
+            language,
+            span,
         )
         self.symbols.nodes.setdefault(origin, node)
         return origin

@@ -10,7 +10,8 @@ from rulec import ir
 from rulec.book.document import Example, Span, Text, plain
 from rulec.book.wording import Speaker, counted, is_plural_noun, joined
 from rulec.engine.display import capitalised
-from rulec.syntax import Node, node_at
+from rulec.syntax import Node, parse_rule
+from rulec.versions import members_of
 
 _IN_PRINT = 2
 _SUPPOSE = "suppose "
@@ -33,25 +34,28 @@ class Storyteller:
         self._examples = {example.name: example for example in ruleset.examples}
 
     def examples(self, clause: ir.Clause) -> list[Example]:
-        """The first few that read plainly come first, and the others are extra."""
-        written = [
-            (each, node_at(each.origin.span)) for each in clause.logic if each.sort == "example"
+        """Those for print come first, and the others are extra.
+
+        Language 2 marks its own. Of the others, the first few that read plainly are printed.
+        """
+        written = {
+            x: parse_rule(x.source, x.origin.language) for x in clause.logic if x.sort == "example"
+        }
+        unmarked = [
+            x for x in written if x.origin.language == 1 and _strain(written[x]) <= _MOST_STRAIN
         ]
-        strain = {logic: _strain(node) for logic, node in written}
-        plain_enough = [logic for logic in strain if strain[logic] <= _MOST_STRAIN]
         # A reader most wants to see what an amendment changed.
-        plain_enough.sort(key=lambda logic: not logic.origin.amendment)
+        unmarked.sort(key=lambda logic: not logic.origin.amendment)
+        printed = [*(x for x in written if self._examples[x.name].is_worked), *unmarked[:_IN_PRINT]]
         told = [
-            Example(
-                plain(logic.name), self._told(logic, node), logic not in plain_enough[:_IN_PRINT]
-            )
-            for logic, node in written
+            Example(plain(logic.name), self._told(logic, node), logic not in printed)
+            for logic, node in written.items()
         ]
         return sorted(told, key=lambda example: example.is_extra)
 
     def _told(self, logic: ir.Logic, node: Node) -> Text:
         spans: list[Span] = []
-        for words, is_result in self._block(node.children[1:], self._examples[logic.name].body):
+        for words, is_result in self._block(members_of(node), self._examples[logic.name].body):
             sentence = capitalised(words) + ("" if words.endswith((".”", "!”", "?”")) else ".")
             spans += [Span(" "), Span(sentence, "emphasis" if is_result else "plain")]
         return tuple(spans[1:])
@@ -86,6 +90,8 @@ class Storyteller:
             case ir.ExpectQuestion(clause=clause, about=about):
                 subject = f" on {say(node[1])}" if about else ""
                 yield _Sentence(f"the dealer must rule{subject}, under {clause}", is_result=True)
+            case ir.ExpectOutput():
+                yield _Sentence(self._output(node, statement), is_result=True)
             case ir.Call(sort="refused input"):
                 entry = self._happening(node, statement)
                 yield _Sentence(f"it is not allowed that {entry}", is_result=True)
@@ -125,6 +131,23 @@ class Storyteller:
                 return f"the dealer's ruling is {say(node[0])}"
         return say(node)
 
+    def _output(self, node: Node, expected: ir.ExpectOutput) -> str:
+        say, source, count = self._speaker.say, expected.source, len(expected.values)
+        values = joined([say(each) for each in node.children[len(node.children) - count :]])
+        match expected.sort:
+            case "announcement":
+                return f"the table is {'' if expected.is_there else 'not '}told “{node[0].text}”"
+            case "row":
+                cells = joined([f"{x.name} {say(x[1])}" for x in node.all("expected_cell")])
+                title = self._ruleset.report[source].title
+                return f"“{title}” has {'a' if expected.is_there else 'no'} line with {cells}"
+            case "entry":
+                entry = f"{source}: {values}" if count else source
+                return f"on a sheet, {say(node[0])} means that {entry}"
+            case "refusal":
+                return f"a sheet cannot have {say(node[0])}"
+        return f"when {source}, the advice is {values}"
+
     def _counted(self, call: Node, parameter: ir.Variable) -> str:
         """Says what a last number counts: `pull junk for 14 cards`, and `open 2 packs`."""
         words, number = self._speaker.say(call), self._speaker.say(call[-1])
@@ -137,7 +160,7 @@ class Storyteller:
         ruleset = self._ruleset
         event = ruleset.event[call.name] if call.sort == "event" else ruleset.input[call.name].event
         details = []
-        for given, parameter in zip(node.children[1:], event.parameters, strict=True):
+        for given, parameter in zip(node.children[1:], event.parameters, strict=False):
             value = self._speaker.value(given, parameter.type)
             if given.kind == "make" and len(event.parameters) == 1:
                 return f"{call.name} ({value.partition('(')[2]}"

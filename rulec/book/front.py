@@ -1,4 +1,4 @@
-"""What a book says before its rules: the edition, the key to its marks and the latest changes."""
+"""What a book says before its rules: the version, the key to its marks and the latest changes."""
 
 from __future__ import annotations
 
@@ -50,7 +50,8 @@ def edition(ruleset: ir.Ruleset, since: ir.Ruleset | None) -> str:
         words = [f"Draft, not yet adopted, amending version {version}"]
     else:
         words = [f"Version {version}", *([long_date(date)] if date else [])]
-    return " · ".join([*words, *([f"changes since {since.version}"] if since else [])])
+    words += [f"changes since {since.version}"] if since else []
+    return " · ".join([*words, f"fingerprint {ruleset.fingerprint}"])
 
 
 def key(book: Book, is_redline: bool) -> tuple[Paragraph, ...]:

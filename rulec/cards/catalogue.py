@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from attrs import evolve, frozen
 
-from rulec.cards import settings
-from rulec.cards.columns import COLUMNS, LOOKED_UP
+from rulec.cards import print_runs, settings
+from rulec.cards.columns import COLUMNS, LOOKED_UP, PRINT_RUN, ROOKIE
 from rulec.cards.completion import Completion
 from rulec.cards.names import Doubt, fold, words
 from rulec.cards.player_cell import read_subject
@@ -44,6 +44,7 @@ class Catalogue:
     identifying = "player", "team"
     derived = "position", "drafted by", "traded to"
     substantive = "player", "position"
+    embedded = PRINT_RUN, ROOKIE
 
     def __init__(
         self, players: Path | None = None, checklist: Path | None = None, trades: Path | None = None
@@ -77,6 +78,9 @@ class Catalogue:
             raise RulecError(*errors)
         notices = table.notices + completion.findings.of("warning", "notice")
         return Table(table.path, completion.columns, tuple(completion.rows), notices)
+
+    def cleaned(self, role: str, text: str) -> str:
+        return print_runs.in_cell(text) if role == PRINT_RUN else text
 
     def deck(self) -> Table:
         """The checklist's cards that can be dealt at any stage: junk, or with a position."""

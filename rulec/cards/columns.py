@@ -18,10 +18,15 @@ COLUMNS: dict[str, tuple[str, ...]] = {
 }
 
 LOOKED_UP = "looked up"
+PRINT_RUN, ROOKIE = "print run", "rookie"
+"""Read only where the rules have a column for them."""
 
 SCHEMA = ir.SheetSchema(
     "trading cards",
     dict.fromkeys(COLUMNS, ("text", "kind"))
-    | {"autographs": ("number",), "number": ("text", "number"), "year": ("text", "number")},
+    | {"autographs": ("number",), "number": ("text", "number"), "year": ("text", "number")}
+    | {PRINT_RUN: ("number",), ROOKIE: ("truth",)},
     expected=("player", "team"),
+    synonyms=dict.fromkeys((PRINT_RUN, "numbered to", "numbered", "serial"), PRINT_RUN)
+    | dict.fromkeys((ROOKIE, "rookie card"), ROOKIE),
 )

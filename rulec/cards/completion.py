@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
-from rulec.cards import autographs
-from rulec.cards.columns import LOOKED_UP
+from rulec.cards import autographs, print_runs
+from rulec.cards.columns import LOOKED_UP, PRINT_RUN, ROOKIE
 from rulec.cards.franchises import NOW
-from rulec.cards.names import SEPARATOR, Doubt, leading_year, quoted
+from rulec.cards.names import SEPARATOR, Doubt, is_marked_rookie, leading_year, quoted
 from rulec.cards.player_cell import (
     COACH,
     names_a_position,
@@ -70,6 +70,12 @@ class Completion:
         return tuple(dict.fromkeys([*columns, LOOKED_UP]))
 
     def _complete(self, row: WorkingRow) -> None:
+        if PRINT_RUN in self.columns:
+            _read_print_run(row)
+        if ROOKIE in self.columns:
+            # A sheet's own column outranks a mark beside the name.
+            said = row.typed.get(ROOKIE, f"{row.cells['player']} {row.cells['team']}")
+            row.cells[ROOKIE] = "yes" if is_marked_rookie(said) else row.cells[ROOKIE]
         card = _consult(self._checklist, row) if self._checklist else None
         _read_subject(row)
         self._read_team(row)
@@ -199,6 +205,17 @@ def _check_nothing_is_misread(checklist: Checklist, row: WorkingRow) -> None:
     by_number = "number" in row.typed and "player" not in row.typed
     if by_number and (cells["team"] or cells["set"]) and not cells["position"]:
         raise Doubt("There is no number to look this card up by.", "Give it, or a position.")
+
+
+def _read_print_run(row: WorkingRow) -> None:
+    cells = row.cells
+    cells[PRINT_RUN] = print_runs.in_cell(cells[PRINT_RUN])
+    for column in ("player", "team"):
+        cells[column], run = print_runs.split(cells[column])
+        if run and cells[PRINT_RUN].lstrip("0") not in ("", run):
+            message = f"The {column} says /{run}, and the print run {quoted(cells[PRINT_RUN])}."
+            raise Doubt(message, "Keep one.")
+        cells[PRINT_RUN] = cells[PRINT_RUN] or run
 
 
 def _read_subject(row: WorkingRow) -> None:

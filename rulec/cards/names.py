@@ -16,7 +16,8 @@ _NOTHING = {"", "na", "none", "noteam", "nonflteam", "nfl", "freeagent", "undraf
 _SLASH = re.compile(r"(?<!<)/(?!>)")
 _PRINT_RUN = re.compile(r"\(?(?:#(?:'?d)? ?)?(?:\b\d+)?/ ?\d+\b\)?|[*†®™]")
 # Rookie card, short print, error, all-pro, record breaker and the like.
-_TAGS = re.compile(r"(?:,? \(?(?:X?RC|rc|S?SP|VAR|ERR|COR|UER|AP|RB|GC|HOF)\)?)+$")
+_TAGS = re.compile(r"(?:,? \(?(?:X?RC|[Rr]c|S?SP|VAR|ERR|COR|UER|AP|RB|GC|HOF)\)?)+$")
+_ROOKIE_TAG = re.compile(r"(?:^|[ (])(?:X?RC|rc|Rc)\b")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "v"})
 _YEAR = re.compile(r"(19[2-9]\d|20\d\d)(?!\d)")
 
@@ -73,6 +74,10 @@ def parts(cell: str) -> tuple[str, ...]:
         return ()
     names = (" ".join(name.split()) for name in _SLASH.split(_PRINT_RUN.sub(" ", cell)))
     return tuple(filter(None, (_TAGS.sub("", name).strip(", ") for name in names)))
+
+
+def is_marked_rookie(cell: str) -> bool:
+    return _ROOKIE_TAG.search(cell[:LONGEST_CELL]) is not None
 
 
 def leading_year(text: str) -> int | None:

@@ -120,7 +120,13 @@ class _Values:
     def of_fields(
         self, fields: Sequence[ir.Variable | ir.Parameter]
     ) -> st.SearchStrategy[dict[str, Json]]:
-        return _dictionaries({field.name: self.of(field.type) for field in fields})
+        return _dictionaries({field.name: self._of_field(field) for field in fields})
+
+    def _of_field(self, field: ir.Variable | ir.Parameter) -> st.SearchStrategy[Json]:
+        values, range = self.of(field.type), field.range
+        return (
+            values.map(lambda x: range.clamped(x) if isinstance(x, int) else x) if range else values
+        )
 
 
 def _dictionaries(parts: Mapping[str, st.SearchStrategy[T]]) -> st.SearchStrategy[dict[str, T]]:

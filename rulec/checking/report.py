@@ -33,6 +33,7 @@ class TestReport:
     finished: int = 0
     replayed: int = 0
     failed: list[Failure] = Factory(list)
+    failed_examples: int = 0
     met: Counter[str] = Factory(Counter)
     elsewhere: dict[str, str] = Factory(dict)
     gaps: Gaps = Factory(Gaps)
@@ -47,10 +48,6 @@ class TestReport:
     @property
     def failures(self) -> list[Diagnostic]:
         return [each.diagnostic for each in self.failed]
-
-    @property
-    def failed_examples(self) -> int:
-        return sum(each.check == "example" for each in self.failed)
 
     def save_games(self, folder: Path) -> None:
         """Keeps each failing game as a file that `rulec play` runs."""
@@ -67,6 +64,7 @@ class TestReport:
         return {
             "ruleset": ruleset.name,
             "version": ruleset.version,
+            "fingerprint": ruleset.fingerprint,
             "seed": self.seed,
             "passed": self.passed,
             "examples": {"count": len(ruleset.examples), "failed": self.failed_examples},

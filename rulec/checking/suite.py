@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from concurrent.futures import Executor
 
 from rulec import ir
@@ -16,8 +16,9 @@ from rulec.checking.reachability import search_for
 from rulec.checking.report import TestReport
 from rulec.checking.violations import runtime_error
 from rulec.compiler import CompiledRules
+from rulec.diagnostics import listed
 from rulec.engine.autoplay import generators_of, new_seed
-from rulec.engine.examples import run_example
+from rulec.engine.examples import Outcome, run_example
 from rulec.engine.prose import prose_of
 from rulec.engine.run import RulesFault
 from rulec.parallel import Progress, in_order
@@ -65,7 +66,9 @@ def check_rules(
                     or trial.violation.check == "finish"
                 ):
                     break
-    for done, trial in enumerate(violating.values()):
+    # A fault that examples have already met is told once.
+    told = {("runtime error", each.place) for each in report.failed if each.check == "example"}
+    for done, trial in enumerate(each for key, each in violating.items() if key not in told):
         tell("Shrinking", done, len(violating))
         budget = 0 if fail_fast else _SHRINKING_WORK * depth // len(violating)
         report.failed.append(failure_of(rules, trial, budget))
@@ -82,19 +85,29 @@ def _run_examples(report: TestReport, tell: Progress, fail_fast: bool) -> set[ir
     except RulesFault as fault:
         violation = runtime_error(fault)
         report.failed.append(Failure(violation.check, violation.message, violation.place))
+    by_cause: dict[object, list[Outcome]] = {}
     for done, example in enumerate(rules.ruleset.examples):
         tell("Examples", done, len(rules.ruleset.examples))
         outcome = run_example(rules, example)
         fired |= outcome.fired
         if outcome.failure:
-            report.failed.append(
-                Failure(
-                    "example", outcome.failure.message, outcome.failure.place, example=example.name
-                )
-            )
+            cause = outcome.obstacle and (outcome.obstacle.place or outcome.obstacle.message)
+            by_cause.setdefault(cause or example.name, []).append(outcome)
+            report.failed_examples += 1
             if fail_fast:
                 break
+    report.failed += map(_example_failure, by_cause.values())
     return fired
+
+
+def _example_failure(outcomes: Sequence[Outcome]) -> Failure:
+    failure, obstacle = outcomes[0].failure, outcomes[0].obstacle
+    assert failure
+    if len(outcomes) == 1 or obstacle is None:
+        return Failure("example", failure.message, failure.place, example=outcomes[0].example.name)
+    names = listed((f'"{each.example.name}"' for each in outcomes), "and", 3)
+    message = f"{len(outcomes)} examples stop for one reason. {obstacle.message}"
+    return Failure("example", message, obstacle.place or failure.place, f"They are {names}.")
 
 
 def _trials(

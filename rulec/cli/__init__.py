@@ -31,6 +31,7 @@ _COMMANDS = {
     "remove": "editing",
     "amend": "workflow",
     "adopt": "workflow",
+    "upgrade": "upgrading",
     "log": "workflow",
     "diff": "workflow",
     "replay": "replaying",

@@ -43,6 +43,7 @@ _CALLS = {
     Op.DISTINCT: "rt.distinct({0})",
     Op.WITHOUT: "rt.without({0}, {1})",
     Op.THROUGH: "rt.through({0}, {1})",
+    Op.WITHIN: "rt.within({0}, {1}, {2}, {3})",
     Op.CHOICE: 'rt.show({0}, "or")',
     Op.ENDING: "rt.ending({0})",
     Op.PLAIN: "rt.plain({0})",

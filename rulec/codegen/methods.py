@@ -13,8 +13,6 @@ from rulec.codegen.tracing import TracedExpressions, TracedFunction, TracedProce
 from rulec.codegen.unit import Build, Unit, literal
 from rulec.lowering import Function
 
-_ROW = ir.Type("record", "row")
-
 
 def empty_scope(unit: Unit) -> Expressions:
     if unit.is_tracing:
@@ -55,7 +53,7 @@ class Methods:
             ids = unit.program.functions
             self._table("DEFINITIONS", {id: unit.members["definition", id] for id in ids})
             if sheet := ruleset.sheet:
-                rows = [ir.Variable(name, _ROW) for name in ("row", "previous row", "next row")]
+                rows = [ir.Variable(name, ir.ROW) for name in ("row", "previous row", "next row")]
                 parameters, spell = self._parameters(rows)
                 name, body = unit.members.fresh("read_row"), Body(unit).block(spell, sheet.body)
                 self.tables["SHEET"] = self._method(sheet.origin, name, parameters, "None", body)
@@ -127,17 +125,24 @@ class Methods:
                 terms.append(f"options={term(f'{each.name} options when', each.domain, before)}")
             if each.condition:
                 terms.append(f"condition={term(f'takes {each.name} when', each.condition, before)}")
+            if each.question and unit.is_tracing:
+                terms.append(f"question={term(f'ask {each.name} when', each.question, before)}")
             parameters.append(f"rt.Parameter({', '.join(terms)})")
         if parameters:
             parts.append(f"parameters={tuple_of(parameters)}")
         if input.chooser:
             parts.append(f"chooser={term('chooser when', input.chooser)}")
+        for role, words in (("question", input.question), ("help", input.help)):
+            if words and unit.is_tracing:
+                parts.append(f"{role}={term(f'{role} when', words)}")
         advice = {}
         for strategy in unit.program.advice[input.name]:
             if strategy.sort == "step":
                 parts.append(f"step={self._strategy(strategy, event)}")
             else:
                 advice[strategy.name] = self._strategy(strategy, event)
+        if (default := unit.program.defaults.get(input.name)) and unit.is_tracing:
+            parts.append(f"default={self._strategy(default, event)}")
         if advice:
             parts.append(f"advice={_dictionary(advice)}")
         return f"rt.Input({', '.join(parts)})"

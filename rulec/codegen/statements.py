@@ -109,7 +109,7 @@ class Body:
                 yield from self._return(spell, node)
             case ir.Arbitrate():
                 yield from self._arbitration(spell, node)
-            case ir.Call() | ir.Expect() | ir.ExpectQuestion() | ir.Answer():
+            case ir.Call() | ir.Expect() | ir.ExpectQuestion() | ir.ExpectOutput() | ir.Answer():
                 yield self._script(spell, node)
             case ir.Let():
                 raise AssertionError("a block binds its own variables")
@@ -139,6 +139,10 @@ class Body:
                     return f"{name} {_IN_PLACE[operation]} {spell(amount)}"
         return f"{name} = {spell(node.value)}"
 
+    def _trying(self, origin: ir.Origin) -> Lines:
+        """What goes before the test of one of a function's cases."""
+        yield from ()
+
     def _deciding(self, origin: ir.Origin) -> Lines:
         """What goes before the value of the case that decides a function."""
         yield from ()
@@ -150,7 +154,7 @@ class Body:
         """The id and the arguments of the function, which identify a ruling."""
         assert self._function
         subject = (spell.locals[each.name].text for each in self._function.parameters)
-        return f"{string(self._function.id)}, {tuple_of(subject)}"
+        return f"{string(self._function.matter)}, {tuple_of(subject)}"
 
     def _return(self, spell: Expressions, node: ir.Return) -> Lines:
         if not isinstance(ask := node.value, ir.Ask):
@@ -170,7 +174,8 @@ class Body:
         self._types["claims"] = self._function.type
         for claim in node.claims:
             made = f"({string(claim.origin.citation)}, {self._result(spell, claim.value)})"
-            yield from (cited(claim.origin), f"if {spell(claim.condition)}:")
+            yield from (cited(claim.origin), *self._trying(claim.origin))
+            yield f"if {spell(claim.condition)}:"
             yield from indented([*self._deciding(claim.origin), f"claims.append({made})"])
         origins = (each.origin for each in node.claims if each.origin.amendment)
         clauses = ", ".join({f"{string(x.citation)}: {string(x.clause)}": 0 for x in origins})
@@ -191,6 +196,10 @@ class Body:
             case ir.ExpectQuestion():
                 about = f"lambda: {spell(node.about)}" if node.about else "None"
                 return f"self.desk.expect_question({site}, {string(node.clause)}, {about})"
+            case ir.ExpectOutput():
+                what = string(node.sort), string(node.source), repr(node.places), str(node.is_there)
+                values = tuple_of(map(spell, (node.given or ir.NO_VALUE, *node.values)))
+                return f"self.desk.expect_output({site}, {', '.join(what)}, lambda: {values})"
         assert isinstance(node, ir.Answer)
         return f"self.desk.answer({site}, {spell(node.value)})"
 

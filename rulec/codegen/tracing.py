@@ -88,13 +88,23 @@ class TracedExpressions(Expressions):
 class TracedFunction(Body):
     """The body of a definition."""
 
+    _is_amended = False
+
     def _statement(self, spell: Expressions, node: ir.Statement) -> Lines:
         if isinstance(node, ir.Note):
             label = spell(node.label) if node.label else "None"
             site = self._unit.site(node.origin)
             yield f"self.desk.adjusted({site}, {label}, {spell(node.total)})"
         else:
+            yield from self._trying(node.origin)
             yield from super()._statement(spell, node)
+
+    def _trying(self, origin: ir.Origin) -> Lines:
+        """Only where amendments have a part, since a fault is otherwise the definition's own."""
+        assert self._function
+        if origin.amendment != self._function.origin.amendment or self._is_amended:
+            self._is_amended = True
+            yield f"self.desk.trying({self._unit.site(origin)})"
 
     def _deciding(self, origin: ir.Origin) -> Lines:
         yield f"self.desk.case({self._unit.site(origin)})"

@@ -68,7 +68,10 @@ class Comparison:
         return bool(self.witness or (self.shift and self.shift.games_changed))
 
     def to_json(self) -> JsonObject:
-        a, b = ({"ruleset": each.name, "version": each.version} for each in self.versions)
+        a, b = (
+            {"ruleset": each.name, "version": each.version, "fingerprint": each.ruleset.fingerprint}
+            for each in self.versions
+        )
         witness = self.witness
         return {
             "a": a,

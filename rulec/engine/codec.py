@@ -46,6 +46,12 @@ def blank(type: ir.Type, name: str) -> Json:
     return [] if type.form == "list" else _EMPTY[type.form]
 
 
+def in_range(slot: ir.Variable | ir.Parameter, value: Value) -> Value:
+    if slot.range and isinstance(value, int) and value not in slot.range:
+        raise BadValue(f"The {slot.name} must be {slot.range}, and this is {value}.")
+    return value
+
+
 def identity_only(value: Json) -> Json:
     """JSON in which an entered record is its id alone, so that it outlasts a correction."""
     if isinstance(value, list):
@@ -109,11 +115,11 @@ class Codec:
             case dict() if form == "record":
                 record = self._ruleset.record[type.name]
                 given = (
-                    value[f.name] if f.name in value else blank(f.type, f.name)
+                    value[f.name] if f.name in value else f.default or blank(f.type, f.name)
                     for f in record.fields
                 )
                 pairs = zip(record.fields, given, strict=True)
-                fields = [self.decode(f.type, each, entry_id) for f, each in pairs]
+                fields = [in_range(f, self.decode(f.type, each, entry_id)) for f, each in pairs]
                 identity = [value.get(IDENTITY, entry_id)] if record.has_identity else []
                 if all(isinstance(each, int) for each in identity):
                     return self._makers[record.name](*fields, *identity)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import random
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from attrs import evolve
@@ -12,24 +14,38 @@ from attrs import evolve
 from rulec import ir, runtime
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, RulecError
+from rulec.diagnostics import Diagnostic, RulecError, listed, problem
 from rulec.engine import rulings
-from rulec.engine.display import words
-from rulec.engine.run import Asked, Run
+from rulec.engine.display import compact, words
+from rulec.engine.facts import MOST_FACTS
+from rulec.engine.run import Asked, Run, not_taken
 from rulec.engine.trace import Step
 from rulec.engine.tracer import Tracer
 from rulec.runtime import Value, Values, desks
 
 T = TypeVar("T")
 
+_DRAWS = 20
+"""A strategy may use chance, and must make the expected choice every time."""
+_UNMET_OUTPUTS = {
+    "row": "The report has {}.",
+    "entry": "The row enters {}.",
+    "refusal": "The row is taken.",
+    "choice": "It chooses {}.",
+}
+
 
 class Outcome(NamedTuple):
-    """`fired` holds the cases and statements that the example ran, `stopped_at` its last line."""
+    """`fired` holds the cases and statements that the example ran, `stopped_at` its last line.
+
+    If it fails before it can judge what it expects, `obstacle` is what stopped it.
+    """
 
     example: ir.Example
     failure: Diagnostic | None
     fired: frozenset[ir.Origin]
     stopped_at: str
+    obstacle: Diagnostic | None = None
 
 
 def run_examples(rules: CompiledRules) -> list[Outcome]:
@@ -43,17 +59,23 @@ def run_example(
     script = _Script(rules)
     if attach:
         attach(script.run)
-    cause = ""
+    cause, obstacle = "", None
     try:
         script.machine.EXAMPLES[example.name](script.machine)
         script.check_nothing_is_open()
     except runtime.NeedsRuling as stop:
-        cause = f"The rules ask the dealer: {stop}"
-    except (_Unmet, runtime.Fault, runtime.Refusal, RecursionError) as stop:
+        obstacle = Diagnostic(cause := f"The rules ask the dealer: {stop}")
+    except _Unmet as stop:
         cause = str(stop)
+    except runtime.Refusal as stop:
+        obstacle = Diagnostic(cause := str(stop))
+    except (runtime.Fault, RecursionError) as stop:
+        obstacle = Diagnostic(
+            cause := str(stop), place=script.origin.place if script.origin else ""
+        )
     except RulecError as error:
-        first = error.diagnostics[0]
-        cause = f"{first.message} {first.place or first.hint}"
+        obstacle = error.diagnostics[0]
+        cause = f"{obstacle.message} {obstacle.place or obstacle.hint}".strip()
     failure = None
     if cause:
         origin = script.line or example.origin
@@ -61,7 +83,7 @@ def run_example(
         message = f"{which} fails at `{origin.words}`. {cause}"
         failure = Diagnostic(message, place=f"{origin.path}:{origin.line}")
     fired = frozenset(script.origins[site] for site in script.fired)
-    return Outcome(example, failure, fired, script.line.words if script.line else "")
+    return Outcome(example, failure, fired, script.line.words if script.line else "", obstacle)
 
 
 def unmet_expectations(rules: CompiledRules, example: ir.Example) -> dict[ir.Origin, Value]:
@@ -81,7 +103,7 @@ class _Unmet(Exception):
     pass
 
 
-class _Script(Tracer, desks.ExampleDesk):
+class _Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
     """Plays the entries that an example makes, and judges what it expects."""
 
     def __init__(self, rules: CompiledRules) -> None:
@@ -91,15 +113,35 @@ class _Script(Tracer, desks.ExampleDesk):
         self._ids = itertools.count(1)
         self._is_playing = False
         self._question_was_expected = False
+        self._said: list[str] = []
+        # Places in `_said`: where this line began, and the latest line that did something.
+        self._line_start = self._action_start = 0
+        self._read: list[tuple[str, Values]] | None = None
+        """The entries of a sheet's row, while one is being read."""
 
     def begin(self, site: int, uses: Sequence[int]) -> None:
         if not self._is_playing and not self._statements:
-            self.line = self.origins[site]
+            self.line, self._line_start = self.origins[site], len(self._said)
         super().begin(site, uses)
 
     def enter(self, site: int, input: str, arguments: Callable[[], Values]) -> None:
-        if reason := self._entering(input, arguments):
-            raise _Unmet(f"The entry is refused: {reason}")
+        if self._read is not None:
+            self._read.append((input, arguments()))
+        elif reason := self._entering(input, arguments):
+            raise problem(f"The entry is refused: {reason}")
+
+    def notice(self, text: str) -> None:
+        pass
+
+    def announce(self, clause: str, text: str) -> None:
+        super().announce(clause, text)
+        self._said.append(text)
+        if not self._is_playing:
+            self._action_start = self._line_start
+
+    def roll_back(self, phase: str) -> None:
+        super().roll_back(phase)
+        del self._said[len(self._said) - len(self.step.announcements) :]
 
     def expect_refusal(self, site: int, input: str, arguments: Callable[[], Values]) -> None:
         if not self._entering(input, arguments):
@@ -108,6 +150,10 @@ class _Script(Tracer, desks.ExampleDesk):
     def expect(self, site: int, sides: Callable[[], tuple[Value, Value]]) -> None:
         self._play()
         actual, expected = sides()
+        while (
+            _without_identity(actual) != _without_identity(expected) and self._choose_by_default()
+        ):
+            actual, expected = sides()
         if _without_identity(actual) != _without_identity(expected):
             self.check_nothing_is_open()
             is_claim = expected is True
@@ -131,8 +177,64 @@ class _Script(Tracer, desks.ExampleDesk):
         if question.clause != clause or question.clash:
             raise _Unmet(f"The question is another: {question.text} ({question.clause})")
 
+    def expect_output(
+        self,
+        site: int,
+        sort: str,
+        source: str,
+        places: Sequence[int],
+        is_there: bool,
+        values: Callable[[], Values],
+    ) -> None:
+        self._play()
+        self.check_nothing_is_open()
+        given, *wanted = values()
+        if sort == "announcement":
+            said = self._said[self._action_start :]
+            if any(str(wanted[0]) in each for each in said) != is_there:
+                raise _Unmet(
+                    f"The table is told: {' '.join(said)}" if said else "Nothing is announced."
+                )
+            return
+        outputs = self._outputs(sort, source, given)
+        found = [tuple(each[place] for place in places) for each in outputs]
+        matches = [_without_identity(each) == _without_identity(tuple(wanted)) for each in found]
+        if (all if sort == "choice" else any)(matches) != is_there:
+            shown = (
+                each for each, is_match in zip(found, matches, strict=True) if is_match != is_there
+            )
+            there = listed(
+                dict.fromkeys(f"({', '.join(map(compact, x))})" for x in shown), "and", 6
+            )
+            raise _Unmet(_UNMET_OUTPUTS[sort].format(there or "none"))
+
+    def _outputs(self, sort: str, source: str, given: Value) -> list[Values]:
+        machine = self.machine
+        if sort == "row":
+            return self._aside(
+                lambda: self.run.consult(lambda: [*machine.REPORTS[source].rows(machine)])
+            )
+        if sort == "choice":
+            self._make_way_for(source)
+            if not self._aside(lambda: self.run.accepts(source)):
+                raise problem(not_taken(source))
+            advise = machine.INPUTS[source].advice[str(given)]
+            drawn = (advise(machine, random.Random(seed).random) for seed in range(_DRAWS))
+            return [each or (None,) * len(machine.INPUTS[source].parameters) for each in drawn]
+        self._read = read = list[tuple[str, Values]]()
+        try:
+            self.machine_class.SHEET(machine, given, None, None)
+        except runtime.Refusal:
+            if sort == "entry":
+                raise
+            return [()]
+        finally:
+            self._read = None
+        return [arguments for input, arguments in read if input == source]
+
     def answer(self, site: int, value: Value) -> None:
         self._play()
+        self._action_start = self._line_start
         self.add_rulings([rulings.answering(self.run, value)])
         self._question_was_expected = False
         self._play()
@@ -142,15 +244,30 @@ class _Script(Tracer, desks.ExampleDesk):
             raise runtime.NeedsRuling(self.run.stop.question)
 
     def _entering(self, input: str, arguments: Callable[[], Values]) -> str:
-        """The reason that the entry is refused, if it is. An example takes no default steps."""
+        """The reason that the entry is refused, if it is."""
         run = self.run
         self._play()
+        self._action_start = self._line_start
+        self._make_way_for(input)
         if isinstance(run.stop, Asked):
             raise runtime.NeedsRuling(run.stop.question)
         fact = evolve(run.fact_of(input, arguments()), id=next(self._ids))
 
         refused = self._aside(lambda: run.offer(fact))
         return refused.reason if refused else ""
+
+    def _make_way_for(self, input: str) -> None:
+        while not self._aside(lambda: self.run.accepts(input)) and self._choose_by_default():
+            pass
+
+    def _choose_by_default(self) -> bool:
+        """An example may be older than a choice. No other default step is taken for it."""
+        run = self.run
+        if run.stop or len(run.steps) > MOST_FACTS:
+            return False
+        if step := self._aside(lambda: run.default_step(lambda each: each.manner != "default")):
+            return not self._aside(partial(run.offer, evolve(step, id=next(self._ids))))
+        return False
 
     def _play(self) -> None:
         self._aside(self.run.play)

@@ -11,18 +11,18 @@ import hashlib
 import json
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, did_you_mean, listed, problem
-from rulec.engine.codec import BadValue, identity_only
+from rulec.engine.codec import BadValue, identity_only, in_range
 from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.trace import Step
 from rulec.engine.tracer import Tracer
 from rulec.runtime import Value, Values
-from rulec.serialise import JsonObject
+from rulec.serialise import Json, JsonObject
 
 T = TypeVar("T")
 
@@ -64,7 +64,7 @@ class Run:
         self._digested = 0
         inputs = sorted(self.ruleset.inputs, key=lambda input: input.name)
         self._automatic = [each.name for each in inputs if each.manner == "automatic"]
-        self._defaults = [each.name for each in inputs if each.manner == "default"]
+        self._defaults = [each.name for each in inputs if each.has_default]
 
     @property
     def is_over(self) -> bool:
@@ -124,14 +124,31 @@ class Run:
             return reason
         return "The game is over by then." if self.is_over else not_taken(fact.input, "there")
 
-    def default_step(self) -> Fact | None:
+    def default_step(self, among: Callable[[ir.Input], bool] = lambda _: True) -> Fact | None:
         """The step that the rules would take by default now, as a fact with no id."""
-        step = self._first_open(self._defaults)
+        step = self._first_open([x for x in self._defaults if among(self.ruleset.input[x])])
         return self.fact_of(step.input, step.arguments) if step else None
 
     def chooser(self, input: ir.Input) -> str | None:
         side = self.machine.INPUTS[input.name].chooser
         return self.consult(lambda: side(self.machine)) if side else None
+
+    def question(self, input: ir.Input) -> str:
+        """The input's own words for whoever is to make it, or ""."""
+        return self._words(self.machine.INPUTS[input.name].question)
+
+    def help(self, input: ir.Input) -> str:
+        return self._words(self.machine.INPUTS[input.name].help)
+
+    def question_after(self, input: ir.Input, earlier: Sequence[Value]) -> str:
+        """The own words of the parameter after `earlier`, or ""."""
+        return self._words(
+            self.machine.INPUTS[input.name].parameters[len(earlier)].question, *earlier
+        )
+
+    def default_of(self, parameter: ir.Parameter) -> Value:
+        assert parameter.default
+        return self.codec.decode(parameter.type, cast(Json, ir.plain_value(parameter.default)))
 
     def rewound(self, count: int) -> Run:
         """Another run, which has played only the first `count` entries of this one."""
@@ -180,7 +197,7 @@ class Run:
             if options == (None,):
                 arguments.append(None)
             elif given is None and parameter.default:
-                arguments.append(codec.decode(parameter.type, codec.read(parameter.type, "")))
+                arguments.append(self.default_of(parameter))
             elif given is None and options and len(options) == 1 and not self.can_wait(fact):
                 arguments.append(options[0])
             elif given is None:
@@ -191,6 +208,8 @@ class Run:
                 arguments.append(codec.decode(parameter.type, given, fact.id))
             else:
                 arguments.append(codec.choose(parameter.type, given, options))
+            if given is not None:
+                in_range(parameter, arguments[-1])
         return tuple(arguments)
 
     def fact_of(self, input: str, arguments: Sequence[Value]) -> Fact:
@@ -237,6 +256,9 @@ class Run:
         """A fact of an input that these rules have repealed also waits, and is left unused."""
         return fact.input not in self.ruleset.input or self.ruleset.input[fact.input].can_wait
 
+    def _words(self, words: Callable[..., str] | None, *earlier: Value) -> str:
+        return self.consult(lambda: words(self.machine, *earlier)) if words else ""
+
     def _step(self) -> bool:
         if self._take_first_of(self._automatic) or self._play_parked():
             return True
@@ -264,9 +286,8 @@ class Run:
 
     def _first_open(self, inputs: Sequence[str]) -> Step | None:
         for name in filter(self.accepts, inputs):
-            advise = functools.partial(
-                self.machine.INPUTS[name].advice[""], self.machine, lambda: 0.0
-            )
+            terms = self.machine.INPUTS[name]
+            advise = functools.partial(terms.default or terms.advice[""], self.machine, lambda: 0.0)
             if (arguments := self.consult(advise)) is not None:
                 return Step(name, arguments, after=self._latest)
         return None

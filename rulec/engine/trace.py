@@ -38,6 +38,7 @@ class Evaluation:
     ruling: Ruling | None = None
     rules_value: Value = None
     is_cell: bool = False
+    tried: ir.Origin | None = None
 
     def walk(self) -> Iterator[Evaluation]:
         yield self

@@ -85,7 +85,11 @@ class Tracer(HolidayDesk, desks.TracingDesk):
     def origin(self) -> ir.Origin | None:
         """The innermost rule that is running, or that was when it stopped."""
         for evaluation in reversed(self._evaluating):
-            return evaluation.origin or self.ruleset.definition[evaluation.name].origin
+            return (
+                evaluation.tried
+                or evaluation.origin
+                or self.ruleset.definition[evaluation.name].origin
+            )
         return self.origins[self._statements[-1][0]] if self._statements else None
 
     def encode_subject(self, definition: str, subject: Values) -> list[Json]:
@@ -171,6 +175,10 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         self._evaluating.pop()
         self._note(evaluation)
         return evaluation.value
+
+    def trying(self, site: int) -> None:
+        if self._evaluating:
+            self._evaluating[-1].tried = self.origins[site]
 
     def case(self, site: int) -> None:
         self.fired.add(site)

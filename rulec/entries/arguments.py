@@ -27,16 +27,28 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
         if options is None:
             options = prefixes.all_values(run.ruleset, type)
         reading.pending = "" if words.field else name
+        asked = run.question_after(input, arguments)
         if options is not None and len(options) == 1:
             value = options[0]
             _pass_over(run, words, parameter, value, parameter is input.event.parameters[-1])
         elif parameter.default and not words.field:
-            value = codec.decode(type, codec.read(type, words.take("")))
+            words.take("")
+            value = run.default_of(parameter)
+            if parameter.stated_default and not reading.defaulted:
+                reading.defaulted, reading.choices = (
+                    name,
+                    _choices(run, words, type, options or ())[:_MOST_CHOICES],
+                )
+                reading.question = (
+                    f"{asked or f'Which {name}?'} It is {display.words(value)} by default."
+                )
         elif options is not None:
             implied = _implied(run, input, arguments, words, options)
-            value = implied[0] if len(implied) == 1 else choose(run, words, name, type, options)
+            value = (
+                implied[0] if len(implied) == 1 else choose(run, words, name, type, options, asked)
+            )
         elif not words.field:
-            raise Unclear(f"Type the {name}.")
+            raise Unclear(asked or f"Type the {name}.")
         else:
             text = words.first if type.present.form in ("number", "date") else words.field
             value = codec.decode(type, read_value(run, type, words.take(text)))
@@ -48,7 +60,9 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
     reading.fact = run.fact_of(input.name, arguments)
 
 
-def choose(run: Run, words: Words, name: str, type: ir.Type, options: Sequence[Value]) -> Value:
+def choose(
+    run: Run, words: Words, name: str, type: ir.Type, options: Sequence[Value], question: str = ""
+) -> Value:
     """Takes the option that the next words name, by its first letters or by its place."""
     labels = [display.words(each) for each in options]
     keys = [str(place) for place in range(1, len(labels) + 1)]
@@ -60,21 +74,31 @@ def choose(run: Run, words: Words, name: str, type: ir.Type, options: Sequence[V
         words.take(typed)
         return options[labels.index(found[0])]
     choices = [
-        Choice(
-            label,
-            words.replacing(typed, key if is_numbered and "," in label else label),
-            key if is_numbered else "",
-            _details(run.ruleset, type, label),
-        )
-        for key, label in zip(keys, labels, strict=True)
-        if label in found or not found
+        x for x in _choices(run, words, type, options, typed) if x.label in found or not found
     ]
     unknown = f"“{typed}” is not allowed here. " if typed and not found else ""
     if not is_numbered and len(choices) > _MOST_CHOICES:
-        raise Unclear(f"{unknown}The {name} can be {display.choices(options)}.")
+        opening = unknown or f"{question} ".lstrip()
+        raise Unclear(f"{opening}The {name} can be {display.choices(options)}.")
     if unknown and not is_numbered:
         raise Unclear(f"{unknown}It can be {display.choices(options)}.", choices)
-    raise Unclear(f"{unknown}Which {name}?", choices)
+    raise Unclear(unknown + (question or f"Which {name}?"), choices)
+
+
+def _choices(
+    run: Run, words: Words, type: ir.Type, options: Sequence[Value], typed: str = ""
+) -> list[Choice]:
+    labels = [display.words(each) for each in options]
+    is_numbered = prefixes.is_numbered(labels)
+    return [
+        Choice(
+            label,
+            words.replacing(typed, str(key) if is_numbered and "," in label else label),
+            str(key) if is_numbered else "",
+            _details(run.ruleset, type, label),
+        )
+        for key, label in enumerate(labels, 1)
+    ]
 
 
 def _implied(

@@ -6,11 +6,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from attrs import evolve
+
 from rulec import ir
 from rulec.engine.codec import without_blanks
 from rulec.engine.display import cell
 from rulec.engine.facts import Fact
 from rulec.engine.run import Run
+from rulec.entries.slots import read_value, record_of
 from rulec.serialise import Json, JsonObject
 from rulec.tabular import Row, Table
 
@@ -36,6 +39,13 @@ class RowCompleter(Protocol):
     @property
     def substantive(self) -> Collection[str]:
         """A row with none of these roles shows nobody."""
+
+    @property
+    def embedded(self) -> Collection[str]:
+        """The roles that may stand inside another's cell, and so need no column of their own."""
+
+    def cleaned(self, role: str, text: str) -> str:
+        """One cell as it is printed, made plain."""
 
     def complete(
         self, table: Table, known: Collection[str], is_needed: Callable[[Row, str], bool]
@@ -81,6 +91,21 @@ def fields_by_role(ruleset: ir.Ruleset, record: ir.Record) -> dict[str, ir.Varia
     }
 
 
+def with_embedded(table: Table, ruleset: ir.Ruleset, completer: RowCompleter) -> Table:
+    roles = {each.role for each in _columns(ruleset)} - set(table.columns)
+    return evolve(table, columns=(*table.columns, *(x for x in completer.embedded if x in roles)))
+
+
+def read_slot(
+    run: Run, input: ir.Input, slot: ir.Variable, text: str, completer: RowCompleter | None
+) -> Json:
+    record = record_of(run.ruleset, input)
+    for role, field in fields_by_role(run.ruleset, record).items() if record else ():
+        if completer and field == slot:
+            text = completer.cleaned(role, text)
+    return read_value(run, slot.type, text)
+
+
 def completed(
     run: Run, input: ir.Input, record: ir.Record, fields: JsonObject, completer: RowCompleter | None
 ) -> Fact:
@@ -94,6 +119,7 @@ def completed(
         return not input.typed_as or (role in roles and roles[role].name in input.typed_as)
 
     table = Table(f"the {record.name}", tuple(cells), (Row(1, cells),))
+    table = with_embedded(table, run.ruleset, completer)
     table = completer.complete(table, names_in(run.ruleset), is_needed)
     (row,) = table.rows
     read = {

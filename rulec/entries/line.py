@@ -28,7 +28,8 @@ class Reading:
     """A line is clear if it has a `fact`, and otherwise has a `question`.
 
     `correction` is an earlier fact as this line would leave it. `pending` names the value that is
-    still to come, if nothing else is wrong with the line.
+    still to come, if nothing else is wrong with the line. `defaulted` names the first that is left
+    to its default, which the `question` and the `choices` are then about.
     """
 
     parts: list[tuple[str, str]] = Factory(list)
@@ -36,6 +37,7 @@ class Reading:
     correction: Fact | None = None
     question: str = ""
     pending: str = ""
+    defaulted: str = ""
     choices: list[Choice] = Factory(list)
 
 

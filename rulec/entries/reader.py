@@ -20,10 +20,16 @@ from rulec.engine.facts import Fact
 from rulec.engine.run import Asked, Run
 from rulec.entries import prefixes
 from rulec.entries.arguments import choose, read_arguments
-from rulec.entries.completion import RowCompleter, completed, fields_after, fields_by_role
+from rulec.entries.completion import (
+    RowCompleter,
+    completed,
+    fields_after,
+    fields_by_role,
+    read_slot,
+)
 from rulec.entries.line import Reading, Unclear, Words, check_spent
 from rulec.entries.records import RecordReader
-from rulec.entries.slots import read_value, record_of, slots_of, values_of
+from rulec.entries.slots import record_of, slots_of, values_of
 from rulec.serialise import JsonObject
 
 
@@ -114,7 +120,7 @@ class EntryReader:
         for slot in slots_of(self._ruleset, input):
             if text := texts.get(slot.name, "").strip():
                 try:
-                    values[slot.name] = read_value(self._run, slot.type, text)
+                    values[slot.name] = read_slot(self._run, input, slot, text, self._completer)
                 except BadValue as error:
                     raise problem(str(error), place=slot.name) from None
         try:
@@ -161,7 +167,9 @@ class EntryReader:
             slot, text = (_slot_named(slots, name), text) if equals else (slots[place], field)
             if values.get(slot.name) is not None:
                 raise BadValue(f"`{field}` is a second value for `{slot.name}`.")
-            values[slot.name] = read_value(self._run, slot.type, text) if text.strip() else None
+            values[slot.name] = (
+                read_slot(self._run, input, slot, text, self._completer) if text.strip() else None
+            )
         if over and all("=" in each for each in fields):
             if record := record_of(self._ruleset, input):
                 values = fields_after(self._ruleset, record, over, values, self._completer)
@@ -189,7 +197,10 @@ def _reading(read: Callable[[Reading, str], None], line: str) -> Reading:
             raise BadValue(f"A line is over the limit of {LONGEST_TEXT:,} characters.")
         read(reading, line)
     except Unclear as unclear:
-        reading.question, reading.choices = unclear.question, reading.choices or unclear.choices
+        reading.choices = (
+            unclear.choices if reading.defaulted else reading.choices or unclear.choices
+        )
+        reading.question = unclear.question
     except BadValue as error:
         reading.question = str(error)
     except RulecError as error:

@@ -1,7 +1,8 @@
 """Reads a new record, such as a card, from a few keys: `1q*`, `buf wr Andre Reed`, `=`.
 
-The fields are typed in the order of the input's `typed as`. The last of them, if it is text, is
-a name and takes the rest of the line. Marks stand for the first number and the first yes or no.
+The fields are typed in the order of the input's `typed as`. The last of them that is no number,
+if it is text, is a name and takes the rest of the line. Marks stand for the first number and the
+first yes or no.
 """
 
 from __future__ import annotations
@@ -19,12 +20,12 @@ from rulec.engine.display import cell
 from rulec.engine.facts import Fact
 from rulec.engine.run import Run
 from rulec.entries import prefixes
-from rulec.entries.completion import RowCompleter, completed, fields_by_role
+from rulec.entries.completion import RowCompleter, completed, fields_by_role, read_slot
 from rulec.entries.line import Choice, Reading, Unclear, Words, best_match, check_spent
 from rulec.entries.prefixes import Vocabulary
-from rulec.entries.slots import read_value, record_of, slots_of, values_of
+from rulec.entries.slots import record_of, slots_of, values_of
 from rulec.runtime import plain
-from rulec.serialise import JsonObject
+from rulec.serialise import Json, JsonObject
 
 _COUNT, _FLAG, _SAME = "*+", "!", "="
 _NAMED = re.compile(r",\s*([^,=]+?)\s*=([^,]*)")
@@ -56,14 +57,24 @@ class RecordReader:
         self._typed = typed = slots[: len(input.typed_as) or None]
         self._counted = next((each.name for each in typed if each.type == ir.NUMBER), None)
         self._flagged = next((each.name for each in slots if each.type == ir.TRUTH), None)
-        self._name = typed[-1] if len(typed) > 1 and typed[-1].type.core == ir.TEXT else None
+        # Numbers may follow the name. Any other field there leaves the line without one.
+        last = next((each for each in typed[:0:-1] if each.type.present != ir.NUMBER), None)
+        self._name = last if last and last.type.core == ir.TEXT else None
+        self._after_name = typed[typed.index(self._name) + 1 :] if self._name else []
         self._fields: JsonObject = {}
+        self._has_named = False
 
-    def keys(self) -> list[tuple[str, str]]:
+    def marks(self) -> list[tuple[str, str]]:
         """Each mark, and what it means for this input."""
         same = f"same {self._name.name.removesuffix('s')}" if self._name else "same again"
         marks = ((_COUNT[0], self._counted), (_SAME, same), (_FLAG, self._flagged))
-        return [(mark, meaning) for mark, meaning in marks if meaning]
+        added = [
+            (f", {slot.name}{'' if slot.type == ir.TRUTH else '='}", "")
+            for slot in self._slots
+            if slot not in self._typed and slot.type.present.form in ("number", "truth", "kind")
+            if slot.name != self._flagged
+        ]
+        return [*((mark, meaning) for mark, meaning in marks if meaning), *added]
 
     def read(self, line: str, reading: Reading) -> None:
         try:
@@ -79,11 +90,13 @@ class RecordReader:
         if not line.strip():
             piles = [Choice(each, str(key), str(key)) for key, each in enumerate(self._piles, 1)]
             raise Unclear("", piles)
-        line, marks = self._without_marks(_NAMED.sub(self._take_named, line))
+        line, marks = self._without_marks(self._without_flags(_NAMED.sub(self._take_named, line)))
         words = Words(line)
         try:
             is_bare_repeat = _SAME in marks and marks.startswith(_SAME)
-            for slot in self._typed[-1:] if is_bare_repeat and self._name else self._typed:
+            for slot in (
+                [self._name, *self._after_name] if is_bare_repeat and self._name else self._typed
+            ):
                 self._read_slot(slot, words, reading)
             check_spent(words)
         except Unclear as unclear:
@@ -102,8 +115,23 @@ class RecordReader:
         found = Vocabulary(spellings).meanings(match[1])
         if len(found) != 1 or len(match[1]) < _SHORTEST_SECOND_WORD:
             return match[0]
-        self._fields[found[0]] = read_value(self._run, slots[found[0]].type, match[2])
+        self._fields[found[0]] = self._value(slots[found[0]], match[2])
+        self._has_named = True
         return ""
+
+    def _without_flags(self, line: str) -> str:
+        """The name of a yes-or-no field, at the end of the line, says yes."""
+        for slot in (each for each in self._slots if each.type == ir.TRUTH):
+            if found := re.search(
+                rf"[\s,]+{re.escape(slot.name)}(?=[*+!\s]*$)", line, re.IGNORECASE
+            ):
+                self._fields[slot.name] = True
+                self._has_named |= "," in found[0]
+                return self._without_flags(line[: found.start()] + line[found.end() :])
+        return line
+
+    def _value(self, slot: ir.Variable, text: str) -> Json:
+        return read_slot(self._run, self._input, slot, text, self._completer)
 
     def _without_marks(self, line: str) -> tuple[str, str]:
         """The marks come back too, with `=` first only if it began the line."""
@@ -123,11 +151,10 @@ class RecordReader:
         text, core = "", slot.type.core
         if slot is self._name:
             reading.choices = self._names(words)
-            if words.is_after_comma and (extra := words.rest.partition(",")[2].strip()):
-                hint = "Give another field by name, and a name with a comma in quotes."
-                raise BadValue(f"`{extra}` is one value too many. {hint}")
-            text = words.take(words.rest)
+            text = words.take(self._name_at(words))
             text = string.capwords(text) if text.islower() else text
+        elif slot in self._after_name:
+            text = words.take(words.field)
         elif not words.field or core.form == "truth":
             words.take("")
         elif core.form == "number":
@@ -139,7 +166,16 @@ class RecordReader:
         else:
             text = words.take(words.first)
         if text:
-            self._fields[slot.name] = read_value(self._run, slot.type, text)
+            self._fields[slot.name] = self._value(slot, text)
+
+    def _name_at(self, words: Words) -> str:
+        if self._after_name:
+            head, _, last = words.field.rpartition(" ")
+            return head if last.isdecimal() and "," not in words.rest else words.field
+        if words.is_after_comma and (extra := words.rest.partition(",")[2].strip()):
+            hint = "Give another field by name, and a name with a comma in quotes."
+            raise BadValue(f"`{extra}` is one value too many. {hint}")
+        return words.rest
 
     def _text(self, slot: ir.Variable, words: Words) -> str:
         """Before a comma a text stands as it is printed, so `Miami,` is not the Dolphins."""
@@ -165,6 +201,8 @@ class RecordReader:
         ]
         if found:
             raise Unclear(f"Which {_singular(slot)} is “{typed}”?", choices)
+        if self._has_named:
+            return words.take(words.field)  # The comma after it went with the named value.
         hint = "To enter it as printed, put a comma after it."
         raise Unclear(f"The rules know no {_singular(slot)} “{typed}”. {hint}")
 

@@ -41,17 +41,38 @@ def setup_facts(run: Run, read: Reader) -> list[Fact]:
         name: [first] if " " in name and firsts.count(first) == 1 else []
         for name, first in zip(dict.fromkeys(names), firsts, strict=True)
     }
-    table = read(columns, ())
-    for input in inputs:
-        taken = input.event.parameters
-        needed = {each.name for each in taken if each.default is None}
-        if needed <= set(table.columns) <= {each.name for each in taken}:
-            return _facts(run, input, table)
-    forms = "; ".join(", ".join(each.name for each in input.event.parameters) for input in inputs)
+    # One header may stand for another value in each table, so each input reads it in its own way.
+    own = [{x.name: x.headers for x in input.event.parameters if x.headers} for input in inputs]
+    for headers in [{}, *filter(None, own)][::-1]:
+        taken = {each.casefold() for others in headers.values() for each in others}
+        known = {
+            name: [*headers.get(name, ()), *(x for x in others if x.casefold() not in taken)]
+            for name, others in columns.items()
+            if name in headers or name.casefold() not in taken
+        }
+        try:
+            table = read(known, ())
+        except RulecError:
+            if headers:
+                continue
+            raise
+        for input, its in zip(inputs, own, strict=True):
+            if its == headers and _fits(input, table):
+                return _facts(run, input, table)
+    forms = "; ".join(
+        ", ".join((*each.headers, each.name)[0] for each in input.event.parameters)
+        for input in inputs
+    )
     hint = (
         f"Use one of these rows of headers: {forms}." if inputs else "These rules have no set-up."
     )
     raise problem("These headers are not those of any set-up table.", place=table.path, hint=hint)
+
+
+def _fits(input: ir.Input, table: Table) -> bool:
+    taken = input.event.parameters
+    needed = {each.name for each in taken if each.default is None}
+    return needed <= set(table.columns) <= {each.name for each in taken}
 
 
 def _facts(run: Run, input: ir.Input, table: Table) -> list[Fact]:

@@ -15,11 +15,9 @@ from rulec.engine.codec import BadValue
 from rulec.engine.facts import MOST_FACTS, Fact, row_place
 from rulec.engine.run import RulesFault, Run
 from rulec.engine.tracer import Tracer
-from rulec.entries.completion import RowCompleter, Sources, names_in
+from rulec.entries.completion import RowCompleter, Sources, names_in, with_embedded
 from rulec.runtime import Value, Values, desks
 from rulec.tabular import Row, Table, read_table, row_list
-
-_ROW = ir.Type("record", "row")
 
 
 def read_sheet(
@@ -41,6 +39,7 @@ def read_sheet(
         raise problem(message, place=table.path, hint="Give the rows of one game.")
     if completer is None:
         return reader.facts_of(table)
+    table = with_embedded(table, rules.ruleset, completer)
     table = completer.complete(table, names_in(rules.ruleset), lambda row, _: reader.refuses(row))
     return reader.facts_of(table, completer.note_column)
 
@@ -140,7 +139,7 @@ class SheetReader(Tracer, desks.SheetDesk):
                 self.codec.decode(column.type, cells[column.name])
             except BadValue as error:
                 raise BadValue(f"In the `{header}` column: {error}") from None
-        return self.codec.decode(_ROW, cells)
+        return self.codec.decode(ir.ROW, cells)
 
 
 def _grouped(rows: Mapping[str, list[int]], table: Table) -> list[Diagnostic]:

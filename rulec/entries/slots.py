@@ -21,7 +21,7 @@ def slots_of(ruleset: ir.Ruleset, input: ir.Input) -> list[ir.Variable]:
     if record := record_of(ruleset, input):
         order = {name: place for place, name in enumerate(input.typed_as)}
         return sorted(record.fields, key=lambda field: order.get(field.name, len(order)))
-    return [ir.Variable(each.name, each.type) for each in input.event.parameters]
+    return [ir.Variable(each.name, each.type, each.range) for each in input.event.parameters]
 
 
 def read_value(run: Run, type: ir.Type, text: str) -> Json:

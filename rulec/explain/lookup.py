@@ -96,6 +96,7 @@ def definitions_named(ruleset: ir.Ruleset, words: str) -> list[ir.Definition]:
     return [
         each
         for each in ruleset.definitions
+        if not each.overridden
         if wanted in (_bare(each.id), _bare(each.name), _bare(short_name(each)))
     ]
 

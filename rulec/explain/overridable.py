@@ -164,7 +164,7 @@ def _uses(
     for step in steps:
         for evaluation in step.all_evaluations():
             definition = ruleset.definition[evaluation.name] if evaluation.name in ids else None
-            if definition and definition.type.core.form != "record":
+            if definition and definition.type.core.form != "record" and not definition.overridden:
                 varies = are_per_entry or bool(footprints.of_callee(definition).reads)
                 is_per_entry = not evaluation.subject or (
                     varies and step.fact is not None and not _is_on_a_record(evaluation)

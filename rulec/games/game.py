@@ -103,6 +103,7 @@ class RecordedGame:
         return {
             "ruleset": self.rules.name,
             "version": self.rules.version,
+            "fingerprint": self.ruleset.fingerprint,
             **({} if self.seed is None else {"seed": self.seed}),
             "finished": self.finished,
             "waiting": to_json(waiting) if (waiting := self.waiting) else None,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from rulec.diagnostics import Diagnostic, problem
+from rulec.diagnostics import Diagnostic, RulecError, problem
 from rulec.engine.autoplay import Autoplayer, Lineup, generate, new_seed
 from rulec.entries.completion import Sources
 from rulec.entries.resuming import still_to_come
@@ -41,7 +41,11 @@ def add_sheet(game: RecordedGame, sheet: Path, sources: Sources) -> None:
     """The sheet may hold only the rows to come, or begin with those that the game already has."""
     facts, notices = read_sheet(game.rules, sheet, sources)
     new = still_to_come(game.ledger.facts, facts)
-    game.extend(new)
+    try:
+        game.extend(new)
+    except RulecError as error:
+        # A column that was passed over may be the cause.
+        raise type(error)(*error.diagnostics, *notices) from None
     game.remarks += notices
     if known := len(facts) - len(new):
         message = f"The game already has this sheet as far as {facts[known - 1].where}."

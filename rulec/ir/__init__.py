@@ -21,6 +21,7 @@ from rulec.ir.nodes import (
     Conditional,
     Evaluate,
     Expect,
+    ExpectOutput,
     ExpectQuestion,
     Expr,
     Field,
@@ -36,6 +37,7 @@ from rulec.ir.nodes import (
     Make,
     Note,
     Origin,
+    Output,
     Query,
     QueryOperation,
     Read,
@@ -66,6 +68,7 @@ from rulec.ir.rules import (
     Predicate,
     Procedure,
     Property,
+    Range,
     Record,
     Report,
     Row,
@@ -83,4 +86,15 @@ from rulec.ir.rules import (
     plain_value,
 )
 from rulec.ir.traverse import Rewrite, bottom_up, children, find, map_children, walk
-from rulec.ir.types import DATE, NOTHING, NUMBER, TEXT, TRUTH, Type, indefinite, list_of, optional
+from rulec.ir.types import (
+    DATE,
+    NOTHING,
+    NUMBER,
+    ROW,
+    TEXT,
+    TRUTH,
+    Type,
+    indefinite,
+    list_of,
+    optional,
+)

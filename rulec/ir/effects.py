@@ -98,7 +98,13 @@ class Footprints:
                 case nodes.Call(sort="event", name=name):
                     found.events.add(name)
                     found.absorb(self.of_callee(self._ruleset.event[name]))
-                case nodes.Call() | nodes.Expect() | nodes.ExpectQuestion() | nodes.Answer():
+                case (
+                    nodes.Call()
+                    | nodes.Expect()
+                    | nodes.ExpectQuestion()
+                    | nodes.ExpectOutput()
+                    | nodes.Answer()
+                ):
                     found.is_script = True
                 case nodes.Query(operation="pick"):
                     found.effects.add("random")

@@ -246,6 +246,26 @@ class ExpectQuestion:
     about: Expr | None
 
 
+Output = typing.Literal["announcement", "row", "entry", "refusal", "choice"]
+
+
+@frozen
+class ExpectOutput:
+    """Whether one of the things that the rules give out has `values` at `places`.
+
+    `source` names the report or the input. `given` is the sheet's row, for an entry or a refusal,
+    and the strategy's name for a choice. An announcement need only hold its value.
+    """
+
+    origin: Origin
+    sort: Output
+    source: str
+    places: tuple[int, ...]
+    values: tuple[Expr, ...]
+    is_there: bool = True
+    given: Expr | None = None
+
+
 @frozen
 class Answer:
     origin: Origin
@@ -315,6 +335,6 @@ class Arbitrate:
     claims: tuple[Claim, ...]
 
 
-Script = Expect | ExpectQuestion | Answer
+Script = Expect | ExpectQuestion | ExpectOutput | Answer
 Lowered = Block | Assign | Evaluate | Note | Return | Arbitrate
 Statement = Let | Change | If | ForEach | Say | GoTo | Call | Give | Script | Lowered

@@ -61,6 +61,8 @@ class Op(enum.StrEnum):
 
     # The text is the rule's words for the value, which the fault quotes.
     NEED = "need", Signature((optional(T), TEXT), T, may_fault=True)
+    # A fault unless the number is between the two ends. The text says what its range is.
+    WITHIN = "within", Signature((optional(NUMBER), NUMBER, NUMBER, TEXT), TRUTH, may_fault=True)
     OR_ELSE = "or else", Signature((optional(T), T), T, is_lazy=True)
 
     LIST = "list", Signature((T,), _LIST, is_variadic=True)

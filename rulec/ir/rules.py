@@ -18,9 +18,33 @@ ALIASES = "also called"
 
 
 @frozen
+class Range:
+    """Both ends belong to it. One of them may be open."""
+
+    low: int | None
+    high: int | None
+
+    def __contains__(self, number: int) -> bool:
+        return self.clamped(number) == number
+
+    def clamped(self, number: int) -> int:
+        number = number if self.low is None else max(number, self.low)
+        return number if self.high is None else min(number, self.high)
+
+    def __str__(self) -> str:
+        if self.low is None or self.high is None:
+            return f"at most {self.high}" if self.low is None else f"at least {self.low}"
+        return f"from {self.low} through {self.high}"
+
+
+@frozen
 class Variable:
+    """A field of a kind may have a `default`, since a kind has no empty value."""
+
     name: str
     type: Type
+    range: Range | None = None
+    default: str | None = None
 
 
 @frozen
@@ -115,6 +139,7 @@ class State:
     type: Type
     start: Expr
     predicate: Predicate | None
+    range: Range | None = None
 
 
 @frozen
@@ -141,7 +166,8 @@ class Adjustment:
 class Definition:
     """Exceptions come first, then the cases in order, then the adjustments in order.
 
-    A settlement is tried only where a case would ask the dealer.
+    A settlement is tried only where a case would ask the dealer. Where an exception uses the value
+    that it overrides, that is a definition too, and `overridden` has the id of the written one.
     """
 
     origin: Origin
@@ -156,6 +182,12 @@ class Definition:
     adjustments: tuple[Adjustment, ...] = ()
     stages: tuple[str, ...] = ()
     start_label: Expr | None = None
+    overridden: str | None = None
+
+    @property
+    def matter(self) -> str:
+        """The id under which it asks the dealer."""
+        return self.overridden or self.id
 
     @property
     def modifiers(self) -> tuple[Case, ...]:
@@ -182,13 +214,20 @@ class Handler:
 
 @frozen
 class Parameter:
-    """What an input takes. It is nothing, and is not asked for, unless `condition` holds."""
+    """What an input takes. It is nothing, and is not asked for, unless `condition` holds.
+
+    If it is left out it is `default`: the value `by default`, or else an empty one if `optional`.
+    """
 
     name: str
     type: Type
     options: Expr | None = None
     condition: Expr | None = None
     default: Expr | None = None
+    range: Range | None = None
+    question: Expr | None = None
+    headers: tuple[str, ...] = ()
+    stated_default: Expr | None = None
 
     @property
     def domain(self) -> Expr | None:
@@ -216,7 +255,10 @@ Manner = typing.Literal["observed", "chosen", "chance", "automatic", "default"]
 
 @frozen
 class Input:
-    """An event that comes from outside. With no `phases` it is taken at any time."""
+    """An event that comes from outside. With no `phases` it is taken at any time.
+
+    One that `has_default` is made by the rules when the next fact needs it first.
+    """
 
     event: Event
     phases: tuple[str, ...]
@@ -228,6 +270,10 @@ class Input:
     is_setup: bool
     typed_as: tuple[str, ...]
     shortcut: str | None
+    has_default: bool = False
+    question: Expr | None = None
+    help: Expr | None = None
+    title: str = ""
 
     @property
     def name(self) -> str:
@@ -300,12 +346,19 @@ class SheetColumn:
 class SheetSchema:
     """What `sheet of "NAME"` can hold: each role, with the forms that its column's items may take.
 
-    A sheet with no column for an `expected` role gets a warning.
+    A sheet with no column for an `expected` role gets a warning. A column called by one of the
+    `synonyms` takes that role only if its type suits it.
     """
 
     name: str
     roles: Mapping[str, tuple[str, ...]]
     expected: tuple[str, ...]
+    synonyms: Mapping[str, str]
+
+    def role_called(self, name: str, type: Type) -> str | None:
+        if role := self.synonyms.get(name):
+            return role if type.core.form in self.roles[role] else None
+        return name if name in self.roles else None
 
 
 @frozen
@@ -320,9 +373,12 @@ class Sheet:
 
 @frozen
 class Example:
+    """One that `is_worked` is written to be printed in the book."""
+
     origin: Origin
     name: str
     body: tuple[Statement, ...]
+    is_worked: bool = False
 
 
 @frozen
@@ -403,6 +459,8 @@ class Ruleset:
     name: str
     title: str
     version: str
+    fingerprint: str
+    edition: int
     base_version: str
     base_date: str | None
     preface: tuple[Paragraph, ...]
@@ -427,6 +485,11 @@ class Ruleset:
     properties: tuple[Property, ...]
 
     @property
+    def stamp(self) -> str:
+        """The version with its fingerprint, since two dealers' 1.5 differ."""
+        return f"{self.version} ({self.fingerprint})"
+
+    @property
     def all_events(self) -> tuple[Event, ...]:
         """The rules' own events, then those of the inputs."""
         return (*self.events, *(input.event for input in self.inputs))
@@ -438,13 +501,18 @@ class Ruleset:
             (definition, case, case.result)
             for definition in self.definitions
             for case in definition.cases
-            if isinstance(case.result, Ask)
+            if isinstance(case.result, Ask) and not definition.overridden
         ]
 
     @property
     def paragraphs(self) -> tuple[Paragraph, ...]:
         sections: tuple[Part | Clause, ...] = (*self.parts, *self.clauses)
         return (*self.preface, *(each for section in sections for each in section.paragraphs))
+
+    def written(self, example: Example) -> Logic:
+        return next(
+            x for x in self.clause[example.origin.clause].logic if x.origin == example.origin
+        )
 
     def values_of(self, type: Type) -> tuple[Value, ...]:
         """Every value of a kind or a yes or no, and none for a type with more."""

@@ -61,6 +61,8 @@ TEXT = Type("text")
 TRUTH = Type("truth")
 DATE = Type("date")
 NOTHING = Type("nothing")
+ROW = Type("record", "row")
+"""Of a sheet."""
 
 
 def list_of(item: Type) -> Type:

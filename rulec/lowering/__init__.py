@@ -12,7 +12,7 @@ from attrs import frozen
 
 from rulec import ir
 from rulec.lowering.definitions import Function, function_of
-from rulec.lowering.events import RANDOM_ADVICE, Dispatch, advice_for, dispatch_of
+from rulec.lowering.events import RANDOM_ADVICE, Dispatch, advice_for, default_for, dispatch_of
 from rulec.lowering.limits import with_limits
 
 __all__ = ["RANDOM_ADVICE", "Dispatch", "Function", "Program", "lower"]
@@ -22,13 +22,14 @@ __all__ = ["RANDOM_ADVICE", "Dispatch", "Function", "Program", "lower"]
 class Program:
     """`ruleset` holds the declarations, procedures, reports and checks, which need no lowering.
 
-    `functions` is by definition, `dispatches` by event or input, and `advice` by input.
+    `functions` is by definition, `dispatches` by event or input, and the others by input.
     """
 
     ruleset: ir.Ruleset
     functions: Mapping[str, Function]
     dispatches: Mapping[str, Dispatch]
     advice: Mapping[str, tuple[ir.Strategy, ...]]
+    defaults: Mapping[str, ir.Strategy]
 
 
 def lower(
@@ -41,4 +42,5 @@ def lower(
         {each.id: function_of(each) for each in ruleset.definitions},
         {each.name: dispatch_of(each) for each in ruleset.all_events},
         {each.name: advice_for(ruleset, each) for each in ruleset.inputs},
+        {each.name: found for each in ruleset.inputs if (found := default_for(each))},
     )

@@ -21,10 +21,11 @@ _ADJUSTMENTS = {
 
 @frozen
 class Function:
-    """Every path through `body` returns, and none changes state."""
+    """Every path through `body` returns, and none changes state. It asks under `matter`."""
 
     origin: ir.Origin
     id: str
+    matter: str
     parameters: tuple[ir.Variable, ...]
     type: ir.Type
     body: tuple[ir.Statement, ...]
@@ -41,7 +42,14 @@ def function_of(definition: ir.Definition) -> Function:
             result = [ir.Return(case.origin, case.result)]
         body += _guarded(case.origin, case.condition, *result)
     parameters = definition.parameters
-    return Function(definition.origin, definition.id, parameters, definition.type, tuple(body))
+    return Function(
+        definition.origin,
+        definition.id,
+        definition.matter,
+        parameters,
+        definition.type,
+        tuple(body),
+    )
 
 
 def _overriding(cases: Sequence[ir.Case]) -> Iterator[ir.Statement]:

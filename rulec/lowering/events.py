@@ -53,19 +53,30 @@ def advice_for(ruleset: ir.Ruleset, input: ir.Input) -> tuple[ir.Strategy, ...]:
         built_in = [_drawing(input.event, "draw")]
     elif input.manner == "chosen" and is_drawable:
         built_in = [draw := _drawing(input.event, "draw"), evolve(draw, name=RANDOM_ADVICE)]
+    built_in += filter(None, [default_for(input)])
     written = [each for each in ruleset.strategies if each.input == input.name]
     advice = {(each.name, each.sort == "step"): each for each in (*built_in, *written)}
     return tuple(advice.values())
+
+
+def default_for(input: ir.Input) -> ir.Strategy | None:
+    """Of a choice. An input that is only `taken by default` has its usual advice for that."""
+    is_choice = input.has_default and input.manner in ("chosen", "observed")
+    return _drawing(input.event, "default") if is_choice else None
 
 
 def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
     body: list[ir.Statement] = []
     for parameter in event.parameters:
         type, options = parameter.type.present, parameter.domain
-        assert options
-        value: ir.Expr = ir.Apply(type, Op.PICK, (options,))
-        if sort == "default":
+        if sort == "default" and parameter.stated_default:
+            value = parameter.stated_default
+        elif options is None:
+            value = parameter.default or ir.NO_VALUE
+        elif sort == "default":
             value = ir.Apply(type, Op.ITEM, (ir.Literal(ir.NUMBER, 1), options))
+        else:
+            value = ir.Apply(type, Op.PICK, (options,))
         if parameter.condition:
             value = ir.Conditional(parameter.type, parameter.condition, value, ir.NO_VALUE)
         body.append(ir.Let(event.origin, parameter.name, value))

@@ -50,5 +50,6 @@ from rulec.runtime.values import (
     toward_zero,
     weekday,
     with_best,
+    within,
     without,
 )

@@ -60,6 +60,9 @@ class TracingDesk(Protocol):
     def evaluate(self, definition: str, compute: Callable[..., Value], *subject: Value) -> Value:
         """Runs a definition, whose value a ruling may override."""
 
+    def trying(self, site: int) -> None:
+        """A case is about to be tested. A fault there is that case's."""
+
     def case(self, site: int) -> None:
         """The case that decides the running definition."""
 
@@ -95,5 +98,16 @@ class ExampleDesk(Protocol):
     def expect_question(
         self, site: int, clause: str, about: Callable[[], Value] | None
     ) -> None: ...
+
+    def expect_output(
+        self,
+        site: int,
+        sort: str,
+        source: str,
+        places: Sequence[int],
+        is_there: bool,
+        values: Callable[[], Values],
+    ) -> None:
+        """See `ir.ExpectOutput`. The first of `values` is what is given."""
 
     def answer(self, site: int, value: Value) -> None: ...

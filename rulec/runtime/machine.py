@@ -22,11 +22,12 @@ Advice = Callable[..., Values | None]
 
 
 class Parameter(NamedTuple):
-    """`options` and `condition` take the machine and the arguments before this one."""
+    """Each function takes the machine and the arguments before this one."""
 
     name: str
     options: Callable[..., Values] | None = None
     condition: Callable[..., bool] | None = None
+    question: Callable[..., str] | None = None
 
 
 class Input(NamedTuple):
@@ -35,6 +36,7 @@ class Input(NamedTuple):
     Each of `advice`, by the name of its strategy or generator, takes the machine and a source of
     random numbers. It gives the arguments, or None to pass. The usual one is named "".
     A fast machine's `step` takes the usual advice and applies it. It too gives None to pass.
+    `default` gives the defaults of a choice that has them, whatever its strategies advise.
     """
 
     apply: Callable[..., None]
@@ -44,6 +46,9 @@ class Input(NamedTuple):
     chooser: Callable[..., str] | None = None
     advice: Mapping[str, Advice] = {}
     step: Advice | None = None
+    default: Advice | None = None
+    question: Callable[..., str] | None = None
+    help: Callable[..., str] | None = None
 
 
 class Report(NamedTuple):

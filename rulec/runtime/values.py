@@ -101,6 +101,12 @@ def through(low: int, high: int) -> tuple[int, ...]:
     return tuple(range(low, high + 1))
 
 
+def within(number: int | None, low: int, high: int, words: str) -> bool:
+    if number is not None and not low <= number <= high:
+        raise Fault(f"{words}, and this would make it {number}.")
+    return True
+
+
 def bounded(number: int) -> int:
     if abs(number) > LARGEST_NUMBER:
         raise Fault(f"A number grew past the limit of {LARGEST_NUMBER:,}.")

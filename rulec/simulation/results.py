@@ -61,6 +61,7 @@ class GapCount:
 class Simulation:
     ruleset: str
     version: str
+    fingerprint: str
     seed: int
     games: int
     statistics: list[StatisticResult]

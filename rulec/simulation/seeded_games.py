@@ -106,6 +106,10 @@ class FastRunner:
 
 def play_traced(series: Series, number: int = 1) -> int:
     """Plays a game traced, which limits its work and locates a mistake. Gives its length."""
+    return len(traced_game(series, number).steps)
+
+
+def traced_game(series: Series, number: int = 1) -> Run:
     run = Run(Tracer(series.rules))
     player = _autoplayer(series, type(run.machine))
     player.start(series.seed, number)
@@ -123,7 +127,7 @@ def play_traced(series: Series, number: int = 1) -> int:
                     hint=f"Add `{sort} for {input.name}`, saying what to `choose`.",
                 ) from None
         raise _breakdown(series, number, fault.diagnostics[0]) from None
-    return len(run.steps)
+    return run
 
 
 def _autoplayer(series: Series, machine: type[runtime.Machine]) -> Autoplayer:

@@ -58,7 +58,9 @@ def statistics_of(
         rows = [tally.summary(sort_of(each) == "share", group) for group, tally in tallies]
         statistics.append(StatisticResult(each.name, sort_of(each), rows))
     gaps = totals.gaps.counts(ruleset)
-    return Simulation(ruleset.name, ruleset.version, series.seed, games, statistics, gaps)
+    return Simulation(
+        ruleset.name, ruleset.version, ruleset.fingerprint, series.seed, games, statistics, gaps
+    )
 
 
 def sort_of(statistic: ir.Statistic) -> Sort:

@@ -14,6 +14,19 @@ _PROSE = "If this line is for people to read, start it with `>`."
 
 # Each pattern ends at the word that was not expected. A text is `"`, and a line's end is `¶`.
 _HABITS = {
+    r"^(add|subtract|set|reset|mark|remove) .* (with( the)?|that|whose|where)": (
+        "That gives a list, and a rule changes one thing at a time. Go through it, as in `for each"
+        " team in the teams with the highest score`, and indent this line under that."
+    ),
+    r"^(add to|replace in|repeal from) (?!record |report |input |event |example |the |\").*": (
+        "Say what it is, as in `record card`, `report standings`, `input …`, `event …`,"
+        ' `example "…"`, `the sheet` or `the value of a card`.'
+    ),
+    r"^(add|replace) (: )?[^:]+ : (the|-?\d+|\")": (
+        "A field has a type after its colon. For a report's column, write `add to report NAME:`."
+    ),
+    r"^repeal from .* : [^\"]+": 'Put its name in quotes: repeal from record card: "autographs".',
+    r".* through -?\d+ or( nothing)?": "Put the range last: `number or nothing, from 1 through 9`.",
     r"^(else|elif|elseif)\b.*": "Write `otherwise`.",
     r"^(if|otherwise if) .* then": "Leave `then` out, and indent what follows on the next line.",
     r".* (greater|bigger|higher|larger|fewer|lower|smaller) than \S+": _COMPARISONS,

@@ -35,6 +35,8 @@ _PARAGRAPH = re.compile(
 _CONTINUES_ABOVE = {"and", "or", "plus", "minus", "but", "where", "whose", "that", "with", "from"}
 _CONTINUES_ABOVE |= {"weighted", "sorted", "without", "times"}
 _CONTINUES_BELOW = {",", ":", "and", "or", "if", "plus", "minus", "where", "in"}
+# After these, a colon at the end opens a block. No line of language 1 starts so.
+_MEMBER_EDITS = ["add", "to"], ["replace", "in"], ["repeal", "from"]
 _TOO_WORDY = f"This line is over the limit of {MOST_WORDS_IN_A_LINE:,} words."
 _TOO_LONG = f"This is over the limit of {LONGEST_PARAGRAPH:,} characters."
 _SPELL_OUT = {
@@ -213,6 +215,8 @@ def _continues(current: Line, line: Line, brackets: int) -> bool:
         return line.indent >= current.indent and last.kind in ("word", "sign", "STRING", "NUMBER")
     if line.indent <= current.indent or first.kind in ("ROW", "PROSE", "READING", "HOUSE_RULE"):
         return False
+    if last.text == ":" and [each.text.lower() for each in current.words[:2]] in _MEMBER_EDITS:
+        return False
     return (
         brackets > 0
         or (last.kind in ("word", "sign") and last.text.lower() in _CONTINUES_BELOW)
@@ -237,6 +241,8 @@ def _stray(span: Span, sign: str) -> RulesError:
     if sign == ".":
         hint = "Remove it. If this line is for people to read, start it with `>`."
         return mistake(span, "A rule has no full stop.", hint)
+    if sign == "/" and span.source.text[span.start - 3 : span.start].lower() == "yes":
+        return mistake(span, "A type has no signs in it.", "Write `yes or no`.")
     if sign in _SPELL_OUT:
         return mistake(span, f"Rules say `{sign}` in words.", f"Write `{_SPELL_OUT[sign]}`.")
     shown = f"`{sign}`" if sign.isprintable() else f"U+{ord(sign):04X}"

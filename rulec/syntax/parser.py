@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import functools
 import io
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
 from importlib import resources
+from typing import TypeVar
 
 import lark
 from lark import Lark, Token, Tree
@@ -14,8 +16,14 @@ from lark.parsers.lalr_analysis import Shift
 from rulec import cache
 from rulec.diagnostics import Diagnostic, RulesError, Source, Span, mistake
 from rulec.syntax.errors import unexpected
-from rulec.syntax.lexer import Line, Word, outline, words_in
+from rulec.syntax.lexer import Line, Word, headings, outline, words_in
 from rulec.syntax.tree import Node
+
+T = TypeVar("T")
+
+LANGUAGE = 2
+"""The newest version of the language."""
+_GRAMMARS = "grammar.lark", "language2.lark"
 
 DEEPEST_NESTING = 64
 _MOST_MISTAKES = 20
@@ -57,12 +65,31 @@ _LEAVES = {"WORD", "NUMBER", "STRING", "DATE", "REF", "ROW", "PROSE", "READING",
 _SPELLED = {"name", "phrase", "relation", "rounding", "preposition"}
 
 
-def build_parser(**options: object) -> Lark:
-    grammar = resources.files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+def build_parser(language: int, **options: object) -> Lark:
+    files = (resources.files(__package__).joinpath(name) for name in _GRAMMARS[:language])
+    grammar = "\n".join(each.read_text(encoding="utf-8") for each in files)
     starts = ["file", "expr", "heading"]
     return Lark(
         grammar, parser="lalr", lexer="basic", start=starts, keep_all_tokens=True, **options
     )
+
+
+@functools.lru_cache(maxsize=512)
+def declared_language(source: Source) -> int | None:
+    language = None
+    for words in headings(source) if "language" in source.text.lower() else ():
+        if [each.kind for each in words[1:]] == ["NUMBER"] and words[0].text.lower() == "language":
+            if words[1].text not in map(str, range(1, LANGUAGE + 1)):
+                message = f"This file is in language {words[1].text}."
+                hint = f"This rulec reads up to language {LANGUAGE}. Install a newer one."
+                raise mistake(words[0].span.to(words[1].span), message, hint)
+            language = int(words[1].text)
+    return language
+
+
+def needs_language_2(span: Span) -> RulesError:
+    message = "This needs language 2, and this file says `language 1`."
+    return mistake(span, message, "Change that line to `language 2`.")
 
 
 @functools.lru_cache(maxsize=512)
@@ -71,14 +98,25 @@ def parse(source: Source) -> tuple[Node, ...]:
 
     It is cached, since the versions of a ruleset share most of their files.
     """
-    sections: list[Node] = []
-    mistakes: list[Diagnostic] = []
-    for line in outline(source):
-        if len(mistakes) < _MOST_MISTAKES:
-            sections += _section(line, mistakes)
-    if mistakes:
-        raise RulesError(*mistakes)
-    return tuple(sections)
+
+    def read(language: int) -> tuple[Node, ...]:
+        sections: list[Node] = []
+        mistakes: list[Diagnostic] = []
+        for line in outline(source):
+            if len(mistakes) < _MOST_MISTAKES:
+                sections += _section(line, language, mistakes)
+        if mistakes:
+            raise RulesError(*mistakes)
+        return tuple(sections)
+
+    return _in_its_language(source, read)
+
+
+def parse_rule(text: str, language: int) -> Node:
+    """One rule on its own. Its spans point into a text made for the purpose."""
+    heading = f"language {language}\n" if language > 1 else ""
+    clause = f'{heading}clause 1 ""\n{textwrap.indent(text, "    ")}'
+    return parse(Source("", clause))[-1][-1]
 
 
 def node_at(span: Span | None) -> Node:
@@ -95,15 +133,38 @@ def node_at(span: Span | None) -> Node:
 
 def parse_fragment(span: Span, start: str) -> Node:
     """An expression or a column heading that stands inside a text or a table."""
-    reader = _Reader(start)
-    reader.read(list(words_in(span)))
-    return reader.finish(Span(span.source, span.end, span.end, span.line))
+
+    def read(language: int) -> Node:
+        reader = _Reader(start, language)
+        reader.read(list(words_in(span)))
+        return reader.finish(Span(span.source, span.end, span.end, span.line))
+
+    return _in_its_language(span.source, read)
 
 
-def _section(top: Line, mistakes: list[Diagnostic]) -> tuple[Node, ...]:
+def _in_its_language(source: Source, read: Callable[[int], T]) -> T:
+    """A file that declares no language is read in the oldest one that can read it."""
+    declared = declared_language(source)
+    try:
+        return read(declared or 1)
+    except RulesError as error:
+        if declared == LANGUAGE:
+            raise
+        old = {each.labels[0].span.line: each for each in error.diagnostics}
+    try:
+        newer = read(LANGUAGE)
+    except RulesError as error:
+        in_both = [each for each in error.diagnostics if each.labels[0].span.line in old]
+        raise RulesError(*(in_both or error.diagnostics)) from None
+    if declared:
+        raise needs_language_2(old[min(old)].labels[0].span)
+    return newer
+
+
+def _section(top: Line, language: int, mistakes: list[Diagnostic]) -> tuple[Node, ...]:
     """Parses a section; after a mistake, leaves that rule out and looks for more."""
     while len(mistakes) < _MOST_MISTAKES:
-        reader = _Reader("file")
+        reader = _Reader("file", language)
         try:
             reader.read_line(top)
             return reader.finish(top.words[-1].span).children
@@ -127,37 +188,40 @@ def _drop_rule(open_lines: list[Line]) -> bool:
 
 
 @functools.cache
-def _lark() -> Lark:
+def _lark(language: int) -> Lark:
     """Building the tables takes longer than playing a game."""
 
     def tables() -> bytes:
-        build_parser().save(saved := io.BytesIO())
+        build_parser(language).save(saved := io.BytesIO())
         return saved.getvalue()
 
-    saved = cache.cached(("parser", lark.__version__), tables, cache.user_folder("parser"))
+    saved = cache.cached(
+        ("parser", language, lark.__version__), tables, cache.user_folder("parser")
+    )
     return Lark.load(io.BytesIO(saved))
 
 
 @functools.cache
-def keywords() -> dict[str, str]:
+def keywords(language: int = LANGUAGE) -> dict[str, str]:
     """Each keyword and sign, with its terminal."""
-    return {terminal.pattern.value: terminal.name for terminal in _lark().terminals}
+    return {terminal.pattern.value: terminal.name for terminal in _lark(language).terminals}
 
 
 @functools.cache
-def _keywords_by_first_word() -> dict[str, list[tuple[list[str], str]]]:
+def _keywords_by_first_word(language: int) -> dict[str, list[tuple[list[str], str]]]:
     index: dict[str, list[tuple[list[str], str]]] = {}
-    for keyword in sorted(keywords(), key=len, reverse=True):
+    for keyword in sorted(keywords(language), key=len, reverse=True):
         parts = keyword.split()
-        index.setdefault(parts[0], []).append((parts, keywords()[keyword]))
+        index.setdefault(parts[0], []).append((parts, keywords(language)[keyword]))
     return index
 
 
 class _Reader:
     """Feeds words to the parser, choosing each one's terminal by what the parser can take."""
 
-    def __init__(self, start: str) -> None:
-        self._parser = _lark().parse_interactive(start=start)
+    def __init__(self, start: str, language: int) -> None:
+        self._language = language
+        self._parser = _lark(language).parse_interactive(start=start)
         self._state = self._parser.parser_state
         self.open_lines: list[Line] = []
 
@@ -200,7 +264,7 @@ class _Reader:
         return _node(tree, end, 0)
 
     def _readings(self, word: Word, lowered: list[str], index: int) -> Iterator[tuple[str, int]]:
-        for parts, terminal in _keywords_by_first_word().get(lowered[index], ()):
+        for parts, terminal in _keywords_by_first_word(self._language).get(lowered[index], ()):
             if lowered[index : index + len(parts)] == parts:
                 yield terminal, len(parts)
         if word.kind not in ("word", "sign"):
@@ -242,7 +306,7 @@ class _Reader:
         self._parser.feed_token(token)
 
     def _unexpected(self, word: Word, before: Sequence[Word]) -> RulesError:
-        spellings = {terminal: keyword for keyword, terminal in keywords().items()}
+        spellings = {terminal: keyword for keyword, terminal in keywords(self._language).items()}
         candidates = self._state.parse_conf.states[self._state.position]
         possible = [
             spellings.get(name, name) for name in candidates if name.isupper() and self._takes(name)

@@ -30,10 +30,11 @@ class Field(NamedTuple):
 
 def fields_of(ruleset: ir.Ruleset, input: ir.Input, fact: Fact | None = None) -> list[Field]:
     given = values_of(ruleset, fact) if fact else {}
+    headers = {each.name: each.headers[0] for each in input.event.parameters if each.headers}
     return [
         Field(
             _PREFIX + slot.name,
-            slot.name,
+            headers.get(slot.name, slot.name),
             cell(given.get(slot.name)),
             slot.type.present == ir.DATE,
             [cell(each) for each in all_values(ruleset, slot.type.core) or ()],

@@ -1,13 +1,14 @@
 """Ruleset folders, and the base plus its amendments as one version."""
 
-from rulec.versions.assembly import LANGUAGE, Texts, assemble, next_version
+from rulec.versions.assembly import Texts, assemble, next_version
+from rulec.versions.fingerprint import fingerprint
 from rulec.versions.folders import Folder, bundled_rulesets, locate, read_folder, rulesets_in
 from rulec.versions.labels import label, predicate_name, sort_of
+from rulec.versions.members import members_of
 from rulec.versions.model import DRAFT, PARAGRAPHS, Amendment, Clause, Grid, Rule, Version
 
 __all__ = [
     "DRAFT",
-    "LANGUAGE",
     "PARAGRAPHS",
     "Amendment",
     "Clause",
@@ -18,8 +19,10 @@ __all__ = [
     "Version",
     "assemble",
     "bundled_rulesets",
+    "fingerprint",
     "label",
     "locate",
+    "members_of",
     "next_version",
     "predicate_name",
     "read_folder",

@@ -2,25 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from attrs import evolve
+from attrs import Factory, define, evolve
 
-from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, listed, mistake
+from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
 from rulec.syntax import Node, fold
 from rulec.versions.grids import edit_grid, read_grid
 from rulec.versions.labels import (
-    bare,
-    identity,
     label,
-    loose_label,
-    predicate_name,
-    sort_of,
     spelling,
 )
-from rulec.versions.model import PARAGRAPHS, Amendment, Clause, Rule
+from rulec.versions.member_edits import MEMBER_EDITS, Target, edited
+from rulec.versions.model import DRAFT, PARAGRAPHS, Amendment, Clause, Rule
+from rulec.versions.targets import Finder, paragraph
 
 _HEADING = ("REF", "STRING", "mark")
+_OF_CLAUSES = ("amend", "add_clause", "replace_clause", "repeal_clause", "repeal_part")
+_RENAMES = ("rename_clause", "rename_part", "rename_ruleset")
+_REPEALS = ("repeal", "repeal_clause", "repeal_part", "repeal_members", "repeal_rows")
+_OF_EXAMPLES = ("replace_example", "repeal_example", "example")
+
+
+@define
+class Text:
+    """A version while amendments are applied to it. `drafts` has the paths of those so far."""
+
+    header: Node
+    parts: list[Node]
+    clauses: list[Clause]
+    objections: list[Diagnostic] = Factory(list)
+    drafts: set[str] = Factory(set)
+
+    def content(self) -> object:
+        """All but the examples, which change nothing."""
+        return self.header, [*self.parts], [*map(_content, self.clauses)]
 
 
 def read_rule(node: Node, clause: str, amendment: str | None) -> Rule:
@@ -47,56 +63,77 @@ def check_id_is_free(clause: Clause, clauses: list[Clause]) -> None:
             )
 
 
-def amend(clauses: list[Clause], node: Node, version: str, is_strict: bool) -> Amendment:
-    """Changes `clauses` in place. Only a draft that no game has used `is_strict`."""
-    return _Amender(clauses, node, version, is_strict).run()
+def amend(text: Text, node: Node, version: str, is_strict: bool) -> Amendment:
+    """Changes `text` in place. Only a draft that no game has used `is_strict`."""
+    return _Amender(text, node, version, is_strict).run()
 
 
 class _Amender:
-    def __init__(self, clauses: list[Clause], node: Node, version: str, is_strict: bool) -> None:
-        self._is_strict = is_strict
-        self._clauses = clauses
+    def __init__(self, text: Text, node: Node, version: str, is_strict: bool) -> None:
+        self._find = Finder(text.parts, text.clauses, is_strict)
+        self._text, self._clauses = text, text.clauses
         self._node = node
         self._version = version
         self._touched: list[str] = []
         self._repealed: list[str] = []
+        self._removed: list[tuple[Node, Node]] = []
         self._mistakes: list[Diagnostic] = []
 
     def run(self) -> Amendment:
-        before = list(self._clauses)
-        changes = self._node.all("amend", "add_clause", "replace_clause", "repeal_clause")
-        for change in changes + self._node.all("replace_example", "repeal_example", "example"):
+        before = self._text.content()
+        if self._version == DRAFT:
+            self._text.drafts.add(self._node.span.source.path)
+        changes = self._node.all(*_OF_CLAUSES, *_RENAMES, *MEMBER_EDITS)
+        for change in changes + self._node.all(*_OF_EXAMPLES):
             try:
                 self._apply(change)
             except RulesError as error:
                 self._mistakes += error.diagnostics
         if self._mistakes:
             raise RulesError(*self._mistakes)
-        if self._says_the_same(before):
+        if self._text.content() == before:
             raise self._changes_nothing()
-        return Amendment(self._version, self._node, tuple(self._touched), tuple(self._repealed))
+        return Amendment(
+            self._version,
+            self._node,
+            tuple(self._touched),
+            tuple(self._repealed),
+            tuple(self._removed),
+        )
 
     def _apply(self, change: Node) -> None:
         match change.kind:
             case "amend":
-                place = self._place(change.one("REF"))
+                place = self._find.clause(change.one("REF"))
                 for edit in change.children[1:]:
                     try:
-                        self._store(place, self._edit(self._clauses[place], edit))
+                        if edit.kind in MEMBER_EDITS:
+                            self._edit_members(edit, self._clauses[place])
+                        else:
+                            self._store(place, self._edit(self._clauses[place], edit))
                     except RulesError as error:
                         self._mistakes += error.diagnostics
             case "add_clause":
                 self._add_clause(change[0])
             case "replace_clause":
-                place = self._place(change[0].one("REF"))
+                place = self._find.clause(change[0].one("REF"))
                 old = self._clauses[place]
+                self._supersede([old.node, *(each.node for each in old.rules)], change[0][0])
                 new = read_clause(change[0], old.part, self._version)
                 self._clauses[place] = evolve(old, node=new.node)
                 self._store(place, [evolve(rule, clause=old.id) for rule in new.rules])
             case "repeal_clause":
-                self._repealed.append(self._clauses.pop(self._place(change[0])).id)
+                self._repeal_clause(self._find.clause(change[0]), change)
+            case "repeal_part":
+                part = self._text.parts.pop(self._find.part(change[0]))[0].text
+                for clause in [each for each in self._clauses if each.part == part]:
+                    self._repeal_clause(self._clauses.index(clause), change)
+            case kind if kind in _RENAMES:
+                self._rename(change)
+            case kind if kind in MEMBER_EDITS:
+                self._edit_members(change, None)
             case "example":
-                if not self._touched and not self._repealed:
+                if not self._clauses:
                     raise self._changes_nothing()
                 homes = [p for p, each in enumerate(self._clauses) if each.id in self._touched]
                 clause = self._clauses[place := homes[0] if homes else -1]
@@ -115,29 +152,90 @@ class _Amender:
             case "add":
                 rules.append(new(edit[0]))
             case "replace":
-                place = self._replaced(clause, edit[0])
-                rules[place] = _different(new(edit[0]), rules[place])
+                place = self._find.replaced(clause, edit[0])
+                rules[place] = self._replacing(rules[place], new(edit[0]))
             case "repeal":
-                del rules[self._to_repeal(clause, edit[0])]
+                self._supersede([rules.pop(self._find.repealed(clause, edit[0])).node], edit)
             case "repeal_text":
-                del rules[_paragraph(clause, edit[0])]
+                self._supersede([rules.pop(paragraph(clause, edit[0])).node], edit)
             case "replace_text":
                 paragraphs = [new(node) for node in edit.all(*PARAGRAPHS)]
                 if opening := edit.find("STRING"):
-                    place = _paragraph(clause, opening)
+                    place = paragraph(clause, opening)
                     if len(paragraphs) == 1:
                         _different(paragraphs[0], rules[place])
+                    self._supersede([rules[place].node], edit)
                     rules[place : place + 1] = paragraphs
                 else:
+                    self._supersede([rule.node for rule in rules if rule.is_prose], edit)
                     rules = paragraphs + [rule for rule in rules if not rule.is_prose]
             case "add_rows" | "replace_rows" | "repeal_rows":
-                place = self._table(clause, edit[0])
+                place = self._find.table(clause, edit[0])
                 grid = rules[place].grid
                 assert grid
-                rules[place] = evolve(rules[place], grid=edit_grid(grid, edit, self._version))
+                new_grid = edit_grid(grid, edit, self._version, self._supersede_one)
+                rules[place] = evolve(rules[place], grid=new_grid)
             case _:
                 rules.append(new(edit))
         return rules
+
+    def _edit_members(self, edit: Node, home: Clause | None) -> None:
+        """Outside `amend clause`, the rule is found by its name alone."""
+        target = Target.of(edit)
+        place, index = self._find.holder(target, home)
+        rules = list(self._clauses[place].rules)
+        node = edited(rules[index].node, edit, self._supersede_one)
+        rules[index] = evolve(rules[index], node=node, is_edited=True)
+        if node.kind == "example":
+            self._clauses[place] = evolve(self._clauses[place], rules=tuple(rules))
+        else:
+            self._store(place, rules)
+
+    def _repeal_clause(self, place: int, change: Node) -> None:
+        clause = self._clauses.pop(place)
+        self._supersede([clause.node, *(each.node for each in clause.rules)], change)
+        self._repealed.append(clause.id)
+
+    def _rename(self, change: Node) -> None:
+        text, title = self._text, change.one("STRING")
+
+        def renamed(node: Node) -> Node:
+            self._supersede([old := node.one("STRING")], title)
+            return evolve(node, children=tuple(title if x is old else x for x in node.children))
+
+        if change.kind == "rename_clause":
+            clause = self._clauses[place := self._find.clause(change[0])]
+            self._clauses[place] = evolve(clause, node=renamed(clause.node))
+            self._store(place, list(clause.rules))
+        elif change.kind == "rename_part":
+            place = self._find.part(change[0])
+            text.parts[place] = renamed(text.parts[place])
+        elif fold(change.name) in ("ruleset", "game", fold(text.header.name)):
+            text.header = renamed(text.header)
+        else:
+            hint = f"Write `rename the {text.header.name}`, `rename part ID` or `rename clause ID`."
+            raise mistake(change[0].span, f"`{change.name}` cannot be renamed.", hint)
+
+    def _replacing(self, old: Rule, new: Rule) -> Rule:
+        self._supersede([old.node], new.node)
+        return _different(new, old)
+
+    def _supersede_one(self, old: Node, change: Node) -> None:
+        self._supersede([old], change)
+
+    def _supersede(self, old: Sequence[Node], change: Node) -> None:
+        """Objects if what goes was written by this very amendment, or by another draft."""
+        own = self._node.span.source.path
+        if change.kind in _REPEALS:
+            self._removed += [(each, change) for each in old]
+        for node in (inner for each in old for inner in each.walk()):
+            if (path := node.span.source.path) == own or path in self._text.drafts:
+                who = "This amendment has" if path == own else "Another draft has"
+                message = f"{who} already changed this, and one change would undo the other."
+                hint = "Keep one of them, or join them."
+                labels = Label(change.span), Label(node.span, "the first change")
+                self._text.objections.append(Diagnostic(message, labels, hint))
+                return
 
     def _add_clause(self, node: Node) -> None:
         """A new clause goes after the one that it names, else after the last of its part."""
@@ -146,7 +244,7 @@ class _Amender:
         place = kin[-1] if kin else len(self._clauses) - 1
         for mark in node.marks:
             if fold(mark.text).startswith("after "):
-                place = self._place(evolve(mark, text=mark.text[len("after ") :]))
+                place = self._find.clause(evolve(mark, text=mark.text[len("after ") :]))
         clause = read_clause(
             node, self._clauses[place].part if self._clauses else None, self._version
         )
@@ -171,7 +269,7 @@ class _Amender:
         clause = self._clauses[place]
         rules = list(clause.rules)
         if change.kind == "replace_example":
-            rules[index] = _different(Rule(change[0], clause.id, self._version), rules[index])
+            rules[index] = self._replacing(rules[index], Rule(change[0], clause.id, self._version))
         else:
             del rules[index]
         self._clauses[place] = evolve(clause, rules=tuple(rules))
@@ -183,60 +281,6 @@ class _Amender:
         if clause.id not in self._touched:
             self._touched.append(clause.id)
 
-    def _place(self, id: Node) -> int:
-        for place, clause in enumerate(self._clauses):
-            if fold(clause.id) == fold(id.text):
-                return place
-        known = [clause.id for clause in self._clauses]
-        hint = did_you_mean(id.text, known, f"Name clause {listed(known)}.")
-        raise mistake(id.span, f"There is no clause {id.text} to change.", hint)
-
-    def _table(self, clause: Clause, name: Node) -> int:
-        homes = {}
-        for other in self._clauses:
-            for place, rule in enumerate(other.rules):
-                if rule.grid:
-                    homes[fold(rule.node.name)] = other.id, place
-        home, place = homes.get(fold(name.text), (None, 0))
-        if home == clause.id:
-            return place
-        hint = f"It is in clause {home}." if home else did_you_mean(name.text, homes)
-        raise mistake(name.span, f"Clause {clause.id} has no table `{name.text}`.", hint)
-
-    def _replaced(self, clause: Clause, node: Node) -> int:
-        if node.kind == "definition" and predicate_name(node) and not self._namesakes(clause, node):
-            _check_is_no_value(clause, node)
-        self._check_home(clause, node, lambda each: self._namesakes(each, node))
-        return _only(clause, self._namesakes(clause, node), node, label(node), "replace")
-
-    def _to_repeal(self, clause: Clause, words: Node) -> int:
-        self._check_home(clause, words, lambda each: self._called(each, words.text))
-        return _only(clause, self._called(clause, words.text), words, words.text, "repeal")
-
-    def _namesakes(self, clause: Clause, node: Node) -> list[int]:
-        found = _places(clause, lambda each: identity(each) == identity(node))
-        if found or self._is_strict:
-            return found
-        wanted = sort_of(node), loose_label(node)
-        return _places(clause, lambda each: (sort_of(each), loose_label(each)) == wanted)
-
-    def _called(self, clause: Clause, words: str) -> list[int]:
-        """A rule is repealed by its label or, where that is shared, by its opening words."""
-        wanted = bare(words)
-        return (
-            _places(clause, lambda each: bare(label(each)) == wanted)
-            or _places(clause, lambda each: loose_label(each) == wanted and not self._is_strict)
-            or _places(clause, lambda each: f"{bare(each.words)} ".startswith(f"{wanted} "))
-        )
-
-    def _check_home(self, clause: Clause, node: Node, find: Callable[[Clause], list[int]]) -> None:
-        if not find(clause) and (homes := [each.id for each in self._clauses if find(each)]):
-            message = f"This rule is in clause {listed(homes)}, not in clause {clause.id}."
-            raise mistake(node.span, message, f"Move this under `amend clause {homes[0]}`.")
-
-    def _says_the_same(self, before: list[Clause]) -> bool:
-        return [*map(_content, before)] == [*map(_content, self._clauses)]
-
     def _changes_nothing(self) -> RulesError:
         hint = "Say what changes, under `amend clause`, `add clause` or `repeal clause`."
         return mistake(self._node.one("STRING").span, "This amendment changes nothing.", hint)
@@ -247,50 +291,6 @@ def _different(new: Rule, old: Rule) -> Rule:
         same = Label(old.node.span, "it already says this")
         raise mistake(new.node.span, "This changes nothing.", "Change it, or leave it out.", same)
     return new
-
-
-def _places(clause: Clause, matches: Callable[[Node], bool]) -> list[int]:
-    rules = enumerate(clause.rules)
-    return [place for place, rule in rules if not rule.is_prose and matches(rule.node)]
-
-
-def _check_is_no_value(clause: Clause, node: Node) -> None:
-    """`the bonus is prize points if …` reads like `the pack is short if …`."""
-    name = node[0][0].name
-    if any(not each.is_prose and bare(label(each.node)) == bare(name) for each in clause.rules):
-        hint = "End it with `otherwise` and a value, or write `except that` for `replace:`."
-        raise mistake(node.span, f"`{name}` does not say what holds in every other case.", hint)
-
-
-def _only(clause: Clause, places: list[int], node: Node, name: str, verb: str) -> int:
-    if len(places) == 1:
-        return places[0]
-    if places:
-        raise mistake(
-            node.span,
-            f"Clause {clause.id} has {len(places)} rules that `{name}` could mean.",
-            'Write `repeal "…"` with enough of the rule\'s opening words to tell it apart.',
-            *(Label(clause.rules[place].node.span, "this one?") for place in places),
-        )
-    labels = [label(rule.node) for rule in clause.rules if not rule.is_prose]
-    holds = f"It holds {listed((f'`{each}`' for each in labels), 'and')}." if labels else ""
-    advice = holds or "It holds only prose."
-    if verb == "replace":
-        advice += " A new rule takes `add:`."
-    hint = did_you_mean(name, labels, advice)
-    raise mistake(node.span, f"Clause {clause.id} has no `{name}` to {verb}.", hint)
-
-
-def _paragraph(clause: Clause, opening: Node) -> int:
-    prose = {place: rule.node.text for place, rule in enumerate(clause.rules) if rule.is_prose}
-    wanted = spelling(opening.text)
-    places = [place for place, text in prose.items() if spelling(text).startswith(wanted)]
-    if len(places) == 1:
-        return places[0]
-    starts = listed((f'"{" ".join(text.split()[:6])}"' for text in prose.values()), "and")
-    count = "More than one paragraph" if places else "No paragraph"
-    hint = f"Its paragraphs start {starts}." if prose else "It has no prose."
-    raise mistake(opening.span, f"{count} of clause {clause.id} starts with these words.", hint)
 
 
 def _content(clause: Clause) -> object:

@@ -8,12 +8,9 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from rulec.diagnostics import Diagnostic, Label, RulesError, Source, mistake
-from rulec.syntax import Node, fold, parse
-from rulec.versions.amending import amend, check_id_is_free, read_clause
+from rulec.syntax import Node, declared_language, fold, parse
+from rulec.versions.amending import Text, amend, check_id_is_free, read_clause
 from rulec.versions.model import DRAFT, Clause, Version
-
-LANGUAGE = 1
-"""The newest version of the language. A file with no `language` line is in version 1."""
 
 _VERSION = re.compile(r"([0-9]{1,6})\.([0-9]{1,6})")
 
@@ -47,14 +44,14 @@ def next_version(number: str) -> str:
 
 def assemble(texts: Texts) -> Version:
     files = _parse_all(texts.sources)
-    languages = {source.path: _language_of(nodes) for source, nodes in files.items()}
+    languages = {source.path: declared_language(source) or 1 for source in files}
     trees = {
         source: tuple(node for node in nodes if node.kind != "language")
         for source, nodes in files.items()
     }
     header, parts, clauses = _base([node for source in texts.base for node in trees[source]], texts)
     previous = _number(header)
-    amendments = []
+    text, amendments = Text(header, parts, clauses), []
     for source in texts.amendments + texts.drafts:
         node = _only_amendment(source, trees[source])
         version = DRAFT if source in texts.drafts else _number(node, after=previous).text
@@ -62,20 +59,11 @@ def assemble(texts: Texts) -> Version:
         if under and all(fold(clause.id) != fold(under[0].text) for clause in clauses):
             hint = "Name the clause that allows the amendment, or leave `under` out."
             raise mistake(under[0].span, f"There is no clause {under[0].text}.", hint)
-        amendments.append(amend(clauses, node, version, version == DRAFT and not texts.are_played))
+        amendments.append(amend(text, node, version, version == DRAFT and not texts.are_played))
         previous = node.find("REF") or previous
-    return Version(header, tuple(parts), tuple(clauses), tuple(amendments), languages)
-
-
-def _language_of(sections: Sequence[Node]) -> int:
-    language = 1
-    for node in sections:
-        if node.kind == "language":
-            if node[0].text not in map(str, range(1, LANGUAGE + 1)):
-                hint = f"This rulec reads language {LANGUAGE}. Install a newer one."
-                raise mistake(node.span, f"This file is in language {node[0].text}.", hint)
-            language = int(node[0].text)
-    return language
+    return Version(
+        text.header, tuple(parts), tuple(clauses), tuple(amendments), languages, (*text.objections,)
+    )
 
 
 def _parse_all(sources: Sequence[Source]) -> dict[Source, tuple[Node, ...]]:
@@ -84,7 +72,6 @@ def _parse_all(sources: Sequence[Source]) -> dict[Source, tuple[Node, ...]]:
     for source in sources:
         try:
             trees[source] = parse(source)
-            _language_of(trees[source])
         except RulesError as error:
             mistakes += error.diagnostics
     if mistakes:

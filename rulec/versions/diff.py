@@ -36,8 +36,11 @@ class RuleChange:
         return self.sort in ("example", "always", "sometimes")
 
     def lines(self) -> Iterator[str]:
-        """Each after `+`, `-` or a space. Stretches that are the same are cut short."""
-        old, new = self.before.splitlines(), self.after.splitlines()
+        """Each after `+`, `-` or a space. Comments are left out, and long stretches cut."""
+        old, new = (
+            [line for line in text.splitlines() if not line.lstrip().startswith("#")]
+            for text in (self.before, self.after)
+        )
         # A longer cell moves the bars of every row, which is no change.
         was, now = ([" ".join(line.split()) for line in each] for each in (old, new))
         matcher = difflib.SequenceMatcher(None, was, now, autojunk=False)
@@ -109,7 +112,7 @@ def clause_changes(
     for place, id in enumerate(old):
         if id not in new:
             order.insert(order.index(list(old)[place - 1]) + 1 if place else 0, id)
-    found = []
+    found = list(_heading_changes(before, after))
     for id in order:
         was, now = old.get(id), new.get(id)
         said, says = _paragraphs(was, old_prose or {}), _paragraphs(now, new_prose or {})
@@ -126,6 +129,20 @@ def clause_changes(
         if change.status != "changed" or change.text_added or change.text_removed or change.logic:
             found.append(change)
     return found
+
+
+def _heading_changes(before: Version, after: Version) -> Iterator[ClauseChange]:
+    """The ruleset's title and its parts, which belong to no clause."""
+    old, new = (
+        {"Title": version.header.one("STRING").text}
+        | {f"Part {each[0].text}": each[1].text for each in version.parts}
+        for version in (before, after)
+    )
+    for id, title in old.items():
+        if id not in new:
+            yield ClauseChange(id, title, "repealed", (), (), ())
+        elif new[id] != title:
+            yield ClauseChange(id, new[id], "changed", (title,), (new[id],), ())
 
 
 def _rule_changes(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[RuleChange]:

@@ -25,6 +25,8 @@ from rulec.versions.model import DRAFT
 
 LARGEST_RULE_FILE = 2_000_000
 SUFFIX = ".rules"
+PENDING_UPGRADE = ".upgrade"
+"""A folder of files that are still to be moved into the ruleset."""
 
 
 @frozen
@@ -88,6 +90,9 @@ def locate(spec: str) -> tuple[Path, str | None]:
 
 def read_folder(path: Path) -> Folder:
     """Once a folder is locked, only what the lock lists is adopted."""
+    if (path / PENDING_UPGRADE).is_dir():
+        hint = f"Run `rulec upgrade {path.name}` to finish it. Nothing is lost."
+        raise problem("An upgrade of these rules was cut short.", place=str(path), hint=hint)
     base = _read_sources(path, "")
     others = _read_sources(path, "amendments/")
     lock = read_lock(path)

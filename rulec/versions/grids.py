@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from attrs import evolve
 
 from rulec.diagnostics import Label, did_you_mean, listed, mistake
@@ -28,8 +30,13 @@ def read_grid(node: Node, amendment: str | None) -> Grid:
     return Grid(headings, len(keys.children) if keys else 1, _rows(lines, names, amendment))
 
 
-def edit_grid(grid: Grid, edit: Node, amendment: str) -> Grid:
-    """Applies `add rows to`, `replace rows of` or `repeal rows of`."""
+def edit_grid(
+    grid: Grid, edit: Node, amendment: str, superseding: Callable[[Node, Node], None]
+) -> Grid:
+    """Applies `add rows to`, `replace rows of` or `repeal rows of`.
+
+    `superseding` is told of each cell that goes, and of the row that removes it.
+    """
     lines = edit.all("ROW")
     names = []
     if not any(
@@ -54,13 +61,24 @@ def edit_grid(grid: Grid, edit: Node, amendment: str) -> Grid:
         return evolve(grid, rows=grid.rows + changes)
     rows: list[TableRow | None] = list(grid.rows)
     places = {_key(grid, row): place for place, row in enumerate(grid.rows)}
+    earlier: dict[_Key, TableRow] = {}
     for change in changes:
-        place = places.pop(_key(grid, change), None)
-        if place is None:
-            wanted = ", ".join(grid.texts(change)[: grid.key_count])
+        wanted = ", ".join(grid.texts(change)[: grid.key_count])
+        if (first := earlier.setdefault(_key(grid, change), change)) is not change:
+            message, other = (
+                f"The row `{wanted}` is here twice.",
+                Label(first.node.span, "the first"),
+            )
+            raise mistake(change.node.span, message, "Keep one.", other)
+        if (place := places.get(_key(grid, change))) is None:
             known = (", ".join(grid.texts(row)[: grid.key_count]) for row in grid.rows)
             hint = did_you_mean(wanted, known, "Use `add rows to` for a new row.")
             raise mistake(change.node.span, f"`{edit.name}` has no row `{wanted}`.", hint)
+        for name, cell in grid.rows[place].cells.items():
+            if edit.kind == "repeal_rows" or (
+                name in names and name not in grid.columns[: grid.key_count]
+            ):
+                superseding(cell, edit if edit.kind == "repeal_rows" else change.node)
         rows[place] = None if edit.kind == "repeal_rows" else _merge(grid, grid.rows[place], change)
     return evolve(grid, rows=tuple(row for row in rows if row))
 

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
+from rulec.diagnostics import Diagnostic
 from rulec.syntax import Node, fold
+from rulec.versions.members import composed, written
 
 DRAFT = "draft"
 PARAGRAPHS = ("PROSE", "READING", "HOUSE_RULE")
@@ -38,12 +40,16 @@ class Grid:
 
 @frozen
 class Rule:
-    """A paragraph or a piece of logic, with the amendment that wrote it."""
+    """A paragraph or a piece of logic, with the amendment that wrote it.
+
+    If it `is_edited`, later amendments have changed its members, which have their own files' spans.
+    """
 
     node: Node
     clause: str
     amendment: str | None
     grid: Grid | None = None
+    is_edited: bool = False
 
     @property
     def is_prose(self) -> bool:
@@ -66,9 +72,7 @@ class Rule:
         if self.grid:
             values = ", ".join(f'"{self.grid.texts(row)[0]}"' for row in self.grid.rows)
             return f"kind {self.node.name}: {values}"
-        first_line = span.source.text[span.source.text.rfind("\n", 0, span.start) + 1 : span.start]
-        margin = first_line[: len(first_line) - len(first_line.lstrip())]
-        return textwrap.dedent((margin + span.text).expandtabs(4))
+        return composed(self.node) if self.is_edited else written(self.node)
 
 
 @frozen
@@ -83,21 +87,44 @@ class Clause:
 
 @frozen
 class Amendment:
+    """`removed` has each rule or member that it repeals, with the line that does so."""
+
     version: str
     node: Node
     clauses: tuple[str, ...]
     repealed: tuple[str, ...]
+    removed: tuple[tuple[Node, Node], ...]
+
+    @property
+    def path(self) -> str:
+        return self.node.span.source.path
 
 
 @frozen
 class Version:
-    """`languages` has the language of each file, by its path."""
+    """`languages` has the language of each file, by its path.
+
+    `objections` are what language 2 refuses in the way that the amendments are written.
+    """
 
     header: Node
     parts: tuple[Node, ...]
     clauses: tuple[Clause, ...]
     amendments: tuple[Amendment, ...]
     languages: Mapping[str, int]
+    objections: tuple[Diagnostic, ...] = ()
+
+    def amendment_in(self, path: str) -> str | None:
+        return next((each.version for each in self.amendments if each.path == path), None)
+
+    def is_strict(self, path: str) -> bool:
+        """Whether an objection to this file is an error.
+
+        A later amendment in language 1 may be its cause, and that must go on compiling.
+        """
+        paths = [each.path for each in self.amendments]
+        later = paths[paths.index(path) :] if path in paths else [path, *paths]
+        return all(self.languages[each] > 1 for each in later)
 
     @property
     def number(self) -> str:

@@ -14,7 +14,7 @@ from attrs import Factory, define, evolve
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, RulesError, Source, listed, problem
 from rulec.engine.run import RulesFault, fold
-from rulec.files import commit, locked, replace_file, shortest, staged, write_new
+from rulec.files import commit, locked, replace_file, staged, write_new
 from rulec.games.outcome_diff import Differences, differences
 from rulec.games.replay import saved_games
 from rulec.generated_folder import generated_path, stale_files
@@ -23,9 +23,17 @@ from rulec.syntax import parse
 from rulec.versions import Folder, Texts, bundled_rulesets, next_version, read_folder
 from rulec.versions.assembly import version_order
 from rulec.versions.diff import ClauseChange
+from rulec.versions.editions import Shipped
 from rulec.versions.lock import LOCK_FILE
 from rulec.workflow.drafting.skeleton import is_untouched
-from rulec.workflow.folders import free_path, lock_of, own_folder
+from rulec.workflow.folders import (
+    condensed,
+    free_path,
+    generated_beside,
+    lock_of,
+    own_folder,
+    reheaded,
+)
 from rulec.workflow.history import changes_between
 
 if TYPE_CHECKING:
@@ -58,6 +66,7 @@ class Review:
             "ruleset": self.folder.path.name,
             "from": self.folder.versions[-1],
             "version": self.rules.version if self.rules else None,
+            "fingerprint": self.rules.ruleset.fingerprint if self.rules else None,
             "draft": self.draft.path if self.draft else None,
             "passed": self.passed,
             "failures": [str(each) for each in self.failures],
@@ -93,7 +102,7 @@ def review(
             tested = CompiledRules(evolve(before.texts, drafts=(found.draft,)), folder.path)
             found.rules = CompiledRules(_numbered(folder, found.draft, tested), folder.path)
             found.changes = changes_between(before, found.rules)
-        found.notices += [*tested.warnings, *_omissions(found.changes)]
+        found.notices += [*condensed(tested.warnings, folder), *_omissions(found.changes)]
         for file in saved_games(before, games, found.notices) if found.draft else ():
             runs = (fold(x, file.ledger.facts, file.ledger.rulings) for x in (before, found.rules))
             found.games[str(file.path)] = differences(*runs)
@@ -122,7 +131,7 @@ def adopt(review: Review) -> list[Path]:
         new = rules.texts.amendments[-1:] if review.draft else ()
         lock = folder.path / LOCK_FILE
         outputs = {lock: lock_of(folder, new)}
-        if generated := _generated(folder):
+        if generated := generated_beside(folder):
             if not generated.is_dir():
                 generated.mkdir()
                 undo.callback(generated.rmdir)
@@ -144,12 +153,6 @@ def adopt(review: Review) -> list[Path]:
     return [*(Path(each.path) for each in new), *outputs]
 
 
-def _generated(folder: Folder) -> Path | None:
-    """The folder of machines beside the `rulesets` folder, if the ruleset is in one."""
-    home = Path(os.path.normpath(folder.path.absolute())).parent
-    return shortest(home.parent / "generated") if home.name == "rulesets" else None
-
-
 def _number(draft: Path, amendment: Source, undo: ExitStack) -> None:
     written = draft.read_bytes()
     replace_file(draft, amendment.text.encode())
@@ -165,9 +168,7 @@ def _numbered(folder: Folder, draft: Source, tested: CompiledRules) -> Texts:
         version_order(version) or ()
     ):
         version = own.text
-    end = (dated[0] if (dated := node.find("dated")) else title).span.end
-    heading = f"amendment {version} {title.span.text} on {datetime.date.today()}"
-    text = draft.text[: node.span.start] + heading + draft.text[end:]
+    text = reheaded(draft, f"amendment {version}", datetime.date.today())
     path = free_path(folder.path, version, title.text, Path(draft.path))
     return Texts(folder.base, (*tested.texts.amendments, Source(path.as_posix(), text)))
 
@@ -190,7 +191,7 @@ def chosen_draft(folder: Folder, name: str | None) -> Source | None:
     drafts = [each for each in own if not is_untouched(each.text)] or own
     if not drafts:
         # An adoption that was cut off at its very end has only its machine left to write.
-        generated = _generated(folder)
+        generated = generated_beside(folder)
         if generated and stale_files([CompiledRules(folder.texts(), folder.path)], generated):
             return None
         hint = f"Start one with `rulec amend {folder.path.name}`."
@@ -202,10 +203,9 @@ def chosen_draft(folder: Folder, name: str | None) -> Source | None:
 
 
 def _is_shipped(draft: Source) -> bool:
-    """Whether the draft came with rulec, and is as it came."""
-    path = Path(draft.path)
-    original = bundled_rulesets() / path.absolute().parent.parent.name / "amendments" / path.name
-    return original.is_file() and original.read_bytes() == path.read_bytes()
+    """Whether the draft came with rulec, in any edition, and is as it came."""
+    bundled = bundled_rulesets() / Path(draft.path).absolute().parent.parent.name
+    return bundled.is_dir() and Shipped.of(read_folder(bundled)).successor(draft) is not None
 
 
 def _left_aside(folder: Folder, draft: Source | None) -> Iterator[Diagnostic]:
@@ -241,6 +241,7 @@ def _with_advice(failure: Failure, before: CompiledRules, review: Review) -> Dia
         return failure.diagnostic
     hint = (
         f'If the draft means to change this, add `replace example "{failure.example}"`'
-        f" to it. `rulec amend {before.name} --examples` does that for changed figures."
+        " to it, or `replace in example` and the one line."
+        f" `rulec amend {before.name} --examples` does that for changed figures."
     )
     return evolve(failure.diagnostic, hint=hint)

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import datetime
 import os
 import re
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from rulec.analysis import OBJECTION
 from rulec.compiler import load
-from rulec.diagnostics import Source, problem
-from rulec.files import blaming, unused_path, write_new
+from rulec.diagnostics import Diagnostic, Source, listed, problem
+from rulec.files import blaming, shortest, unused_path, write_new
 from rulec.generated_folder import build_folder
+from rulec.syntax import parse
 from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder, rulesets_in
+from rulec.versions.editions import EDITIONS_FILE
 from rulec.versions.folders import SUFFIX
 from rulec.versions.lock import LOCK_FILE, digest, lock_text
 
 _LONGEST_SLUG = 60
+_FEWEST_CONDENSED = 4
 
 
 def init(directory: Path) -> tuple[list[Path], list[Path]]:
@@ -82,5 +87,34 @@ def free_path(folder: Path, version: str, title: str, own: Path | None = None) -
 def _copy(source: Path, target: Path) -> None:
     """Without the permissions, since an installed package may be read-only."""
     target.mkdir(parents=True)
-    for each in source.glob("[!._]*"):
+    for each in set(source.glob("[!._]*")) - {source / EDITIONS_FILE}:
         (_copy if each.is_dir() else shutil.copyfile)(each, target / each.name)
+
+
+def generated_beside(folder: Folder) -> Path | None:
+    """The folder of machines beside the `rulesets` folder, if the ruleset is in one."""
+    home = Path(os.path.normpath(folder.path.absolute())).parent
+    return shortest(home.parent / "generated") if home.name == "rulesets" else None
+
+
+def reheaded(source: Source, opening: str, date: datetime.date | None = None) -> str:
+    """An amendment's text with another opening before its title, and another date or none."""
+    (node,) = [each for each in parse(source) if each.kind == "amendment"]
+    title = node.one("STRING")
+    end = (dated[0] if (dated := node.find("dated")) else title).span.end
+    heading = f"{opening} {title.span.text}{f' on {date}' if date else ''}"
+    return source.text[: node.span.start] + heading + source.text[end:]
+
+
+def condensed(warnings: Sequence[Diagnostic], folder: Folder) -> list[Diagnostic]:
+    """The objections to a folder's locked files become one warning, since nobody can mend them."""
+    locked = {each.path for each in folder.texts().sources} if folder.is_locked else set()
+    old = [x for x in warnings if x.code == OBJECTION and x.labels[0].span.source.path in locked]
+    if len(old) < _FEWEST_CONDENSED:
+        return list(warnings)
+    spans = (each.labels[0].span for each in old)
+    places = listed((f"{Path(x.source.path).name}:{x.line}" for x in spans), "and", 4)
+    message = f"Language 2 would object to {len(old)} lines of the adopted rules: {places}."
+    hint = "`rulec check --json` lists all. `rulec upgrade` mends those that came with rulec."
+    summary = Diagnostic(message, place=str(folder.path), hint=hint, severity="warning")
+    return [*(each for each in warnings if each not in old), summary]

@@ -13,7 +13,7 @@ from rulec.engine.facts import Ruling
 from rulec.engine.prose import prose_of
 from rulec.serialise import JsonObject
 from rulec.storage.game_file import GameFile
-from rulec.versions import Texts, assemble
+from rulec.versions import Texts, assemble, fingerprint
 from rulec.versions.diff import ClauseChange, Prose, clause_changes
 from rulec.workflow.drafting.context import rulings_needed
 
@@ -21,11 +21,13 @@ from rulec.workflow.drafting.context import rulings_needed
 class Revision(NamedTuple):
     amendment: ir.Amendment
     changes: list[ClauseChange]
+    fingerprint: str
 
     def to_json(self) -> JsonObject:
         amendment = self.amendment
         return {
             "version": amendment.version,
+            "fingerprint": self.fingerprint,
             "title": amendment.title,
             "date": amendment.date,
             "under": amendment.under,
@@ -40,12 +42,16 @@ def revisions_of(rules: CompiledRules) -> list[Revision]:
     texts = rules.texts
     later = texts.amendments + texts.drafts
     adopted = len(texts.amendments)
-    versions = (
+    versions = [
         assemble(Texts(texts.base, later[: min(count, adopted)], later[adopted:count]))
         for count in range(len(later) + 1)
-    )
+    ]
     changes = itertools.starmap(clause_changes, itertools.pairwise(versions))
-    return list(map(Revision, rules.ruleset.amendments, changes))
+    return list(map(Revision, rules.ruleset.amendments, changes, map(fingerprint, versions[1:])))
+
+
+def base_fingerprint(rules: CompiledRules) -> str:
+    return fingerprint(assemble(Texts(rules.texts.base)))
 
 
 def pending_rulings(rules: CompiledRules, games: Iterable[GameFile]) -> list[tuple[Path, Ruling]]:

@@ -51,6 +51,7 @@ def said_of(case, folder):
     for name, text in files.items():
         # `«5*ab»` stands for ababababab.
         text = re.sub("«([0-9]+)\\*(.*?)»", lambda times: int(times[1]) * times[2], text)
+        (folder / "chips" / name).parent.mkdir(exist_ok=True)
         (folder / "chips" / name).write_text(text, encoding="utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
@@ -93,12 +94,12 @@ def test_what_is_said(path, run):
 
 def test_every_message_has_a_case(run):
     makers = {"mistake", "problem", "Diagnostic", "unknown", "duplicate", "mismatch", "_blame"}
-    makers |= {"check_distinct", "not_a_value"}
+    makers |= {"check_distinct", "not_a_value", "object", "needs_language_2"}
     package = Path(rulec.__file__).parent
     unreached = [
         f"{path.relative_to(package)}:{call.lineno}"
         for stage in ("syntax", "versions", "analysis")
-        for path in sorted((package / stage).glob("*.py"))
+        for path in sorted((package / stage).rglob("*.py"))
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(call, ast.Call)
         and ast.unparse(call.func).rpartition(".")[2] in makers

@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 import unicodedata
 from pathlib import Path
@@ -15,12 +16,12 @@ def race(cli):
 
 @pytest.fixture
 def book(cli):
-    """What `rulec book` prints."""
+    """What `rulec book` prints, without the fingerprint unless it is wanted `whole`."""
 
-    def printed(*arguments):
+    def printed(*arguments, whole=False):
         result = cli("book", *arguments)
         assert result.exit_code == 0, result.output
-        return result.stdout
+        return result.stdout if whole else re.sub(" · fingerprint [0-9a-f]{8}", "", result.stdout)
 
     return printed
 

@@ -72,14 +72,15 @@ def test_a_statement_becomes_a_sentence(statements, told, draft, book):
 
 
 @pytest.mark.parametrize("name", ["league", "footee"])
-def test_every_example_is_told_without_code_and_two_at_most_are_printed(name, request):
+def test_every_example_is_told_without_code_and_only_the_marked_are_printed(name, request):
     rules = request.getfixturevalue(name)
-    told = []
+    told, printed = [], set()
     for section in compose.rulebook(rules, detail="machinery").walk():
         examples = [block for block in section.blocks if isinstance(block, Example)]
-        assert sum(not example.is_extra for example in examples) <= 2
+        printed |= {words_of(each.title) for each in examples if not each.is_extra}
         told += [words_of(example.text) for example in examples]
     assert len(told) == len(rules.ruleset.examples)
+    assert printed == {each.name for each in rules.ruleset.examples if each.is_worked} != set()
     assert [each for each in told if set(each) & set('[]"') or "expect " in each.lower()] == []
 
 

@@ -83,3 +83,13 @@ def test_every_command_has_help(cli):
     for name in names:
         assert f"Usage: rulec {name}" in cli(name, "--help").stdout
         assert f"`{name}" in manual
+
+
+def test_objections_to_locked_files_are_one_warning_and_play_gives_none(cli, derby):
+    unguarded = "".join(f"    bonus-{n} is the score of the winner plus {n}\n" for n in range(5))
+    Path("rulesets/derby/more.rules").write_text(f'clause 9 "More"\n{unguarded}')
+    assert cli("check", "derby").stderr.count("warning:") == 5
+    cli("adopt", "derby")
+    assert cli("check", "derby").stderr.count("warning:") == 1
+    assert len(json.loads(cli("check", "derby", "--json").stdout)["warnings"]) == 5
+    assert "warning" not in cli("play", "derby", "--seed", 1).stderr

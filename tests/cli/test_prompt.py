@@ -72,3 +72,13 @@ def test_undo_does_not_change_the_dice(cli):
 def test_the_tables_shorthand_is_taken(cli):
     cli("play", "league", "-i", "--save", "g.game", input="kc te Travis Kelce\nquit\n")
     assert "Travis Kelce, Chiefs, TE" in cli("why", "g.game", "entry", "1").stdout
+
+
+def test_a_fifth_value_where_four_are_listed_is_refused(cli):
+    result = cli("play", "league", "-i", "--json", input="Bills, QB, 0, Jim Kelly, Jets\n")
+    assert "`Jets` is one value too many" in result.stderr
+    assert reports(result)["cards"] == []
+
+
+def test_an_input_asks_in_its_own_words(cli):
+    assert "Use Tempo, and ignore " in cli(*START, input="sla\n").stderr

@@ -63,3 +63,16 @@ def test_compare_as_json_is_alike_for_any_jobs(cli, tmp_path):
     one, two = (cli("compare", a, b, "--seed", 1, "--games", 90, "--json", "-j", n) for n in (1, 2))
     assert one.stdout == two.stdout
     assert json.loads(one.stdout)["difference"]["clauses"] == ["3"]
+
+
+def test_examples_that_one_fault_stops_are_one_failure_at_the_drafts_line(cli, derby):
+    Path("rulesets/derby/amendments").mkdir()
+    Path("rulesets/derby/amendments/draft-a.rules").write_text(
+        'draft amendment "A"\n    amend clause 3\n'
+        "        except that the worth of a fish is 9 if the winner's score is more than 1\n"
+    )
+    result = json.loads(cli("test", "derby@draft", "--games", 2, "-j1", "--json").stdout)
+    assert result["examples"]["failed"] == 2
+    assert [each["place"].partition(" ")[0] for each in result["failures"]] == [
+        "rulesets/derby/amendments/draft-a.rules:3"
+    ]

@@ -7,8 +7,8 @@ import pytest
 from rulec import ir
 from rulec.ir.ops import ANY, T
 from rulec.lowering.limits import with_limits
-from tests.reference.generating import Writer
-from tests.reference.writing import compiled, small_game
+from tests.reference.generating import Writer, made_up
+from tests.reference.writing import small_game
 
 
 def matches(pattern, type, bound):
@@ -33,8 +33,8 @@ def conforms(node):
 
 
 def test_every_operation_has_the_types_of_its_signature(league, footee):
-    made_up = [compiled(Writer(random.Random(seed)).ruleset()) for seed in range(12)]
-    rulesets = [with_limits(each.ruleset) for each in (league, footee, *made_up)]
+    others = [made_up(Writer(random.Random(seed)).texts()) for seed in range(12)]
+    rulesets = [with_limits(each.ruleset) for each in (league, footee, *others)]
     nodes = [node for each in rulesets for node in ir.find(each, ir.Apply)]
     wrong = {
         (node.operation.name, *(str(each.type) for each in (*node.operands, node)))

@@ -51,15 +51,18 @@ class Player:
             written = self.strategies.get((input.name, ""))
         if written:
             return next(interpreter.run(written.body, {}), None)
-        if input.manner == "observed":
+        is_default = input.has_default and wanted != "random"
+        if input.manner == "observed" and not input.has_default:
             return None
         names = {}
         for parameter in input.event.parameters:
             if not interpreter.holds(parameter.condition, names):
                 names[parameter.name] = None
+            elif parameter.stated_default and is_default:
+                names[parameter.name] = interpreter.value(parameter.stated_default, {})
             elif (options := interpreter.options(parameter, names)) is None:
                 return None
-            elif input.manner in ("chance", "chosen"):
+            elif input.manner in ("chance", "chosen") and not is_default:
                 names[parameter.name] = interpreter.pick(options)
             else:
                 names[parameter.name] = item(1, options)

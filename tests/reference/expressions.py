@@ -204,7 +204,14 @@ class Evaluator:
         seen = tuple((each.words, self.value(each.value, names)) for each in ask.seen)
         demand(options != (), "nothing to choose from")
         return self.dealer(
-            Question(definition.id, subject, case.origin.clause, options, text, seen)
+            Question(
+                definition.overridden or definition.id,
+                subject,
+                case.origin.clause,
+                options,
+                text,
+                seen,
+            )
         )
 
     def excepted(self, definition, cases, subject):
@@ -218,7 +225,11 @@ class Evaluator:
         ]
         values = tuple(dict.fromkeys(value for _, value in claims))
         if len(values) > 1:
-            return [self.dealer(Question(definition.id, subject, claims[0][0], values))]
+            return [
+                self.dealer(
+                    Question(definition.overridden or definition.id, subject, claims[0][0], values)
+                )
+            ]
         return list(values)
 
     def adjust(self, total, adjustment, names):

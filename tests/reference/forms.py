@@ -60,7 +60,15 @@ TYPES = {
 """Those that a rule can take, as it spells them."""
 
 ATOMS = {
-    "number": ["0", "1", "2", "-3", "7", "state!the pot"],
+    "number": [
+        "state!(the tally of 1 if yes otherwise nothing) for certain",
+        "0",
+        "1",
+        "2",
+        "-3",
+        "7",
+        "state!the pot",
+    ],
     "text": ['""', '"alpha"', '"Zed"', '"B-É"', r'"a \" \\ {{b}}"', "state!the motto"],
     "truth": ["yes", "no", "state!the table is hot", "state!the game is in the play"],
     "date": ["2026-12-25", "2024-02-28", "state!the day"],

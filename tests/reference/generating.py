@@ -5,6 +5,7 @@ import re
 from hypothesis import strategies
 
 from tests.reference.forms import ATOMS, DATA, FORMS, NAMES, TYPES
+from tests.reference.writing import compiled
 
 _SLOT = re.compile(r"<<([\w?]+)>>|<([\w?]+)(?::(\w+))?>|\$")
 _ACTING = {"state", "asking"}
@@ -12,7 +13,11 @@ _ADVISING = {"state", "luck"}
 
 
 def rule_texts():
-    return strategies.randoms(use_true_random=True).map(lambda random: Writer(random).ruleset())
+    return strategies.randoms(use_true_random=True).map(lambda random: Writer(random).texts())
+
+
+def made_up(texts):
+    return compiled(texts[0], amendments=texts[1:])
 
 
 def _indented(lines):
@@ -27,12 +32,56 @@ class Writer:
         self.forms = {type: list(forms) for type, forms in FORMS.items()}
         self.used = set()
 
+    def texts(self):
+        """A ruleset and an amendment to it. Neither names a language, so objections only warn."""
+        return self.ruleset(), self.amendment()
+
+    def amendment(self):
+        state, chip = {"state"}, {"chip": "chip"}
+        edits = [
+            self.filled(form, names, powers, 1)
+            for form, names, powers in (
+                ("add to record chip: weight: number or nothing, at least 0", {}, state),
+                ("add to record chip: owner: side, away by default", {}, state),
+                ("add to the extra of a chip: <number> if <truth>", chip, state),
+                ("add to the extra of a chip, last: <number> if <truth>", chip, state),
+                ("replace in the extra of a chip: otherwise (<number> plus 1)", chip, state),
+                ('repeal from the extra of a chip: "if the pot is 7"', {}, state),
+                ("add to event a bell rings: stage middle, after early", {}, state),
+                ("add to report r0: more: <number>", {"x": "suit"}, state),
+                ('add to "to settle": add 1 to the lives if <truth>', {}, state),
+                (
+                    "add to input a move is made: takes a side if <truth>, away by default",
+                    {},
+                    state,
+                ),
+            )
+        ]
+        rules = [
+            "when a bell rings at stage middle",
+            "    add the extra of <chip> to the pot",
+            "input a bet is placed",
+            "    before a die is cast",
+            "    only if <truth>",
+            '    takes a suit, "49ers" by default, asked as "Which, at {<<number>>}?"',
+            '    asked as "A bet, at {<<number>>}?"',
+            "    chosen by <side>",
+            "when a bet is placed",
+            "    add <number> to the score of the suit",
+            "    go to the break if <truth>",
+        ]
+        added = _indented(self.filled(line, {}, state, 1) for line in rules)
+        lines = _indented([*edits, 'add clause 4 "More"', *added])
+        return "\n".join(['amendment 1.1 "Members"', *lines]) + "\n"
+
     def ruleset(self):
         rules = DATA.splitlines()
         modifiers = {"2": [], "3": []}
         for place, powers in enumerate([set(), set(), {"state"}, _ACTING, _ACTING, _ADVISING]):
             rules += self.definition(f"d{place}", powers, modifiers)
         rules += self.play() + self.outputs()
+        rules += ["state the lives: number from 0 through 6", "the extra of a chip is"]
+        rules += ["    7 if the pot is 7", "    otherwise 0"]
         lines = ['ruleset made-up "Made up" version 1.0']
         for id, body in {"1": rules, **modifiers}.items():
             lines += [f'clause {id} "Rules"', *_indented(body)]
@@ -103,7 +152,10 @@ class Writer:
         exception = f"except that {head} is <{type}> if <truth> and <truth>"
         for id in list(rider_forms)[: self.random.randrange(3)]:
             despite = self.random.choice(["", ", despite clause 2"]) if id == "3" else ""
-            modifiers[id].append(self.filled(exception + despite, names, powers))
+            own = f"the {name} of ({', '.join(names)})" if names else f"the {name}"
+            overriding = f"except that {head} is <{type}> if {own} is <{type}>"
+            form = self.random.choice([exception, overriding])
+            modifiers[id].append(self.filled(form + despite, names, powers))
         lines = [self.filled(form, names, powers) for form in forms]
         self.forms[type] += ["!".join([*sorted(powers), use])] * (len(FORMS[type]) // 3 + 1)
         return lines

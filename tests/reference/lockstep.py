@@ -18,7 +18,7 @@ class Stopped(Exception):
 class Lockstep:
     def __init__(self, rules):
         self.ruleset = rules.ruleset
-        self.questions = []
+        self.questions, self.entered = [], []
         self.interpreted = _Interpreted(rules)
         self.sides = [self.interpreted, _Plain(rules), _Fast(rules), _Tracing(rules)]
         self._agree("the start", lambda side: side.start())
@@ -28,6 +28,7 @@ class Lockstep:
         return self.interpreted.game.phase
 
     def enter(self, name, arguments):
+        self.entered.append(name)
         assert self._agree((name, arguments), lambda side: side.enter(name, arguments))
 
     def compare_reports(self):

@@ -31,6 +31,11 @@ def short(items):
     return items
 
 
+def within(number, low, high, words):
+    demand(number is None or low <= number <= high, words)
+    return True
+
+
 def need(value, words):
     demand(value is not None, f"{words} is nothing")
     return value
@@ -76,6 +81,7 @@ OPERATIONS = {
     "at least": max,
     "at most": min,
     "need": need,
+    "within": within,
     "list": lambda *items: items,
     "join": lambda a, b: short(a + b),
     "through": lambda low, high: tuple(short(range(low, high + 1))),

@@ -1,7 +1,9 @@
 import pytest
+from attrs import evolve
 
 from rulec.cards.catalogue import Catalogue
-from rulec.diagnostics import RulecError
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import RulecError, Source
 
 STACKED, PULLED = "a card is stacked", "a card is pulled"
 
@@ -140,3 +142,23 @@ def test_only_options_need_not_be_typed_and_00_is_not_0(live):
         fact = read(live, line, "the wheel is spun for a prize").fact
         assert fact.arguments == {"division": "AFC North", "position": "QB", "pocket": pocket}
     assert "not allowed" in read(live, "37", "the wheel is spun for a prize").question
+
+
+@pytest.mark.parametrize(
+    ("line", "player", "run"),
+    [
+        ("2te kelce", "Kelce", None),
+        ("2te kelce 25", "Kelce", 25),
+        ("mia, te, 0, Kelce, /5", "Kelce", 5),
+    ],
+)
+def test_a_number_may_be_typed_after_the_name(page_of, league, line, player, run):
+    draft = (
+        'draft amendment "A"\n    add to record card: print run: number or nothing\n'
+        "    replace in input a card is stacked: "
+        "typed as teams, positions, autographs, players, print run"
+    )
+    page = page_of(CompiledRules(evolve(league.texts, drafts=(Source("draft.rules", draft),))))
+    page.type("ae", line)
+    card = page.live.facts[-1].arguments["card"]
+    assert (card["players"], card.get("print run")) == ([player], run)

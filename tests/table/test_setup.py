@@ -58,3 +58,13 @@ def test_the_version_can_change_until_play_begins(page):
     saved = rulec.Game.open(page.live.path)
     assert (saved.rules.version, len(facades.inside(saved).ledger.facts)) == ("1.0", 2)
     assert list(page.live.path.parent.iterdir()) == [page.live.path]
+
+
+def test_a_table_has_its_own_title_and_headers(page):
+    assert "Owners <small>" in page.get("/setup")
+    page.do("paste", text="Team\tBuyer\tPostal code\nBills\tPat Lee\t14201")
+    assert page.live.facts[0].arguments == {
+        "team": "Bills",
+        "owner": "Pat Lee",
+        "ZIP code": "14201",
+    }

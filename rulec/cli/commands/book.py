@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("ruleset")
+@click.argument("ruleset", metavar="RULESET|GAME")
 @click.option("--out", type=console.FILE, help="A .pdf, .md or .txt file, or a folder for a site.")
 @click.option("--since", metavar="VERSION", help="Mark what has changed since this version.")
 @click.option(
@@ -42,11 +42,16 @@ def book(
     paper: Paper,
     as_json: bool,
 ) -> None:
-    """Make the rulebook of any version. With no --out, print it as plain text."""
+    """Make the rulebook of any version, or of the rules that a saved game carries.
+
+    With no --out, print it as plain text.
+    """
     from rulec.book import compose, output
     from rulec.book.document import as_data
     from rulec.book.text import as_text
     from rulec.compiler import load
+    from rulec.storage.game_file import is_game_file, read_game_file
+    from rulec.storage.journal import Journal
 
     if brief and since is None:
         raise click.UsageError("--brief needs --since VERSION.")
@@ -55,7 +60,8 @@ def book(
     format = output.format_of(out) if out else "text"
     if format == "site" and (card or brief):
         raise click.UsageError("A site already holds the table card and each version's changes.")
-    rules = load(ruleset)
+    is_game = is_game_file(Path(ruleset)) or Path(ruleset).suffix == ".game"
+    rules = read_game_file(Journal.open(Path(ruleset))).compiled() if is_game else load(ruleset)
     earlier = None if since is None else compose.earlier(rules, since)
     detail: compose.Detail = "machinery" if logic else "prose"
 
@@ -66,7 +72,11 @@ def book(
             return compose.changes(rules, earlier, detail=detail)
         return compose.rulebook(rules, detail=detail, since=earlier)
 
-    about = {"ruleset": rules.name, "version": rules.version}
+    about = {
+        "ruleset": rules.name,
+        "version": rules.version,
+        "fingerprint": rules.ruleset.fingerprint,
+    }
     if out is None and as_json:
         console.result_json(about | as_data(composed()))
     elif out is None:

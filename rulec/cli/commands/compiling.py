@@ -8,13 +8,16 @@ from pathlib import Path
 import click
 
 from rulec import ir
+from rulec.analysis import OBJECTION
 from rulec.cli.terminal import console
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules, load
-from rulec.diagnostics import Diagnostic, RulesError
+from rulec.diagnostics import Diagnostic, RulesError, counted
 from rulec.engine.prose import prose_of
 from rulec.generated_folder import build_folder, default_rulesets, stale_files
 from rulec.serialise import JsonObject
+from rulec.versions import read_folder
+from rulec.workflow.folders import condensed
 
 
 @click.command()
@@ -36,7 +39,8 @@ def check(context: click.Context, ruleset: str | None, as_ir: bool, as_json: boo
             console.message(error)
             results.append({"ruleset": spec, "ok": False, "errors": _as_json(error.diagnostics)})
             continue
-        console.messages(rules.warnings)
+        assert rules.folder
+        console.messages(condensed(rules.warnings, read_folder(rules.folder)))
         results.append(_summary(rules))
         if as_ir:
             from rulec.ir.serial import to_json
@@ -86,6 +90,7 @@ def _summary(rules: CompiledRules) -> JsonObject:
     return {
         "ruleset": rules.name,
         "version": rules.version,
+        "fingerprint": rules.ruleset.fingerprint,
         "ok": True,
         "warnings": _as_json(rules.warnings),
         "gaps": _gaps(rules.ruleset),
@@ -94,8 +99,17 @@ def _summary(rules: CompiledRules) -> JsonObject:
 
 def _print_summary(rules: CompiledRules) -> None:
     ruleset, gaps = rules.ruleset, rules.ruleset.gaps
-    counts = f"{len(ruleset.clauses)} clauses, {len(ruleset.examples)} examples"
-    console.result(f"{rules.name}@{rules.version} is sound: {counts}.")
+    counts = (
+        f"{counted(len(ruleset.clauses), 'clause')}, {counted(len(ruleset.examples), 'example')}"
+    )
+    drafts = {each.path for each in rules.texts.drafts}
+    objected = {
+        each.labels[0].span.source.path for each in rules.warnings if each.code == OBJECTION
+    }
+    verdict = "compiles, but mend what is warned of" if drafts & objected else "is sound"
+    console.result(
+        f"{rules.name}@{rules.version} {verdict}: {counts}. Fingerprint {ruleset.fingerprint}."
+    )
     for draft in rules.texts.drafts:
         console.result(f"It includes the draft {draft.path}.")
     console.result("It may ask the dealer:" if gaps else "It never asks the dealer.")

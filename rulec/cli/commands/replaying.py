@@ -52,6 +52,8 @@ def replay(
                 "game": str(file),
                 "ruleset": own.name,
                 "version": own.version,
+                "fingerprint": own.fingerprint,
+                "under_fingerprint": (rules.ruleset if rules else own).fingerprint,
                 "under": (rules or own).version,
                 "without": list(without),
                 **found.to_json(),
@@ -61,10 +63,12 @@ def replay(
         console.result_json({"games": games, "owners": [each.to_json() for each in totals]})
     else:
         for file, own, found in results:
-            how = [f"under {rules.version}"] if rules else []
+            # Two texts of one number are told apart.
+            is_twin = rules and rules.version == own.version and rules.ruleset.stamp != own.stamp
+            how = [f"under {rules.ruleset.stamp if is_twin else rules.version}"] if rules else []
             if without:
                 how.append(f"without ruling {listed(map(str, without), 'and')}")
-            played = f"played under {own.name} {own.version}"
+            played = f"played under {own.name} {own.stamp if is_twin else own.version}"
             console.result(f"{file}, {played}, replayed {' '.join(how)}:")
             for line in found.lines or ["Nobody gains or loses anything."]:
                 console.result(f"  {line}")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulec.cli.terminal import console
+from rulec.cli.terminal import console, options
 from rulec.diagnostics import Diagnostic, problem
 
 if TYPE_CHECKING:
@@ -18,14 +18,6 @@ if TYPE_CHECKING:
 
 _WIDTH = 100
 _MOST_LINES_A_GAME = 12
-
-_games_option = click.option(
-    "--games",
-    type=console.FILE,
-    multiple=True,
-    metavar="GAME",
-    help="A saved game, or a folder of them. By default, those here and in games/.",
-)
 
 
 @click.command()
@@ -102,7 +94,7 @@ def amend(
 @click.command()
 @click.argument("ruleset")
 @click.option("--draft", metavar="NAME", help="Which draft, if there are several.")
-@_games_option
+@options.games
 @click.option("--preview", is_flag=True, help="Test it and show the effect; adopt nothing.")
 @console.seed_option
 @console.json_option
@@ -136,14 +128,15 @@ def adopt(
         if preview:
             console.result(f"This would be {version}. Nothing was adopted.")
         else:
-            console.result(f"{'Adopted' if review.draft else 'Locked'} {version}.")
+            done = f"{'Adopted' if review.draft else 'Locked'} {version}."
+            console.result(f"{done} Its fingerprint is {review.rules.ruleset.fingerprint}.")
             console.result("\n".join(f"  Wrote {path}" for path in written))
 
 
 @click.command()
 @click.argument("ruleset")
 @click.option("--full", is_flag=True, help="Show each change line by line.")
-@_games_option
+@options.games
 @console.json_option
 def log(ruleset: str, full: bool, games: Sequence[Path], as_json: bool) -> None:
     """List the versions, the drafts, and the rulings not yet in the rules."""
@@ -151,31 +144,34 @@ def log(ruleset: str, full: bool, games: Sequence[Path], as_json: bool) -> None:
     from rulec.engine.rulings import ruling_json, ruling_text
     from rulec.games.replay import saved_games
     from rulec.versions import read_folder
-    from rulec.workflow.history import pending_rulings, revisions_of
+    from rulec.workflow.history import base_fingerprint, pending_rulings, revisions_of
 
     rules = load(ruleset)
     assert rules.folder
     folder, base, revisions = read_folder(rules.folder), rules.ruleset, revisions_of(rules)
+    original = base_fingerprint(rules)
     drafts = [each.path for each in folder.drafts]
     warnings: list[Diagnostic] = []
     pending = pending_rulings(rules, saved_games(rules, games, warnings))
     console.messages(warnings)
     if as_json:
         first = {"version": base.base_version, "title": base.title, "date": base.base_date}
+        first["fingerprint"] = original
         console.result_json(
             {
                 "ruleset": rules.name,
                 "version": rules.version,
+                "fingerprint": base.fingerprint,
                 "versions": [first, *(each.to_json() for each in revisions)],
                 "drafts": drafts,
                 "pending_rulings": [{"game": str(g), **ruling_json(each)} for g, each in pending],
             }
         )
         return
-    console.result(f"{base.base_version}  {base.title}{_aside(base.base_date)}")
-    for amendment, changes in revisions:
+    console.result(f"{base.base_version}  {base.title}{_aside(base.base_date, original)}")
+    for amendment, changes, fingerprint in revisions:
         under = amendment.under and f"under {amendment.under}"
-        aside = _aside(amendment.date, under, *amendment.marks)
+        aside = _aside(amendment.date, under, *amendment.marks, fingerprint)
         console.result(f"\n{amendment.version}  {amendment.title}{aside}")
         _print_wrapped(amendment.reasons, "     ")
         for change in changes:
@@ -202,7 +198,10 @@ def diff(first: str, second: str, as_json: bool) -> None:
     names = [f"{each.name}@{each.version}" for each in (before, after)]
     if as_json:
         clauses = [each.to_json() for each in changes]
-        console.result_json({"from": names[0], "to": names[1], "clauses": clauses})
+        prints = [each.ruleset.fingerprint for each in (before, after)]
+        console.result_json(
+            {"from": names[0], "to": names[1], "fingerprints": prints, "clauses": clauses}
+        )
     elif changes:
         console.result(f"From {names[0]} to {names[1]}:\n")
         _print_changes(changes)

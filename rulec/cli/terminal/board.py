@@ -23,7 +23,7 @@ _TRACK_WIDTH = 50
 def print_game(run: Run, narrate: bool, explain: bool) -> None:
     terminal = Console(highlight=False)
     terminal.rule(
-        _text(f"{run.ruleset.title}, version {run.ruleset.version}", "bold"),
+        _text(f"{run.ruleset.title}, version {run.ruleset.stamp}", "bold"),
         align="left",
         style="dim",
     )

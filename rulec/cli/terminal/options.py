@@ -106,3 +106,10 @@ seating = _group(
     ),
     click.option("--own-dice", is_flag=True, help="With --interactive: type in your rolls."),
 )
+games = click.option(
+    "--games",
+    type=FILE,
+    multiple=True,
+    metavar="GAME",
+    help="A saved game, or a folder of them. By default, those here and in games/.",
+)

@@ -17,7 +17,7 @@ from rulec.cli.terminal import board
 from rulec.diagnostics import RulecError, listed, printable, problem
 from rulec.engine.autoplay import Lineup, sides_of
 from rulec.engine.status import AwaitedRuling
-from rulec.entries.line import Choice
+from rulec.entries.line import Choice, Reading
 from rulec.entries.slots import record_of, slots_of
 from rulec.explain.adjustments import adjustment_lines
 from rulec.live.board import ON_THE_TABLE
@@ -93,7 +93,7 @@ class Prompt:
             return
         offered = live.offered()
         due = [each for each in offered if not each.can_wait]
-        if len(due) == 1 and due[0].manner in ("chosen", "chance"):
+        if len(due) == 1 and (due[0].manner in ("chosen", "chance")):
             input, line = due[0], self._ask_in_turn(due[0])
         else:
             line = self._ask_for_a_line(offered)
@@ -106,18 +106,19 @@ class Prompt:
         live, line, is_hidden = self._live, "", self._live.is_shielded(input)
         if side := live.run.chooser(input):
             board.print_board(self._terminal, live.run, ON_THE_TABLE, in_brief=True)
-        self._say(f"{side}: {input.name}" if side else input.name, "bold")
-        reading = live.read(input, line)
-        self._menu(reading.choices)
+        asked = live.run.question(input) or input.name
+        self._say(f"{side}: {asked}" if side else asked, "bold")
+        self._offer(input, reading := live.read(input, line))
         while True:
-            typed = self._read(reading.pending or "Enter", is_hidden)
+            typed = self._read(reading.pending or reading.defaulted or "Enter", is_hidden)
             longer = ", ".join(filter(None, (line, typed)))
             then = live.read(input, longer)
-            if then.fact or (not longer and live.may_leave_to_app(input)):
+            has_more = bool(typed and (then.pending or then.defaulted))
+            if (then.fact and not has_more) or (not longer and live.may_leave_to_app(input)):
                 return longer
-            if then.pending and typed:
+            if has_more:
                 line, reading = longer, then
-                self._menu(reading.choices)
+                self._offer(input, reading)
             elif is_hidden or not typed:
                 self._say("That is not one of the choices.", "red")
             else:
@@ -125,11 +126,22 @@ class Prompt:
                 if len(then.choices) < len(reading.choices):
                     self._menu(then.choices)
 
+    def _offer(self, input: ir.Input, reading: Reading) -> None:
+        """The prompt's label already names the value, so only more than that is said."""
+        own = [each.name for each in input.event.parameters if each.question]
+        if reading.pending in own or (reading.defaulted and not reading.pending):
+            self._say(reading.question)
+        self._menu(reading.choices)
+
     def _ask_for_a_line(self, offered: Sequence[ir.Input]) -> str:
         board.print_board(self._terminal, self._live.run, ON_THE_TABLE, in_brief=True)
         for input in offered:
+            if asked := self._live.run.question(input):
+                self._say(asked)
             slots = slots_of(self._live.ruleset, input)[: len(input.typed_as) or None]
             form = ", ".join(slot.name for slot in slots)
+            if records := self._live.reader.records(input):
+                form += "".join(f"[{key}]" for key, meaning in records.marks() if not meaning)
             if input.shortcut or record_of(self._live.ruleset, input):
                 self._say(f"  {input.shortcut or form}   ({input.name})", "dim")
             else:
@@ -182,6 +194,9 @@ class Prompt:
                 case ["board"]:
                     board.print_board(self._terminal, self._live.run, ON_THE_TABLE)
                 case ["help" | "?"]:
+                    for input in self._live.offered():
+                        if help := self._live.run.help(input):
+                            self._say(help)
                     self._say(_HELP, "dim")
                 case _:
                     return line

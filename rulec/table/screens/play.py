@@ -74,16 +74,24 @@ def hints(live: TableGame, form: Form) -> Context:
     line = form.get("line", "")
     input = next((each for each in live.offered() if each.name == form.get("input")), None)
     if input is None:
-        return {"reading": live.reader.read_answer(line), "order": (), "keys": [], "offer": ""}
+        return {
+            "reading": live.reader.read_answer(line),
+            "order": (),
+            "keys": [],
+            "offer": "",
+            "help": "",
+        }
     reading, records = live.read(input, line), live.reader.records(input)
     if live.is_shielded(input):
         # The other player is looking at this screen too.
-        reading = Reading(fact=reading.fact, choices=reading.choices if reading.pending else [])
+        is_open = reading.pending or reading.defaulted
+        reading = Reading(fact=reading.fact, choices=reading.choices if is_open else [])
     is_for_the_app = not line.strip() and live.may_leave_to_app(input)
     return {
         "reading": reading,
         "order": input.typed_as,
-        "keys": records.keys() if records else [],
+        "help": live.run.help(input),
+        "keys": records.marks() if records else [],
         "offer": "Leave it to the app" if is_for_the_app else "",
     }
 

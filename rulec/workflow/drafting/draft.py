@@ -134,7 +134,9 @@ class _Draft:
                 hint = "Draft them one at a time, with `--ruling N`."
                 raise problem(f"These rulings do not agree. {outcome.failure.message}", hint=hint)
             if outcome.failure and not run_example(self.rules, old[name]).failure:
-                for body in repairs_of(old[name], outcome.stopped_at, self.provisions):
+                for body in repairs_of(
+                    self.rules.ruleset.written(old[name]), outcome.stopped_at, self.provisions
+                ):
                     self.replaced[name] = body
                     if not self._fault(name):
                         break

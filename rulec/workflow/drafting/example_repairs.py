@@ -6,18 +6,18 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rulec import ir
-from rulec.syntax import Node, node_at, spliced
+from rulec.syntax import Node, parse_rule, spliced
 from rulec.workflow.drafting.rule_text import Provision
 
 
 def repairs_of(
-    old_example: ir.Example, failing: str, provisions: Sequence[Provision]
+    old_example: ir.Logic, failing: str, provisions: Sequence[Provision]
 ) -> Iterator[list[str]]:
     """The bodies to try for an example which fails at the statement `failing`.
 
     Those that keep most of it come first. The last is a ruling's own example.
     """
-    example = node_at(old_example.origin.span)
+    example = parse_rule(old_example.source, old_example.origin.language)
     statements = [each for each in example.walk() if each.kind.startswith(("expect", "answer"))]
     questions = [each for each in statements if each.kind == "expect_question"]
     # An example that passes its question by goes wrong at that question, or just after it.

@@ -14,7 +14,7 @@ from rulec.diagnostics import Diagnostic, Source
 from rulec.engine.examples import run_examples, unmet_expectations
 from rulec.files import replace_file
 from rulec.runtime import Value
-from rulec.syntax import spliced
+from rulec.syntax import parse_rule, spliced
 from rulec.versions import Folder
 from rulec.workflow.drafting import unparse
 
@@ -54,16 +54,13 @@ def _reworded(
     ruleset: ir.Ruleset, example: ir.Example, actual: dict[ir.Origin, Value]
 ) -> tuple[str, list[str]]:
     """The example with each `expect … to be` that it does not meet set to what it gets."""
+    whole = parse_rule(ruleset.written(example).source, example.origin.language)
+    nodes = [each for each in whole.walk() if each.kind in ("expect", "expect_equal")]
     edits, changes = [], []
-    for each in ir.find(example.body, ir.Expect):
-        if each.origin in actual and (about := each.actual.span) and (old := each.expected.span):
-            edits.append(
-                (old, new := unparse.literal(ruleset, each.actual.type, actual[each.origin]))
-            )
-            changes.append(
-                f"{unparse.one_line(about.text)} is {new}, and was {unparse.one_line(old.text)}"
-            )
-    whole = example.origin.span
-    assert whole
-    heading, _, body = spliced(whole, edits).expandtabs(4).partition("\n")
+    for node, each in zip(nodes, ir.find(example.body, ir.Expect), strict=True):
+        if each.origin in actual and node.kind == "expect_equal":
+            new = unparse.literal(ruleset, each.actual.type, actual[each.origin])
+            edits.append((node[1].span, new))
+            changes.append(f"{node[0].words} is {new}, and was {node[1].words}")
+    heading, _, body = spliced(whole.span, edits).expandtabs(4).partition("\n")
     return f"{heading}\n{textwrap.indent(textwrap.dedent(body), ' ' * 8)}", changes

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulec import ir
 from rulec.compiler import CompiledRules
+from rulec.syntax import LANGUAGE
 from rulec.workflow.drafting import unparse
 
 _TITLE = "Give this amendment a title"
@@ -32,11 +33,16 @@ _SKELETON = """\
     #         | first column | second column |
     #         | a value      | another       |
     #     repeal "the name of a rule"
+    #     add to record NAME: FIELD: TYPE          (also `replace in` and `repeal from`)
+    #     add to report NAME: COLUMN: VALUE
+    #     add to the NAME of a THING: VALUE if CONDITION
     #
     # And beside `amend clause`:
     #     add clause ID "Its title"
     #     repeal clause ID
-    #     replace example "An older example that no longer holds"
+    #     repeal part ID
+    #     rename the {name} "A new title"
+    #     replace in example "An older example": expect THE SAME THING to be A NEW VALUE
 """
 
 
@@ -57,12 +63,14 @@ def skeleton(rules: CompiledRules) -> str:
 
 def is_untouched(text: str) -> bool:
     """Whether a draft is a skeleton in which nothing has been filled in."""
-    lines = [line.strip() for line in text.split("\n")[1:]]
-    return _TITLE in text and all(line.startswith(("#", ">")) for line in lines if line)
+    lines = [line.strip() for line in text.split("\n") if _TITLE not in line]
+    return _TITLE in text and all(
+        line.startswith(("#", ">", "language ")) for line in lines if line
+    )
 
 
 def heading(rules: CompiledRules, title: str) -> str:
     """It is made under the same clause as the amendment before it."""
     powers = [each.under for each in rules.ruleset.amendments if each.under in rules.ruleset.clause]
     under = f" under {powers[-1]}" if powers else ""
-    return f"draft amendment {unparse.title(unparse.one_line(title))}{under}"
+    return f"language {LANGUAGE}\n\ndraft amendment {unparse.title(unparse.one_line(title))}{under}"

@@ -1,0 +1,215 @@
+"""An input's own lines: when it is taken, what it takes, who makes it and how it is asked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.analysis.coercion import default_of
+from rulec.analysis.expressions import check, infer, text
+from rulec.analysis.ranges import range_of
+from rulec.analysis.symbols import EventSignature, Scope, Symbols, check_distinct
+from rulec.diagnostics import Label, did_you_mean, mistake
+from rulec.ir import Op, ids
+from rulec.syntax import Node, declared_language, fold, needs_language_2
+
+_MANNERS: dict[str, ir.Manner] = {
+    "chooser": "chosen",
+    "chance": "chance",
+    "automatic": "automatic",
+    "by_default": "default",
+}
+_WHEN = ("during", "any_time", "precedes")
+_ONCE = ("only_if", "typed", "shortcut", "question", "help", "title")
+
+
+def parameters_of(scope: Scope, signature: EventSignature) -> Iterator[ir.Parameter]:
+    for variable, takes in zip(signature.parameters, signature.node.all("takes"), strict=True):
+        for kinds in (("optional", "default"), ("question",), ("headers",)):
+            _check_once(takes.all(*kinds))
+        options, guard, headers = (takes.find(each) for each in ("options", "guard", "headers"))
+        yield ir.Parameter(
+            variable.name,
+            variable.type,
+            check(scope, options[0], ir.list_of(variable.type.present)) if options else None,
+            check(scope, guard[0], ir.TRUTH) if guard else None,
+            default := default_in(scope, takes, variable.type),
+            range_of(takes, variable.type),
+            _words(scope, takes, "question"),
+            tuple(each.text for each in headers.children) if headers else (),
+            default if takes.find("default") else None,
+        )
+        scope = scope.binding(variable)
+
+
+def check_input(scope: Scope, node: Node, event: ir.Event) -> ir.Input:
+    manner = _manner(node)
+    for kinds in (_WHEN, *((each,) for each in _ONCE)):
+        _check_once(node.all(*kinds))
+    if not node.find(*_WHEN, "set_up"):
+        hint = "Add a line `during` and its phases, or `at any time`."
+        raise mistake(node[0].span, "This input does not say when it can be made.", hint)
+    guard, chooser, by_default = (node.find(each) for each in ("only_if", "chooser", "by_default"))
+    if drawn := by_default or (manner if manner is not chooser else None):
+        _check_drawable(drawn, event.parameters)
+    side = infer(scope, chooser[0]) if chooser else None
+    if chooser and side and side.type.form != "kind":
+        hint = "Declare the players as a kind, such as `kind side: home, away`."
+        raise mistake(chooser[0].span, f"{side.type.described.capitalize()} cannot choose.", hint)
+    lines = node.all("takes")
+    check_distinct(
+        [(x.text, x) for each in lines for y in each.all("headers") for x in y.children], "header"
+    )
+    has_defaults = any(each.stated_default for each in event.parameters) and all(
+        each.default or each.condition for each in event.parameters
+    )
+    shortcut, title = node.find("shortcut"), node.find("title")
+    return ir.Input(
+        event,
+        scope.symbols.phases_of(node),
+        check(scope, guard[0], ir.TRUTH) if guard else None,
+        _MANNERS[manner.kind] if manner else "observed",
+        side,
+        is_secret=bool(chooser and chooser.find("secretly")),
+        can_wait=bool(node.find("can_wait", "set_up")),
+        is_setup=bool(node.find("set_up")),
+        typed_as=_typed_as(scope.symbols, node, event.parameters),
+        shortcut=shortcut[0].text if shortcut else None,
+        has_default=bool(
+            by_default or (has_defaults and (chooser or (node.find("precedes") and not manner)))
+        ),
+        question=_words(scope, node, "question"),
+        help=_words(scope, node, "help"),
+        title=title[0].text if title else "",
+    )
+
+
+def with_precedence(symbols: Symbols, inputs: Sequence[ir.Input]) -> tuple[ir.Input, ...]:
+    """Spells out each `before INPUT` as guards and rules on a flag that no rule can name."""
+    found = {each.name: each for each in inputs}
+    for input in inputs:
+        if line := symbols.signatures[fold(input.name)].node.find("precedes"):
+            with symbols.reporting():
+                later = symbols.event_signature(line[0])
+                if not later.is_input or later.node.find("precedes", "can_wait", "set_up"):
+                    hint = "Name an input that the game waits for in a phase of its own."
+                    raise mistake(line[0].span, f"Nothing can come before `{later.name}`.", hint)
+                if input.can_wait:
+                    hint = "Remove one of them."
+                    raise mistake(line.span, "What `can wait` cannot come `before` another.", hint)
+                if later.name in found:
+                    origin = Scope(symbols, input.event.origin.clause).origin(line)
+                    _precede(symbols, found, found[input.name], found[later.name], origin)
+    return tuple(found.values())
+
+
+def _precede(
+    symbols: Symbols,
+    inputs: dict[str, ir.Input],
+    first: ir.Input,
+    later: ir.Input,
+    origin: ir.Origin,
+) -> None:
+    """`first` is made once each time that `later` falls due, and after any that came earlier."""
+    claim = ir.Predicate(f"step `{first.name}`", "taken")
+    id = ids.synthetic(f"step {first.name}")
+    symbols.states[id] = ir.State(
+        origin, id, f"{claim.subject} is {claim.word}", None, ir.TRUTH, ir.NO, claim
+    )
+    is_taken = ir.Read(ir.TRUTH, id, None)
+    is_owed = _both(ir.apply(Op.NOT, is_taken), first.guard)
+    inputs[first.name] = evolve(first, phases=later.phases, guard=_both(later.guard, is_owed))
+    is_free = ir.apply(Op.NOT, is_owed)
+    inputs[later.name] = evolve(later, guard=_both(later.guard, is_free))
+    phases = ir.Apply(
+        ir.list_of(ir.TEXT), Op.LIST, tuple(ir.Literal(ir.TEXT, x) for x in later.phases)
+    )
+    has_left = ir.apply(Op.NOT, ir.apply(Op.IN, ir.apply(Op.PHASE), phases))
+
+    def rule(when: str, condition: ir.Expr | None, value: ir.Expr) -> ir.Handler:
+        change = ir.Change(origin, "set", id, None, value)
+        body = ir.If(origin, condition, (change,)) if condition else change
+        return ir.Handler(origin, f"{when} stage {id}", (), (body,))
+
+    for input in list(inputs.values()):
+        handlers = input.event.handlers
+        if input.name == first.name:
+            handlers = (rule("before", None, ir.YES), *handlers)
+        if input.name == later.name:
+            handlers = (rule("before", is_taken, ir.NO), *handlers)
+        elif later.phases and set(input.phases or later.phases) & set(later.phases):
+            handlers = (*handlers, rule("after", _both(is_taken, has_left), ir.NO))
+        inputs[input.name] = evolve(input, event=evolve(input.event, handlers=handlers))
+
+
+def _both(one: ir.Expr | None, other: ir.Expr | None) -> ir.Expr:
+    return ir.apply(Op.AND, one, other) if one and other else one or other or ir.YES
+
+
+def _manner(node: Node) -> Node | None:
+    lines = node.all(*_MANNERS)
+    if sorted(each.kind for each in lines) == ["by_default", "chooser"]:
+        if all(declared_language(each.span.source) == 1 for each in lines):
+            raise needs_language_2(lines[1].span)
+        return node.one("chooser")
+    if len({each.kind for each in lines}) > 1:
+        one, other = ("chosen by" if each.kind == "chooser" else each.words for each in lines[:2])
+        hint = (
+            "Keep one. A choice that leads to a roll is two inputs: one chosen, one left to chance."
+        )
+        message = f"An input cannot be both `{one}` and `{other}`."
+        raise mistake(lines[1].span, message, hint, Label(lines[0].span))
+    _check_once(lines)
+    return next(iter(lines), None)
+
+
+def _check_once(lines: Sequence[Node]) -> None:
+    if len(lines) > 1:
+        hint = "Keep one of them, or join them in one line."
+        raise mistake(lines[1].span, "An input says this only once.", hint, Label(lines[0].span))
+
+
+def default_in(scope: Scope, takes: Node, type: ir.Type) -> ir.Expr | None:
+    if written := takes.find("default"):
+        value = check(scope, written[0], type)
+        nodes = list(ir.walk(value))
+        if any(
+            not isinstance(x, ir.Literal) and getattr(x, "operation", None) is not Op.LIST
+            for x in nodes
+        ):
+            hint = "Write the value itself, such as `no`, `0` or one of a kind."
+            raise mistake(written[0].span, "A default is the same in every game.", hint)
+        return value
+    if (optional := takes.find("optional")) and default_of(type) is None:
+        hint = "Only a number, a text, a list or a yes or no can be left out."
+        raise mistake(optional.span, f"There is no empty {type}.", hint)
+    return default_of(type) if optional else None
+
+
+def _words(scope: Scope, node: Node, kind: str) -> ir.Expr | None:
+    return text(scope, line[0]) if (line := node.find(kind)) else None
+
+
+def _check_drawable(manner: Node, parameters: Sequence[ir.Parameter]) -> None:
+    for parameter in parameters:
+        if manner.kind == "automatic":
+            hint = "Remove `takes`, or write `taken by default`."
+            raise mistake(manner.span, "An automatic input takes nothing.", hint)
+        if not (parameter.domain or (manner.kind == "by_default" and parameter.default)):
+            hint = f"Add `from` and a list after `takes {parameter.type.present.described}`."
+            raise mistake(manner.span, f"There is nothing to draw `{parameter.name}` from.", hint)
+
+
+def _typed_as(symbols: Symbols, node: Node, parameters: Sequence[ir.Parameter]) -> tuple[str, ...]:
+    typed = node.find("typed")
+    records = [symbols.records.get(parameter.type.name) for parameter in parameters]
+    fields = {fold(field.name): field.name for each in records if each for field in each.fields}
+    for name in typed.children if typed else ():
+        if fold(name.text) not in fields:
+            hint = did_you_mean(
+                name.text, fields, "List fields of the record that this input takes."
+            )
+            raise mistake(name.span, f"There is no field `{name.text}` to type.", hint)
+    return tuple(fields[fold(name.text)] for name in typed.children) if typed else ()
