@@ -15,6 +15,7 @@ nav:
   - Manual:
       - Getting started: getting-started.md
       - Amending after a game: amending.md
+      - A cookbook of amendments: cookbook.md
       - Running a game night: game-night.md
       - Testing a version: testing.md
       - Writing a new game: new-game.md
