@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -63,6 +64,15 @@ def test_compare_as_json_is_alike_for_any_jobs(cli, tmp_path):
     one, two = (cli("compare", a, b, "--seed", 1, "--games", 90, "--json", "-j", n) for n in (1, 2))
     assert one.stdout == two.stdout
     assert json.loads(one.stdout)["difference"]["clauses"] == ["3"]
+
+
+def test_compare_deals_from_a_real_product(cli, shared):
+    checklist = shared / "data/checklists/1989-score.csv"
+    files = "--checklist", checklist, "--players", shared / "data/players.csv"
+    result = cli("compare", "league@1.0", "league@1.1", "--seed", 1, "--games", 1, "-j1", *files)
+    assert "The versions differ under clause II-H" in result.stdout
+    players = re.findall(r"a card is stacked: ([^,]+),", result.stdout)
+    assert players and all(each in checklist.read_text("utf-8") for each in players)
 
 
 def test_examples_that_one_fault_stops_are_one_failure_at_the_drafts_line(cli, derby):
