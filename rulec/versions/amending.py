@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
 
 from attrs import Factory, define, evolve
 
@@ -34,9 +34,15 @@ class Text:
     objections: list[Diagnostic] = Factory(list)
     drafts: set[str] = Factory(set)
 
-    def content(self) -> object:
-        """All but the examples, which change nothing."""
-        return self.header, [*self.parts], [*map(_content, self.clauses)]
+    def copy(self) -> Text:
+        return Text(self.header, [*self.parts], [*self.clauses])
+
+    def says_the_same_as(self, other: Text) -> bool:
+        """Examples aside, since they change nothing."""
+        pairs = itertools.zip_longest(self.clauses, other.clauses)
+        return (self.header, self.parts) == (other.header, other.parts) and all(
+            one is two or (one and two and _content(one) == _content(two)) for one, two in pairs
+        )
 
 
 def read_rule(node: Node, clause: str, amendment: str | None) -> Rule:
@@ -80,7 +86,7 @@ class _Amender:
         self._mistakes: list[Diagnostic] = []
 
     def run(self) -> Amendment:
-        before = self._text.content()
+        before = self._text.copy()
         if self._version == DRAFT:
             self._text.drafts.add(self._node.span.source.path)
         changes = self._node.all(*_OF_CLAUSES, *_RENAMES, *MEMBER_EDITS)
@@ -91,7 +97,7 @@ class _Amender:
                 self._mistakes += error.diagnostics
         if self._mistakes:
             raise RulesError(*self._mistakes)
-        if self._text.content() == before:
+        if self._text.says_the_same_as(before):
             raise self._changes_nothing()
         return Amendment(
             self._version,
@@ -118,7 +124,7 @@ class _Amender:
             case "replace_clause":
                 place = self._find.clause(change[0].one("REF"))
                 old = self._clauses[place]
-                self._supersede([old.node, *(each.node for each in old.rules)], change[0][0])
+                self._supersede(change[0][0], old.node, *(each.node for each in old.rules))
                 new = read_clause(change[0], old.part, self._version)
                 self._clauses[place] = evolve(old, node=new.node)
                 self._store(place, [evolve(rule, clause=old.id) for rule in new.rules])
@@ -155,25 +161,25 @@ class _Amender:
                 place = self._find.replaced(clause, edit[0])
                 rules[place] = self._replacing(rules[place], new(edit[0]))
             case "repeal":
-                self._supersede([rules.pop(self._find.repealed(clause, edit[0])).node], edit)
+                self._supersede(edit, rules.pop(self._find.repealed(clause, edit[0])).node)
             case "repeal_text":
-                self._supersede([rules.pop(paragraph(clause, edit[0])).node], edit)
+                self._supersede(edit, rules.pop(paragraph(clause, edit[0])).node)
             case "replace_text":
                 paragraphs = [new(node) for node in edit.all(*PARAGRAPHS)]
                 if opening := edit.find("STRING"):
                     place = paragraph(clause, opening)
                     if len(paragraphs) == 1:
                         _different(paragraphs[0], rules[place])
-                    self._supersede([rules[place].node], edit)
+                    self._supersede(edit, rules[place].node)
                     rules[place : place + 1] = paragraphs
                 else:
-                    self._supersede([rule.node for rule in rules if rule.is_prose], edit)
+                    self._supersede(edit, *(rule.node for rule in rules if rule.is_prose))
                     rules = paragraphs + [rule for rule in rules if not rule.is_prose]
             case "add_rows" | "replace_rows" | "repeal_rows":
                 place = self._find.table(clause, edit[0])
                 grid = rules[place].grid
                 assert grid
-                new_grid = edit_grid(grid, edit, self._version, self._supersede_one)
+                new_grid = edit_grid(grid, edit, self._version, self._supersede)
                 rules[place] = evolve(rules[place], grid=new_grid)
             case _:
                 rules.append(new(edit))
@@ -184,7 +190,7 @@ class _Amender:
         target = Target.of(edit)
         place, index = self._find.holder(target, home)
         rules = list(self._clauses[place].rules)
-        node = edited(rules[index].node, edit, self._supersede_one)
+        node = edited(rules[index].node, edit, self._supersede)
         rules[index] = evolve(rules[index], node=node, is_edited=True)
         if node.kind == "example":
             self._clauses[place] = evolve(self._clauses[place], rules=tuple(rules))
@@ -193,14 +199,14 @@ class _Amender:
 
     def _repeal_clause(self, place: int, change: Node) -> None:
         clause = self._clauses.pop(place)
-        self._supersede([clause.node, *(each.node for each in clause.rules)], change)
+        self._supersede(change, clause.node, *(each.node for each in clause.rules))
         self._repealed.append(clause.id)
 
     def _rename(self, change: Node) -> None:
         text, title = self._text, change.one("STRING")
 
         def renamed(node: Node) -> Node:
-            self._supersede([old := node.one("STRING")], title)
+            self._supersede(title, old := node.one("STRING"))
             return evolve(node, children=tuple(title if x is old else x for x in node.children))
 
         if change.kind == "rename_clause":
@@ -217,13 +223,10 @@ class _Amender:
             raise mistake(change[0].span, f"`{change.name}` cannot be renamed.", hint)
 
     def _replacing(self, old: Rule, new: Rule) -> Rule:
-        self._supersede([old.node], new.node)
+        self._supersede(new.node, old.node)
         return _different(new, old)
 
-    def _supersede_one(self, old: Node, change: Node) -> None:
-        self._supersede([old], change)
-
-    def _supersede(self, old: Sequence[Node], change: Node) -> None:
+    def _supersede(self, change: Node, *old: Node) -> None:
         """Objects if what goes was written by this very amendment, or by another draft."""
         own = self._node.span.source.path
         if change.kind in _REPEALS:

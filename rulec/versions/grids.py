@@ -35,7 +35,7 @@ def edit_grid(
 ) -> Grid:
     """Applies `add rows to`, `replace rows of` or `repeal rows of`.
 
-    `superseding` is told of each cell that goes, and of the row that removes it.
+    `superseding` is told of each row that removes a cell, and of that cell.
     """
     lines = edit.all("ROW")
     names = []
@@ -78,7 +78,7 @@ def edit_grid(
             if edit.kind == "repeal_rows" or (
                 name in names and name not in grid.columns[: grid.key_count]
             ):
-                superseding(cell, edit if edit.kind == "repeal_rows" else change.node)
+                superseding(edit if edit.kind == "repeal_rows" else change.node, cell)
         rows[place] = None if edit.kind == "repeal_rows" else _merge(grid, grid.rows[place], change)
     return evolve(grid, rows=tuple(row for row in rows if row))
 

@@ -70,7 +70,7 @@ class Target:
 
 
 def edited(rule: Node, edit: Node, superseding: Callable[[Node, Node], None]) -> Node:
-    """`superseding` is told of each member that goes, and of the line that removes it."""
+    """`superseding` is told of each line that removes a member, and of that member."""
     place = edit.find(*_PLACES)
     lines = [each for each in edit.children if each.kind not in (*_TARGETS, *_PLACES)]
     if place and (place.kind == "put_at") != (edit.kind == "replace_members"):
@@ -86,12 +86,12 @@ def edited(rule: Node, edit: Node, superseding: Callable[[Node, Node], None]) ->
         return _added(rule, others, place) if others else rule
     if place:
         old = _called(rule, place[0])
-        superseding(old, lines[0])
+        superseding(lines[0], old)
         return _spliced(rule, old, lines)
     for line in lines:
         is_repeal = edit.kind == "repeal_members"
         old = _called(rule, line) if is_repeal else _replaced_by(rule, line)
-        superseding(old, edit if is_repeal else line)
+        superseding(edit if is_repeal else line, old)
         rule = _spliced(rule, old, [] if is_repeal else [line])
     if any(map(_is_emptied, rule.walk())):
         hint = "Repeal the whole rule, or the line that it stands under."

@@ -20,10 +20,10 @@ from rulec.games.replay import saved_games
 from rulec.generated_folder import generated_path, stale_files
 from rulec.serialise import JsonObject
 from rulec.syntax import parse
-from rulec.versions import Folder, Texts, bundled_rulesets, next_version, read_folder
+from rulec.versions import Folder, Texts, next_version, read_folder
 from rulec.versions.assembly import version_order
 from rulec.versions.diff import ClauseChange
-from rulec.versions.editions import Shipped
+from rulec.versions.editions import own_drafts
 from rulec.versions.lock import LOCK_FILE
 from rulec.workflow.drafting.skeleton import is_untouched
 from rulec.workflow.folders import (
@@ -185,9 +185,9 @@ def chosen_draft(folder: Folder, name: str | None) -> Source | None:
             hint = f"Its drafts are {listed(names, 'and')}." if names else "It has no draft."
             raise problem(f"`{name}` does not name one draft of {folder.path.name}.", hint=hint)
         return folder.drafts[places[0]]
-    if not folder.is_locked and all(map(_is_shipped, folder.drafts)):
+    if not (own := own_drafts(folder)) and not folder.is_locked:
         return None
-    own = [each for each in folder.drafts if not _is_shipped(each)] or folder.drafts
+    own = own or list(folder.drafts)
     drafts = [each for each in own if not is_untouched(each.text)] or own
     if not drafts:
         # An adoption that was cut off at its very end has only its machine left to write.
@@ -200,12 +200,6 @@ def chosen_draft(folder: Folder, name: str | None) -> Source | None:
         hint = f"Name one with `--draft`: {listed(names)}."
         raise problem(f"{folder.path.name} has {len(names)} drafts.", hint=hint)
     return drafts[0]
-
-
-def _is_shipped(draft: Source) -> bool:
-    """Whether the draft came with rulec, in any edition, and is as it came."""
-    bundled = bundled_rulesets() / Path(draft.path).absolute().parent.parent.name
-    return bundled.is_dir() and Shipped.of(read_folder(bundled)).successor(draft) is not None
 
 
 def _left_aside(folder: Folder, draft: Source | None) -> Iterator[Diagnostic]:
