@@ -10,6 +10,7 @@ from tests.reference.writing import compiled
 _SLOT = re.compile(r"<<([\w?]+)>>|<([\w?]+)(?::(\w+))?>|\$")
 _ACTING = {"state", "asking"}
 _ADVISING = {"state", "luck"}
+_IN_A_ROW = {"x": "number"}
 
 
 def rule_texts():
@@ -31,10 +32,11 @@ class Writer:
         self.random = random
         self.forms = {type: list(forms) for type, forms in FORMS.items()}
         self.used = set()
+        self.titles = []
 
     def texts(self):
-        """A ruleset and an amendment to it. Neither names a language, so objections only warn."""
-        return self.ruleset(), self.amendment()
+        """A ruleset and two amendments to it. None names a language, so objections only warn."""
+        return self.ruleset(), self.amendment(), self.paperwork()
 
     def amendment(self):
         state, chip = {"state"}, {"chip": "chip"}
@@ -74,6 +76,57 @@ class Writer:
         lines = _indented([*edits, 'add clause 4 "More"', *added])
         return "\n".join(['amendment 1.1 "Members"', *lines]) + "\n"
 
+    def paperwork(self):
+        """Changes to the sheet, the set-up, titles and examples, and lines put in a given place."""
+        place = self.random.choice(["before", "after"])
+        changes = [
+            "amend clause 1",
+            "    add to record chip: shine: number, at most 9",
+            '    add: column "gloss" called shine: number',
+            '    replace: column "pips" or "spots": number from -3 through 9',
+            "add to event a bell rings: stage first, before early",
+            'add to "to settle", before "add 1 to the lives": add <number> to the pot',
+            'add to "to settle", after "add 1 to the lives": subtract <number> from the pot',
+            'replace in report r0, at "more": most: <number>',
+            'replace in example "The pot": expect the pot to be 2',
+            "repeal part II",
+            f'rename the made-up "{self.title()}"',
+            f'rename part I "{self.title()}"',
+            f'rename clause 2 "{self.title()}"',
+            'add clause 5 "Paperwork"',
+            "    input a stake is set",
+            "        part of the set-up",
+            f'        titled "{self.title()}"',
+            f'        takes a suit, headed "{self.title()}" or "{self.title()}"',
+            f'        takes a number called stake, at most 9, headed "{self.title()}"',
+            '        help "Up to {<<number>>}."',
+            "    when a stake is set",
+            "        add the stake to the score of the suit",
+            "    event a call is made",
+            "    when a call is made",
+            '        announce "Call {<<number>>}."',
+            '    strategy "plain" for a move is made',
+            "        choose <suit>, nothing",
+        ]
+        lines = [self.filled(each, {}, {"state"}, 1) for each in changes]
+        notice = f'add to the sheet, {place} "refuse": give notice "Seen {{<<number>>}}"'
+        lines.append(self.filled(notice, _IN_A_ROW, set(), 1))
+        return "\n".join(['amendment 1.2 "Paperwork"', *_indented(lines)]) + "\n"
+
+    def title(self):
+        self.titles.append(f"{self.random.choice(NAMES)} {len(self.titles)}")
+        return self.titles[-1]
+
+    def sheet(self):
+        columns = ['column "suit": suit', 'column "pips": number', 'column "note": text or nothing']
+        body = [
+            "let x be the row's pips",
+            'refuse "Not {<<number>>}." if the x is 0 or (<truth> and <truth> and <truth>)',
+            "then a chip is seen: a chip with (suit: the row's suit, pips: <number>)",
+        ]
+        lines = (self.filled(each, _IN_A_ROW, set(), 1) for each in body)
+        return ["sheet", *_indented([*columns, "for each row", *_indented(lines)])]
+
     def ruleset(self):
         rules = DATA.splitlines()
         modifiers = {"2": [], "3": []}
@@ -82,10 +135,12 @@ class Writer:
         rules += self.play() + self.outputs()
         rules += ["state the lives: number from 0 through 6", "the extra of a chip is"]
         rules += ["    7 if the pot is 7", "    otherwise 0"]
-        lines = ['ruleset made-up "Made up" version 1.0']
+        rules += [*self.sheet(), 'example "The pot"', "    expect the pot to be 3"]
+        lines = ['ruleset made-up "Made up" version 1.0, edition 2', 'part I "Play"']
         for id, body in {"1": rules, **modifiers}.items():
             lines += [f'clause {id} "Rules"', *_indented(body)]
-        return "\n".join(lines) + "\n"
+        lines += ['part II "Tax"', 'clause T-1 "Tax"', "    when a chip is seen before stage main"]
+        return "\n".join([*lines, '        refuse "This is repealed."']) + "\n"
 
     def expression(self, type, names, powers, depth=3):
         choose, draw = self.random.choice, self.random.random()

@@ -15,6 +15,7 @@ class Interpreter(Evaluator):
     def __init__(self, ruleset, dealer):
         super().__init__(ruleset, dealer)
         self.announcements = []
+        self.notices = []
         for state in ruleset.states:
             self.reset(state)
 
@@ -36,6 +37,11 @@ class Interpreter(Evaluator):
         """Of a report or a statistic."""
         return list(self.run(report.body, {}))
 
+    def entries(self, row):
+        """What the sheet makes of a row on its own: each input with its arguments."""
+        names = {"row": row, "previous row": None, "next row": None}
+        return list(self.run(self.ruleset.sheet.body, names))
+
     def happen(self, event, arguments):
         began_in = self.phase
         for handler in event.handlers:
@@ -43,7 +49,7 @@ class Interpreter(Evaluator):
                 list(self.run(handler.body, bound(event.parameters, arguments)))
 
     def run(self, statements, names):
-        """Yields each choice or row."""
+        """Yields each choice, row or entry."""
         for node in statements:
             match node:
                 case ir.Let():
@@ -60,6 +66,10 @@ class Interpreter(Evaluator):
                     self.announcements.append((node.origin.clause, self.value(node.text, names)))
                 case ir.Say(verb="refuse"):
                     raise Refusal(node.origin.clause, self.value(node.text, names))
+                case ir.Say(verb="notice"):
+                    self.notices.append(self.value(node.text, names))
+                case ir.Call(sort="input"):
+                    yield node.name, self.values(node.arguments, names)
                 case ir.GoTo():
                     self.phase = node.phase
                 case ir.Call(sort="event"):

@@ -1,13 +1,21 @@
 import contextlib
 import random
+import re
+import textwrap
+from importlib import resources
 
+import pytest
 from hypothesis import given, note
 
 from rulec import ir
+from rulec.diagnostics import RulecError, Source
 from rulec.engine.run import RulesFault, fold
-from rulec.syntax import quote
-from rulec.workflow.drafting.unparse import literal
+from rulec.entries.completion import Sources
+from rulec.entries.setup_tables import read_setup
+from rulec.entries.sheets import read_sheet
+from rulec.syntax import parse
 from tests import reference
+from tests.reference.claims import ROWS, as_csv, claims, row_of
 from tests.reference.forms import ATOMS, FORMS
 from tests.reference.generating import Writer, made_up, rule_texts
 from tests.reference.lockstep import Lockstep, Stopped
@@ -55,26 +63,67 @@ def test_random_games_get_far_enough_to_show_something():
 
 
 def test_what_examples_expect_and_inputs_ask_is_what_the_interpreter_finds():
-    compared = 0
-    for base, amendment in seeded(6):
-        rules = made_up((base, amendment))
-        ruleset, bet = rules.ruleset, rules.ruleset.input["a bet is placed"]
-        game, lines = reference.Interpreter(ruleset, None), []
+    used = set()
+    for base, *amendments in seeded(6):
+        rules = made_up((base, *amendments))
+        ruleset, game = rules.ruleset, reference.Interpreter(rules.ruleset, None)
+        bet, stake = (ruleset.input[each] for each in ("a bet is placed", "a stake is set"))
         with contextlib.suppress(reference.Fault, RulesFault):
             assert fold(rules, []).question(bet) == game.value(bet.question, {})
-        for report in ruleset.reports:
-            type = report.columns[0].type
-            with contextlib.suppress(reference.Fault):
-                for row in game.rows(report)[:1]:
-                    cell = quote(row[0]) if type == ir.TEXT else literal(ruleset, type, row[0])
-                    lines.append(f"row of {report.name} with (cell: {cell})")
+            assert fold(rules, []).help(stake) == game.value(stake.help, {})
+        pairs = list(claims(ruleset))
         examples = (
-            f'example "{word} {place}"\n    expect {word} {line}'
-            for place, line in enumerate(lines)
-            for word in ("a", "no")
+            f'example "{word} {place}"\n' + textwrap.indent(text, "    ")
+            for place, pair in enumerate(pairs)
+            for word, text in zip(("true", "false"), pair, strict=True)
         )
-        if lines:
-            found = failures(made_up((base + clause("\n".join(examples), "9"), amendment)))
-            assert [each.split('"')[1] for each in found] == [f"no {n}" for n in range(len(lines))]
-        compared += len(lines)
-    assert compared >= 6
+        texts = base + 'part III "Claims"\n' + clause("\n".join(examples), "9"), *amendments
+        found = [each.split('"')[1] for each in failures(made_up(texts))]
+        assert found == [f"false {place}" for place in range(len(pairs))]
+        used |= {x.kind for text in texts for top in parse(Source("", text)) for x in top.walk()}
+    grammar = resources.files("rulec.syntax").joinpath("language2.lark").read_text()
+    forms = set(re.findall(r"(?m)(?:^|-> )([a-z]\w*)(?::|$)", grammar))
+    assert len(forms) > 40 and forms <= used
+
+
+def test_sheets_make_the_entries_that_the_interpreter_does(tmp_path):
+    outcomes = set()
+    for texts in seeded(6):
+        rules = made_up(texts)
+        for cells in ROWS:
+            game = reference.Interpreter(rules.ruleset, None)
+            # In the order of the columns, and by the headers that the amendments gave them.
+            header = "suit,spots,note,gloss,weight,owner"
+            (path := tmp_path / "sheet.csv").write_text(f"{header}\n{as_csv(cells)}\n")
+            try:
+                ((input, (chip,)),) = game.entries(row_of(rules.ruleset, cells))
+            except (reference.Refusal, reference.Fault) as stop:
+                with pytest.raises(RulecError) as caught:
+                    read_sheet(rules, path, Sources())
+                assert isinstance(stop, reference.Fault) or stop.args[1] in str(caught.value)
+                outcomes.add("stopped")
+                continue
+            (fact,), notices = read_sheet(rules, path, Sources())
+            assert (fact.input, [each.message for each in notices]) == (input, game.notices)
+            made = fold(rules, []).codec.decode(ir.Type("record", "chip"), fact.arguments["chip"])
+            assert made == chip
+            filled = cells["shine"], cells["weight"], cells["owner"] or "away"
+            assert (made.shine, made.weight, made.owner) == filled
+            outcomes.add("entered")
+    assert outcomes == {"stopped", "entered"}
+
+
+def test_titles_and_headers_are_as_written(tmp_path):
+    for seed in range(3):
+        writer = Writer(random.Random(seed))
+        rules = made_up(writer.texts())
+        ruleset, stake = rules.ruleset, rules.ruleset.input["a stake is set"]
+        *titles, suit, alias, amount = writer.titles
+        shown = ruleset.title, *(x.title for x in ruleset.parts), ruleset.clause["2"].title
+        assert [*shown, stake.title] == titles
+        for header in (suit, alias):
+            (path := tmp_path / "stakes.csv").write_text(f"{amount},{header}\n4,om\n", "utf-8")
+            game, before = (reference.Interpreter(ruleset, None) for _ in range(2))
+            game.enter(stake.name, ("Off-Man", 4))
+            run = fold(rules, read_setup(fold(rules, []), path))
+            assert run.machine.state() == game.state != before.state

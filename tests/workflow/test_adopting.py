@@ -14,7 +14,7 @@ import rulec
 from rulec import compiler
 from rulec.files import locked
 from rulec.generated_folder import stale_files
-from rulec.versions import read_folder
+from rulec.versions import editions, read_folder
 from rulec.workflow import adopting
 from rulec.workflow.drafting.draft import draft
 
@@ -111,7 +111,7 @@ def test_one_of_several_drafts_must_be_named(locked_derby, cli):
 def test_a_shipped_draft_or_a_blank_outline_is_not_adopted_with_the_dealers(derby, monkeypatch):
     write(BONUS.format(2), "draft-shipped.rules")
     shutil.copytree("rulesets", "bundle")
-    monkeypatch.setattr(adopting, "bundled_rulesets", lambda: Path("bundle"))
+    monkeypatch.setattr(editions, "bundled_rulesets", lambda: Path("bundle"))
     assert adopting.review("derby").draft is None
     draft("derby")
     write(PIKE)
