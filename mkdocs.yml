@@ -24,6 +24,7 @@ nav:
   - Reference:
       - The rule language: language.md
       - Commands: commands.md
+      - Editors and the formatter: editors.md
       - Sheets: sheets.md
       - Game files: game-files.md
       - Limits: limits.md

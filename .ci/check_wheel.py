@@ -51,6 +51,9 @@ COMMANDS = """
 0 amend league --from tied.game
 0 adopt league
 0 log league
+0 fmt --check rulesets
+0 clause league II-H
+0 lsp
 0 diff league@1.4 league
 0,3 replay sample.game --under league
 0 test footee --games 4 --seed 1
@@ -68,7 +71,9 @@ def own_cache(folder):
 
 
 def run(command, folder, statuses=("0",), env=None):
-    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        command, cwd=folder, env=env, input="", capture_output=True, text=True, check=False
+    )
     if str(done.returncode) not in statuses or "Traceback" in done.stderr:
         words = shlex.join(map(str, command))
         sys.exit(f"`{words}` ended with status {done.returncode}:\n{done.stdout}{done.stderr}")

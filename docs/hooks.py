@@ -12,7 +12,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
 from rulec import compiler
-from rulec.book import highlight, site
+from rulec.book import site
+from rulec.syntax import highlight
 from rulec.versions import bundled_rulesets, rulesets_in
 
 _FENCE = re.compile(r'^(`{3,})(\w+)(?: title="([^"]+)")?\n(.*?)\n\1$', re.M | re.S)
@@ -48,6 +49,6 @@ def _block(language: str, title: str | None, source: str) -> str:
 
 def _coloured(language: str, source: str) -> str:
     if language == "rules":
-        return "\n".join(map(highlight.as_html, source.split("\n")))
+        return "\n".join(map(highlight.as_html, highlight.highlighted(source)))
     lexer = get_lexer_by_name("text" if language == "csv" else language)
     return pygments.highlight(source, lexer, HtmlFormatter(nowrap=True))

@@ -70,7 +70,7 @@ EVENT_CARDS: Final[tuple[EventCard, ...]] = (
     "Winded Line", "Taped Fingers", "Tight Hamstring", "Rookie Safety"
 )
 
-# F-1: kind trait: Elite QB, Speed WR, Power RB, Reliable TE, Shutdown Corner, Blitz Monsters,…
+# F-1: kind trait: Elite QB, Speed WR, Power RB, Reliable TE, Shutdown Corner, Blitz Monsters,
 Trait = str
 TRAITS: Final[tuple[Trait, ...]] = (
     "Elite QB", "Speed WR", "Power RB", "Reliable TE", "Shutdown Corner", "Blitz Monsters",
@@ -669,7 +669,7 @@ def longest_punt() -> int:
     )
 
 
-# D-2: the printed face of (a die, a number called pip) is the reading of (the die, the pip) or…
+# D-2: the printed face of (a die, a number called pip) is
 def printed_face_of_die_and_number(die: Die, pip: int) -> Outcome:
     return rt.or_else(READING_OF_DIE_AND_PIP.get((die, pip)), lambda: "steady")
 
@@ -709,7 +709,7 @@ def snap_is_from_scrimmage(snap: Snap) -> bool:
     return snap.sort in ("run", "pass")
 
 
-# D-5: a snap is within-limits if the snap's yards for certain is at most 60
+# D-5: a snap is within-limits
 def snap_is_within_limits(snap: Snap) -> bool:
     return (
         rt.need(snap.yards, "the snap's yards") <= 60
@@ -742,7 +742,7 @@ def cover_yards_of_cover_card_and_sort_and_die_and_outcome(
     )
 
 
-# E-1: the shared deck of (an archetype, an archetype called other archetype) is the event cards
+# E-1: the shared deck of (an archetype, an archetype called other archetype) is
 @functools.lru_cache(maxsize=4096)
 def shared_deck_of_archetype_and_archetype(
     archetype: Archetype, other_archetype: Archetype
@@ -773,7 +773,7 @@ def event_yards_of_event_card_and_sort_and_outcome(
     )
 
 
-# H-1: the appeal of (a play card, an archetype, a situation, a yes or no called weather) start…
+# H-1: the appeal of (
 @functools.lru_cache(maxsize=4096)
 def appeal_of_play_card_and_archetype_and_situation_and_yes_or_no(
     play_card: PlayCard, archetype: Archetype, situation: Situation, weather: bool
@@ -800,7 +800,7 @@ def appeal_of_play_card_and_archetype_and_situation_and_yes_or_no(
     return rt.bounded(total)
 
 
-# H-2: the fit of (a cover card, an archetype, a situation, a yes or no called weather) starts…
+# H-2: the fit of (
 @functools.lru_cache(maxsize=4096)
 def fit_of_cover_card_and_archetype_and_situation_and_yes_or_no(
     cover_card: CoverCard, archetype: Archetype, situation: Situation, weather: bool
@@ -1555,7 +1555,7 @@ class Footee(rt.Machine):
     def rank_of_die(self, die: Die) -> int:
         return standing_of_outcome_and_number(self.face_of_die(die), self.worth_of_die(die))
 
-    # D-3: the best receiver is the lone carrier of the play or else the first of the receivers of…
+    # D-3: the best receiver is
     def best_receiver(self) -> Die | None:
         return rt.or_else(
             lone_carrier_of_play_card(self.play),
@@ -1853,7 +1853,7 @@ class Footee(rt.Machine):
             total += EXTRA_WEIGHT_OF_EVENT_CARD[self.event]
         return rt.bounded(total)
 
-    # D-4: the defense is stripping if the cover roll is 1 and the confirming roll is at most the t…
+    # D-4: the defense is stripping
     def defense_is_stripping(self) -> bool:
         return self.cover_roll == 1 and self.confirming_roll <= self.turnover_weight()
 
@@ -1939,7 +1939,7 @@ class Footee(rt.Machine):
 
     # --- T-1 Elite QB ---
 
-    # T-1: the reroll is offered if the roll of QB is not 0 and the offense is not rerolled
+    # T-1: the reroll is offered
     def reroll_is_offered(self) -> bool:
         return (
             self.roll_of["QB"] != 0
@@ -1990,7 +1990,7 @@ class Footee(rt.Machine):
 
     # --- T-4 Reliable TE ---
 
-    # T-4: the TE is rescued if the printed face of (TE, the roll of TE) is failure and the offense…
+    # T-4: the TE is rescued
     def te_is_rescued(self) -> bool:
         return (
             printed_face_of_die_and_number("TE", self.roll_of["TE"]) == "failure"
@@ -2022,7 +2022,7 @@ class Footee(rt.Machine):
     def shown_clock(self) -> int | None:
         return None if self.game_is_extended() else self.clock
 
-    # O-1: the overtime is settled if the offense's overtime possessions is the defense's overtime…
+    # O-1: the overtime is settled
     def overtime_is_settled(self) -> bool:
         return (
             self.overtime_possessions_of[self.offense] == self.overtime_possessions_of[self.defense]
@@ -2061,7 +2061,7 @@ class Footee(rt.Machine):
 
     # --- H-3 Fourth down ---
 
-    # H-3: the kick is too little if (the game is late or the game is extended) and the lead is les…
+    # H-3: the kick is too little
     def kick_is_too_little(self) -> bool:
         return (
             (self.game_is_late() or self.game_is_extended()) and self.lead() < 0 - FIELD_GOAL_POINTS
@@ -2085,7 +2085,7 @@ class Footee(rt.Machine):
 
     # --- H-4 The try ---
 
-    # H-4: the advised try is two if the quarter is at least 4 and the lead is in the two-point mar…
+    # H-4: the advised try is
     def advised_try(self) -> Conversion:
         return "two" if self.quarter >= 4 and self.lead() in TWO_POINT_MARGINS else "kick"
 
@@ -2101,7 +2101,7 @@ class Footee(rt.Machine):
 
     # --- H-6 Tendencies ---
 
-    # H-6: the event is unkind if the event's run yards plus the event's pass yards is less than 0
+    # H-6: the event is unkind
     def event_is_unkind(self) -> bool:
         return (
             RUN_YARDS_OF_EVENT_CARD[self.event] + PASS_YARDS_OF_EVENT_CARD[self.event] < 0
@@ -2169,7 +2169,7 @@ class Footee(rt.Machine):
     def plays_of_side(self, side: Side) -> tuple[Snap, ...]:
         return tuple([snap for snap in self.scrimmage_plays() if snap.offense == side])
 
-    # M-1: the yardage of (a side, a sort) is the sum of the yards of (the plays of the side whose…
+    # M-1: the yardage of (a side, a sort) is
     def yardage_of_side_and_sort(self, side: Side, sort: Sort) -> int:
         return rt.bounded(
             sum(
@@ -2202,7 +2202,7 @@ class Footee(rt.Machine):
             )
         )
 
-    # M-1: the count of (a side, a result) is the number of the plays of the side whose result is t…
+    # M-1: the count of (a side, a result) is
     def count_of_side_and_result(self, side: Side, result: Result) -> int:
         return len(tuple([snap for snap in self.plays_of_side(side) if snap.result == result]))
 
@@ -2253,7 +2253,7 @@ class Footee(rt.Machine):
 
     # --- M-2 The board ---
 
-    # M-2: a side is in-possession if the side is the offense and the game is not over and the game…
+    # M-2: a side is in-possession
     def side_is_in_possession(self, side: Side) -> bool:
         return side == self.offense and self.phase != "the end" and self.phase != "toss"
 

@@ -12,7 +12,7 @@ from typing import ClassVar, Final, NamedTuple, cast
 
 from rulec import runtime as rt
 
-# I-B: kind pocket: "0", "00", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12",
+# I-B: kind pocket: "0", "00", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "…
 Pocket = str
 POCKETS: Final[tuple[Pocket, ...]] = (
     "0", "00", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15",
@@ -33,7 +33,7 @@ TEAMS: Final[tuple[Team, ...]] = (
     "Seahawks", "Falcons", "Panthers", "Saints", "Buccaneers"
 )
 
-# II-A: kind division: AFC North, AFC East, AFC West, AFC South, NFC North, NFC East, NFC West,…
+# II-A: kind division: AFC North, AFC East, AFC West, AFC South, NFC North, NFC East, NFC West,
 Division = str
 DIVISIONS: Final[tuple[Division, ...]] = (
     "AFC North", "AFC East", "AFC West", "AFC South", "NFC North", "NFC East", "NFC West",
@@ -592,7 +592,7 @@ def card_is_junk(card: Card) -> bool:
     return card.playerless or listing_of_card(card) == "Coach"
 
 
-# I-K: a text is professional if the text read as a team exists
+# I-K: a text is professional
 @functools.lru_cache(maxsize=4096)
 def text_is_professional(text: str) -> bool:
     return (
@@ -664,7 +664,7 @@ def likeness_of_card(card: Card) -> str | None:
     return rt.maybe(player_of_card(card), lambda text: rt.plain(text))
 
 
-# M-1: the absence of (a list of texts called names, a list of printed positions called listed…
+# M-1: the absence of (
 def absence_of_list_of_texts_and_list_of_printed_positions(
     names: tuple[str, ...], listed_positions: tuple[PrintedPosition, ...]
 ) -> bool:
@@ -933,7 +933,7 @@ class League(rt.Machine):
             )
         return self.desk.holiday(date, "US")
 
-    # I-I: the shipping day of a date is the first of the shipping week of the date whose closure i…
+    # I-I: the shipping day of a date is
     def shipping_day_of_date(self, date: datetime.date) -> datetime.date | None:
         return rt.first(
             tuple(
@@ -985,7 +985,7 @@ class League(rt.Machine):
     def emptiest_teams(self) -> tuple[Team, ...]:
         return rt.with_best(min, TEAMS, lambda team: self.card_count_of[team])
 
-    # I-J, as amended in 1.4: the heir of a card is item (the card's junk turn) of (the emptiest te…
+    # I-J, as amended in 1.4: the heir of a card is
     def heir_of_card(self, card: Card) -> Team:
         return rt.item(
             self.junk_turn_of_card(card),
@@ -1682,7 +1682,7 @@ class League(rt.Machine):
             return CONFERENCE_GAME_OF_DIVISION[division]
         return TITLE_OF_ROUND[self.round]
 
-    # III-A: the contenders of a text called matchup are the entrants that are playing whose matchu…
+    # III-A: the contenders of a text called matchup are
     def contenders_of_text(self, matchup: str) -> tuple[Team, ...]:
         return tuple(
             [
@@ -1724,7 +1724,7 @@ class League(rt.Machine):
             return "Spin 1"
         return rt.item(min(rt.bounded(self.packs_opened + 1), len(SPINS) - 1), SPINS)
 
-    # III-A: the line of a team is a line with (round: the round, matchup: the team's matchup, team…
+    # III-A: the line of a team is
     def line_of_team(self, team: Team) -> Line:
         return Line(
             self.round,
@@ -1838,7 +1838,7 @@ class League(rt.Machine):
 
     # --- III-G Ties among several teams ---
 
-    # III-G: the front-runners of a text called matchup are the contenders of the matchup with the…
+    # III-G: the front-runners of a text called matchup are
     def front_runners_of_text(self, matchup: str) -> tuple[Team, ...]:
         return rt.with_best(
             max,
@@ -2040,7 +2040,7 @@ class League(rt.Machine):
             lambda: f"The card in envelope {rt.show(self.envelope_of.get(card))}"
         )
 
-    # M-3: the card shipment of a card is a shipment with (team: the card's receiver,
+    # M-3: the card shipment of a card is
     def card_shipment_of_card(self, card: Card) -> Shipment:
         return Shipment(
             self.receiver_of.get(card),
@@ -2048,7 +2048,7 @@ class League(rt.Machine):
             self.caption_of_card(card)
         )
 
-    # M-3: the shipments are the card shipment of the pulled cards
+    # M-3: the shipments are
     def shipments(self) -> tuple[Shipment, ...]:
         return rt.short(
             rt.short(
@@ -2087,7 +2087,7 @@ class League(rt.Machine):
     def holdings_of_text(self, owner: str) -> tuple[Team, ...]:
         return tuple([team for team in TEAMS if self.recipient_of_team(team) == owner])
 
-    # M-3: the parcel size of a team is the number of the pulls of the team
+    # M-3: the parcel size of a team is
     def parcel_size_of_team(self, team: Team) -> int:
         return (
             len(self.pulls_of_team(team))
@@ -2096,7 +2096,7 @@ class League(rt.Machine):
             + (1 if team == self.holder else 0)
         )
 
-    # M-3: the parcel address of a text called owner is the first of (the address of the holdings o…
+    # M-3: the parcel address of a text called owner is
     def parcel_address_of_text(self, owner: str) -> str | None:
         return rt.first(
             rt.without(
@@ -2104,7 +2104,7 @@ class League(rt.Machine):
             )
         )
 
-    # M-3: the parcel code of a text called owner is the first of (the ZIP code of the holdings of…
+    # M-3: the parcel code of a text called owner is
     def parcel_code_of_text(self, owner: str) -> str | None:
         return rt.first(
             rt.without(
@@ -2290,7 +2290,7 @@ class League(rt.Machine):
             f"{club} {printed_position} {rt.pick(random, rt.through(1, ROSTER_OF_MIX[mix]))}"
         )
 
-    # M-6: the player card of (a mix, a text called club, a printed position) is a card with (
+    # M-6: the player card of (a mix, a text called club, a printed position) is
     def player_card_of_mix_and_text_and_printed_position(
         self, random: rt.Random, mix: Mix, club: str, printed_position: PrintedPosition
     ) -> Card:
@@ -2323,7 +2323,7 @@ class League(rt.Machine):
     def mix_is_unfinished(self, mix: Mix) -> bool:
         return len(self.pulled_cards) < LENGTH_OF_MIX[mix]
 
-    # M-6: the pack is unfinished if the pack size is less than 6
+    # M-6: the pack is unfinished
     def pack_is_unfinished(self, random: rt.Random) -> bool:
         return self.pack_size < 6 or (self.pack_size < 20 and not random() * 8 < 1)
 

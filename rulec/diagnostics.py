@@ -22,6 +22,10 @@ class Source:
     path: str
     text: str = field(repr=False)
 
+    @property
+    def span(self) -> Span:
+        return Span(self, 0, len(self.text), 1)
+
 
 @frozen
 class Span:
@@ -34,14 +38,41 @@ class Span:
     def text(self) -> str:
         return self.source.text[self.start : self.end]
 
+    @property
+    def first_line(self) -> Span:
+        return self.within(0, len(self.text.partition("\n")[0]))
+
     def to(self, last: Span) -> Span:
         return Span(self.source, self.start, last.end, self.line)
+
+    def within(self, start: int, end: int) -> Span:
+        """The stretch between two offsets into `text`."""
+        line = self.line + self.source.text.count("\n", self.start, self.start + start)
+        return Span(self.source, self.start + start, self.start + end, line)
+
+    def holds(self, path: str, offset: int) -> bool:
+        """A cursor at either end counts as inside."""
+        return self.source.path == path and self.start <= offset <= self.end
 
 
 @frozen
 class Label:
     span: Span
     text: str = ""
+
+
+class Hint(str):
+    """Advice on a word that is not among its `choices`, with what an editor needs to mend it."""
+
+    written: str
+    meant: str | None
+    choices: tuple[str, ...]
+
+    @classmethod
+    def of(cls, text: str, written: str, meant: str | None, choices: Iterable[str] = ()) -> Hint:
+        hint = cls(text)
+        hint.written, hint.meant, hint.choices = written, meant, tuple(choices)
+        return hint
 
 
 @frozen
@@ -104,8 +135,8 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    match = closest(word, known)
-    return f"Did you mean `{match}`?" if match else otherwise
+    match = closest(word, choices := tuple(known))
+    return Hint.of(f"Did you mean `{match}`?" if match else otherwise, word, match, choices)
 
 
 def listed(words: Iterable[str], conjunction: str = "or", most: int = 12) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from attrs import evolve
 
@@ -16,8 +16,8 @@ from rulec.analysis.ranges import with_checks
 from rulec.analysis.soundness import check_soundness
 from rulec.analysis.symbols import REPLACE_IT, Scope, Symbols, TooManyMistakes, check_distinct
 from rulec.diagnostics import Diagnostic, RulesError
-from rulec.syntax import Node, fold
-from rulec.versions import PARAGRAPHS, Version, fingerprint, label
+from rulec.syntax import PARAGRAPHS, Node, fold
+from rulec.versions import Version, fingerprint, label
 
 T = TypeVar("T")
 
@@ -26,29 +26,47 @@ OBJECTION = "objection"
 _MOST_SHOWN = 50
 
 
+class Findings(NamedTuple):
+    """All that can be told of a version, however faulty. With `mistakes`, `ruleset` lacks parts."""
+
+    symbols: Symbols
+    ruleset: ir.Ruleset | None
+    mistakes: Sequence[Diagnostic]
+    warnings: Sequence[Diagnostic]
+
+
 def analyse(
     version: Version, schemas: Sequence[ir.SheetSchema]
 ) -> tuple[ir.Ruleset, tuple[Diagnostic, ...]]:
     """The checked ruleset and its warnings. Raises `RulesError` with every mistake found."""
-    symbols = Symbols(version, schemas)
+    _, ruleset, mistakes, warnings = examine(Symbols(version, schemas))
+    if mistakes or ruleset is None:
+        raise RulesError(*mistakes)
+    return evolve(with_checks(ruleset), fingerprint=fingerprint(version)), tuple(warnings)
+
+
+def examine(symbols: Symbols, is_whole: bool = True) -> Findings:
+    """Only a version that `is_whole`, with no rule left out, can be checked as a whole."""
+    version, ruleset = symbols.version, None
     with contextlib.suppress(TooManyMistakes), symbols.reporting():
         ruleset = _check(symbols)
-        if not symbols.mistakes:
+        if is_whole and not symbols.mistakes:
             check_soundness(symbols, ruleset)
             prose.warn_of_spelled_numbers(symbols, ruleset.definitions)
             warn_of_unused_definitions(symbols, ruleset)
     objections = sorted(dict.fromkeys((*version.objections, *symbols.objections)), key=_position)
     firm = [each for each in objections if version.is_strict(_position(each)[0])]
-    if symbols.mistakes or firm:
-        mistakes = sorted(dict.fromkeys((*symbols.mistakes, *firm)), key=_position)
-        raise RulesError(*by_cause(mistakes, version)[:_MOST_SHOWN])
-    warnings = (evolve(each, severity="warning", code=OBJECTION) for each in objections)
-    return with_checks(ruleset), (*symbols.warnings, *warnings)
+    mistakes = sorted(dict.fromkeys((*symbols.mistakes, *firm)), key=_position)
+    mild = (evolve(x, severity="warning", code=OBJECTION) for x in objections if x not in firm)
+    told = by_cause(mistakes, version)[:_MOST_SHOWN] if mistakes else []
+    return Findings(symbols, ruleset, told, (*symbols.warnings, *mild))
 
 
 def _check(symbols: Symbols) -> ir.Ruleset:
     def each(check: Callable[[Scope, Node], T], *kinds: str) -> tuple[T, ...]:
-        rules = symbols.rules(*kinds)
+        # Examples and widgets name reports.
+        is_named = "report" in kinds and symbols.to_check("example", "procedure", "show")
+        rules = symbols.rules(*kinds) if is_named else symbols.to_check(*kinds)
         with symbols.reporting():
             named = [(label(rule.node), rule.node[0]) for rule in rules]
             check_distinct(named, kinds[0], REPLACE_IT)
@@ -107,9 +125,9 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         sheet=sheet,
         examples=each(checks.check_example, "example"),
         properties=each(checks.check_property, "always", "sometimes"),
+        fingerprint="",
         base_date=prose.date_of(header),
         edition=int(edition[0].text) if (edition := header.find("edition")) else 1,
-        fingerprint=fingerprint(version),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from rulec import ir
 from rulec.analysis.coercion import all_present, coerce, fits, present, unify
+from rulec.analysis.index import Wanted
 from rulec.analysis.symbols import Symbols
 from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
 from rulec.ir import Op
@@ -26,15 +27,16 @@ _OWNERS |= {"name": "a value of a kind", "place": "a value and a list of such va
 
 
 def attribute_of(symbols: Symbols, name: Node, value: ir.Expr, node: Node) -> ir.Expr:
-    found = find_attribute(symbols, name.text, value, node)
+    found = find_attribute(symbols, name, value, node)
     if found is None:
+        symbols.index.unresolved.setdefault(name.span, Wanted(owner=value.type))
         raise _no_attribute(symbols, name, [value.type])
     return found
 
 
-def find_attribute(symbols: Symbols, name: str, value: ir.Expr, node: Node) -> ir.Expr | None:
+def find_attribute(symbols: Symbols, name: Node, value: ir.Expr, node: Node) -> ir.Expr | None:
     """An attribute of nothing is nothing, and an attribute of a list is that of each item."""
-    if direct := _direct(symbols, fold(name), [value], [node]):
+    if direct := _direct(symbols, name, [value], [node]):
         return direct
     if value.type.form not in ("optional", "list"):
         return None
@@ -51,7 +53,7 @@ def attribute_of_several(
     symbols: Symbols, name: Node, values: Sequence[ir.Expr], nodes: Sequence[Node]
 ) -> ir.Expr:
     certain = [present(value, node) for value, node in zip(values, nodes, strict=True)]
-    if found := _direct(symbols, fold(name.text), certain, nodes):
+    if found := _direct(symbols, name, certain, nodes):
         return found
     raise _no_attribute(symbols, name, [value.type for value in certain])
 
@@ -62,13 +64,14 @@ def parameter_hints(symbols: Symbols, name: str, place: int, count: int) -> tupl
 
 
 def _direct(
-    symbols: Symbols, name: str, values: Sequence[ir.Expr], nodes: Sequence[Node]
+    symbols: Symbols, written: Node, values: Sequence[ir.Expr], nodes: Sequence[Node]
 ) -> ir.Expr | None:
+    name = fold(written.text)
     for attribute in symbols.attributes.get(name, ()):
         if len(attribute.parameters) == len(values) and all(
             map(fits, (value.type for value in values), attribute.parameters)
         ):
-            return attribute.build(values)
+            return symbols.use(attribute, written, values)
     forms = tuple(value.type.form for value in values)
     if built_in := _OF_VALUES.get((name, forms)):
         return ir.apply(built_in, *values)

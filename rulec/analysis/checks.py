@@ -23,7 +23,7 @@ def check_property(scope: Scope, node: Node) -> ir.Property:
     for line in node.all("remember"):
         value = infer(scope, line[0])
         remembered.append(ir.Let(scope.origin(line), line[1].text, value))
-        inner = inner.binding(ir.Variable(line[1].text, value.type))
+        inner = inner.binding(ir.Variable(line[1].text, value.type, span=line[1].span))
     return ir.Property(
         scope.origin(node),
         "always" if node.kind == "always" else "sometimes",

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import cast
 
-from attrs import evolve
-
 from rulec import ir
 from rulec.diagnostics import Label, RulesError, mistake
 from rulec.ir import Op
@@ -49,11 +47,16 @@ def common_type(typed: Iterable[tuple[ir.Type, Node]], what: str) -> ir.Type:
 def located(value: ir.Expr, node: Node) -> ir.Expr:
     """`value` with the span of `node` on it, and on each part that has none of its own."""
 
+    if value.span:
+        return value
+    span = node.span
+
     def locate(part: object) -> object:
-        if isinstance(part, ir.Expr) and part.span:
+        if not isinstance(part, ir.Expr):
+            return ir.map_children(part, locate)
+        if part.span:
             return part
-        part = ir.map_children(part, locate)
-        return evolve(part, span=node.span) if isinstance(part, ir.Expr) else part
+        return ir.with_span(ir.map_children(part, locate), span)
 
     return cast(ir.Expr, locate(value))
 

@@ -33,9 +33,11 @@ def declare_play(symbols: Symbols) -> None:
             if first := symbols.phases.get(fold(name.text)):
                 raise duplicate(f"The phase `{name.text}`", name, first)
             symbols.phases[fold(name.text)] = name
+            symbols.phase(name)
     for rule in symbols.rules("input", "event"):
         with symbols.reporting(rule.node.name):
             _declare_event(symbols, rule.node)
+            symbols.event_signature(rule.node[0])
     for rule in symbols.rules("procedure"):
         with symbols.reporting(rule.node[0].text):
             _declare_procedure(symbols, rule.node)
@@ -54,7 +56,7 @@ def opening_phase(symbols: Symbols) -> str:
 def check_procedures(symbols: Symbols) -> tuple[ir.Procedure, ...]:
     signatures = {id(s.node): s for each in symbols.procedures.values() for s in each}
     procedures = []
-    for rule in symbols.rules("procedure"):
+    for rule in symbols.to_check("procedure"):
         if signature := signatures.get(id(rule.node)):
             with symbols.reporting():
                 parameters = [slot for _, slot in signature.slots if isinstance(slot, ir.Variable)]
@@ -68,12 +70,12 @@ def check_procedures(symbols: Symbols) -> tuple[ir.Procedure, ...]:
 
 def check_events(symbols: Symbols) -> tuple[tuple[ir.Event, ...], tuple[ir.Input, ...]]:
     handlers: dict[str, list[tuple[tuple[int, int], ir.Handler]]] = {}
-    for rule in symbols.rules("when"):
+    for rule in symbols.to_check("when"):
         with symbols.reporting():
             signature = symbols.event_signature(rule.node[0])
             handlers.setdefault(signature.name, []).append(_handler(symbols, rule, signature))
     events, inputs = [], []
-    for rule in symbols.rules("input", "event"):
+    for rule in symbols.to_check("input", "event"):
         declared = symbols.signatures.get(fold(rule.node.name))
         if declared is None or declared.node is not rule.node:
             continue
@@ -94,7 +96,7 @@ def check_events(symbols: Symbols) -> tuple[tuple[ir.Event, ...], tuple[ir.Input
 
 def check_strategies(symbols: Symbols) -> tuple[ir.Strategy, ...]:
     strategies: dict[tuple[str, str], ir.Strategy] = {}
-    for rule in symbols.rules("strategy", "generator"):
+    for rule in symbols.to_check("strategy", "generator"):
         with symbols.reporting():
             node, scope = rule.node, Scope.of(symbols, rule)
             signature = symbols.event_signature(node.one("phrase"))
@@ -172,6 +174,7 @@ def _declare_procedure(symbols: Symbols, node: Node) -> None:
         if fold(other.id) == fold(signature.id):
             raise duplicate(f"`to {signature.id}`", node[0], other.node[0])
     others.append(signature)
+    symbols.index.declare(signature.symbol)
 
 
 def _handler(

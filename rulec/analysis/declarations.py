@@ -12,6 +12,7 @@ from rulec import ir
 from rulec.analysis import names
 from rulec.analysis.coercion import default_of, located
 from rulec.analysis.expressions import check
+from rulec.analysis.index import Symbol
 from rulec.analysis.ranges import range_of
 from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct, read_marks
 from rulec.diagnostics import Label, listed, mistake
@@ -39,7 +40,7 @@ def declare_data(symbols: Symbols) -> None:
         members = [each.name for each in (rule.grid.headings if rule.grid else node.all("field"))]
         with symbols.reporting(node.name, *members):
             if rule.grid:
-                _declare_table(Scope.of(symbols, rule), node, rule.grid)
+                _declare_table(Scope.of(symbols, rule), node, rule.grid, symbols.is_in_focus(rule))
             else:
                 fields = [(x[0], symbols.type_of(x[1]), x) for x in node.all("field")]
                 declare_record(Scope.of(symbols, rule), node, node.name, fields)
@@ -75,7 +76,8 @@ def declare_record(
     symbols.records[name] = ir.Record(scope.origin(node), name, variables, has_identity=False)
     for each, type, _ in fields:
         build = functools.partial(_field, ir.Variable(each.text, type))
-        symbols.declare(Attribute(each.text, (ir.Type("record", name),), build, each))
+        symbol = Symbol("field", each.text, each.span)
+        symbols.declare(Attribute(each.text, (ir.Type("record", name),), build, each, symbol))
 
 
 def _default(symbols: Symbols, field: Node, type: ir.Type) -> str | None:
@@ -114,9 +116,11 @@ def _declare_values(symbols: Symbols, rule: Rule, grid: Grid) -> None:
     for row in grid.rows:
         if (cell := row.cells.get(grid.columns[0])) and (value := _unquoted(cell.text)):
             symbols.values.setdefault(fold(as_typed(value)), {}).setdefault(kind, as_typed(value))
+            symbol = symbols.index.declare(Symbol("value", as_typed(value), cell.span), kind)
+            symbols.index.values.setdefault((kind, symbol.name), symbol)
 
 
-def _declare_table(scope: Scope, node: Node, grid: Grid) -> None:
+def _declare_table(scope: Scope, node: Node, grid: Grid, with_rows: bool) -> None:
     symbols, is_kind = scope.symbols, node.kind == "kind"
     marks = read_marks(node, "reading", "house rule", "cards to cut out")
     variables = [
@@ -131,7 +135,7 @@ def _declare_table(scope: Scope, node: Node, grid: Grid) -> None:
             raise mistake(
                 heading.span, f"A table cannot be looked up by {key.type.described}.", hint
             )
-    rows = _rows(scope, grid, variables, is_kind)
+    rows = _rows(scope, grid, variables, is_kind) if with_rows else ()
     if not grid.rows and is_kind:
         raise mistake(node[0].span, "This kind has no values.", "Give it at least one row.")
     table = ir.Table(
@@ -144,11 +148,13 @@ def _declare_table(scope: Scope, node: Node, grid: Grid) -> None:
     is_total = all(key.type.form == "kind" for key in keys)
     if not is_kind:
         listing = ir.Keys(ir.list_of(keys[0].type), node.name)
-        symbols.declare(Attribute(node.name, (), lambda _: listing, node[0]))
+        symbol = Symbol("table", node.name, node[0].span)
+        symbols.declare(Attribute(node.name, (), lambda _: listing, node[0], symbol))
     for column, heading in zip(columns, grid.headings[grid.key_count :], strict=True):
         type = column.type if is_total else ir.optional(column.type)
         build = functools.partial(_lookup, type, node.name, column.name)
-        symbols.declare(Attribute(column.name, tuple(key.type for key in keys), build, heading))
+        symbol, types = Symbol("column", column.name, heading[0].span), [x.type for x in keys]
+        symbols.declare(Attribute(column.name, tuple(types), build, heading, symbol))
     if is_total and not is_kind and len(rows) == len(grid.rows):
         _check_complete(symbols, table, node)
 
@@ -235,6 +241,7 @@ def _cell(symbols: Symbols, text: str, column: ir.Variable, node: Node) -> ir.Ex
             return names.date(typed, node)
         case "kind":
             if value := names.hinted_value(symbols, _unquoted(text), [type]):
+                symbols.index.note_value(node.span, value)
                 return value
             raise names.not_a_value(symbols, typed, type, node)
         case "truth" if fold(typed) in ("yes", "no"):
@@ -290,7 +297,8 @@ def _declare_state(scope: Scope, node: Node) -> None:
     def read(owners: Sequence[ir.Expr]) -> ir.Expr:
         return ir.Read(type, id, owners[0] if owners else None)
 
-    symbols.declare(Attribute(called, (key,) if key else (), read, name))
+    symbol = Symbol("state", called, name.span)
+    symbols.declare(Attribute(called, (key,) if key else (), read, name, symbol))
     origin = scope.origin(node)
     state = ir.State(origin, id, called, key, type, start or ir.NO_VALUE, predicate)
     symbols.states[id] = evolve(state, range=range_of(node, type))

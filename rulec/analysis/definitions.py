@@ -13,6 +13,7 @@ from attrs import Factory, define, evolve, frozen
 from rulec import ir
 from rulec.analysis.coercion import all_present, common_type
 from rulec.analysis.expressions import check, infer, infer_list, text
+from rulec.analysis.index import Symbol
 from rulec.analysis.names import AmbiguousError
 from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct
 from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, listed, mistake
@@ -43,6 +44,7 @@ class _Head:
 class _Entry:
     rule: Rule
     head: _Head
+    symbol: Symbol
     modifiers: list[Rule] = Factory(list)
     checked: ir.Definition | None = None
     has_failed: bool = False
@@ -70,12 +72,16 @@ class Definitions:
                 self._declare(rule, plain_names)
         for rule in symbols.rules("exception", "settlement", "adjustment"):
             with symbols.reporting():
-                self._target(rule.node).modifiers.append(rule)
+                (entry := self._target(node := rule.node)).modifiers.append(rule)
+                claim = entry.head.predicate and predicate_name(node)
+                name = node[0] if node.kind == "adjustment" else claim or node[0][0][0]
+                symbols.index.note(name.span, entry.symbol)
 
     def check_all(self) -> tuple[ir.Definition, ...]:
         for entry in self._entries.values():
-            with self._symbols.reporting():
-                self._definition(entry)
+            if any(map(self._symbols.is_in_focus, (entry.rule, *entry.modifiers))):
+                with self._symbols.reporting():
+                    self._definition(entry)
         checked = (entry.checked for entry in self._entries.values() if entry.checked)
         return (*checked, *self._overridden.values())
 
@@ -89,7 +95,8 @@ class Definitions:
                 node[1][0].kind == "reference" and node[1].span.start != predicate.span.start
             )
             predicate = None if is_value or has_article else predicate
-        entry = _Entry(rule, self._head(node, predicate))
+        head = self._head(node, predicate)
+        entry = _Entry(rule, head, Symbol("definition", head.id, (predicate or node[0][0][0]).span))
 
         def use(arguments: Sequence[ir.Expr]) -> ir.Expr:
             is_own = self._open and self._open[-1] is entry
@@ -97,7 +104,7 @@ class Definitions:
             return ir.Use(used.type, used.id, tuple(arguments))
 
         types = tuple(parameter.type for parameter in entry.head.parameters)
-        self._symbols.declare(Attribute(entry.head.name, types, use, node[0]))
+        self._symbols.declare(Attribute(entry.head.name, types, use, node[0], entry.symbol))
         self._entries[fold(entry.head.id)] = entry
 
     def _head(self, node: Node, predicate: Node | None) -> _Head:
@@ -108,7 +115,7 @@ class Definitions:
             return _Head(
                 id,
                 predicate.text,
-                (ir.Variable(str(type), type),),
+                (ir.Variable(str(type), type, span=subject.span),),
                 ir.Predicate("", predicate.text),
             )
         if predicate:
@@ -197,12 +204,12 @@ class Definitions:
                 start_label=text(scope, label[0]) if label else None,
             )
         written = node.children[1:]
-        _check_otherwise(written, head)
         results = _results(scope, [case[0] for case in written])
         type = common_type(
             zip((r.type for r in results), (c[0] for c in written), strict=True), "cases"
         )
-        conditions = [check(scope, case[1], ir.TRUTH) for case in written[:-1]]
+        conditions = [check(scope, case[1], ir.TRUTH) for case in node.all("case")]
+        _check_otherwise(written, head)
         cases = map(ir.Case, map(scope.origin, written), [*conditions, None], results)
         return evolve(base, type=type, cases=tuple(cases))
 
@@ -266,10 +273,9 @@ class Definitions:
         node = rule.node
         scope = Scope.of(self._symbols, rule).binding(*base.parameters)
         for written, parameter in zip(node[0].all("parameter"), base.parameters, strict=False):
-            alias = fold(self._symbols.parameter(written).name)
-            scope = evolve(
-                scope, locals={**scope.locals, alias: ir.Local(parameter.type, parameter.name)}
-            )
+            own = self._symbols.parameter(written)
+            local = ir.Local(parameter.type, parameter.name, span=own.span)
+            scope = evolve(scope, locals={**scope.locals, fold(own.name): local})
         if node.kind == "settlement" and not any(isinstance(c.result, ir.Ask) for c in base.cases):
             message = f"`{base.id}` never asks the dealer."
             raise mistake(node[0].span, message, "Write `except that` to change what it says.")

@@ -77,14 +77,12 @@ def _declared(rules: Iterable[Node]) -> set[str]:
 
 def _holder(at: Span, version: Version) -> tuple[str, str]:
     """The clause and the rule in which a span stands."""
-    for rule in (each for clause in version.clauses for each in clause.rules):
-        spans = (each.span for each in (rule.node, *members_of(rule.node)))
-        if any(x.source.path == at.source.path and x.start <= at.start < x.end for x in spans):
-            if rule.is_prose:
-                return rule.clause, "its text"
-            sort, name = sort_of(rule.node), label(rule.node)
-            return rule.clause, f'"{name}"' if name.startswith(sort) else f'{sort} "{name}"'
-    return "the heading", at.source.path
+    if (rule := version.rule_at(at)) is None:
+        return "the heading", at.source.path
+    if rule.is_prose:
+        return rule.clause, "its text"
+    sort, name = sort_of(rule.node), label(rule.node)
+    return rule.clause, f'"{name}"' if name.startswith(sort) else f'{sort} "{name}"'
 
 
 def warn_of_unused_definitions(symbols: Symbols, ruleset: ir.Ruleset) -> None:

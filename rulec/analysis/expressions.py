@@ -27,6 +27,7 @@ from rulec.analysis.coercion import (
     present,
     unify,
 )
+from rulec.analysis.index import Wanted
 from rulec.analysis.names import AmbiguousError, Hints
 from rulec.analysis.objections.ambiguity import check_connectives, check_fallback, check_reach
 from rulec.analysis.symbols import Scope, check_distinct
@@ -186,7 +187,7 @@ def loop(scope: Scope, node: Node) -> tuple[ir.Variable, ir.Expr]:
         kinds = (type.name for type, _ in scope.symbols.types.values() if type.form == "kind")
         hint = did_you_mean(name.text, kinds, f"Say where to find each: `{name.text} in …`.")
         raise scope.symbols.unknown(name, f"`{name.text}` is not a kind.", hint)
-    variable = scope.variable(name.text, source.type.item)
+    variable = scope.variable(name.text, source.type.item, name.span)
     if where := node.find("where"):
         condition = check(scope.binding(variable), where[0], ir.TRUTH)
         source = ir.Query(source.type, "filter", variable.name, source, condition)
@@ -198,6 +199,7 @@ def _literal(scope: Scope, token: Node, hints: Hints) -> ir.Expr:
     own = ir.TEXT if token.kind == "STRING" else ir.NUMBER
     if hints and all(hint.core != own for hint in hints):
         if value := names.hinted_value(scope.symbols, token.text, hints):
+            scope.symbols.index.note_value(token.span, value)
             return value
         if own == ir.TEXT and all(hint.core.form == "kind" for hint in hints):
             raise names.not_a_value(scope.symbols, token.text, hints[0].core, token)
@@ -223,6 +225,7 @@ def _record(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
         if fold(setting.name) not in fields:
             hint = did_you_mean(setting.name, fields, f"Its fields are {listed(fields, 'and')}.")
             raise mistake(setting[0].span, f"The record `{type}` has no `{setting.name}`.", hint)
+        attribute_of(symbols, setting[0], ir.Local(type, ir.EACH), node)  # For the index.
         given[fold(setting.name)] = check(scope, setting[1], fields[fold(setting.name)].type)
     values = []
     for key, field in fields.items():
@@ -328,7 +331,7 @@ def _named_claim(scope: Scope, subject: str, relation: str, other: Node) -> ir.E
     """`the pack is short` may be one name, and `the game is …` speaks of the phase."""
     if relation == "":
         for attribute in scope.symbols.attributes.get(fold(f"{subject} is {other.name}"), ()):
-            return attribute.build(())
+            return scope.symbols.use(attribute, other[0], ())
     is_of_phase = relation == "in" or (relation, fold(other.name)) == ("", "over")
     if fold(subject) != "game" or not is_of_phase:
         return None
@@ -374,13 +377,15 @@ def _predicate(scope: Scope, value: ir.Expr, subject: Node, other: Node) -> ir.E
     key = fold(other.name)
     if key in scope.locals and unify(scope.locals[key].type, value.type):
         return None
-    claim = find_attribute(scope.symbols, other.name, value, subject)
+    claim = find_attribute(scope.symbols, other[0], value, subject)
     if claim and claim.type == ir.TRUTH:
         return claim
     attributes = scope.symbols.attributes.get(key, ())
     is_known = key in scope.locals or key in scope.symbols.values or scope.symbols.plural_type(key)
     is_bare = other.span.start == other[0].span.start
     if is_bare and not is_known and all(each.parameters for each in attributes):
+        wanted = Wanted(scope.locals, [value.type], value.type)
+        scope.symbols.index.unresolved[other[0].span] = wanted
         if claim:
             hint = f"Compare it: `the {other.name} of … is …`."
             raise mismatch(other, claim.type, "yes or no", hint)

@@ -7,8 +7,18 @@ import re
 from collections.abc import Sequence
 
 from rulec import ir
+from rulec.analysis.index import Symbol, Wanted
 from rulec.analysis.symbols import Scope, Symbols
-from rulec.diagnostics import Diagnostic, Label, RulesError, closest, did_you_mean, listed, mistake
+from rulec.diagnostics import (
+    Diagnostic,
+    Hint,
+    Label,
+    RulesError,
+    closest,
+    did_you_mean,
+    listed,
+    mistake,
+)
 from rulec.runtime import LARGEST_NUMBER
 from rulec.syntax import Node, as_typed, fold
 
@@ -28,6 +38,12 @@ class AmbiguousError(RulesError):
 
 
 def resolve(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+    value = _meaning(scope, node, hints)
+    scope.symbols.index.note_value(node[0].span, value)
+    return value
+
+
+def _meaning(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     symbols, name = scope.symbols, node[0]
     key = fold(name.text)
     hinted = hinted_value(symbols, name.text, hints)
@@ -36,13 +52,15 @@ def resolve(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     if hinted and not has_article and not (local and local.type.present == hinted.type):
         return hinted
     if local:
-        return local
+        symbols.index.note(name.span, Symbol("local", key, local.span), local.type)
+        return ir.Local(local.type, local.name)
     for attribute in symbols.attributes.get(key, ()):
         if not attribute.parameters:
-            return attribute.build(())
+            return symbols.use(attribute, name, ())
     if hinted:
         return hinted
     if (kind := symbols.plural_type(key)) and kind.form == "kind":
+        symbols.note_type(name, kind)
         return ir.Keys(ir.list_of(kind), kind.name)
     meanings = symbols.values.get(key) or _qualified(symbols, key)
     # Where no kind would do, that is the mistake to report, whichever kind is meant.
@@ -55,6 +73,7 @@ def resolve(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
         raise AmbiguousError(
             Diagnostic(f"`{name.text}` could be {kinds}.", (Label(name.span),), hint)
         )
+    symbols.index.unresolved.setdefault(name.span, Wanted(scope.locals, hints))
     raise _unknown(scope, name, hints)
 
 
@@ -81,8 +100,9 @@ def date(text: str, node: Node) -> ir.Literal:
 def not_a_value(symbols: Symbols, text: str, kind: ir.Type, node: Node) -> RulesError:
     values = symbols.values_of(kind)
     held = [each for each in values if f" {fold(each)} " in f" {fold(text)} "]
-    advice = f"Did you mean `{held[0]}`?" if len(held) == 1 else f"It can be {listed(values)}."
-    hint = did_you_mean(text, values, advice)
+    hint = did_you_mean(text, values, f"It can be {listed(values)}.")
+    if len(held) == 1 and not closest(text, values):
+        hint = Hint.of(f"Did you mean `{held[0]}`?", text, held[0], values)
     return mistake(node.span, f"`{text}` is not {kind.described}.", hint)
 
 
@@ -148,5 +168,6 @@ def _mistyped_operator(text: str, known: Sequence[str]) -> str:
     for place in range(1, len(words)):
         follows_name = fold(" ".join(words[:place])) in folded
         if follows_name and (operator := closest(words[place], _OPERATORS)):
-            return f"Did you mean `{operator}` for `{words[place]}`?"
+            advice = f"Did you mean `{operator}` for `{words[place]}`?"
+            return Hint.of(advice, words[place], operator)
     return ""

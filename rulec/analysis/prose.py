@@ -9,8 +9,8 @@ from rulec import ir, versions
 from rulec.analysis import names
 from rulec.analysis.expressions import text
 from rulec.analysis.symbols import Scope, Symbols, read_marks
-from rulec.diagnostics import Diagnostic, Label, Span
-from rulec.syntax import Node
+from rulec.diagnostics import Diagnostic, Label
+from rulec.syntax import PARAGRAPHS, Node
 
 _STANDINGS: dict[str, ir.Standing] = {
     "reading": "reading",
@@ -42,7 +42,7 @@ def check_clause(symbols: Symbols, clause: versions.Clause) -> ir.Clause:
     )
     prose: list[ir.Paragraph] = []
     logic = []
-    for rule in clause.rules:
+    for rule in filter(symbols.is_in_focus, clause.rules):
         scope, node = Scope.of(symbols, rule), rule.node
         if rule.is_prose:
             prose += paragraphs(scope, [node], standing)
@@ -71,10 +71,7 @@ def check_amendment(amendment: versions.Amendment) -> ir.Amendment:
         date_of(node),
         under[0].text if under else None,
         read_marks(node, "proposal", "correction"),
-        tuple(
-            each.text.replace("{{", "{").replace("}}", "}")
-            for each in node.all(*versions.PARAGRAPHS)
-        ),
+        tuple(each.text.replace("{{", "{").replace("}}", "}") for each in node.all(*PARAGRAPHS)),
         amendment.clauses,
         amendment.repealed,
         node.span.source.path,
@@ -94,7 +91,7 @@ def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definitio
         is_constant = not definition.parameters and len(definition.cases) == 1
         if is_constant and isinstance(value, ir.Literal) and type(value.value) is int:
             named.setdefault((definition.origin.clause, abs(value.value)), definition.name)
-    for rule in symbols.rules(*versions.PARAGRAPHS):
+    for rule in symbols.rules(*PARAGRAPHS):
         span = rule.node.span
         for match in _NUMBER.finditer(span.text):
             if not (word := match["number"]) or len(word) > 18:
@@ -107,9 +104,7 @@ def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definitio
                 ir.plural(noun),
             )
             if name and (is_its_unit or (word.isdigit() and not match["label"])):
-                start, end = (span.start + each for each in match.span("number"))
-                line = span.line + span.text.count("\n", 0, start - span.start)
-                place = Span(span.source, start, end, line)
+                place = span.within(*match.span("number"))
                 message = f"This text spells out a number that the clause calls `{name}`."
                 hint = (
                     f"Write `{{{name}}}`, so that an amendment changes the text and the game alike."

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from rulec import ir
 from rulec.analysis.coercion import mismatch
 from rulec.analysis.expressions import check, infer, loop
+from rulec.analysis.index import Symbol
 from rulec.analysis.symbols import Scope, check_distinct, read_marks
 from rulec.diagnostics import did_you_mean, listed, mistake
 from rulec.syntax import Node, fold
@@ -29,6 +30,7 @@ def check_report(scope: Scope, node: Node) -> ir.Report:
     if not columns:
         raise mistake(node[0].span, "This report has no columns.", "Add lines like `name: value`.")
     check_distinct([(column.name, column[0]) for column in columns], "column")
+    scope.symbols.index.declare(Symbol("report", node.name, node[0].span))
     variables: list[ir.Variable] = []
 
     def row(inner: Scope) -> tuple[ir.Expr, ...]:

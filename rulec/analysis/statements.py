@@ -12,6 +12,7 @@ from rulec.analysis.attributes import parameter_hints
 from rulec.analysis.coercion import coerce, mismatch, present
 from rulec.analysis.expectations import EXPECTATIONS, expectation
 from rulec.analysis.expressions import check, infer, loop, text
+from rulec.analysis.index import Symbol
 from rulec.analysis.inputs import default_in
 from rulec.analysis.symbols import EventSignature, Scope, Signature
 from rulec.diagnostics import RulesError, counted, did_you_mean, listed, mistake
@@ -45,7 +46,7 @@ def block(scope: Scope, nodes: Sequence[Node], setting: Setting) -> tuple[ir.Sta
         if node.kind == "let":
             value = infer(scope, node[1])
             statements.append(ir.Let(scope.origin(node), node.name, value))
-            scope = scope.binding(ir.Variable(node.name, value.type))
+            scope = scope.binding(ir.Variable(node.name, value.type, span=node[0].span))
         else:
             with scope.symbols.reporting():
                 statements += _statements(scope, node, setting)
@@ -137,7 +138,7 @@ def _change(scope: Scope, node: Node) -> ir.Change:
 def _target(scope: Scope, node: Node) -> ir.Read:
     if node.kind in ("of", "owned") and len(node.children) == 2:
         name, owner = (node[0][0], node[1]) if node.kind == "of" else (node[1], node[0])
-        if keyed := _keyed_state(scope, name.text, owner):
+        if keyed := _keyed_state(scope, name, owner):
             return keyed
     target = infer(scope, node)
     if not isinstance(target, ir.Read):
@@ -146,19 +147,25 @@ def _target(scope: Scope, node: Node) -> ir.Read:
     return target
 
 
-def _keyed_state(scope: Scope, name: str, owner: Node) -> ir.Read | None:
-    key = infer(scope, owner, parameter_hints(scope.symbols, name, 0, 1))
-    for attribute in scope.symbols.attributes.get(fold(name), ()):
+def _keyed_state(scope: Scope, name: Node, owner: Node) -> ir.Read | None:
+    key = infer(scope, owner, parameter_hints(scope.symbols, name.text, 0, 1))
+    for attribute in scope.symbols.attributes.get(fold(name.text), ()):
         if attribute.parameters == (key.type.present,):
-            read = attribute.build([present(key, owner)])
+            read = scope.symbols.use(attribute, name, [present(key, owner)])
             return read if isinstance(read, ir.Read) else None
     return None
 
 
 def _whole_state(scope: Scope, node: Node) -> str | None:
     states = scope.symbols.states.values() if node.kind == "reference" else ()
-    named = [state.id for state in states if fold(state.name) == fold(node.name)]
-    return named[0] if len(named) == 1 else None
+    named = [state for state in states if fold(state.name) == fold(node.name)]
+    return _noted(scope, named[0], node[0]) if len(named) == 1 else None
+
+
+def _noted(scope: Scope, state: ir.State, name: Node) -> str:
+    declared = scope.symbols.nodes[state.origin].all("name")[-1]
+    scope.symbols.index.note(name.span, Symbol("state", state.name, declared.span), state.type)
+    return state.id
 
 
 def _flag(scope: Scope, node: Node) -> ir.Read:
@@ -168,10 +175,10 @@ def _flag(scope: Scope, node: Node) -> ir.Read:
         if subject.kind == "reference" and fold(state.id) == fold(
             ids.predicate(subject.name, name.text)
         ):
-            return ir.Read(ir.TRUTH, state.id, None)
+            return ir.Read(ir.TRUTH, _noted(scope, state, name), None)
     known = [state.predicate.word if state.predicate else state.name for state in flags]
     if fold(name.text) in map(fold, known):
-        keyed = _keyed_state(scope, name.text, subject)
+        keyed = _keyed_state(scope, name, subject)
         if keyed and keyed.type == ir.TRUTH:
             return keyed
     hint = did_you_mean(
@@ -263,6 +270,7 @@ def _call(scope: Scope, node: Node) -> ir.Call:
         except RulesError as error:
             failure = failure or error
         else:
+            scope.symbols.index.note(verb.span, signature.symbol)
             return ir.Call(scope.origin(node), "procedure", signature.id, arguments)
     if failure:
         raise failure

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from attrs import Factory, define, evolve, frozen
 
 from rulec import ir
+from rulec.analysis.index import Index, Symbol
 from rulec.diagnostics import Diagnostic, Label, RulesError, Span, did_you_mean, mistake
 from rulec.syntax import Node, fold
 from rulec.versions import Rule, Version
@@ -34,6 +35,7 @@ class Attribute:
     parameters: tuple[ir.Type, ...]
     build: Callable[[Sequence[ir.Expr]], ir.Expr]
     node: Node
+    symbol: Symbol
 
 
 @frozen
@@ -43,6 +45,10 @@ class Signature:
     id: str
     slots: tuple[tuple[str, ir.Variable | str], ...]
     node: Node
+
+    @property
+    def symbol(self) -> Symbol:
+        return Symbol("procedure", self.id, self.node[0].span)
 
 
 @frozen
@@ -60,6 +66,9 @@ class EventSignature:
 class Symbols:
     version: Version
     schemas: Sequence[ir.SheetSchema]
+    is_in_focus: Callable[[Rule], bool] = lambda _: True
+    """No other rule is checked beyond what it declares."""
+    index: Index = Factory(Index)
     types: dict[str, tuple[ir.Type, Node]] = Factory(dict)
     values: dict[str, dict[ir.Type, str]] = Factory(dict)
     attributes: dict[str, list[Attribute]] = Factory(dict)
@@ -83,6 +92,16 @@ class Symbols:
     def rules(self, *kinds: str) -> list[Rule]:
         clauses = self.version.clauses
         return [rule for clause in clauses for rule in clause.rules if rule.node.kind in kinds]
+
+    def to_check(self, *kinds: str) -> list[Rule]:
+        return list(filter(self.is_in_focus, self.rules(*kinds)))
+
+    def use(self, attribute: Attribute, name: Node, arguments: Sequence[ir.Expr]) -> ir.Expr:
+        # Noted first, since a definition with a mistake in it cannot be built.
+        self.index.note(name.span, attribute.symbol)
+        value = attribute.build(arguments)
+        self.index.note(name.span, attribute.symbol, value.type)
+        return value
 
     @contextlib.contextmanager
     def reporting(self, *names: str) -> Iterator[None]:
@@ -114,6 +133,7 @@ class Symbols:
                 raise duplicate(what, attribute.node, other.node, hint)
         # The first that fits is the one meant, and that must not depend on the order of clauses.
         others.append(attribute)
+        self.index.declare(attribute.symbol)
         others.sort(key=lambda each: list(map(str, each.parameters)))
 
     def declare_type(self, type: ir.Type, name: Node) -> None:
@@ -122,6 +142,11 @@ class Symbols:
         if first := self.types.get(fold(name.text)):
             raise duplicate(f"The type `{name.text}`", name, first[1])
         self.types[fold(name.text)] = type, name
+        self.note_type(name, type)
+
+    def note_type(self, name: Node, type: ir.Type) -> None:
+        if declared := self.types.get(fold(type.name)):
+            self.index.note(name.span, Symbol("type", type.name, declared[1].span), type)
 
     def named_type(self, name: str) -> ir.Type | None:
         declared = self.types.get(fold(name))
@@ -147,6 +172,7 @@ class Symbols:
                 "A type is `number`, `text`, `date`, `yes or no`, a kind or a record.",
             )
             raise self.unknown(name, f"There is no kind or record called `{name.text}`.", hint)
+        self.note_type(name, type)
         return ir.list_of(type) if is_list else type
 
     def parameter(self, node: Node) -> ir.Variable:
@@ -155,7 +181,8 @@ class Symbols:
         if called is None and type.form in ("list", "truth"):
             hint = f"Write `{node.words} called` and then a name."
             raise mistake(node.span, "This needs a name of its own.", hint)
-        return ir.Variable(called.name if called else str(type), type)
+        named = called[0] if called else node
+        return ir.Variable(called.name if called else str(type), type, span=named.span)
 
     def values_of(self, kind: ir.Type) -> list[str]:
         return [meanings[kind] for meanings in self.values.values() if kind in meanings]
@@ -165,7 +192,9 @@ class Symbols:
         if fold(name.text) not in self.phases:
             hint = did_you_mean(name.text, self.phases, f"Declare it: `phase the {name.text}`.")
             raise self.unknown(name, f"There is no phase `{name.text}`.", hint)
-        return self.phases[fold(name.text)].text
+        declared = self.phases[fold(name.text)]
+        self.index.note(name.span, Symbol("phase", declared.text, declared.span))
+        return declared.text
 
     def phases_of(self, node: Node) -> tuple[str, ...]:
         """The phases after each `during` in `node`."""
@@ -175,13 +204,17 @@ class Symbols:
         if fold(name.text) not in self.reports:
             hint = did_you_mean(name.text, self.reports, "Declare it with `report`.")
             raise self.unknown(name, f"There is no report `{name.text}`.", hint)
-        return self.reports[fold(name.text)]
+        report = self.reports[fold(name.text)]
+        self.index.note(name.span, Symbol("report", report.name, self.nodes[report.origin][0].span))
+        return report
 
     def event_signature(self, phrase: Node) -> EventSignature:
         if fold(phrase.text) not in self.signatures:
             hint = did_you_mean(phrase.text, self.signatures, "Declare it with `input` or `event`.")
             raise self.unknown(phrase, f"There is no input or event `{phrase.text}`.", hint)
-        return self.signatures[fold(phrase.text)]
+        signature = self.signatures[fold(phrase.text)]
+        self.index.note(phrase.span, Symbol("event", signature.name, signature.node[0].span))
+        return signature
 
 
 @frozen
@@ -201,28 +234,24 @@ class Scope:
         return cls(symbols, rule.clause)
 
     def binding(self, *variables: ir.Variable) -> Scope:
-        bound = {fold(each.name.rstrip("'")): ir.Local(each.type, each.name) for each in variables}
+        """Each local has the span of its declaration."""
+        bound = {fold(x.name.rstrip("'")): ir.Local(x.type, x.name, span=x.span) for x in variables}
+        for name, each in bound.items():
+            if each.span and each.span not in self.symbols.index.references:
+                self.symbols.index.declare(Symbol("local", name, each.span), each.type)
         return evolve(self, locals={**self.locals, **bound})
 
-    def variable(self, name: str, type: ir.Type) -> ir.Variable:
+    def variable(self, name: str, type: ir.Type, span: Span | None = None) -> ir.Variable:
         """An exception may have its own word for a parameter, which a loop must not capture."""
         aliased = {local.name for word, local in self.locals.items() if word != fold(name)}
-        return ir.Variable(f"{name}'" if name in aliased else name, type)
+        return ir.Variable(f"{name}'" if name in aliased else name, type, span=span)
 
     def origin(self, node: Node) -> ir.Origin:
         span = node.span
-        words = span.text.split("\n")[0] if node.kind in _BLOCKS else node.words
-        path = span.source.path
-        language = self.symbols.version.languages.get(path, 1)
-        origin = ir.Origin(
-            self.clause,
-            self.symbols.version.amendment_in(path),
-            path,
-            span.line,
-            words.strip(),
-            language,
-            span,
-        )
+        version, path = self.symbols.version, span.source.path
+        words = span.text.partition("\n")[0].strip() if node.kind in _BLOCKS else node.words
+        amendment, language = version.numbers.get(path), version.languages.get(path, 1)
+        origin = ir.Origin(self.clause, amendment, path, span.line, words, language, span)
         self.symbols.nodes.setdefault(origin, node)
         return origin
 

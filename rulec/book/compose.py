@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
@@ -33,6 +34,7 @@ from rulec.book.tables import CUT_OUT, table_block
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import listed, problem
 from rulec.engine.prose import prose_of
+from rulec.syntax import formatted_rules
 
 Detail = Literal["prose", "logic", "machinery"]
 """Each adds to the one before: every clause's logic, then the clauses that are not for players."""
@@ -173,16 +175,11 @@ class _Writer:
 
 
 def _logic(clause: ir.Clause) -> Iterator[Logic]:
-    """One-line rules stay together, and a longer one has a blank line on each side."""
-    source = ""
-    was_long = False
-    for rule in clause.logic:
-        if rule.sort != "example":
-            is_long = "\n" in rule.source.strip()
-            source += ("\n\n" if is_long or was_long else "\n") + rule.source.strip()
-            was_long = is_long
-    if source:
-        yield Logic(tuple(map(Span, source.strip().split("\n"))))
+    rules = (each for each in clause.logic if each.sort != "example")
+    runs = itertools.groupby(rules, lambda each: each.origin.language)
+    texts = [formatted_rules("\n".join(x.source for x in run), language) for language, run in runs]
+    if texts:
+        yield Logic(tuple(map(Span, "\n\n".join(texts).split("\n"))))
 
 
 def _finished(

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, TypeVar
 
 import attrs
 from attrs import evolve, field, frozen
 
 from rulec.diagnostics import printable
+from rulec.syntax.highlight import Run, highlighted
 
 T = TypeVar("T")
 
@@ -200,3 +201,12 @@ def as_data(node: Any) -> Any:
 def changed_runs(text: Text) -> Iterator[tuple[Change, Iterable[Span]]]:
     """Neighbouring spans that are struck, added or neither."""
     return itertools.groupby(text, lambda span: span.change)
+
+
+def coloured(lines: Sequence[tuple[str, Change]]) -> list[list[Run]]:
+    """Lines of logic. Those that are struck are read as part of the text as it was."""
+    runs: dict[int, list[Run]] = {}
+    for other in ("added", "struck") if any(change for _, change in lines) else ("struck",):
+        places = [place for place, (_, change) in enumerate(lines) if change != other]
+        runs |= zip(places, highlighted("\n".join(lines[x][0] for x in places)), strict=False)
+    return [runs[place] for place in range(len(lines))]

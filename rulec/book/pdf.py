@@ -8,8 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import typst
 
-from rulec.book.document import Book, as_data
-from rulec.book.highlight import tokens
+from rulec.book.document import Book, as_data, coloured
 
 Paper = Literal["letter", "a4"]
 
@@ -37,8 +36,9 @@ def _colour_logic(sections: list[dict[str, Any]]) -> None:
     for section in sections:
         _colour_logic(section["sections"])
         for block in section["blocks"]:
-            for line in block.get("lines", ()):
-                line["tokens"] = list(tokens(line["text"]))
+            if lines := block.get("lines"):
+                runs = coloured([(each["text"], each["change"]) for each in lines])
+                block["lines"] = [x | {"tokens": y} for x, y in zip(lines, runs, strict=True)]
 
 
 def _typeset(book: object, paper: Paper, size: float) -> Pdf:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rulec.book import compose, highlight
+from rulec.book import compose
 from rulec.book.compose import Detail
 from rulec.book.document import (
     Block,
@@ -23,10 +23,12 @@ from rulec.book.document import (
     Paragraph,
     Section,
     Table,
+    coloured,
 )
 from rulec.book.markdown import Markdown, escape
 from rulec.book.pdf import Paper, as_pdf
 from rulec.compiler import CompiledRules
+from rulec.syntax.highlight import as_html
 
 STYLESHEET = "rulebook.css"
 _THEME = Path(__file__).with_name("theme")
@@ -173,11 +175,10 @@ class _Page(Markdown):
         return f"{super().example(example)}\n{{: .worked }}"
 
     def logic(self, logic: Logic) -> str:
+        runs = coloured([(line.text, line.change) for line in logic.lines])
         lines = (
-            f'<span class="{line.change}">{highlight.as_html(line.text)}</span>'
-            if line.change
-            else highlight.as_html(line.text)
-            for line in logic.lines
+            f'<span class="{line.change}">{code}</span>' if line.change else code
+            for line, code in zip(logic.lines, map(as_html, runs), strict=True)
         )
         # On one line, so that nothing in it can look like Markdown's fences.
         code = f'<div class="highlight"><pre><code>{"&#10;".join(lines)}</code></pre></div>'

@@ -7,6 +7,7 @@ from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.engine.run import Run
 from rulec.engine.tracer import Tracer
+from rulec.runtime import Value
 
 
 def prose_of(rules: CompiledRules) -> dict[ir.Paragraph, str]:
@@ -14,3 +15,9 @@ def prose_of(rules: CompiledRules) -> dict[ir.Paragraph, str]:
     run = Run(Tracer(rules, Build.CHECKING))
     texts = run.consult(lambda: type(run.machine).PROSE(run.machine))
     return dict(zip(rules.ruleset.paragraphs, texts, strict=True))
+
+
+def constant_of(rules: CompiledRules, id: str) -> Value:
+    """The value of a definition that takes nothing and reads no state."""
+    run = Run(Tracer(rules, Build.CHECKING))
+    return run.consult(lambda: run.machine.DEFINITIONS[id](run.machine))

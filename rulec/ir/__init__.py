@@ -85,7 +85,7 @@ from rulec.ir.rules import (
     Widget,
     plain_value,
 )
-from rulec.ir.traverse import Rewrite, bottom_up, children, find, map_children, walk
+from rulec.ir.traverse import Rewrite, bottom_up, children, find, map_children, walk, with_span
 from rulec.ir.types import (
     DATE,
     NOTHING,

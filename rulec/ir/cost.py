@@ -24,6 +24,9 @@ class Work(NamedTuple):
     passes: int = 0
 
 
+_ONE_STEP = Work(1)
+
+
 class Workloads:
     """For rules in which nothing calls itself."""
 
@@ -46,8 +49,10 @@ class Workloads:
 
     def of(self, node: object) -> Work:
         match node:
+            case tuple() | None:
+                return _total(map(self.of, node or ()))
             case nodes.Literal() | nodes.Local() | nodes.Keys():
-                return Work(1)
+                return _ONE_STEP
             case nodes.Query(operation="maybe"):
                 pass
             case nodes.Query() | nodes.ForEach():
@@ -73,8 +78,7 @@ class Workloads:
                 conditions = tuple(case.condition for case in node.cases)
                 modifiers = node.exceptions, node.settlements, node.adjustments, node.start_label
                 return _total([result, self.of((conditions, modifiers))])
-        work = _total(map(self.of, children(node)))
-        return work if node is None or type(node) is tuple else _total([work, Work(1)])
+        return _total([_ONE_STEP, *map(self.of, children(node))])
 
     def _of_callee(self, callee: Callee) -> Work:
         if id(callee) not in self._work:

@@ -6,8 +6,9 @@ import functools
 import typing
 from collections.abc import Iterator, Mapping
 
-from attrs import frozen
+from attrs import field, frozen
 
+from rulec.diagnostics import Span
 from rulec.ir.nodes import NO, YES, Apply, Ask, Expr, Keys, Let, Literal, Origin, Statement
 from rulec.ir.ops import Op
 from rulec.ir.types import TEXT, TRUTH, Type, list_of
@@ -45,6 +46,7 @@ class Variable:
     type: Type
     range: Range | None = None
     default: str | None = None
+    span: Span | None = field(default=None, eq=False, repr=False, kw_only=True)
 
 
 @frozen
@@ -188,6 +190,13 @@ class Definition:
     def matter(self) -> str:
         """The id under which it asks the dealer."""
         return self.overridden or self.id
+
+    @property
+    def literal(self) -> Literal | None:
+        """Of a named value, such as `prize points is 10`, to which there is no exception."""
+        value, is_plain = self.cases[0].result, len(self.cases) == 1 and not self.exceptions
+        is_named = is_plain and not (self.parameters or self.stages or self.predicate)
+        return value if is_named and isinstance(value, Literal) else None
 
     @property
     def modifiers(self) -> tuple[Case, ...]:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import attrs
 
-from rulec.ir.nodes import Origin
+from rulec.diagnostics import Span
+from rulec.ir.nodes import Expr, Origin
 from rulec.ir.types import Type
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Expr)
 Rewrite = Callable[[Any], Any]
 """Gives a node of the same category as it takes: an expression for an expression, and so on."""
 
@@ -25,9 +28,9 @@ def walk(root: object) -> Iterator[object]:
         node = pending.pop()
         if type(node) is tuple:
             pending += reversed(node)
-        elif (names := _fields(node)) is not None:
+        elif read := _READERS[type(node)]:
             yield node
-            pending += [getattr(node, name) for name in reversed(names)]
+            pending += reversed(read(node))
 
 
 def find(root: object, sort: type[T]) -> Iterator[T]:
@@ -37,18 +40,25 @@ def find(root: object, sort: type[T]) -> Iterator[T]:
 def children(node: object) -> tuple[object, ...]:
     if type(node) is tuple:
         return node
-    return tuple(getattr(node, name) for name in _fields(node) or ())
+    return read(node) if (read := _READERS[type(node)]) else ()
 
 
 def map_children(node: Any, rewrite: Rewrite) -> Any:
     """`node` with each child rewritten; the very same object if none changes."""
-    before = children(node)
+    if not (before := children(node)):
+        return node
     after = [rewrite(each) if _has_children(each) else each for each in before]
-    if all(old is new for old, new in zip(before, after, strict=True)):
+    if all(map(operator.is_, before, after)):
         return node
     if type(node) is tuple:
         return tuple(after)
-    return attrs.evolve(node, **dict(zip(_fields(node) or (), after, strict=True)))
+    return attrs.evolve(node, **dict(zip(_fields_of(node.__class__), after, strict=True)))
+
+
+def with_span(value: E, span: Span) -> E:
+    """Quicker than `evolve`, for the sake of an editor that waits on every expression."""
+    names = type(value).__match_args__
+    return type(value)(*[getattr(value, each) for each in names], span=span)
 
 
 def bottom_up(rewrite: Rewrite) -> Rewrite:
@@ -59,16 +69,28 @@ def bottom_up(rewrite: Rewrite) -> Rewrite:
 
 
 def _has_children(value: object) -> bool:
-    return type(value) is tuple or _fields(value) is not None
-
-
-def _fields(node: object) -> tuple[str, ...] | None:
-    cls: type = node.__class__
-    return _fields_of(cls)
+    return type(value) is tuple or _READERS[type(value)] is not None
 
 
 @functools.cache
-def _fields_of(cls: type) -> tuple[str, ...] | None:
-    if not attrs.has(cls) or cls in (Type, Origin):
-        return None
+def _fields_of(cls: type) -> tuple[str, ...]:
     return tuple(field.name for field in attrs.fields(cls) if field.type not in _LEAF_FIELDS)
+
+
+class _Readers(dict[type, Callable[[object], tuple[object, ...]] | None]):
+    """For each class of node, what gives its children. Every pass leans on the speed of this."""
+
+    def __missing__(self, cls: type) -> Callable[[object], tuple[object, ...]] | None:
+        self[cls] = None
+        if attrs.has(cls) and cls not in (Type, Origin):
+            match _fields_of(cls):
+                case ():
+                    self[cls] = lambda _: ()
+                case (name,):
+                    self[cls] = lambda node: (getattr(node, name),)
+                case names:
+                    self[cls] = operator.attrgetter(*names)
+        return self[cls]
+
+
+_READERS = _Readers()

@@ -1,38 +1,55 @@
-"""Rule text to a tree with spans."""
+"""Rule text to a tree with spans, and back."""
 
-from rulec.syntax.fragments import escape_braces, quote, spliced, split_cells, split_holes
+from rulec.syntax.fragments import (
+    escape_braces,
+    name_or_quote,
+    quote,
+    spliced,
+    split_cells,
+    split_holes,
+    title,
+)
 from rulec.syntax.lexer import as_typed, first_line, headings
 from rulec.syntax.parser import (
-    LANGUAGE,
-    RESERVED,
     declared_language,
-    keywords,
     needs_language_2,
     node_at,
     parse,
     parse_fragment,
     parse_rule,
+    read_tree,
 )
-from rulec.syntax.tree import Node, fold
+from rulec.syntax.printer import filled, formatted, formatted_rules, table_lines
+from rulec.syntax.reader import LANGUAGE, RESERVED, keywords
+from rulec.syntax.tree import PARAGRAPHS, Node, SyntaxTree, fold
 
 __all__ = [
     "LANGUAGE",
+    "PARAGRAPHS",
     "RESERVED",
     "Node",
+    "SyntaxTree",
     "as_typed",
     "declared_language",
     "escape_braces",
+    "filled",
     "first_line",
     "fold",
+    "formatted",
+    "formatted_rules",
     "headings",
     "keywords",
+    "name_or_quote",
     "needs_language_2",
     "node_at",
     "parse",
     "parse_fragment",
     "parse_rule",
     "quote",
+    "read_tree",
     "spliced",
     "split_cells",
     "split_holes",
+    "table_lines",
+    "title",
 ]

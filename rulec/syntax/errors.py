@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from rulec.diagnostics import RulesError, closest, listed, mistake
+from rulec.diagnostics import Hint, RulesError, closest, did_you_mean, listed, mistake
 from rulec.syntax.hints import habit
 from rulec.syntax.lexer import Word
 
@@ -61,15 +61,15 @@ def _advice(
     word: Word, before: Sequence[Word], possible: Sequence[str], reserved: Collection[str]
 ) -> str:
     spelled = [keyword for keyword in possible if keyword.islower()]
-    if word.kind == "word" and (keyword := closest(word.text, spelled)):
-        return f"Did you mean `{keyword}`?"
+    if word.kind == "word" and (hint := did_you_mean(word.text, spelled)):
+        return hint
     if not before and "clause" in possible:
         return "Rules go inside a clause: indent this line under a `clause` or `amend clause` line."
     after_name = bool(before) and before[-1].kind == "word" and "WORD" in possible
     if after_name and word.kind == "NUMBER" and before[-1].text.lower() not in reserved:
         for count in (2, 1):
-            if keyword := closest(" ".join(w.text for w in before[-count:]), spelled):
-                return f"Did you mean `{keyword}`?"
+            if hint := did_you_mean(" ".join(w.text for w in before[-count:]), spelled):
+                return hint
         return (
             "Is a word such as `is`, `plus` or `times` missing or misspelt before it?"
             " A name cannot hold a number on its own: join it on, as in `route-66`."
@@ -109,7 +109,8 @@ def _misspelling(line: Sequence[Word]) -> str:
     if not line or line[0].kind != "word" or line[0].text.lower() in openers:
         return ""
     keyword = closest(line[0].text, openers)
-    return f"Should this line start with `{keyword}`?" if keyword else ""
+    advice = f"Should this line start with `{keyword}`?"
+    return Hint.of(advice, line[0].text, keyword) if keyword else ""
 
 
 def _expectation(possible: Sequence[str]) -> str:

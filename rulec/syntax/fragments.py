@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable
 
 from rulec.diagnostics import Span, mistake
+from rulec.syntax.lexer import as_typed
 from rulec.syntax.parser import parse_fragment
+from rulec.syntax.reader import keywords
 from rulec.syntax.tree import Node
 
 _HOLE = re.compile(r"\{\{|\}\}|\{(\s*[^{}\s][^{}]*)\}")
+_PLAIN_NAME = re.compile(r"[0-9]*[A-Za-z]+(?:[ -][A-Za-z]+)*")
 _CELL = re.compile(r"\|((?:[^|\\]|\\.?)*)")
 
 
@@ -29,12 +33,17 @@ def split_holes(node: Node) -> list[str | Node]:
             hint = "Keep it on one line, with no quotes inside. For a plain brace, write `{{`."
             raise mistake(node.span, f"I cannot read the value `{match[0]}`.", hint)
         searched = found + len(match[0])
-        line = node.span.line + written.count("\n", 0, found)
-        start = node.span.start
-        inside = Span(node.span.source, start + found + 1, start + searched - 1, line)
+        inside = node.span.within(found + 1, searched - 1)
         parts += [plain, parse_fragment(inside, "expr")]
         plain = ""
     return [part for part in (*parts, plain + node.text[position:]) if part != ""]
+
+
+def unbroken(text: str) -> list[str]:
+    """A paragraph cut at each lone space outside its holes."""
+    masked = _HOLE.sub(lambda hole: "_" * len(hole[0]), as_typed(text))
+    cuts = [-1, *(each.start() for each in re.finditer(r"(?<=\S) (?=\S)", masked)), len(text)]
+    return [text[start + 1 : end] for start, end in itertools.pairwise(cuts)]
 
 
 def split_cells(row: Node) -> tuple[Node, ...]:
@@ -53,6 +62,17 @@ def quote(text: str) -> str:
     """`text` as a rule file spells it, so that it reads back as the same plain text."""
     one_line = " ".join(text.splitlines())
     return '"' + re.sub(r'([\\"])', r"\\\1", escape_braces(one_line)) + '"'
+
+
+def name_or_quote(value: str) -> str:
+    """A kind's value: bare where it can only be read as a name."""
+    is_free = all(word not in keywords() for word in value.lower().split())
+    return value if is_free and _PLAIN_NAME.fullmatch(value) else quote(value)
+
+
+def title(text: str) -> str:
+    """Like `quote`, for a name. It has no holes, so its braces stay single."""
+    return quote(text).replace("{{", "{").replace("}}", "}")
 
 
 def escape_braces(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from attrs import Factory, define
@@ -29,7 +29,7 @@ _WORD = re.compile(
     )""",
     re.VERBOSE,
 )
-_PARAGRAPH = re.compile(
+PARAGRAPH = re.compile(
     r"(?:add text\s*)?(?P<PROSE>>)|(?P<READING>reading:)|(?P<HOUSE_RULE>house rule:)", re.I
 )
 _CONTINUES_ABOVE = {"and", "or", "plus", "minus", "but", "where", "whose", "that", "with", "from"}
@@ -60,17 +60,41 @@ class Word(NamedTuple):
 
 @define
 class Line:
+    """A logical line. The parser sets `is_dropped` on a rule that it had to leave out."""
+
     indent: int
     words: list[Word]
     block: list[Line] = Factory(list)
     mistake: Diagnostic | None = None
+    is_dropped: bool = False
+
+    @property
+    def span(self) -> Span:
+        return self.words[0].span.to(self.words[-1].span)
+
+    @property
+    def kept(self) -> list[Line]:
+        return [each for each in self.block if not each.is_dropped]
+
+    def walk(self) -> Iterator[Line]:
+        yield self
+        for each in self.block:
+            yield from each.walk()
 
 
-def outline(source: Source) -> list[Line]:
+class Outline(NamedTuple):
+    """`trivia` is all that means nothing: each `comment`, `blank` line and table `ruler`."""
+
+    lines: list[Line]
+    trivia: list[Word]
+
+
+def outline(source: Source) -> Outline:
     """The top-level lines of a file. A line that cannot be read carries its mistake."""
+    trivia: list[Word] = []
     root = Line(-1, [])
     open_lines = [root]
-    for line in _logical_lines(source):
+    for line in _logical_lines(source, trivia):
         while line.indent <= open_lines[-1].indent:
             open_lines.pop()
         siblings = open_lines[-1].block
@@ -84,13 +108,13 @@ def outline(source: Source) -> list[Line]:
         if len(open_lines) <= DEEPEST_INDENT:
             open_lines.append(line)
     _fold_run_ons(root.block)
-    return root.block
+    return Outline(root.block, trivia)
 
 
 def headings(source: Source) -> Iterator[list[Word]]:
     """The words of each top-level line, read no further than they are asked for."""
     margin = None
-    for line in _logical_lines(source):
+    for line in _logical_lines(source, []):
         if margin is None or line.indent <= margin:
             margin = line.indent
             yield line.words
@@ -98,24 +122,30 @@ def headings(source: Source) -> Iterator[list[Word]]:
 
 def first_line(span: Span) -> list[Word]:
     """The words of a rule's first line, without its comment."""
-    line = span.text.split("\n")[0]
-    return list(words_in(Span(span.source, span.start, span.start + len(line), span.line)))
+    return list(words_in(span.first_line))
 
 
 def words_in(span: Span) -> Iterator[Word]:
     """The words of a stretch of one line."""
+    for word in scan(span):
+        if word.kind == "stray":
+            raise _stray(word.span, word.text)
+        if word.kind != "comment":
+            yield word
+
+
+def scan(span: Span) -> Iterator[Word]:
+    """Like `words_in`, with the `comment` and each `stray` sign."""
     text = span.text
     for match in _WORD.finditer(text.translate(_AS_TYPED).rstrip()):
         kind = match.lastgroup or ""
         start, end = match.span(kind)
         place = Span(span.source, span.start + start, span.start + end, span.line)
-        if kind == "stray":
-            raise _stray(place, match[kind])
         if kind == "STRING":
             yield Word(kind, re.sub(r'\\([\\"“”])', r"\1", text[start + 1 : end - 1]), place)
         elif kind == "sign":
             yield Word(kind, "'s" if match[kind][0] == "'" else match[kind], place)
-        elif kind != "comment":
+        else:
             yield Word(kind, match[kind], place)
 
 
@@ -131,20 +161,24 @@ def _fold_run_ons(lines: list[Line]) -> None:
         if len(line.block) != 1 or line.block[0].block:
             continue
         inner = line.block[0]
-        first = inner.words[0]
-        is_guard = first.kind == "word" and first.text.lower() == "if"
-        is_question = first.kind == "STRING" and "ask" in (word.text.lower() for word in line.words)
-        needs_block = line.words[0].text.lower() in ("when", "to", "example", "for")
-        if (is_guard and not needs_block) or is_question:
+        if runs_on(line.words, inner.words[0]):
             line.words += inner.words
             line.mistake = line.mistake or inner.mistake
             line.block = []
 
 
-def _logical_lines(source: Source) -> Iterator[Line]:
+def runs_on(words: Sequence[Word], first: Word) -> bool:
+    """Whether a lone line that starts with `first`, indented under `words`, belongs to them."""
+    if first.kind == "STRING":
+        return "ask" in (word.text.lower() for word in words)
+    needs_block = words[0].text.lower() in ("when", "to", "example", "for")
+    return first.kind == "word" and first.text.lower() == "if" and not needs_block
+
+
+def _logical_lines(source: Source, trivia: list[Word]) -> Iterator[Line]:
     current: Line | None = None
     brackets = 0
-    for line in _physical_lines(source):
+    for line in _physical_lines(source, trivia):
         if line is None:
             # A blank line ends a paragraph, and keeps an unclosed bracket from eating the file.
             if current:
@@ -156,14 +190,14 @@ def _logical_lines(source: Source) -> Iterator[Line]:
             text = line.words[0].text if first.kind == "PROSE" else more.text
             if not current.mistake:
                 current.words = [Word(first.kind, f"{first.text} {text}", first.span.to(more))]
-        elif current and _continues(current, line, brackets):
+        elif current and continues(current, line, brackets):
             current.words += line.words
             current.mistake = current.mistake or line.mistake
-            brackets += _open_brackets(line)
+            brackets += open_brackets(line.words)
         else:
             if current:
                 yield current
-            current, brackets = line, _open_brackets(line)
+            current, brackets = line, open_brackets(line.words)
         if len(current.words) > MOST_WORDS_IN_A_LINE:
             _blame(current, _TOO_WORDY, "Put a long list in a table.")
         if any(len(word.text) > LONGEST_PARAGRAPH for word in (current.words[0], *line.words)):
@@ -172,7 +206,7 @@ def _logical_lines(source: Source) -> Iterator[Line]:
         yield current
 
 
-def _physical_lines(source: Source) -> Iterator[Line | None]:
+def _physical_lines(source: Source, trivia: list[Word]) -> Iterator[Line | None]:
     offset = 0
     in_paragraph_at: int | None = None
     for number, raw in enumerate(source.text.split("\n"), 1):
@@ -187,19 +221,26 @@ def _physical_lines(source: Source) -> Iterator[Line | None]:
             continue
         in_paragraph_at = None
         if not text or text == ">":
+            trivia.append(Word("blank", text, span))
             yield None
-        elif paragraph := _PARAGRAPH.match(text):
+        elif paragraph := PARAGRAPH.match(text):
             kind = paragraph.lastgroup or ""
             in_paragraph_at = None if kind == "PROSE" else indent
             yield Line(indent, [Word(kind, span.text[paragraph.end() :].strip(), span)])
         elif text[0] == "|":
             if text.strip("|-: ") or "--" not in text:
                 yield Line(indent, [Word("ROW", span.text, span)])
-        elif text[0] != "#":
-            try:
-                yield Line(indent, list(words_in(span)))
-            except RulesError as error:
-                yield Line(indent, [Word("word", text, span)], mistake=error.diagnostics[0])
+            else:
+                trivia.append(Word("ruler", text, span))
+        else:
+            words = list(scan(span))
+            if words[-1].kind == "comment":
+                trivia.append(words.pop())
+            if stray := next((each for each in words if each.kind == "stray"), None):
+                cause = _stray(stray.span, stray.text).diagnostics[0]
+                yield Line(indent, [Word("word", text, span)], mistake=cause)
+            elif words:
+                yield Line(indent, words)
 
 
 def _extends_paragraph(current: Line, line: Line) -> bool:
@@ -207,7 +248,8 @@ def _extends_paragraph(current: Line, line: Line) -> bool:
     return kinds[1] == "more" or (kinds == ("PROSE", "PROSE") and line.indent == current.indent)
 
 
-def _continues(current: Line, line: Line, brackets: int) -> bool:
+def continues(current: Line, line: Line, brackets: int) -> bool:
+    """Whether the physical `line` goes on with `current`, in which `brackets` are open."""
     last, first = current.words[-1], line.words[0]
     if first.text in (")", "]") and first.kind == "sign":
         return brackets > 0
@@ -224,8 +266,8 @@ def _continues(current: Line, line: Line, brackets: int) -> bool:
     )
 
 
-def _open_brackets(line: Line) -> int:
-    signs = [word.text for word in line.words if word.kind == "sign"]
+def open_brackets(words: Sequence[Word]) -> int:
+    signs = [word.text for word in words if word.kind == "sign"]
     return sum((sign in "([") - (sign in ")]") for sign in signs)
 
 

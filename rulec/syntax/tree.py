@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from attrs import field, frozen
 
-from rulec.diagnostics import Span
+from rulec.diagnostics import Diagnostic, RulesError, Source, Span
+from rulec.syntax.lexer import Line, Word, scan
+
+PARAGRAPHS = ("PROSE", "READING", "HOUSE_RULE")
 
 
 @frozen
@@ -29,7 +32,10 @@ class Node:
 
     def one(self, *kinds: str) -> Node:
         """The first such child, where the grammar promises one."""
-        return self.all(*kinds)[0]
+        for child in self.children:
+            if child.kind in kinds:
+                return child
+        raise LookupError(f"no {kinds} in {self.kind}")
 
     def walk(self) -> Iterator[Node]:
         yield self
@@ -46,8 +52,52 @@ class Node:
 
     @property
     def words(self) -> str:
-        """The node as its author wrote it, on one line."""
-        return " ".join(line.strip() for line in self.span.text.strip().split("\n"))
+        """The node as its author wrote it, on one line and without comments."""
+        text, *others = map(str.strip, self.span.text.strip().split("\n"))
+        for line in others:
+            if self.kind not in PARAGRAPHS and "#" in text:
+                last = [*scan(Source("", text).span)][-1]
+                text = text[: last.span.start].rstrip() if last.kind == "comment" else text
+            text += line if text.endswith(("(", "[")) or line.startswith((")", "]")) else f" {line}"
+        return text
+
+
+@frozen(eq=False)
+class SyntaxTree:
+    """A file as far as it could be read, with all that is needed to print it again.
+
+    `tokens` has each word that the parser took, under its terminal, by its offset.
+    """
+
+    source: Source
+    sections: tuple[Node, ...]
+    mistakes: tuple[Diagnostic, ...]
+    lines: tuple[Line, ...]
+    tokens: Mapping[int, Word]
+    trivia: tuple[Word, ...]
+
+    @property
+    def comments(self) -> list[Word]:
+        return [each for each in self.trivia if each.kind == "comment"]
+
+    @property
+    def dropped(self) -> list[Line]:
+        """The rules and sections that `sections` lacks."""
+        return [each for top in self.lines for each in top.walk() if each.is_dropped]
+
+    def checked(self) -> SyntaxTree:
+        if self.mistakes:
+            raise RulesError(*self.mistakes)
+        return self
+
+    def around(self, start: int, end: int) -> list[Node]:
+        """The nodes that cover a stretch of the text, outermost first."""
+        path: list[Node] = []
+        nodes = self.sections
+        while node := next((x for x in nodes if x.span.start <= start <= end <= x.span.end), None):
+            path.append(node)
+            nodes = node.children
+        return path
 
 
 def fold(name: str) -> str:

@@ -5,11 +5,10 @@ from rulec.versions.fingerprint import fingerprint
 from rulec.versions.folders import Folder, bundled_rulesets, locate, read_folder, rulesets_in
 from rulec.versions.labels import label, predicate_name, sort_of
 from rulec.versions.members import members_of
-from rulec.versions.model import DRAFT, PARAGRAPHS, Amendment, Clause, Grid, Rule, Version
+from rulec.versions.model import DRAFT, Amendment, Clause, Grid, Rule, Version
 
 __all__ = [
     "DRAFT",
-    "PARAGRAPHS",
     "Amendment",
     "Clause",
     "Folder",

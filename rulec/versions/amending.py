@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
 
 from attrs import Factory, define, evolve
 
 from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
-from rulec.syntax import Node, fold
+from rulec.syntax import PARAGRAPHS, Node, fold
 from rulec.versions.grids import edit_grid, read_grid
 from rulec.versions.labels import (
     label,
     spelling,
 )
 from rulec.versions.member_edits import MEMBER_EDITS, Target, edited
-from rulec.versions.model import DRAFT, PARAGRAPHS, Amendment, Clause, Rule
-from rulec.versions.targets import Finder, paragraph
+from rulec.versions.model import DRAFT, Amendment, Clause, Rule
+from rulec.versions.targets import Finder
 
 _HEADING = ("REF", "STRING", "mark")
 _OF_CLAUSES = ("amend", "add_clause", "replace_clause", "repeal_clause", "repeal_part")
 _RENAMES = ("rename_clause", "rename_part", "rename_ruleset")
 _REPEALS = ("repeal", "repeal_clause", "repeal_part", "repeal_members", "repeal_rows")
 _OF_EXAMPLES = ("replace_example", "repeal_example", "example")
+
+Report = Callable[[RulesError], None]
+"""Is told of mistakes. The work goes on without what was at fault, unless this raises them."""
 
 
 @define
@@ -69,9 +73,9 @@ def check_id_is_free(clause: Clause, clauses: list[Clause]) -> None:
             )
 
 
-def amend(text: Text, node: Node, version: str, is_strict: bool) -> Amendment:
+def amend(text: Text, node: Node, version: str, is_strict: bool, report: Report) -> Amendment:
     """Changes `text` in place. Only a draft that no game has used `is_strict`."""
-    return _Amender(text, node, version, is_strict).run()
+    return _Amender(text, node, version, is_strict).run(report)
 
 
 class _Amender:
@@ -85,7 +89,7 @@ class _Amender:
         self._removed: list[tuple[Node, Node]] = []
         self._mistakes: list[Diagnostic] = []
 
-    def run(self) -> Amendment:
+    def run(self, report: Report) -> Amendment:
         before = self._text.copy()
         if self._version == DRAFT:
             self._text.drafts.add(self._node.span.source.path)
@@ -96,15 +100,16 @@ class _Amender:
             except RulesError as error:
                 self._mistakes += error.diagnostics
         if self._mistakes:
-            raise RulesError(*self._mistakes)
-        if self._text.says_the_same_as(before):
-            raise self._changes_nothing()
+            report(RulesError(*self._mistakes))
+        elif self._text.says_the_same_as(before):
+            report(self._changes_nothing())
         return Amendment(
             self._version,
             self._node,
             tuple(self._touched),
             tuple(self._repealed),
             tuple(self._removed),
+            tuple(self._find.found),
         )
 
     def _apply(self, change: Node) -> None:
@@ -163,11 +168,11 @@ class _Amender:
             case "repeal":
                 self._supersede(edit, rules.pop(self._find.repealed(clause, edit[0])).node)
             case "repeal_text":
-                self._supersede(edit, rules.pop(paragraph(clause, edit[0])).node)
+                self._supersede(edit, rules.pop(self._find.paragraph(clause, edit[0])).node)
             case "replace_text":
                 paragraphs = [new(node) for node in edit.all(*PARAGRAPHS)]
                 if opening := edit.find("STRING"):
-                    place = paragraph(clause, opening)
+                    place = self._find.paragraph(clause, opening)
                     if len(paragraphs) == 1:
                         _different(paragraphs[0], rules[place])
                     self._supersede(edit, rules[place].node)
@@ -180,7 +185,7 @@ class _Amender:
                 grid = rules[place].grid
                 assert grid
                 new_grid = edit_grid(grid, edit, self._version, self._supersede)
-                rules[place] = evolve(rules[place], grid=new_grid)
+                rules[place] = evolve(rules[place], grid=new_grid, is_edited=True)
             case _:
                 rules.append(new(edit))
         return rules
@@ -271,6 +276,7 @@ class _Amender:
         place, index = known[spelling(name.text)]
         clause = self._clauses[place]
         rules = list(clause.rules)
+        self._find.found.append((name, rules[index].node))
         if change.kind == "replace_example":
             rules[index] = self._replacing(rules[index], Rule(change[0], clause.id, self._version))
         else:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from rulec.diagnostics import Diagnostic, Label, RulesError, Source, mistake
+from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, Source, mistake
 from rulec.syntax import Node, declared_language, fold, parse
-from rulec.versions.amending import Text, amend, check_id_is_free, read_clause
+from rulec.versions.amending import Report, Text, amend, check_id_is_free, read_clause
 from rulec.versions.model import DRAFT, Clause, Version
 
 _VERSION = re.compile(r"([0-9]{1,6})\.([0-9]{1,6})")
@@ -43,23 +43,39 @@ def next_version(number: str) -> str:
 
 
 def assemble(texts: Texts) -> Version:
-    files = _parse_all(texts.sources)
+    """Raises `RulesError` with the mistakes of the first stage that has any."""
+
+    def stop(error: RulesError) -> None:
+        raise error
+
+    return assembled(texts, _parse_all(texts.sources), stop)
+
+
+def assembled(texts: Texts, files: Mapping[Source, Sequence[Node]], report: Report) -> Version:
+    """Of each file's sections. Only base rules with no heading always raise `RulesError`."""
     languages = {source.path: declared_language(source) or 1 for source in files}
     trees = {
         source: tuple(node for node in nodes if node.kind != "language")
         for source, nodes in files.items()
     }
-    header, parts, clauses = _base([node for source in texts.base for node in trees[source]], texts)
+    sections = [node for source in texts.base for node in trees[source]]
+    header, parts, clauses = _base(sections, texts, report)
     previous = _number(header)
     text, amendments = Text(header, parts, clauses), []
     for source in texts.amendments + texts.drafts:
-        node = _only_amendment(source, trees[source])
-        version = DRAFT if source in texts.drafts else _number(node, after=previous).text
+        try:
+            node = _only_amendment(source, trees[source])
+            version = DRAFT if source in texts.drafts else _number(node, after=previous).text
+        except RulesError as error:
+            report(error)
+            continue
         under = node.find("under")
         if under and all(fold(clause.id) != fold(under[0].text) for clause in clauses):
-            hint = "Name the clause that allows the amendment, or leave `under` out."
-            raise mistake(under[0].span, f"There is no clause {under[0].text}.", hint)
-        amendments.append(amend(text, node, version, version == DRAFT and not texts.are_played))
+            advice = "Name the clause that allows the amendment, or leave `under` out."
+            hint = Hint.of(advice, under[0].text, None, (each.id for each in clauses))
+            report(mistake(under[0].span, f"There is no clause {under[0].text}.", hint))
+        is_strict = version == DRAFT and not texts.are_played
+        amendments.append(amend(text, node, version, is_strict, report))
         previous = node.find("REF") or previous
     return Version(
         text.header, tuple(parts), tuple(clauses), tuple(amendments), languages, (*text.objections,)
@@ -79,7 +95,9 @@ def _parse_all(sources: Sequence[Source]) -> dict[Source, tuple[Node, ...]]:
     return trees
 
 
-def _base(sections: list[Node], texts: Texts) -> tuple[Node, list[Node], list[Clause]]:
+def _base(
+    sections: list[Node], texts: Texts, report: Report
+) -> tuple[Node, list[Node], list[Clause]]:
     header = None
     parts: dict[str, Node] = {}
     clauses: list[Clause] = []
@@ -111,8 +129,9 @@ def _base(sections: list[Node], texts: Texts) -> tuple[Node, list[Node], list[Cl
         hint = 'Begin the first file with a line such as: ruleset pig "Pig" version 1.0'
         place = texts.base[0].path if texts.base else ""
         mistakes.append(Diagnostic("These rules have no `ruleset` line.", hint=hint, place=place))
-    if mistakes or header is None:
         raise RulesError(*mistakes)
+    if mistakes:
+        report(RulesError(*mistakes))
     return header, list(parts.values()), clauses
 
 

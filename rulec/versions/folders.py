@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 
 from attrs import frozen
@@ -90,14 +92,21 @@ def locate(spec: str) -> tuple[Path, str | None]:
 
 def read_folder(path: Path) -> Folder:
     """Once a folder is locked, only what the lock lists is adopted."""
+    folder, faults = read_unchecked(path, {})
+    if faults:
+        raise RulesError(*faults)
+    return folder
+
+
+def read_unchecked(path: Path, unsaved: Mapping[Path, str]) -> tuple[Folder, list[Diagnostic]]:
+    """With an editor's text for some files, and with each way in which it differs from its lock."""
     if (path / PENDING_UPGRADE).is_dir():
         hint = f"Run `rulec upgrade {path.name}` to finish it. Nothing is lost."
         raise problem("An upgrade of these rules was cut short.", place=str(path), hint=hint)
-    base = _read_sources(path, "")
-    others = _read_sources(path, "amendments/")
+    base = _read_sources(path, "", unsaved)
+    others = _read_sources(path, "amendments/", unsaved)
     lock = read_lock(path)
-    if lock is not None:
-        _check_lock(path, lock, {**base, **others}, set(base))
+    faults = [] if lock is None else _lock_faults(path, lock, {**base, **others}, set(base))
     adopted, drafts = [], []
     for name, source in others.items():
         number = _number_in(source, "amendment", "amendment")
@@ -106,9 +115,30 @@ def read_folder(path: Path) -> Folder:
         else:
             drafts.append(source)
     adopted.sort(key=lambda pair: version_order(pair[0]) or (0, 0))
-    return Folder(path, tuple(base.values()), tuple(adopted), tuple(drafts), lock is not None)
+    is_locked = lock is not None
+    return Folder(path, tuple(base.values()), tuple(adopted), tuple(drafts), is_locked), faults
 
 
+def read_source(path: Path) -> Source:
+    return Source(path.as_posix(), normalised(decode(read_bytes(path, LARGEST_RULE_FILE))))
+
+
+def normalised(text: str) -> str:
+    """Some editors store an accent apart from its letter, where it would cut a name in two."""
+    return unicodedata.normalize("NFC", text)
+
+
+def folder_of(file: Path) -> Path:
+    return file.parent.parent if file.parent.name == "amendments" else file.parent
+
+
+def is_adopted(file: Path) -> bool:
+    """Whether a lock lists the file, under whatever link it is reached."""
+    file = file.resolve()
+    return file.relative_to(folder_of(file)).as_posix() in (read_lock(folder_of(file)) or ())
+
+
+@functools.lru_cache(maxsize=256)
 def _number_in(source: Source, opening: str, before: str) -> str | None:
     """The word after the last `before` in a heading that starts with `opening`.
 
@@ -135,19 +165,18 @@ def _holds_rules(folder: Path) -> bool:
         return False
 
 
-def _read_sources(folder: Path, inside: str) -> dict[str, Source]:
-    paths = sorted((folder / inside).glob(f"[!.]*{SUFFIX}"), key=lambda path: path.name)
-    return {inside + path.name: Source(path.as_posix(), _read_text(path)) for path in paths}
+def _read_sources(folder: Path, inside: str, unsaved: Mapping[Path, str]) -> dict[str, Source]:
+    home = folder / inside
+    paths = {*home.glob(f"[!.]*{SUFFIX}"), *(each for each in unsaved if each.parent == home)}
+    return {
+        inside + x.name: Source(x.as_posix(), unsaved[x]) if x in unsaved else read_source(x)
+        for x in sorted(paths, key=lambda path: path.name)
+    }
 
 
-def _read_text(path: Path) -> str:
-    """Some editors store an accent apart from its letter, where it would cut a name in two."""
-    return unicodedata.normalize("NFC", decode(read_bytes(path, LARGEST_RULE_FILE)))
-
-
-def _check_lock(
+def _lock_faults(
     folder: Path, lock: dict[str, str], sources: dict[str, Source], base: set[str]
-) -> None:
+) -> list[Diagnostic]:
     advice = (
         f"Put it back as it was, and make the change with `rulec amend {folder.name}`."
         f" If nobody has played these rules yet, delete {LOCK_FILE} to edit them freely."
@@ -163,5 +192,4 @@ def _check_lock(
         else:
             continue
         faults.append(Diagnostic(message, hint=advice, place=(folder / name).as_posix()))
-    if faults:
-        raise RulesError(*faults)
+    return faults

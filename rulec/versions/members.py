@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import textwrap
 from collections.abc import Iterator
 
@@ -94,7 +95,11 @@ def _subject(member: Node) -> str:
 
 def written(node: Node) -> str:
     """A rule's text without its margin."""
-    span = node.span
+    return _dedented(node.span)
+
+
+@functools.lru_cache(maxsize=2048)
+def _dedented(span: Span) -> str:
     before = span.source.text[span.source.text.rfind("\n", 0, span.start) + 1 : span.start]
     margin = before[: len(before) - len(before.lstrip())]
     return textwrap.dedent((margin + span.text).expandtabs(4))

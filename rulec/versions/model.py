@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import textwrap
+import functools
 from collections.abc import Mapping
 
 from attrs import frozen
 
-from rulec.diagnostics import Diagnostic
-from rulec.syntax import Node, fold
+from rulec.diagnostics import Diagnostic, Span
+from rulec.syntax import PARAGRAPHS, Node, fold, quote, table_lines
 from rulec.versions.members import composed, written
 
 DRAFT = "draft"
-PARAGRAPHS = ("PROSE", "READING", "HOUSE_RULE")
 
 
 @frozen
@@ -30,19 +29,22 @@ class Grid:
     key_count: int
     rows: tuple[TableRow, ...]
 
-    @property
+    @functools.cached_property
     def columns(self) -> list[str]:
         return [fold(heading.name) for heading in self.headings]
 
     def texts(self, row: TableRow) -> list[str]:
         return [row.cells[name].text if name in row.cells else "" for name in self.columns]
 
+    def written(self, row: TableRow) -> list[str]:
+        return [each.replace("|", "\\|") for each in self.texts(row)]
+
 
 @frozen
 class Rule:
     """A paragraph or a piece of logic, with the amendment that wrote it.
 
-    If it `is_edited`, later amendments have changed its members, which have their own files' spans.
+    If it `is_edited`, amendments have changed its members or rows, whose spans are in their files.
     """
 
     node: Node
@@ -66,13 +68,23 @@ class Rule:
     @property
     def source(self) -> str:
         """The rule as written, without its margin; a table with its rows as amended."""
-        span = self.node.span
-        if self.grid and self.node.find("ROW"):
-            return span.text.split("\n")[0] + "\n" + textwrap.indent(_draw(self.grid), "    ")
-        if self.grid:
-            values = ", ".join(f'"{self.grid.texts(row)[0]}"' for row in self.grid.rows)
-            return f"kind {self.node.name}: {values}"
-        return composed(self.node) if self.is_edited else written(self.node)
+        node = self.node
+        if not self.is_edited:
+            return written(node)
+        if self.grid is None:
+            return composed(node)
+        heading = f"{node.kind} {node.name}"
+        heading += "".join(f" {each.words}" for each in node.all("keys"))
+        heading += "".join(each.words for each in node.all("mark"))
+        if node.find("ROW"):
+            rows = [
+                [each.words for each in self.grid.headings],
+                *map(self.grid.written, self.grid.rows),
+            ]
+            return "\n    ".join([heading, *table_lines(rows)])
+        values = (row.cells[self.grid.columns[0]] for row in self.grid.rows)
+        spelled = (quote(x.text.strip('"“”')) if x.kind == "cell" else x.words for x in values)
+        return f"{heading}: {', '.join(spelled)}"
 
 
 @frozen
@@ -87,13 +99,17 @@ class Clause:
 
 @frozen
 class Amendment:
-    """`removed` has each rule or member that it repeals, with the line that does so."""
+    """`removed` has each rule or member that it repeals, with the line that does so.
+
+    `targets` has each of its words for something older, with the thing that they name.
+    """
 
     version: str
     node: Node
     clauses: tuple[str, ...]
     repealed: tuple[str, ...]
     removed: tuple[tuple[Node, Node], ...]
+    targets: tuple[tuple[Node, Node], ...]
 
     @property
     def path(self) -> str:
@@ -114,8 +130,20 @@ class Version:
     languages: Mapping[str, int]
     objections: tuple[Diagnostic, ...] = ()
 
-    def amendment_in(self, path: str) -> str | None:
-        return next((each.version for each in self.amendments if each.path == path), None)
+    @functools.cached_property
+    def numbers(self) -> dict[str, str]:
+        """The version of each amendment, by its path."""
+        return {each.path: each.version for each in reversed(self.amendments)}
+
+    def rule_at(self, at: Span) -> Rule | None:
+        for rule in (each for clause in self.clauses for each in clause.rules):
+            rows = (
+                (cell for row in rule.grid.rows for cell in row.cells.values()) if rule.grid else ()
+            )
+            nodes = (*rule.node.walk(), *rows) if rule.is_edited else (rule.node,)
+            if any(each.span.holds(at.source.path, at.start) for each in nodes):
+                return rule
+        return None
 
     def is_strict(self, path: str) -> bool:
         """Whether an objection to this file is an error.
@@ -129,10 +157,3 @@ class Version:
     @property
     def number(self) -> str:
         return self.amendments[-1].version if self.amendments else self.header.one("REF").text
-
-
-def _draw(grid: Grid) -> str:
-    lines = [[heading.words for heading in grid.headings]]
-    lines += [[text.replace("|", "\\|") for text in grid.texts(row)] for row in grid.rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from rulec.diagnostics import Label, did_you_mean, listed, mistake
-from rulec.syntax import Node, fold
+from rulec.diagnostics import Hint, Label, did_you_mean, listed, mistake
+from rulec.syntax import Node, fold, title
 from rulec.versions.labels import (
     bare,
     identity,
@@ -16,7 +16,9 @@ from rulec.versions.labels import (
     spelling,
 )
 from rulec.versions.member_edits import Target
-from rulec.versions.model import Clause
+from rulec.versions.model import Clause, Rule
+
+_USUAL_OPENING = 6
 
 
 class Finder:
@@ -24,10 +26,13 @@ class Finder:
 
     def __init__(self, parts: Sequence[Node], clauses: Sequence[Clause], is_strict: bool) -> None:
         self._parts, self._clauses, self._is_strict = parts, clauses, is_strict
+        self.found: list[tuple[Node, Node]] = []
+        """The amendment's words for each thing that was found, and that thing."""
 
     def clause(self, id: Node) -> int:
         for place, clause in enumerate(self._clauses):
             if fold(clause.id) == fold(id.text):
+                self.found.append((id, clause.node))
                 return place
         known = [clause.id for clause in self._clauses]
         hint = did_you_mean(id.text, known, f"Name clause {listed(known)}.")
@@ -48,8 +53,9 @@ class Finder:
                     homes[fold(rule.node.name)] = other.id, place
         home, place = homes.get(fold(name.text), (None, 0))
         if home == clause.id:
-            return place
-        hint = f"It is in clause {home}." if home else did_you_mean(name.text, homes)
+            return self._note(name, clause, place)
+        own = [each for each, (id, _) in homes.items() if id == clause.id]
+        hint = f"It is in clause {home}." if home else did_you_mean(name.text, own or homes)
         raise mistake(name.span, f"Clause {clause.id} has no table `{name.text}`.", hint)
 
     def holder(self, target: Target, home: Clause | None) -> tuple[int, int]:
@@ -59,6 +65,7 @@ class Finder:
             for matches in (target.is_named, target.shares_its_name, target.begins):
                 found = [(p, index) for p, each in among for index in _places(each, matches)]
                 if len(found) == 1:
+                    self._note(target.node, self._clauses[found[0][0]], found[0][1])
                     return found[0]
                 if found:
                     nodes = [self._clauses[p].rules[index].node for p, index in found]
@@ -76,11 +83,29 @@ class Finder:
         if node.kind == "definition" and predicate_name(node) and not self._namesakes(clause, node):
             _check_is_no_value(clause, node)
         self._check_home(clause, node, lambda each: self._namesakes(each, node))
-        return _only(clause, self._namesakes(clause, node), node, label(node), "replace")
+        place = _only(clause, self._namesakes(clause, node), node, label(node), "replace")
+        return self._note(node[0] if node[0].kind != "head" else node[0][0], clause, place)
 
     def repealed(self, clause: Clause, words: Node) -> int:
         self._check_home(clause, words, lambda each: self._called(each, words.text))
-        return _only(clause, self._called(clause, words.text), words, words.text, "repeal")
+        place = _only(clause, self._called(clause, words.text), words, words.text, "repeal")
+        return self._note(words, clause, place)
+
+    def paragraph(self, clause: Clause, opening: Node) -> int:
+        prose = {p: rule.node.text for p, rule in enumerate(clause.rules) if rule.is_prose}
+        wanted = spelling(opening.text)
+        places = [place for place, text in prose.items() if spelling(text).startswith(wanted)]
+        if len(places) == 1:
+            return self._note(opening, clause, places[0])
+        starts = [opening_of(clause, clause.rules[place]) for place in prose]
+        advice = f"Its paragraphs start {listed(map(title, starts), 'and')}."
+        hint = Hint.of(advice if prose else "It has no prose.", opening.text, None, starts)
+        count = "More than one paragraph" if places else "No paragraph"
+        raise mistake(opening.span, f"{count} of clause {clause.id} starts with these words.", hint)
+
+    def _note(self, words: Node, clause: Clause, place: int) -> int:
+        self.found.append((words, clause.rules[place].node))
+        return place
 
     def _namesakes(self, clause: Clause, node: Node) -> list[int]:
         found = _places(clause, lambda each: identity(each) == identity(node))
@@ -144,13 +169,10 @@ def _only(clause: Clause, places: list[int], node: Node, name: str, verb: str) -
     raise mistake(node.span, f"Clause {clause.id} has no `{name}` to {verb}.", hint)
 
 
-def paragraph(clause: Clause, opening: Node) -> int:
-    prose = {place: rule.node.text for place, rule in enumerate(clause.rules) if rule.is_prose}
-    wanted = spelling(opening.text)
-    places = [place for place, text in prose.items() if spelling(text).startswith(wanted)]
-    if len(places) == 1:
-        return places[0]
-    starts = listed((f'"{" ".join(text.split()[:6])}"' for text in prose.values()), "and")
-    count = "More than one paragraph" if places else "No paragraph"
-    hint = f"Its paragraphs start {starts}." if prose else "It has no prose."
-    raise mistake(opening.span, f"{count} of clause {clause.id} starts with these words.", hint)
+def opening_of(clause: Clause, paragraph: Rule) -> str:
+    """Enough of a paragraph's first words to tell it from the clause's others."""
+    others = [spelling(x.node.text) for x in clause.rules if x.is_prose and x is not paragraph]
+    words = paragraph.node.text.split()
+    openings = (" ".join(words[:count]) for count in range(_USUAL_OPENING, len(words)))
+    unique = (x for x in openings if not any(other.startswith(spelling(x)) for other in others))
+    return next(unique, " ".join(words))

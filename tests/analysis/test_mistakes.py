@@ -100,6 +100,7 @@ def test_every_message_has_a_case(run):
         f"{path.relative_to(package)}:{call.lineno}"
         for stage in ("syntax", "versions", "analysis")
         for path in sorted((package / stage).rglob("*.py"))
+        if path.name not in ("printer.py", "consolidating.py")  # Compiling does not use these.
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(call, ast.Call)
         and ast.unparse(call.func).rpartition(".")[2] in makers

@@ -103,7 +103,7 @@ def test_site(odd, book):
     book(odd, "--out", "site")
     page = Path("site/index.html").read_text("utf-8")
     assert missing(visible(page)) == []
-    assert f'ask the dealer for a number "question {TYPED[:30]}' in visible(page)
+    assert f'for a number "question {TYPED[:30]}' in " ".join(visible(page).split())
     for path in Path("site").glob("*.html"):
         assert "<script>go" not in path.read_text("utf-8"), path
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rulec.syntax.parser import build_parser
+from rulec.syntax.reader import build_parser
 
 
 @pytest.mark.parametrize("language", [1, 2])

@@ -50,10 +50,7 @@ def drafted(game, name="derby"):
 
 def test_a_tie_is_settled_for_exactly_those_who_tied(derby):
     text = drafted(ruled(derby("Pike,Ann,1", "Pike,Cy,1"), "Cy"))
-    assert (
-        "instead of asking, the best angler is Cy\n            if the leaders is [Ann, Cy]\n"
-        in text
-    )
+    assert "instead of asking, the best angler is Cy if the leaders is [Ann, Cy]\n" in text
     assert "To widen it" in text
     other = derby("Pike,Bob,1", "Pike,Cy,1", name="other.game", under="derby@draft")
     assert rulec.Game.open(other).waiting["options"] == ["Bob", "Cy"]

@@ -17,7 +17,7 @@ from rulec.files import command_line
 from rulec.games.replay import check_same_game
 from rulec.runtime import show
 from rulec.storage.game_file import GameFile
-from rulec.syntax import fold
+from rulec.syntax import fold, formatted, title
 from rulec.versions import Folder, read_folder
 from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.context import Situation, situations_of
@@ -44,7 +44,7 @@ def draft(
     writing = _Draft(rules, game.path.stem)
     for situation in _wanted(game, rules, rulings):
         writing.take_in(situation)
-    names = [f"example {unparse.title(each.example_name)}" for each in writing.provisions]
+    names = [f"example {title(each.example_name)}" for each in writing.provisions]
     if existing := _holding(folder, names):
         return existing
     writing.mend_older_examples()
@@ -91,10 +91,10 @@ class _Draft:
             )
         situation = self.provisions[0].situation
         whose = " and ".join(map(show, situation.subject))
-        title = unparse.one_line(f"Ruling on the {situation.definition.name} of {whose}")
-        is_short = whose and "(" not in whose and len(title) <= _LONGEST_TITLE
+        name = unparse.one_line(f"Ruling on the {situation.definition.name} of {whose}")
+        is_short = whose and "(" not in whose and len(name) <= _LONGEST_TITLE
         is_short = is_short and not situation.definition.predicate
-        return title if is_short else f"Ruling on {_matter(situation)}"
+        return name if is_short else f"Ruling on {_matter(situation)}"
 
     def take_in(self, situation: Situation, in_full: bool = False) -> None:
         cause = ""
@@ -145,19 +145,17 @@ class _Draft:
         lines = [heading(self.rules, self.title)]
         situations = [*(each.situation for each in self.provisions), *self.repeats]
         for situation in sorted(situations, key=lambda each: each.ruling.id):
-            lines += [*_indented(unparse.prose(self._reason(situation)), 1), ""]
+            lines += [*_indented([unparse.prose(self._reason(situation))], 1), ""]
         for each in self.provisions:
             lines.append(f"    amend clause {each.clause}")
             lines += [*_indented([*each.text, "", *each.rule], 2), ""]
-            lines += _indented([f"add: example {unparse.title(each.example_name)}"], 2)
+            lines += _indented([f"add: example {title(each.example_name)}"], 2)
             lines += [*_indented(each.example, 3), ""]
         for name, body in self.replaced.items():
             note = "This example said otherwise before the ruling. Check that its name still fits."
-            lines += _indented(
-                [*unparse.comment(note), f"replace example {unparse.title(name)}"], 1
-            )
+            lines += _indented([*unparse.comment(note), f"replace example {title(name)}"], 1)
             lines += [*_indented(body, 2), ""]
-        return "\n".join(lines)
+        return formatted(Source("the draft", "\n".join(lines)))
 
     def _reason(self, situation: Situation) -> str:
         ruling = situation.ruling

@@ -14,7 +14,7 @@ from rulec.diagnostics import Diagnostic, Source
 from rulec.engine.examples import run_examples, unmet_expectations
 from rulec.files import replace_file
 from rulec.runtime import Value
-from rulec.syntax import parse_rule, spliced
+from rulec.syntax import formatted, parse_rule, spliced
 from rulec.versions import Folder
 from rulec.workflow.drafting import unparse
 
@@ -46,7 +46,7 @@ def refresh_examples(folder: Folder, draft: Source) -> Refreshed:
                 changes += (f'"{example.name}": {each}' for each in edits)
     left = [each.failure for each in run_examples(compiled(text)) if each.failure]
     if changes:
-        replace_file(Path(draft.path), text.encode())
+        replace_file(Path(draft.path), formatted(evolve(draft, text=text)).encode())
     return Refreshed(changes, left)
 
 

@@ -10,6 +10,7 @@ from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.engine.display import capitalised, entry_of, statement
 from rulec.runtime import Value, Values, show
+from rulec.syntax import table_lines
 from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.context import Situation, least_state
 
@@ -42,7 +43,7 @@ def provisions_for(
     claim = unparse.one_line(
         capitalised(statement(definition, situation.subject, situation.answer, show))
     )
-    text = tuple(unparse.prose(_sentence(situation, claim, conditions)))
+    text = (unparse.prose(_sentence(situation, claim, conditions)),)
     forms = [(situation.ruling.clause, _exception(situation, answer, conditions))]
     if row := _table_row(ruleset, situation):
         forms.insert(0, row)
@@ -83,18 +84,15 @@ def _exception(situation: Situation, answer: str, conditions: Sequence[str]) -> 
         else f"clause {each.origin.clause}"
         for each in (() if is_gap else definition.exceptions)
     )
-    lines = [
-        f"{'instead of asking,' if is_gap else 'except that'} {unparse.head(definition, answer)}",
-        f"    if {conditions[0]}",
-        *(f"    and {each}" for each in conditions[1:]),
-    ]
-    lines[-1] += "".join(f", despite {each}" for each in outranked)
+    opening = "instead of asking," if is_gap else "except that"
+    rule = f"{opening} {unparse.head(definition, answer)} if {' and '.join(conditions)}"
+    rule += "".join(f", despite {each}" for each in outranked)
     widen = "delete or loosen a condition" if len(conditions) > 1 else "loosen the condition"
     is_single = situation.ruling.entry is not None or any(map(entry_of, situation.subject))
     is_wider = is_single and not situation.is_asked
     scope = _WIDER if is_wider else _NARROW
     advice = f"{scope} To widen it, {widen} after `if`, and reword the text above to match."
-    return [*unparse.comment(advice), *lines]
+    return [*unparse.comment(advice), rule]
 
 
 def _table_row(ruleset: ir.Ruleset, situation: Situation) -> tuple[str, list[str]] | None:
@@ -114,14 +112,10 @@ def _table_row(ruleset: ir.Ruleset, situation: Situation) -> tuple[str, list[str
             )
             if not table.is_kind and len(table.columns) == 1 and is_plain:
                 names = [table.keys[0].name, table.columns[0].name]
-                widths = [max(map(len, each)) for each in zip(names, cells, strict=True)]
                 return table.origin.clause, [
                     *unparse.comment(f"{_NARROW} To widen it, add rows."),
                     f"add rows to {table.name}",
-                    *(
-                        f"    | {' | '.join(map(str.ljust, row, widths))} |"
-                        for row in (names, cells)
-                    ),
+                    *(f"    {each}" for each in table_lines([names, cells])),
                 ]
     return None
 

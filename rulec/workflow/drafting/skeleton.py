@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from rulec import ir
 from rulec.compiler import CompiledRules
-from rulec.syntax import LANGUAGE
+from rulec.syntax import LANGUAGE, title
 from rulec.workflow.drafting import unparse
 
 _TITLE = "Give this amendment a title"
@@ -49,15 +48,13 @@ _SKELETON = """\
 def skeleton(rules: CompiledRules) -> str:
     """Its sample change is to the first named number of these very rules."""
     numbers = (
-        (each.origin.clause, each.name, result.value + 1)
+        (each.origin.clause, each.name, each.literal.value + 1)
         for each in rules.ruleset.definitions
-        if not each.parameters and len(each.cases) == 1 and not each.stages
-        if isinstance(result := each.cases[0].result, ir.Literal) and type(result.value) is int
+        if each.literal and type(each.literal.value) is int
     )
     clause, number, value = next(numbers, (rules.ruleset.clauses[0].id, "NAME", 1))
-    title = heading(rules, _TITLE)
     return _SKELETON.format(
-        heading=title, name=rules.name, clause=clause, number=number, value=value
+        heading=heading(rules, _TITLE), name=rules.name, clause=clause, number=number, value=value
     )
 
 
@@ -69,8 +66,8 @@ def is_untouched(text: str) -> bool:
     )
 
 
-def heading(rules: CompiledRules, title: str) -> str:
+def heading(rules: CompiledRules, name: str) -> str:
     """It is made under the same clause as the amendment before it."""
     powers = [each.under for each in rules.ruleset.amendments if each.under in rules.ruleset.clause]
     under = f" under {powers[-1]}" if powers else ""
-    return f"language {LANGUAGE}\n\ndraft amendment {unparse.title(unparse.one_line(title))}{under}"
+    return f"language {LANGUAGE}\n\ndraft amendment {title(unparse.one_line(name))}{under}"

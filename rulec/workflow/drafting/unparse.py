@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-import re
-import textwrap
-
 from rulec import ir
-from rulec.diagnostics import Source, Span, printable
+from rulec.diagnostics import Source, printable
 from rulec.engine.tracer import Place
 from rulec.runtime import Value, Values, show
-from rulec.syntax import escape_braces, keywords, parse_fragment, quote
-
-WIDTH = 88
-_PLAIN_NAME = re.compile(r"[0-9]*[A-Za-z]+(?:[ -][A-Za-z]+)*")
+from rulec.syntax import escape_braces, filled, name_or_quote, parse_fragment, quote
 
 
 def literal(ruleset: ir.Ruleset, type: ir.Type, value: Value, is_expected: bool = True) -> str:
@@ -26,9 +20,8 @@ def literal(ruleset: ir.Ruleset, type: ir.Type, value: Value, is_expected: bool 
             given = [(f, each) for f, each in pairs if not _is_empty(f.type, each)] or pairs[:1]
             fields = ", ".join(f"{f.name}: {literal(ruleset, f.type, each)}" for f, each in given)
             return f"({fields})" if is_expected else f"{type.described} with ({fields})"
-        case str() if type.form == "kind" and _PLAIN_NAME.fullmatch(value):
-            is_free = all(word not in keywords() for word in value.lower().split())
-            return value if is_free and value.casefold() != type.name.casefold() else quote(value)
+        case str() if type.form == "kind" and value.casefold() != type.name.casefold():
+            return name_or_quote(value)
         case str():
             return quote(value)
     return show(value)
@@ -88,32 +81,23 @@ def setting(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
 
 def operand(words: str) -> str:
     """A rule's own words for a value, in brackets unless they bind tightly enough."""
-    node = parse_fragment(Span(Source("", words), 0, len(words), 1), "expr")
+    node = parse_fragment(Source("", words).span, "expr")
     if node.kind == "reference" and not words.lower().startswith("the "):
         return f"the {words}"
     return words if node.kind in ("reference", "of", "owned", "brackets") else f"({words})"
 
 
-def title(text: str) -> str:
-    """The name of an amendment or an example. It has no holes, so its braces stay single."""
-    return quote(text).replace("{{", "{").replace("}}", "}")
-
-
-def prose(text: str) -> list[str]:
-    return _wrapped(escape_braces(text), "> ")
+def prose(text: str) -> str:
+    return f"> {escape_braces(one_line(text))}"
 
 
 def comment(text: str) -> list[str]:
-    return _wrapped(text, "# ")
+    """Filled for the deepest place where a draft has one."""
+    return [each.lstrip() for each in filled(one_line(text), *[" " * 8 + "# "] * 2)]
 
 
 def one_line(text: str) -> str:
     return " ".join(printable(" ".join(text.split())).split())
-
-
-def _wrapped(text: str, sign: str) -> list[str]:
-    lines = textwrap.wrap(one_line(text), WIDTH, break_long_words=False, break_on_hyphens=False)
-    return [sign + line for line in lines]
 
 
 def _state(ruleset: ir.Ruleset, place: Place, key: str | None = None) -> str:

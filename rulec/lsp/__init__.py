@@ -1,0 +1,1 @@
+"""The language server: `rulec.ide` over the Language Server Protocol."""
