@@ -21,6 +21,7 @@ from rulec.diagnostics import Diagnostic, RulesError
 from rulec.lowering import lower
 from rulec.optimise import optimised
 from rulec.versions import Texts, assemble, locate, read_folder
+from rulec.versions.editions import texts_of
 
 
 class LoadedMachine(NamedTuple):
@@ -52,7 +53,7 @@ class CompiledRules:
 
 def load(ruleset: str | os.PathLike[str]) -> CompiledRules:
     path, version = locate(os.fspath(ruleset))
-    return CompiledRules(read_folder(path).texts(version), path)
+    return CompiledRules(texts_of(read_folder(path), version), path)
 
 
 def emitted(ruleset: ir.Ruleset, build: Build, wrapped: bool = False) -> Emitted:

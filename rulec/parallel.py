@@ -30,7 +30,7 @@ def pool(jobs: int | None) -> Iterator[Executor | None]:
         return
     from concurrent.futures import ProcessPoolExecutor
 
-    with ProcessPoolExecutor(jobs, initializer=_start_worker) as executor:
+    with ProcessPoolExecutor(jobs, initializer=start_worker) as executor:
         yield executor
 
 
@@ -55,7 +55,7 @@ def in_order(
             future.cancel()
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     """Ctrl-C is for the parent to report, once. A parent that is killed takes its workers along."""
     import multiprocessing
     import threading

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from rulec import ir
 from rulec.book.document import Block, Bullets, Mark, Paragraph, Section, Span, Text, anchor, plain
@@ -11,11 +12,12 @@ from rulec.book.provenance import HISTORY, anchor_of, long_date, name_of, versio
 from rulec.book.wording import Speaker
 from rulec.engine.display import capitalised
 from rulec.ir import Op
+from rulec.storage.ruling_record import Recorded
 from rulec.syntax import node_at
 from rulec.versions import DRAFT
 
 
-def appendices(ruleset: ir.Ruleset) -> tuple[Section, Section]:
+def appendices(ruleset: ir.Ruleset, record: Sequence[Recorded]) -> tuple[Section, ...]:
     amendments = tuple(_amendment(ruleset, each) for each in ruleset.amendments)
     opening = (
         f"These changed version {ruleset.base_version}, in this order. The clauses of this book"
@@ -27,7 +29,23 @@ def appendices(ruleset: ir.Ruleset) -> tuple[Section, Section]:
     return (
         Section("amendments", "Appendix A", plain("Amendments"), note, amendments),
         Section("questions", "Appendix B", plain("Left to the dealer"), _gaps(ruleset)),
+        *_record([each for each in record if each.outcome == "one-off"]),
     )
+
+
+def _record(rulings: Sequence[Recorded]) -> Iterator[Section]:
+    blocks = [Paragraph(plain("Each of these settled one card or one night. None is a rule."))]
+    for each in rulings:
+        first, *others = re.split(r"\n\s*\n", each.because)
+        heading = f"{long_date(each.date)}, " if each.date else ""
+        heading += f"game “{each.game}”, under "
+        told = f". {each.question} {each.by or 'The dealer'} ruled: {each.answer}. {first}"
+        blocks.append(
+            Paragraph((Span(heading), *clause_list([each.clause]), Span(" ".join(told.split()))))
+        )
+        blocks += (Paragraph(plain(" ".join(x.split()))) for x in others)
+    if rulings:
+        yield Section("rulings", "Appendix C", plain("Record of rulings"), tuple(blocks))
 
 
 def _amendment(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Section:

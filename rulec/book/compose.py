@@ -34,6 +34,7 @@ from rulec.book.tables import CUT_OUT, table_block
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import listed, problem
 from rulec.engine.prose import prose_of
+from rulec.storage.ruling_record import read_record
 from rulec.syntax import formatted_rules
 
 Detail = Literal["prose", "logic", "machinery"]
@@ -50,7 +51,7 @@ def rulebook(
     if len(ruleset.phases) > 1:
         diagram = phase_diagram(ruleset)
         opening.append(Section("phases", "", plain("The course of a game"), (diagram,)))
-    sections = (*opening, *parts, *appendices.appendices(ruleset))
+    sections = (*opening, *parts, *appendices.appendices(ruleset, read_record(rules.folder)))
     cut_outs = tuple(decks(ruleset, prose_of(rules)))
     return _finished(ruleset, "book", since, preface.blocks, sections, cut_outs)
 

@@ -59,8 +59,9 @@ def history(ruleset: ir.Ruleset, clause: ir.Clause) -> Iterator[Paragraph]:
             opening = "A value in this clause follows "
         else:
             continue
-        why = " ".join((".", *amendment.reasons))
+        why = " ".join((".", *amendment.reasons[:1]))
         yield Paragraph((Span(opening), *citation(ruleset, amendment), *plain(why)), HISTORY)
+        yield from (Paragraph(plain(each), HISTORY) for each in amendment.reasons[1:])
 
 
 def versions_behind(ruleset: ir.Ruleset, values: tuple[ir.Expr | None, ...]) -> set[str | None]:

@@ -32,7 +32,7 @@ _COMMANDS = {
     "correct": "editing",
     "insert": "editing",
     "remove": "editing",
-    "amend": "workflow",
+    "amend": "amending",
     "adopt": "workflow",
     "upgrade": "upgrading",
     "log": "workflow",

@@ -212,7 +212,7 @@ class Methods:
             holds = f"lambda self, *_earlier: {inner(claim.condition)}"
             properties[claim.name] = f"rt.Property(lambda self: {remember}, {holds})"
         self._table("PROPERTIES", properties)
-        texts = tuple_of(spell(each.text) for each in ruleset.paragraphs)
+        texts = tuple_of(tuple_of(map(spell, each.pieces)) for each in ruleset.paragraphs)
         self.tables["PROSE"] = f"lambda self: {texts}"
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import random
 from collections.abc import Callable, Sequence
@@ -56,7 +55,7 @@ def run_example(
     rules: CompiledRules, example: ir.Example, attach: Callable[[Run], None] | None = None
 ) -> Outcome:
     """`attach` is given the example's game before it starts, to watch it."""
-    script = _Script(rules)
+    script = Script(rules)
     if attach:
         attach(script.run)
     cause, obstacle = "", None
@@ -65,7 +64,7 @@ def run_example(
         script.check_nothing_is_open()
     except runtime.NeedsRuling as stop:
         obstacle = Diagnostic(cause := f"The rules ask the dealer: {stop}")
-    except _Unmet as stop:
+    except Unmet as stop:
         cause = str(stop)
     except runtime.Refusal as stop:
         obstacle = Diagnostic(cause := str(stop))
@@ -86,24 +85,11 @@ def run_example(
     return Outcome(example, failure, fired, script.line.words if script.line else "", obstacle)
 
 
-def unmet_expectations(rules: CompiledRules, example: ir.Example) -> dict[ir.Origin, Value]:
-    """What each `expect` gets where it expects otherwise. In a loop it must always get the same."""
-    script = _Lenient(rules)
-    stops = runtime.NeedsRuling, runtime.Fault, runtime.Refusal, RulecError, RecursionError, _Unmet
-    with contextlib.suppress(*stops):
-        script.machine.EXAMPLES[example.name](script.machine)
-    return {
-        script.origins[site]: pairs[0][0]
-        for site, pairs in script.results.items()
-        if len(set(pairs)) == 1 and len(set(map(_without_identity, pairs[0]))) == 2
-    }
+class Unmet(Exception):
+    """An expectation does not hold."""
 
 
-class _Unmet(Exception):
-    pass
-
-
-class _Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
+class Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
     """Plays the entries that an example makes, and judges what it expects."""
 
     def __init__(self, rules: CompiledRules) -> None:
@@ -118,6 +104,11 @@ class _Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
         self._line_start = self._action_start = 0
         self._read: list[tuple[str, Values]] | None = None
         """The entries of a sheet's row, while one is being read."""
+
+    @property
+    def lately_said(self) -> list[str]:
+        """The announcements since the latest line that did something."""
+        return self._said[self._action_start :]
 
     def begin(self, site: int, uses: Sequence[int]) -> None:
         if not self._is_playing and not self._statements:
@@ -145,19 +136,17 @@ class _Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
 
     def expect_refusal(self, site: int, input: str, arguments: Callable[[], Values]) -> None:
         if not self._entering(input, arguments):
-            raise _Unmet("The entry is taken.")
+            raise Unmet("The entry is taken.")
 
     def expect(self, site: int, sides: Callable[[], tuple[Value, Value]]) -> None:
         self._play()
         actual, expected = sides()
-        while (
-            _without_identity(actual) != _without_identity(expected) and self._choose_by_default()
-        ):
+        while without_identity(actual) != without_identity(expected) and self._choose_by_default():
             actual, expected = sides()
-        if _without_identity(actual) != _without_identity(expected):
+        if without_identity(actual) != without_identity(expected):
             self.check_nothing_is_open()
             is_claim = expected is True
-            raise _Unmet(
+            raise Unmet(
                 "It is not so." if is_claim else f"It is {words(actual)}, not {words(expected)}."
             )
 
@@ -166,16 +155,16 @@ class _Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
         if about:
             depth = len(self._evaluating)
             try:
-                raise _Unmet(f"The rules answer {words(about())} and ask nothing.")
+                raise Unmet(f"The rules answer {words(about())} and ask nothing.")
             except runtime.NeedsRuling as stop:
                 del self._evaluating[depth:]
                 question = stop.question
         elif isinstance(self.run.stop, Asked):
             question, self._question_was_expected = self.run.stop.question, True
         else:
-            raise _Unmet("The rules ask nothing.")
+            raise Unmet("The rules ask nothing.")
         if question.clause != clause or question.clash:
-            raise _Unmet(f"The question is another: {question.text} ({question.clause})")
+            raise Unmet(f"The question is another: {question.text} ({question.clause})")
 
     def expect_output(
         self,
@@ -190,15 +179,15 @@ class _Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
         self.check_nothing_is_open()
         given, *wanted = values()
         if sort == "announcement":
-            said = self._said[self._action_start :]
+            said = self.lately_said
             if any(str(wanted[0]) in each for each in said) != is_there:
-                raise _Unmet(
+                raise Unmet(
                     f"The table is told: {' '.join(said)}" if said else "Nothing is announced."
                 )
             return
         outputs = self._outputs(sort, source, given)
         found = [tuple(each[place] for place in places) for each in outputs]
-        matches = [_without_identity(each) == _without_identity(tuple(wanted)) for each in found]
+        matches = [without_identity(each) == without_identity(tuple(wanted)) for each in found]
         if (all if sort == "choice" else any)(matches) != is_there:
             shown = (
                 each for each, is_match in zip(found, matches, strict=True) if is_match != is_there
@@ -206,7 +195,7 @@ class _Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
             there = listed(
                 dict.fromkeys(f"({', '.join(map(compact, x))})" for x in shown), "and", 6
             )
-            raise _Unmet(_UNMET_OUTPUTS[sort].format(there or "none"))
+            raise Unmet(_UNMET_OUTPUTS[sort].format(there or "none"))
 
     def _outputs(self, sort: str, source: str, given: Value) -> list[Values]:
         machine = self.machine
@@ -283,20 +272,8 @@ class _Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
             self._statements = statements
 
 
-class _Lenient(_Script):
-    """Notes each expectation's two sides, and goes on."""
-
-    def __init__(self, rules: CompiledRules) -> None:
-        super().__init__(rules)
-        self.results: dict[int, list[tuple[Value, Value]]] = {}
-
-    def expect(self, site: int, sides: Callable[[], tuple[Value, Value]]) -> None:
-        self._play()
-        self.results.setdefault(site, []).append(sides())
-
-
-def _without_identity(value: Value) -> Value:
+def without_identity(value: Value) -> Value:
     """A card that an example spells out equals the entered card that looks the same."""
     if not isinstance(value, tuple):
         return value
-    return tuple(map(_without_identity, value[:-1] if hasattr(value, "entry_id") else value))
+    return tuple(map(without_identity, value[:-1] if hasattr(value, "entry_id") else value))

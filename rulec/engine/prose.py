@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rulec import ir
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
@@ -12,6 +14,11 @@ from rulec.runtime import Value
 
 def prose_of(rules: CompiledRules) -> dict[ir.Paragraph, str]:
     """Each paragraph's text, with its holes filled from the logic."""
+    return {paragraph: "".join(texts) for paragraph, texts in pieces_of(rules).items()}
+
+
+def pieces_of(rules: CompiledRules) -> dict[ir.Paragraph, Sequence[str]]:
+    """The text of each of a paragraph's `pieces`."""
     run = Run(Tracer(rules, Build.CHECKING))
     texts = run.consult(lambda: type(run.machine).PROSE(run.machine))
     return dict(zip(rules.ruleset.paragraphs, texts, strict=True))

@@ -39,6 +39,8 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         self.machine_class, self.origins = rules.loaded(build)
         self.codec = Codec(self.ruleset, self.machine_class)
         self.dealer: Callable[[runtime.Question], Value] | None = None
+        self.observer: Callable[[str, Values], None] | None = None
+        """Is told of each definition, with its subject, before it is evaluated."""
         self.fired: set[int] = set()
         """The places in `origins` of the cases and statements that have run."""
         self.rulings: list[Ruling] = []
@@ -167,6 +169,8 @@ class Tracer(HolidayDesk, desks.TracingDesk):
 
     def evaluate(self, definition: str, compute: Callable[..., Value], *subject: Value) -> Value:
         self._spend(1)
+        if self.observer:
+            self.observer(definition, subject)
         evaluation = Evaluation(definition, subject)
         self._evaluating.append(evaluation)
         evaluation.value = evaluation.rules_value = compute(*subject)

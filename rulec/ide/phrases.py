@@ -23,6 +23,7 @@ class Phrase(NamedTuple):
     sort: str
     type: ir.Type | None
     is_second: bool = False
+    symbol: Symbol | None = None
 
 
 def phrases(symbols: Symbols, wanted: Wanted, known: Mapping[Symbol, ir.Type]) -> Iterator[Phrase]:
@@ -38,7 +39,12 @@ def phrases(symbols: Symbols, wanted: Wanted, known: Mapping[Symbol, ir.Type]) -
     if wanted.owner:
         for each, type in attributes:
             if _belongs(each, wanted.owner.core) and (type == ir.TRUTH or not wanted.hints):
-                yield Phrase(each.name, each.symbol.sort, wanted.owner if wanted.hints else type)
+                yield Phrase(
+                    each.name,
+                    each.symbol.sort,
+                    wanted.owner if wanted.hints else type,
+                    symbol=each.symbol,
+                )
         if not wanted.hints:
             return
     for kind in dict.fromkeys(each.core for each in wanted.hints if each.core.form == "kind"):
@@ -52,7 +58,12 @@ def phrases(symbols: Symbols, wanted: Wanted, known: Mapping[Symbol, ir.Type]) -
     for each, type in attributes:
         if not each.parameters:
             is_bare = each.node.kind == "head" and each.node.words == each.name
-            yield Phrase(each.name if is_bare else f"the {each.name}", each.symbol.sort, type)
+            yield Phrase(
+                each.name if is_bare else f"the {each.name}",
+                each.symbol.sort,
+                type,
+                symbol=each.symbol,
+            )
     kinds = [type for type, _ in symbols.types.values() if type.form == "kind"]
     yield from (Phrase(f"the {ir.plural(x.name)}", "type", ir.list_of(x)) for x in kinds)
     for each, type in attributes:
@@ -80,11 +91,11 @@ def _belongs(attribute: Attribute, owner: ir.Type) -> bool:
 def _of(attribute: Attribute, type: ir.Type | None, owner: str) -> Iterator[Phrase]:
     name, sort = attribute.name, attribute.symbol.sort
     if type == ir.TRUTH:
-        yield Phrase(f"{owner} is {name}", sort, type)
+        yield Phrase(f"{owner} is {name}", sort, type, symbol=attribute.symbol)
     else:
         is_part = sort in ("field", "column")
-        yield Phrase(f"{owner}'s {name}", sort, type, not is_part)
-        yield Phrase(f"the {name} of {owner}", sort, type, is_part)
+        yield Phrase(f"{owner}'s {name}", sort, type, not is_part, attribute.symbol)
+        yield Phrase(f"the {name} of {owner}", sort, type, is_part, attribute.symbol)
 
 
 def _type_of(attribute: Attribute) -> ir.Type | None:

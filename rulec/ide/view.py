@@ -17,6 +17,7 @@ from rulec.diagnostics import Diagnostic, Label, RulesError, Source, Span
 from rulec.syntax import SyntaxTree, fold, read_tree
 from rulec.versions import Rule, Texts
 from rulec.versions.assembly import assembled
+from rulec.versions.consolidating import overlaid
 
 
 class Memory:
@@ -34,7 +35,7 @@ class Memory:
 
 
 class View:
-    """`source` is one of `texts`. Nothing is worked out until it is asked for.
+    """`source` is one of `texts`, or else holds edited clauses. All is worked out on demand.
 
     A view that `is_quick` leaves out the examples of other files, which are a third of the work.
     """
@@ -64,7 +65,7 @@ class View:
 
     def diagnostics(self) -> list[Diagnostic]:
         """Each has its first label in this file. If all are elsewhere, one is told."""
-        trees = [self.memory.tree(each) for each in self.texts.sources]
+        trees = list(map(self.memory.tree, dict.fromkeys((*self.texts.sources, self.source))))
         findings, mistakes = self._examined
         found = [*mistakes, *(findings.mistakes if findings else ())]
         if dropped := [x.span.text for tree in trees for top in tree.dropped for x in top.walk()]:
@@ -88,7 +89,9 @@ class View:
         files = {source: tree.sections for source, tree in trees.items()}
         try:
             version = assembled(self.texts, files, lambda error: mistakes.extend(error.diagnostics))
-            is_whole = not (focus or mistakes or any(each.mistakes for each in trees.values()))
+            if self.source not in trees:
+                version = overlaid(version, own.sections)
+            is_whole = not (focus or mistakes or any(x.mistakes for x in (own, *trees.values())))
             rule = version.rule_at(focus) if focus else None
             if focus and not rule:
                 return Findings(Symbols(version, [SCHEMA]), None, (), ()), mistakes

@@ -414,6 +414,12 @@ class Paragraph:
     standing: Standing
     text: Expr
 
+    @property
+    def pieces(self) -> tuple[Expr, ...]:
+        """Each stretch and each hole as a text of its own, with the span of what it shows."""
+        parts = self.text.operands if isinstance(self.text, Apply) else (self.text,)
+        return tuple(Apply(TEXT, Op.TEXT_OF, (each,), span=each.span) for each in parts)
+
 
 @frozen
 class Logic:

@@ -82,7 +82,7 @@ class Machine:
     # Only a checking machine has these.
     EXAMPLES: ClassVar[Mapping[str, Callable[..., None]]]
     PROPERTIES: ClassVar[Mapping[str, Property]]
-    PROSE: ClassVar[Callable[..., Sequence[str]]]
+    PROSE: ClassVar[Callable[..., Sequence[Sequence[str]]]]
 
     def __init__(self, desk: Desk, phase: str = GAME_OVER) -> None:
         self.desk = desk
@@ -99,6 +99,12 @@ class Machine:
         """A copy of the whole state, by id."""
         values = {id: getattr(self, name) for id, name in self.STATE.items()}
         return {id: dict(each) if type(each) is dict else each for id, each in values.items()}
+
+    def restore(self, phase: str, state: Mapping[str, Any]) -> None:
+        """From another machine's `state`, even under other rules. What that lacks stays."""
+        self.phase = phase
+        for id in self.STATE.keys() & state.keys():
+            setattr(self, self.STATE[id], dict(each) if type(each := state[id]) is dict else each)
 
     def read_state(self, id: str, key: Values = (), default: Value = None) -> Value:
         """`id` may be `PHASE`. `key` is empty, or holds the one key."""

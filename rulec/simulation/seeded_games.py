@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from attrs import Factory, frozen
 
@@ -41,12 +41,15 @@ class _Dealer(HolidayDesk):
 
     def __init__(self, player: Autoplayer) -> None:
         self.asked: list[Gap] = []
+        self.observer: Callable[[runtime.Question], None] | None = None
         self._player = player
         self._answers: dict[object, Value] = {}
 
     def ask(self, question: runtime.Question) -> Value:
         matter = question.definition, question.subject, question.seen, question.options
         if matter not in self._answers:
+            if self.observer:
+                self.observer(question)
             self._answers[matter] = self._player.answer(question)
             clause = " against ".join(citation for citation, _ in question.clash) or question.clause
             self.asked.append((question.definition, clause))
@@ -64,12 +67,18 @@ class FastRunner:
         self._explains = explains
         self._number = 0
 
-    def play(self, number: int) -> runtime.Machine:
+    def play(
+        self,
+        number: int,
+        observer: Callable[[runtime.Question, runtime.Machine], None] | None = None,
+    ) -> runtime.Machine:
+        """`observer` sees each new question, with the machine as it then stands."""
         dealer = _Dealer(self.autoplayer)
         self._number, self.asked = number, dealer.asked
         self.autoplayer.start(self._series.seed, number)
         try:
             machine = self.machine_class(dealer)
+            dealer.observer = (lambda question: observer(question, machine)) if observer else None
             self.autoplayer.play_out(machine)
         except _BREAKDOWNS as error:
             raise self._broken(error) from None
@@ -109,8 +118,13 @@ def play_traced(series: Series, number: int = 1) -> int:
     return len(traced_game(series, number).steps)
 
 
-def traced_game(series: Series, number: int = 1) -> Run:
+def traced_game(
+    series: Series, number: int = 1, attach: Callable[[Run], None] | None = None
+) -> Run:
+    """`attach` is given the game before it starts, to watch it."""
     run = Run(Tracer(series.rules))
+    if attach:
+        attach(run)
     player = _autoplayer(series, type(run.machine))
     player.start(series.seed, number)
     run.tracer.dealer = _Dealer(player).ask

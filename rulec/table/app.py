@@ -6,34 +6,26 @@ and sends with each change the revision that it saw, so no request is carried ou
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from urllib.parse import quote
 
-import jinja2
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from rulec.diagnostics import RulecError, problem
-from rulec.engine.display import cell
 from rulec.live import board
-from rulec.live.live_game import Unfinished
+from rulec.table.desk.routes import desk_routes
+from rulec.table.desk.state import Desk
 from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
 from rulec.table.guard import Guard
 from rulec.table.screens import after, entries, play, rulings, setup
-
-_HERE = Path(__file__).parent
-_LARGEST_REQUEST = 16_000_000
-
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+from rulec.table.web import draw, form_of, known, refused, static
 
 _SCREENS: dict[str, tuple[str, Callable[[TableGame], Context]]] = {
     "play": ("Play", play.screen),
@@ -70,32 +62,17 @@ _ACTIONS: dict[str, Callable[[TableGame, Form], str]] = {
     "seat": setup.seat,
 }
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(_HERE / "templates"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_TEMPLATES.filters.update(grouped=board.grouped, text=cell)
 
-
-def make_app(live: TableGame, host: str = "127.0.0.1", token: str | None = None) -> ASGIApp:
-    pages = _Pages(live)
-    routes = [
-        Route("/static/{name}", _static),
-        Route("/overlay", pages.overlay),
-        Route("/overlay/view", pages.overlay_view),
-        Route("/view/{screen}", pages.view),
-        Route("/part/{part}", pages.part, methods=["POST"]),
-        Route("/do/{action}", pages.act, methods=["POST"]),
-        Route("/reports/{report}.csv", pages.download),
-        Route("/", pages.page),
-        Route("/{screen}", pages.page),
-    ]
-    app = Starlette(routes=routes, exception_handlers={RulecError: _refused})
-    return Guard(app, host, token)
+def make_app(
+    live: TableGame | None,
+    host: str = "127.0.0.1",
+    token: str | None = None,
+    test_games: int | None = None,
+) -> ASGIApp:
+    """With no game there is only the rules desk. `test_games` is for each draft that it reviews."""
+    routes = [Route("/static/{name}", static), *desk_routes(Desk(live, test_games))]
+    routes += _Pages(live).routes() if live else [Route("/", lambda _: RedirectResponse("/rules"))]
+    return Guard(Starlette(routes=routes, exception_handlers={RulecError: refused}), host, token)
 
 
 class _Pages:
@@ -103,13 +80,25 @@ class _Pages:
         self._live = live
         self._last_request: tuple[tuple[str, Form], str] | None = None
 
+    def routes(self) -> list[Route]:
+        return [
+            Route("/overlay", self.overlay),
+            Route("/overlay/view", self.overlay_view),
+            Route("/view/{screen}", self.view),
+            Route("/part/{part}", self.part, methods=["POST"]),
+            Route("/do/{action}", self.act, methods=["POST"]),
+            Route("/reports/{report}.csv", self.download),
+            Route("/", self.page),
+            Route("/{screen}", self.page),
+        ]
+
     async def page(self, request: Request) -> Response:
-        screen = _known(_SCREENS, request.path_params.get("screen", "play"))
+        screen = known(_SCREENS, request.path_params.get("screen", "play"))
         titles = {name: title for name, (title, _) in _SCREENS.items()}
         return HTMLResponse(self._draw("page", screen=screen, titles=titles, **self._view(screen)))
 
     async def view(self, request: Request) -> Response:
-        screen = _known(_SCREENS, request.path_params["screen"])
+        screen = known(_SCREENS, request.path_params["screen"])
         if request.query_params.get("since") == self._live.revision:
             return Response(status_code=204)
         return JSONResponse(self._view(screen))
@@ -123,14 +112,14 @@ class _Pages:
         return JSONResponse(self._overlay(request))
 
     async def part(self, request: Request) -> Response:
-        name, form = _known(_PARTS, request.path_params["part"]), await _form(request)
+        name, form = known(_PARTS, request.path_params["part"]), await form_of(request)
         work = partial(_PARTS[name], self._live, form)
         context = await run_in_threadpool(work) if name in _SLOW_PARTS else work()
         return JSONResponse({"html": self._draw(name, form=form, **context)})
 
     async def act(self, request: Request) -> Response:
-        name, form = _known(_ACTIONS, request.path_params["action"]), await _form(request)
-        screen = _known(_SCREENS, form.get("screen", "play"))
+        name, form = known(_ACTIONS, request.path_params["action"]), await form_of(request)
+        screen = known(_SCREENS, form.get("screen", "play"))
         if form.get("revision") == self._live.revision:
             said = _ACTIONS[name](self._live, form)
             self._last_request = (name, form), said
@@ -166,45 +155,4 @@ class _Pages:
         return {"revision": self._live.revision, "html": html}
 
     def _draw(self, template: str, **context: object) -> str:
-        html = _TEMPLATES.get_template(f"{template}.html").render(live=self._live, **context)
-        return _encodable(html)
-
-
-async def _static(request: Request) -> Response:
-    """The system's own table of types may call a script plain text, which no page runs."""
-    files = {each.name: each for each in (_HERE / "static").iterdir()}
-    file = files[_known(files, request.path_params["name"])]
-    return Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix])
-
-
-async def _form(request: Request) -> Form:
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > _LARGEST_REQUEST:
-            raise problem(f"This is over the limit of {_LARGEST_REQUEST:,} bytes.")
-    try:
-        form = json.loads(body)
-    except (ValueError, RecursionError):
-        form = None
-    if not isinstance(form, dict) or not all(isinstance(each, str) for each in form.values()):
-        raise problem("This request is not one that the table's page makes.")
-    return form
-
-
-def _known(names: Mapping[str, object], name: str) -> str:
-    if name not in names:
-        raise HTTPException(404)
-    return name
-
-
-async def _refused(request: Request, error: Exception) -> Response:
-    assert isinstance(error, RulecError)
-    html = _TEMPLATES.get_template("problem.html").render(diagnostics=error.diagnostics)
-    reply = {"problem": _encodable(html), "unfinished": isinstance(error, Unfinished)}
-    return JSONResponse(reply, 422)
-
-
-def _encodable(html: str) -> str:
-    """JSON can bring in half a character, which UTF-8 cannot carry out."""
-    return html.encode(errors="replace").decode()
+        return draw(template, live=self._live, **context)

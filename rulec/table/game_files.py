@@ -18,7 +18,8 @@ from rulec.games.game import RecordedGame
 from rulec.live.live_game import LiveGame
 from rulec.storage.game_file import GameFile, is_game_file, read_game_file
 from rulec.storage.journal import Journal
-from rulec.versions import DRAFT, Folder, locate, read_folder
+from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder
+from rulec.versions.editions import texts_of
 from rulec.workflow.adopting import Review
 
 _GAMES = Path("games")
@@ -49,6 +50,13 @@ class TableGame(LiveGame):
         return None
 
     @property
+    def ruleset_name(self) -> str:
+        """Its folder if it was given one, else its name, so that the dealer's copy comes first."""
+        folder = self.game.rules.folder
+        is_by_name = folder is None or folder.resolve().parent == bundled_rulesets().resolve()
+        return self.ruleset.name if is_by_name else str(folder)
+
+    @property
     def versions(self) -> list[str]:
         if (folder := self.folder) is None:
             return []
@@ -58,7 +66,7 @@ class TableGame(LiveGame):
         """The same entries and seats under another version, in the same file."""
         if (folder := self.folder) is None:
             raise problem(f"The folder of {self.ruleset.name} cannot be read.")
-        other = RecordedGame(CompiledRules(folder.texts(version), folder.path), self.game.seed)
+        other = RecordedGame(CompiledRules(texts_of(folder, version), folder.path), self.game.seed)
         other.extend(self.facts)
         other.ledger.seats = self.game.ledger.seats
         hidden = self.path.with_name(f".{self.path.name}.{os.urandom(4).hex()}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import secrets
 import socket
+import sys
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -53,13 +54,15 @@ def listen(host: str, port: int | None) -> Address:
     raise problem(f"The table cannot listen here: {cause}.", place=f"{host}:{each}", hint=hint)
 
 
-def serve(live: TableGame, address: Address) -> None:
-    app = make_app(live, address.host, address.token)
+def serve(live: TableGame | None, address: Address, test_games: int | None = None) -> None:
+    app = make_app(live, address.host, address.token, test_games)
     # The first search builds the index of names, which no card should wait for.
-    if live.completer:
+    if live and live.completer:
         for role in live.completer.headers:
             live.completer.completions(role, "a", {})
     gc.freeze()
+    # The desk compiles in threads, and a card should not wait 5 ms for each of its turns.
+    sys.setswitchinterval(0.0005)
     config = uvicorn.Config(
         app, log_level="warning", lifespan="off", proxy_headers=False, timeout_graceful_shutdown=2
     )

@@ -15,14 +15,18 @@ from rulec.versions.labels import (
     spelling,
 )
 from rulec.versions.member_edits import MEMBER_EDITS, Target, edited
-from rulec.versions.model import DRAFT, Amendment, Clause, Rule
+from rulec.versions.model import DRAFT, TABLE_CARD, Amendment, Clause, Rule
 from rulec.versions.targets import Finder
 
 _HEADING = ("REF", "STRING", "mark")
 _OF_CLAUSES = ("amend", "add_clause", "replace_clause", "repeal_clause", "repeal_part")
 _RENAMES = ("rename_clause", "rename_part", "rename_ruleset")
 _REPEALS = ("repeal", "repeal_clause", "repeal_part", "repeal_members", "repeal_rows")
-_OF_EXAMPLES = ("replace_example", "repeal_example", "example")
+_OF_EXAMPLES = ("replace_example", "repeal_example", "rename_example", "example")
+_OF_THE_CARD = ("put_on_card", "take_off_card")
+
+NO_CHANGE = "no change"
+"""The code of the mistake in an amendment that changes only examples, or nothing."""
 
 Report = Callable[[RulesError], None]
 """Is told of mistakes. The work goes on without what was at fault, unless this raises them."""
@@ -73,6 +77,19 @@ def check_id_is_free(clause: Clause, clauses: list[Clause]) -> None:
             )
 
 
+def placed(node: Node, clauses: list[Clause], version: str) -> tuple[int, Clause]:
+    """A new clause goes after the one that it names, else after the last of its part."""
+    prefix = node.one("REF").text.rpartition("-")[0]
+    kin = [p for p, each in enumerate(clauses) if each.id.rpartition("-")[0] == prefix]
+    place = kin[-1] if kin else len(clauses) - 1
+    for mark in node.marks:
+        if fold(mark.text).startswith("after "):
+            place = Finder((), clauses, True).clause(evolve(mark, text=mark.text[len("after ") :]))
+    clause = read_clause(node, clauses[place].part if clauses else None, version)
+    check_id_is_free(clause, clauses)
+    return place + 1, clause
+
+
 def amend(text: Text, node: Node, version: str, is_strict: bool, report: Report) -> Amendment:
     """Changes `text` in place. Only a draft that no game has used `is_strict`."""
     return _Amender(text, node, version, is_strict).run(report)
@@ -93,7 +110,7 @@ class _Amender:
         before = self._text.copy()
         if self._version == DRAFT:
             self._text.drafts.add(self._node.span.source.path)
-        changes = self._node.all(*_OF_CLAUSES, *_RENAMES, *MEMBER_EDITS)
+        changes = self._node.all(*_OF_CLAUSES, *_RENAMES, *_OF_THE_CARD, *MEMBER_EDITS)
         for change in changes + self._node.all(*_OF_EXAMPLES):
             try:
                 self._apply(change)
@@ -141,6 +158,8 @@ class _Amender:
                     self._repeal_clause(self._clauses.index(clause), change)
             case kind if kind in _RENAMES:
                 self._rename(change)
+            case kind if kind in _OF_THE_CARD:
+                self._mark(self._find.clause(change[0]), change)
             case kind if kind in MEMBER_EDITS:
                 self._edit_members(change, None)
             case "example":
@@ -169,6 +188,9 @@ class _Amender:
                 self._supersede(edit, rules.pop(self._find.repealed(clause, edit[0])).node)
             case "repeal_text":
                 self._supersede(edit, rules.pop(self._find.paragraph(clause, edit[0])).node)
+            case "add_text":
+                place = self._find.paragraph(clause, edit[0][0]) + (edit[0].kind == "put_after")
+                rules[place:place] = map(new, edit.all(*PARAGRAPHS))
             case "replace_text":
                 paragraphs = [new(node) for node in edit.all(*PARAGRAPHS)]
                 if opening := edit.find("STRING"):
@@ -227,6 +249,17 @@ class _Amender:
             hint = f"Write `rename the {text.header.name}`, `rename part ID` or `rename clause ID`."
             raise mistake(change[0].span, f"`{change.name}` cannot be renamed.", hint)
 
+    def _mark(self, place: int, change: Node) -> None:
+        clause = self._clauses[place]
+        own = [each for each in clause.node.all("mark") if fold(each[0].text) == TABLE_CARD]
+        if bool(own) == (change.kind == "put_on_card"):
+            message = f"Clause {clause.id} is {'already' if own else 'not'} {TABLE_CARD}."
+            raise mistake(change.span, message, "Leave this out.")
+        mark = Node("mark", (Node("phrase", (), TABLE_CARD, change.span),), "", change.span)
+        children = [x for x in clause.node.children if x not in own] + [mark] * (not own)
+        self._clauses[place] = evolve(clause, node=evolve(clause.node, children=tuple(children)))
+        self._store(place, list(clause.rules))
+
     def _replacing(self, old: Rule, new: Rule) -> Rule:
         self._supersede(new.node, old.node)
         return _different(new, old)
@@ -246,19 +279,8 @@ class _Amender:
                 return
 
     def _add_clause(self, node: Node) -> None:
-        """A new clause goes after the one that it names, else after the last of its part."""
-        prefix = node.one("REF").text.rpartition("-")[0]
-        kin = [p for p, each in enumerate(self._clauses) if each.id.rpartition("-")[0] == prefix]
-        place = kin[-1] if kin else len(self._clauses) - 1
-        for mark in node.marks:
-            if fold(mark.text).startswith("after "):
-                place = self._find.clause(evolve(mark, text=mark.text[len("after ") :]))
-        clause = read_clause(
-            node, self._clauses[place].part if self._clauses else None, self._version
-        )
-        check_id_is_free(clause, self._clauses)
-        self._clauses.insert(place + 1, clause)
-        self._touched.append(clause.id)
+        self._clauses.insert(*placed(node, self._clauses, self._version))
+        self._touched.append(node.one("REF").text)
 
     def _change_example(self, change: Node) -> None:
         """Outside `amend clause`, an example is found by its name alone."""
@@ -279,6 +301,11 @@ class _Amender:
         self._find.found.append((name, rules[index].node))
         if change.kind == "replace_example":
             rules[index] = self._replacing(rules[index], Rule(change[0], clause.id, self._version))
+        elif change.kind == "rename_example":
+            old = rules[index].node
+            self._supersede(change, old[0])
+            node = evolve(old, children=(change[1], *old.children[1:]))
+            rules[index] = evolve(rules[index], node=node, is_edited=True)
         else:
             del rules[index]
         self._clauses[place] = evolve(clause, rules=tuple(rules))
@@ -292,7 +319,10 @@ class _Amender:
 
     def _changes_nothing(self) -> RulesError:
         hint = "Say what changes, under `amend clause`, `add clause` or `repeal clause`."
-        return mistake(self._node.one("STRING").span, "This amendment changes nothing.", hint)
+        labels = (Label(self._node.one("STRING").span),)
+        return RulesError(
+            Diagnostic("This amendment changes nothing.", labels, hint, code=NO_CHANGE)
+        )
 
 
 def _different(new: Rule, old: Rule) -> Rule:

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, Source, mistake
 from rulec.syntax import Node, declared_language, fold, parse
-from rulec.versions.amending import Report, Text, amend, check_id_is_free, read_clause
+from rulec.versions.amending import NO_CHANGE, Report, Text, amend, check_id_is_free, read_clause
 from rulec.versions.model import DRAFT, Clause, Version
 
 _VERSION = re.compile(r"([0-9]{1,6})\.([0-9]{1,6})")
@@ -42,11 +42,12 @@ def next_version(number: str) -> str:
     return f"{major}.{int(minor) + 1}"
 
 
-def assemble(texts: Texts) -> Version:
+def assemble(texts: Texts, may_change_nothing: bool = False) -> Version:
     """Raises `RulesError` with the mistakes of the first stage that has any."""
 
     def stop(error: RulesError) -> None:
-        raise error
+        if not (may_change_nothing and error.diagnostics[0].code == NO_CHANGE):
+            raise error
 
     return assembled(texts, _parse_all(texts.sources), stop)
 

@@ -1,13 +1,17 @@
-"""A clause as rule text, with its amendments worked in."""
+"""A clause as rule text with its amendments worked in, and such text back into a version."""
 
 from __future__ import annotations
 
 import itertools
 import textwrap
+from collections.abc import Sequence
 
-from rulec.diagnostics import Source, did_you_mean, listed, problem
-from rulec.syntax import Node, fold, formatted
-from rulec.versions.model import Clause, Rule, Version
+from attrs import evolve
+
+from rulec.diagnostics import Source, did_you_mean, listed, mistake, problem
+from rulec.syntax import LANGUAGE, Node, fold, formatted
+from rulec.versions.amending import placed, read_clause
+from rulec.versions.model import DRAFT, Clause, Rule, Version
 
 
 def clause_called(version: Version, id: str) -> Clause:
@@ -30,12 +34,37 @@ def heading_of(clause: Clause) -> str:
 
 def consolidated(clause: Clause) -> str:
     """What amendments have added stands with its like: prose first, and examples last."""
-    rules = sorted(clause.rules, key=_rank) if clause.amended_by else clause.rules
-    body = ""
-    for above, rule in itertools.pairwise([None, *rules]):
-        assert rule
-        body += f"{_gap(above, rule)}{_comments_above(rule.node)}{rule.source}\n"
+    body = text_of(sorted(clause.rules, key=_rank) if clause.amended_by else clause.rules)
     return formatted(Source("", f"{heading_of(clause)}\n{textwrap.indent(body, '    ')}"))
+
+
+def overlaid(version: Version, sections: Sequence[Node]) -> Version:
+    """With whole clauses in place of its own. A rule that says the same stays as it was."""
+    clauses, languages = list(version.clauses), dict(version.languages)
+    for node in (each for each in sections if each.kind != "language"):
+        if node.kind != "clause":
+            hint = "Start from what `rulec clause` prints. An amendment goes in `amendments/`."
+            raise mistake(node.span.first_line, "Only clauses can stand here.", hint)
+        languages[node.span.source.path] = LANGUAGE
+        ids = [fold(x.id) if x.node.span.source != node.span.source else "" for x in clauses]
+        if fold(node[0].text) not in ids:
+            clauses.insert(*placed(node, clauses, DRAFT))
+            continue
+        old = clauses[place := ids.index(fold(node[0].text))]
+        unused, rules = list(old.rules), []
+        for rule in read_clause(node, old.part, DRAFT).rules:
+            same = next((p for p, x in enumerate(unused) if x.content == rule.content), None)
+            rules.append(evolve(rule, clause=old.id) if same is None else unused.pop(same))
+        clauses[place] = evolve(old, node=node, rules=tuple(rules))
+    return evolve(version, clauses=tuple(clauses), languages=languages)
+
+
+def text_of(rules: Sequence[Rule], opening: str = "") -> str:
+    """Each after its comments and the `opening`, and as far apart as they were written."""
+    pairs = zip([None, *rules], rules, strict=False)
+    return "".join(
+        f"{_gap(above, x)}{_comments_above(x.node)}{opening}{x.source}\n" for above, x in pairs
+    )
 
 
 def _rank(rule: Rule) -> int:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulec.diagnostics import Source
+from rulec.versions.assembly import Texts
 from rulec.versions.folders import Folder, bundled_rulesets, read_folder
 from rulec.versions.lock import digest
 
@@ -41,6 +42,14 @@ class Shipped:
     def was_in_an_earlier_edition(self, source: Source) -> bool:
         name = self.folder.relative(source)
         return any(x == name and text != digest(source.text) for text, x in self.names.items())
+
+
+def texts_of(folder: Folder, version: str | None) -> Texts:
+    """For `draft`, a draft that came with rulec gives way to the dealer's own."""
+    texts = folder.texts(version)
+    return (
+        evolve(texts, drafts=tuple(own_drafts(folder)) or texts.drafts) if texts.drafts else texts
+    )
 
 
 def own_drafts(folder: Folder) -> list[Source]:

@@ -58,12 +58,13 @@ def edit_grid(
     if not changes:
         raise mistake(lines[0].span, "This changes nothing.", "Write the rows under this line.")
     if edit.kind == "add_rows":
-        return evolve(grid, rows=grid.rows + changes)
+        at = _place_in(grid, edit)
+        return evolve(grid, rows=grid.rows[:at] + changes + grid.rows[at:])
     rows: list[TableRow | None] = list(grid.rows)
     places = {_key(grid, row): place for place, row in enumerate(grid.rows)}
     earlier: dict[_Key, TableRow] = {}
     for change in changes:
-        wanted = ", ".join(grid.texts(change)[: grid.key_count])
+        wanted = grid.name_of(change)
         if (first := earlier.setdefault(_key(grid, change), change)) is not change:
             message, other = (
                 f"The row `{wanted}` is here twice.",
@@ -71,7 +72,7 @@ def edit_grid(
             )
             raise mistake(change.node.span, message, "Keep one.", other)
         if (place := places.get(_key(grid, change))) is None:
-            known = (", ".join(grid.texts(row)[: grid.key_count]) for row in grid.rows)
+            known = map(grid.name_of, grid.rows)
             hint = did_you_mean(wanted, known, "Use `add rows to` for a new row.")
             raise mistake(change.node.span, f"`{edit.name}` has no row `{wanted}`.", hint)
         for name, cell in grid.rows[place].cells.items():
@@ -81,6 +82,16 @@ def edit_grid(
                 superseding(edit if edit.kind == "repeal_rows" else change.node, cell)
         rows[place] = None if edit.kind == "repeal_rows" else _merge(grid, grid.rows[place], change)
     return evolve(grid, rows=tuple(row for row in rows if row))
+
+
+def _place_in(grid: Grid, edit: Node) -> int:
+    if (beside := edit.find("put_before", "put_after")) is None:
+        return len(grid.rows)
+    keys = [grid.name_of(row) for row in grid.rows]
+    if (wanted := plain(beside[0].text)) not in map(plain, keys):
+        hint = did_you_mean(beside[0].text, keys, "Name a row by its key.")
+        raise mistake(beside[0].span, f"`{edit.name}` has no row `{beside[0].text}`.", hint)
+    return list(map(plain, keys)).index(wanted) + (beside.kind == "put_after")
 
 
 def _merge(grid: Grid, old: TableRow, change: TableRow) -> TableRow:

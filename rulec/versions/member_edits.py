@@ -87,12 +87,12 @@ def edited(rule: Node, edit: Node, superseding: Callable[[Node, Node], None]) ->
     if place:
         old = _called(rule, place[0])
         superseding(lines[0], old)
-        return _spliced(rule, old, lines)
+        return with_members(rule, old, lines)
     for line in lines:
         is_repeal = edit.kind == "repeal_members"
         old = _called(rule, line) if is_repeal else _replaced_by(rule, line)
         superseding(edit if is_repeal else line, old)
-        rule = _spliced(rule, old, [] if is_repeal else [line])
+        rule = with_members(rule, old, [] if is_repeal else [line])
     if any(map(_is_emptied, rule.walk())):
         hint = "Repeal the whole rule, or the line that it stands under."
         raise mistake(edit.span, "This leaves a block with nothing in it.", hint)
@@ -111,14 +111,16 @@ def _added(rule: Node, lines: Sequence[Node], place: Node | None) -> Node:
     if place and place.children:
         anchor = _called(rule, place[0])
         around = [*lines, anchor] if place.kind == "put_before" else [anchor, *lines]
-        return _spliced(rule, anchor, around)
+        return with_members(rule, anchor, around)
     if rule.kind == "definition":
         anchor = members[-1 if place else 0]
-        return _spliced(rule, anchor, [*lines, anchor])
+        return with_members(rule, anchor, [*lines, anchor])
     if rule.kind == "sheet":
         columns = [each for each in lines if each.kind == "sheet_column"]
         body = [*members[-1].children, *(each for each in lines if each not in columns)]
-        return _spliced(rule, members[-1], [*columns, evolve(members[-1], children=tuple(body))])
+        return with_members(
+            rule, members[-1], [*columns, evolve(members[-1], children=tuple(body))]
+        )
     return evolve(rule, children=(*rule.children, *lines))
 
 
@@ -140,7 +142,7 @@ def _with_stage(rule: Node, stage: Node) -> Node:
         hint = did_you_mean(place.name, names, choices)
         raise mistake(place[0].span, f"There is no stage `{place.name}`.", hint)
     pair = [stage[0], anchor] if place.kind == "stage_before" else [anchor, stage[0]]
-    return _spliced(rule, anchor, pair)
+    return with_members(rule, anchor, pair)
 
 
 def _called(rule: Node, words: Node) -> Node:
@@ -190,9 +192,11 @@ def _no_member(rule: Node, node: Node, name: str, advice: str) -> RulesError:
     return mistake(node.span, f"`{label(rule)}` has no `{name}`.", hint)
 
 
-def _spliced(node: Node, old: Node, new: Sequence[Node]) -> Node:
+def with_members(node: Node, old: Node, new: Sequence[Node]) -> Node:
     children = (
-        x for each in node.children for x in (new if each is old else [_spliced(each, old, new)])
+        x
+        for each in node.children
+        for x in (new if each is old else [with_members(each, old, new)])
     )
     changed = tuple(children)
     is_same = len(changed) == len(node.children) and all(map(operator.is_, changed, node.children))

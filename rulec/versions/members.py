@@ -131,6 +131,8 @@ def composed(node: Node) -> str:
 
 def _heading(node: Node) -> str:
     span, members = node.span, members_of(node)
+    if node.kind == "example":
+        return f"example {node[0].words}" + "".join(each.words for each in node.all("mark"))
     ends = [each.span.end for each in node.children if each not in members]
     if not ends:
         return node.kind

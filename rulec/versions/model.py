@@ -12,6 +12,7 @@ from rulec.syntax import PARAGRAPHS, Node, fold, quote, table_lines
 from rulec.versions.members import composed, written
 
 DRAFT = "draft"
+TABLE_CARD = "on the table card"
 
 
 @frozen
@@ -35,6 +36,9 @@ class Grid:
 
     def texts(self, row: TableRow) -> list[str]:
         return [row.cells[name].text if name in row.cells else "" for name in self.columns]
+
+    def name_of(self, row: TableRow) -> str:
+        return ", ".join(self.texts(row)[: self.key_count])
 
     def written(self, row: TableRow) -> list[str]:
         return [each.replace("|", "\\|") for each in self.texts(row)]

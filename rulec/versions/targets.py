@@ -69,7 +69,7 @@ class Finder:
                     return found[0]
                 if found:
                     nodes = [self._clauses[p].rules[index].node for p, index in found]
-                    names = listed(f"`{_as_target(each)}`" for each in nodes)
+                    names = listed(f"`{as_target(each)}`" for each in nodes)
                     hint = "Name it so, after `add to`, `replace in` or `repeal from`."
                     raise mistake(target.node.span, f"This could be meant for {names}.", hint)
         nodes = [rule.node for each in self._clauses for rule in each.rules]
@@ -129,12 +129,15 @@ class Finder:
             raise mistake(node.span, message, f"Move this under `amend clause {homes[0]}`.")
 
 
-def _as_target(rule: Node) -> str:
+def as_target(rule: Node) -> str:
+    """How `add to`, `replace in` and `repeal from` name it."""
+    if rule.kind == "sheet":
+        return "the sheet"
     if rule[0].kind == "head":
         return rule[0].words
     if rule.kind in ("record", "report", "input", "event"):
         return f"{rule.kind} {label(rule)}"
-    return f'example "{label(rule)}"' if rule.kind == "example" else f'"{label(rule)}"'
+    return f"example {title(label(rule))}" if rule.kind == "example" else title(label(rule))
 
 
 def _places(clause: Clause, matches: Callable[[Node], bool]) -> list[int]:

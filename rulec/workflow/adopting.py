@@ -19,12 +19,14 @@ from rulec.games.outcome_diff import Differences, differences
 from rulec.games.replay import saved_games
 from rulec.generated_folder import generated_path, stale_files
 from rulec.serialise import JsonObject
+from rulec.storage.ruling_record import read_record
 from rulec.syntax import parse
 from rulec.versions import Folder, Texts, next_version, read_folder
 from rulec.versions.assembly import version_order
 from rulec.versions.diff import ClauseChange
 from rulec.versions.editions import own_drafts
 from rulec.versions.lock import LOCK_FILE
+from rulec.workflow.drafting.notes import forget_notes, read_notes
 from rulec.workflow.drafting.skeleton import is_untouched
 from rulec.workflow.folders import (
     condensed,
@@ -35,10 +37,13 @@ from rulec.workflow.folders import (
     reheaded,
 )
 from rulec.workflow.history import changes_between
+from rulec.workflow.rulings import lapsed
 
 if TYPE_CHECKING:
     from rulec.checking.counterexample import Failure
     from rulec.checking.report import TestReport
+
+NO_EXAMPLE = "no example"
 
 
 @define
@@ -79,7 +84,7 @@ class Review:
 def review(
     ruleset: str | os.PathLike[str],
     draft: str | None = None,
-    games: Iterable[Path] = (),
+    games: Iterable[Path] | None = (),
     *,
     test_games: int | None = None,
     seed: int | None = None,
@@ -87,6 +92,7 @@ def review(
 ) -> Review:
     """Checks and tests a draft, and tries it on saved games. It changes nothing.
 
+    With None for `games`, none is looked for.
     The usual seed is fixed, so that a draft that fails cannot pass by being tried again.
     """
     from rulec.checking.suite import check_rules
@@ -94,6 +100,7 @@ def review(
     folder = read_folder(own_folder(ruleset))
     found = Review(folder, chosen_draft(folder, draft))
     found.notices += _left_aside(folder, found.draft)
+    found.failures += _lapsed(found.draft)
     try:
         before = CompiledRules(folder.texts(), folder.path)
         tested = found.rules = before
@@ -103,14 +110,21 @@ def review(
             found.rules = CompiledRules(_numbered(folder, found.draft, tested), folder.path)
             found.changes = changes_between(before, found.rules)
         found.notices += [*condensed(tested.warnings, folder), *_omissions(found.changes)]
-        for file in saved_games(before, games, found.notices) if found.draft else ():
-            runs = (fold(x, file.ledger.facts, file.ledger.rulings) for x in (before, found.rules))
-            found.games[str(file.path)] = differences(*runs)
+        if found.draft and games is not None:
+            found.games = dict(replays(before, found.rules, games, found.notices))
         found.tests = check_rules(tested, test_games, seed or 0, progress)
         found.failures += [_with_advice(each, before, found) for each in found.tests.failed]
     except (RulesError, RulesFault) as error:
         found.failures += error.diagnostics
     return found
+
+
+def replays(
+    before: CompiledRules, after: CompiledRules, games: Iterable[Path], notices: list[Diagnostic]
+) -> Iterator[tuple[str, Differences]]:
+    for file in saved_games(before, games, notices):
+        runs = (fold(each, file.ledger.facts, file.ledger.rulings) for each in (before, after))
+        yield str(file.path), differences(*runs)
 
 
 def adopt(review: Review) -> list[Path]:
@@ -120,8 +134,8 @@ def adopt(review: Review) -> list[Path]:
     a draft under whatever name and heading it has, so a kill at any moment leaves a sound folder.
     """
     folder, rules = review.folder, review.rules
-    if not review.passed or rules is None:
-        raise RulecError(*review.failures)
+    if (failures := review.failures or _lapsed(review.draft)) or rules is None:
+        raise RulecError(*failures)
     with locked(Path(folder.base[0].path), "is adopting this ruleset"), ExitStack() as undo:
         if read_folder(folder.path) != folder:
             hint = f"`rulec log {folder.path.name}` shows where it stands. Nothing was adopted now."
@@ -150,7 +164,13 @@ def adopt(review: Review) -> list[Path]:
         undo.pop_all()
         for path, hidden in ready.items():
             commit(hidden, path)
+    if review.draft:
+        forget_notes(Path(review.draft.path))
     return [*(Path(each.path) for each in new), *outputs]
+
+
+def _lapsed(draft: Source | None) -> list[Diagnostic]:
+    return lapsed(read_notes(Path(draft.path)).precedents) if draft else []
 
 
 def _number(draft: Path, amendment: Source, undo: ExitStack) -> None:
@@ -185,10 +205,12 @@ def chosen_draft(folder: Folder, name: str | None) -> Source | None:
             hint = f"Its drafts are {listed(names, 'and')}." if names else "It has no draft."
             raise problem(f"`{name}` does not name one draft of {folder.path.name}.", hint=hint)
         return folder.drafts[places[0]]
-    if not (own := own_drafts(folder)) and not folder.is_locked:
+    # After `amend --from` has found only one-offs, there is rightly nothing to adopt.
+    is_settled = any(each.version == folder.versions[-1] for each in read_record(folder.path))
+    if not (own := own_drafts(folder)) and (is_settled or not folder.is_locked):
         return None
     own = own or list(folder.drafts)
-    drafts = [each for each in own if not is_untouched(each.text)] or own
+    drafts = [each for each in own if not (is_untouched(each.text) or _lapsed(each))] or own
     if not drafts:
         # An adoption that was cut off at its very end has only its machine left to write.
         generated = generated_beside(folder)
@@ -216,8 +238,11 @@ def _omissions(changes: Sequence[ClauseChange]) -> Iterator[Diagnostic]:
             hint = (
                 "An example shows what is meant, and keeps later amendments from undoing it unseen."
             )
-            yield Diagnostic("This amendment has no example.", hint=hint, severity="warning")
-        if not any(each.text_added or each.text_removed for each in changes):
+            yield Diagnostic(
+                "This amendment has no example.", hint=hint, severity="warning", code=NO_EXAMPLE
+            )
+        is_printed = any(each.sort in ("kind", "table") for each in logic)
+        if not is_printed and not any(each.text_added or each.text_removed for each in changes):
             hint = "Add a line that starts with `>` under `amend clause`, so that the book says it."
             yield Diagnostic(
                 "This amendment changes no clause's text.", hint=hint, severity="warning"

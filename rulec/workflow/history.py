@@ -15,7 +15,7 @@ from rulec.serialise import JsonObject
 from rulec.storage.game_file import GameFile
 from rulec.versions import Texts, assemble, fingerprint
 from rulec.versions.diff import ClauseChange, Prose, clause_changes
-from rulec.workflow.drafting.context import rulings_needed
+from rulec.workflow.rulings import open_situations
 
 
 class Revision(NamedTuple):
@@ -55,8 +55,8 @@ def base_fingerprint(rules: CompiledRules) -> str:
 
 
 def pending_rulings(rules: CompiledRules, games: Iterable[GameFile]) -> list[tuple[Path, Ruling]]:
-    """The rulings that these games would still need under `rules`."""
-    return [(game.path, each) for game in games for each in rulings_needed(game.ledger, rules)]
+    """The rulings that these games would still need under `rules`, less those on record."""
+    return [(game.path, each.ruling) for game in games for each in open_situations(rules, game)]
 
 
 def changes_between(before: CompiledRules, after: CompiledRules) -> list[ClauseChange]:

@@ -90,6 +90,12 @@ class Writer:
             'replace in report r0, at "more": most: <number>',
             'replace in example "The pot": expect the pot to be 2',
             "repeal part II",
+            "put clause 1 on the table card",
+            "take clause 2 off the table card",
+            'rename example "The pot" "The smaller pot"',
+            "amend clause 3",
+            f'    add text, {place} "Some"',
+            "        > More words.",
             f'rename the made-up "{self.title()}"',
             f'rename part I "{self.title()}"',
             f'rename clause 2 "{self.title()}"',
@@ -138,7 +144,8 @@ class Writer:
         rules += [*self.sheet(), 'example "The pot"', "    expect the pot to be 3"]
         lines = ['ruleset made-up "Made up" version 1.0, edition 2', 'part I "Play"']
         for id, body in {"1": rules, **modifiers}.items():
-            lines += [f'clause {id} "Rules"', *_indented(body)]
+            marks = ", on the table card" * (id == "2")
+            lines += [f'clause {id} "Rules"{marks}', *_indented(["> Some words.", *body])]
         lines += ['part II "Tax"', 'clause T-1 "Tax"', "    when a chip is seen before stage main"]
         return "\n".join([*lines, '        refuse "This is repealed."']) + "\n"
 

@@ -121,6 +121,10 @@ def test_titles_and_headers_are_as_written(tmp_path):
         *titles, suit, alias, amount = writer.titles
         shown = ruleset.title, *(x.title for x in ruleset.parts), ruleset.clause["2"].title
         assert [*shown, stake.title] == titles
+        assert [each.id for each in ruleset.clauses if each.on_table_card] == ["1"]
+        assert [each.name for each in ruleset.examples] == ["The smaller pot"]
+        is_first = "add text, before" in rules.texts.sources[-1].text
+        assert ruleset.clause["3"].paragraphs[not is_first].text.value == "More words."
         for header in (suit, alias):
             (path := tmp_path / "stakes.csv").write_text(f"{amount},{header}\n4,om\n", "utf-8")
             game, before = (reference.Interpreter(ruleset, None) for _ in range(2))

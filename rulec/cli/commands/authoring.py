@@ -13,6 +13,7 @@ from rulec.files import replace_file
 from rulec.syntax import formatted
 from rulec.versions import assemble, locate, read_folder
 from rulec.versions.consolidating import clause_called, consolidated
+from rulec.versions.editions import texts_of
 from rulec.versions.folders import SUFFIX, is_adopted, read_source
 
 
@@ -52,7 +53,7 @@ def fmt(context: click.Context, files: Sequence[Path], only_check: bool, as_json
 def clause(ruleset: str, id: str, as_json: bool) -> None:
     """Print a clause's rule text, with its amendments worked in."""
     path, number = locate(ruleset)
-    version = assemble(read_folder(path).texts(number))
+    version = assemble(texts_of(read_folder(path), number))
     found = clause_called(version, id)
     if as_json:
         about = {"ruleset": version.header.name, "version": version.number, "clause": found.id}

@@ -1,4 +1,4 @@
-"""`rulec init`, `amend`, `adopt`, `log` and `diff`."""
+"""`rulec init`, `adopt`, `log` and `diff`."""
 
 from __future__ import annotations
 
@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING
 import click
 
 from rulec.cli.terminal import console, options
-from rulec.diagnostics import Diagnostic, problem
+from rulec.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
     from rulec.versions.diff import ClauseChange
     from rulec.workflow.adopting import Review
+    from rulec.workflow.preview.cases import Case
+    from rulec.workflow.preview.dated_text import Passage
 
 _WIDTH = 100
-_MOST_LINES_A_GAME = 12
 
 
 @click.command()
@@ -38,57 +39,6 @@ def init(directory: Path, as_json: bool) -> None:
     if copied:
         there = "" if directory == Path() else f"In {directory}, "
         console.message(f"{there}`rulec play {copied[-1].name} --save first.game` plays a sample.")
-
-
-@click.command()
-@click.argument("ruleset")
-@click.option(
-    "--from", "file", type=console.FILE, metavar="GAME", help="Draft this game's rulings."
-)
-@click.option("--ruling", "numbers", type=int, multiple=True, metavar="N", help="Only this ruling.")
-@click.option("--examples", is_flag=True, help="Update the older examples that the draft changes.")
-@click.option("--draft", "name", metavar="NAME", help="With --examples: which draft, of several.")
-@console.json_option
-def amend(
-    ruleset: str,
-    file: Path | None,
-    numbers: Sequence[int],
-    examples: bool,
-    name: str | None,
-    as_json: bool,
-) -> None:
-    """Draft the next amendment, and print its path."""
-    from rulec.storage.game_file import read_game_file
-    from rulec.storage.journal import Journal
-    from rulec.workflow.drafting.draft import draft
-    from rulec.workflow.folders import own_folder
-
-    if numbers and not file:
-        raise click.UsageError("--ruling needs --from GAME.")
-    if (examples and file) or (name and not examples):
-        raise click.UsageError("--examples goes with --draft, and not with --from.")
-    if examples:
-        _refresh(own_folder(ruleset), name, as_json)
-        return
-    earlier = set(own_folder(ruleset).glob("amendments/*"))
-    journal = Journal.open(file) if file else None
-    console.messages(journal.notices if journal else ())
-    game = read_game_file(journal) if journal else None
-    path = draft(ruleset, game, numbers)
-    if as_json:
-        console.result_json({"path": path.as_posix(), "new": path not in earlier})
-    else:
-        console.result(path)
-    if path in earlier:
-        console.message("This draft was already there, and is left as it is.")
-    for ruling in game.ledger.rulings if game else ():
-        if ruling.is_override and ruling.id in (numbers or [ruling.id]):
-            console.message(
-                f"Ruling {ruling.id} overrode one case. As a rule it would hold for every case just"
-                " like it, in every game. To draft only other rulings, name them with `--ruling N`."
-            )
-    advice = "Read it, widen it if you wish" if game else "Fill it in"
-    console.message(f"{advice}, then run `rulec adopt {ruleset.partition('@')[0]}`.")
 
 
 @click.command()
@@ -114,12 +64,17 @@ def adopt(
     console.message("Checking and testing…")
     review = adopting.review(ruleset, draft, games, seed=seed)
     console.messages(review.notices)
+    cases, passages = _consequences(review)
     if not as_json:
         _print_review(review)
+        _print_consequences(cases, passages)
     is_adopted = review.passed and not preview
     written = adopting.adopt(review) if is_adopted else []
     if as_json:
-        console.result_json({**review.to_json(), "adopted": is_adopted, "written": _names(written)})
+        found = {"cases": [x.to_json() for x in cases], "dated": [x.to_json() for x in passages]}
+        console.result_json(
+            review.to_json() | found | {"adopted": is_adopted, "written": _names(written)}
+        )
     if not review.passed:
         console.messages([*review.failures, "Nothing was adopted."])
         context.exit(console.FAILED)
@@ -129,6 +84,8 @@ def adopt(
             console.result(f"This would be {version}. Nothing was adopted.")
         else:
             done = f"{'Adopted' if review.draft else 'Locked'} {version}."
+            if not review.draft and review.folder.is_locked:
+                done = f"There is no draft to adopt, so the rules stay at {version}."
             console.result(f"{done} Its fingerprint is {review.rules.ruleset.fingerprint}.")
             console.result("\n".join(f"  Wrote {path}" for path in written))
 
@@ -209,24 +166,39 @@ def diff(first: str, second: str, as_json: bool) -> None:
         console.result(f"{names[0]} and {names[1]} say the same.")
 
 
-def _refresh(path: Path, name: str | None, as_json: bool) -> None:
-    from rulec.versions import read_folder
-    from rulec.workflow.adopting import chosen_draft
-    from rulec.workflow.drafting.example_updates import refresh_examples
+def _consequences(review: Review) -> tuple[list[Case], list[Passage]]:
+    from rulec.compiler import CompiledRules
+    from rulec.versions import assemble
+    from rulec.workflow.drafting.notes import read_notes
+    from rulec.workflow.preview.dated_text import dated_passages
+    from rulec.workflow.preview.effects import new_cases
 
-    folder = read_folder(path)
-    if (draft := chosen_draft(folder, name)) is None:
-        raise problem("There is no draft.", hint=f"Start one with `rulec amend {path.name}`.")
-    changes, left = refresh_examples(folder, draft)
-    if as_json:
-        console.result_json({"path": draft.path, "changes": changes, "failing": [*map(str, left)]})
-    else:
-        console.result(draft.path)
-    heading = "Check that you mean each of these:" if changes else "No figure needed to change."
-    console.messages([heading, *(f"  {each}" for each in changes), *left])
-    if left:
-        console.message("Replace the examples that still fail by hand, or mend the draft.")
-        click.get_current_context().exit(console.FAILED)
+    if not (review.draft and review.tests):
+        return [], []
+    before, after = CompiledRules(review.folder.texts()), review.tests.rules
+    overturned = [each.example for each in review.tests.failed if each.example]
+    cases = [] if overturned else new_cases(before, after, ())
+    upheld = read_notes(Path(review.draft.path)).upheld
+    passages = [x for x in dated_passages(before, after, overturned) if x.key not in upheld]
+    return [each for each in cases if not each.is_kept_in(assemble(after.texts))], passages
+
+
+def _print_consequences(cases: Sequence[Case], passages: Sequence[Passage]) -> None:
+    if cases:
+        console.result("\nCases that change. To keep one as an example, add its lines to a draft:")
+    for case in cases:
+        odd = f" (an odd case: {case.oddity})" if case.oddity else ""
+        told = [
+            *(f"{x.what}: {x.now}, and was {x.was}" for x in case.shifts),
+            *(f"given: {x}" for x in case.story),
+        ]
+        _print_wrapped([f"· {case.name}{odd}"], "  ")
+        _print_wrapped(told, "    ")
+        console.result(textwrap.indent(case.changes, "      | "))
+    if passages:
+        console.result("\nThese may now be untrue. Reword them, or make sure that they still hold:")
+        _print_wrapped((f"· {x.clause}: “{x.shown}” {x.why}" for x in passages), "  ")
+        console.result()
 
 
 def _print_review(review: Review) -> None:
@@ -235,11 +207,7 @@ def _print_review(review: Review) -> None:
         console.result(
             f"It would have done this to {name}:" if found else f"{name} would be the same."
         )
-        more = len(found.parties) - _MOST_LINES_A_GAME
-        lines = [*map(str, found.parties[:_MOST_LINES_A_GAME])]
-        if more > 0:
-            lines.append(f"… and {more} more; `rulec replay` lists all.")
-        _print_wrapped([*found.remarks, *lines], "  ")
+        _print_wrapped([*found.remarks, *map(str, found.parties)], "  ")
     if review.tests and review.passed:
         tests = review.tests
         examples, games, seed = len(tests.rules.ruleset.examples), tests.games, tests.seed

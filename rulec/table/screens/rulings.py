@@ -1,17 +1,16 @@
-"""The rulings screen: from a game's rulings to a drafted, tested and adopted amendment."""
+"""The rulings screen. Its page leads to the rules desk; `review` and `adopt` serve programs."""
 
 from __future__ import annotations
 
 import textwrap
 from pathlib import Path
 
-from rulec.diagnostics import RulecError, problem
+from rulec.diagnostics import problem
 from rulec.engine.display import compact
 from rulec.storage.game_file import read_game_file
 from rulec.storage.journal import Journal
 from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
-from rulec.versions import bundled_rulesets
 from rulec.versions.diff import ClauseChange
 from rulec.workflow import adopting, folders
 from rulec.workflow.drafting.draft import draft
@@ -20,29 +19,21 @@ _SIGNS = {"+": "added", "-": "struck"}
 
 
 def screen(live: TableGame) -> Context:
-    try:
-        folder = folders.own_folder(_ruleset(live))
-    except RulecError:
-        folder = None
-    used = live.run.tracer.used_rulings
-    return {
-        "rulings": [
-            (each, compact(each.answer), each.id in used) for each in live.game.ledger.rulings
-        ],
-        "folder": folder,
-    }
+    used, rulings = live.run.tracer.used_rulings, live.game.ledger.rulings
+    return {"rulings": [(each, compact(each.answer), each.id in used) for each in rulings]}
 
 
 def copy_rules(live: TableGame, form: Form) -> str:
     folders.init(Path())
-    return f"Your own copy of the rules is in {folders.own_folder(_ruleset(live))}."
+    return f"Your own copy of the rules is in {folders.own_folder(live.ruleset_name)}."
 
 
 def review(live: TableGame, form: Form) -> Context:
     """Slow, so it runs beside the game, and on a copy of it read from the file."""
-    ruleset = _ruleset(live)
-    path = draft(ruleset, read_game_file(Journal.open(live.path)))
-    live.review = found = adopting.review(ruleset, path.name, [live.path.parent])
+    ruleset = live.ruleset_name
+    drafted = draft(ruleset, [read_game_file(Journal.open(live.path))])
+    name = drafted.path.name if drafted.is_draft else None
+    live.review = found = adopting.review(ruleset, name, [live.path.parent])
     return {"review": found, "redlines": [(each, _redline(each)) for each in found.changes]}
 
 
@@ -55,13 +46,6 @@ def adopt(live: TableGame, form: Form) -> str:
         f"Version {found.rules.version} is adopted, and the next game is played under it."
         f" This game keeps version {live.ruleset.version}."
     )
-
-
-def _ruleset(live: TableGame) -> str:
-    """By name, unless it was given as a folder, so that the dealer's own copy is found first."""
-    folder = live.game.rules.folder
-    is_by_name = folder is None or folder.resolve().parent == bundled_rulesets().resolve()
-    return live.ruleset.name if is_by_name else str(folder)
 
 
 def _redline(change: ClauseChange) -> list[tuple[str, str]]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Mapping
 from contextlib import suppress
 
 from attrs import evolve, frozen
@@ -12,12 +10,14 @@ from rulec import ir, runtime
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.engine.autoplay import Autoplayer
+from rulec.engine.display import entry_of
 from rulec.engine.facts import Ruling
 from rulec.engine.run import Run
 from rulec.engine.trace import Evaluation, Step
-from rulec.engine.tracer import Place, Tracer
+from rulec.engine.tracer import Tracer
 from rulec.runtime import Value, Values
 from rulec.storage.ledger import Ledger
+from rulec.workflow.drafting.moments import Moment, Probe, State
 
 
 @frozen
@@ -29,9 +29,16 @@ class Situation:
     subject: Values
     answer: Value
     question: runtime.Question | None
-    state: Mapping[Place, Value]
+    moment: Moment
+    state: State
     others: tuple[Ruling, ...] = ()
     """The rulings that the definition leant on."""
+
+    @property
+    def is_of_one_entry(self) -> bool:
+        """Whether the dealer overruled the rules for one card or one play."""
+        is_single = self.ruling.entry is not None or any(map(entry_of, self.subject))
+        return self.ruling.is_override and is_single
 
     @property
     def is_asked(self) -> bool:
@@ -39,39 +46,23 @@ class Situation:
         return self.question is not None and bool(self.question.seen)
 
 
-def rulings_needed(ledger: Ledger, rules: CompiledRules) -> list[Ruling]:
-    """Those of a game's rulings that `rules` still need."""
-    return [situation.ruling for situation, _, _ in _first_uses(ledger, rules)]
-
-
 def situations_of(ledger: Ledger, rules: CompiledRules) -> list[Situation]:
     """One for each of a game's rulings that `rules` still need."""
     return [_with_reads(rules, *each) for each in _first_uses(ledger, rules)]
 
 
-def least_state(rules: CompiledRules, situation: Situation) -> dict[Place, Value]:
-    """As little of the situation's state as brings the same question, or the same answer."""
-
-    def outcome(state: Mapping[Place, Value]) -> object:
-        tracer = Tracer(rules, rulings=situation.others)
-        for (id, key), value in state.items():
-            tracer.machine.write_state(id, key, value)
-        return _evaluate(tracer, situation, situation.ruling.entry or 0)
-
-    state, wanted = dict(situation.state), outcome(situation.state)
-    fresh = Tracer(rules).machine
-    for id, key in reversed(list(state)):
-        less = {place: value for place, value in state.items() if place != (id, key)}
-        start = rules.ruleset.state[id].start if key else None
-        default = start.value if isinstance(start, ir.Literal) else ()
-        is_start = fresh.read_state(id, key, default) == state[id, key]
-        if is_start or (situation.is_asked and outcome(less) == wanted):
-            state = less
-    return state
+def least_moment(rules: CompiledRules, situation: Situation) -> Moment:
+    """With as little of the situation's state as brings the same question."""
+    probe, after = Probe(rules, Build.TRACING, situation.others), situation.ruling.entry or 0
+    moment = Moment(situation.definition.id, situation.subject, situation.state)
+    asked = probe.outcome(moment, after).question
+    return probe.least(
+        moment, lambda x: situation.is_asked and probe.outcome(x, after).question == asked
+    )
 
 
-_Use = tuple[Situation, runtime.Machine, int]
-"""With a copy of the machine, and the id of the latest fact played."""
+_Use = tuple[Situation, int]
+"""With the id of the latest fact played."""
 
 
 class _AllFound(Exception):
@@ -98,10 +89,11 @@ class _RulingTracer(Tracer):
             definition = self.ruleset.definition[ruling.definition]
             answer = self.codec.decode(definition.type, ruling.answer)
             others = tuple(each for each in self.rulings if each is not ruling)
+            moment = Moment.at(definition.id, evaluation.subject, self.machine)
             situation = Situation(
-                ruling, definition, evaluation.subject, answer, question, {}, others
+                ruling, definition, evaluation.subject, answer, question, moment, {}, others
             )
-            self.uses[ruling.id] = situation, self.machine.copy(self), self.step.after
+            self.uses[ruling.id] = situation, self.step.after
 
     def stop_if_done(self, step: Step | None) -> None:
         if step and len(self.uses) == len(self.rulings):
@@ -118,26 +110,9 @@ def _first_uses(ledger: Ledger, rules: CompiledRules) -> list[_Use]:
     return [tracer.uses[id] for id in sorted(tracer.uses)]
 
 
-def _with_reads(
-    rules: CompiledRules, situation: Situation, then: runtime.Machine, after: int
-) -> Situation:
+def _with_reads(rules: CompiledRules, situation: Situation, after: int) -> Situation:
     """Evaluates the definition again, on a machine that reports what it reads."""
-    probe = Tracer(rules, Build.PROBING, situation.others)
-    for id in (ir.PHASE, *then.STATE):
-        probe.machine.write_state(id, (), then.read_state(id))
-    _evaluate(probe, situation, after)
-    used = tuple(each for each in situation.others if each.id in probe.used_rulings)
-    return evolve(situation, state=probe.reads, others=used)
-
-
-def _evaluate(tracer: Tracer, situation: Situation, after: int) -> object:
-    """Its value, or else the question or the fault that it stops at."""
-    tracer.open(Step("", after=after))
-    id = situation.definition.id
-    compute = functools.partial(tracer.machine.DEFINITIONS[id], tracer.machine)
-    try:
-        return tracer.evaluate(id, compute, *situation.subject)
-    except runtime.NeedsRuling as stop:
-        return stop.question
-    except runtime.Fault as fault:
-        return fault
+    probe = Probe(rules, rulings=situation.others)
+    reads = probe.outcome(situation.moment, after).reads
+    used = tuple(each for each in situation.others if each.id in probe.tracer.used_rulings)
+    return evolve(situation, state=reads, others=used)

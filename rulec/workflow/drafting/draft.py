@@ -6,71 +6,145 @@ import itertools
 import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import Factory, define, evolve
 
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError, Source, listed, problem
-from rulec.engine.display import compact
-from rulec.engine.examples import run_example, run_examples
+from rulec.engine.display import compact, words
+from rulec.engine.examples import run_example
+from rulec.engine.facts import Ruling
 from rulec.files import command_line
 from rulec.games.replay import check_same_game
 from rulec.runtime import show
 from rulec.storage.game_file import GameFile
+from rulec.storage.ruling_record import RECORD_FILE, Recorded
 from rulec.syntax import fold, formatted, title
-from rulec.versions import Folder, read_folder
+from rulec.versions import Folder, assemble, read_folder
+from rulec.versions.lock import digest
+from rulec.workflow import rulings
 from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.context import Situation, situations_of
-from rulec.workflow.drafting.example_repairs import repairs_of
+from rulec.workflow.drafting.deriving import as_amendment, indented
+from rulec.workflow.drafting.edits import under
+from rulec.workflow.drafting.example_updates import least_changes, mends_of
+from rulec.workflow.drafting.notes import Notes, forget_notes, read_notes, write_notes
 from rulec.workflow.drafting.rule_text import Provision, provisions_for
-from rulec.workflow.drafting.skeleton import heading, skeleton
+from rulec.workflow.drafting.skeleton import skeleton
+from rulec.workflow.drafting.working_draft import heading_for
 from rulec.workflow.folders import own_folder, write_draft
 
 _LONGEST_TITLE = 70
 
+Case = tuple[GameFile, Situation]
+
+
+class Drafted(NamedTuple):
+    """`path` is the draft's, or the record's if every ruling was a one-off."""
+
+    path: Path
+    is_new: bool
+    one_offs: Sequence[Ruling] = ()
+    withdrawn: Sequence[Recorded] = ()
+
+    @property
+    def is_draft(self) -> bool:
+        return self.path.name != RECORD_FILE
+
+
+def outline(ruleset: str | os.PathLike[str]) -> Drafted:
+    folder = read_folder(own_folder(ruleset))
+    text = skeleton(CompiledRules(folder.texts(), folder.path))
+    if same := next((each for each in folder.drafts if text in each.text), None):
+        return Drafted(Path(same.path), False)
+    return Drafted(write_draft(folder.path, "next", text), True)
+
 
 def draft(
-    ruleset: str | os.PathLike[str], game: GameFile | None = None, rulings: Collection[int] = ()
-) -> Path:
-    """The draft's path. It takes in the `rulings` named, or all that the rules still lack.
+    ruleset: str | os.PathLike[str], games: Sequence[GameFile], numbers: Collection[int] = ()
+) -> Drafted:
+    """Of the rulings named, or all that are open. An override of one entry goes into the record.
 
-    No file is overwritten. A draft that already holds these rulings is given back as it is.
+    An earlier draft of these games' rulings gives way, unless the dealer has changed it.
     """
     folder = read_folder(own_folder(ruleset))
     rules = CompiledRules(folder.texts(), folder.path)
-    if game is None:
-        text = skeleton(rules)
-        return _holding(folder, [text]) or write_draft(folder.path, "next", text)
-    writing = _Draft(rules, game.path.stem)
-    for situation in _wanted(game, rules, rulings):
-        writing.take_in(situation)
-    names = [f"example {title(each.example_name)}" for each in writing.provisions]
-    if existing := _holding(folder, names):
-        return existing
-    writing.mend_older_examples()
-    return write_draft(folder.path, writing.title, writing.text())
+    withdrawn = [each for game in games for each in rulings.withdrawn_one_offs(folder.path, game)]
+    if withdrawn:
+        rulings.reopen(folder.path, (each.key for each in withdrawn))
+    found = wanted(rules, games, numbers)
+    precedents = [(game, each) for game, each in found if not each.is_of_one_entry]
+    path, is_new = _written(folder, rules, precedents) if precedents else (None, True)
+    for game, each in found:
+        if each.is_of_one_entry:
+            record = rulings.record(rules, game, [each.ruling], "one-off")
+    one_offs = [each.ruling for _, each in found if each.is_of_one_entry]
+    return Drafted(path or record, is_new, one_offs, withdrawn)
 
 
-def _holding(folder: Folder, texts: Sequence[str]) -> Path | None:
-    drafts = (each for each in folder.drafts if all(text in each.text for text in texts))
-    return next((Path(each.path) for each in drafts), None)
-
-
-def _wanted(game: GameFile, rules: CompiledRules, numbers: Collection[int]) -> list[Situation]:
-    check_same_game(game.header.game.ruleset, rules, game.path)
-    named = [game.ledger.ruling(number) for number in numbers] or game.ledger.rulings
-    if not named:
-        hint = "Record one with `rulec rule`, or leave `--from` out to write an amendment yourself."
-        raise problem(
-            "This game has no ruling to write into the rules.", place=str(game.path), hint=hint
+def wanted(rules: CompiledRules, games: Sequence[GameFile], numbers: Collection[int]) -> list[Case]:
+    """A ruling that is named is taken even if it is on record."""
+    found: list[Case] = []
+    for game in games:
+        check_same_game(game.header.game.ruleset, rules, game.path)
+        named = [game.ledger.ruling(number) for number in numbers]
+        situations = (
+            situations_of(game.ledger, rules) if named else rulings.open_situations(rules, game)
         )
-    situations = [each for each in situations_of(game.ledger, rules) if each.ruling in named]
-    if not situations:
-        message = f"Version {rules.version} already settles these rulings, or they no longer arise."
-        replay = command_line("rulec", "replay", game.path, "--under", rules.name)
-        hint = f"`{replay}` shows how it plays the game."
-        raise problem(message, place=str(game.path), hint=hint)
-    return situations
+        found += ((game, each) for each in situations if not named or each.ruling in named)
+    if found:
+        return found
+    place = str(games[0].path)
+    if not any(game.ledger.rulings for game in games):
+        hint = "Record one with `rulec rule`, or leave `--from` out to write an amendment yourself."
+        raise problem("This game has no ruling to write into the rules.", place=place, hint=hint)
+    message = f"Version {rules.version} already settles these rulings, or its record holds them."
+    replay = command_line("rulec", "replay", games[0].path, "--under", rules.name)
+    raise problem(message, place=place, hint=f"`{replay}` shows how it plays the game.")
+
+
+def reason_for(game: GameFile, situation: Situation) -> str:
+    ruling = situation.ruling
+    who, answer = ruling.by or "the dealer", compact(ruling.answer)
+    if situation.question:
+        asked = situation.question.text
+        what = f"was asked under {ruling.clause}: “{asked}” The ruling was {answer}."
+    else:
+        whose = f" for {' and '.join(map(words, situation.subject))}" if situation.subject else ""
+        what = (
+            f"overruled {ruling.clause} on {_matter(situation)}{whose}:"
+            f" {answer} in place of {compact(ruling.seen)}."
+        )
+    when = f"In the game “{game.path.stem}” on {ruling.date}"
+    return f"{when}, {who} {what} The reason given: {ruling.because}"
+
+
+def _written(folder: Folder, rules: CompiledRules, cases: Sequence[Case]) -> tuple[Path, bool]:
+    sources = [rulings.precedent(game, each.ruling) for game, each in cases]
+    earlier = {x: read_notes(Path(x.path)) for x in folder.drafts}
+    for source, notes in earlier.items():
+        if notes.written and [x.key for x in notes.precedents] == [x.key for x in sources]:
+            return Path(source.path), False
+    writing = _Draft(rules, [reason_for(*each) for each in cases])
+    for _, situation in cases:
+        writing.take_in(situation)
+    text = writing.finished()
+    games = {Path(each.game).resolve() for each in sources}
+    for source, notes in earlier.items():
+        is_of_these = notes.precedents and all(
+            Path(x.game).resolve() in games for x in notes.precedents
+        )
+        if (
+            is_of_these
+            and notes.written == digest(source.text)
+            and rulings.lapsed(notes.precedents)
+        ):
+            Path(source.path).unlink()
+            forget_notes(Path(source.path))
+    path = write_draft(folder.path, writing.title, text)
+    write_notes(path, Notes(precedents=sources, written=digest(text)))
+    return path, True
 
 
 @define
@@ -78,10 +152,8 @@ class _Draft:
     """Each piece is kept only once the compiler and its own example have accepted it."""
 
     rules: CompiledRules
-    game: str
+    reasons: list[str]
     provisions: list[Provision] = Factory(list)
-    repeats: list[Situation] = Factory(list)
-    replaced: dict[str, list[str]] = Factory(dict)
 
     @property
     def title(self) -> str:
@@ -101,7 +173,6 @@ class _Draft:
         for provision in provisions_for(self.rules, situation, in_full):
             twin = next((each for each in self.provisions if _same_case(each, provision)), None)
             if twin and twin.answer == provision.answer:
-                self.repeats.append(situation)
                 return
             if twin and not in_full:
                 self.provisions.remove(twin)
@@ -126,53 +197,26 @@ class _Draft:
             f"Ruling {situation.ruling.id} cannot be put into rule text. {cause}", hint=hint
         )
 
-    def mend_older_examples(self) -> None:
-        old = {each.name: each for each in self.rules.ruleset.examples}
-        for outcome in run_examples(self._compiled()):
-            name = outcome.example.name
-            if outcome.failure and name not in old:
-                hint = "Draft them one at a time, with `--ruling N`."
-                raise problem(f"These rulings do not agree. {outcome.failure.message}", hint=hint)
-            if outcome.failure and not run_example(self.rules, old[name]).failure:
-                for body in repairs_of(
-                    self.rules.ruleset.written(old[name]), outcome.stopped_at, self.provisions
-                ):
-                    self.replaced[name] = body
-                    if not self._fault(name):
-                        break
+    def finished(self) -> str:
+        """With the older examples that it overturns put right."""
+        rules, old = self._compiled(), {each.name for each in self.rules.ruleset.examples}
+        mends = mends_of(self.rules, rules)
+        for mend in (each for each in mends if each.example.name not in old):
+            hint = "Draft them one at a time, with `--ruling N`."
+            raise problem(f"These rulings do not agree. {mend.failure.message}", hint=hint)
+        note = "Older examples said otherwise. Check that their names still fit."
+        changes = least_changes(rules.texts, mends)
+        return self._text([*unparse.comment(note), changes] if changes else [])
 
-    def text(self) -> str:
-        lines = [heading(self.rules, self.title)]
-        situations = [*(each.situation for each in self.provisions), *self.repeats]
-        for situation in sorted(situations, key=lambda each: each.ruling.id):
-            lines += [*_indented([unparse.prose(self._reason(situation))], 1), ""]
+    def _text(self, further: Sequence[str] = ()) -> str:
+        lines = [unparse.prose("\n\n".join(self.reasons))]
         for each in self.provisions:
-            lines.append(f"    amend clause {each.clause}")
-            lines += [*_indented([*each.text, "", *each.rule], 2), ""]
-            lines += _indented([f"add: example {title(each.example_name)}"], 2)
-            lines += [*_indented(each.example, 3), ""]
-        for name, body in self.replaced.items():
-            note = "This example said otherwise before the ruling. Check that its name still fits."
-            lines += _indented([*unparse.comment(note), f"replace example {title(name)}"], 1)
-            lines += [*_indented(body, 2), ""]
-        return formatted(Source("the draft", "\n".join(lines)))
-
-    def _reason(self, situation: Situation) -> str:
-        ruling = situation.ruling
-        who, answer = ruling.by or "the dealer", compact(ruling.answer)
-        if situation.question:
-            asked = situation.question.text
-            what = f"was asked under {ruling.clause}: “{asked}” The ruling was {answer}."
-        else:
-            whose = (
-                f" for {' and '.join(map(show, situation.subject))}" if situation.subject else ""
+            example = f"add: example {title(each.example_name)}\n" + indented(
+                "\n".join(each.example)
             )
-            what = (
-                f"overruled {ruling.clause} on {_matter(situation)}{whose}:"
-                f" {answer} in place of {compact(ruling.seen)}."
-            )
-        when = f"In the game “{self.game}” on {ruling.date}"
-        return f"{when}, {who} {what} The reason given: {ruling.because}"
+            lines.append(under(each.clause, *each.text, *each.rule, example))
+        heading = heading_for(assemble(self.rules.texts), self.title)
+        return formatted(as_amendment("\n".join([*lines, *further]), heading, "the draft"))
 
     def _free_name(self, provision: Provision) -> str:
         taken = [each.name for each in self.rules.ruleset.examples]
@@ -182,7 +226,7 @@ class _Draft:
         return next(name for name in names if fold(name) not in map(fold, taken))
 
     def _compiled(self) -> CompiledRules:
-        return CompiledRules(evolve(self.rules.texts, drafts=(Source("the draft", self.text()),)))
+        return CompiledRules(evolve(self.rules.texts, drafts=(Source("the draft", self._text()),)))
 
     def _fault(self, example: str) -> str:
         """Why the draft so far does not compile, or fails this example."""
@@ -203,7 +247,3 @@ def _matter(situation: Situation) -> str:
 def _same_case(one: Provision, other: Provision) -> bool:
     is_same_matter = one.situation.definition.id == other.situation.definition.id
     return is_same_matter and one.conditions == other.conditions
-
-
-def _indented(lines: Sequence[str], depth: int) -> list[str]:
-    return ["    " * depth + line if line else "" for line in lines]

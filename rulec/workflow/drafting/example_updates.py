@@ -1,66 +1,202 @@
-"""Adds to a draft the older examples whose figures it changes, with the figures that hold now."""
+"""The examples that a draft overturns, each with the wording that would hold now."""
 
 from __future__ import annotations
 
-import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from attrs import evolve
 
-from rulec import ir
+from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, Source
-from rulec.engine.examples import run_examples, unmet_expectations
+from rulec.engine.display import statement, words
+from rulec.engine.examples import run_examples, without_identity
+from rulec.engine.lenient import Surprise, surprises_in
+from rulec.engine.tracer import Place
 from rulec.files import replace_file
 from rulec.runtime import Value
-from rulec.syntax import formatted, parse_rule, spliced
-from rulec.versions import Folder
+from rulec.syntax import LANGUAGE, Node, formatted, parse_rule, title
+from rulec.versions import DRAFT, Folder, Texts, assemble, members_of
+from rulec.versions.member_edits import with_members
+from rulec.versions.members import composed
 from rulec.workflow.drafting import unparse
+from rulec.workflow.drafting.deriving import as_amendment, changes_to, indented
 
 
-class Refreshed(NamedTuple):
-    """`changes` says what each replaced example now expects. `left` still fail."""
+class Shift(NamedTuple):
+    """One result, in words. With no `what`, `was` is a line that no longer holds, and `now` why."""
 
-    changes: list[str]
-    left: list[Diagnostic]
+    what: str
+    was: str
+    now: str
 
 
-def refresh_examples(folder: Folder, draft: Source) -> Refreshed:
-    """The draft's own examples say what the dealer means, so they are never rewritten."""
+class Mend(NamedTuple):
+    """`changes` are lines of an amendment. They repeal an example that has nothing left to show."""
 
-    def compiled(text: str) -> CompiledRules:
-        return CompiledRules(
-            evolve(folder.texts(), drafts=(evolve(draft, text=text),)), folder.path
-        )
+    example: ir.Example
+    failure: Diagnostic
+    shifts: tuple[Shift, ...]
+    changes: str
+    is_of_figures: bool
 
-    rules, text = compiled(draft.text), draft.text
-    changes: list[str] = []
-    for outcome in run_examples(rules):
-        example = outcome.example
-        if outcome.failure and example.origin.path != draft.path:
-            actual = unmet_expectations(rules, example)
-            source, edits = _reworded(rules.ruleset, example, actual)
-            if edits:
-                text = f"{text.rstrip()}\n\n    replace {source.strip()}\n"
-                changes += (f'"{example.name}": {each}' for each in edits)
-    left = [each.failure for each in run_examples(compiled(text)) if each.failure]
-    if changes:
+    @property
+    def is_repeal(self) -> bool:
+        return self.changes.startswith("repeal")
+
+    @property
+    def told(self) -> list[str]:
+        lines = [
+            f"{x.what} is {x.now}, and was {x.was}" if x.what else f"`{x.was}` is dropped. {x.now}"
+            for x in self.shifts
+        ]
+        return lines + ["It has nothing left to show, and is repealed."] * self.is_repeal
+
+
+class StateShift(NamedTuple):
+    place: Place
+    was: Value
+    now: Value
+
+    def told(self, ruleset: ir.Ruleset) -> Shift:
+        state, (_, key) = ruleset.state[self.place[0]], self.place
+        whose = "".join(f" of {words(each)}" for each in key)
+        what = statement(state, key, True) if state.predicate else f"the {state.name}{whose}"
+        return Shift(what, words(self.was), words(self.now))
+
+    def expectation(self, ruleset: ir.Ruleset) -> str:
+        return unparse.expectation(ruleset, self.place, self.now)
+
+
+def mends_of(before: CompiledRules, after: CompiledRules) -> list[Mend]:
+    failing = [(x.example, x.failure) for x in run_examples(after) if x.failure]
+    rules = (x for clause in assemble(after.texts).clauses for x in clause.rules) if failing else ()
+    nodes = {each.node[0].text: each.node for each in rules if each.node.kind == "example"}
+    return [_mend(before, after, x, failure, nodes[x.name]) for x, failure in failing]
+
+
+def least_changes(texts: Texts, mends: Sequence[Mend]) -> str:
+    """The fewest lines that make these mends, to go at the end of the draft among `texts`."""
+    if not mends:
+        return ""
+    further = as_amendment("\n".join(each.changes for each in mends))
+    mended = assemble(evolve(texts, drafts=(*texts.drafts, further)), may_change_nothing=True)
+    return changes_to(assemble(texts), mended)
+
+
+def refresh_figures(folder: Folder, draft: Source) -> tuple[list[Mend], list[Mend]]:
+    """The mends made, and those left. The draft's own examples say what the dealer means."""
+    before = CompiledRules(folder.texts(), folder.path)
+    texts = evolve(before.texts, drafts=(draft,))
+    mends = mends_of(before, CompiledRules(texts, folder.path))
+    made = [x for x in mends if x.is_of_figures and x.example.origin.path != draft.path]
+    if made:
+        text = f"{formatted(draft)}\n{indented(least_changes(texts, made))}\n"
         replace_file(Path(draft.path), formatted(evolve(draft, text=text)).encode())
-    return Refreshed(changes, left)
+    return made, [each for each in mends if each not in made]
 
 
-def _reworded(
-    ruleset: ir.Ruleset, example: ir.Example, actual: dict[ir.Origin, Value]
-) -> tuple[str, list[str]]:
-    """The example with each `expect … to be` that it does not meet set to what it gets."""
-    whole = parse_rule(ruleset.written(example).source, example.origin.language)
-    nodes = [each for each in whole.walk() if each.kind in ("expect", "expect_equal")]
-    edits, changes = [], []
-    for node, each in zip(nodes, ir.find(example.body, ir.Expect), strict=True):
-        if each.origin in actual and node.kind == "expect_equal":
-            new = unparse.literal(ruleset, each.actual.type, actual[each.origin])
-            edits.append((node[1].span, new))
-            changes.append(f"{node[0].words} is {new}, and was {node[1].words}")
-    heading, _, body = spliced(whole.span, edits).expandtabs(4).partition("\n")
-    return f"{heading}\n{textwrap.indent(textwrap.dedent(body), ' ' * 8)}", changes
+def state_shifts(after: ir.Ruleset, old: runtime.Machine, new: runtime.Machine) -> list[StateShift]:
+    """Of plain values that both versions keep. Those that players see come first."""
+    footprints = ir.Footprints(after)
+    shown = [footprints.of(x.body).reads for x in after.reports if "for compensation" in x.marks]
+    was, now, found = old.state(), new.state(), []
+    for state in (
+        each for each in after.states if each.id in was and each.type.core.form != "record"
+    ):
+        usual = state.start.value if isinstance(state.start, ir.Literal) else ()
+        keys = [(each,) for each in {**was[state.id], **now[state.id]}] if state.key else [()]
+        for key in keys if not state.key or state.key.core.form != "record" else ():
+            one, other = (each.read_state(state.id, key, usual) for each in (old, new))
+            if without_identity(one) != without_identity(other):
+                found.append(StateShift((state.id, key), one, other))
+
+    def rank(shift: StateShift) -> tuple[bool, bool]:
+        clause = after.clause[after.state[shift.place[0]].origin.clause]
+        return not any(shift.place[0] in each for each in shown), DRAFT not in clause.amended_by
+
+    return sorted(found, key=rank)
+
+
+def _mend(
+    before: CompiledRules,
+    after: CompiledRules,
+    example: ir.Example,
+    failure: Diagnostic,
+    node: Node,
+) -> Mend:
+    ruleset, (surprises, machine) = after.ruleset, surprises_in(after, example)
+    shifts, lines, old = [], members_of(node), node
+    for surprise in surprises:
+        checks = (each for each in node.walk() if each.kind.startswith("expect"))
+        own = next((each for each in checks if each.span == surprise.origin.span), None)
+        line = next((x for x in members_of(node) if _holds(x, surprise.line)), None)
+        if own and (restated := _restated(ruleset, example, own, surprise)):
+            shifts.append(restated[0])
+            node = with_members(node, own, [_statement(restated[1])])
+            continue
+        if line is None:
+            continue
+        first = line.words.removeprefix("expect ")
+        shifts.append(Shift("", first, surprise.cause))
+        following = members_of(node)[members_of(node).index(line) :]
+        for each in following if surprise.sort == "stop" else [line]:
+            node = with_members(node, each, [])
+    is_whole = len(members_of(node)) == len(lines)
+    if not is_whole and all(each.sort != "stop" for each in surprises):
+        for shift in _first_shift(before, ruleset, example, machine):
+            shifts.append(shift.told(ruleset))
+            last = members_of(node)[-1:]
+            node = (
+                with_members(node, last[0], [*last, _statement(shift.expectation(ruleset))])
+                if last
+                else node
+            )
+    is_left = node != old and any(each.kind.startswith("expect") for each in node.walk())
+    changes = f"replace {composed(node)}" if is_left else f"repeal example {title(example.name)}"
+    kinds = {x.kind for x in old.walk() for each in surprises if x.span == each.origin.span}
+    is_of_figures = is_left and is_whole and kinds == {"expect_equal"}
+    return Mend(example, failure, tuple(shifts), changes, is_of_figures)
+
+
+def _restated(
+    ruleset: ir.Ruleset, example: ir.Example, node: Node, surprise: Surprise
+) -> tuple[Shift, str] | None:
+    def literal(value: ir.Expr | None) -> str:
+        assert value
+        return unparse.literal(ruleset, value.type, surprise.actual)
+
+    own = next(
+        x
+        for x in ir.walk(example.body)
+        if getattr(x, "origin", None) == surprise.origin and not isinstance(x, ir.If)
+    )
+    if surprise.sort == "value" and node.kind == "expect":
+        claim = node[0][0].words if node[0].kind == "not" else f"not ({node[0].words})"
+        return Shift(node[0].words, "yes", "no"), f"expect {claim}"
+    if surprise.sort == "value" and isinstance(own, ir.Expect):
+        new = literal(own.actual)
+        return Shift(node[0].words, node[1].words, new), f"expect {node[0].words} to be {new}"
+    if surprise.sort == "answered" and isinstance(own, ir.ExpectQuestion) and own.about:
+        new = literal(own.about)
+        return Shift(
+            node[1].words, "left to the dealer", new
+        ), f"expect {node[1].words} to be {new}"
+    return None
+
+
+def _first_shift(
+    before: CompiledRules, ruleset: ir.Ruleset, example: ir.Example, machine: runtime.Machine
+) -> Sequence[StateShift]:
+    older = [each for each in before.ruleset.examples if each.name == example.name]
+    return state_shifts(ruleset, surprises_in(before, older[0])[1], machine)[:1] if older else ()
+
+
+def _holds(line: Node, origin: ir.Origin) -> bool:
+    return origin.span is not None and line.span.holds(origin.path, origin.span.start)
+
+
+def _statement(text: str) -> Node:
+    return parse_rule(f'example ""\n    {text}', LANGUAGE)[-1]

@@ -12,7 +12,8 @@ from rulec.engine.display import capitalised, entry_of, statement
 from rulec.runtime import Value, Values, show
 from rulec.syntax import table_lines
 from rulec.workflow.drafting import unparse
-from rulec.workflow.drafting.context import Situation, least_state
+from rulec.workflow.drafting.context import Situation, least_moment
+from rulec.workflow.drafting.moments import examples_of
 
 _LONGEST_NAME = 120
 _WIDER = "The ruling was for one entry, and this holds for every entry just like it."
@@ -45,20 +46,9 @@ def provisions_for(
     )
     text = (unparse.prose(_sentence(situation, claim, conditions)),)
     forms = [(situation.ruling.clause, _exception(situation, answer, conditions))]
-    if row := _table_row(ruleset, situation):
+    if row := table_row(ruleset, situation):
         forms.insert(0, row)
-    setup = [unparse.setting(ruleset, *each) for each in least_state(rules, situation).items()]
-    value = unparse.use(ruleset, definition, situation.subject)
-    examples = (
-        (*setup, f"expect {value} to be {answer}"),
-        # Before `expect`, the rules take their automatic steps, which could change the state.
-        (
-            *setup,
-            f"let the ruled value be {value}",
-            "end the game",
-            f"expect the ruled value to be {answer}",
-        ),
-    )
+    examples = examples_of(ruleset, least_moment(rules, situation), answer)
     for clause, rule in forms:
         for example in examples:
             name = claim[:_LONGEST_NAME]
@@ -75,18 +65,21 @@ def _sentence(situation: Situation, claim: str, conditions: Sequence[str]) -> st
     return f"By the dealer's ruling, {claim}{provided.replace('[', '').replace(']', '')}."
 
 
-def _exception(situation: Situation, answer: str, conditions: Sequence[str]) -> list[str]:
-    definition, question = situation.definition, situation.question
-    is_gap = question is not None and not question.clash
-    outranked = dict.fromkeys(
-        f"amendment {each.origin.amendment}"
-        if each.origin.amendment
-        else f"clause {each.origin.clause}"
-        for each in (() if is_gap else definition.exceptions)
-    )
+def modifier(
+    definition: ir.Definition, answer: str, conditions: Sequence[str], is_gap: bool
+) -> str:
+    """A settlement for a gap. Otherwise an exception, which outranks those that there are."""
     opening = "instead of asking," if is_gap else "except that"
-    rule = f"{opening} {unparse.head(definition, answer)} if {' and '.join(conditions)}"
-    rule += "".join(f", despite {each}" for each in outranked)
+    outranked = (
+        () if is_gap else dict.fromkeys(unparse.source_of(x.origin) for x in definition.exceptions)
+    )
+    rule = f"{opening} {unparse.head(definition, answer)} if {' and '.join(conditions) or 'yes'}"
+    return rule + "".join(f", despite {each}" for each in outranked)
+
+
+def _exception(situation: Situation, answer: str, conditions: Sequence[str]) -> list[str]:
+    is_gap = situation.question is not None and not situation.question.clash
+    rule = modifier(situation.definition, answer, conditions, is_gap)
     widen = "delete or loosen a condition" if len(conditions) > 1 else "loosen the condition"
     is_single = situation.ruling.entry is not None or any(map(entry_of, situation.subject))
     is_wider = is_single and not situation.is_asked
@@ -95,7 +88,7 @@ def _exception(situation: Situation, answer: str, conditions: Sequence[str]) -> 
     return [*unparse.comment(advice), rule]
 
 
-def _table_row(ruleset: ir.Ruleset, situation: Situation) -> tuple[str, list[str]] | None:
+def table_row(ruleset: ir.Ruleset, situation: Situation) -> tuple[str, list[str]] | None:
     """A row, if the gap is that a table of two columns does not list the subject."""
     definition, question = situation.definition, situation.question
     if question is None or question.clash or len(definition.parameters) != 1 or situation.state:
@@ -113,7 +106,6 @@ def _table_row(ruleset: ir.Ruleset, situation: Situation) -> tuple[str, list[str
             if not table.is_kind and len(table.columns) == 1 and is_plain:
                 names = [table.keys[0].name, table.columns[0].name]
                 return table.origin.clause, [
-                    *unparse.comment(f"{_NARROW} To widen it, add rows."),
                     f"add rows to {table.name}",
                     *(f"    {each}" for each in table_lines([names, cells])),
                 ]

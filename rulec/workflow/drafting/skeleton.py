@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from rulec.compiler import CompiledRules
-from rulec.syntax import LANGUAGE, title
-from rulec.workflow.drafting import unparse
+from rulec.syntax import LANGUAGE
+from rulec.versions import assemble
+from rulec.workflow.drafting.working_draft import heading_for
 
 _TITLE = "Give this amendment a title"
 _SKELETON = """\
@@ -54,7 +55,11 @@ def skeleton(rules: CompiledRules) -> str:
     )
     clause, number, value = next(numbers, (rules.ruleset.clauses[0].id, "NAME", 1))
     return _SKELETON.format(
-        heading=heading(rules, _TITLE), name=rules.name, clause=clause, number=number, value=value
+        heading=f"language {LANGUAGE}\n\n{heading_for(assemble(rules.texts), _TITLE)}",
+        name=rules.name,
+        clause=clause,
+        number=number,
+        value=value,
     )
 
 
@@ -64,10 +69,3 @@ def is_untouched(text: str) -> bool:
     return _TITLE in text and all(
         line.startswith(("#", ">", "language ")) for line in lines if line
     )
-
-
-def heading(rules: CompiledRules, name: str) -> str:
-    """It is made under the same clause as the amendment before it."""
-    powers = [each.under for each in rules.ruleset.amendments if each.under in rules.ruleset.clause]
-    under = f" under {powers[-1]}" if powers else ""
-    return f"language {LANGUAGE}\n\ndraft amendment {title(unparse.one_line(name))}{under}"

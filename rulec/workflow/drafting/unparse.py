@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from rulec import ir
 from rulec.diagnostics import Source, printable
 from rulec.engine.tracer import Place
 from rulec.runtime import Value, Values, show
-from rulec.syntax import escape_braces, filled, name_or_quote, parse_fragment, quote
+from rulec.syntax import escape_braces, filled, name_or_quote, node_at, parse_fragment, quote
+from rulec.versions import DRAFT
 
 
 def literal(ruleset: ir.Ruleset, type: ir.Type, value: Value, is_expected: bool = True) -> str:
@@ -44,6 +47,27 @@ def head(definition: ir.Definition, value: str) -> str:
     return f"{_of(definition.name, named)} is {value}"
 
 
+def matter(definition: ir.Definition) -> str:
+    """`the front-runners of a matchup`, or `whether a card is junk`."""
+    if definition.predicate:
+        return f"whether {head(definition, 'yes')}"
+    whose = " and ".join(ir.indefinite(each.name) for each in definition.parameters)
+    return _of(definition.name, [whose] if whose else [])
+
+
+def in_words(definition: ir.Definition, value: str) -> str:
+    """Like `head`, for a player to read."""
+    verb = "are" if definition.type.form == "list" else "is"
+    return (
+        head(definition, value) if definition.predicate else f"{matter(definition)} {verb} {value}"
+    )
+
+
+def own_use(definition: ir.Definition) -> str:
+    """Inside an exception to it, the value that it would have had."""
+    return _of(definition.name, [f"the {each.name}" for each in definition.parameters])
+
+
 def use(ruleset: ir.Ruleset, definition: ir.Definition, subject: Values) -> str:
     """The definition's value for one subject, or its claim about it."""
     values = [
@@ -63,6 +87,17 @@ def state_is(ruleset: ir.Ruleset, place: Place, value: Value, key: str | None = 
     if state.predicate and state.key is None:
         return f"the {state.predicate.subject} is {_said(state.predicate, bool(value))}"
     return f"{_state(ruleset, place, key)} is {literal(ruleset, state.type, value)}"
+
+
+def expectation(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
+    state = ruleset.state[place[0]]
+    if claim := state.predicate:
+        whose = (
+            literal(ruleset, state.key, place[1][0], False) if state.key else f"the {claim.subject}"
+        )
+        if not whose.startswith('"'):
+            return f"expect {whose} is {_said(claim, bool(value))}"
+    return f"expect {_state(ruleset, place)} to be {literal(ruleset, state.type, value)}"
 
 
 def setting(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
@@ -87,8 +122,25 @@ def operand(words: str) -> str:
     return words if node.kind in ("reference", "of", "owned", "brackets") else f"({words})"
 
 
+def source_of(origin: ir.Origin) -> str:
+    """What `despite` calls an exception."""
+    is_adopted = origin.amendment not in (None, DRAFT)
+    return f"amendment {origin.amendment}" if is_adopted else f"clause {origin.clause}"
+
+
+def unless(case: ir.Case) -> str:
+    """The condition that an exception or a settlement does not apply."""
+    assert case.condition and case.condition.span
+    return f"not ({node_at(case.origin.span)[2].words})"
+
+
+def paragraphs(text: str) -> list[str]:
+    """A blank line parts them."""
+    return list(filter(None, map(one_line, re.split(r"\n\s*\n", text))))
+
+
 def prose(text: str) -> str:
-    return f"> {escape_braces(one_line(text))}"
+    return "\n>\n".join(f"> {escape_braces(each)}" for each in paragraphs(text))
 
 
 def comment(text: str) -> list[str]:

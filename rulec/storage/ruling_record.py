@@ -1,0 +1,70 @@
+"""The record of rulings that changed no rule, which a ruleset's folder keeps for its book."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+import cattrs
+from attrs import frozen
+
+from rulec.diagnostics import decode, problem, read_bytes
+from rulec.engine.facts import Ruling
+from rulec.files import replace_file
+from rulec.serialise import to_json
+from rulec.storage.game_file import GameFile
+
+RECORD_FILE = "rulings.json"
+_FORMAT = 1
+_LARGEST = 16_000_000
+
+Outcome = Literal["one-off", "mistake"]
+
+
+@frozen
+class Recorded:
+    """Its fields are keys in the file. `version` was the latest when it was recorded."""
+
+    key: str
+    outcome: Outcome
+    game: str
+    started: str
+    number: int
+    date: str
+    by: str
+    clause: str
+    question: str
+    answer: str
+    because: str
+    version: str
+
+
+def key_of(game: GameFile, ruling: Ruling) -> str:
+    """The same in whatever folder the game lies, and another once the ruling is made anew."""
+    content = game.path.stem, game.header.started, to_json(ruling)
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def read_record(folder: Path | None) -> list[Recorded]:
+    if folder is None or not (path := folder / RECORD_FILE).exists():
+        return []
+    try:
+        document = json.loads(decode(read_bytes(path, _LARGEST)))
+        if document["format"] != _FORMAT:
+            message = (
+                f"This record is in format {document['format']}, which this rulec cannot read."
+            )
+            raise problem(message, place=str(path), hint="Install a newer rulec.")
+        return cattrs.structure(document["rulings"], list[Recorded])
+    except (ValueError, KeyError, TypeError, RecursionError, cattrs.BaseValidationError):
+        hint = "Restore it from a copy. If you delete it, its rulings are open again."
+        raise problem("The record of rulings is damaged.", place=str(path), hint=hint) from None
+
+
+def write_record(folder: Path, rulings: Sequence[Recorded]) -> Path:
+    document = {"format": _FORMAT, "rulings": cattrs.unstructure(list(rulings))}
+    replace_file(path := folder / RECORD_FILE, (json.dumps(document, indent=2) + "\n").encode())
+    return path

@@ -1,0 +1,130 @@
+"""What the dealer does to the rulebook and to a draft. Each action says what it did."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import RulesError, problem
+from rulec.engine.display import capitalised
+from rulec.syntax import title
+from rulec.table.desk.state import Visit
+from rulec.table.forms import Context
+from rulec.versions import Texts
+from rulec.workflow.building.forms import FORMS, built
+from rulec.workflow.drafting import edits, unparse
+from rulec.workflow.drafting.reversal import take_back as write_reversal
+from rulec.workflow.drafting.vocabulary import Vocabulary
+from rulec.workflow.drafting.working_draft import WorkingDraft
+
+
+def value(visit: Visit) -> str:
+    name, typed = visit["name"], visit["typed"]
+    return _made(visit, edits.set_value(visit.draft.version, name, typed), f"{name}: {typed}")
+
+
+def cell(visit: Visit) -> str:
+    table, row, column, typed = (visit[each] for each in ("table", "row", "column", "typed"))
+    changes = edits.set_cell(visit.draft.version, table, row, column, typed)
+    return _made(visit, changes, f"{row}: {column} {typed or 'left empty'}")
+
+
+def add_row(visit: Visit) -> str:
+    cells = {x.removeprefix("cell:"): y for x, y in visit.form.items() if x.startswith("cell:")}
+    changes = edits.add_row(visit.draft.version, visit["table"], cells)
+    return _made(visit, changes, f"a new row of {visit['table']}")
+
+
+def remove_row(visit: Visit) -> str:
+    changes = edits.remove_row(visit.draft.version, visit["table"], visit["row"])
+    return _made(visit, changes, f"{visit['table']} without {visit['row']}")
+
+
+def reword(visit: Visit) -> str:
+    changes = edits.reword(visit.draft.version, visit.clause, visit["old"], visit["typed"])
+    return _made(visit, changes, f"new words for clause {visit.clause.id}")
+
+
+def add_clause(visit: Visit) -> str:
+    changes = edits.add_clause(visit.draft.version, visit.clause, visit["title"], visit["typed"])
+    return _made(visit, changes, visit["title"])
+
+
+def remove_clause(visit: Visit) -> str:
+    """What depended on it may be the next to go, so the draft may be left with mistakes."""
+    id = visit.clause.id
+    visit.draft.change(f"repeal clause {id}", f"Repealing clause {id}", is_checked=False)
+    return f"Clause {id} is removed in your draft."
+
+
+def rename_clause(visit: Visit) -> str:
+    if not (name := unparse.one_line(visit["typed"])):
+        raise problem("A clause needs a title.")
+    id = visit.clause.id
+    return _made(visit, f"rename clause {id} {title(name)}", f"a new title for clause {id}")
+
+
+def table_card(visit: Visit) -> str:
+    verb, place = ("put", "on") if visit["on"] else ("take", "off")
+    words = f"clause {visit.clause.id} {place} the table card"
+    return _made(visit, f"{verb} {words}", words)
+
+
+def builder(visit: Visit) -> Context:
+    form = visit["form"] if visit["form"] in FORMS else ""
+    found = built(_vocabulary(visit), form, visit.clause.id, visit.form) if form else None
+    return {"forms": {name: each[0] for name, each in FORMS.items()}, "form": form, "built": found}
+
+
+def build(visit: Visit) -> str:
+    found = (
+        built(_vocabulary(visit), visit["form"], visit.clause.id, visit.form)
+        if visit["form"] in FORMS
+        else None
+    )
+    if found is None or not found.wordings:
+        raise problem("A blank is still empty.", hint="A number must be a whole one, in figures.")
+    for changes in found.wordings[:-1]:
+        with contextlib.suppress(RulesError):
+            return _made(visit, changes, found.name)
+    return _made(visit, found.wordings[-1], found.name)
+
+
+def describe(visit: Visit) -> str:
+    visit.draft.describe(visit["title"], visit["reason"])
+    return "The title and reason are saved."
+
+
+def undo(visit: Visit) -> str:
+    return f"Undone: {visit.draft.undo()}."
+
+
+def discard(visit: Visit) -> str:
+    visit.draft.save("", "Discarding the draft")
+    return "The draft is discarded. Undo brings it back."
+
+
+def take_back(visit: Visit) -> str:
+    draft = WorkingDraft.new(visit.folder, f"taking back {visit['amendment']}")
+    write_reversal(draft, visit["amendment"])
+    visit.next_page = visit.link("review", draft=draft.path.stem)
+    return ""
+
+
+def _made(visit: Visit, changes: str, name: str) -> str:
+    visit.draft.change(changes, capitalised(name))
+    return (
+        "Saved in your draft."
+        if visit.draft.source
+        else "The rules are as they were, so the draft is gone."
+    )
+
+
+def _vocabulary(visit: Visit) -> Vocabulary:
+    return _vocabulary_of(visit.draft.texts)
+
+
+@functools.lru_cache(maxsize=2)
+def _vocabulary_of(texts: Texts) -> Vocabulary:
+    return Vocabulary(CompiledRules(texts))

@@ -1,0 +1,148 @@
+"""The desk's addresses. Its work is slow beside a card's, so all of it runs in threads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from urllib.parse import quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from rulec.diagnostics import RulecError
+from rulec.files import failed
+from rulec.table.desk import changing, editor, precedents, publishing, review, rulebook
+from rulec.table.desk.state import Desk, Visit
+from rulec.table.forms import Context, Form
+from rulec.table.web import draw, form_of, known
+from rulec.workflow import folders
+
+# Screens and parts are drawn by the templates of their names.
+_SCREENS: dict[str, Callable[[Visit], Context]] = {
+    "rulebook": rulebook.screen,
+    "rulings": precedents.screen,
+    "suggestions": precedents.suggestions,
+    "review": review.screen,
+    "adopted": publishing.screen,
+}
+_PARTS: dict[str, Callable[[Visit], Context]] = {
+    "builder": changing.builder,
+    "new-clause": lambda _: {},
+    "editor": editor.editor,
+    "checked": editor.check,
+    "mistake": precedents.mistake,
+}
+_ACTIONS: dict[str, Callable[[Visit], str]] = {
+    "value": changing.value,
+    "cell": changing.cell,
+    "add-row": changing.add_row,
+    "remove-row": changing.remove_row,
+    "reword": changing.reword,
+    "add-clause": changing.add_clause,
+    "remove-clause": changing.remove_clause,
+    "rename-clause": changing.rename_clause,
+    "table-card": changing.table_card,
+    "build": changing.build,
+    "describe": changing.describe,
+    "undo": changing.undo,
+    "discard": changing.discard,
+    "take-back": changing.take_back,
+    "save-logic": editor.save,
+    "pick": precedents.pick,
+    "one-off": precedents.one_off,
+    "settle": precedents.settle,
+    "reopen": precedents.reopen,
+    "confirm": review.confirm,
+    "resolve": review.resolve,
+    "adopt": review.adopt,
+}
+_BOOKS = dict.fromkeys(("book", "changes", "card"))
+
+Handler = Callable[[Desk, Mapping[str, str], Form], Response]
+"""Takes the parts of the path, and the request's fields."""
+
+
+def desk_routes(desk: Desk) -> list[Route]:
+    def route(path: str, handler: Handler, method: str = "GET") -> Route:
+        def locked(parts: Mapping[str, str], form: Form) -> Response:
+            with desk.lock:
+                try:
+                    return handler(desk, parts, form)
+                except OSError as error:
+                    raise failed("Nothing was changed", error, Path(error.filename or "")) from None
+
+        async def respond(request: Request) -> Response:
+            form = await form_of(request) if method == "POST" else dict(request.query_params)
+            return await run_in_threadpool(locked, request.path_params, form)
+
+        return Route(f"/rules{path}", respond, methods=[method])
+
+    return [
+        route("", _page),
+        route("/{book}.pdf", _download),
+        route(
+            "/view/{screen}",
+            lambda desk, parts, form: JSONResponse({"html": _view(desk, parts["screen"], form)}),
+        ),
+        route("/part/{part}", _part, "POST"),
+        route(
+            "/completions",
+            lambda desk, _, form: JSONResponse(editor.completions(Visit(desk, form))),
+            "POST",
+        ),
+        route("/do/{action}", _act, "POST"),
+        route("/{screen}", _page),
+    ]
+
+
+def _page(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
+    screen = known(_SCREENS, parts.get("screen", "rulebook"))
+    desk.jobs.forget_failures()
+    try:
+        visit = Visit(desk, form)
+        form = {**form, "ruleset": visit.ruleset, "draft": visit.draft.path.stem}
+    except RulecError:
+        visit = None
+    html = _view(desk, screen, form)
+    return HTMLResponse(
+        draw("desk/page", desk=desk, visit=visit, screen=screen, form=dict(form), html=html)
+    )
+
+
+def _view(desk: Desk, screen: str, form: Form) -> str:
+    try:
+        visit = Visit(desk, form)
+        return draw(f"desk/{screen}", visit=visit, **_SCREENS[known(_SCREENS, screen)](visit))
+    except RulecError as error:
+        return draw("desk/trouble", problems=error.diagnostics)
+
+
+def _part(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
+    name = known(_PARTS, parts["part"])
+    visit = _own(desk, form) if name in ("editor", "checked") else Visit(desk, form)
+    return JSONResponse({"html": draw(f"desk/{name}", visit=visit, **_PARTS[name](visit))})
+
+
+def _act(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
+    action, screen = _ACTIONS[known(_ACTIONS, parts["action"])], form.get("screen", "rulebook")
+    said = action(visit := _own(desk, form))
+    if visit.next_page:
+        return JSONResponse({"next": visit.next_page})
+    return JSONResponse({"said": said, "html": _view(desk, screen, form)})
+
+
+def _download(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
+    name, contents = publishing.pdf(Visit(desk, form), known(_BOOKS, parts["book"]))
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(contents, media_type="application/pdf", headers=headers)
+
+
+def _own(desk: Desk, form: Form) -> Visit:
+    """The first change makes the dealer's own copy of the bundled rules."""
+    if not (visit := Visit(desk, form)).is_own:
+        folders.init(Path())
+        folders.own_folder(visit.ruleset)
+        return Visit(desk, form)
+    return visit

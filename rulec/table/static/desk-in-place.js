@@ -1,0 +1,58 @@
+// A click on anything with `data-edit` puts a box in its place. Enter or leaving it saves.
+
+import { change, fieldsOf } from "./desk-requests.js";
+
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+function boxFor(element, value) {
+  if ("old" in element.dataset) return make("textarea", { value, rows: 2 + Math.floor(value.length / 80) });
+  const choices = JSON.parse(element.closest("table")?.rows[0].cells[element.cellIndex].dataset.choices ?? "[]");
+  if (!choices.length) return make("input", { value, size: Math.max(4, value.length + 2) });
+  const box = make("select");
+  box.append(...[...new Set([value, ...choices])].map((each) => new Option(each)));
+  return box;
+}
+
+export function editInPlace(element) {
+  const fields = fieldsOf(element);
+  const value = element.dataset.old ?? element.textContent.trim();
+  const box = boxFor(element, value);
+  const isLong = box.matches("textarea");
+  const holder = make(element.matches("td") ? "td" : isLong ? "div" : "span", { className: "editing" });
+  const advice = "Enter saves, and Esc leaves it as it was. An empty box removes the paragraph. Words in {braces} show the rules' own figures.";
+  box.ariaLabel = element.title || "New value";
+  holder.append(box, ...(isLong ? [make("small", { textContent: advice })] : []));
+  (element.matches("button") ? element.parentElement : element).before(holder);
+  element.hidden = true;
+
+  function close() {
+    box.onblur = null;
+    holder.remove();
+    element.hidden = false;
+  }
+
+  let refused = null;
+  async function save() {
+    if (box.disabled || box.value === refused) return;
+    if (box.value.trim() === value) return close();
+    box.disabled = true;
+    if (await change(fields.edit, { ...fields, typed: box.value })) return close();
+    refused = box.value;
+    box.disabled = false;
+    box.focus();
+  }
+
+  box.onblur = save;
+  box.onchange = box.matches("select") ? save : null;
+  box.onkeydown = (event) => {
+    if (event.key === "Escape") close();
+    else if (event.key === "Enter" && !event.shiftKey) {
+      refused = null;
+      save();
+    } else return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  box.focus();
+  if (!isLong) box.select?.();
+}

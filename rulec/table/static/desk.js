@@ -1,0 +1,79 @@
+// The rules desk. `data-do` changes the draft, `data-part` opens a dialog and `data-edit` edits in place.
+
+import { startEditor } from "./desk-editor.js";
+import { editInPlace } from "./desk-in-place.js";
+import { change, dialog, fieldsOf, follow, open, tell } from "./desk-requests.js";
+
+const REDRAW_MS = 400;
+let redraws = 0;
+
+async function carryOut(element) {
+  if (element.ariaBusy) return;
+  element.ariaBusy = "true";
+  const fields = fieldsOf(element);
+  const { dataset } = element.closest("[data-do], [data-part]");
+  redraws += 1;
+  await (dataset.part ? open(dataset.part, fields) : change(dataset.do, fields));
+  element.ariaBusy = null;
+}
+
+/** A form with `data-redraw` goes on from each answer. Only the latest drawing counts. */
+async function redraw(form, field, delay) {
+  const own = (redraws += 1);
+  await new Promise((resolve) => setTimeout(resolve, delay));
+  const isWanted = () => own === redraws && dialog.open;
+  if (isWanted()) await open(form.dataset.redraw, fieldsOf(form), isWanted);
+  const box = isWanted() && dialog.querySelector("form").elements[field];
+  if (!box) return;
+  box.focus();
+  box.setSelectionRange?.(box.value.length, box.value.length);
+}
+
+function search() {
+  const words = document.querySelector("[data-search]")?.value.toLowerCase().split(/\s+/).filter(Boolean);
+  if (!words) return;
+  const parts = [...document.querySelectorAll("#view > .paper")];
+  for (const part of parts) {
+    const text = [...part.querySelectorAll(":scope > :not(.tools)")].map((each) => each.textContent).join(" ").toLowerCase();
+    part.hidden = !words.every((word) => text.includes(word));
+  }
+  document.getElementById("unfound").hidden = parts.some((part) => !part.hidden);
+}
+
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  carryOut(event.submitter ?? event.target);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const element = target.closest(".editing, [data-edit], button");
+  if (target.closest("[data-close]")) dialog.close();
+  else if (target.closest("#message")) tell({});
+  else if (element?.matches("[data-edit]")) editInPlace(element);
+  else if (element?.matches("[data-copy]")) {
+    document.querySelector("textarea[readonly]").select();
+    tell({ said: document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy." });
+  } else if (element?.matches("[data-do], [data-part]") && !(element.form && element.type === "submit")) carryOut(element);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches(".editable")) return;
+  event.preventDefault();
+  editInPlace(event.target);
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-search]")) search();
+  if (target.matches("[data-go]")) location.assign(target.value);
+  if (target.form?.dataset.redraw) redraw(target.form, target.name, target.matches("input") ? REDRAW_MS : 0);
+  target.form?.classList.toggle("changed", target.value !== target.defaultValue);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.form?.matches("[data-autosave]")) change(target.form.dataset.do, fieldsOf(target.form));
+});
+
+document.addEventListener("shown", search);
+dialog.addEventListener("drawn", () => dialog.querySelector(".editor") && startEditor(dialog.querySelector("form")));
+
+follow();

@@ -1,0 +1,72 @@
+"""What all of the server's pages share: templates, requests and refusals."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import jinja2
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from rulec.diagnostics import RulecError, problem
+from rulec.engine.display import capitalised, cell
+from rulec.live import board
+from rulec.live.live_game import Unfinished
+from rulec.table.forms import Form
+
+_HERE = Path(__file__).parent
+_LARGEST_REQUEST = 16_000_000
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_HERE / "templates"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters.update(grouped=board.grouped, text=cell, capitalised=capitalised)
+
+
+def draw(template: str, **context: object) -> str:
+    html = _TEMPLATES.get_template(f"{template}.html").render(**context)
+    # JSON can bring in half a character, which UTF-8 cannot carry out.
+    return html.encode(errors="replace").decode()
+
+
+async def static(request: Request) -> Response:
+    """The system's own table of types may call a script plain text, which no page runs."""
+    files = {each.name: each for each in (_HERE / "static").iterdir()}
+    file = files[known(files, request.path_params["name"])]
+    return Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix])
+
+
+async def form_of(request: Request) -> Form:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _LARGEST_REQUEST:
+            raise problem(f"This is over the limit of {_LARGEST_REQUEST:,} bytes.")
+    try:
+        form = json.loads(body)
+    except (ValueError, RecursionError):
+        form = None
+    if not isinstance(form, dict) or not all(isinstance(each, str) for each in form.values()):
+        raise problem("This request is not one that the table's page makes.")
+    return form
+
+
+def known(names: Mapping[str, object], name: str) -> str:
+    if name not in names:
+        raise HTTPException(404)
+    return name
+
+
+async def refused(request: Request, error: Exception) -> Response:
+    assert isinstance(error, RulecError)
+    html = draw("problem", diagnostics=error.diagnostics)
+    return JSONResponse({"problem": html, "unfinished": isinstance(error, Unfinished)}, 422)

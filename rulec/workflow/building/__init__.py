@@ -1,0 +1,1 @@
+"""Rules that a dealer builds from menus."""

@@ -1,0 +1,238 @@
+"""The sentences that can be built. Each gives the lines of an amendment, prose included."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.diagnostics import problem
+from rulec.engine.display import capitalised
+from rulec.syntax import RESERVED, fold, node_at
+from rulec.workflow.building.sentence import Blank, Said, Sentence, Unfilled
+from rulec.workflow.drafting import unparse
+from rulec.workflow.drafting.rule_text import modifier
+from rulec.workflow.drafting.vocabulary import Term, Vocabulary
+from rulec.workflow.suggesting.lots import lot_for
+from rulec.workflow.suggesting.rankings import choice_of, rankings_of, settlement
+
+_LOT = "by lot"
+
+
+class Built(NamedTuple):
+    """`wordings` are ways to write it, of which the first that compiles is meant."""
+
+    blanks: Sequence[Blank]
+    name: str = ""
+    wordings: Sequence[str] = ()
+
+
+def built(vocabulary: Vocabulary, form: str, clause: str, answers: Mapping[str, str]) -> Built:
+    sentence = Sentence(vocabulary, clause, answers)
+    try:
+        prose, *wordings = FORMS[form][1](sentence)
+    except Unfilled:
+        return Built(sentence.blanks)
+    name = re.sub(r"\{([^{}]+)\}", lambda x: sentence.values.get(x[1], x[1]), prose)
+    return Built(sentence.blanks, capitalised(name.removesuffix(".")), wordings)
+
+
+def _exception(sentence: Sentence) -> Iterator[str]:
+    sentence.say("As an exception,")
+    definition = _definition(sentence, "what changes", lambda each: not each.literal)
+    terms = sentence.vocabulary.terms(definition.parameters, definition.id)
+    sentence.say("is")
+    result, guards = sentence.value("is", definition.type, terms, f"special {definition.name}")
+    conditions = sentence.conditions(terms, is_needed=True)
+    yield (prose := f"{unparse.in_words(definition, result.prose)}{_provided(conditions)}.")
+    tests = [*(each.logic for each in conditions), *guards]
+    yield sentence.written(prose, _ranked(sentence, definition, result.logic, tests))
+
+
+def _tie_break(sentence: Sentence) -> Iterator[str]:
+    sentence.say("A tie over")
+    definition = _definition(
+        sentence, "which tie", lambda x: bool(choice_of(x)) or _is_of_leaders(x)
+    )
+    item, vocabulary = definition.type.core, sentence.vocabulary
+    terms = vocabulary.terms(definition.parameters, definition.id)
+    rankings = {f"the {item} {x.said}": x for x in rankings_of(vocabulary, item, definition.id)}
+    favourites = [each for each in terms if each.type.present == item]
+    choices = [(x.clause, x.text, x.text) for x in favourites]
+    choices += [(x.term.clause if x.term else "", words, words) for words, x in rankings.items()]
+    choices += [("", _LOT, "whichever is drawn by lot")] if choice_of(definition) else []
+    sentence.say("goes to")
+    winner = sentence.choose("to", "whom", sentence.grouped(choices))
+    opening = f"A tie over {unparse.matter(definition)}"
+    if winner == _LOT:
+        lot = lot_for(vocabulary, definition)
+        yield (prose := f"{opening} is settled {lot.manner}.")
+        yield f"{sentence.written(prose)}\n{lot.changes}"
+        return
+    conditions = sentence.conditions(terms, is_needed=False)
+    tests, ranking = [each.logic for each in conditions], rankings.get(winner)
+    yield (prose := f"{opening} goes to {winner}{_provided(conditions)}.")
+    if (items := choice_of(definition)) and ranking:
+        rules = settlement(definition, [ranking], tests)
+    elif items:
+        earlier = map(unparse.unless, definition.settlements)
+        rules = [modifier(definition, winner, [*tests, f"{winner} is in {items}", *earlier], True)]
+    else:
+        own = unparse.own_use(definition)
+        left = unparse.operand(ranking.applied(own)) if ranking else ""
+        if ranking and ranking.is_final:
+            result, test = f"[the {ranking.way} of {left}]", f"{left} is not empty"
+        else:
+            result, test = (
+                (left, f"{left} is not empty")
+                if ranking
+                else (f"[{winner}]", f"{winner} is in {own}")
+            )
+        rules = [
+            *(ranking.helpers(item) if ranking else ()),
+            modifier(definition, result, [*tests, test], False),
+        ]
+    yield sentence.written(prose, *rules)
+
+
+def _bonus(sentence: Sentence) -> Iterator[str]:
+    ruleset = sentence.ruleset
+    events = {
+        x.name: x for x in (*ruleset.events, *(y.event for y in ruleset.inputs if not y.is_setup))
+    }
+    sentence.say("When")
+    choices = [(each.origin.clause, name, name) for name, each in events.items()]
+    event = events[sentence.choose("when", "what happens", sentence.grouped(choices))]
+    terms = _with_owners(sentence.vocabulary, event.parameters)
+    conditions = sentence.conditions(terms, is_needed=False)
+    sentence.say("add", starts_a_line=True)
+    amount, guards = sentence.value("add", ir.NUMBER, terms, "bonus amount")
+    targets = {x.text: x for x in terms if x.sort == "state" and x.type == ir.NUMBER}
+    sentence.say("to")
+    target = targets[sentence.choose("to", "which total", sentence.menu([*targets.values()]))]
+    yield (
+        prose := f"When {event.name}, add {amount.prose} to {target.text}{_provided(conditions)}."
+    )
+    tests = " and ".join([*(each.logic for each in conditions), *guards])
+    action = _adding(ruleset, amount.logic, target) + (f" if {tests}" if tests else "")
+    lines = node_at(event.origin.span).all("stages")
+    stages = [each.text for line in lines for each in line.children] or ["main"]
+    # Before a step's own rules if it ends something, since they may settle a result.
+    is_closing = bool(ir.Footprints(ruleset).of(event).goes_to)
+    places = [f"{side} stage {x}" for side in ("after", "before") for x in reversed(stages)]
+    for place in reversed(places) if is_closing else places:
+        yield sentence.written(prose, f"add: when {event.name} {place}\n    {action}")
+
+
+def _fact(sentence: Sentence) -> Iterator[str]:
+    ruleset = sentence.ruleset
+    records = [
+        (x.origin.clause, x.name, ir.indefinite(x.name)) for x in ruleset.records if x.has_identity
+    ]
+    sentence.say("Write down about")
+    record = sentence.choose("of", "what", sentence.grouped(records))
+    sentence.say("its")
+    name = sentence.typed("name", "name", "text")
+    sorts = {"number": "a number", "yes or no": "yes or no", "text": "some words"}
+    sorts |= {
+        x.name: ir.indefinite(x.name)
+        for x in ruleset.tables
+        if x.is_kind and ruleset.clause[x.origin.clause].standing != "machinery"
+    }
+    sentence.say(", which is")
+    sort = sentence.choose("sort", "what sort of thing", {"": list(sorts.items())})
+    if not re.fullmatch(r"[^\W\d_][\w-]*(?: [^\W\d_][\w-]*)*", name) or not RESERVED.isdisjoint(
+        fold(name).split()
+    ):
+        raise problem(
+            f"`{name}` cannot be a name.", hint="Use plain words, without such as `of` or `the`."
+        )
+    is_claim = sort == "yes or no"
+    has = f"be {name}" if is_claim else f"have {ir.indefinite(name)}"
+    yield (prose := f"{ir.indefinite(record)} may {has}, which the dealer writes down with it.")
+    field = f"{name}: {sort}" + ("" if is_claim else " or nothing")
+    yield f"{sentence.written(prose)}\nadd to record {record}: {field}"
+
+
+def _definition(
+    sentence: Sentence, prompt: str, suits: Callable[[ir.Definition], bool]
+) -> ir.Definition:
+    ruleset = sentence.ruleset
+    choices = [
+        (each.origin.clause, each.id, unparse.matter(each))
+        for each in ruleset.definitions
+        if suits(each)
+        and not each.overridden
+        and ruleset.clause[each.origin.clause].standing != "machinery"
+    ]
+    return ruleset.definition[sentence.choose("of", prompt, sentence.grouped(choices))]
+
+
+def _ranked(
+    sentence: Sentence, definition: ir.Definition, result: str, tests: Sequence[str]
+) -> str:
+    """Precedence is never inferred, so the dealer says which exception wins."""
+    if not definition.exceptions:
+        return modifier(definition, result, tests, False)
+    others = " or ".join(
+        f"“{node_at(each.origin.span)[2].words}”" for each in definition.exceptions
+    )
+    sentence.say(
+        f"There is already an exception for when {others}. If both apply,", starts_a_line=True
+    )
+    menu = {"": [("old", "that one holds"), ("new", "the new one holds")]}
+    if sentence.choose("wins", "which holds", menu) == "new":
+        return modifier(definition, result, tests, False)
+    apart = [*tests, *map(unparse.unless, definition.exceptions)]
+    return modifier(evolve(definition, exceptions=()), result, apart, False)
+
+
+def _is_of_leaders(definition: ir.Definition) -> bool:
+    results = [each.result for each in definition.cases]
+    return all(isinstance(x, ir.Query) and x.operation in ("most", "fewest") for x in results)
+
+
+def _with_owners(vocabulary: Vocabulary, parameters: Sequence[ir.Parameter]) -> list[Term]:
+    """Also the totals of whoever the game names, as in `the score of the offense`."""
+    terms = vocabulary.terms(parameters)
+    totals = [x for x in vocabulary.ruleset.states if x.key and x.type == ir.NUMBER]
+    owners = [x for x in terms if x.sort != "local" and x.type.form == "kind"]
+    return terms + [
+        Term(f"the {x.name} of {owner.text}", x.type, x.name, "state", x.origin.clause)
+        for x in totals
+        for owner in owners
+        if owner.type == x.key
+        and vocabulary.ruleset.clause[x.origin.clause].standing != "machinery"
+    ]
+
+
+def _adding(ruleset: ir.Ruleset, amount: str, target: Term) -> str:
+    """By the ruleset's own procedure for that, if it has one, which may keep other books too."""
+    whose = target.text.removeprefix(f"the {target.name} of ")
+    for procedure in (each for each in ruleset.procedures if len(each.parameters) == 2):
+        number, owner = (ir.Local(each.type, each.name) for each in procedure.parameters)
+        changes = [each for each in procedure.body if isinstance(each, ir.Change)]
+        is_plain = len(changes) == len(procedure.body) and all(
+            (x.operation, x.value, x.key) == ("add", number, owner) for x in changes
+        )
+        if is_plain and ruleset.state[changes[0].state].name == target.name:
+            heading = node_at(procedure.origin.span)
+            if (joint := heading.find("preposition")) and heading[1].kind == "parameter":
+                return f"{heading[0].text} {amount} {joint.text} {whose}"
+    return f"add {amount} to {target.text}"
+
+
+def _provided(conditions: Sequence[Said]) -> str:
+    return f" if {' and '.join(each.prose for each in conditions)}" if conditions else ""
+
+
+FORMS: dict[str, tuple[str, Callable[[Sentence], Iterator[str]]]] = {
+    "exception": ("An exception", _exception),
+    "tie-break": ("A tie-break", _tie_break),
+    "bonus": ("A bonus", _bonus),
+    "fact": ("A new fact", _fact),
+}
+"""Each yields its prose, and then each wording."""

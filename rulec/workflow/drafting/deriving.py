@@ -1,0 +1,172 @@
+"""The smallest amendment that turns one version into another."""
+
+from __future__ import annotations
+
+import difflib
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from rulec.diagnostics import RulesError, Source, problem
+from rulec.syntax import LANGUAGE, fold, parse, title
+from rulec.versions import DRAFT, Clause, Rule, Version, label
+from rulec.versions.amending import Text, amend
+from rulec.versions.consolidating import consolidated, text_of
+from rulec.versions.labels import identity
+from rulec.versions.model import TABLE_CARD
+from rulec.versions.targets import opening_of
+from rulec.workflow.drafting.rule_changes import member_changes, row_changes
+
+
+def changes_to(before: Version, after: Version) -> str:
+    """The body of that amendment, not yet laid out. It is empty if they say the same."""
+    kept_parts = {part[0].text: part for part in after.parts}
+    old, new = ({fold(x.id): x for x in each.clauses} for each in (before, after))
+    lines = []
+    if before.header.one("STRING") != (name := after.header.one("STRING")):
+        lines.append(f"rename the {before.header.name} {name.words}")
+    for part in before.parts:
+        if (id := part[0].text) not in kept_parts:
+            lines.append(f"repeal part {id}")
+        elif kept_parts[id][1] != part[1]:
+            lines.append(f"rename part {id} {kept_parts[id][1].words}")
+    gone = (clause for id, clause in old.items() if id not in new)
+    lines += (f"repeal clause {x.id}" for x in gone if x.part is None or x.part in kept_parts)
+    for above, clause in zip([None, *after.clauses], after.clauses, strict=False):
+        if (was := old.get(fold(clause.id))) is None:
+            heading, _, body = consolidated(clause).partition("\n")
+            lines.append(f"add {heading}{f', after {above.id}' if above else ''}\n{body}")
+        elif was is not clause and not _are_alike(was, clause):
+            lines.append(_clause_changes(was, clause))
+    return "\n".join(lines)
+
+
+def as_amendment(changes: str, heading: str = 'draft amendment ""', path: str = "") -> Source:
+    return Source(path, f"language {LANGUAGE}\n\n{heading}\n{indented(changes)}\n")
+
+
+def indented(text: str) -> str:
+    return textwrap.indent(text.strip("\n"), "    ")
+
+
+def _clause_changes(old: Clause, new: Clause) -> str:
+    """Each way of writing it is tried, finest first, until one gives the new clause back."""
+    whole = f"replace {consolidated(new)}"
+    for changes in (*(_amending(old, new, is_fine) for is_fine in (True, False)), whole):
+        if _gives(old, changes, new):
+            return changes
+    hint = "Look for a name that is also a word of the rule language."
+    raise problem(f"The change to clause {old.id} cannot be written as an amendment.", hint=hint)
+
+
+def _amending(old: Clause, new: Clause, is_fine: bool) -> str:
+    inside = [*_prose_changes(old, new, is_fine)]
+    outside = []
+    if old.node.one("STRING") != (name := new.node.one("STRING")):
+        outside.append(f"rename clause {old.id} {name.words}")
+    if (is_on := TABLE_CARD in _marks(new)) != (TABLE_CARD in _marks(old)):
+        verb, place = ("put", "on") if is_on else ("take", "off")
+        outside.append(f"{verb} clause {old.id} {place} the table card")
+    gone, added = (_unshared(*pair) for pair in ((old, new), (new, old)))
+    rules, examples = list[Rule](), list[Rule]()
+    for rule in added:
+        was = _counterpart(rule, gone, old)
+        gone = [each for each in gone if each is not was]
+        if was is None:
+            (examples if rule.node.kind == "example" else rules).append(rule)
+        elif rule.node.kind == "example":
+            outside.append(_replacement(was, rule, "replace ", is_fine))
+        else:
+            inside.append(_replacement(was, rule, "replace: ", is_fine))
+    for rule in gone:
+        if rule.node.kind == "example":
+            outside.append(f"repeal example {title(label(rule.node))}")
+        else:
+            inside.insert(0, f"repeal {title(_name_in(old, rule))}")
+    inside += filter(None, (text_of(rules, "add: "), text_of(examples)))
+    amended = [f"amend clause {old.id}\n" + indented("\n".join(inside))] if inside else []
+    return "\n".join([*amended, *outside])
+
+
+def _prose_changes(old: Clause, new: Clause, is_fine: bool) -> Iterator[str]:
+    was, now = ([x for x in each.rules if x.is_prose] for each in (old, new))
+    matcher = difflib.SequenceMatcher(None, [*map(_said, was)], [*map(_said, now)], autojunk=False)
+    steps = [each for each in matcher.get_opcodes() if each[0] != "equal"]
+    if steps and now and not is_fine:
+        yield f"replace text\n{indented(text_of(now))}"
+        return
+    for _, start, end, first, last in steps:
+        openings = [title(opening_of(old, each)) for each in was[start:end]]
+        paragraphs = now[first:last]
+        replaced = openings.pop(0) if openings and paragraphs else None
+        yield from (f"repeal text {each}" for each in openings)
+        if replaced:
+            yield f"replace text {replaced}\n{indented(text_of(paragraphs))}"
+        elif paragraphs and start < len(was):
+            following = title(opening_of(old, was[start]))
+            yield f"add text, before {following}\n{indented(text_of(paragraphs))}"
+        elif paragraphs:
+            yield text_of(paragraphs)
+
+
+def _counterpart(rule: Rule, gone: Sequence[Rule], clause: Clause) -> Rule | None:
+    """The rule of that name, if the clause has only one, or an example that was just renamed."""
+    namesakes = [
+        x for x in clause.rules if not x.is_prose and identity(x.node) == identity(rule.node)
+    ]
+    if len(namesakes) == 1:
+        return next((each for each in gone if each is namesakes[0]), None)
+    if rule.node.kind == "example":
+        examples = (each for each in gone if each.node.kind == "example")
+        return next((x for x in examples if x.node.children[1:] == rule.node.children[1:]), None)
+    return None
+
+
+def _replacement(old: Rule, new: Rule, opening: str, is_fine: bool) -> str:
+    if identity(old.node) != identity(new.node):
+        return f"rename example {old.node[0].words} {new.node[0].words}"
+    whole = text_of([new], opening)
+    fine = (row_changes if new.grid else member_changes)(old, new) if is_fine else None
+    # A rule of one line reads best whole, and rows keep the others' standing in the book.
+    return fine if fine and (new.grid or len(fine.split()) < len(whole.split())) else whole
+
+
+def _name_in(clause: Clause, rule: Rule) -> str:
+    others = [x.node for x in clause.rules if not x.is_prose and x is not rule]
+    is_shared = any(label(each) == label(rule.node) for each in others)
+    return rule.node.words if is_shared else label(rule.node)
+
+
+def _unshared(clause: Clause, other: Clause) -> list[Rule]:
+    theirs, found = [each.content for each in other.rules], []
+    for rule in (each for each in clause.rules if not each.is_prose):
+        if rule.content in theirs:
+            theirs.remove(rule.content)
+        else:
+            found.append(rule)
+    return found
+
+
+def _gives(old: Clause, changes: str, new: Clause) -> bool:
+    text, mistakes = Text(old.node, [], [old]), list[RulesError]()
+    try:
+        amend(text, parse(as_amendment(changes))[-1], DRAFT, True, mistakes.append)
+    except RulesError:
+        return False
+    return not text.objections and _are_alike(text.clauses[0], new)
+
+
+def _are_alike(one: Clause, other: Clause) -> bool:
+    """The order of a clause's logic means nothing."""
+    words = [
+        (x.node.one("STRING"), _marks(x), [_said(each) for each in x.rules if each.is_prose])
+        for x in (one, other)
+    ]
+    return words[0] == words[1] and not (_unshared(one, other) or _unshared(other, one))
+
+
+def _said(paragraph: Rule) -> tuple[str, str]:
+    return paragraph.node.kind, " ".join(paragraph.node.text.split())
+
+
+def _marks(clause: Clause) -> set[str]:
+    return {fold(x.text) for x in clause.node.marks if not fold(x.text).startswith("after ")}

@@ -1,0 +1,76 @@
+"""What is kept beside a draft and is no rule: its earlier texts, and what the dealer has said."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+import cattrs
+from attrs import Factory, define, frozen
+
+from rulec.diagnostics import decode, problem, read_bytes
+from rulec.files import replace_file
+
+FORMAT = 1
+_FOLDER = ".notes"
+_LARGEST = 64_000_000
+
+
+@frozen
+class Precedent:
+    """A ruling that a draft was made from. `key` changes if the ruling does."""
+
+    game: str
+    number: int
+    key: str
+
+
+@frozen
+class Snapshot:
+    """An empty `text` stands for no draft. `change` says what was done next."""
+
+    text: str
+    change: str
+    precedents: tuple[Precedent, ...] = ()
+
+
+@define
+class Notes:
+    """`written` is the digest of the text that `amend --from` wrote.
+
+    `scraps` has what was typed in the editor and not yet saved, by clause. `upheld` has the
+    passages that the dealer has said are still true.
+    """
+
+    format: int = FORMAT
+    history: list[Snapshot] = Factory(list)
+    precedents: list[Precedent] = Factory(list)
+    written: str = ""
+    scraps: dict[str, str] = Factory(dict)
+    upheld: list[str] = Factory(list)
+    takes_back: str = ""
+
+
+def read_notes(draft: Path) -> Notes:
+    if not (path := _path(draft)).is_file():
+        return Notes()
+    try:
+        notes = cattrs.structure(json.loads(decode(read_bytes(path, _LARGEST))), Notes)
+    except (ValueError, TypeError, RecursionError, cattrs.BaseValidationError):
+        notes = None
+    if notes is None or notes.format != FORMAT:
+        hint = "Delete this file. The draft stays, but its changes can no longer be undone."
+        raise problem("The notes on a draft cannot be read.", place=str(path), hint=hint)
+    return notes
+
+
+def write_notes(draft: Path, notes: Notes) -> None:
+    replace_file(_path(draft), json.dumps(cattrs.unstructure(notes), indent=1).encode())
+
+
+def forget_notes(draft: Path) -> None:
+    _path(draft).unlink(missing_ok=True)
+
+
+def _path(draft: Path) -> Path:
+    return draft.parent / _FOLDER / f"{draft.stem}.json"

@@ -1,0 +1,44 @@
+"""Takes an adopted amendment back, by a new one."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import RulesError, listed, problem
+from rulec.versions import assemble
+from rulec.workflow.drafting.working_draft import WorkingDraft
+
+
+def take_back(draft: WorkingDraft, number: str, reason: str = "") -> None:
+    """Writes a new `draft` that leads to the rules as they would be without that amendment."""
+    folder = draft.folder
+    if number not in (numbers := folder.versions[1:]):
+        hint = f"Name {listed(numbers[-12:])}." if numbers else "These rules have none."
+        raise problem(f"There is no amendment {number}.", hint=hint)
+    others = tuple(source for version, source in folder.amendments if version != number)
+    without = evolve(folder.texts(), amendments=others)
+    try:
+        CompiledRules(without)
+    except RulesError as error:
+        message = f"A later amendment builds on {number}. {error.diagnostics[0].message}"
+        raise problem(
+            message, hint="Take the later one back first, or change the rules by hand."
+        ) from None
+    taken = draft.version.amendments[numbers.index(number)]
+    title, wanted = taken.node.one("STRING").text, assemble(without)
+    if lost := [x[0].text for x in wanted.parts if x[0] not in [y[0] for y in draft.version.parts]]:
+        hint = "Copy the clauses that you want from `rulec clause`, and add them to another part."
+        raise problem(
+            f"Amendment {number} repealed part {lost[0]}, and none can add a part.", hint=hint
+        )
+    name = f"Taking back amendment {number}"
+    if not (
+        text := draft.text_for(
+            wanted, name, reason or f"Amendment {number}, “{title}”, no longer holds."
+        )
+    ):
+        raise problem(f"Nothing of amendment {number} is still in force.")
+    draft.check(text)
+    draft.notes.takes_back = number
+    draft.save(text, name)

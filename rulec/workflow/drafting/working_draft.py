@@ -1,0 +1,176 @@
+"""A draft that rulec keeps as the smallest amendment while the dealer edits the rules."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable
+from pathlib import Path
+
+from attrs import evolve
+
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import RulesError, Source, problem
+from rulec.files import replace_file
+from rulec.syntax import PARAGRAPHS, Node, formatted, parse, read_tree, spliced, title
+from rulec.versions import Folder, Texts, Version, assemble
+from rulec.versions.consolidating import overlaid
+from rulec.versions.diff import clause_changes
+from rulec.versions.members import written
+from rulec.workflow.drafting import unparse
+from rulec.workflow.drafting.deriving import as_amendment, changes_to, indented
+from rulec.workflow.drafting.notes import Notes, Precedent, Snapshot, read_notes, write_notes
+from rulec.workflow.folders import free_path
+
+_MOST_UNDOS = 100
+_LONGEST_TITLE = 120
+
+
+class WorkingDraft:
+    """One draft on a folder's latest version. It need not have a file yet.
+
+    Each change is on disk when its method returns. Until then it has no effect.
+    """
+
+    def __init__(self, folder: Folder, path: Path) -> None:
+        self.folder, self.path = folder, path
+        self.source = next((x for x in folder.drafts if Path(x.path) == path), None)
+        self.notes = read_notes(path)
+
+    @classmethod
+    def new(cls, folder: Folder, name: str) -> WorkingDraft:
+        draft = cls(folder, free_path(folder.path, "draft", name))
+        draft.notes = Notes()
+        return draft
+
+    @property
+    def texts(self) -> Texts:
+        return evolve(self.folder.texts(), drafts=(self.source,) if self.source else ())
+
+    @property
+    def version(self) -> Version:
+        return _assembled(self.texts)
+
+    @property
+    def heading(self) -> Node | None:
+        sections = read_tree(self.source).sections if self.source else ()
+        return next((each for each in sections if each.kind == "amendment"), None)
+
+    @property
+    def title(self) -> str:
+        return node.one("STRING").text if (node := self.heading) else ""
+
+    @property
+    def reasons(self) -> list[str]:
+        nodes = node.all(*PARAGRAPHS) if (node := self.heading) else ()
+        return [each.text.replace("{{", "{").replace("}}", "}") for each in nodes]
+
+    def compiled(self) -> CompiledRules:
+        return CompiledRules(self.texts, self.folder.path)
+
+    def amended(self, changes: str) -> Version:
+        """The draft's version after some further lines of an amendment."""
+        further = as_amendment(changes, path="this change")
+        texts = evolve(self.texts, drafts=(*self.texts.drafts, further))
+        return assemble(texts, may_change_nothing=True)
+
+    def edited(self, clauses: Source) -> Version:
+        return overlaid(self.version, parse(clauses))
+
+    def text_for(self, wanted: Version, name: str, reason: str = "") -> str:
+        """Empty if nothing is left to change. A draft that has a title and reasons keeps them."""
+        adopted = _assembled(self.folder.texts())
+        if not (changes := changes_to(adopted, wanted)) or _is_only_examples(adopted, wanted):
+            return ""
+        node = self.heading
+        opening = _opening(node) if node else heading_for(self.version, name)
+        reasons = [written(each) for each in node.all(*PARAGRAPHS)] if node else []
+        body = "\n>\n".join(filter(None, [*reasons, unparse.prose(reason)]))
+        comments = read_tree(self.source).comments if self.source else ()
+        lost = (each.text for each in comments if each.text not in changes)
+        return formatted(as_amendment("\n\n".join([body, changes, "\n".join(lost)]), opening))
+
+    def check(self, text: str) -> None:
+        """Raises `RulesError` if the draft would not compile with this text."""
+        drafts = (Source(self.path.as_posix(), text),) if text else ()
+        CompiledRules(evolve(self.texts, drafts=drafts), self.folder.path)
+
+    def change(self, changes: str, name: str, is_checked: bool = True) -> None:
+        """`name` says what the change is, and is the title of a new draft."""
+        text = self.text_for(self.amended(changes), name)
+        if is_checked and self.compiles():
+            self.check(text)
+        self.save(text, name)
+
+    def compiles(self) -> bool:
+        try:
+            self.compiled()
+        except RulesError:
+            return False
+        return True
+
+    def describe(self, name: str, reason: str) -> None:
+        if (node := self.heading) is None or self.source is None:
+            raise problem("There is no draft to name yet.", hint="Change something first.")
+        if not (name := unparse.one_line(name)):
+            raise problem("An amendment needs a title.")
+        text = formatted(self.source)
+        node = next(each for each in parse(Source("", text)) if each.kind == "amendment")
+        edits = [(node.one("STRING").span, title(name))]
+        edits += [(each.span, "") for each in node.all(*PARAGRAPHS)]
+        heading, _, rest = spliced(node.span, edits).partition("\n")
+        body = f"{heading}\n{indented(unparse.prose(reason))}\n\n{rest}"
+        text = text[: node.span.start] + body + text[node.span.end :]
+        self.save(formatted(Source(self.source.path, text)), "The title and reason")
+
+    def save(self, text: str, change: str, precedents: Iterable[Precedent] = ()) -> None:
+        old, notes = self.source.text if self.source else "", self.notes
+        if text != old:
+            notes.history = [*notes.history, Snapshot(old, change, (*notes.precedents,))][
+                -_MOST_UNDOS:
+            ]
+        notes.precedents = list(dict.fromkeys([*notes.precedents, *precedents])) if text else []
+        if not text:
+            notes.upheld, notes.takes_back = [], ""
+        write_notes(self.path, notes)
+        self._write(text)
+
+    def undo(self) -> str:
+        """Says what was undone."""
+        if not self.notes.history:
+            raise problem("There is nothing to undo.")
+        last = self.notes.history.pop()
+        self._write(last.text)
+        self.notes.precedents = list(last.precedents)
+        write_notes(self.path, self.notes)
+        return last.change
+
+    def _write(self, text: str) -> None:
+        if text:
+            replace_file(self.path, text.encode("utf-8", "replace"))
+        else:
+            self.path.unlink(missing_ok=True)
+        self.source = Source(self.path.as_posix(), text) if text else None
+
+
+def heading_for(version: Version, name: str) -> str:
+    """It is made under the same clause as the amendment before it."""
+    ids = {each.id for each in version.clauses}
+    powers = [x[0].text for each in version.amendments for x in each.node.all("under")]
+    under = "".join([f" under {each}" for each in powers if each in ids][-1:])
+    return f"draft amendment {title(unparse.one_line(name)[:_LONGEST_TITLE])}{under}"
+
+
+@functools.lru_cache(maxsize=4)
+def _assembled(texts: Texts) -> Version:
+    return assemble(texts, may_change_nothing=True)
+
+
+def _is_only_examples(before: Version, after: Version) -> bool:
+    changes = clause_changes(before, after)
+    is_said = any(x.status != "changed" or x.text_added or x.text_removed for x in changes)
+    return not is_said and {rule.sort for x in changes for rule in x.logic} == {"example"}
+
+
+def _opening(amendment: Node) -> str:
+    last = amendment.all("STRING", "dated", "under", "mark")[-1]
+    return amendment.span.within(0, last.span.end - amendment.span.start).text

@@ -1,0 +1,226 @@
+"""Concrete cases whose result a draft changes, each ready to be kept as an example."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from rulec import ir
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import RulesError
+from rulec.engine.display import capitalised, statement, words
+from rulec.engine.examples import run_example
+from rulec.engine.lenient import surprises_in
+from rulec.runtime import Value
+from rulec.serialise import JsonObject
+from rulec.syntax import LANGUAGE, fold, parse_rule, title
+from rulec.versions import DRAFT, Version, assemble, members_of
+from rulec.versions.members import composed
+from rulec.workflow.drafting import unparse
+from rulec.workflow.drafting.deriving import as_amendment, indented
+from rulec.workflow.drafting.edits import under
+from rulec.workflow.drafting.example_updates import Mend, Shift, StateShift, state_shifts
+from rulec.workflow.drafting.moments import Moment, Outcome, Probe, examples_of
+
+Oddity = Literal["", "set-up missing", "set-up late", "nothing", "a tie"]
+
+_LONGEST_NAME = 140
+_MOST_FROM_EXAMPLES = 2
+
+
+@frozen
+class Case:
+    """`story` says what comes before its results. `wordings` are ways to write its example."""
+
+    name: str
+    clause: str
+    story: tuple[str, ...]
+    shifts: tuple[Shift, ...]
+    wordings: tuple[tuple[str, ...], ...]
+    oddity: Oddity = ""
+
+    @property
+    def changes(self) -> str:
+        return self.named(self.name)
+
+    def named(self, name: str) -> str:
+        return under(self.clause, f"example {title(name)}", indented("\n".join(self.wordings[0])))
+
+    def is_kept_in(self, version: Version) -> bool:
+        """As an example of any name."""
+        body = members_of(
+            parse_rule("\n".join(['example ""', *map(indented, self.wordings[0])]), LANGUAGE)
+        )
+        rules = (each.node for clause in version.clauses for each in clause.rules)
+        return any(each.kind == "example" and members_of(each) == body for each in rules)
+
+    def to_json(self) -> JsonObject:
+        shifts = [{"what": x.what, "before": x.was, "after": x.now} for x in self.shifts]
+        return {
+            "name": self.name,
+            "given": list(self.story),
+            "changes": shifts,
+            "odd": self.oddity or None,
+            "example": self.changes,
+        }
+
+
+def value_case(
+    old: Probe, new: Probe, moment: Moment, clause: str, oddity: Oddity = ""
+) -> Case | None:
+    """With no more state than it takes for both versions to answer as they do."""
+    was, now = old.outcome(moment), new.outcome(moment)
+    if now.fault or now.question or was.result == now.result:
+        return None
+
+    def is_same(less: Moment) -> bool:
+        return (old.outcome(less).result, new.outcome(less).result) == (was.result, now.result)
+
+    moment = new.least(moment._replace(state={**was.reads, **now.reads}), is_same)
+    return case_of(new.ruleset, moment, told(was), now.value, clause, oddity)
+
+
+def case_of(
+    ruleset: ir.Ruleset, moment: Moment, was: str, value: Value, clause: str, oddity: Oddity
+) -> Case:
+    definition = ruleset.definition[moment.definition]
+    say = functools.partial(_unnumbered, ruleset)
+    claim = statement(definition, moment.subject, value, say)
+    whose = " and ".join(map(say, moment.subject))
+    what = (
+        statement(definition, moment.subject, True, say)
+        if definition.predicate
+        else f"the {definition.name}" + (f" of {whose}" if whose else "")
+    )
+    story = tuple(
+        f"the game is in the {each}"
+        if id == ir.PHASE
+        else statement(ruleset.state[id], key, each, say)
+        for (id, key), each in moment.state.items()
+    )
+    wordings = examples_of(ruleset, moment, unparse.literal(ruleset, definition.type, value))
+    name = unparse.one_line(capitalised(claim))[:_LONGEST_NAME]
+    return Case(name, clause, story, (Shift(what, was, say(value)),), tuple(wordings), oddity)
+
+
+def told(outcome: Outcome) -> str:
+    return (
+        "left to the dealer"
+        if outcome.question
+        else "a fault"
+        if outcome.fault
+        else words(outcome.value)
+    )
+
+
+def from_examples(
+    before: CompiledRules, after: CompiledRules, mends: Sequence[Mend], clause: str
+) -> Iterator[Case]:
+    """Older examples that still pass, but that end in another state. The shortest are taken."""
+    broken, new = {x.example.name for x in mends}, {x.name: x for x in after.ruleset.examples}
+    rules = (x for each in assemble(after.texts).clauses for x in each.rules)
+    nodes = {each.node[0].text: each.node for each in rules if each.node.kind == "example"}
+    older = (x for x in before.ruleset.examples if new.get(x.name) == x and x.name not in broken)
+    seen = set()
+    for example in sorted(older, key=lambda each: len(nodes[each.name].span.text)):
+        lines = [
+            x
+            for x in members_of(nodes[example.name])
+            if not any(y.kind.startswith("expect") for y in x.walk())
+        ]
+        if not lines:
+            continue
+        machines = (surprises_in(each, example)[1] for each in (before, after))
+        shifts = state_shifts(after.ruleset, *machines)
+        if shifts and (key := (shifts[0].place[0], len(shifts) > 2)) not in seen:
+            seen.add(key)
+            yield scenario_case(after.ruleset, [*map(composed, lines)], shifts, clause)
+            if len(seen) == _MOST_FROM_EXAMPLES:
+                return
+
+
+def scenario_case(
+    ruleset: ir.Ruleset, lines: Sequence[str], shifts: Sequence[StateShift], clause: str
+) -> Case:
+    shown = [each for each in shifts if each.place[0] == shifts[0].place[0]][:4]
+    said = tuple(each.told(ruleset) for each in shown)
+    name = statement(ruleset.state[shown[0].place[0]], shown[0].place[1], shown[0].now)
+    wording = (*lines, *(each.expectation(ruleset) for each in shown))
+    oddity: Oddity = "a tie" if len({(x.was, x.now) for x in shown}) < len(shown) else ""
+    return Case(capitalised(name)[:_LONGEST_NAME], clause, tuple(lines), said, (wording,), oddity)
+
+
+def passing(rules: CompiledRules, cases: Sequence[Case]) -> list[Case]:
+    """Those whose example holds, in the first wording that does, and under a name that is free."""
+    trials = {
+        f"trial {p} {n}": (case, each)
+        for p, case in enumerate(cases)
+        for n, each in enumerate(case.wordings)
+    }
+    if not trials:
+        return []
+    lines = (evolve(case, wordings=(each,)).named(name) for name, (case, each) in trials.items())
+    source = as_amendment(
+        "\n".join([under(cases[0].clause, "> Trials."), *lines]), path="the trials"
+    )
+    try:
+        tried = CompiledRules(evolve(rules.texts, drafts=(*rules.texts.drafts, source)))
+    except RulesError:
+        return [x for each in cases for x in passing(rules, [each])] if len(cases) > 1 else []
+    examples = {each.name: each for each in tried.ruleset.examples}
+    taken, found = {fold(each.name) for each in rules.ruleset.examples}, dict[Case, Case]()
+    for name, (case, wording) in trials.items():
+        if case not in found and not run_example(tried, examples[name]).failure:
+            names = (
+                case.name + (f" ({count})" if count > 1 else "")
+                for count in range(1, len(taken) + 2)
+            )
+            found[case] = evolve(
+                case, name=next(x for x in names if fold(x) not in taken), wordings=(wording,)
+            )
+            taken.add(fold(found[case].name))
+    return list(found.values())
+
+
+def home_of(ruleset: ir.Ruleset) -> str:
+    """The clause that a draft's new examples go in: the first that it writes logic in."""
+    ids = [
+        id
+        for each in ruleset.amendments
+        if each.version == DRAFT
+        for id in each.clauses
+        if id in ruleset.clause
+    ]
+    with_logic = [
+        id for id in ids if any(x.origin.amendment == DRAFT for x in ruleset.clause[id].logic)
+    ]
+    return [*with_logic, *ids, ruleset.clauses[-1].id][0]
+
+
+def _unnumbered(ruleset: ir.Ruleset, value: Value) -> str:
+    """A record with its fields named, and not the entry that it happened to be."""
+    if not hasattr(value, "_fields"):
+        if isinstance(value, tuple) and value and hasattr(value[0], "_fields"):
+            return "; ".join(_unnumbered(ruleset, each) for each in value)
+        return words(value)
+    assert isinstance(value, tuple)
+    pairs = [
+        (x.replace("_", " "), y)
+        for x, y in zip(getattr(value, "_fields", ()), value, strict=True)
+        if x != "entry_id" and y
+    ]
+    fields = ", ".join(
+        name if each is True else f"{name}: {_unnumbered(ruleset, each)}" for name, each in pairs
+    )
+    noun = next(
+        (
+            x.name
+            for x in ruleset.records
+            if fold(x.name).replace(" ", "") == fold(type(value).__name__)
+        ),
+        "record",
+    )
+    return f"{ir.indefinite(noun)} ({fields})" if fields else f"a blank {noun}"

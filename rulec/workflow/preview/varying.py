@@ -1,0 +1,258 @@
+"""The uses of a definition that a draft changes: those that come up, and odd ones like them."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import RulecError
+from rulec.engine.codec import BadValue
+from rulec.engine.examples import run_example
+from rulec.engine.run import Run
+from rulec.runtime import Value, Values
+from rulec.simulation.seeded_games import Series, traced_game
+from rulec.workflow.drafting.moments import Moment, Outcome, Probe
+from rulec.workflow.preview.cases import Case, Oddity, case_of, told, value_case
+from rulec.workflow.suggesting.rankings import is_tie
+
+_MOST_MOMENTS, _VARIATIONS, _MOST_CASES = 300, 400, 5
+_NAMES = ("Pat", "Sam")
+
+
+def changed_definitions(before: ir.Ruleset, after: ir.Ruleset) -> list[ir.Definition]:
+    """Those of both versions that read differently, or that use a changed value or table."""
+    tables = {each.name for each in after.tables if before.table.get(each.name) != each}
+    changed = {x.id for x in after.definitions if before.definition.get(x.id) != x}
+    values = {id for id in changed if after.definition[id].literal}
+    footprints, found = ir.Footprints(after), []
+    for each in after.definitions:
+        old = before.definition.get(each.id)
+        if not old or old.parameters != each.parameters or each.literal or each.overridden:
+            continue
+        nodes = list(ir.walk(each))
+        is_user = any(
+            getattr(x, "table", "") in tables or getattr(x, "definition", "") in values
+            for x in nodes
+        )
+        is_for_players = after.clause[each.origin.clause].standing != "machinery"
+        if (
+            (each.id in changed or is_user)
+            and is_for_players
+            and not footprints.of_callee(each).is_random
+        ):
+            found.append(each)
+    return sorted(found, key=lambda each: each.id not in changed)
+
+
+def from_definitions(
+    before: CompiledRules, after: CompiledRules, games: Sequence[int], clause: str
+) -> list[Case]:
+    """`games` are the numbers, in seed 0, of made-up games worth looking into."""
+    if not (definitions := changed_definitions(before.ruleset, after.ruleset)):
+        return []
+    old, new = Probe(before), Probe(after)
+    moments = _moments(after, {each.id for each in definitions}, games)
+    searches = (_Search(old, new, each, moments[each.id]) for each in definitions)
+    cases = (case for search in searches for case in search.cases(clause))
+    return list(itertools.islice(cases, _MOST_CASES))
+
+
+def _moments(rules: CompiledRules, ids: set[str], games: Sequence[int]) -> dict[str, list[Moment]]:
+    found: dict[str, list[Moment]] = {id: [] for id in ids}
+
+    def attach(run: Run) -> None:
+        counts = Counter[str]()
+
+        def note(id: str, subject: Values) -> None:
+            counts[id] += 1
+            if id in ids and counts[id] <= _MOST_MOMENTS:
+                found[id].append(Moment.at(id, subject, run.machine))
+
+        run.tracer.observer = note
+
+    for example in rules.ruleset.examples:
+        run_example(rules, example, attach)
+    with contextlib.suppress(RulecError):
+        for number in games:
+            traced_game(Series(rules, 0), number, attach)
+    return found
+
+
+class _Search:
+    """Only a subject and the set-up are varied, since any other state might be one no game has."""
+
+    def __init__(
+        self, old: Probe, new: Probe, definition: ir.Definition, met: list[Moment]
+    ) -> None:
+        self._old, self._new, self._definition, self._met = old, new, definition, met
+        self._random = random.Random(0)
+        ruleset, footprints = new.ruleset, ir.Footprints(new.ruleset)
+        self._ruleset, self._codec = ruleset, new.tracer.codec
+        self._setup = {
+            id: x for x in ruleset.inputs if x.is_setup for id in footprints.of(x.event).writes
+        }
+        used = [
+            definition,
+            *(ruleset.definition[x] for x in sorted(footprints.of(definition).definitions)),
+        ]
+        self._fields = {each.name for each in ir.find(tuple(used), ir.Field)}
+        fresh = tuple(each for each in used if old.ruleset.definition.get(each.id) != each)
+        older = {row for each in old.ruleset.tables for row in each.rows}
+        rows = tuple(row for each in ruleset.tables for row in each.rows if row not in older)
+        self._pool: dict[ir.Type | str, dict[Value, None]] = {ir.NUMBER: {0: None, 1: None}}
+        for each in ir.find((fresh, rows), ir.Literal):
+            if type(each.value) is int:
+                self._pool[ir.NUMBER] |= dict.fromkeys(max(each.value + x, 0) for x in (0, 1, -1))
+        for row in rows:
+            self._note(row.cells[0].type, ir.plain_value(row.cells[0]))
+        for moment in met[:_MOST_MOMENTS]:
+            for parameter, value in zip(definition.parameters, moment.subject, strict=True):
+                self._note(parameter.type, value)
+
+    def cases(self, clause: str) -> Iterator[Case]:
+        """The smallest for each pair of deciding lines, and for each way of being odd."""
+        best: dict[object, tuple[int, Moment]] = {}
+        for moment in (*self._met, *(self._varied() for _ in range(_VARIATIONS))):
+            if moment and (sort := self._sort(moment)):
+                size = len(repr(moment.subject)) + len(repr(self._new.outcome(moment).reads))
+                best[sort] = min(best.get(sort, (size, moment)), (size, moment), key=lambda x: x[0])
+        is_late_told = False
+        for sort, (_, moment) in sorted(best.items(), key=lambda each: each[1][0]):
+            moment = self._plainest(moment, sort)
+            oddity = self._oddity(moment, self._old.outcome(moment), self._new.outcome(moment))
+            if case := value_case(self._old, self._new, moment, clause, oddity):
+                yield case
+            if not is_late_told and (late := self._entered_late(moment, clause)):
+                is_late_told = True
+                yield late
+
+    def _sort(self, moment: Moment) -> object:
+        """What kind of difference this is, if any."""
+        was, now = self._old.outcome(moment), self._new.outcome(moment)
+        if was.result == now.result or was.fault or now.fault or now.question:
+            return None
+        return was.origin, now.origin, self._oddity(moment, was, now)
+
+    def _oddity(self, moment: Moment, was: Outcome, now: Outcome) -> Oddity:
+        new_reads = {
+            x: y for x, y in now.reads.items() if x[0] in self._setup and x not in was.reads
+        }
+        if any(self._new.is_start(*each) for each in new_reads.items()):
+            return "set-up missing"
+        is_tied = (
+            isinstance(was.value, tuple)
+            and len(was.value) > 1
+            and self._definition.type.form == "list"
+        )
+        if (is_tied or was.question) and is_tie(self._ruleset, self._definition):
+            return "a tie"
+        return "nothing" if None in (*moment.subject, now.value) or now.value == () else ""
+
+    def _entered_late(self, moment: Moment, clause: str) -> Case | None:
+        """The same subject while the set-up, which the old rules did not need, is still to come."""
+        was, now = self._old.outcome(moment), self._new.outcome(moment)
+        ids = {id for id, _ in now.reads if id in self._setup} - {id for id, _ in was.reads}
+        early = moment._replace(state={x: y for x, y in moment.state.items() if x[0] not in ids})
+        found = self._new.outcome(early)
+        if not ids or found.result == now.result or found.fault or found.question:
+            return None
+        least = self._new.least(
+            early._replace(state=found.reads), lambda x: self._new.outcome(x).result == found.result
+        )
+        case = case_of(
+            self._ruleset,
+            least,
+            f"{told(now)}, had it been entered first",
+            found.value,
+            clause,
+            "set-up late",
+        )
+        input = self._setup[min(ids)]
+        late = f"“{input.title or input.name}” is entered only afterwards"
+        return evolve(
+            case, name=f"{case.name}, if the set-up comes later", story=(*case.story, late)
+        )
+
+    def _varied(self) -> Moment | None:
+        choose = self._random.choice
+        start = choose(self._met) if self._met else Moment(self._definition.id, (), {})
+        given = start.subject or (None,) * len(self._definition.parameters)
+        try:
+            subject = tuple(
+                self._like(x.type, y)
+                for x, y in zip(self._definition.parameters, given, strict=True)
+            )
+        except (BadValue, IndexError):
+            return None
+        moment = start._replace(subject=subject)
+        for place in self._new.outcome(moment).reads:
+            if place[0] in self._setup and self._random.random() < 0.6:
+                with contextlib.suppress(BadValue, IndexError):
+                    type = self._ruleset.state[place[0]].type.present
+                    value = choose(_NAMES) if type == ir.TEXT else self._any(type)
+                    moment = moment._replace(state={**moment.state, place: value})
+        return moment
+
+    def _like(self, type: ir.Type, value: Value) -> Value:
+        if type.form != "record":
+            return self._any(type) if value is None or self._random.random() < 0.5 else value
+        record = self._ruleset.record[type.name]
+        fields = self._codec.encode(type, value) if value else {}
+        assert isinstance(fields, dict)
+        for field in record.fields:
+            is_needed = field.type.form == "kind" and field.name not in fields
+            if is_needed or (field.name in self._fields and self._random.random() < 0.4):
+                fields[field.name] = self._codec.encode(
+                    field.type, self._any(field.type, field.name)
+                )
+        return self._codec.decode(type, fields)
+
+    def _any(self, type: ir.Type, field: str = "") -> Value:
+        if type.form == "optional":
+            return None if self._random.random() < 0.25 else self._any(type.item, field)
+        if type.form == "list":
+            return tuple(
+                dict.fromkeys(
+                    self._any(type.item, field) for _ in range(self._random.randint(0, 4))
+                )
+            )
+        own = self._pool.get(field) if type == ir.TEXT else None
+        known = [*self._ruleset.values_of(type), *(own or self._pool.get(type, {}))]
+        return self._like(type, None) if type.form == "record" else self._random.choice(known)
+
+    def _note(self, type: ir.Type, value: Value, field: str = "") -> None:
+        """Texts are kept by field too, since a player's name will not do for a team's."""
+        if isinstance(value, tuple) and type.present.form == "list":
+            for each in value:
+                self._note(type.present.item, each, field)
+        elif isinstance(value, tuple):
+            for part, each in zip(
+                self._ruleset.record[type.present.name].fields, value, strict=False
+            ):
+                self._note(part.type, each, part.name)
+        elif value is not None:
+            for key in (type.present, field) if field else (type.present,):
+                self._pool.setdefault(key, {})[value] = None
+
+    def _plainest(self, moment: Moment, sort: object) -> Moment:
+        """With each field of its subject left blank that makes no difference."""
+        for place, parameter in enumerate(self._definition.parameters):
+            fields = self._codec.encode(parameter.type, moment.subject[place])
+            for name in list(fields) if isinstance(fields, dict) else ():
+                assert isinstance(fields, dict)
+                fewer = {key: each for key, each in fields.items() if key != name}
+                with contextlib.suppress(BadValue):
+                    value = self._codec.decode(parameter.type, fewer)
+                    plainer = moment._replace(
+                        subject=(*moment.subject[:place], value, *moment.subject[place + 1 :])
+                    )
+                    if self._sort(plainer) == sort:
+                        moment, fields = plainer, fewer
+        return moment

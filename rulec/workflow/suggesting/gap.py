@@ -1,0 +1,136 @@
+"""The evidence on one definition: its rulings, and like cases from made-up games."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from attrs import evolve, frozen
+
+from rulec import ir, runtime
+from rulec.codegen import Build
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import RulecError, Source
+from rulec.engine.autoplay import Lineup, generators_of
+from rulec.engine.display import words
+from rulec.engine.run import Run
+from rulec.runtime import Value, Values
+from rulec.simulation.seeded_games import FastRunner, Series, play_traced, traced_game
+from rulec.workflow.drafting import unparse
+from rulec.workflow.drafting.context import Situation
+from rulec.workflow.drafting.deriving import indented
+from rulec.workflow.drafting.edits import under
+from rulec.workflow.drafting.moments import Moment, Probe, State
+from rulec.workflow.drafting.vocabulary import Vocabulary
+
+# Effort is counted in entries, so that every computer finds the same.
+_WORK, _MOST_GAMES, _ENOUGH_CASES = 60_000, 400, 200
+
+
+class Sample(NamedTuple):
+    moment: Moment
+    question: runtime.Question | None
+
+    @property
+    def told(self) -> str:
+        if self.question:
+            return f"“{self.question.text}”"
+        return " and ".join(map(words, self.moment.subject)) or "a made-up game"
+
+
+class Unsettled:
+    """What a rule gives for a case that it does not speak of."""
+
+
+@frozen
+class Candidate:
+    """`answers` has what it gives for each of a gap's samples. `changes` are amendment lines.
+
+    `given` is the state that its example needs beyond a ruling's own.
+    """
+
+    sentence: str
+    complexity: float
+    answers: tuple[Value | type[Unsettled], ...]
+    changes: str
+    is_chance: bool = False
+    given: State | None = None
+
+
+class Gap:
+    """`samples` starts with one for each ruling."""
+
+    def __init__(self, rules: CompiledRules, situations: Sequence[Situation]) -> None:
+        self.rules, self.situations = rules, situations
+        self.definition = situations[0].definition
+        self.is_asked = all(x.question and not x.question.clash for x in situations)
+        self.vocabulary = Vocabulary(rules)
+        self.samples = [Sample(each.moment, each.question) for each in situations]
+        with contextlib.suppress(RulecError):  # Not every ruleset can make up games.
+            self.samples += _asked(self) if self.is_asked else _evaluated(self)
+
+    @property
+    def made_up(self) -> int:
+        return len(self.samples) - len(self.situations)
+
+    def agrees(self, answers: Sequence[object]) -> bool:
+        return all(x == each.answer for x, each in zip(answers, self.situations, strict=False))
+
+    def reader(
+        self, parameters: Sequence[ir.Variable], texts: Sequence[str]
+    ) -> Callable[[int, State, Values], Value | type[Unsettled]]:
+        """Evaluates the text at a place, for a state and some values of these parameters."""
+        like = evolve(self.definition, parameters=tuple(parameters), predicate=None)
+        rules = (unparse.head(evolve(like, name=f"probe-{p}"), x) for p, x in enumerate(texts))
+        changes = under(self.definition.origin.clause, "> Probes.", *(f"add: {x}" for x in rules))
+        source = Source("the probes", f'draft amendment "Probes"\n{indented(changes)}\n')
+        probe = Probe(
+            CompiledRules(evolve(self.rules.texts, drafts=(*self.rules.texts.drafts, source))),
+            Build.TRACING,
+        )
+        ids = {each.name: each.id for each in probe.ruleset.definitions}
+
+        def read(place: int, state: State, subject: Values) -> Value | type[Unsettled]:
+            found = probe.outcome(Moment(ids[f"probe-{place}"], subject, state))
+            return Unsettled if found.question or found.fault else found.value
+
+        return read
+
+
+def _asked(gap: Gap) -> list[Sample]:
+    """The generators take turns, so that rare cases come up too."""
+    found: list[Sample] = []
+
+    def note(question: runtime.Question, machine: runtime.Machine) -> None:
+        if question.definition == gap.definition.id and not question.clash:
+            found.append(
+                Sample(Moment.at(question.definition, question.subject, machine), question)
+            )
+
+    series = [Series(gap.rules, 0, Lineup(generator=x)) for x in generators_of(gap.rules.ruleset)]
+    games = min(_MOST_GAMES, _WORK // max(1, play_traced(series[0])))
+    for number, runner in zip(range(1, games + 1), itertools.cycle(map(FastRunner, series))):
+        runner.play(number, note)
+        if len(found) >= _ENOUGH_CASES:
+            break
+    return found[:_ENOUGH_CASES]
+
+
+def _evaluated(gap: Gap) -> list[Sample]:
+    found: list[Sample] = []
+
+    def attach(run: Run) -> None:
+        def note(id: str, subject: Values) -> None:
+            if id == gap.definition.id:
+                found.append(Sample(Moment.at(id, subject, run.machine), None))
+
+        run.tracer.observer = note
+
+    work = 0
+    for number in range(1, _MOST_GAMES):
+        work += len(traced_game(Series(gap.rules, 0), number, attach).steps)
+        if len(found) >= _ENOUGH_CASES or work > _WORK // 20:
+            break
+    return found[:: 1 + len(found) // (2 * _ENOUGH_CASES)]
