@@ -133,7 +133,11 @@ class _Breaker:
         outside = min(outside, max(self._brackets[start], self._brackets[end]))
         places = (x for x in range(start + 1, end) if self._brackets[x] == outside)
         joints = list(filter(None, map(self._joint, places)))
-        top = min(joints, key=lambda each: (each.sort != "opening", len(each.path)), default=None)
+        top = min(
+            joints,
+            key=lambda each: (each.sort != "opening", len(each.path), each.sort != "if"),
+            default=None,
+        )
         return [
             each
             for each in joints

@@ -46,8 +46,10 @@ class Server:
             stdout=subprocess.PIPE,
             text=True,
         )
-        game, self.url = (self.process.stdout.readline().split(None, 1)[1].strip() for _ in "12")
-        self.game = Path(folder, game)
+        label, self.url = map(str.strip, self.process.stdout.readline().split(None, 1))
+        if label == "Game:":
+            self.game = Path(folder, self.url)
+            self.url = self.process.stdout.readline().split(None, 1)[1].strip()
         self.port = int(self.url.rstrip("/").rpartition(":")[2])
 
     def kill(self):

@@ -63,7 +63,11 @@ class StateShift(NamedTuple):
     def told(self, ruleset: ir.Ruleset) -> Shift:
         state, (_, key) = ruleset.state[self.place[0]], self.place
         whose = "".join(f" of {words(each)}" for each in key)
-        what = statement(state, key, True) if state.predicate else f"the {state.name}{whose}"
+        what = (
+            f"whether {statement(state, key, True)}"
+            if state.predicate
+            else f"the {state.name}{whose}"
+        )
         return Shift(what, words(self.was), words(self.now))
 
     def expectation(self, ruleset: ir.Ruleset) -> str:
@@ -145,7 +149,7 @@ def _mend(
         for each in following if surprise.sort == "stop" else [line]:
             node = with_members(node, each, [])
     is_whole = len(members_of(node)) == len(lines)
-    if not is_whole and all(each.sort != "stop" for each in surprises):
+    if not any(x.what for x in shifts) and all(each.sort != "stop" for each in surprises):
         for shift in _first_shift(before, ruleset, example, machine):
             shifts.append(shift.told(ruleset))
             last = members_of(node)[-1:]
@@ -175,7 +179,7 @@ def _restated(
     )
     if surprise.sort == "value" and node.kind == "expect":
         claim = node[0][0].words if node[0].kind == "not" else f"not ({node[0].words})"
-        return Shift(node[0].words, "yes", "no"), f"expect {claim}"
+        return Shift(f"whether {node[0].words}", "yes", "no"), f"expect {claim}"
     if surprise.sort == "value" and isinstance(own, ir.Expect):
         new = literal(own.actual)
         return Shift(node[0].words, node[1].words, new), f"expect {node[0].words} to be {new}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -10,7 +11,7 @@ from attrs import evolve, frozen
 
 from rulec import ir
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulesError
+from rulec.diagnostics import RulesError, listed
 from rulec.engine.display import capitalised, statement, words
 from rulec.engine.examples import run_example
 from rulec.engine.lenient import surprises_in
@@ -91,7 +92,7 @@ def case_of(
     claim = statement(definition, moment.subject, value, say)
     whose = " and ".join(map(say, moment.subject))
     what = (
-        statement(definition, moment.subject, True, say)
+        f"whether {statement(definition, moment.subject, True, say)}"
         if definition.predicate
         else f"the {definition.name}" + (f" of {whose}" if whose else "")
     )
@@ -131,7 +132,8 @@ def from_examples(
             for x in members_of(nodes[example.name])
             if not any(y.kind.startswith("expect") for y in x.walk())
         ]
-        if not lines:
+        # One that ends on an open question could not go on to expect anything.
+        if not lines or any(not x.about for x in ir.find(example.body, ir.ExpectQuestion)):
             continue
         machines = (surprises_in(each, example)[1] for each in (before, after))
         shifts = state_shifts(after.ruleset, *machines)
@@ -202,25 +204,18 @@ def home_of(ruleset: ir.Ruleset) -> str:
 
 def _unnumbered(ruleset: ir.Ruleset, value: Value) -> str:
     """A record with its fields named, and not the entry that it happened to be."""
-    if not hasattr(value, "_fields"):
-        if isinstance(value, tuple) and value and hasattr(value[0], "_fields"):
-            return "; ".join(_unnumbered(ruleset, each) for each in value)
+    name = fold(type(value).__name__)
+    record = next((x for x in ruleset.records if re.sub(r"\W", "", fold(x.name)) == name), None)
+    if not isinstance(value, tuple) or not value:
         return words(value)
-    assert isinstance(value, tuple)
-    pairs = [
-        (x.replace("_", " "), y)
-        for x, y in zip(getattr(value, "_fields", ()), value, strict=True)
-        if x != "entry_id" and y
+    if record is None:
+        return listed((_unnumbered(ruleset, each) for each in value), "and", len(value))
+    given = [
+        (x.name, each)
+        for x, each in zip(record.fields, value, strict=False)
+        if each or (each == 0 and x.type.form == "optional")
     ]
-    fields = ", ".join(
-        name if each is True else f"{name}: {_unnumbered(ruleset, each)}" for name, each in pairs
+    fields = "; ".join(
+        x if each is True else f"{x}: {_unnumbered(ruleset, each)}" for x, each in given
     )
-    noun = next(
-        (
-            x.name
-            for x in ruleset.records
-            if fold(x.name).replace(" ", "") == fold(type(value).__name__)
-        ),
-        "record",
-    )
-    return f"{ir.indefinite(noun)} ({fields})" if fields else f"a blank {noun}"
+    return f"{ir.indefinite(record.name)} ({fields})" if fields else f"a blank {record.name}"

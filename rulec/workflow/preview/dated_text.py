@@ -16,8 +16,8 @@ from rulec.analysis.names import NUMBER_WORDS
 from rulec.compiler import CompiledRules
 from rulec.engine.prose import prose_of
 from rulec.serialise import JsonObject
-from rulec.syntax import RESERVED, fold
-from rulec.versions import DRAFT, Rule, Version, assemble, members_of
+from rulec.syntax import RESERVED, Node, fold
+from rulec.versions import DRAFT, Rule, Version, assemble
 from rulec.versions.diff import clause_changes
 from rulec.workflow.preview.varying import changed_definitions
 
@@ -105,7 +105,7 @@ def _sentences(
     news = [*(x for each in changes for x in each.text_added), *(each.name for each in turned)]
     likeness = _likeness(prose, " ".join(news))
     for clause, why in reasons.items():
-        own = [each for each in prose if each.clause == clause]
+        own = [x for x in prose if x.clause == clause and x.amendment != DRAFT]
         # In a long clause, only what has a word in common with the change is worth a look.
         yield from ((x, why) for x in own if len(own) <= 3 or not news or likeness[id(x)] > 0.08)
     spelled = [(words, f"It mentions {words}.") for words in _old_words(old, new)]
@@ -144,13 +144,15 @@ def _sentences(
 
 
 def _says_otherwise(old: Version, new: Version, name: str) -> bool:
-    def lines(version: Version) -> list[object]:
-        rules = (each for clause in version.clauses for each in clause.rules)
-        return [
-            members_of(x.node) for x in rules if x.node.kind == "example" and x.node[0].text == name
-        ]
+    """Whether an example expects something else, and not just comes to it another way."""
 
-    return lines(old) != lines(new)
+    def expectations(version: Version) -> list[Node]:
+        rules = (each.node for clause in version.clauses for each in clause.rules)
+        own = (each for each in rules if each.kind == "example" and each[0].text == name)
+        return [x for each in own for x in each.walk() if x.kind.startswith("expect")]
+
+    now = expectations(new)
+    return any(each not in now for each in expectations(old))
 
 
 def _changed_rows(

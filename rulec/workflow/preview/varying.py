@@ -14,6 +14,7 @@ from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError
 from rulec.engine.codec import BadValue
+from rulec.engine.display import statement
 from rulec.engine.examples import run_example
 from rulec.engine.run import Run
 from rulec.runtime import Value, Values
@@ -107,9 +108,10 @@ class _Search:
         older = {row for each in old.ruleset.tables for row in each.rows}
         rows = tuple(row for each in ruleset.tables for row in each.rows if row not in older)
         self._pool: dict[ir.Type | str, dict[Value, None]] = {ir.NUMBER: {0: None, 1: None}}
-        for each in ir.find((fresh, rows), ir.Literal):
-            if type(each.value) is int:
-                self._pool[ir.NUMBER] |= dict.fromkeys(max(each.value + x, 0) for x in (0, 1, -1))
+        literals = (each.value for each in ir.find((fresh, rows), ir.Literal))
+        self._limits = [each for each in literals if type(each) is int and each > 1]
+        for limit in self._limits:
+            self._pool[ir.NUMBER] |= dict.fromkeys((limit, limit + 1, limit - 1))
         for row in rows:
             self._note(row.cells[0].type, ir.plain_value(row.cells[0]))
         for moment in met[:_MOST_MOMENTS]:
@@ -122,13 +124,16 @@ class _Search:
         for moment in (*self._met, *(self._varied() for _ in range(_VARIATIONS))):
             if moment and (sort := self._sort(moment)):
                 size = len(repr(moment.subject)) + len(repr(self._new.outcome(moment).reads))
+                # A number at the very limit says most about a rule.
+                size -= 3 * any(f"={each}," in repr(moment.subject) for each in self._limits)
                 best[sort] = min(best.get(sort, (size, moment)), (size, moment), key=lambda x: x[0])
         is_late_told = False
         for sort, (_, moment) in sorted(best.items(), key=lambda each: each[1][0]):
             moment = self._plainest(moment, sort)
             oddity = self._oddity(moment, self._old.outcome(moment), self._new.outcome(moment))
             if case := value_case(self._old, self._new, moment, clause, oddity):
-                yield case
+                missing = self._missing(self._old.outcome(moment), self._new.outcome(moment))
+                yield evolve(case, story=(*case.story, *missing))
             if not is_late_told and (late := self._entered_late(moment, clause)):
                 is_late_told = True
                 yield late
@@ -141,10 +146,7 @@ class _Search:
         return was.origin, now.origin, self._oddity(moment, was, now)
 
     def _oddity(self, moment: Moment, was: Outcome, now: Outcome) -> Oddity:
-        new_reads = {
-            x: y for x, y in now.reads.items() if x[0] in self._setup and x not in was.reads
-        }
-        if any(self._new.is_start(*each) for each in new_reads.items()):
+        if self._missing(was, now):
             return "set-up missing"
         is_tied = (
             isinstance(was.value, tuple)
@@ -154,6 +156,12 @@ class _Search:
         if (is_tied or was.question) and is_tie(self._ruleset, self._definition):
             return "a tie"
         return "nothing" if None in (*moment.subject, now.value) or now.value == () else ""
+
+    def _missing(self, was: Outcome, now: Outcome) -> list[str]:
+        """The set-up that only the new rules look at, and that is blank."""
+        reads = (x for x in now.reads.items() if x[0][0] in self._setup and x[0] not in was.reads)
+        blanks = (place for place, value in reads if self._new.is_start(place, value))
+        return [statement(self._ruleset.state[id], key, "not entered") for id, key in blanks]
 
     def _entered_late(self, moment: Moment, clause: str) -> Case | None:
         """The same subject while the set-up, which the old rules did not need, is still to come."""

@@ -161,8 +161,12 @@ class _Finder:
         own = self._footprints.of(values)
         way = way._replace(is_foreseen=way.is_foreseen and written.isdisjoint(own.reads))
         if self._definition.id in own.definitions:
+            bare = (
+                x.operands[0] if isinstance(x, ir.Apply) and x.operation is ir.Op.NEED else x
+                for x in values
+            )
             direct = [
-                x for x in values if isinstance(x, ir.Use) and x.definition == self._definition.id
+                x for x in bare if isinstance(x, ir.Use) and x.definition == self._definition.id
             ]
             arguments = tuple(_operand(each, names) for use in direct[:1] for each in use.arguments)
             yield way._replace(arguments=arguments, is_foreseen=way.is_foreseen and bool(direct))
