@@ -1,8 +1,9 @@
-"""Keeps the parser's tables and checked rules between runs."""
+"""Keeps the parser's tables, checked rules and their machines between runs."""
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import os
 import pickle
@@ -17,13 +18,17 @@ from rulec.files import replace_file
 
 T = TypeVar("T")
 
-_MOST_FILES = 40
-_FRONT_END = (
+_MOST_FILES = 100
+_COMPILER = (
     "diagnostics.py",
     "syntax/*.*",
     "versions/*.py",
     "analysis/**/*.py",
     "ir/*.py",
+    "lowering/*.py",
+    "optimise/*.py",
+    "codegen/*.py",
+    "compiler.py",
     "runtime/*.py",
 )
 
@@ -59,8 +64,13 @@ def cached(content: object, work: Callable[[], T], home: Path | None = None) -> 
 
 
 def _key(content: object) -> str:
-    digest = hashlib.sha256(ascii((sys.version, content)).encode())
-    for pattern in _FRONT_END:
+    return hashlib.sha256(ascii((sys.version, _compiler(), content)).encode()).hexdigest()
+
+
+@functools.cache
+def _compiler() -> str:
+    digest = hashlib.sha256()
+    for pattern in _COMPILER:
         for path in sorted(Path(__file__).parent.glob(pattern)):
             digest.update(path.read_bytes())
     return digest.hexdigest()

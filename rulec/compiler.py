@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import functools
 import linecache
+import marshal
 import os
 import sys
 import types
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,26 +74,34 @@ def _analyse(texts: Texts) -> tuple[ir.Ruleset, tuple[Diagnostic, ...]]:
 
 @functools.lru_cache(maxsize=16)
 def _loaded(texts: Texts, build: Build) -> LoadedMachine:
-    ruleset, _ = _analyse(texts)
-    name = f"<{build.value} machine {hash(texts) & 0xFFFFFFFF:x}>"
+    python, code = cached((astuple(texts), SCHEMA, build.value), lambda: _compiled(texts, build))
+    name = _module_name(python, build)
     module = types.ModuleType(name)
+    # Shows the generated lines in tracebacks and profiles.
+    linecache.cache[name] = (len(python.source), None, python.source.splitlines(True), name)
+    sys.modules[name] = module
     try:
-        python = emitted(ruleset, build)
-        code = compile(python.source, name, "exec")
+        exec(marshal.loads(code), module.__dict__)
+    finally:
+        sys.modules.pop(name, None)  # Another thread may be loading the same.
+    return LoadedMachine(getattr(module, python.class_name), python.origins)
+
+
+def _compiled(texts: Texts, build: Build) -> tuple[Emitted, bytes]:
+    """A machine's source, and its bytecode in a form that the cache can keep."""
+    try:
+        python = emitted(_analyse(texts)[0], build)
+        return python, marshal.dumps(compile(python.source, _module_name(python, build), "exec"))
     except (RecursionError, MemoryError):
         raise _too_deep(texts) from None
     except SyntaxError as error:
         if not error.msg.startswith("too many"):  # Nested brackets or blocks.
             raise
         raise _too_deep(texts) from None
-    # Shows the generated lines in tracebacks and profiles.
-    linecache.cache[name] = (len(python.source), None, python.source.splitlines(True), name)
-    sys.modules[name] = module
-    try:
-        exec(code, module.__dict__)
-    finally:
-        del sys.modules[name]
-    return LoadedMachine(getattr(module, python.class_name), python.origins)
+
+
+def _module_name(python: Emitted, build: Build) -> str:
+    return f"<{build.value} machine {zlib.crc32(python.source.encode(errors='replace')):x}>"
 
 
 def _too_deep(texts: Texts) -> RulesError:

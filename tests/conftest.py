@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from rulec import compiler
+from rulec import cache, compiler
 from rulec.cli import rulec as commands
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -20,10 +20,12 @@ def shared():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _no_remembered_files(tmp_path_factory):
-    """Keeps the tester's own table of players out of the tests."""
+def _own_folders(tmp_path_factory):
+    """Keeps the tester's own table of players and cache out of the tests."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RULEC_CONFIG", str(tmp_path_factory.mktemp("config")))
+        # As on the command line, what is compiled once is kept.
+        patch.setattr(cache, "folder", tmp_path_factory.mktemp("cache"))
         for kind in ("PLAYERS", "CHECKLIST", "TRADES"):
             patch.delenv(f"RULEC_{kind}", raising=False)
         yield

@@ -23,7 +23,8 @@ def test_work_is_done_once_for_each_content(folder):
 
 def test_a_changed_compiler_starts_afresh(folder, monkeypatch):
     cache.cached("a", lambda: 1)
-    monkeypatch.setattr(cache, "_FRONT_END", cache._FRONT_END[1:])
+    monkeypatch.setattr(cache, "_COMPILER", cache._COMPILER[1:])
+    monkeypatch.setattr(cache, "_compiler", cache._compiler.__wrapped__)
     assert cache.cached("a", lambda: 2) == 2
 
 
@@ -37,9 +38,9 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(folder, monkeypatch):
 
 
 def test_old_entries_make_room(folder):
-    for number in range(50):
+    for number in range(110):
         cache.cached(number, lambda: 0)
-    assert len(list(folder.iterdir())) == 40
+    assert len(list(folder.iterdir())) == 100
 
 
 def test_cached_rules_are_the_same_rules(folder, league, monkeypatch):
@@ -60,7 +61,7 @@ def test_damaged_parser_tables_are_built_again(tmp_path):
     environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path), "LOCALAPPDATA": str(tmp_path)}
     first = check()
     kept = [each for each in tmp_path.rglob("*") if each.is_file()]
-    assert len(kept) == 2
+    assert len(kept) == 4
     for path in kept:
         data = bytearray(path.read_bytes())
         data[len(data) // 2] ^= 1

@@ -60,7 +60,11 @@ def check(scope: Scope, node: Node, expected: ir.Type) -> ir.Expr:
 
 def infer(scope: Scope, node: Node, hints: Hints = ()) -> ir.Expr:
     value = located(_infer(scope, node, hints), node)
-    return evolve(value, span=node.span) if node.kind == "brackets" else value
+    if node.kind != "brackets":
+        return value
+    if value.span in scope.symbols.certainties:
+        scope.symbols.certainties.add(node.span)
+    return evolve(value, span=node.span)
 
 
 def _infer(scope: Scope, node: Node, hints: Hints) -> ir.Expr:

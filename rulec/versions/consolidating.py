@@ -27,9 +27,7 @@ def clause_called(version: Version, id: str) -> Clause:
 
 
 def heading_of(clause: Clause) -> str:
-    """Where an added clause was put is no part of the clause."""
-    marks = [x.text for x in clause.node.marks if not fold(x.text).startswith("after ")]
-    return ", ".join([f"clause {clause.id} {clause.node.one('STRING').span.text}", *marks])
+    return ", ".join([f"clause {clause.id} {clause.node.one('STRING').span.text}", *clause.marks])
 
 
 def consolidated(clause: Clause) -> str:

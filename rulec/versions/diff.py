@@ -175,4 +175,4 @@ def _logic(clause: Clause | None) -> list[Rule]:
 
 
 def _heading(clause: Clause) -> str:
-    return ", ".join([clause.node.one("STRING").text, *(each.text for each in clause.node.marks)])
+    return ", ".join([clause.node.one("STRING").text, *clause.marks])

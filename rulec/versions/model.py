@@ -100,6 +100,11 @@ class Clause:
     added_by: str | None = None
     amended_by: tuple[str, ...] = ()
 
+    @property
+    def marks(self) -> list[str]:
+        """Where an added clause was put is no part of the clause."""
+        return [fold(x.text) for x in self.node.marks if not fold(x.text).startswith("after ")]
+
 
 @frozen
 class Amendment:

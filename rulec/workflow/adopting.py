@@ -108,7 +108,7 @@ def review(
             # Tested under its own name, so that a message points into the file that the dealer has.
             tested = CompiledRules(evolve(before.texts, drafts=(found.draft,)), folder.path)
             found.rules = CompiledRules(_numbered(folder, found.draft, tested), folder.path)
-            found.changes = changes_between(before, found.rules)
+            found.changes = changes_between(before, tested)
         found.notices += [*condensed(tested.warnings, folder), *_omissions(found.changes)]
         if found.draft and games is not None:
             found.games = dict(replays(before, found.rules, games, found.notices))

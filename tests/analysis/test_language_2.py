@@ -31,6 +31,7 @@ def with_example(rules, example, *more):
         "x is the lead is nothing or the lead's rank is at least 2",
         "x is (the lead's rank or else 0) plus 1",
         "x is the lead's rank for certain plus 1",
+        "x is the rank of (the lead for certain) plus 1",
         "x is\n    0 if the pile is empty\n    otherwise the pips of the first of the pile plus 1",
         "x is the rank of (the first of the suits with the highest score) plus 1",
         "x is the lead's rank plus 1 if the lead is in [clubs] otherwise 0",

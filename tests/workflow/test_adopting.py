@@ -16,7 +16,7 @@ from rulec.files import locked
 from rulec.generated_folder import stale_files
 from rulec.versions import editions, read_folder
 from rulec.workflow import adopting
-from rulec.workflow.drafting.draft import draft
+from rulec.workflow.drafting.draft import outline
 
 FOLDER = Path("rulesets/derby")
 PIKE = """draft amendment "Dearer pike"  # A remark.
@@ -113,7 +113,7 @@ def test_a_shipped_draft_or_a_blank_outline_is_not_adopted_with_the_dealers(derb
     shutil.copytree("rulesets", "bundle")
     monkeypatch.setattr(editions, "bundled_rulesets", lambda: Path("bundle"))
     assert adopting.review("derby").draft is None
-    draft("derby")
+    outline("derby")
     write(PIKE)
     adopting.adopt(adopting.review("derby"))
     assert [each.title for each in compiler.load("derby").ruleset.amendments] == ["Dearer pike"]

@@ -1,14 +1,16 @@
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import rulec
 from rulec import compiler
+from rulec.cli import rulec as commands
 from rulec.engine.examples import run_examples
 from rulec.engine.prose import prose_of
 from rulec.games.replay import replayed
 from rulec.workflow import folders
-from rulec.workflow.drafting.draft import draft
+from rulec.workflow.drafting.draft import draft, outline
 from rulec.workflow.history import pending_rulings
 from tests import facades
 
@@ -18,7 +20,7 @@ CARP = (
 
 
 def draft_of(ruleset, game=None, *numbers):
-    return draft(ruleset, game and facades.file_of(game), *numbers)
+    return (draft(ruleset, [facades.file_of(game)], *numbers) if game else outline(ruleset)).path
 
 
 def ruled(path, *answers, because="Fair is fair."):
@@ -34,9 +36,15 @@ def overruled(path, definition, subject, answer):
     return game
 
 
-def drafted(game, name="derby"):
+def picked(name, game):
+    """An override of one entry becomes a rule only if the dealer picks one."""
+    words = "amend", name, "--from", str(facades.inside(game).path), "--pick", "1"
+    return Path(CliRunner().invoke(commands, words, catch_exceptions=False).stdout.strip())
+
+
+def drafted(game, name="derby", how=draft_of):
     """The draft's text, once it is shown to do all that a draft promises."""
-    path = draft_of(name, game)
+    path = how(name, game)
     rules = compiler.load(f"{name}@draft")
     assert [str(each.failure) for each in run_examples(rules) if each.failure] == []
     assert pending_rulings(rules, [facades.file_of(game)]) == []
@@ -91,15 +99,17 @@ def test_an_example_that_expects_the_question_is_replaced_and_keeps_its_other_li
 
 def test_an_example_that_answers_the_question_loses_its_ruling(derby):
     text = drafted(ruled(derby("Pike,Ann,1", "Pike,Bob,1"), "Ann"))
-    replacement = text.partition('replace example "A tie is left to the dealer"')[2]
-    assert "expect the best angler to be Ann\n        expect the game is over" in replacement
-    assert "the dealer rules" not in replacement
+    replacement = text.partition("# Older examples")[2]
+    assert "expect the winner to be Ann" in replacement
+    assert (
+        'repeal from example "A tie is left to the dealer": "the dealer rules Bob"' in replacement
+    )
 
 
 def test_an_example_that_an_override_overturns_is_replaced(derby):
     text = drafted(overruled(derby("Perch,Ann,1"), "rate", "Perch", 9))
     assert "except that the rate of a text called species is 9" in text
-    assert 'replace example "A perch scores"' in text
+    assert 'replace in example "A perch scores": expect the score of Bob to be 10' in text
 
 
 def test_two_rulings_that_agree_make_one_rule(derby):
@@ -132,18 +142,18 @@ def test_a_ruling_between_two_exceptions_outranks_both(derby):
     [
         ("owner", "row 2", "Cy", "except that the owner of a fish is Cy"),
         ("legal", "row 3", "no", "except that a fish is not legal"),
-        ("worth", "row 3", -1, "is 9, despite clause 4"),
-        ("best angler", "", "Cy", "and the score of Bob is 6"),
+        ("worth", "row 3", -1, ", despite clause 4"),
+        ("best angler", "", "Cy", "except that the best angler is Cy"),
     ],
 )
 def test_an_override_becomes_an_exception(derby, definition, subject, answer, rule):
     game = overruled(derby("Perch,Ann,2", "Pike,Bob,9"), definition, subject, answer)
-    assert rule in drafted(game)
+    assert rule in drafted(game, how=picked)
 
 
 def test_an_overruled_answer_is_not_drafted(derby):
     ruled(path := derby("Pike,Ann,1", "Pike,Cy,1"), "Cy")
-    text = drafted(overruled(path, "best angler", "", "Ann"))
+    text = drafted(overruled(path, "best angler", "", "Ann"), how=picked)
     assert "instead of asking" not in text
 
 
@@ -212,4 +222,5 @@ def test_a_play_of_footee_is_overruled_for_that_play_alone(cli, footee):
         *before[:place],
         {**before[place], "yards": before[place]["yards"] + 1},
     ]
-    assert f"and the play is {before[place]['play']}" in drafted(game, "footee")
+    assert draft_of("footee", game).name == "rulings.json"
+    assert not list(Path("rulesets/footee/amendments").glob("draft*"))

@@ -92,6 +92,7 @@ def build(visit: Visit) -> str:
 
 
 def describe(visit: Visit) -> str:
+    visit.draft.notes.is_untitled &= visit["title"] == visit.draft.title
     visit.draft.describe(visit["title"], visit["reason"])
     return "The title and reason are saved."
 
@@ -113,7 +114,12 @@ def take_back(visit: Visit) -> str:
 
 
 def _made(visit: Visit, changes: str, name: str) -> str:
-    visit.draft.change(changes, capitalised(name))
+    draft = visit.draft
+    if draft.source is None:
+        draft.notes.is_untitled = True
+        draft.change(changes, capitalised(name))
+    else:
+        draft.change(changes, capitalised(name), retitles=draft.notes.is_untitled)
     return (
         "Saved in your draft."
         if visit.draft.source

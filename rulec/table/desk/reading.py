@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from attrs import Factory, define, evolve
@@ -18,6 +19,9 @@ from rulec.versions import Folder
 from rulec.workflow import adopting
 from rulec.workflow.drafting.example_updates import Mend, mends_of
 from rulec.workflow.preview.dated_text import Passage, dated_passages
+
+_PAUSE = 1.0
+"""Seconds after one answer in which the next may come, before the draft is read again."""
 
 
 @define
@@ -44,12 +48,19 @@ class Reader:
     def __init__(self) -> None:
         self.latest: Reading | None = None
         self._thread: threading.Thread | None = None
+        self._answered_at = -_PAUSE
+
+    def note_answer(self, keys: Iterable[str]) -> None:
+        self._answered_at = time.monotonic()
+        if self.latest:
+            self.latest.answered.update(keys)
 
     def of(self, folder: Folder, draft: Path) -> Reading | None:
         """The latest of this draft. Unless its `folder` is this one, a newer is on its way."""
         latest = self.latest if self.latest and self.latest.draft == draft else None
         is_idle = self._thread is None or not self._thread.is_alive()
-        if is_idle and (latest is None or latest.folder != folder):
+        is_answering = time.monotonic() < self._answered_at + _PAUSE
+        if is_idle and not is_answering and (latest is None or latest.folder != folder):
             self._thread = threading.Thread(
                 target=self._read, args=[folder, draft, latest], daemon=True
             )

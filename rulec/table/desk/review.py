@@ -73,7 +73,7 @@ def confirm(visit: Visit) -> str:
     cases = [each for each in standing.cases if wanted in ("", each.name)]
     if not wanted and visit["count"] != str(len(mends) + len(cases)):
         raise problem("The list of cases has changed.", hint="Read it again first.")
-    if not (mends or cases) or standing.reading is None:
+    if not (mends or cases):
         raise problem("That case is no longer open.")
     lines = [*(x.changes for x in mends), *(x.named(name or x.name) for x in cases)]
     for each in (each for each in mends if wanted and not each.is_repeal):
@@ -83,7 +83,7 @@ def confirm(visit: Visit) -> str:
     visit.draft.change(
         "\n".join(lines), "Keeping a case as an example", is_checked=bool(name and name != wanted)
     )
-    standing.reading.answered.update(each.example.name for each in mends)
+    visit.desk.reader.note_answer(each.example.name for each in mends)
     return ""
 
 
@@ -91,7 +91,7 @@ def resolve(visit: Visit) -> str:
     """Rewords one passage or upholds it; or with none named, upholds all."""
     standing, draft, typed = _standing(visit), visit.draft, visit["typed"]
     passages = [each for each in standing.passages if each.key in visit["passages"].split()]
-    if not passages or standing.reading is None:
+    if not passages:
         raise problem("That passage is no longer open.")
     first = passages[0]
     if (
@@ -108,7 +108,7 @@ def resolve(visit: Visit) -> str:
             f"Rewording clause {first.clause}",
             is_checked=first.sort != "sentence",
         )
-        standing.reading.answered.add(first.key)
+        visit.desk.reader.note_answer([first.key])
     else:
         draft.notes.upheld += [each.key for each in passages]
         write_notes(draft.path, draft.notes)

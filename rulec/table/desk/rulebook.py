@@ -114,7 +114,7 @@ class _Pages:
         return Entry(
             clause,
             clause.node.one("STRING").text,
-            [each.text.lower() for each in clause.node.marks],
+            clause.marks,
             prose,
             values,
             [self._sheet(each) for each in clause.rules if each.grid and each.node.find("ROW")],

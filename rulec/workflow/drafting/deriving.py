@@ -63,7 +63,7 @@ def _amending(old: Clause, new: Clause, is_fine: bool) -> str:
     outside = []
     if old.node.one("STRING") != (name := new.node.one("STRING")):
         outside.append(f"rename clause {old.id} {name.words}")
-    if (is_on := TABLE_CARD in _marks(new)) != (TABLE_CARD in _marks(old)):
+    if (is_on := TABLE_CARD in new.marks) != (TABLE_CARD in old.marks):
         verb, place = ("put", "on") if is_on else ("take", "off")
         outside.append(f"{verb} clause {old.id} {place} the table card")
     gone, added = (_unshared(*pair) for pair in ((old, new), (new, old)))
@@ -158,7 +158,7 @@ def _gives(old: Clause, changes: str, new: Clause) -> bool:
 def _are_alike(one: Clause, other: Clause) -> bool:
     """The order of a clause's logic means nothing."""
     words = [
-        (x.node.one("STRING"), _marks(x), [_said(each) for each in x.rules if each.is_prose])
+        (x.node.one("STRING"), set(x.marks), [_said(each) for each in x.rules if each.is_prose])
         for x in (one, other)
     ]
     return words[0] == words[1] and not (_unshared(one, other) or _unshared(other, one))
@@ -166,7 +166,3 @@ def _are_alike(one: Clause, other: Clause) -> bool:
 
 def _said(paragraph: Rule) -> tuple[str, str]:
     return paragraph.node.kind, " ".join(paragraph.node.text.split())
-
-
-def _marks(clause: Clause) -> set[str]:
-    return {fold(x.text) for x in clause.node.marks if not fold(x.text).startswith("after ")}

@@ -49,6 +49,7 @@ class Notes:
     scraps: dict[str, str] = Factory(dict)
     upheld: list[str] = Factory(list)
     takes_back: str = ""
+    is_untitled: bool = False
 
 
 def read_notes(draft: Path) -> Notes:

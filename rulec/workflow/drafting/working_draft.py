@@ -9,10 +9,10 @@ from pathlib import Path
 from attrs import evolve
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulesError, Source, problem
+from rulec.diagnostics import RulesError, Source, listed, problem
 from rulec.files import replace_file
 from rulec.syntax import PARAGRAPHS, Node, formatted, parse, read_tree, spliced, title
-from rulec.versions import Folder, Texts, Version, assemble
+from rulec.versions import DRAFT, Folder, Texts, Version, assemble
 from rulec.versions.consolidating import overlaid
 from rulec.versions.diff import clause_changes
 from rulec.versions.members import written
@@ -94,9 +94,18 @@ class WorkingDraft:
         drafts = (Source(self.path.as_posix(), text),) if text else ()
         CompiledRules(evolve(self.texts, drafts=drafts), self.folder.path)
 
-    def change(self, changes: str, name: str, is_checked: bool = True) -> None:
-        """`name` says what the change is, and is the title of a new draft."""
-        text = self.text_for(self.amended(changes), name)
+    def change(
+        self, changes: str, name: str, is_checked: bool = True, retitles: bool = False
+    ) -> None:
+        """`name` says what the change is, and is the title of a new draft.
+
+        If it `retitles` an older one, that is named for the clauses that it changes.
+        """
+        text = self.text_for(wanted := self.amended(changes), name)
+        if retitles and text:
+            touched = (x for x in wanted.clauses if DRAFT in (*x.amended_by, x.added_by))
+            names = listed((f"“{each.node.one('STRING').text}”" for each in touched), "and", 3)
+            text = text.replace(title(self.title), title(f"Changes to {names or 'the rules'}"), 1)
         if is_checked and self.compiles():
             self.check(text)
         self.save(text, name)

@@ -102,6 +102,7 @@ def _sentences(
     for example in turned if deep else ():
         why = f"Its clause's example “{example.name}” no longer holds."
         reasons.setdefault(example.origin.clause, why)
+    turned = [x for x in turned if before.clause[x.origin.clause].standing != "machinery"]
     news = [*(x for each in changes for x in each.text_added), *(each.name for each in turned)]
     likeness = _likeness(prose, " ".join(news))
     for clause, why in reasons.items():

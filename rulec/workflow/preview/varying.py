@@ -124,8 +124,6 @@ class _Search:
         for moment in (*self._met, *(self._varied() for _ in range(_VARIATIONS))):
             if moment and (sort := self._sort(moment)):
                 size = len(repr(moment.subject)) + len(repr(self._new.outcome(moment).reads))
-                # A number at the very limit says most about a rule.
-                size -= 3 * any(f"={each}," in repr(moment.subject) for each in self._limits)
                 best[sort] = min(best.get(sort, (size, moment)), (size, moment), key=lambda x: x[0])
         is_late_told = False
         for sort, (_, moment) in sorted(best.items(), key=lambda each: each[1][0]):
@@ -250,17 +248,20 @@ class _Search:
                 self._pool.setdefault(key, {})[value] = None
 
     def _plainest(self, moment: Moment, sort: object) -> Moment:
-        """With each field of its subject left blank that makes no difference."""
+        """Each field of its subject is left blank, or else put at a rule's limit, if it can be."""
         for place, parameter in enumerate(self._definition.parameters):
             fields = self._codec.encode(parameter.type, moment.subject[place])
             for name in list(fields) if isinstance(fields, dict) else ():
                 assert isinstance(fields, dict)
                 fewer = {key: each for key, each in fields.items() if key != name}
-                with contextlib.suppress(BadValue):
-                    value = self._codec.decode(parameter.type, fewer)
-                    plainer = moment._replace(
-                        subject=(*moment.subject[:place], value, *moment.subject[place + 1 :])
-                    )
-                    if self._sort(plainer) == sort:
-                        moment, fields = plainer, fewer
+                for trial in (
+                    fewer,
+                    *(fewer | {name: each} for each in sorted(self._limits)[::-1]),
+                ):
+                    with contextlib.suppress(BadValue):
+                        subject = list(moment.subject)
+                        subject[place] = self._codec.decode(parameter.type, trial)
+                        if self._sort(plainer := moment._replace(subject=tuple(subject))) == sort:
+                            moment, fields = plainer, trial
+                            break
         return moment

@@ -12,7 +12,8 @@ from rulec.engine.examples import without_identity
 from rulec.runtime import Value
 from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.rule_text import modifier, table_row
+from rulec.workflow.drafting.moments import Probe
+from rulec.workflow.drafting.rule_text import modifier, provisions_for, table_row
 from rulec.workflow.drafting.vocabulary import Term
 from rulec.workflow.suggesting.gap import Candidate, Gap, Unsettled
 
@@ -34,7 +35,7 @@ def by_formula(gap: Gap) -> Iterator[Candidate]:
     fields = [x for x in own if x.sort in ("local", "field")]
     fields = fields or [x for x in terms if x.sort == "state" and x.name in read_states]
     fields = [each for each in fields if each.type.core.form != "record"]
-    sources = [each for each in own if each.type == definition.type] if gap.is_asked else []
+    sources = [each for each in own if each.type == definition.type.present] if gap.is_asked else []
     wanted = list(dict.fromkeys((*fields, *sources)))
     read = gap.reader(definition.parameters, [each.text for each in wanted])
     columns = {
@@ -47,6 +48,25 @@ def by_formula(gap: Gap) -> Iterator[Candidate]:
     subsets = [x for size in sizes for x in itertools.combinations(fields, size)]
     for subset in dict.fromkeys([*subsets, tuple(fields)] if fields else subsets):
         yield from _alike(gap, subset, [columns[each] for each in subset])
+
+
+def as_ruled(gap: Gap) -> list[Candidate]:
+    """For a lone ruling that fits no formula: the same answer in the very same circumstances."""
+    if len(gap.situations) > 1:
+        return []
+    provision = next(provisions_for(gap.rules, gap.situations[0], in_full=True))
+    sentence = (
+        f"{capitalised(_said(gap, provision.answer))} if {listed(provision.conditions, 'and', 99)}."
+    )
+    first = gap.situations[0]
+    probe = Probe(gap.rules)
+    answers = tuple(
+        first.answer
+        if (x.moment.subject, probe.outcome(x.moment).reads) == (first.subject, first.state)
+        else Unsettled
+        for x in gap.samples
+    )
+    return [Candidate(sentence, 1, answers, under(provision.clause, provision.rule[-1]))]
 
 
 def _multiples(gap: Gap, term: Term, column: Column) -> Iterator[Candidate]:

@@ -24,7 +24,7 @@ from rulec.workflow.drafting.moments import Moment, Probe, State
 from rulec.workflow.drafting.notes import Precedent
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.preview.cases import passing, value_case
-from rulec.workflow.suggesting.formulas import by_formula
+from rulec.workflow.suggesting.formulas import as_ruled, by_formula
 from rulec.workflow.suggesting.gap import Candidate, Gap, Unsettled
 from rulec.workflow.suggesting.lots import lot_for
 from rulec.workflow.suggesting.rankings import by_ranking, choice_of, is_tie
@@ -124,7 +124,7 @@ def _first_moment(draft: WorkingDraft, suggestion: Suggestion) -> Moment:
 def _candidates(gap: Gap) -> Iterator[Candidate]:
     definition = gap.definition
     if not (gap.is_asked and choice_of(definition)):
-        yield from by_formula(gap)
+        yield from list(by_formula(gap)) or as_ruled(gap)
         return
     subject = "A tie" if is_tie(gap.rules.ruleset, definition) else "The choice"
     yield from by_ranking(gap, subject)
@@ -152,7 +152,8 @@ def _ranked(gap: Gap, candidates: Sequence[Candidate]) -> list[Candidate]:
         return ranked
     distinct: dict[object, Candidate] = {}
     for each in ranked:
-        distinct.setdefault((each.answers, each.is_chance), each)
+        is_tried = _settled(gap, each) > 0
+        distinct.setdefault((each.answers, each.is_chance) if is_tried else each.sentence, each)
     return list(distinct.values())
 
 
