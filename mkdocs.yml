@@ -14,7 +14,8 @@ nav:
   - Home: index.md
   - Manual:
       - Getting started: getting-started.md
-      - Amending after a game: amending.md
+      - Amending the rules: amending.md
+      - Amending in the terminal: amending-in-the-terminal.md
       - A cookbook of amendments: cookbook.md
       - Running a game night: game-night.md
       - Testing a version: testing.md

@@ -42,6 +42,8 @@ def adopt(live: TableGame, form: Form) -> str:
     if found is None or found.rules is None:
         raise problem("Only a draft that has just passed its tests can be adopted.")
     adopting.adopt(found)
+    if found.draft is None:
+        return "These rulings are one-offs. They are on record, and no rule has changed."
     return (
         f"Version {found.rules.version} is adopted, and the next game is played under it."
         f" This game keeps version {live.ruleset.version}."

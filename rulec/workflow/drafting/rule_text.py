@@ -16,7 +16,6 @@ from rulec.workflow.drafting.context import Situation, least_moment
 from rulec.workflow.drafting.moments import examples_of
 
 _LONGEST_NAME = 120
-_WIDER = "The ruling was for one entry, and this holds for every entry just like it."
 _NARROW = "This claims no more than the ruling did."
 
 
@@ -81,10 +80,7 @@ def _exception(situation: Situation, answer: str, conditions: Sequence[str]) -> 
     is_gap = situation.question is not None and not situation.question.clash
     rule = modifier(situation.definition, answer, conditions, is_gap)
     widen = "delete or loosen a condition" if len(conditions) > 1 else "loosen the condition"
-    is_single = situation.ruling.entry is not None or any(map(entry_of, situation.subject))
-    is_wider = is_single and not situation.is_asked
-    scope = _WIDER if is_wider else _NARROW
-    advice = f"{scope} To widen it, {widen} after `if`, and reword the text above to match."
+    advice = f"{_NARROW} To widen it, {widen} after `if`, and reword the text above to match."
     return [*unparse.comment(advice), rule]
 
 
