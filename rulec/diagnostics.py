@@ -75,6 +75,18 @@ class Hint(str):
         return hint
 
 
+class CommandHint(str):
+    """Advice that names a command or an option, with what a page says in its place."""
+
+    on_page: str
+
+    @classmethod
+    def of(cls, text: str, on_page: str = "") -> CommandHint:
+        hint = cls(text)
+        hint.on_page = on_page
+        return hint
+
+
 @frozen
 class Diagnostic:
     """One mistake or warning. `place` locates it where there is no span, as in a sheet.

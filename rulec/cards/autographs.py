@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from rulec.cards.names import Doubt, quoted, words
 
@@ -11,11 +13,30 @@ _COUNTS = {"single": 1, "one": 1, "dual": 2, "double": 2, "two": 2, "triple": 3,
 _COUNTS |= {"quad": 4, "four": 4}
 _YES = frozenset({"yes", "y", "x", "true", "au", "✓", "✔", "✅", "☑"})
 _NO = frozenset({"", "no", "n", "false", "none", "zero", "unsigned", "n/a", "na", "-", "–", "—"})
-_SIGNED = frozenset(
-    {"auto", "autos", "autograph", "autographs", "autographed", "signature", "signatures"}
-    | {"signed", "signs", "signings", "sigs", "ink", "inked", "endorsements", "scripts"}
-    | {"inscriptions", "penmanship", "rpa"}
+_SIGNED = re.compile(
+    r"autos?|\w*autograph\w*|\w*signatures?|sign(s|ed|ers?|ings?)|sigs|ink(ed|s|peccable|redible)?"
+    r"|endorsements?|scripts|inscriptions|penmanship|calligraphy|rpa"
+    r"|(?!photo|litho|holo|para|tele|bio)\w*graphs"
 )
+# Makers name signed sets by puns, and print the same words on sets that are not signed.
+_HINT_OF_INK = re.compile(
+    r"\b(ink\w+|sign(?!al)\w*|\w*scri[bp]\w*|\w*graphi[cx]\w*|graph\w*|pen(s|ned)?|quill\w*|marks"
+    r"|(?<!season )tickets?|rps|strokes?|hancocks?|monikers?|notations?|sharpies?|endorsed"
+    r"|letterm[ae]n|cuts|on card|seal of approval|contracts?|buybacks?|signif\w+)\b"
+)
+_SWATCHES = re.compile(
+    r"\b(materials?|swatch\w*|jerseys?|jsy|patch\w*|relics?|mem\w*|threads|fabrics?|gear|tools)\b"
+)
+_SEVERAL = re.compile(
+    r"\b((dual|double|triple|quad|duo|trio|combo|tandem|pair|connection|teammate|foursome)s?)\b"
+)
+
+
+class Count(NamedTuple):
+    """The likeliest count, and why it may be wrong."""
+
+    autographs: int
+    doubt: str = ""
 
 
 def count_in_cell(cell: str) -> str:
@@ -24,7 +45,7 @@ def count_in_cell(cell: str) -> str:
     if text in _NO or text in _YES:
         return "1" if text in _YES else "0"
     if all(character.isalnum() or character == " " for character in text):
-        rest = " ".join(word for word in text.split() if word not in _SIGNED)
+        rest = " ".join(word for word in text.split() if not _SIGNED.fullmatch(word))
         digits = rest.strip("x ") if rest else "1"
         if rest in _COUNTS:
             return str(_COUNTS[rest])
@@ -33,13 +54,30 @@ def count_in_cell(cell: str) -> str:
     raise Doubt(f"{quoted(cell)} is not a number of autographs.", "Write 0, 1, 2, yes or no.")
 
 
+@lru_cache(maxsize=4096)
 def says_signed(name: str) -> bool:
+    text = " ".join(words(name))
+    return not _is_denied(name) and ("pen pals" in text or any(map(_SIGNED.fullmatch, words(name))))
+
+
+def says_several(name: str) -> bool:
+    return _SEVERAL.search(" ".join(words(name))) is not None
+
+
+@lru_cache(maxsize=4096)
+def count_in_set(name: str, players: int, is_signed: bool) -> Count:
+    """One for each player. Beside a word for a swatch, `Double` counts the swatches."""
+    text = " ".join(words(name))
+    if not is_signed:
+        hint = None if _is_denied(name) else _HINT_OF_INK.search(text)
+        return Count(0, f"Sets with {quoted(hint[0])} in their name can be signed." if hint else "")
+    if players > 1 or _SWATCHES.search(text) or not (several := _SEVERAL.search(text)):
+        return Count(max(1, players))
+    stated = (_COUNTS.get(a, 1) for a, b in pairwise(words(name)) if _SIGNED.fullmatch(b))
+    return Count(max(stated, default=1), f"It says {quoted(several[0])}, and names one player.")
+
+
+def _is_denied(name: str) -> bool:
     each = words(name)
-    denied = any(first in ("no", "non") and second in _SIGNED for first, second in pairwise(each))
-    return not _SIGNED.isdisjoint(each) and not denied and "facsimile" not in each
-
-
-def count_in_signed_set(set_name: str, players: Sequence[str]) -> int:
-    """One for each player. `Dual Autographs` has two even so; `Dual Patch Autographs` need not."""
-    stated = (_COUNTS.get(a, 1) for a, b in pairwise(words(set_name)) if b in _SIGNED)
-    return max(1, len(set(players)), *stated)
+    denied = (a in ("no", "non") and _SIGNED.fullmatch(b) for a, b in pairwise(each))
+    return any(denied) or "facsimile" in each or "unsigned" in each

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -12,21 +11,24 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from attrs import evolve, frozen
 
 from rulec.cards import print_runs, settings
+from rulec.cards.answers import Answers, Topic
+from rulec.cards.checklist import Checklist
 from rulec.cards.columns import COLUMNS, LOOKED_UP, PRINT_RUN, ROOKIE
-from rulec.cards.completion import Completion
+from rulec.cards.completion import Completion, References
 from rulec.cards.names import Doubt, fold, words
 from rulec.cards.player_cell import read_subject
-from rulec.cards.teams import TeamReader
+from rulec.cards.readiness import Question, questions_of
+from rulec.cards.teams import TeamReader, franchises_of
 from rulec.cards.trades import Trades
+from rulec.cards.working_row import WorkingRow
 from rulec.diagnostics import Diagnostic, RulecError, problem
 from rulec.tabular import Row, Table
 
 if TYPE_CHECKING:
-    from rulec.cards.checklist import Checklist
     from rulec.cards.players import Directory
 
 _MOST_SUGGESTIONS = 10
-_DECK_COLUMNS = ("set", "number", "player", "team", "position", "autographs", "drafted by", "year")
+_DECK_COLUMNS = ("set", "number", "player", "team", "position", "drafted by", "year")
 
 
 @frozen
@@ -50,8 +52,12 @@ class Catalogue:
         self, players: Path | None = None, checklist: Path | None = None, trades: Path | None = None
     ) -> None:
         self.directory = _directory(players) if players else None
-        self.checklist = _checklist(checklist) if checklist else None
-        self.trades = Trades(trades)
+        self.answers = Answers(checklist)
+        self.checklist = Checklist(checklist, self.answers) if checklist else None
+        if self.checklist and self.directory and not self.checklist.year:
+            shown = (read_subject(card.cells["player"]).players for card in self.checklist.cards)
+            self.checklist.year = self.directory.year_of({each[0] for each in shown if each})
+        self._references = References(self.directory, self.checklist, Trades(trades), self.answers)
 
     @classmethod
     def load(
@@ -71,9 +77,7 @@ class Catalogue:
         is_needed: Callable[[Row, str], bool] = lambda row, column: True,
     ) -> Table:
         """The same rows, cleaned and filled in. `known` team names pass unchanged."""
-        completion = Completion(
-            table, known, self.directory, self.checklist, self.trades, is_needed
-        )
+        completion = Completion(table, known, self._references, is_needed)
         if errors := completion.findings.of("error"):
             raise RulecError(*errors)
         notices = table.notices + completion.findings.of("warning", "notice")
@@ -82,11 +86,32 @@ class Catalogue:
     def cleaned(self, role: str, text: str) -> str:
         return print_runs.in_cell(text) if role == PRINT_RUN else text
 
+    def respelled(self, text: str) -> str:
+        try:
+            teams = TeamReader().read(text)
+        except Doubt:
+            return text
+        return teams[0].name if len(teams) == 1 and teams[0].clubs and teams[0].name else text
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return questions_of(self)
+
+    def settle(self, answers: dict[Topic, str]) -> None:
+        """For every later game with this checklist."""
+        self.answers.save(answers)
+        for stale in ("questions", "_completion", "_suggestions"):
+            vars(self).pop(stale, None)
+
+    @property
+    def worked_rows(self) -> list[WorkingRow]:
+        return self._completion.worked
+
     def deck(self) -> Table:
         """The checklist's cards that can be dealt at any stage: junk, or with a position."""
         if self.checklist is None:
             raise problem("There is no checklist to deal from.", hint="Give --checklist FILE.")
-        rows = self._checklist_rows
+        rows = self._completion.rows
         usable = tuple(row for row in rows if row.cells["position"] or not row.cells["player"])
         if not any(row.cells["position"] for row in usable):
             hint = "Give --players FILE, or add a position column."
@@ -112,26 +137,27 @@ class Catalogue:
         """Players with a name that starts so: the checklist's first, then the most recent."""
         if not (start := fold(prefix[:100])):
             return []
-        wanted = _franchises(team) if team else None
+        wanted = franchises_of(team) if team else None
         found = (
             suggestion
             for keys, suggestion in self._suggestions
-            if f" {start}" in keys and (wanted is None or wanted & _franchises(suggestion.team))
+            if f" {start}" in keys and (wanted is None or wanted & franchises_of(suggestion.team))
         )
         return list(islice(found, _MOST_SUGGESTIONS))
 
     @cached_property
-    def _checklist_rows(self) -> list[Row]:
-        """Every card of the checklist, completed, but for those in doubt."""
-        if self.checklist is None:
-            return []
-        year = {"year": str(self.checklist.year or "")}
-        printed = [
-            Row(number, {name: (year | dict(card.cells)).get(name, "") for name in _DECK_COLUMNS})
-            for number, card in enumerate(self.checklist.cards, 1)
-        ]
-        table = Table(self.checklist.name, _DECK_COLUMNS, tuple(printed))
-        return Completion(table, (), self.directory, None, self.trades).rows
+    def _completion(self) -> Completion:
+        """Of every card of the checklist that is understood."""
+        cards, name = [], ""
+        if checklist := self.checklist:
+            every = map(checklist.settled, (*checklist.cards, *checklist.listed))
+            cards, name = [card for card in every if not card.doubt], checklist.name
+        rows = tuple(
+            Row(number, {each: card.cells.get(each, "") for each in _DECK_COLUMNS})
+            for number, card in enumerate(cards, 1)
+        )
+        table = Table(name, _DECK_COLUMNS, rows)
+        return Completion(table, (), self._references, lambda *_: False, cards)
 
     @cached_property
     def _suggestions(self) -> list[tuple[str, Suggestion]]:
@@ -144,7 +170,7 @@ class Catalogue:
 
     def _everyone(self) -> Iterator[Suggestion]:
         printed = set()
-        for row in self._checklist_rows:
+        for row in self._completion.rows:
             card = Suggestion(row.cells["player"], row.cells["team"], row.cells["position"])
             if read_subject(card.name).players:
                 printed.add(evolve(card, name=fold(card.name), team=""))
@@ -160,20 +186,3 @@ def _directory(path: Path) -> Directory:
     from rulec.cards.players import Directory
 
     return Directory(path)
-
-
-def _checklist(path: Path) -> Checklist:
-    from rulec.cards.checklist import Checklist
-
-    return Checklist(path)
-
-
-@lru_cache(maxsize=1024)
-def _franchises(team: str) -> set[str]:
-    """What two spellings of a team have in common; a college has only its name."""
-    with suppress(Doubt):
-        for first in TeamReader().read(team)[:1]:
-            if first.clubs:
-                clubs = first.clubs[:1] if first.name else first.clubs
-                return {club.franchise or club.name for club in clubs}
-    return {fold(team)}

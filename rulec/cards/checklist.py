@@ -4,70 +4,72 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from rulec.cards import autographs
-from rulec.cards.checklist_layout import HEADINGS, Printed, printed_rows
-from rulec.cards.names import Doubt, fold, leading_year, name_key, parts, quoted, words
-from rulec.cards.player_cell import read_subject
+from rulec.cards import autographs, checklist_context
+from rulec.cards.answers import JUNK, Answers
+from rulec.cards.checklist_layout import HEADINGS, Card, Printed, first_player_key, printed_rows
+from rulec.cards.colleges import NON_NFL
+from rulec.cards.names import (
+    Doubt,
+    fold,
+    name_key,
+    parts,
+    quoted,
+    set_key,
+    set_title,
+    set_words,
+    words,
+)
+from rulec.cards.player_cell import check_is_one_card, read_subject, split_team
 from rulec.cards.teams import TeamReader
 from rulec.diagnostics import did_you_mean, problem
 from rulec.tabular.tables import read_grids
 
-_PRODUCT = re.compile(r"^(19|20)\d\d .*? [–—-] ")
 _PLACEHOLDER = re.compile(r"[A-Z]+\d+|TBD|TBA")
 _MOST_WITH_ONE_NUMBER = 500
-
-
-@frozen
-class Card:
-    """`cells` are as a sheet would have them. A card with a `doubt` is listed, not understood."""
-
-    sheet: str
-    row: int
-    cells: Mapping[str, str]
-    signed_by: str = ""
-    doubt: str = ""
-    remark: str = ""
-
-    @property
-    def player_key(self) -> str:
-        return _first_player_key(self.cells["player"])
+_CROWDED = f"Over {_MOST_WITH_ONE_NUMBER} cards have the same set and number."
 
 
 class Checklist:
     """`cards` has each card once. With `repeats`, `listed` and `headings` it covers every row."""
 
-    def __init__(self, path: Path) -> None:
-        self.name = path.name
-        self.year = leading_year(path.name)
+    def __init__(self, path: Path, answers: Answers) -> None:
+        self.name, self._answers = path.name, answers
         rows = [row for grid in read_grids(path, HEADINGS) for row in printed_rows(grid)]
         printed = [row for row in rows if row.cells]
+        self.year = checklist_context.year_of(path.stem, printed)
         self.headings = len(rows) - len(printed)
         self.repeats = 0
         self.cards: list[Card] = []
         self.listed: list[Card] = []
         self._teams = TeamReader()
         self._on_signed_sheet = {
-            _set_words(row.cells["set"]): autographs.says_signed(row.sheet)
+            set_words(row.cells["set"]): autographs.says_signed(row.sheet)
             for row in sorted(printed, key=lambda row: autographs.says_signed(row.sheet))
             if row.in_section or autographs.says_signed(row.sheet)
         }
         self._by_number: dict[tuple[str, str], list[Card]] = defaultdict(list)
         self._sets: dict[str, str] = {}
-        for row in sorted(printed, key=_distrust):
-            self._add(self._card(row), row.in_section)
+        printed.sort(key=_distrust)
+        for card, row in zip(self._cards_of(printed), printed, strict=True):
+            self._add(card, row.in_section)
         for fellows in self._by_number.values():
-            fellows[:] = [_unless_split_by_team(card, fellows) for card in fellows]
+            if len(fellows) > _MOST_WITH_ONE_NUMBER:
+                fellows[:] = [evolve(card, doubt=_CROWDED) for card in fellows]
+            else:
+                fellows[:] = [_unless_split_by_team(card, fellows) for card in fellows]
             for card in fellows:
                 (self.listed if card.doubt else self.cards).append(card)
-        if not self.cards:
+        if not printed:
             hint = "A checklist needs the columns set, number, player and team."
             raise problem("No card was understood in this file.", place=str(path), hint=hint)
+        if self.listed and not any(card.cells["team"] for card in (*self.cards, *self.listed)):
+            hint = "Fill in its `team` column, or find a list that has one."
+            raise problem("No card in this file has a team.", place=str(path), hint=hint)
         self._by_number_alone: dict[str, list[Card]] = defaultdict(list)
         self._by_player: dict[str, list[Card]] = defaultdict(list)
         for (_, number), cards in self._by_number.items():
@@ -80,25 +82,42 @@ class Checklist:
         set_name, number, player, team = (cells[c] for c in ("set", "number", "player", "team"))
         if number:
             what = f"Number {quoted(number)}" + (f" of {quoted(set_name)}" if set_name else "")
-            key = _set_key(set_name), fold(number)
+            key = set_key(set_name), fold(number)
             cards = self._by_number.get(key) if set_name else self._by_number_alone.get(key[1])
             if not cards:
                 raise Doubt(f"{what} is not in {self.name}.", self._advice(set_name))
             if player:
                 other = quoted(cards[0].cells["player"])
-                if not (cards := [c for c in cards if c.player_key == _first_player_key(player)]):
+                if not (cards := [c for c in cards if c.player_key == first_player_key(player)]):
                     raise Doubt(f"{what} is {other} in {self.name}, not {quoted(player)}.")
-        elif player and (set_name or not (team or cells["drafted by"])):
-            what, cards = quoted(player), self._by_player.get(_first_player_key(player), [])
+        elif player and (
+            set_name or not (team or cells["drafted by"]) or self._names_a_college(cells)
+        ):
+            what, cards = quoted(player), self._by_player.get(first_player_key(player), [])
             if set_name:
-                cards = [c for c in cards if _set_key(c.cells["set"]) == _set_key(set_name)]
+                cards = [c for c in cards if set_key(c.cells["set"]) == set_key(set_name)]
         else:
             return None
+        cards = [self.settled(card) for card in cards if not card.is_spare]
         if team:
             cards = [card for card in cards if not self.contradicts(card, team)] or cards
         return self._one(cards, what, cells) if cards else None
 
+    def shows(self, player: str) -> bool:
+        return first_player_key(player) in self._by_player
+
+    def settled(self, card: Card) -> Card:
+        """As the dealer has said that it is to be read."""
+        if not (answer := self._answers.to(card.topic)):
+            return card
+        player, _, team = answer.rpartition(", ")
+        told = {"player": player or card.cells["player"], "team": team}
+        cells = {**card.cells, **(dict.fromkeys(told, "") if answer == JUNK else told)}
+        return evolve(card, cells=cells, doubt="", may_be_college=False)
+
     def contradicts(self, card: Card, team: str) -> bool:
+        if is_as_printed(card, team):
+            return False
         try:
             typed, printed = self._teams.read(team)[:1], self._teams.read(card.cells["team"])[:1]
         except Doubt:
@@ -108,6 +127,11 @@ class Checklist:
             for a in typed
             for b in printed
         )
+
+    def _names_a_college(self, cells: Mapping[str, str]) -> bool:
+        """Whether the row's team is the bare nickname that its player's college has here."""
+        cards = self._by_player.get(first_player_key(cells["player"]), ())
+        return any(is_as_printed(card, cells["team"]) for card in cards)
 
     def _one(self, cards: list[Card], what: str, cells: Mapping[str, str]) -> Card:
         """The first of `cards`, if they agree on all that the row leaves out."""
@@ -125,63 +149,84 @@ class Checklist:
         # A name alone tells the team, but not which of the player's cards was pulled.
         team = "".join(parts(cards[0].cells["team"])[:1])
         told = {"set": "", "autographs": "0", "player": cells["player"], "team": team}
-        return evolve(cards[0], cells={**cards[0].cells, **told})
+        return evolve(cards[0], cells={**cards[0].cells, **told}, autograph_doubt="")
 
     def _advice(self, set_name: str) -> str:
         otherwise = "Check the set and number, or type the player and team."
-        if not set_name or _set_key(set_name) in self._sets:
+        if not set_name or set_key(set_name) in self._sets:
             return otherwise
-        return did_you_mean(_PRODUCT.sub("", set_name[:200]), self._sets.values(), otherwise)
+        return did_you_mean(set_title(set_name), self._sets.values(), otherwise)
 
     def signed_sets(self) -> dict[tuple[str, str], int]:
         """How many cards of each set are taken as signed, and on what ground."""
         return Counter((card.cells["set"], card.signed_by) for card in self.cards if card.signed_by)
 
+    def _cards_of(self, rows: list[Printed]) -> list[Card]:
+        cards = [self._card(row) for row in rows]
+        league = checklist_context.League(card.cells["team"] for card in cards)
+        cards = [self._with_team_read(league.read(card)) for card in cards]
+        if not league.is_college:
+            cards = checklist_context.with_labels_listed(cards, self._teams)
+        return checklist_context.with_signers_counted(checklist_context.with_teams_lent(cards))
+
     def _card(self, row: Printed) -> Card:
         cells = {"player": "", "team": "", "number": "", **row.cells}
         try:
+            if not cells["team"]:
+                cells["player"], cells["team"] = split_team(cells["player"])
             subject = read_subject(cells["player"])
-            cells["autographs"], signed_by = self._autographs(row, subject.players)
+            count, signed_by = self._autographs(row, len(set(subject.players)))
         except Doubt as doubt:
             return Card(row.sheet, row.number, {**cells, "player": ""}, doubt=str(doubt))
-        card = Card(row.sheet, row.number, cells, signed_by)
-        if subject.names_nobody or not subject.players:
-            return evolve(card, cells={**cells, "team": ""})
-        if _PLACEHOLDER.fullmatch(cells["player"]):
-            return evolve(card, doubt="A placeholder stands for a player not yet chosen.")
-        if not cells["team"]:
-            return evolve(card, doubt="No team is given.")
+        cells["autographs"] = str(count.autographs)
+        card = Card(row.sheet, row.number, cells, signed_by, count.doubt)
         try:
-            teams = self._teams.read(cells["team"])
+            check_is_one_card(subject)
         except Doubt as doubt:
             return evolve(card, doubt=str(doubt))
+        if subject.names_nobody or not subject.players:
+            return evolve(card, cells={**cells, "team": ""}, autograph_doubt="")
+        if _PLACEHOLDER.fullmatch(cells["player"]):
+            return evolve(card, doubt="A placeholder stands for a player not yet chosen.")
+        return card if cells["team"] else evolve(card, doubt="No team is given.", lacks_team=True)
+
+    def _with_team_read(self, card: Card) -> Card:
+        try:
+            teams = () if card.doubt else self._teams.read(card.cells["team"])
+        except Doubt as doubt:
+            return evolve(card, doubt=str(doubt), lacks_team=True)
+        if teams and teams[0].clubs and not teams[0].clubs[0].franchise:
+            return evolve(card, remark=f"The {teams[0].name} have no successor today.")
         return evolve(card, remark=teams[0].remark) if teams and teams[0].remark else card
 
-    def _autographs(self, row: Printed, players: Iterable[str]) -> tuple[str, str]:
+    def _autographs(self, row: Printed, players: int) -> tuple[autographs.Count, str]:
         if "autographs" in row.cells:
-            count = autographs.count_in_cell(row.cells["autographs"])
-            return count, "" if count == "0" else "its column"
-        name = row.cells["set"]
+            count = int(autographs.count_in_cell(row.cells["autographs"]))
+            return autographs.Count(count), "its column" if count else ""
+        name, ground = row.cells["set"], ""
         if autographs.says_signed(name):
             ground = "the set's name"
         elif self._stands_on_signed_sheet(name):
             ground = "the checklist's sheet"
         elif autographs.says_signed(row.remarks):
             ground = "a note in the row"
-        else:
-            return "0", ""
-        return str(autographs.count_in_signed_set(name, list(players))), ground
+        elif any(self._on_signed_sheet.values()):
+            return autographs.Count(0), ""
+        return autographs.count_in_set(set_title(name), players, bool(ground)), ground
 
     def _stands_on_signed_sheet(self, set_name: str) -> bool:
         """A parallel, such as `Superlatives Gold`, goes with the longest set that begins it."""
-        each = _set_words(set_name)
+        each = set_words(set_name)
         starts = (each[:length] for length in range(len(each), 0, -1))
         return next((self._on_signed_sheet[s] for s in starts if s in self._on_signed_sheet), False)
 
     def _add(self, card: Card, in_section: bool) -> None:
         name, number = card.cells["set"], fold(card.cells["number"])
-        self._sets.setdefault(_set_key(name), _PRODUCT.sub("", name[:200]))
-        fellows = self._by_number[_set_key(name), number or f" {card.player_key}"]
+        self._sets.setdefault(set_key(name), set_title(name))
+        fellows = self._by_number[set_key(name), number or f" {card.player_key}"]
+        if len(fellows) > _MOST_WITH_ONE_NUMBER:
+            fellows.append(card)
+            return
         if not card.doubt and any(self._same(card, other) for other in fellows):
             self.repeats += 1
             return
@@ -190,9 +235,6 @@ class Checklist:
             doubt = f"The sheet {elsewhere.sheet} has other players in {quoted(name)}."
             self.listed.append(evolve(card, doubt=doubt))
             return
-        if len(fellows) >= _MOST_WITH_ONE_NUMBER:
-            message = f"Over {_MOST_WITH_ONE_NUMBER} cards have the same set and number."
-            raise problem(message, place=f"{self.name}, row {card.row}")
         fellows.append(card)
 
     def _same(self, card: Card, other: Card) -> bool:
@@ -214,6 +256,13 @@ class Checklist:
         return card.player_key, next(teams, ""), card.cells["autographs"]
 
 
+def is_as_printed(card: Card, team: str) -> bool:
+    """Whether `team` is the bare nickname that stands for a college on this card."""
+    printed = card.cells["team"]
+    is_bare = card.may_be_college or printed.startswith(NON_NFL)
+    return is_bare and parts(printed.removeprefix(NON_NFL))[:1] == parts(team)[:1]
+
+
 def _by_team(sheet: str) -> bool:
     """Such a sheet lists a card with two teams twice, and does not say which is on top."""
     return not {"team", "teams"}.isdisjoint(words(sheet))
@@ -228,19 +277,3 @@ def _unless_split_by_team(card: Card, fellows: list[Card]) -> Card:
     if _by_team(card.sheet) and sum(card.player_key == c.player_key for c in fellows) > 1:
         return evolve(card, doubt="It stands under several teams, and none is shown to be first.")
     return card
-
-
-@lru_cache(maxsize=8192)
-def _first_player_key(cell: str) -> str:
-    players = read_subject(cell).players
-    return name_key(players[0]) if players else ""
-
-
-@lru_cache(maxsize=4096)
-def _set_words(name: str) -> tuple[str, ...]:
-    """Without the product's name before a dash, and without `Set` and `Checklist`."""
-    return tuple(w for w in words(_PRODUCT.sub("", name[:200])) if w not in ("set", "checklist"))
-
-
-def _set_key(name: str) -> str:
-    return "".join(_set_words(name))

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from attrs import frozen
 
+from rulec.cards.answers import CARD, Topic
 from rulec.cards.columns import COLUMNS
-from rulec.diagnostics import problem
+from rulec.cards.names import name_key, quoted, set_title
+from rulec.cards.player_cell import read_subject
+from rulec.diagnostics import listed, problem
 from rulec.tabular.cells import plain
 from rulec.tabular.grid import Grid
 from rulec.tabular.headers import Headings
@@ -28,6 +32,39 @@ class Printed:
     cells: Mapping[str, str]
     remarks: str = ""
     in_section: bool = False
+
+
+@frozen
+class Card:
+    """`cells` are as a sheet would have them. A card with a `doubt` is listed, not understood.
+
+    It `is_spare` if another row has the same card, understood.
+    """
+
+    sheet: str
+    row: int
+    cells: Mapping[str, str]
+    signed_by: str = ""
+    autograph_doubt: str = ""
+    doubt: str = ""
+    remark: str = ""
+    lacks_team: bool = False
+    is_spare: bool = False
+    may_be_college: bool = False
+
+    @property
+    def player_key(self) -> str:
+        return first_player_key(self.cells["player"])
+
+    @property
+    def topic(self) -> Topic:
+        return Topic(CARD, set_title(self.cells["set"]), self.cells["number"], self.cells["player"])
+
+
+@lru_cache(maxsize=8192)
+def first_player_key(cell: str) -> str:
+    players = read_subject(cell).players
+    return name_key(players[0]) if players else ""
 
 
 def printed_rows(grid: Grid) -> Iterator[Printed]:
@@ -65,6 +102,10 @@ def _columns(grid: Grid) -> tuple[int, dict[str, int]]:
         if not HEADINGS.column(heading) and (meant := HEADINGS.misspelt(heading, absent)):
             message = f"No column is called `{heading[:60]}`."
             raise problem(message, place=place, hint=f"Did you mean `{meant}`?")
+    if "player" not in columns:
+        unknown = listed(quoted(each) for each in header if each and not HEADINGS.column(each))
+        hint = f"If it is {unknown}, rename it `player`." if unknown else "Add one."
+        raise problem("There is no column for the player.", place=place, hint=hint)
     return start, columns
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from functools import cache, lru_cache
 
 from rulec.cards.data import rows_of
 from rulec.cards.names import fold, words
@@ -22,6 +23,10 @@ COLLEGE_TOWNS = frozenset(
     | {"tennessee", "washington", "carolina", "sandiego", "boston"}
 )
 
+NON_NFL = "non-NFL "
+"""Put before a nickname that would otherwise be read as a professional team's."""
+
+_CANADIAN = frozenset(fold(row[0]) for row in rows_of("canadian-nicknames"))
 _FILLER = frozenset({"the", "of", "university", "univ", "college", "col", "u"})
 _OTHER_SCHOOLS = frozenset({"southern", "central", "valley", "atlantic", "wesleyan"})
 _SAME_SCHOOL = {row[0]: row[1] for row in rows_of("college-aliases")}
@@ -40,6 +45,49 @@ def school_on_card(team: str, schools: Container[str]) -> str:
             goes_on = set(printed[length : length + 1]) & (SCHOOL_WORDS | _OTHER_SCHOOLS)
             return "" if goes_on else key
     return ""
+
+
+def schools_called(team: str) -> frozenset[str]:
+    """The schools whose full name ends so: `Tigers`, `Golden Bears`, `Southern Eagles`."""
+    return _by_ending().get(fold(team.removeprefix(NON_NFL)), frozenset())
+
+
+def is_nickname(team: str) -> bool:
+    """Whether this is all that a college's or a Canadian team is called, without its place."""
+    return fold(team) in _nicknames()
+
+
+@lru_cache(maxsize=4096)
+def is_known(team: str) -> bool:
+    """Whether it looks like the name of a team outside the NFL."""
+    each = words(team)
+    schools = {school for called in _by_ending().values() for school in called}
+    return (
+        team.startswith(NON_NFL)
+        or not {"university", "college", "state"}.isdisjoint(each)
+        or any("".join(each[start:]) in _nicknames() for start in range(len(each)))
+        or bool(school_on_card(team, schools))
+    )
+
+
+@cache
+def _named() -> list[list[str]]:
+    return [row for row in (*_LOOKALIKES, *rows_of("college-nicknames")) if row[1]]
+
+
+@cache
+def _nicknames() -> frozenset[str]:
+    return _CANADIAN | {fold(nickname) for _, nickname in _named()}
+
+
+@cache
+def _by_ending() -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = {}
+    for school, nickname in _named():
+        each = words(f"{school} {nickname}")
+        for ending in ("".join(each[start:]) for start in range(len(each))):
+            found[ending] = found.get(ending, frozenset()) | {school_key(school)}
+    return found
 
 
 def _school_words(name: str) -> list[str]:

@@ -3,7 +3,10 @@
 from rulec import ir
 
 COLUMNS: dict[str, tuple[str, ...]] = {
-    "player": ("players", "player name", "player names", "name", "athlete", "subject"),
+    "player": (
+        *("players", "player name", "player names", "name", "athlete", "athletes"),
+        *("athlete name", "subject", "subject name"),
+    ),
     "team": ("teams", "team name", "team as printed", "nfl team", "card team", "club", "tm"),
     "position": ("positions", "pos", "player position"),
     "autographs": (

@@ -2,57 +2,83 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from rulec.cards import autographs, print_runs
+from attrs import evolve
+
+from rulec.cards import autographs, colleges, print_runs
+from rulec.cards.answers import AUTOGRAPHS, CARD, OWNER, POSITION, SOURCE, Answers
+from rulec.cards.checklist import Checklist, is_as_printed
+from rulec.cards.checklist_layout import Card
 from rulec.cards.columns import LOOKED_UP, PRINT_RUN, ROOKIE
 from rulec.cards.franchises import NOW
-from rulec.cards.names import SEPARATOR, Doubt, is_marked_rookie, leading_year, quoted
+from rulec.cards.names import (
+    SEPARATOR,
+    Doubt,
+    fold,
+    is_marked_rookie,
+    leading_year,
+    quoted,
+    set_title,
+)
 from rulec.cards.player_cell import (
     COACH,
+    check_is_one_card,
     names_a_position,
     read_positions,
     read_subject,
     shows_coaches,
+    split_team,
 )
 from rulec.cards.teams import IN_FULL, Team, TeamReader, settle
 from rulec.cards.working_row import Findings, WorkingRow
 from rulec.tabular import Row, Table
 
 if TYPE_CHECKING:
-    from rulec.cards.checklist import Card, Checklist
     from rulec.cards.players import Directory
     from rulec.cards.trades import Trades
 
 
+class References(NamedTuple):
+    directory: Directory | None
+    checklist: Checklist | None
+    trades: Trades
+    answers: Answers
+
+
 class Completion:
-    """`rows` are the table's, completed, but for those in doubt: `findings` has them as errors."""
+    """`rows` are the table's, completed, but for those in doubt: `findings` has them as errors.
+
+    `worked` has them all. Where each row's card is known beforehand, `cards` has it.
+    """
 
     def __init__(
         self,
         table: Table,
         known: Collection[str],
-        directory: Directory | None,
-        checklist: Checklist | None,
-        trades: Trades,
-        is_needed: Callable[[Row, str], bool] = lambda row, column: True,
+        references: References,
+        is_needed: Callable[[Row, str], bool],
+        cards: Sequence[Card] = (),
     ) -> None:
         self._is_needed = is_needed
-        self._directory, self._trades = directory, trades
+        self._directory, checklist, self._trades, self._answers = references
         self._checklist = None if _number_counts_rows(table) else checklist
         self._teams = TeamReader(known)
         self._counts_autographs = any(row.cells.get("autographs") for row in table.rows)
         self.columns = self._columns(table)
         self.findings = Findings(table.path)
         self.rows: list[Row] = []
-        for typed in table.rows:
-            row = WorkingRow(typed, self.findings)
+        self.worked = [WorkingRow(typed, self.findings) for typed in table.rows]
+        for row, card in zip(self.worked, cards, strict=False):
+            row.card = card
+        for row in self.worked:
             try:
                 self._complete(row)
                 self.rows.append(row.as_row(self.columns))
             except Doubt as doubt:
                 row.say("error", str(doubt), doubt.hint)
+                row.doubts = {CARD: str(doubt)}
 
     def _columns(self, table: Table) -> tuple[str, ...]:
         columns = list(table.columns)
@@ -76,18 +102,50 @@ class Completion:
             # A sheet's own column outranks a mark beside the name.
             said = row.typed.get(ROOKIE, f"{row.cells['player']} {row.cells['team']}")
             row.cells[ROOKIE] = "yes" if is_marked_rookie(said) else row.cells[ROOKIE]
-        card = _consult(self._checklist, row) if self._checklist else None
+        if "team" in row.typed and not row.cells["team"]:
+            row.cells["player"], row.cells["team"] = split_team(row.cells["player"])
+        if self._checklist:
+            _consult(self._checklist, row)
         _read_subject(row)
+        self._tell_college_from_club(row)
         self._read_team(row)
-        self._count_autographs(row, card)
+        self._count_autographs(row)
         if row.players and row.cells["position"] != COACH:
             self._look_up(row)
         row.cells[LOOKED_UP] = row.looked_up
+
+    def _tell_college_from_club(self, row: WorkingRow) -> None:
+        """`Pittsburgh` and `Cowboys` are each a college and a club."""
+        team = row.cells["team"]
+        if fold(team) in colleges.COLLEGE_TOWNS and row.cells["drafted by"]:
+            row.cells["team"] = (
+                f"{team} University" if fold(team) == "boston" else f"University of {team}"
+            )
+            row.say(
+                "notice", f"{quoted(team)} is read as a college, since a drafting team is given."
+            )
+        elif row.card and row.card.may_be_college and row.players:
+            nickname = self._teams.read(team)[0]
+            if not (schools := colleges.schools_called(team)):
+                return
+            players = (
+                self._directory.find(row.players[0], None, row.year).players
+                if self._directory
+                else ()
+            )
+            if any(player.played_for(nickname) for player in players):
+                return
+            if not any(player.schools for player in players):
+                message = f"In this checklist {quoted(team)} could be a college or a club."
+                raise Doubt(message, "Write the team's name in full.")
+            if any(not schools.isdisjoint(player.schools) for player in players):
+                row.cells["team"] = colleges.NON_NFL + team
 
     def _read_team(self, row: WorkingRow) -> None:
         junk = "player" in self.columns and not (row.players or row.cells["position"])
         try:
             row.team = next(iter(self._teams_in(row, "team")), None)
+            row.printed_team = row.team.name if row.team else ""
         except Doubt:
             if not junk:
                 raise
@@ -125,62 +183,87 @@ class Completion:
                 last = min(last, max(end for _, end in careers) + 1)
         return first, last
 
-    def _count_autographs(self, row: WorkingRow, card: Card | None) -> None:
-        name, count, source = row.cells["set"], "0", "the set's name"
-        if card and self._checklist:
-            count, source = card.cells.get("autographs", "0"), self._checklist.name
-        elif name and autographs.says_signed(name):
-            count = str(autographs.count_in_signed_set(name, row.players))
-        if count != "0" and not row.cells["autographs"]:
-            if self._counts_autographs:
+    def _count_autographs(self, row: WorkingRow) -> None:
+        name, (count, doubt), source = row.cells["set"], *self._autographs_of(row)
+        if not row.cells["autographs"] and self._counts_autographs:
+            if count:
                 message = "`autographs` is empty, which is 0, though the set is a signed one."
                 row.say("warning", message, "Write the number, or 0.")
-            else:
-                row.fill("autographs", count, source)
-                if name:
-                    row.say("notice", "Taken as signed:", who=quoted(name))
+        elif not row.cells["autographs"]:
+            row.fill("autographs", str(count or ""), source)
+            if doubt:
+                row.doubt(AUTOGRAPHS, doubt, is_said=False)
+                message = f"The autographs are in doubt, and taken as {count} a card, in"
+                hint = "Fill in `autographs`, or settle the set in the report of the checklist."
+                row.say("warning", message, hint, quoted(set_title(name)))
+            elif count and name:
+                row.say("notice", "Taken as signed:", who=quoted(name))
         row.cells["autographs"] = autographs.count_in_cell(row.cells["autographs"])
 
+    def _autographs_of(self, row: WorkingRow) -> tuple[autographs.Count, str]:
+        name, card = row.cells["set"], row.card
+        if name and (answer := self._answers.to(row.topic(AUTOGRAPHS))):
+            return autographs.Count(int(answer)), SOURCE
+        if card and self._checklist:
+            count = int(card.cells.get("autographs", "0"))
+            return autographs.Count(count, card.autograph_doubt), self._checklist.name
+        players, is_signed = len(set(row.players)), autographs.says_signed(name)
+        return autographs.count_in_set(set_title(name), players, is_signed), "the set's name"
+
     def _look_up(self, row: WorkingRow) -> None:
+        from rulec.cards.lookup import Lookup, note_trade
+
+        row.fill("position", self._answers.to(row.topic(POSITION)), SOURCE)
+        if row.cells["position"] == COACH:
+            return
+        lookup = Lookup(self._directory, row) if self._directory else None
         needs_team = not (row.team and row.team.clubs) and not row.cells["traded to"]
         if needs_team and row.cells["drafted by"]:
-            self._check_for_trade(row)
-        if self._directory:
-            from rulec.cards.lookup import Lookup
-
-            lookup = Lookup(self._directory, row)
-            if not row.cells["position"]:
-                lookup.fill_position(lambda: self._is_needed(row.as_row(self.columns), "position"))
-            if needs_team and not row.cells["drafted by"]:
-                lookup.fill_first_team(self._trades)
-                self._read_first_teams(row)
-
-    def _check_for_trade(self, row: WorkingRow) -> None:
-        """A sheet that has a column for trades is believed when it shows none, with a warning."""
-        name, drafted_by = row.players[0], self._teams.read(row.cells["drafted by"])[0]
-        if trade := self._trades.find(name, drafted_by.clubs):
-            if self._directory and "traded to" not in row.typed:
-                row.fill("traded to", trade.traded_to.name, trade.source)
-            else:
-                message = f"{name} was traded to the {trade.traded_to.name} before his first game."
+            clubs = self._teams.read(row.cells["drafted by"])[0].clubs
+            season = lookup.rookie_season if lookup else None
+            trade = self._trades.find(row.players[0], clubs, season)
+            if trade and trade.is_sure and (lookup is None or "traded to" in row.typed):
+                # A sheet that has a column for trades is believed when it shows none.
+                name, club = row.players[0], trade.received.name
+                message = f"{name} was traded to the {club} before his first game."
                 row.say("warning", message, "The sheet does not say so: fill in `traded to`.")
+            elif trade:
+                note_trade(row, trade)
+        elif needs_team:
+            row.fill("drafted by", self._answers.to(row.topic(OWNER)), SOURCE)
+        if lookup and not row.cells["position"]:
+            lookup.fill_position(lambda: self._is_needed(row.as_row(self.columns), "position"))
+        if lookup and needs_team and not row.cells["drafted by"]:
+            lookup.fill_first_team(self._trades)
+        if needs_team:
+            self._read_first_teams(row)
+        if lookup and row.cells["team"].startswith(colleges.NON_NFL) and lookup.college:
+            name = row.cells["team"].replace(colleges.NON_NFL, f"{lookup.college} ", 1)
+            row.cells["team"] = name if colleges.schools_called(name) else row.cells["team"]
+        if lookup is None:
+            for about, column in ((POSITION, "position"), (OWNER, "drafted by"))[: 1 + needs_team]:
+                if not row.cells[column]:
+                    row.doubt(about, "There is no table of players.", is_said=False)
 
 
-def _consult(checklist: Checklist, row: WorkingRow) -> Card | None:
+def _consult(checklist: Checklist, row: WorkingRow) -> None:
     """Fill the row in from its card in the checklist, if it points at one."""
     cells = row.cells
     whole = bool(cells["player"] and cells["team"])
     try:
-        card = checklist.card_for(cells)
+        card = row.card = row.card or checklist.card_for(cells)
     except Doubt as doubt:
         if not whole:
             raise
         row.say("warning", f"{doubt} The sheet is followed.")
-        return None
+        return
+    if card or checklist.shows(cells["player"]):
+        row.year = leading_year(cells["year"]) or checklist.year or row.year
     if card is None:
         _check_nothing_is_misread(checklist, row)
-        return None
-    row.year = leading_year(cells["year"]) or checklist.year or row.year
+        return
+    if is_as_printed(card, cells["team"]):
+        cells["team"] = ""
     if cells["team"] and checklist.contradicts(card, cells["team"]):
         if not whole:
             theirs, ours = quoted(card.cells["team"]), quoted(cells["team"])
@@ -188,11 +271,12 @@ def _consult(checklist: Checklist, row: WorkingRow) -> Card | None:
             raise Doubt(message, "Check the set and number, or type the player.")
         message = f"{checklist.name} has another team. The sheet is followed for"
         row.say("warning", message, who=cells["player"])
+    if cells["team"]:
+        row.card = evolve(card, may_be_college=False)
     for column in ("player", "team", "position", "drafted by"):
         row.fill(column, card.cells.get(column, ""), checklist.name)
     coach = COACH if shows_coaches(card.cells["set"]) else ""
     row.fill("position", read_subject(card.cells["player"]).position or coach, checklist.name)
-    return card
 
 
 def _check_nothing_is_misread(checklist: Checklist, row: WorkingRow) -> None:
@@ -225,6 +309,7 @@ def _read_subject(row: WorkingRow) -> None:
         read_positions(row.cells["position"] or subject.position)
     )
     if not row.cells["position"]:
+        check_is_one_card(subject)
         if subject.names_nobody:
             row.say("notice", "These name no player:", who=quoted(subject.players[0]))
             row.players = ()

@@ -16,7 +16,9 @@ _NOTHING = {"", "na", "none", "noteam", "nonflteam", "nfl", "freeagent", "undraf
 _SLASH = re.compile(r"(?<!<)/(?!>)")
 _PRINT_RUN = re.compile(r"\(?(?:#(?:'?d)? ?)?(?:\b\d+)?/ ?\d+\b\)?|[*†®™]")
 # Rookie card, short print, error, all-pro, record breaker and the like.
-_TAGS = re.compile(r"(?:,? \(?(?:X?RC|[Rr]c|S?SP|VAR|ERR|COR|UER|AP|RB|GC|HOF)\)?)+$")
+_TAGS = re.compile(r"(?:,? \(?(?:X?RC|[Rr]c|S?SP|VAR|ERR|COR|UER|AP|RB|GC|HOF|IA|DP|FOIL)\)?)+$")
+_NOTE = re.compile(r",? \(?(?:VAR|ERR|COR|UER)\b.*")
+_PRODUCT = re.compile(r"^(19|20)\d\d .*? [–—-] ")
 _ROOKIE_TAG = re.compile(r"(?:^|[ (])(?:X?RC|rc|Rc)\b")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "v"})
 _YEAR = re.compile(r"(19[2-9]\d|20\d\d)(?!\d)")
@@ -65,7 +67,7 @@ def says_nothing(text: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def parts(cell: str) -> tuple[str, ...]:
-    """The names in a cell, top or left first, without ` RC`, `#/99` and `*`."""
+    """The names in a cell, top or left first, without ` RC`, `#/99`, `*` and ` ERR: a note`."""
     if len(cell) > LONGEST_CELL:
         raise Doubt(f"A cell is over the limit of {LONGEST_CELL} characters.")
     if cell.startswith(("#", "?")):
@@ -73,7 +75,21 @@ def parts(cell: str) -> tuple[str, ...]:
     if says_nothing(cell):
         return ()
     names = (" ".join(name.split()) for name in _SLASH.split(_PRINT_RUN.sub(" ", cell)))
-    return tuple(filter(None, (_TAGS.sub("", name).strip(", ") for name in names)))
+    return tuple(filter(None, (_TAGS.sub("", _NOTE.sub("", x)).strip(", ") for x in names)))
+
+
+def set_title(name: str) -> str:
+    """Without the product's name before a dash."""
+    return _PRODUCT.sub("", name[:200])
+
+
+@lru_cache(maxsize=4096)
+def set_words(name: str) -> tuple[str, ...]:
+    return tuple(each for each in words(set_title(name)) if each not in ("set", "checklist"))
+
+
+def set_key(name: str) -> str:
+    return "".join(set_words(name))
 
 
 def is_marked_rookie(cell: str) -> bool:

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from rulec.cards import teams
-from rulec.cards.names import fold, parts
+from rulec.cards import colleges, teams
+from rulec.cards.names import SEPARATOR, Doubt, fold, parts, quoted
 
 COACH = "Coach"
 _NO_PLAYER = re.compile(
@@ -18,6 +18,11 @@ _NO_PLAYER = re.compile(
 )
 _COACHING_SET = re.compile(r"\b(coach(es)?|sideline generals)\b", re.IGNORECASE)
 _PRINTED_POSITION = re.compile(r" \(([A-Z]{1,4}|[Cc]oach)\)$| (CO|HC)$")
+_REMARK = re.compile(r" ?\([^()]*\)?$")
+_LEADERS = re.compile(r"\b(leaders|ldrs)\b", re.IGNORECASE)
+_PERSON = re.compile(r"""([^\W\d]|[.'’"“”-])+( ([^\W\d]|[.'’"“”()-])+){1,3}""")
+_NO_PERSON = re.compile(r"\b(champ\w*|leaders|records?|vs?|at|of|the|team|[an]f[cl])\b", re.I)
+_OTHER_CODES = frozenset({"EDGE", "ILB", "MLB", "OLB", "SAF", "FS", "SS", "DEF"})
 _SPELT_OUT = {
     "quarterback": "QB",
     "runningback": "RB",
@@ -69,7 +74,31 @@ def read_subject(cell: str) -> Subject:
     names = [name for part in parts(cell) for name in part.split(" & ")]
     beside = _PRINTED_POSITION.search(names[0]) if names else None
     position = read_positions(beside[1] or beside[2]) if beside else ()
-    return Subject(tuple(_PRINTED_POSITION.sub("", name) for name in names), "".join(position))
+    bare = (_PRINTED_POSITION.sub("", name) for name in names)
+    return Subject(tuple(_REMARK.sub("", name) or name for name in bare), "".join(position))
+
+
+@lru_cache(maxsize=8192)
+def split_team(cell: str) -> tuple[str, str]:
+    """`Al Stone - Buffalo Bills` as its players and their teams. Otherwise the cell, and ""."""
+    *others, last = parts(cell) or ("",)
+    pairs = [*(_split_team(each) or (each, "") for each in others), _split_team(last)]
+    found = [each for each in pairs if each]
+    if len(found) < len(pairs) or not found[0][0]:
+        return cell, ""
+    players, clubs = zip(*found, strict=True)
+    return SEPARATOR.join(players), SEPARATOR.join(filter(None, clubs))
+
+
+def check_is_one_card(subject: Subject) -> None:
+    name = next(iter(subject.players), "")
+    if _LEADERS.search(name) and not _NO_PLAYER.search(name):
+        message = f"{quoted(name)} shows several players, and does not name them."
+        raise Doubt(message, "Type the top or left player, and his team.")
+
+
+def is_position(code: str) -> bool:
+    return code in _SPELT_OUT.values() or code in _OTHER_CODES
 
 
 @lru_cache(maxsize=1024)
@@ -92,3 +121,15 @@ def shows_coaches(set_name: str) -> bool:
 @lru_cache(maxsize=8192)
 def _names_nobody(name: str) -> bool:
     return _NO_PLAYER.search(name) is not None or teams.named_in(name)
+
+
+def _split_team(name: str) -> tuple[str, str] | None:
+    """The longest ending that is a team's full name, after what can be a person's."""
+    each = re.sub(r"(?<=\S)[-–—,] | [-–—] ", " ", name).split()
+    for start in range(2, len(each) - 1):
+        player, team = " ".join(each[:start]), " ".join(each[start:]).strip("()")
+        is_college = colleges.schools_called(team) and not colleges.is_nickname(team)
+        if teams.is_full_name(team) or is_college:
+            is_person = _PERSON.fullmatch(player) and not _NO_PERSON.search(player)
+            return (parts(player)[0], team) if is_person and not _names_nobody(player) else None
+    return None

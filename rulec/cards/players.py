@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping
 from functools import cache, cached_property
 from pathlib import Path
+from typing import ClassVar
 
 from attrs import frozen
 
-from rulec.cards.colleges import school_key, school_on_card
+from rulec.cards.colleges import school_key, school_on_card, schools_called
 from rulec.cards.columns import COLUMNS
 from rulec.cards.franchises import CLUBS, NOW, Club, clubs_coded
 from rulec.cards.names import Doubt, fold, name_key, name_words, suffix
@@ -35,8 +36,8 @@ _COLUMNS = {
     "pick": (),
 }
 _NICKNAME = re.compile(r'["“](.+?)["”] ')
-_FIRST_SEASON_ON_FILE = 1974  # nflverse calls everyone who began earlier a rookie of this year.
 _LONGEST_CAREER = 26
+_ENOUGH_TO_DATE = 30
 
 
 @frozen
@@ -44,6 +45,8 @@ class Player:
     """One row of the table. Its teams are read only when they are needed."""
 
     cells: Mapping[str, str]
+    first_season_on_file: ClassVar[int] = 1974
+    """nflverse calls everyone who began earlier a rookie of this year."""
 
     @property
     def name(self) -> str:
@@ -60,13 +63,23 @@ class Player:
     @property
     def seasons(self) -> tuple[int, int]:
         first = self._number("draft year") or self._number("rookie season") or 0
-        if first == _FIRST_SEASON_ON_FILE and not self.get("draft year"):
-            first -= _LONGEST_CAREER
-        return first, self._number("last season") or NOW
+        return first - _LONGEST_CAREER * self.began_unknown, self._number("last season") or NOW
+
+    @property
+    def began_unknown(self) -> bool:
+        return not self.get("draft year") and self.rookie_season == self.first_season_on_file
+
+    @property
+    def rookie_season(self) -> int | None:
+        return self._number("rookie season") or self._number("draft year")
+
+    @property
+    def colleges(self) -> list[str]:
+        return [name.strip() for name in self.get("college").split(";") if name.strip()]
 
     @property
     def schools(self) -> list[str]:
-        return [school_key(name) for name in self.get("college").split(";") if name.strip()]
+        return list(map(school_key, self.colleges))
 
     @property
     def drafted_by(self) -> list[Club]:
@@ -129,10 +142,14 @@ class Directory:
 
     def find(self, name: str, team: Team | None, year: int | None, position: str = "") -> Match:
         """Narrow the players of this name by the card's era, its college or team, and the rest."""
-        school = school_on_card(team.name, self._schools) if team and not team.clubs else ""
+        college = team.name if team and not team.clubs else ""
+        school = {school_on_card(college, self._schools), *schools_called(college)} - {""}
+
+        def studied(player: Player) -> bool:
+            return not school.isdisjoint(player.schools)
 
         def belongs(player: Player) -> bool:
-            return school in player.schools or (team is not None and player.played_for(team))
+            return studied(player) or (team is not None and player.played_for(team))
 
         family = self._family(name)
         spellings = {name_key(name), name_key(_NICKNAME.sub("", name))}
@@ -162,7 +179,22 @@ class Directory:
         for reason, test in tests.items():
             if 0 < len(passing := list(filter(test, players))) < len(players):
                 players, settled_by = passing, reason
-        return Match(tuple(players), settled_by, any(school in p.schools for p in players))
+        return Match(tuple(players), settled_by, any(map(studied, players)))
+
+    def year_of(self, names: Collection[str]) -> int | None:
+        """The year of a product that shows these players: that of its latest class of rookies."""
+        if len(names) < _ENOUGH_TO_DATE:
+            return None
+        found = [self.find(name, None, None).players for name in names]
+        if 2 * sum(map(bool, found)) < len(names) and self._has_old_players:
+            return Player.first_season_on_file - 1
+        classes = Counter(each[0].seasons[0] for each in found if len(each) == 1)
+        large = (year for year, size in classes.items() if size >= max(3, len(names) // 40))
+        return max(large, default=0) or None
+
+    @cached_property
+    def _has_old_players(self) -> bool:
+        return any(player.began_unknown for player in self.players)
 
     @cached_property
     def newest_season(self) -> int:
@@ -203,7 +235,8 @@ def _in_era(player: Player, team: Team | None, year: int | None) -> bool:
     # Cards of old players often bear the name that their team has today.
     today = {club.franchise for club in team.clubs if club.last == NOW}
     clubs = [*team.clubs, *(club for club in CLUBS if club.franchise in today)]
-    return any(club.first <= last + 1 and first <= club.last for club in clubs)
+    # A team may change its name after the year's rookies are printed.
+    return any(club.first <= last + 1 and first <= club.last + 1 for club in clubs)
 
 
 def _as_draft_pick(cells: Mapping[str, str]) -> dict[str, str]:

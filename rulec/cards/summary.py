@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 
 from attrs import frozen
 
-from rulec.cards.checklist import Card, Checklist
+from rulec.cards.checklist import Checklist
+from rulec.cards.checklist_layout import Card
 from rulec.tabular import row_list
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from attrs import evolve, frozen
@@ -15,6 +16,7 @@ from rulec.diagnostics import listed
 
 IN_FULL = "Write the team's place and nickname in full, as the card shows them."
 _OR_UNIVERSITY = "Write the team's name in full, or a college's with the word `University`."
+_FOOTBALL_TEAM = "washingtonfootball", "washingtonft", "washingtonfbteam", "washingtonfb"
 _SUBSET_LETTER = re.compile(r"(?<=s) [PS]$")
 _NOTE = re.compile(r"\d|[?!=@]|^\W|[a-z]{5}\.$|\)\.|\b(on|vs?|photo|tbd|unknown)\b", re.I)
 
@@ -81,7 +83,7 @@ def _index() -> _Index:
     places = grouped((club.place, club) for club in CLUBS)
     return _Index(
         grouped((club.name, club) for club in CLUBS + FOLDED_CLUBS)
-        | dict.fromkeys(("washingtonfootball", "washingtonft"), nicknames["footballteam"]),
+        | dict.fromkeys(_FOOTBALL_TEAM, nicknames["footballteam"]),
         nicknames | {short: nicknames[fold(full)] for short, full in SHORT_NAMES.items()},
         grouped((code, club) for club in CLUBS for code in club.codes),
         places | {"saintlouis": places["stlouis"], "sanfran": places["sanfrancisco"]},
@@ -93,7 +95,7 @@ def _exactly(text: str) -> Team | None:
     index, key = _index(), fold(text)
     if clubs := index.names.get(key):
         return Team(clubs[0].name, clubs)
-    if key in colleges.LOOKALIKES:
+    if key in colleges.LOOKALIKES or text.startswith(colleges.NON_NFL):
         return Team(text)
     if clubs := index.nicknames.get(key):
         if clubs[0].last == NOW and key not in SHORT_NAMES:
@@ -137,7 +139,7 @@ def _loosely(text: str, added: tuple[str, ...]) -> Team:
         if key in colleges.COLLEGE_TOWNS:
             raise _either(text, [clubs[0].name, "a college"])
         return _corrected(text, _one_of(clubs))
-    if "university" in words(text):
+    if "university" in words(text) or (" " in text and colleges.schools_called(text)):
         return Team(text)
     if team := _misspelt(text, added) or _within(text):
         return _corrected(text, team)
@@ -248,3 +250,22 @@ def named_in(text: str) -> bool:
     """Whether a professional team's full name, or only its nickname, is in `text`."""
     key, index = fold(text), _index()
     return key in index.nicknames or any(name in key for name in index.names)
+
+
+def is_full_name(text: str) -> bool:
+    return fold(text) in _index().names
+
+
+def is_nickname(text: str) -> bool:
+    return fold(text) in _index().nicknames
+
+
+@lru_cache(maxsize=1024)
+def franchises_of(team: str) -> set[str]:
+    """What two spellings of a team have in common; a college has only its name."""
+    with suppress(Doubt):
+        for first in TeamReader().read(team)[:1]:
+            if first.clubs:
+                clubs = first.clubs[:1] if first.name else first.clubs
+                return {club.franchise or club.name for club in clubs}
+    return {fold(team)}

@@ -8,7 +8,9 @@ from typing import Literal
 
 from attrs import evolve
 
-from rulec.cards.names import leading_year
+from rulec.cards.answers import AUTOGRAPHS, OWNER, POSITION, Topic
+from rulec.cards.checklist_layout import Card
+from rulec.cards.names import leading_year, set_title
 from rulec.cards.teams import Team
 from rulec.diagnostics import Diagnostic, listed
 from rulec.tabular import Row, row_list
@@ -46,12 +48,34 @@ class WorkingRow:
         self.year = leading_year(self.cells["year"]) or leading_year(self.cells["set"])
         self.players: tuple[str, ...] = ()
         self.team: Team | None = None
+        self.card: Card | None = None
+        self.printed_team = ""
+        self.doubts: dict[str, str] = {}
+        """Why each of its topics is open, or may be wrong."""
         self._number, self._findings = row.number, findings
         self._sources: dict[str, list[str]] = {}
 
     def say(self, severity: Severity, message: str, hint: str = "", who: str = "") -> None:
         """The `who` of all rows with the same message are listed after it."""
         self._findings.add(Diagnostic(message, hint=hint, severity=severity), self._number, who)
+
+    def doubt(
+        self, about: str, message: str, hint: str = "", who: str = "", is_said: bool = True
+    ) -> None:
+        self.doubts[about] = f"{message} {who.removesuffix('.')}." if who else message
+        if is_said:
+            self.say("notice", message, hint, who)
+
+    def topic(self, about: str) -> Topic:
+        if about == AUTOGRAPHS:
+            return Topic(about, set_title(self.cells["set"]))
+        return Topic(about, player=self.players[0], team=self.printed_team)
+
+    @property
+    def topics(self) -> list[Topic]:
+        """All that the dealer could settle about it."""
+        abouts = [POSITION] if self.team and self.team.clubs else [POSITION, OWNER]
+        return [self.topic(each) for each in (AUTOGRAPHS, *abouts[: 2 * bool(self.players)])]
 
     def fill(self, column: str, value: str, source: str) -> None:
         """What the dealer typed outranks any look-up."""

@@ -26,10 +26,10 @@ class Surprise(NamedTuple):
 
 
 def surprises_in(
-    rules: CompiledRules, example: ir.Example
+    rules: CompiledRules, example: ir.Example, until: ir.Origin | None = None
 ) -> tuple[list[Surprise], runtime.Machine]:
     """With the machine as the example leaves it. A `value` is the same each time round a loop."""
-    script = _Lenient(rules)
+    script = _Lenient(rules, until)
     try:
         script.machine.EXAMPLES[example.name](script.machine)
         script.check_nothing_is_open()
@@ -52,10 +52,16 @@ def surprises_in(
 
 
 class _Lenient(Script):
-    def __init__(self, rules: CompiledRules) -> None:
+    def __init__(self, rules: CompiledRules, until: ir.Origin | None) -> None:
         super().__init__(rules)
+        self._until = until
         self.found: list[Surprise] = []
         self.actuals: dict[ir.Origin, set[Value]] = {}
+
+    def begin(self, site: int, uses: Sequence[int]) -> None:
+        if self.origins[site] == self._until:
+            raise runtime.Refusal("", "The example is not followed further.")
+        super().begin(site, uses)
 
     def expect(self, site: int, sides: Callable[[], tuple[Value, Value]]) -> None:
         self._try(site, lambda: Script.expect(self, site, sides), "value", lambda: sides()[0])

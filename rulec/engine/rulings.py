@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from rulec import ir, runtime
-from rulec.diagnostics import problem
+from rulec.diagnostics import CommandHint, problem
 from rulec.engine.codec import BadValue, Codec
 from rulec.engine.display import (
     IDENTITY,
@@ -28,7 +28,10 @@ from rulec.serialise import Json, JsonObject
 
 def answering(run: Run, answer: object) -> Ruling:
     if not isinstance(run.stop, Asked):
-        hint = "To overrule what the rules did decide, name it with `--override`."
+        hint = CommandHint.of(
+            "To overrule what the rules did decide, name it with `--override`.",
+            "To overrule what the rules did decide, open the entry.",
+        )
         raise problem("The game has no open question.", hint=hint)
     question, tracer = run.stop.question, run.tracer
     type = run.ruleset.definition[question.definition].type

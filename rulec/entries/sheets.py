@@ -122,7 +122,9 @@ class SheetReader(Tracer, desks.SheetDesk):
                 noted = evolve(fact, note=note, looked_up=row.filled) if fact.arguments else fact
                 facts.append(evolve(noted, place=place))
         if faults:
-            raise RulecError(*_grouped(faults, table))
+            # A look-up that came to nothing may be the cause.
+            causes = (each for each in table.notices if each.code != "summary")
+            raise RulecError(*_grouped(faults, table), *causes)
         told = (evolve(each, severity="notice") for each in _grouped(notices, table))
         return facts, [*table.notices, *told]
 

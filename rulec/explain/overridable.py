@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.diagnostics import RulecError, did_you_mean, listed, problem
+from rulec.diagnostics import CommandHint, RulecError, did_you_mean, listed, problem
 from rulec.engine import rulings
 from rulec.engine.codec import BadValue
 from rulec.engine.display import brief, capitalised, entry_of, statement
@@ -71,7 +71,9 @@ def overridable(game: RecordedGame, entry_id: int) -> list[Use]:
 
 def overridable_for(game: RecordedGame, words: str) -> list[Use]:
     if not (steps := _steps_named(game, words)):
-        hint = "Name an entry that has been played. `rulec entries GAME` lists them."
+        hint = CommandHint.of(
+            "Name an entry that has been played. `rulec entries GAME` lists them."
+        )
         raise problem(f"Nothing that this game has played is called `{words}`.", hint=hint)
     direct = {id(evaluation) for step in steps for evaluation in step.evaluations}
 

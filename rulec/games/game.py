@@ -11,7 +11,7 @@ from typing import Self
 from attrs import evolve
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, did_you_mean, listed, printable, problem
+from rulec.diagnostics import CommandHint, Diagnostic, did_you_mean, listed, printable, problem
 from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked, Refused, Run, fold, not_taken
@@ -154,7 +154,10 @@ class RecordedGame:
 
     def signed(self, ruling: Ruling, because: str, by: str) -> Ruling:
         if not because.strip():
-            hint = "Say in a sentence why you ruled so, with `--because`."
+            hint = CommandHint.of(
+                "Say in a sentence why you ruled so, with `--because`.",
+                "Say in a sentence why you ruled so.",
+            )
             raise problem("A ruling needs its reason.", hint=hint)
         because, by = printable(because.strip()), printable(by.strip())
         today, number = datetime.date.today().isoformat(), self.ledger.last_ruling + 1

@@ -13,7 +13,7 @@ from rulec.engine.display import compact
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.rulings import ruling_json
 from rulec.engine.run import Asked, Run
-from rulec.engine.status import AwaitedRuling, Waiting, waiting_of
+from rulec.engine.status import AwaitedEntry, AwaitedRuling, Waiting, waiting_of
 from rulec.serialise import Json, JsonObject, to_json
 
 _MOST_ITEMS = 8
@@ -80,6 +80,8 @@ class Differences:
     why_unplayed: str
     lapsed: tuple[Ruling, ...]
     is_partial: bool
+    lacks_an_input: bool = False
+    """It stops for an input that the first run's rules did not have."""
 
     def __bool__(self) -> bool:
         return bool(self.lines)
@@ -106,6 +108,10 @@ class Differences:
 
     def _remarks(self) -> Iterator[str]:
         before, after = self.waiting_before, self.waiting_after
+        if after and self.lacks_an_input:
+            yield f"These rules call for an entry that this game never made. {after.question}"
+            yield "It is compared up to there, and stands as it was played."
+            return
         if (before and before.question) != (after and after.question):
             if isinstance(before, AwaitedRuling):
                 yield f"No longer asked under {before.clause}: {before.question}"
@@ -146,11 +152,14 @@ def differences(before: Run, after: Run) -> Differences:
     return Differences(
         tuple(_parties(compared, after)),
         waiting_of(before),
-        waiting_of(after),
+        waiting := waiting_of(after),
         tuple(unused),
         after.why_unplayed(unused[0]) if unused else "",
         tuple(each for each in after.tracer.rulings if each.id in in_force),
         compared is not before,
+        isinstance(waiting, AwaitedEntry)
+        and bool(waiting.options)
+        and before.ruleset.input.keys().isdisjoint(waiting.options),
     )
 
 

@@ -9,7 +9,7 @@ from attrs import Factory, frozen
 from rulec import runtime
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, problem
+from rulec.diagnostics import CommandHint, Diagnostic, problem
 from rulec.engine.autoplay import Autoplayer, DeadEnd, Lineup, generate, lacks_advice
 from rulec.engine.codec import Codec
 from rulec.engine.holidays import HolidayDesk
@@ -155,7 +155,7 @@ def _autoplayer(series: Series, machine: type[runtime.Machine]) -> Autoplayer:
 def _breakdown(series: Series, number: int, cause: Diagnostic) -> RulesFault:
     game = f"game {number:,} of seed {series.seed} under {series.rules.name}@{series.rules.version}"
     message = f"The rules break down in {game}. {cause.message}"
-    hint = "`rulec test` looks for such games, and shrinks them."
+    hint = CommandHint.of("`rulec test` looks for such games, and shrinks them.")
     return RulesFault(Diagnostic(message, place=cause.place, hint=hint))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from attrs import Factory, define, evolve
 
-from rulec.diagnostics import listed, problem
+from rulec.diagnostics import CommandHint, listed, problem
 from rulec.engine.facts import MOST_FACTS, Fact, Ruling
 from rulec.storage.actions import (
     Action,
@@ -60,7 +60,12 @@ class Ledger:
                 return fact
         was_there = 0 < number <= self.last_fact
         message = f"Entry {number} was taken back." if was_there else f"There is no entry {number}."
-        raise problem(message, hint="`rulec entries GAME` lists the entries with their numbers.")
+        raise problem(
+            message,
+            hint=CommandHint.of(
+                "`rulec entries GAME` lists the entries with their numbers.", "Look under Entries."
+            ),
+        )
 
     def ruling(self, number: int) -> Ruling:
         for ruling in self.rulings:

@@ -30,6 +30,7 @@ _HABITS = {
     r"^(else|elif|elseif)\b.*": "Write `otherwise`.",
     r"^(if|otherwise if) .* then": "Leave `then` out, and indent what follows on the next line.",
     r".* (greater|bigger|higher|larger|fewer|lower|smaller) than \S+": _COMPARISONS,
+    r".* is (?!more |less )\S+ than \S+": _COMPARISONS,
     r".* (equals|equal to|over|under|above|below|exceeds) [-+]?\d+": _COMPARISONS,
     r"^(add : |replace : )?except (?!that ).*": "An exception starts with `except that`.",
     r".*except that .* is (?!.* if ).*¶": "Say when it applies, with `if`. Or use `replace:`.",

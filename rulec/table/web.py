@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from rulec.diagnostics import RulecError, problem
+from rulec.diagnostics import CommandHint, RulecError, problem
 from rulec.engine.display import capitalised, cell
 from rulec.live import board
 from rulec.live.live_game import Unfinished
@@ -29,7 +30,15 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.filters.update(grouped=board.grouped, text=cell, capitalised=capitalised)
+
+
+def worded(message: object) -> str:
+    """A message as a page gives it: with no command to run, and quotation marks for backticks."""
+    text = message.on_page if isinstance(message, CommandHint) else str(message)
+    return re.sub(r"`([^`\n]*)`", r"“\1”", text)
+
+
+_TEMPLATES.filters.update(grouped=board.grouped, text=cell, capitalised=capitalised, worded=worded)
 
 
 def draw(template: str, **context: object) -> str:

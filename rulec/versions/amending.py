@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from attrs import Factory, define, evolve
 
-from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
+from rulec.diagnostics import CommandHint, Diagnostic, Label, RulesError, did_you_mean, mistake
 from rulec.syntax import PARAGRAPHS, Node, fold
 from rulec.versions.grids import edit_grid, read_grid
 from rulec.versions.labels import (
@@ -292,7 +292,9 @@ class _Amender:
                     known[spelling(label(rule.node))] = place, index
         if spelling(name.text) not in known:
             hint = did_you_mean(
-                name.text, known, "`rulec test` lists an example that fails by name."
+                name.text,
+                known,
+                CommandHint.of("`rulec test` lists an example that fails by name."),
             )
             raise mistake(name.span, f'There is no example "{name.text}".', hint)
         place, index = known[spelling(name.text)]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from rulec.diagnostics import Source, did_you_mean, listed, mistake, problem
+from rulec.diagnostics import CommandHint, Source, did_you_mean, listed, mistake, problem
 from rulec.syntax import LANGUAGE, Node, fold, formatted
 from rulec.versions.amending import placed, read_clause
 from rulec.versions.model import DRAFT, Clause, Rule, Version
@@ -41,7 +41,10 @@ def overlaid(version: Version, sections: Sequence[Node]) -> Version:
     clauses, languages = list(version.clauses), dict(version.languages)
     for node in (each for each in sections if each.kind != "language"):
         if node.kind != "clause":
-            hint = "Start from what `rulec clause` prints. An amendment goes in `amendments/`."
+            hint = CommandHint.of(
+                "Start from what `rulec clause` prints. An amendment goes in `amendments/`.",
+                "Write the clause as it should read.",
+            )
             raise mistake(node.span.first_line, "Only clauses can stand here.", hint)
         languages[node.span.source.path] = LANGUAGE
         ids = [fold(x.id) if x.node.span.source != node.span.source else "" for x in clauses]

@@ -12,7 +12,15 @@ from typing import TYPE_CHECKING
 from attrs import Factory, define, evolve
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, RulecError, RulesError, Source, listed, problem
+from rulec.diagnostics import (
+    CommandHint,
+    Diagnostic,
+    RulecError,
+    RulesError,
+    Source,
+    listed,
+    problem,
+)
 from rulec.engine.run import RulesFault, fold
 from rulec.files import commit, locked, replace_file, staged, write_new
 from rulec.games.outcome_diff import Differences, differences
@@ -138,7 +146,10 @@ def adopt(review: Review) -> list[Path]:
         raise RulecError(*failures)
     with locked(Path(folder.base[0].path), "is adopting this ruleset"), ExitStack() as undo:
         if read_folder(folder.path) != folder:
-            hint = f"`rulec log {folder.path.name}` shows where it stands. Nothing was adopted now."
+            hint = CommandHint.of(
+                f"`rulec log {folder.path.name}` shows where it stands. Nothing was adopted now.",
+                "Nothing was adopted now.",
+            )
             raise problem(
                 "The ruleset changed while it was being tested.", place=str(folder.path), hint=hint
             )
@@ -227,7 +238,10 @@ def chosen_draft(folder: Folder, name: str | None) -> Source | None:
 def _left_aside(folder: Folder, draft: Source | None) -> Iterator[Diagnostic]:
     for other in folder.drafts:
         if other != draft:
-            hint = f"Adopt it with `--draft {Path(other.path).stem}`, or delete it if unwanted."
+            hint = CommandHint.of(
+                f"Adopt it with `--draft {Path(other.path).stem}`, or delete it if unwanted.",
+                "It is under Other drafts, beside the rulebook.",
+            )
             yield Diagnostic("This stays a draft.", place=other.path, hint=hint, severity="notice")
 
 

@@ -15,7 +15,7 @@ Al Stone,Alan,Stone,RB,RB,Texas Tech,1976,1981,BAL,1976,40,BAL
 Al Hart-Stone,Alfred,Hart-Stone,DL,DE,Kentucky,2019,2025,JAX,2019,9,JAX
 Bo Reed,Bo,Reed,DB,CB,Mississippi,1990,1995,HOU,1990,12,HOU
 Bo Reed,Bo,Reed,DB,S,Duke,2010,2015,MIA,,,
-Cy D'Or,Cyrus,D'Or,WR,WR,SMU,1983,1990,LA,1983,2,LA
+Cy D'Or,Cyrus,D'Or,WR,WR,SMU,1983,1990,IND,1983,2,LA
 Di Lane,Di,Lane,RB,RB,Rice,1983,1987,LA,1983,17,LA
 Ed Moss,Ed,Moss,TE,TE,Yale,1977,1980,LA,1977,19,LA
 Fay Wood,Fay,Wood,QB,QB,Auburn,1987,1990,LV,1987,183,LV

@@ -4,6 +4,7 @@ from rulec.cards.catalogue import Catalogue
 from rulec.cards.columns import COLUMNS
 from rulec.cards.summary import Summary
 from rulec.tabular import Row, Table, read_table
+from tests.cards import labelled
 from tests.cards.conftest import is_needed
 
 SHEET = {"stage": (), "pack": (), **COLUMNS}
@@ -30,7 +31,8 @@ def only(table, *columns):
 def test_clean_sheets_pass_through(shared, game):
     sheet = read_table(shared / f"games/{game}.csv", SHEET)
     completed = Catalogue().complete(sheet)
-    assert (only(completed, *sheet.columns), completed.notices) == (sheet, ())
+    assert only(completed, *sheet.columns) == sheet
+    assert [each.message[:10] for each in completed.notices] == ["Shaun Wade"] * ("2021" in game)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -44,9 +46,12 @@ def test_drafts_and_positions_are_found_again(shared, catalogue, game):
         return [(c["position"], team(c["drafted by"]), team(c["traded to"])) for c in cells]
 
     sheet = read_table(shared / f"games/{game}.csv", SHEET)
-    assert facts(
-        catalogue.complete(only(sheet, "stage", "player", "team"), (), is_needed)
-    ) == facts(sheet)
+    found = catalogue.complete(only(sheet, "stage", "player", "team"), (), is_needed)
+    # The 2021 sheet does not know that Shaun Wade first played for the Patriots.
+    assert facts(found) == [
+        ("CB", "Ravens", "Patriots") if row.cells["player"] == "Shaun Wade" else each
+        for row, each in zip(sheet.rows, facts(sheet), strict=True)
+    ]
 
 
 @pytest.mark.parametrize("by_number", [False, True])
@@ -65,7 +70,7 @@ def test_a_game_as_printed(shared, catalogue, by_number):
     ("name", "counts"),
     [
         ("1961-topps.csv", (198, 191, 0, 1, 6)),
-        ("1989-score.csv", (457, 440, 0, 1, 16)),
+        ("1989-score.csv", (457, 448, 8, 1, 0)),
         ("2016-classics.csv", (1424, 1423, 0, 1, 0)),
         ("2021-contenders-draft-picks.csv", (1004, 903, 100, 1, 0)),
         ("2023-donruss.csv", (2400, 2394, 0, 1, 5)),
@@ -82,3 +87,10 @@ def test_the_counts_in_the_manual(shared, name, counts):
         summary.headings,
         summary.listed,
     ) == counts
+
+
+@pytest.mark.parametrize("name", [x for x in labelled.CHECKLISTS if x.endswith(".csv")])
+def test_no_labelled_card_is_silently_wrong(shared, name):
+    verdicts = list(labelled.verdicts(shared / "data", name))
+    assert [about for verdict, about in verdicts if verdict == "silent"] == []
+    assert sum(verdict == "right" for verdict, _ in verdicts) > 0

@@ -159,7 +159,16 @@ def test_throne_ties_then_parallels_then_a_footee_card(dealer):
     throne = ("if 0", "the round"), ("if 0 how", "is"), ("if 0 what", "throne")
     dealer.build("IV-D", "A tie-break", *tie, *throne)
     dealer.review()
+    case = dealer.tab.locator("section.case", has_text="A tied challenge goes to overtime")
+    assert case.get_by_label("Its title").input_value() == "The holder is Bills"
     dealer.confirm("A tied challenge goes to overtime", "The champion wins a tied challenge")
+    box = dealer.tab.locator("form.case", has_text="OT packs settle a tie").get_by_label(
+        "The words"
+    )
+    box.press_sequentially("x")
+    dealer.tab.get_by_role("button", name="each is still true").click()
+    dealer.tab.get_by_text("Save them with their own button first").wait_for()
+    box.press("Backspace")
     dealer.reword("OT packs settle a tie", "OT packs settle a tie between challengers")
     dealer.press("Put it on the card")
     dealer.adopt("throne")
@@ -178,6 +187,7 @@ def test_throne_ties_then_parallels_then_a_footee_card(dealer):
     book = dealer.printed("The new rulebook")
     assert "is 5 if the card's print run is at most 25" in book.replace("’", "'")
     assert "A tied challenge goes to overtime" not in book and "OT packs settle a tie." not in book
+    assert "Open 3 packs. The next spin is OT" not in book
     game = rulec.Game(rulec.load("league"))
     game.enter("a division is opened", {"division": "AFC East"})
     game.enter(

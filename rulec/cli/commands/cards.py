@@ -1,26 +1,36 @@
-"""`rulec cards`: check a checklist or a table of players, and remember it for all games."""
+"""`rulec cards`: check that a product is ready for a game, and remember its files for all games."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from rulec.cli.terminal import console
+from rulec.diagnostics import counted
 
 if TYPE_CHECKING:
+    from rulec.cards.catalogue import Catalogue
+    from rulec.cards.readiness import Question
     from rulec.cards.summary import Summary
 
+_EXAMPLES = {"card": "PLAYER, TEAM", "owner": "TEAM", "position": "POSITION", "autographs": "COUNT"}
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command()
 @click.option("--players", type=_FILE, help="nflverse's table of players, or your own.")
 @click.option("--checklist", type=_FILE, help="A product's checklist, as CSV or XLSX.")
-@click.option("--trades", type=_FILE, help="More players who were traded before their first game.")
+@click.option("--trades", type=_FILE, help="nflverse's table of trades, or your own.")
+@click.option(
+    "--settle",
+    metavar="NAME=ANSWER",
+    multiple=True,
+    help="Answer a question about the checklist, for all its games. No answer opens it again.",
+)
 @click.option("--remember", is_flag=True, help="Use the files given here in every later game.")
 @click.option("--forget", is_flag=True, help="Stop using the remembered files.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
@@ -28,11 +38,12 @@ def cards(
     players: Path | None,
     checklist: Path | None,
     trades: Path | None,
+    settle: tuple[str, ...],
     remember: bool,
     forget: bool,
     as_json: bool,
 ) -> None:
-    """Show what is understood of a checklist or a table of players."""
+    """Show whether a product is ready for a game: what is understood, and what is in doubt."""
     from attrs import asdict
 
     from rulec.cards import settings
@@ -50,17 +61,62 @@ def cards(
     if remember:
         settings.remember({kind: path for kind, path in given.items() if path})
         console.message(f"Remembered for all games, in {settings.settings_file()}.")
+    if settle:
+        _settle(catalogue, settle)
     summary = Summary.of(catalogue.checklist) if catalogue.checklist else None
     count = len(catalogue.directory.players) if catalogue.directory else None
     if as_json:
         names = {kind: path and str(path) for kind, path in files.items()}
-        result = {"files": names, "players": count, "checklist": summary and asdict(summary)}
+        result: dict[str, object] = {
+            "files": names,
+            "players": count,
+            "checklist": summary and asdict(summary),
+        }
+        result["questions"] = [
+            {"about": each.topic.about, "subject": each.topic.subject}
+            | {"why": each.why, "taken": each.taken, "cards": each.cards, "answer": each.answer}
+            for each in catalogue.questions
+        ]
         click.echo(console.json_text(result, indent=2))
         return
     lines = [f"{kind + ':':<11}{path or 'none'}" for kind, path in files.items()]
     if count is not None:
         lines += ["", f"{count:,} players."]
-    console.result("\n".join([*lines, *(_described(summary) if summary else ())]))
+    if summary:
+        lines += [*_described(summary), *_asked(catalogue.questions)]
+    console.result("\n".join(lines))
+
+
+def _settle(catalogue: Catalogue, texts: Sequence[str]) -> None:
+    from rulec.cards.readiness import topic_named
+
+    if catalogue.checklist is None or not all("=" in each for each in texts):
+        raise click.UsageError('--settle needs a checklist, and takes "NAME=ANSWER".')
+    pairs = [
+        (name.strip(), answer.strip()) for name, _, answer in (x.rpartition("=") for x in texts)
+    ]
+    catalogue.settle({topic_named(catalogue, name, answer): answer for name, answer in pairs})
+    console.message(f"Saved for this product, in {catalogue.answers.path}.")
+
+
+def _asked(questions: Sequence[Question]) -> Iterator[str]:
+    from rulec.cards.readiness import grouped
+
+    for title, group in grouped(questions).items():
+        yield f"\n{title}:"
+        for each in group:
+            taken = f" Taken as {each.taken}." if each.taken else ""
+            said = each.answer or f"{each.why}{taken} ({counted(each.cards, 'card')})"
+            yield f"  {each.topic.subject}: {said}"
+    still_open = [each for each in questions if not each.answer]
+    if not still_open:
+        yield "\nReady: nothing is in doubt."
+        return
+    yield f"\nNot ready: {counted(len(still_open), 'question is', 'questions are')} open."
+    for about, example in _EXAMPLES.items():
+        for each in [x for x in still_open if x.topic.about == about][:1]:
+            yield f'  To answer one: --settle "{each.topic.subject}={example}"'
+    yield "  They are also under Set-up at the table."
 
 
 def _described(summary: Summary) -> Iterator[str]:
@@ -70,7 +126,7 @@ def _described(summary: Summary) -> Iterator[str]:
     )
     for title, findings in (
         ("Not understood", summary.reasons),
-        ("Teams to check", summary.corrections),
+        ("Cards to check", summary.corrections),
     ):
         if findings:
             yield f"\n{title}:"

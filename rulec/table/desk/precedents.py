@@ -13,7 +13,7 @@ from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, problem
 from rulec.engine.display import compact
 from rulec.engine.facts import Ruling
-from rulec.games.outcome_diff import by_holder
+from rulec.games.outcome_diff import Party
 from rulec.games.replay import saved_games
 from rulec.parallel import Progress
 from rulec.storage.game_file import GameFile, is_game_file, read_game_file
@@ -90,7 +90,10 @@ def mistake(visit: Visit) -> Context:
     owed = (
         rulings.owed(game, ruling, visit["right"]) if ruling.is_override or visit["right"] else None
     )
-    return {"chosen": chosen, "owed": owed, "holders": by_holder(owed.parties) if owed else []}
+    holders: dict[str | None, list[Party]] = {}
+    for party in sorted(owed.parties if owed else (), key=lambda each: each.holder is None):
+        holders.setdefault(party.holder, []).append(party)
+    return {"chosen": chosen, "owed": owed, "holders": holders}
 
 
 def settle(visit: Visit) -> str:

@@ -76,12 +76,17 @@ def confirm(visit: Visit) -> str:
     if not (mends or cases):
         raise problem("That case is no longer open.")
     lines = [*(x.changes for x in mends), *(x.named(name or x.name) for x in cases)]
-    for each in (each for each in mends if wanted and not each.is_repeal):
-        visit.draft.notes.upheld.append(title_passage(each.example).key)
-        if name and name != each.example.name:
-            lines.append(f"rename example {title(each.example.name)} {title(name)}")
+    taken = {each.name for each in cases}
+    for each in (each for each in mends if not each.is_repeal):
+        if wanted:
+            visit.draft.notes.upheld.append(title_passage(each.example).key)
+        if (new := name or each.title) != each.example.name and new not in taken:
+            taken.add(new)
+            lines.append(f"rename example {title(each.example.name)} {title(new)}")
     visit.draft.change(
-        "\n".join(lines), "Keeping a case as an example", is_checked=bool(name and name != wanted)
+        "\n".join(lines),
+        "Keeping a case as an example",
+        is_checked=len(lines) > len(mends) + len(cases) or bool(name and name != wanted),
     )
     visit.desk.reader.note_answer(each.example.name for each in mends)
     return ""

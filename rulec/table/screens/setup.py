@@ -114,7 +114,7 @@ def clear(live: TableGame, form: Form) -> str:
 
 def choose_version(live: TableGame, form: Form) -> str:
     if live.game.has_begun:
-        hint = "`rulec replay` shows what another version would have made of it."
+        hint = "To play under another, start a new game."
         raise problem("A game keeps the version that it began under.", hint=hint)
     live.change_version(form.get("version", ""))
     return f"This game is played under version {live.ruleset.version}."

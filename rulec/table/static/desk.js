@@ -8,7 +8,13 @@ const REDRAW_MS = 400;
 let redraws = 0;
 
 async function carryOut(element) {
-  if (element.ariaBusy) return;
+  // A yes to all must not pass over words that are typed and not yet saved.
+  const unsaved = element.dataset.insteadOf && document.querySelector(element.dataset.insteadOf);
+  if (unsaved) {
+    unsaved.scrollIntoView({ block: "center" });
+    tell({ failure: "You have changed these words. Save them with their own button first." });
+  }
+  if (unsaved || element.ariaBusy) return;
   element.ariaBusy = "true";
   const fields = fieldsOf(element);
   const { dataset } = element.closest("[data-do], [data-part]");
@@ -74,6 +80,12 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("shown", search);
+document.addEventListener("shown", () => {
+  for (const box of document.querySelectorAll(".wide")) {
+    const row = [...box.querySelectorAll("tr.drafted")].at(-1);
+    if (row && !box.scrollTop) box.scrollTop = row.offsetTop - box.clientHeight / 2;
+  }
+});
 dialog.addEventListener("drawn", () => dialog.querySelector(".editor") && startEditor(dialog.querySelector("form")));
 
 follow();

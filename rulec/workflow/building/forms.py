@@ -28,6 +28,7 @@ class Built(NamedTuple):
     blanks: Sequence[Blank]
     name: str = ""
     wordings: Sequence[str] = ()
+    note: str = ""
 
 
 def built(vocabulary: Vocabulary, form: str, clause: str, answers: Mapping[str, str]) -> Built:
@@ -35,9 +36,13 @@ def built(vocabulary: Vocabulary, form: str, clause: str, answers: Mapping[str, 
     try:
         prose, *wordings = FORMS[form][1](sentence)
     except Unfilled:
-        return Built(sentence.blanks)
+        last = sentence.blanks[-1]
+        is_wrong = last.box == "number" and last.value
+        return Built(
+            sentence.blanks, note="Write a whole number, in figures alone." * bool(is_wrong)
+        )
     name = re.sub(r"\{([^{}]+)\}", lambda x: sentence.values.get(x[1], x[1]), prose)
-    return Built(sentence.blanks, capitalised(name.removesuffix(".")), wordings)
+    return Built(sentence.blanks, capitalised(name.removesuffix(".")), wordings, sentence.note)
 
 
 def _exception(sentence: Sentence) -> Iterator[str]:
@@ -168,7 +173,13 @@ def _definition(
         and not each.overridden
         and ruleset.clause[each.origin.clause].standing != "machinery"
     ]
-    return ruleset.definition[sentence.choose("of", prompt, sentence.grouped(choices))]
+    definition = ruleset.definition[sentence.choose("of", prompt, sentence.grouped(choices))]
+    if (home := definition.origin.clause) != sentence.clause:
+        sentence.note = (
+            f"That is worked out in clause {home}, so this holds wherever the rules use it."
+            f" To keep it to clause {sentence.clause}, say when it applies after “if”."
+        )
+    return definition
 
 
 def _ranked(

@@ -53,6 +53,7 @@ class Sentence:
         self.blanks: list[Blank] = []
         self.values: dict[str, str] = {}
         """The numbers that were typed, by the names given to them."""
+        self.note = ""
         self._answers = answers
 
     def say(self, text: str, starts_a_line: bool = False) -> None:
@@ -174,8 +175,13 @@ class Sentence:
             else relations
         )
         relations += ["exists", "is nothing"] if term.type.form == "optional" else []
+        traits = self.vocabulary.attributes(type) if type.form == "kind" else []
+        claims = [
+            f"{verb} {x.name}" for x in traits if x.type == ir.TRUTH for verb in ("is", "is not")
+        ]
+        relations += claims
         relation = self.choose(f"{name} how", "how", {"": [(x, x) for x in relations]})
-        if relation.endswith(("exists", "nothing", "empty")):
+        if relation in claims or relation.endswith(("exists", "nothing", "empty")):
             return Said(*[f"{text} {relation}"] * 2)
         wanted = (
             ir.list_of(type) if relation == "is in" else type.item if type.form == "list" else type

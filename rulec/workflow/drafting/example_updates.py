@@ -11,7 +11,7 @@ from attrs import evolve
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, Source
-from rulec.engine.display import statement, words
+from rulec.engine.display import capitalised, statement, words
 from rulec.engine.examples import run_examples, without_identity
 from rulec.engine.lenient import Surprise, surprises_in
 from rulec.engine.tracer import Place
@@ -23,6 +23,9 @@ from rulec.versions.member_edits import with_members
 from rulec.versions.members import composed
 from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.deriving import as_amendment, changes_to, indented
+
+_ASKED = "left to the dealer"
+_LONGEST_TITLE = 140
 
 
 class Shift(NamedTuple):
@@ -45,6 +48,16 @@ class Mend(NamedTuple):
     @property
     def is_repeal(self) -> bool:
         return self.changes.startswith("repeal")
+
+    @property
+    def title(self) -> str:
+        """A story that now takes another course has outlived its old title."""
+        results = [each for each in self.shifts if each.what]
+        if not results or not any(x.was == _ASKED or not x.what for x in self.shifts):
+            return self.example.name
+        what, _, now = results[-1]
+        claim = what.removeprefix("whether ") if now == "yes" else f"{what} is {now}"
+        return unparse.one_line(capitalised(claim))[:_LONGEST_TITLE]
 
     @property
     def told(self) -> list[str]:
@@ -145,12 +158,12 @@ def _mend(
             continue
         first = line.words.removeprefix("expect ")
         shifts.append(Shift("", first, surprise.cause))
-        following = members_of(node)[members_of(node).index(line) :]
-        for each in following if surprise.sort == "stop" else [line]:
+        for each in _cut_short(members_of(node), line) if surprise.sort == "stop" else [line]:
             node = with_members(node, each, [])
     is_whole = len(members_of(node)) == len(lines)
-    if not any(x.what for x in shifts) and all(each.sort != "stop" for each in surprises):
-        for shift in _first_shift(before, ruleset, example, machine):
+    stop = next((each.line for each in surprises if each.sort == "stop"), None)
+    if stop or not any(x.what for x in shifts):
+        for shift in _first_shift(before, ruleset, example, machine, stop):
             shifts.append(shift.told(ruleset))
             last = members_of(node)[-1:]
             node = (
@@ -185,17 +198,30 @@ def _restated(
         return Shift(node[0].words, node[1].words, new), f"expect {node[0].words} to be {new}"
     if surprise.sort == "answered" and isinstance(own, ir.ExpectQuestion) and own.about:
         new = literal(own.about)
-        return Shift(
-            node[1].words, "left to the dealer", new
-        ), f"expect {node[1].words} to be {new}"
+        return Shift(node[1].words, _ASKED, new), f"expect {node[1].words} to be {new}"
     return None
 
 
+def _cut_short(lines: Sequence[Node], stop: Node) -> list[Node]:
+    """The step that cannot be taken, all after it, and the expectations that lead up to it."""
+    start = lines.index(stop)
+    while start and lines[start - 1].kind.startswith("expect"):
+        start -= 1
+    return list(lines[start:])
+
+
 def _first_shift(
-    before: CompiledRules, ruleset: ir.Ruleset, example: ir.Example, machine: runtime.Machine
+    before: CompiledRules,
+    ruleset: ir.Ruleset,
+    example: ir.Example,
+    machine: runtime.Machine,
+    stop: ir.Origin | None,
 ) -> Sequence[StateShift]:
+    """Against the older rules at the same point of the story."""
     older = [each for each in before.ruleset.examples if each.name == example.name]
-    return state_shifts(ruleset, surprises_in(before, older[0])[1], machine)[:1] if older else ()
+    if not older or (stop and older[0] != example):
+        return ()
+    return state_shifts(ruleset, surprises_in(before, older[0], stop)[1], machine)[:1]
 
 
 def _holds(line: Node, origin: ir.Origin) -> bool:

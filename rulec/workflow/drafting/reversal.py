@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulesError, listed, problem
+from rulec.diagnostics import CommandHint, RulesError, listed, problem
 from rulec.versions import assemble
 from rulec.workflow.drafting.working_draft import WorkingDraft
 
@@ -28,7 +28,10 @@ def take_back(draft: WorkingDraft, number: str, reason: str = "") -> None:
     taken = draft.version.amendments[numbers.index(number)]
     title, wanted = taken.node.one("STRING").text, assemble(without)
     if lost := [x[0].text for x in wanted.parts if x[0] not in [y[0] for y in draft.version.parts]]:
-        hint = "Copy the clauses that you want from `rulec clause`, and add them to another part."
+        hint = CommandHint.of(
+            "Copy the clauses that you want from `rulec clause`, and add them to another part.",
+            "Open the older version, and add the clauses that you want to another part.",
+        )
         raise problem(
             f"Amendment {number} repealed part {lost[0]}, and none can add a part.", hint=hint
         )

@@ -46,7 +46,8 @@ class Ranking(NamedTuple):
             )
         if name.endswith(" count"):
             return f"with the {amount} {ir.plural(name.removesuffix(' count'))}"
-        return f"with the {self.way} {name}"
+        is_plural = name.endswith("s") and not name.endswith(("ss", "us"))
+        return f"with the {amount if is_plural else self.way} {name}"
 
     def applied(self, items: str) -> str:
         """The rule text of the items that are left."""

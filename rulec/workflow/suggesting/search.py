@@ -199,4 +199,5 @@ def _contrast(gap: Gap, candidate: Candidate, best: Candidate) -> str:
     if not partings:
         return f"{opening} Nor could the made-up games."
     sample, one, other = partings[0]
-    return f"{opening} For {sample.told} that gives {said(one)}, and this {said(other)}."
+    results = f"the first gives {said(one)} and this one gives {said(other)}"
+    return f"{opening} For {sample.told}, {results}."

@@ -1,0 +1,29 @@
+"""Dates as people and spreadsheets write them."""
+
+from __future__ import annotations
+
+import datetime
+import re
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july", "august"),
+    *("september", "october", "november", "december"),
+)
+_FORMS = (
+    r"(?P<year>\d{4})([-/]?)(?P<month>\d\d)\2(?P<day>\d\d)",
+    r"(?P<year>\d{4})([-/])(?P<month>\d\d?)\2(?P<day>\d\d?)",
+    r"(?P<month>\d\d?)([-/])(?P<day>\d\d?)\2(?P<year>\d{4}|\d\d)",
+    r"(?:[a-z]+day,? )?(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
+    r"(?P<day>\d\d?)[- ](?P<month>[a-z]{3,9})[- ](?P<year>\d{4}|\d\d)",
+)
+_TIME = r"(?:[ t]\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)?"
+
+
+def read_date(text: str) -> datetime.date:
+    """`11/12/2026` is in November, as in the United States. Raises `ValueError`."""
+    for form in _FORMS:
+        if found := re.fullmatch(form + _TIME, text.strip().lower(), re.ASCII):
+            year, month = int(found["year"]) + 2000 * (len(found["year"]) == 2), found["month"]
+            named = (place for place, each in enumerate(_MONTHS, 1) if each.startswith(month))
+            return datetime.date(year, next(named, 0) or int(month), int(found["day"]))
+    return datetime.date.fromisoformat(text)
