@@ -209,6 +209,8 @@ class Shipment(NamedTuple):
     team: Team | None
     sort: str
     card: str
+    autographs: int
+    undecided: bool
 
 
 # M-1: sheet of "trading cards"
@@ -592,6 +594,13 @@ def card_is_junk(card: Card) -> bool:
     return card.playerless or listing_of_card(card) == "Coach"
 
 
+# I-J: the address tail of a text is
+def address_tail_of_text(text: str) -> str:
+    if text == "":
+        return ""
+    return rt.short(f", {text}")
+
+
 # I-K: a text is professional
 @functools.lru_cache(maxsize=4096)
 def text_is_professional(text: str) -> bool:
@@ -706,15 +715,60 @@ def frequency_of_printed_position(printed_position: PrintedPosition) -> int:
 
 class League(rt.Machine):
     __slots__ = (
-        "address_of", "box_list", "buyer_of", "card_count_of", "card_points_of", "cards_played",
-        "challengers", "champion", "contents_of", "entrants", "envelope_of", "first_pack_size",
-        "game_date", "granted_points_of", "holder", "is_alive", "is_closed", "is_playing",
-        "is_qualified", "is_revived", "is_spent", "junk_pile", "last_card_of", "last_turn_of",
-        "matchup_of", "open_division", "overtime_packs", "pack_size", "packs_finished",
-        "packs_opened", "past_lines", "preselected_card_of", "prizes_given_of", "prizes_won",
-        "product_of", "pulled_cards", "receiver_of", "round", "round_score_of", "score_of",
-        "spun_pocket_of", "spun_slot_of", "stack_of", "substitute_pocket_of", "top_card_of",
-        "twins", "wheel_card_of", "zip_code_of"
+        "address_of",
+        "box_list",
+        "buyer_of",
+        "card_count_of",
+        "card_points_of",
+        "cards_played",
+        "challengers",
+        "champion",
+        "contents_of",
+        "delivery_address_of",
+        "entrants",
+        "envelope_of",
+        "first_pack_size",
+        "game_date",
+        "granted_points_of",
+        "holder",
+        "is_alive",
+        "is_closed",
+        "is_playing",
+        "is_qualified",
+        "is_revived",
+        "is_spent",
+        "junk_pile",
+        "last_card_of",
+        "last_turn_of",
+        "matchup_of",
+        "open_division",
+        "overtime_packs",
+        "pack_size",
+        "packs_finished",
+        "packs_opened",
+        "past_lines",
+        "postal_country_of",
+        "postal_region_of",
+        "postal_town_of",
+        "preselected_card_of",
+        "prizes_given_of",
+        "prizes_won",
+        "product_of",
+        "pulled_cards",
+        "receiver_of",
+        "round",
+        "round_score_of",
+        "score_of",
+        "second_address_line_of",
+        "spun_pocket_of",
+        "spun_slot_of",
+        "stack_of",
+        "substitute_pocket_of",
+        "top_card_of",
+        "twins",
+        "wheel_card_of",
+        "written_name_of",
+        "zip_code_of"
     )
 
     def __init__(self, desk: rt.Desk) -> None:
@@ -739,6 +793,12 @@ class League(rt.Machine):
         self.buyer_of: dict[Team, str | None] = dict.fromkeys(TEAMS, None)
         self.address_of: dict[Team, str] = dict.fromkeys(TEAMS, "")
         self.zip_code_of: dict[Team, str] = dict.fromkeys(TEAMS, "")
+        self.second_address_line_of: dict[Team, str] = dict.fromkeys(TEAMS, "")
+        self.postal_town_of: dict[Team, str] = dict.fromkeys(TEAMS, "")
+        self.postal_region_of: dict[Team, str] = dict.fromkeys(TEAMS, "")
+        self.postal_country_of: dict[Team, str] = dict.fromkeys(TEAMS, "")
+        self.written_name_of: dict[str, str] = {}
+        self.delivery_address_of: dict[str, str] = {}
         # II-A
         self.open_division: Division | None = None
         self.is_closed: dict[Division, bool] = dict.fromkeys(DIVISIONS, False)
@@ -992,6 +1052,12 @@ class League(rt.Machine):
             tuple(sorted(self.emptiest_teams(), key=lambda team: rt.plain(team)))
         )
 
+    # I-J: the whole address of a team is
+    def whole_address_of_team(self, team: Team) -> str:
+        return rt.short(
+            f"{self.address_of[team]}{address_tail_of_text(self.second_address_line_of[team])}{address_tail_of_text(self.postal_town_of[team])}{address_tail_of_text(self.postal_region_of[team])}{address_tail_of_text(self.postal_country_of[team])}"
+        )
+
     # I-J: a card is received if the receiver of the card exists
     def card_is_received(self, card: Card) -> bool:
         return self.receiver_of.get(card) is not None
@@ -1037,14 +1103,35 @@ class League(rt.Machine):
         return ()
 
     # I-J: when a team is sold
-    def team_is_sold(self, team: Team, owner: str, address: str, zip_code: str) -> None:
+    def team_is_sold(
+        self, team: Team, owner: str, address: str, zip_code: str, second_line: str, city: str,
+        region: str, country: str
+    ) -> None:
         self.buyer_of[team] = owner
         self.address_of[team] = address
         self.zip_code_of[team] = zip_code
+        self.second_address_line_of[team] = second_line
+        self.postal_town_of[team] = city
+        self.postal_region_of[team] = region
+        self.postal_country_of[team] = country
+        self.written_name_of[rt.plain(owner)] = owner
+        destination = rt.plain(rt.short(f"{self.whole_address_of_team(team)}{zip_code}"))
+        if destination != "":
+            self.delivery_address_of[rt.plain(owner)] = destination
 
     # I-J: input a team is sold
     def team_options_when_team_is_sold(self) -> tuple[Team, ...]:
         return TEAMS
+
+    # I-J: when a card is left over
+    def card_is_left_over(self, card: Card) -> None:
+        self.distribute_card(card)
+        if card_is_junk(card):
+            self.receiver_of[card] = self.heir_of_card(card)
+
+    # I-J: input a card is left over
+    def can_card_is_left_over(self) -> bool:
+        return self.phase == "the end"
 
     # --- I-K Former teams ---
 
@@ -1435,7 +1522,15 @@ class League(rt.Machine):
         return tuple(
             [
                 prize
-                for prize in tuple([prize for prize in self.prizes_won if prize.source == "spin"])
+                for prize in self.metered(
+                    tuple(
+                        [
+                            prize
+                            for prize in self.metered(self.prizes_won, 3) if prize.source == "spin"
+                        ]
+                    ),
+                    3
+                )
                 if self.spun_pocket_of.get(prize) is None
             ]
         )
@@ -1954,8 +2049,12 @@ class League(rt.Machine):
     def report_prizes(self) -> Iterator[rt.Values]:
         for prize in self.prizes_won:
             yield (
-                prize.division, prize.position, prize.team, prize.source,
-                self.final_pocket_of_prize(prize)
+                prize.division,
+                prize.position,
+                prize.team,
+                prize.source,
+                self.final_pocket_of_prize(prize),
+                self.prize_card_of_prize(prize)
             )
 
     # M-2: report envelopes "Twin Up envelopes"
@@ -2045,7 +2144,9 @@ class League(rt.Machine):
         return Shipment(
             self.receiver_of.get(card),
             "junk" if card_is_junk(card) else "pulled",
-            self.caption_of_card(card)
+            self.caption_of_card(card),
+            card.autographs,
+            False
         )
 
     # M-3: the shipments are
@@ -2056,20 +2157,30 @@ class League(rt.Machine):
                     tuple(
                         [
                             self.card_shipment_of_card(card)
-                            for card in self.metered(self.pulled_cards, 35)
+                            for card in self.metered(self.pulled_cards, 38)
                         ]
                     )
                     + tuple(
                         [
-                            Shipment(prize.team, "prize", self.prize_card_of_prize(prize))
-                            for prize in self.prizes_won
+                            Shipment(
+                                prize.team,
+                                "prize",
+                                self.prize_card_of_prize(prize),
+                                0,
+                                prize in self.metered(self.unspun_prizes(), 1)
+                            )
+                            for prize in self.metered(self.prizes_won, 48)
                         ]
                     )
                 )
                 + tuple(
                     [
                         Shipment(
-                            self.receiver_of.get(card), "envelope", self.envelope_card_of_card(card)
+                            self.receiver_of.get(card),
+                            "envelope",
+                            self.envelope_card_of_card(card),
+                            0,
+                            self.envelope_of.get(card) is None
                         )
                         for card in self.twins
                     ]
@@ -2077,7 +2188,7 @@ class League(rt.Machine):
             )
             + tuple(
                 [
-                    Shipment(team, "champions", "The Champions Card")
+                    Shipment(team, "champions", "The Champions Card", 0, False)
                     for team in tuple([team for team in TEAMS if team == self.holder])
                 ]
             )
@@ -2100,7 +2211,8 @@ class League(rt.Machine):
     def parcel_address_of_text(self, owner: str) -> str | None:
         return rt.first(
             rt.without(
-                tuple([self.address_of[team] for team in self.holdings_of_text(owner)]), ("",)
+                tuple([self.whole_address_of_team(team) for team in self.holdings_of_text(owner)]),
+                ("",)
             )
         )
 
@@ -2112,6 +2224,103 @@ class League(rt.Machine):
             )
         )
 
+    # M-3: the label team of a text called owner is
+    def label_team_of_text(self, owner: str) -> Team:
+        return rt.or_else(
+            rt.first(
+                tuple(
+                    [
+                        team
+                        for team in self.holdings_of_text(owner)
+                        if self.whole_address_of_team(team) != ""
+                    ]
+                )
+            ),
+            lambda: rt.need(
+                rt.first(self.holdings_of_text(owner)), "the first of the holdings of the owner"
+            )
+        )
+
+    # M-3: the label part of (a team, a text called part, a text called given) is
+    def label_part_of_team_and_text_and_text(self, team: Team, part: str, given: str) -> str:
+        if given == "":
+            return rt.address_part(self.address_of[team], part)
+        if rt.address_part(given, part) != "":
+            return rt.address_part(given, part)
+        return given
+
+    # M-3: the label street of a team is
+    def label_street_of_team(self, team: Team) -> str:
+        if self.postal_town_of[team] == "":
+            return rt.address_part(self.address_of[team], "street")
+        return self.address_of[team]
+
+    # M-3: the inner unit of a team is
+    def inner_unit_of_team(self, team: Team) -> str:
+        if self.postal_town_of[team] == "":
+            return rt.address_part(self.address_of[team], "second line")
+        return ""
+
+    # M-3: the label unit of a team is
+    def label_unit_of_team(self, team: Team) -> str:
+        if self.inner_unit_of_team(team) == "":
+            return self.second_address_line_of[team]
+        return rt.short(
+            f"{self.inner_unit_of_team(team)}{address_tail_of_text(self.second_address_line_of[team])}"
+        )
+
+    # M-3: the label town of a team is the label part of (the team, "city", the team's postal town)
+    def label_town_of_team(self, team: Team) -> str:
+        return self.label_part_of_team_and_text_and_text(team, "city", self.postal_town_of[team])
+
+    # M-3: the label region of a team is the label part of (the team, "state", the team's postal re…
+    def label_region_of_team(self, team: Team) -> str:
+        return self.label_part_of_team_and_text_and_text(team, "state", self.postal_region_of[team])
+
+    # M-3: the label code of a team is the label part of (the team, "zip", the team's ZIP code)
+    def label_code_of_team(self, team: Team) -> str:
+        return self.label_part_of_team_and_text_and_text(team, "zip", self.zip_code_of[team])
+
+    # M-3: the label country of a team is
+    def label_country_of_team(self, team: Team) -> str:
+        if (
+            self.postal_country_of[team] == ""
+            and rt.address_part(self.postal_region_of[team], "state") != ""
+        ):
+            return "US"
+        return self.label_part_of_team_and_text_and_text(
+            team, "country", self.postal_country_of[team]
+        )
+
+    # M-3: the addressees are
+    def addressees(self) -> tuple[str, ...]:
+        return tuple(
+            [
+                owner
+                for owner in rt.distinct(
+                    tuple(
+                        [
+                            self.recipient_of_team(team)
+                            for team in tuple(
+                                [team for team in TEAMS if self.buyer_of[team] is not None]
+                            )
+                        ]
+                    )
+                )
+                if self.phase != "the end"
+                or rt.bounded(
+                    sum(
+                        tuple(
+                            [
+                                self.parcel_size_of_team(team)
+                                for team in self.holdings_of_text(owner)
+                            ]
+                        )
+                    )
+                ) > 0
+            ]
+        )
+
     # M-3: report packing "Packing lists", private
     def report_packing(self) -> Iterator[rt.Values]:
         for shipment in self.shipments():
@@ -2119,8 +2328,16 @@ class League(rt.Machine):
                 rt.maybe(shipment.team, self.recipient_of_team),
                 shipment.team,
                 shipment.sort,
-                shipment.card
+                shipment.card,
+                shipment.autographs,
+                shipment.undecided
             )
+
+    # M-3: report hauls "Each team's cards"
+    def report_hauls(self) -> Iterator[rt.Values]:
+        if self.phase == "the end":
+            for shipment in self.shipments():
+                yield (shipment.team, shipment.sort, shipment.card, shipment.autographs)
 
     # M-3: report parcels "Parcels", private
     def report_parcels(self) -> Iterator[rt.Values]:
@@ -2142,6 +2359,29 @@ class League(rt.Machine):
                 ),
                 None if self.game_date is None else self.shipping_day_of_date(self.game_date)
             )
+
+    # M-3: report labels "Labels", private, for import
+    def report_labels(self) -> Iterator[rt.Values]:
+        for team in tuple([self.label_team_of_text(text) for text in self.addressees()]):
+            yield (
+                self.recipient_of_team(team),
+                self.label_street_of_team(team),
+                self.label_unit_of_team(team),
+                self.label_town_of_team(team),
+                self.label_region_of_team(team),
+                self.label_code_of_team(team),
+                self.label_country_of_team(team)
+            )
+
+    # M-3: report unaddressed "Labels that lack a street, a city or a ZIP code", private
+    def report_unaddressed(self) -> Iterator[rt.Values]:
+        for team in tuple([self.label_team_of_text(text) for text in self.addressees()]):
+            if "" in (
+                self.label_street_of_team(team),
+                self.label_town_of_team(team),
+                self.label_code_of_team(team)
+            ):
+                yield (self.recipient_of_team(team), self.whole_address_of_team(team))
 
     # M-3: report hits "Hits to slab", private
     def report_hits(self) -> Iterator[rt.Values]:
@@ -2530,7 +2770,10 @@ class League(rt.Machine):
         ),
         "a team is sold": rt.Input(
             team_is_sold, (),
-            parameters=(rt.Parameter("team", options=team_options_when_team_is_sold), rt.Parameter("owner"), rt.Parameter("address"), rt.Parameter("ZIP code"))
+            parameters=(rt.Parameter("team", options=team_options_when_team_is_sold), rt.Parameter("owner"), rt.Parameter("address"), rt.Parameter("ZIP code"), rt.Parameter("second line"), rt.Parameter("city"), rt.Parameter("region"), rt.Parameter("country"))
+        ),
+        "a card is left over": rt.Input(
+            card_is_left_over, (), guard=can_card_is_left_over, parameters=(rt.Parameter("card"),)
         ),
         "a division is opened": rt.Input(
             division_is_opened,
@@ -2612,7 +2855,9 @@ class League(rt.Machine):
 
     REPORTS: ClassVar[dict[str, rt.Report]] = {
         "standings": rt.Report(("division", "team", "points", "qualified"), report_standings),
-        "prizes": rt.Report(("division", "position", "team", "card", "pocket"), report_prizes),
+        "prizes": rt.Report(
+            ("division", "position", "team", "card", "pocket", "prize"), report_prizes
+        ),
         "envelopes": rt.Report(("team", "player", "envelope"), report_envelopes),
         "matchups": rt.Report(
             ("round", "matchup", "team", "points", "revived", "won", "out"), report_matchups
@@ -2623,10 +2868,17 @@ class League(rt.Machine):
             ("team", "owner", "points", "qualified", "place", "prizes", "envelopes", "cards"),
             report_stakes
         ),
-        "packing": rt.Report(("owner", "team", "sort", "card"), report_packing),
+        "packing": rt.Report(
+            ("owner", "team", "sort", "card", "autographs", "undecided"), report_packing
+        ),
+        "hauls": rt.Report(("team", "sort", "card", "autographs"), report_hauls),
         "parcels": rt.Report(
             ("owner", "teams", "address", "zip", "cards", "ship_by"), report_parcels
         ),
+        "labels": rt.Report(
+            ("name", "street", "street2", "city", "state", "zip", "country"), report_labels
+        ),
+        "unaddressed": rt.Report(("owner", "address"), report_unaddressed),
         "hits": rt.Report(("owner", "team", "card", "autographs"), report_hits),
         "owed": rt.Report(("owed",), report_owed),
         "shipping": rt.Report(("ship_by", "reason"), report_shipping),
@@ -2675,6 +2927,12 @@ class League(rt.Machine):
         "buyer of a team": "buyer_of",
         "address of a team": "address_of",
         "ZIP code of a team": "zip_code_of",
+        "second address line of a team": "second_address_line_of",
+        "postal town of a team": "postal_town_of",
+        "postal region of a team": "postal_region_of",
+        "postal country of a team": "postal_country_of",
+        "written name of text": "written_name_of",
+        "delivery address of text": "delivery_address_of",
         "open division": "open_division",
         "a division is closed": "is_closed",
         "top card of a team": "top_card_of",

@@ -18,6 +18,7 @@ _OF_VALUES = {
     ("weekday", ("date",)): Op.WEEKDAY,
     ("name", ("kind",)): Op.NAME,
     ("remainder", ("number", "number")): Op.REMAINDER,
+    ("address part", ("text", "text")): Op.ADDRESS_PART,
     ("public holiday", ("date", "text")): Op.HOLIDAY,
 }
 BUILT_IN = (*OF_LISTS, "empty", "place", *(name for name, _ in _OF_VALUES))

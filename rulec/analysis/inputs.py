@@ -22,7 +22,7 @@ _MANNERS: dict[str, ir.Manner] = {
     "by_default": "default",
 }
 _WHEN = ("during", "any_time", "precedes")
-_ONCE = ("only_if", "typed", "shortcut", "question", "help", "title")
+_ONCE = ("only_if", "typed", "shortcut", "question", "help", "title", "doubt")
 
 
 def parameters_of(scope: Scope, signature: EventSignature) -> Iterator[ir.Parameter]:
@@ -83,7 +83,35 @@ def check_input(scope: Scope, node: Node, event: ir.Event) -> ir.Input:
         question=_words(scope, node, "question"),
         help=_words(scope, node, "help"),
         title=title[0].text if title else "",
+        query=_query(scope, node, event.parameters),
+        stands_in_for=tuple(
+            _stood_in_for(scope.symbols, x, node, event) for x in node.all("stand_in")
+        ),
     )
+
+
+def _query(scope: Scope, node: Node, parameters: Sequence[ir.Parameter]) -> ir.Expr | None:
+    if (line := node.find("doubt")) is None:
+        return None
+    for each in parameters:
+        scope = scope.binding(ir.Variable(each.name, each.type))
+    condition = check(scope, line.one("guard")[0], ir.TRUTH)
+    return ir.Conditional(ir.TEXT, condition, text(scope, line[0]), ir.Literal(ir.TEXT, ""))
+
+
+def _stood_in_for(symbols: Symbols, line: Node, node: Node, event: ir.Event) -> str:
+    other = symbols.event_signature(line[0])
+    if not other.is_input or other.node.find("can_wait", "set_up"):
+        hint = "Name an input that the game waits for, and takes no more once it is over."
+        raise mistake(line[0].span, f"Nothing can stand in for `{other.name}`.", hint)
+    if not (node.find("any_time") and node.find("can_wait")):
+        hint = "Add the lines `at any time` and `can wait`."
+        raise mistake(line.span, "A stand-in is made after the game is over.", hint)
+    given = {(each.name, each.type) for each in other.parameters}
+    for each in (x for x in event.parameters if (x.name, x.type) not in given):
+        hint = "A stand-in takes some or all of the other input's values, under the same names."
+        raise mistake(line[0].span, f"`{other.name}` takes no such `{each.name}`.", hint)
+    return other.name
 
 
 def with_precedence(symbols: Symbols, inputs: Sequence[ir.Input]) -> tuple[ir.Input, ...]:

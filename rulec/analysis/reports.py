@@ -12,12 +12,12 @@ from rulec.analysis.symbols import Scope, check_distinct, read_marks
 from rulec.diagnostics import did_you_mean, listed, mistake
 from rulec.syntax import Node, fold
 
-_PLACES = ("on the table", "in the summary", "after the game")
+_PLACES = ("on the table", "in the summary", "after the game", "in the record")
 # Each widget's roles: those that it needs, then those that it can do without.
 _WIDGETS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "table": ((), ()),
+    "table": ((), ("hidden",)),
     "callout": ((), ()),
-    "slips": (("group",), ()),
+    "slips": (("group",), ("section", "starred", "pending")),
     "piles": (("label", "top"), ("note", "score", "lit", "dimmed")),
     "scoreboard": (("label", "score"), ("group", "note", "lit")),
     "bracket": (("round", "group", "label"), ("score", "lit", "starred", "dimmed")),
@@ -42,7 +42,7 @@ def check_report(scope: Scope, node: Node) -> ir.Report:
         return values
 
     body = _rows(scope, node, node.all("loop", "only_if"), row)
-    marks = read_marks(node, "private", "for compensation")
+    marks = read_marks(node, "private", "for compensation", "for import")
     return ir.Report(scope.origin(node), node.name, node[1].text, tuple(variables), body, marks)
 
 

@@ -79,7 +79,7 @@ def _restricted(ruleset: ir.Ruleset) -> Iterator[tuple[ir.Origin, str, object, s
             yield handler.origin, "A `when` rule", handler.body, "luck script"
     for input in ruleset.inputs:
         terms = input.guard, input.chooser, input.event.parameters, input.question, input.help
-        yield input.event.origin, "An input's terms", terms, "luck asking"
+        yield input.event.origin, "An input's terms", (*terms, input.query), "luck asking"
     for strategy in ruleset.strategies:
         yield strategy.origin, "A strategy or generator", strategy.body, "asking"
     reports: tuple[ir.Report | ir.Statistic, ...] = (*ruleset.reports, *ruleset.statistics)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from attrs import evolve, frozen
 
 from rulec.cards import print_runs, settings
-from rulec.cards.answers import Answers, Topic
+from rulec.cards.answers import CARD, Answers, Topic
 from rulec.cards.checklist import Checklist
 from rulec.cards.columns import COLUMNS, LOOKED_UP, PRINT_RUN, ROOKIE
 from rulec.cards.completion import Completion, References
@@ -86,6 +87,12 @@ class Catalogue:
     def cleaned(self, role: str, text: str) -> str:
         return print_runs.in_cell(text) if role == PRINT_RUN else text
 
+    def outdated(self, old: Mapping[str, str], new: Mapping[str, str]) -> Collection[str]:
+        """A name that is only spelt better, or in full, is the same player's."""
+        was, now = (fold(each.get("player", "")) for each in (old, new))
+        is_same = was in now or SequenceMatcher(None, was, now).ratio() > 0.8
+        return () if is_same else ("drafted by", "traded to")
+
     def respelled(self, text: str) -> str:
         try:
             teams = TeamReader().read(text)
@@ -100,7 +107,9 @@ class Catalogue:
     def settle(self, answers: dict[Topic, str]) -> None:
         """For every later game with this checklist."""
         self.answers.save(answers)
-        for stale in ("questions", "_completion", "_suggestions"):
+        # Reading a large product again takes seconds, which a game under way cannot spare.
+        is_final = all(answer and topic.about != CARD for topic, answer in answers.items())
+        for stale in ("questions",) if is_final else ("questions", "_completion", "_suggestions"):
             vars(self).pop(stale, None)
 
     @property

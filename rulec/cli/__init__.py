@@ -23,6 +23,7 @@ _COMMANDS = {
     "lsp": "authoring",
     "play": "playing",
     "table": "table",
+    "record": "table",
     "show": "playing",
     "resume": "playing",
     "why": "rulings",

@@ -46,6 +46,7 @@ _CALLS = {
     Op.WITHIN: "rt.within({0}, {1}, {2}, {3})",
     Op.CHOICE: 'rt.show({0}, "or")',
     Op.ENDING: "rt.ending({0})",
+    Op.ADDRESS_PART: "rt.address_part({0}, {1})",
     Op.PLAIN: "rt.plain({0})",
     Op.WEEKDAY: "rt.weekday({0})",
     Op.DAYS_AFTER: "rt.days_after({0}, {1})",

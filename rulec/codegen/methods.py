@@ -135,6 +135,8 @@ class Methods:
         for role, words in (("question", input.question), ("help", input.help)):
             if words and unit.is_tracing:
                 parts.append(f"{role}={term(f'{role} when', words)}")
+        if input.query and unit.is_tracing:
+            parts.append(f"query={term('query when', input.query, event.parameters)}")
         advice = {}
         for strategy in unit.program.advice[input.name]:
             if strategy.sort == "step":

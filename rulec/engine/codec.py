@@ -10,6 +10,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from rulec import ir, runtime
+from rulec.dates import read_date
 from rulec.diagnostics import did_you_mean, listed
 from rulec.engine import display
 from rulec.engine.display import IDENTITY, entry_of
@@ -201,6 +202,8 @@ class Codec:
 
 def _date(text: str) -> datetime.date:
     try:
-        return datetime.date.fromisoformat(text.removesuffix(" 00:00:00"))
+        return read_date(text)
     except ValueError:
-        raise BadValue(f"`{text[:60]}` is not a date. Write it like 2026-12-25.") from None
+        raise BadValue(
+            f"`{text[:60]}` is not a date. Write it like 2026-12-25 or 12/25/2026."
+        ) from None

@@ -19,7 +19,7 @@ from rulec.engine.display import compact, words
 from rulec.engine.facts import MOST_FACTS
 from rulec.engine.run import Asked, Run, not_taken
 from rulec.engine.trace import Step
-from rulec.engine.tracer import Tracer
+from rulec.engine.tracer import Tracer, UndoLog
 from rulec.runtime import Value, Values, desks
 
 T = TypeVar("T")
@@ -130,8 +130,8 @@ class Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
         if not self._is_playing:
             self._action_start = self._line_start
 
-    def roll_back(self, phase: str) -> None:
-        super().roll_back(phase)
+    def roll_back(self, phase: str, undo_log: UndoLog) -> None:
+        super().roll_back(phase, undo_log)
         del self._said[len(self._said) - len(self.step.announcements) :]
 
     def expect_refusal(self, site: int, input: str, arguments: Callable[[], Values]) -> None:

@@ -13,6 +13,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar, cast
 
+from attrs import evolve
+
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, did_you_mean, listed, problem
@@ -20,13 +22,14 @@ from rulec.engine.codec import BadValue, identity_only, in_range
 from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.trace import Step
-from rulec.engine.tracer import Tracer
+from rulec.engine.tracer import Tracer, UndoLog
 from rulec.runtime import Value, Values
 from rulec.serialise import Json, JsonObject
 
 T = TypeVar("T")
 
 _MOST_IDLE_STEPS = 5_000
+_MOST_TAKEN_BACK = 200
 
 
 class RulesFault(RulecError):
@@ -46,6 +49,15 @@ class Refused(NamedTuple):
     reason: str
 
 
+class _Checkpoint(NamedTuple):
+    """What it takes to undo one step."""
+
+    phase: str
+    latest: int
+    used_rulings: frozenset[int]
+    undo_log: UndoLog
+
+
 class Run:
     """`watcher`, if set, is called before and after each step, with None and then the step."""
 
@@ -57,14 +69,19 @@ class Run:
         self.unplayed: deque[Fact] = deque()
         self.parked: list[Fact] = []
         """Facts that can wait, and that the game has had no use for so far."""
+        self.late: list[Fact] = []
+        """All that came after the end of the game, once a stand-in has been found for one."""
         self.stop: Asked | Refused | None = None
         self.watcher: Callable[[Step | None], None] | None = None
         self._latest = self._facts_given = 0
         self._digest = hashlib.sha256()
         self._digested = 0
+        self._checkpoints: deque[_Checkpoint] = deque(maxlen=_MOST_TAKEN_BACK)
+        self._earlier_digests: deque[hashlib._Hash] = deque(maxlen=_MOST_TAKEN_BACK)
         inputs = sorted(self.ruleset.inputs, key=lambda input: input.name)
         self._automatic = [each.name for each in inputs if each.manner == "automatic"]
         self._defaults = [each.name for each in inputs if each.has_default]
+        self._stand_ins = {name: each.name for each in inputs for name in each.stands_in_for}
 
     @property
     def is_over(self) -> bool:
@@ -73,6 +90,40 @@ class Run:
     @property
     def is_held_up(self) -> bool:
         return bool(self.stop or self.unplayed)
+
+    @property
+    def unused(self) -> Sequence[Fact]:
+        """The facts that have had no part in the game's result, but for those that can wait."""
+        return self.late or self.unplayed
+
+    def take_back(self, facts: Sequence[Fact]) -> bool:
+        """Becomes the run of all but these last facts, if it can do so without a replay."""
+        ids = {each.id for each in facts}
+        if self.is_held_up or self.late:
+            return False
+        recent = self.steps[len(self.steps) - len(self._checkpoints) :]
+        own = [place for place, step in enumerate(recent) if step.fact and step.fact.id in ids]
+        if (
+            not own
+            or len(own) != len(ids)
+            or any(x.fact and x.fact.id not in ids for x in recent[own[0] :])
+        ):
+            return False
+        # The steps that the rules took by default were taken for the first of these facts.
+        earlier = max((place for place in range(own[0]) if recent[place].fact), default=None)
+        if earlier is None:
+            return False
+        between = range(earlier + 1, own[0])
+        start = next((x for x in between if recent[x].input not in self._automatic), own[0])
+        self.digest()
+        for _ in recent[start:]:
+            phase, self._latest, used_rulings, undo_log = self._checkpoints.pop()
+            self.tracer.roll_back(phase, undo_log)
+            self.tracer.used_rulings = set(used_rulings)
+            self.steps.pop()
+            self._digest = self._earlier_digests.pop()
+        self._digested = len(self.steps)
+        return True
 
     def play(self, facts: Iterable[Fact] = ()) -> None:
         """Goes as far as it can. Raises `RulesFault`, with the state as before the faulty entry."""
@@ -146,6 +197,15 @@ class Run:
             self.machine.INPUTS[input.name].parameters[len(earlier)].question, *earlier
         )
 
+    def query(self, fact: Fact) -> str:
+        """What the rules would ask whoever typed this, or ""."""
+        if (query := self.machine.INPUTS[fact.input].query) is None:
+            return ""
+        try:
+            return self._words(query, *self.arguments_of(fact))
+        except BadValue:
+            return ""  # It is refused when it is entered.
+
     def default_of(self, parameter: ir.Parameter) -> Value:
         assert parameter.default
         return self.codec.decode(parameter.type, cast(Json, ir.plain_value(parameter.default)))
@@ -159,7 +219,7 @@ class Run:
 
     def accepted(self) -> list[ir.Input]:
         """The inputs that someone could enter now."""
-        inputs = [each for each in self.ruleset.inputs if each.manner != "automatic"]
+        inputs = [each for each in self.ruleset.inputs if each.is_entered]
         is_asking = isinstance(self.stop, Asked)
         return [
             each for each in inputs if (each.can_wait or not is_asking) and self.accepts(each.name)
@@ -243,6 +303,7 @@ class Run:
         """Of every effect so far. Game files store it, so it must never be worked out otherwise."""
         canonical = self.codec.canonical
         for step in self.steps[self._digested :]:
+            self._earlier_digests.append(self._digest.copy())
             for effect in step.effects:
                 change = effect.operation, effect.state, effect.key, effect.value
                 self._digest.update(json.dumps(canonical(change, with_identity=True)).encode())
@@ -276,8 +337,18 @@ class Run:
             later = [each for each in self.unplayed if self.can_wait(each)]
             self.unplayed = deque(each for each in self.unplayed if not self.can_wait(each))
             self.parked += later
-            return bool(later)
+            return bool(later) or (self.is_over and self._play_stand_in())
         return True
+
+    def _play_stand_in(self) -> bool:
+        for fact in self.unplayed:
+            if self.accepts(name := self._stand_ins.get(fact.input, "")):
+                self.late = self.late or [*self.unplayed]
+                self.stop = self._play_fact(evolve(fact, input=name))
+                if self.stop is None:
+                    self.unplayed.remove(fact)
+                return True
+        return False
 
     def _take_first_of(self, inputs: Sequence[str]) -> bool:
         if step := self._first_open(inputs):
@@ -314,6 +385,7 @@ class Run:
     def apply(self, step: Step) -> Asked | Refused | None:
         """Runs one step's rules, and takes it back if it stops short."""
         tracer, phase = self.tracer, self.machine.phase
+        used_rulings = frozenset(tracer.used_rulings)
         if self.watcher:
             self.watcher(None)
         tracer.open(step)
@@ -321,15 +393,16 @@ class Run:
             self.machine.INPUTS[step.input].apply(self.machine, *step.arguments)
         except runtime.NeedsRuling as stop:
             asked = Asked(stop.question, self.machine.copy(tracer), step.fact)
-            tracer.roll_back(phase)
+            tracer.roll_back(phase, tracer.undo_log)
             return asked
         except (runtime.Refusal, runtime.Fault, RecursionError) as stop:
             origin = tracer.origin or self.ruleset.input[step.input].event.origin
-            tracer.roll_back(phase)
+            tracer.roll_back(phase, tracer.undo_log)
             if isinstance(stop, runtime.Refusal) and step.fact:
                 return Refused(step.fact, str(stop))
             raise _fault(_explained(stop), origin, step.fact) from None
         self.steps.append(step)
+        self._checkpoints.append(_Checkpoint(phase, self._latest, used_rulings, tracer.undo_log))
         self._latest = step.after
         if self.watcher:
             self.watcher(step)

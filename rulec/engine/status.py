@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from rulec.diagnostics import Diagnostic, counted, listed
+from rulec.engine.conflicts import conflicts_of
 from rulec.engine.display import compact
 from rulec.engine.run import Asked, Run
 from rulec.serialise import Json
@@ -60,10 +61,15 @@ def notices_of(run: Run) -> list[Diagnostic]:
     def notice(message: str, place: str = "", hint: str = "") -> None:
         notices.append(Diagnostic(message, hint=hint, place=place, severity="notice"))
 
-    if run.unplayed:
-        first, entries = run.unplayed[0], counted(len(run.unplayed), "entry is", "entries are")
+    if run.unused:
+        first, entries = run.unused[0], counted(len(run.unused), "entry is", "entries are")
         cause = run.why_unplayed(first)
+        if taken := [
+            each.input for each in run.steps if run.ruleset.input[each.input].stands_in_for
+        ]:
+            cause += f" Of these, the rules take {len(taken):,} as `{taken[0]}`."
         notice(f"{entries} left unplayed, from entry {first.id} on. {cause}", first.place)
+    notices += (evolve(each.diagnostic(run), severity="warning") for each in conflicts_of(run))
     for fact in run.parked:
         notice(
             f"Entry {fact.id} (`{fact.input}`) is not used. {run.why_unplayed(fact)}", fact.place
@@ -75,3 +81,18 @@ def notices_of(run: Run) -> list[Diagnostic]:
             )
             notice(message, hint="It is kept, and applies again if what it rested on holds again.")
     return notices
+
+
+def loose_ends(run: Run) -> list[str]:
+    """Why the reports may not be final, or may leave an entry out."""
+    found = [each.question for each in conflicts_of(run)]
+    if isinstance(run.stop, Asked):
+        found.append("The game waits for a ruling.")
+    elif not run.is_over:
+        found.append("The game is not over.")
+    if lost := [each for each in run.unplayed if each.arguments]:
+        entries = counted(len(lost), "entry has", "entries have")
+        found.append(
+            f"{entries} not been played and may be in no list, from entry {lost[0].id} on."
+        )
+    return list(dict.fromkeys(found))

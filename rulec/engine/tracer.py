@@ -21,6 +21,7 @@ from rulec.serialise import Json
 T = TypeVar("T")
 Place = tuple[str, Values]
 """A state's id, or `ir.PHASE`, and its key if it has one."""
+UndoLog = list[tuple[Place, Value]]
 
 MOST_STEPS = 2_000_000
 """Statements, definitions and loop turns in one entry or report. A league card takes about 60."""
@@ -74,9 +75,9 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         self._clear(step)
         self.machine.work_done = 0
 
-    def roll_back(self, phase: str) -> None:
-        """Undoes the changes of the open step."""
-        for (state, key), old in reversed(self._undo_log):
+    def roll_back(self, phase: str, undo_log: UndoLog) -> None:
+        """Undoes the changes of the latest step."""
+        for (state, key), old in reversed(undo_log):
             if key and old is _ABSENT:
                 getattr(self.machine, self.machine.STATE[state]).pop(key[0], None)
             else:
@@ -151,13 +152,13 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         return items
 
     def before(self, state: str, key: Values) -> None:
-        self._undo_log.append(((state, key), self.machine.read_state(state, key, _ABSENT)))
+        self.undo_log.append(((state, key), self.machine.read_state(state, key, _ABSENT)))
 
     def after(self, operation: str, value: Value) -> None:
         sources = (
             self._sources.pop(slot, None) for slot in (desks.CHANGED_VALUE, desks.CHANGED_KEY)
         )
-        self._effect(operation, *self._undo_log[-1][0], value, tuple(filter(None, sources)))
+        self._effect(operation, *self.undo_log[-1][0], value, tuple(filter(None, sources)))
 
     def going_to(self, phase: str) -> None:
         self._effect("set", ir.PHASE, (), phase, ())
@@ -223,7 +224,7 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         self.reads: dict[Place, Value] = {}
         """The state that a probing machine has read in this step."""
         self._steps_left = MOST_STEPS
-        self._undo_log: list[tuple[Place, Value]] = []
+        self.undo_log: UndoLog = []
         self._statements: list[tuple[int, int]] = []
         self._in_scope: dict[Evaluation, None] = {}
         self._evaluating: list[Evaluation] = []

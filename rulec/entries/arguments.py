@@ -20,7 +20,7 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
     """Reads one value a parameter. One that has a single option need not be typed."""
     words = Words(line)
     arguments: list[Value] = []
-    codec = run.codec
+    codec, is_steady = run.codec, input.manner == "default"
     for parameter in input.event.parameters:
         name, type = parameter.name, parameter.type
         options = run.options(input.name, arguments)
@@ -30,7 +30,9 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
         asked = run.question_after(input, arguments)
         if options is not None and len(options) == 1:
             value = options[0]
-            _pass_over(run, words, parameter, value, parameter is input.event.parameters[-1])
+            _pass_over(
+                run, words, parameter, value, parameter is input.event.parameters[-1], is_steady
+            )
         elif parameter.default and not words.field:
             words.take("")
             value = run.default_of(parameter)
@@ -45,7 +47,9 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
         elif options is not None:
             implied = _implied(run, input, arguments, words, options)
             value = (
-                implied[0] if len(implied) == 1 else choose(run, words, name, type, options, asked)
+                implied[0]
+                if len(implied) == 1
+                else choose(run, words, name, type, options, asked, is_steady)
             )
         elif not words.field:
             raise Unclear(asked or f"Type the {name}.")
@@ -61,11 +65,17 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
 
 
 def choose(
-    run: Run, words: Words, name: str, type: ir.Type, options: Sequence[Value], question: str = ""
+    run: Run,
+    words: Words,
+    name: str,
+    type: ir.Type,
+    options: Sequence[Value],
+    question: str = "",
+    is_steady: bool = False,
 ) -> Value:
     """Takes the option that the next words name, by its first letters or by its place."""
     labels = [display.words(each) for each in options]
-    keys = [str(place) for place in range(1, len(labels) + 1)]
+    keys = _keys(run, type, options, is_steady)
     is_numbered = prefixes.is_numbered(labels)
     if is_numbered and words.first in keys:
         return options[keys.index(words.take(words.first))]
@@ -74,7 +84,9 @@ def choose(
         words.take(typed)
         return options[labels.index(found[0])]
     choices = [
-        x for x in _choices(run, words, type, options, typed) if x.label in found or not found
+        x
+        for x in _choices(run, words, type, options, typed, is_steady)
+        if x.label in found or not found
     ]
     unknown = f"“{typed}” is not allowed here. " if typed and not found else ""
     if not is_numbered and len(choices) > _MOST_CHOICES:
@@ -86,7 +98,12 @@ def choose(
 
 
 def _choices(
-    run: Run, words: Words, type: ir.Type, options: Sequence[Value], typed: str = ""
+    run: Run,
+    words: Words,
+    type: ir.Type,
+    options: Sequence[Value],
+    typed: str = "",
+    is_steady: bool = False,
 ) -> list[Choice]:
     labels = [display.words(each) for each in options]
     is_numbered = prefixes.is_numbered(labels)
@@ -97,8 +114,15 @@ def _choices(
             str(key) if is_numbered else "",
             _details(run.ruleset, type, label),
         )
-        for key, label in enumerate(labels, 1)
+        for key, label in zip(_keys(run, type, options, is_steady), labels, strict=True)
     ]
+
+
+def _keys(run: Run, type: ir.Type, options: Sequence[Value], is_steady: bool) -> list[str]:
+    """Where a dealer works through a short list, each keeps its number as the others go."""
+    every = run.ruleset.values_of(type.present) if is_steady else ()
+    order = every if 0 < len(every) < 10 and set(options) <= set(every) else None
+    return [str(order.index(x) + 1 if order else place) for place, x in enumerate(options, 1)]
 
 
 def _implied(
@@ -122,13 +146,15 @@ def _implied(
     return found
 
 
-def _pass_over(run: Run, words: Words, parameter: ir.Parameter, only: Value, is_last: bool) -> None:
+def _pass_over(
+    run: Run, words: Words, parameter: ir.Parameter, only: Value, is_last: bool, is_steady: bool
+) -> None:
     """An only option may be typed from habit. A last number is left to the next value."""
     rest = words.rest
     with suppress(Unclear):
         if only is not None:
-            choose(run, words, parameter.name, parameter.type, [only])
-    if not is_last and rest.strip().isdecimal():
+            choose(run, words, parameter.name, parameter.type, [only], "", is_steady)
+    if not is_last and rest.strip().lstrip("-").isdecimal():
         words.rest = rest
 
 

@@ -36,6 +36,9 @@ class RowCompleter(Protocol):
     @property
     def derived(self) -> Collection[str]: ...
 
+    def outdated(self, old: Mapping[str, str], new: Mapping[str, str]) -> Collection[str]:
+        """The roles that were typed for the `old` cells' subject, and are not the new one's."""
+
     @property
     def substantive(self) -> Collection[str]:
         """A row with none of these roles shows nobody."""
@@ -46,6 +49,9 @@ class RowCompleter(Protocol):
 
     def cleaned(self, role: str, text: str) -> str:
         """One cell as it is printed, made plain."""
+
+    def respelled(self, text: str) -> str:
+        """The usual spelling of a name that a sheet could hold, or else `text`."""
 
     def complete(
         self, table: Table, known: Collection[str], is_needed: Callable[[Row, str], bool]
@@ -71,6 +77,15 @@ class Sources(NamedTuple):
         from rulec.cards.catalogue import Catalogue
 
         return Catalogue.load(self.players, self.checklist)
+
+
+def speller_of(ruleset: ir.Ruleset) -> RowCompleter | None:
+    """A completer that reads no file."""
+    if ruleset.sheet is None or ruleset.sheet.contents is None:
+        return None
+    from rulec.cards.catalogue import Catalogue
+
+    return Catalogue()
 
 
 def names_in(ruleset: ir.Ruleset) -> set[str]:
@@ -152,7 +167,13 @@ def fields_after(
         changes.get(each, fields.get(each)) != fields.get(each)
         for each in names(completer.identifying)
     ):
-        stale = names(completer.derived) & names(fact.looked_up)
+        old, new = (
+            {role: cell(each.get(field.name)) for role, field in roles.items()}
+            for each in (fields, {**fields, **changes})
+        )
+        stale = names(completer.derived) & names(fact.looked_up) | names(
+            completer.outdated(old, new)
+        )
         fields = {name: value for name, value in fields.items() if name not in stale}
     if any(map(changes.get, names(completer.substantive))):
         # A field that no column fills is what the sheet's rule made of the old row.

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import csv
 import functools
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 from rulec import ir
@@ -15,7 +16,7 @@ from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, did_you_mean, listed, problem
 from rulec.engine.codec import LONGEST_TEXT, BadValue, Codec, without_blanks
-from rulec.engine.display import words
+from rulec.engine.display import cell, words
 from rulec.engine.facts import Fact
 from rulec.engine.run import Asked, Run
 from rulec.entries import prefixes
@@ -27,10 +28,12 @@ from rulec.entries.completion import (
     fields_by_role,
     read_slot,
 )
-from rulec.entries.line import Reading, Unclear, Words, check_spent
+from rulec.entries.line import Choice, Reading, Unclear, Words, check_spent
 from rulec.entries.records import RecordReader
 from rulec.entries.slots import record_of, slots_of, values_of
 from rulec.serialise import JsonObject
+
+_SURE = re.compile(r"[ ,]+sure$", re.IGNORECASE)
 
 
 class EntryReader:
@@ -50,10 +53,7 @@ class EntryReader:
         """The input that the line names before a colon, if any, and the rest of the line."""
         name, _, rest = line.partition(":")
         for input in self._ruleset.inputs:
-            if (
-                input.manner != "automatic"
-                and input.name.casefold().split() == name.casefold().split()
-            ):
+            if input.is_entered and input.name.casefold().split() == name.casefold().split():
                 return input, rest.strip()
         return None, line
 
@@ -61,6 +61,14 @@ class EntryReader:
         """For someone at the keyboard: whatever is wrong with `line` becomes a question."""
 
         def read(reading: Reading, line: str) -> None:
+            bare = _SURE.sub("", line) if input.query else line
+            read_values(reading, bare)
+            if bare == line and reading.fact and (query := self._run.query(reading.fact)):
+                reading.fact, reading.choices = None, []
+                choice = Choice("Yes, enter it", f"{line} sure")
+                raise Unclear(f"{query} If it is right, end the line with “sure”.", [choice])
+
+        def read_values(reading: Reading, line: str) -> None:
             if self._is_spelled_out(input, line):
                 reading.fact = self._spelled_out(input, line)
                 values = values_of(self._ruleset, reading.fact)
@@ -99,6 +107,15 @@ class EntryReader:
         all given by name replace only those of `like`.
         """
         input, values = self.addressed(text)
+        if like or input is None or input.query is None:
+            return self._from_option(text, like, keep)
+        fact = self._from_option(_SURE.sub("", text), like, keep)
+        if "=" not in values and not _SURE.search(values) and (query := self._run.query(fact)):
+            raise problem(query, hint="If it is right, end the entry with `sure`.")
+        return fact
+
+    def _from_option(self, text: str, like: Fact | None, keep: bool) -> Fact:
+        input, values = self.addressed(text)
         over = like if keep and input is None else None
         if (input := input or (self._ruleset.input.get(like.input) if like else None)) is None:
             raise self._no_input(like.input if like else text.partition(":")[0])
@@ -115,14 +132,25 @@ class EntryReader:
                 return fact
             raise problem(str(error)) from None
 
-    def from_form(self, input: ir.Input, texts: Mapping[str, str]) -> Fact:
+    def from_form(
+        self, input: ir.Input, texts: Mapping[str, str], over: Fact | None = None
+    ) -> Fact:
+        """A field takes the line's shorthand. One that still shows what `over` had is kept."""
         values: JsonObject = {}
+        records, shown = self.records(input), values_of(self._ruleset, over) if over else {}
         for slot in slots_of(self._ruleset, input):
-            if text := texts.get(slot.name, "").strip():
-                try:
-                    values[slot.name] = read_slot(self._run, input, slot, text, self._completer)
-                except BadValue as error:
-                    raise problem(str(error), place=slot.name) from None
+            text = texts.get(slot.name, "").strip()
+            if over and records and text == cell(shown.get(slot.name)):
+                continue
+            try:
+                text = records.expanded(slot, text) if records and text else text
+                values[slot.name] = (
+                    read_slot(self._run, input, slot, text, self._completer) if text else None
+                )
+            except BadValue as error:
+                raise problem(str(error), place=slot.name) from None
+        if over and (record := record_of(self._ruleset, input)):
+            values = fields_after(self._ruleset, record, over, values, self._completer)
         try:
             return self._fact(input, values)
         except BadValue as error:
@@ -145,7 +173,7 @@ class EntryReader:
 
     def _shorthand(self, input: ir.Input, line: str) -> Fact | None:
         """Only if one of its words is a kind's value, so that it cannot be a text as written."""
-        if (fact := self.read(input, line).fact) is None:
+        if (fact := self.read(input, f"{line} sure" if input.query else line).fact) is None:
             return None
         record = record_of(self._ruleset, input)
         roles = fields_by_role(self._ruleset, record) if record else {}
@@ -185,7 +213,7 @@ class EntryReader:
 
     def _no_input(self, name: str) -> RulecError:
         now = listed((f"`{each.name}`" for each in self._run.accepted()), "and")
-        names = [each.name for each in self._ruleset.inputs if each.manner != "automatic"]
+        names = [each.name for each in self._ruleset.inputs if each.is_entered]
         hint = did_you_mean(name, names, f"The game now takes {now}.")
         return problem(f"There is no input `{name}`.", hint=hint)
 

@@ -8,7 +8,6 @@ first yes or no.
 from __future__ import annotations
 
 import re
-import string
 from collections.abc import Sequence
 from itertools import islice
 
@@ -30,6 +29,8 @@ from rulec.serialise import Json, JsonObject
 _COUNT, _FLAG, _SAME = "*+", "!", "="
 _NAMED = re.compile(r",\s*([^,=]+?)\s*=([^,]*)")
 _PILE_KEY = re.compile(r"[1-9](?![0-9])")
+_INITIAL = re.compile(r"(?:^|(?<=[\s.\-'’\"“]))(?:ii+\b|iv\b|mc\w|\w)")
+_PARTICLES = "de", "le", "la"
 _MOST_NAMES = 8
 _SHORTEST_SECOND_WORD = 3
 
@@ -75,6 +76,22 @@ class RecordReader:
             if slot.name != self._flagged
         ]
         return [*((mark, meaning) for mark, meaning in marks if meaning), *added]
+
+    def expanded(self, slot: ir.Variable, text: str) -> str:
+        """One field's shorthand, written out. What is none stays as it is."""
+        if slot.name == self._counted and not text.strip(_COUNT):
+            return str(len(text))
+        if slot is self._name:
+            return _as_a_name(text)
+        if slot.type.core.form == "kind":
+            found = self._values_of(slot).meanings(text)
+        elif slot.type.core != ir.TEXT:
+            return text
+        elif _PILE_KEY.fullmatch(text):
+            found = self._piles[int(text) - 1 : int(text)]
+        else:
+            found = self._texts.meanings(text) if text.islower() else []
+        return found[0] if len(found) == 1 else text
 
     def read(self, line: str, reading: Reading) -> None:
         try:
@@ -150,9 +167,9 @@ class RecordReader:
     def _read_slot(self, slot: ir.Variable, words: Words, reading: Reading) -> None:
         text, core = "", slot.type.core
         if slot is self._name:
+            self._read_kind_before_name(words)
             reading.choices = self._names(words)
-            text = words.take(self._name_at(words))
-            text = string.capwords(text) if text.islower() else text
+            text = _as_a_name(words.take(self._name_at(words)))
         elif slot in self._after_name:
             text = words.take(words.field)
         elif not words.field or core.form == "truth":
@@ -167,6 +184,25 @@ class RecordReader:
             text = words.take(words.first)
         if text:
             self._fields[slot.name] = self._value(slot, text)
+
+    def _read_kind_before_name(self, words: Words) -> None:
+        """One that this input does not need, typed from the habit of another that does."""
+        others = (x for x in self._slots if x not in self._typed and x.type.core.form == "kind")
+        if (slot := next(others, None)) is None or slot.name in self._fields:
+            return
+        known, typed = self._values_of(slot), words.first
+        rest = words.rest.removeprefix(typed).split()
+        is_apart = words.field == typed and "," in words.rest
+        # `t j watt` and `de andre hopkins` are names.
+        is_code = len(typed) > 1 and known.spelled(typed) and typed.casefold() not in _PARTICLES
+        is_letter = len(typed) == 1 and len(rest) > 1 and len(rest[0].rstrip(".")) > 1
+        if (is_apart or is_code or is_letter) and len(found := known.meanings(typed)) == 1:
+            words.take(typed)
+            self._fields[slot.name] = self._value(slot, found[0])
+
+    def _values_of(self, slot: ir.Variable) -> Vocabulary:
+        options = prefixes.all_values(self._run.ruleset, slot.type.core) or ()
+        return prefixes.of_options(self._run.codec, slot.type.core, options)
 
     def _name_at(self, words: Words) -> str:
         if self._after_name:
@@ -207,9 +243,7 @@ class RecordReader:
         raise Unclear(f"The rules know no {_singular(slot)} “{typed}”. {hint}")
 
     def _kind(self, slot: ir.Variable, words: Words) -> str:
-        kind = slot.type.core
-        options = prefixes.all_values(self._run.ruleset, kind) or ()
-        known = prefixes.of_options(self._run.codec, kind, options)
+        kind, known = slot.type.core, self._values_of(slot)
         if len(items := words.first.split("/")) > 1:
             words.take(words.first)
             meant = ((item, known.meanings(item)) for item in items)
@@ -252,18 +286,26 @@ class RecordReader:
         ]
 
     def _repeat(self) -> Fact | None:
-        """Fills in from the record before. If that had no name, it is given this one's."""
+        """Fills in from the record before. If that had less of a name, it is given this one's."""
         repeatable = (f for f in reversed(self._earlier) if self._flagged not in self._fields_of(f))
         if (last := next(repeatable, None)) is None:
             raise BadValue(f"There is no earlier {self._record.name} to repeat.")
         fields = self._fields_of(last)
         self._fields = {n: v for n, v in fields.items() if n != self._counted} | self._fields
-        if self._name is None or self._name_in(last):
+        if self._name is None:
             return None
         if self._name.name not in self._fields:
             raise Unclear(
                 f"The last {self._record.name} has no name. Type it after the =, and both take it."
             )
+        # Both take the fuller name, since two spellings would be two people.
+        was, now = self._name_in(last), cell(self._fields[self._name.name])
+        if plain(now) in plain(was):
+            self._fields[self._name.name] = fields[self._name.name]
+            return None
+        if plain(was) not in plain(now):
+            message = f"The last {self._record.name} is {was}, and = means the same again."
+            raise Unclear(f"{message} For {now}, leave the = out.")
         named = self._completed({**fields, self._name.name: self._fields[self._name.name]})
         return evolve(named, id=last.id, place=last.place)
 
@@ -277,6 +319,15 @@ class RecordReader:
 
     def _name_in(self, fact: Fact) -> str:
         return cell(self._fields_of(fact).get(self._name.name)) if self._name else ""
+
+
+def _as_a_name(text: str) -> str:
+    """Capitals for one that is typed with none: T.J. Watt, Ja'Marr Chase, Ed McCaffrey III."""
+
+    def capital(found: re.Match[str]) -> str:
+        return found[0].upper().replace("MC", "Mc")
+
+    return _INITIAL.sub(capital, text) if text.islower() else text
 
 
 def _marked(choice: Choice, marks: str) -> Choice:

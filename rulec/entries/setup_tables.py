@@ -2,28 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+
+from attrs import evolve
 
 from rulec import ir
 from rulec.diagnostics import Diagnostic, RulecError, listed, problem
 from rulec.engine.codec import BadValue
 from rulec.engine.facts import Fact, row_place
 from rulec.engine.run import Run
-from rulec.tabular import Table, read_table
+from rulec.entries.completion import speller_of
+from rulec.runtime import address_part
+from rulec.serialise import Json, JsonObject
+from rulec.tabular import Table, row_list
+from rulec.tabular.grid import Grid
+from rulec.tabular.headers import Headings
+from rulec.tabular.tables import read_grids, table_in
 
-Reader = Callable[[Mapping[str, Sequence[str]], Collection[str]], Table]
+Reader = Callable[[Headings], list[Grid]]
 _ENDINGS = (".csv", ".tsv", ".xlsx")
+_SHORTENED_ZIP = re.compile(r"([0-9]{3,4})(-[0-9]{4})?|([0-9]{3,5}?)([0-9]{4})")
 
 
-def read_setup(run: Run, path: Path) -> list[Fact]:
-    """The facts in a file, or in every table of a folder."""
+class Setup(NamedTuple):
+    facts: list[Fact]
+    notices: list[Diagnostic]
+
+
+def read_setup(run: Run, path: Path) -> Setup:
+    """What a file holds, or every table of a folder."""
     files = sorted(filter(_is_table, path.iterdir())) if path.is_dir() else [path]
     if not files:
         hint = f"Set-up tables end in {listed(_ENDINGS)}."
         raise problem("This folder holds no table.", place=str(path), hint=hint)
-    return [fact for file in files for fact in setup_facts(run, partial(read_table, file))]
+    return read_tables(run, [partial(read_grids, file) for file in files])
+
+
+def read_tables(run: Run, readers: Sequence[Reader]) -> Setup:
+    setup = Setup([], [])
+    for read in readers:
+        _add_rows(run, *_table_of(run.ruleset, read), setup)
+    return setup
+
+
+def read_row(run: Run, input: ir.Input, texts: Mapping[str, str]) -> tuple[Fact, list[str]]:
+    """With what was respelled. Raises `BadValue`."""
+    arguments: JsonObject = {}
+    remarks = []
+    for each in input.event.parameters:
+        if text := texts.get(each.name, "").strip():
+            if each.name.casefold() in ("zip", "zip code"):
+                text = _whole_zip(text, texts.get("country", ""))
+            arguments[each.name] = value = _value(run, each, text)
+            if text != texts[each.name].strip() or _is_respelled(run, each, text):
+                remarks.append(f"`{texts[each.name].strip()}` is read as {value}.")
+    run.arguments_of(fact := Fact(input.name, arguments))
+    return fact, remarks
 
 
 def _is_table(path: Path) -> bool:
@@ -31,34 +70,25 @@ def _is_table(path: Path) -> bool:
     return path.suffix.lower() in _ENDINGS and not path.name.startswith((".", "~$"))
 
 
-def setup_facts(run: Run, read: Reader) -> list[Fact]:
-    """The table's headers tell which input it is for."""
-    inputs = [each for each in run.ruleset.inputs if each.is_setup]
-    names = [parameter.name for input in inputs for parameter in input.event.parameters]
-    # `zip` will do for `ZIP code`, unless another column is called so.
-    firsts = [name.split()[0].casefold() for name in dict.fromkeys(names)]
-    columns = {
-        name: [first] if " " in name and firsts.count(first) == 1 else []
-        for name, first in zip(dict.fromkeys(names), firsts, strict=True)
-    }
-    # One header may stand for another value in each table, so each input reads it in its own way.
-    own = [{x.name: x.headers for x in input.event.parameters if x.headers} for input in inputs]
-    for headers in [{}, *filter(None, own)][::-1]:
-        taken = {each.casefold() for others in headers.values() for each in others}
-        known = {
-            name: [*headers.get(name, ()), *(x for x in others if x.casefold() not in taken)]
-            for name, others in columns.items()
-            if name in headers or name.casefold() not in taken
-        }
-        try:
-            table = read(known, ())
-        except RulecError:
-            if headers:
-                continue
-            raise
-        for input, its in zip(inputs, own, strict=True):
-            if its == headers and _fits(input, table):
-                return _facts(run, input, table)
+def _table_of(ruleset: ir.Ruleset, read: Reader) -> tuple[ir.Input, Table]:
+    """The input that the most headers belong to. Other columns are left out, with a notice."""
+    inputs = [each for each in ruleset.inputs if each.is_setup]
+    grids = read(Headings({k: v for each in inputs for k, v in _columns(each).items()}))
+
+    def fit(input: ir.Input) -> tuple[int, bool, int]:
+        headings = Headings(_columns(input), are_ranked=True)
+        headers = [headings.header(grid.lines)[1] for grid in grids]
+        named = max(map(headings.named_in, headers), key=len, default=set[str]())
+        absent = [name for name in headings.columns if name not in named]
+        near = {headings.misspelt(cell, absent) for each in headers for cell in each[:100]} - {None}
+        count = len(named) + len(near) if named else 0
+        return count, named >= set(_required(input)), -len(absent)
+
+    fits = {each.name: fit(each) for each in inputs}
+    best = [each for each in inputs if fits[each.name] == max(fits.values())]
+    if (len(best) == 1 and fits[best[0].name][0]) or (inputs and not any(x.lines for x in grids)):
+        headings = Headings(_columns(best[0]), are_ranked=True)
+        return best[0], table_in(grids, headings, _required(best[0]), joins_lines=True)
     forms = "; ".join(
         ", ".join((*each.headers, each.name)[0] for each in input.event.parameters)
         for input in inputs
@@ -66,29 +96,76 @@ def setup_facts(run: Run, read: Reader) -> list[Fact]:
     hint = (
         f"Use one of these rows of headers: {forms}." if inputs else "These rules have no set-up."
     )
-    raise problem("These headers are not those of any set-up table.", place=table.path, hint=hint)
+    place = grids[0].path if grids else ""
+    raise problem("These headers are not those of any one set-up table.", place=place, hint=hint)
 
 
-def _fits(input: ir.Input, table: Table) -> bool:
-    taken = input.event.parameters
-    needed = {each.name for each in taken if each.default is None}
-    return needed <= set(table.columns) <= {each.name for each in taken}
+def _columns(input: ir.Input) -> dict[str, Sequence[str]]:
+    """`zip` will do for `ZIP code`, unless another column begins so."""
+    parameters = input.event.parameters
+    firsts = [each.name.split()[0].casefold() for each in parameters]
+    return {
+        each.name: [*each.headers, *[first] * (firsts.count(first) == 1)]
+        for each, first in zip(parameters, firsts, strict=True)
+    }
 
 
-def _facts(run: Run, input: ir.Input, table: Table) -> list[Fact]:
-    facts, faults = [], []
+def _required(input: ir.Input) -> list[str]:
+    return [each.name for each in input.event.parameters if each.default is None]
+
+
+def _add_rows(run: Run, input: ir.Input, table: Table, setup: Setup) -> None:
+    faults, told = [], defaultdict(list)
+    first, *others = _required(input) or [""]
     for row in table.rows:
-        place = row_place(table.path, row.number)
+        place, given = row_place(table.path, row.number), [x for x, y in row.cells.items() if y]
+        if not given or (others and given == [first]):
+            told[f"Rows with no `{(others or [first])[0]}` are passed over."].append(row.number)
+            continue
         try:
-            arguments = {
-                each.name: run.codec.read(each.type, text, each.name)
-                for each in input.event.parameters
-                if (text := row.cells.get(each.name, ""))
-            }
-            facts.append(Fact(input.name, arguments, place=place))
-            run.arguments_of(facts[-1])
+            fact, remarks = read_row(run, input, row.cells)
         except BadValue as error:
             faults.append(Diagnostic(str(error), place=place))
+            continue
+        setup.facts.append(evolve(fact, place=place))
+        for remark in remarks:
+            told[remark].append(row.number)
     if faults:
         raise RulecError(*faults)
-    return facts
+    setup.notices.extend(table.notices)
+    setup.notices.extend(
+        Diagnostic(text, place=f"{table.path}, {row_list(rows)}", severity="notice")
+        for text, rows in told.items()
+    )
+
+
+def _value(run: Run, parameter: ir.Parameter, text: str) -> Json:
+    """A kind's value can also be spelt in any way that a sheet's can."""
+    try:
+        return run.codec.read(parameter.type, text, parameter.name)
+    except BadValue as error:
+        completer = speller_of(run.ruleset)
+        if completer is None or parameter.type.present.form != "kind":
+            raise
+        try:
+            return run.codec.read(parameter.type, completer.respelled(text), parameter.name)
+        except BadValue:
+            raise error from None
+
+
+def _is_respelled(run: Run, parameter: ir.Parameter, text: str) -> bool:
+    try:
+        run.codec.read(parameter.type, text, parameter.name)
+    except BadValue:
+        return True
+    return False
+
+
+def _whole_zip(text: str, country: str) -> str:
+    """A spreadsheet takes a ZIP code for a number, and drops its zeros."""
+    found = _SHORTENED_ZIP.fullmatch(text)
+    if not found or (country.strip() and address_part(country, "country") != "US"):
+        return text
+    if found[1]:
+        return found[1].zfill(5) + (found[2] or "")
+    return f"{found[3].zfill(5)}-{found[4]}"

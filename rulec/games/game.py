@@ -11,14 +11,23 @@ from typing import Self
 from attrs import evolve
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import CommandHint, Diagnostic, did_you_mean, listed, printable, problem
+from rulec.diagnostics import (
+    CommandHint,
+    Diagnostic,
+    RulecError,
+    did_you_mean,
+    listed,
+    printable,
+    problem,
+)
+from rulec.engine.conflicts import conflicts_of
 from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked, Refused, Run, fold, not_taken
 from rulec.engine.status import Waiting, notices_of, waiting_of
 from rulec.serialise import JsonObject, to_json
 from rulec.storage.actions import Action, Correct, Enter, Rule, Undo
-from rulec.storage.game_file import create_game_file, read_game_file, records_of
+from rulec.storage.game_file import REQUEST, create_game_file, read_game_file, records_of
 from rulec.storage.journal import Journal
 from rulec.storage.ledger import Ledger
 
@@ -38,6 +47,7 @@ class RecordedGame:
         self.run = self.replayed(self.ledger)
         self.journal: Journal | None = None
         self.remarks: list[Diagnostic] = []
+        self._unwritten: list[Action] | None = None
 
     @classmethod
     def open(cls, path: Path, *, write: bool = False) -> Self:
@@ -141,11 +151,19 @@ class RecordedGame:
                 run.play(facts)
             if isinstance(run.stop, Refused) and run.stop.fact in facts:
                 raise problem(run.stop.reason, place=run.stop.fact.where)
-            late = [each for each in run.unplayed if each.id > self.ledger.last_fact]
-            if late and run.is_over and not isinstance(run.stop, Asked):
+            late = [each for each in run.unused if each.id > self.ledger.last_fact]
+            if late and run.is_over and (run.late or not isinstance(run.stop, Asked)):
                 hint = "Remove this row and those after it, or check the rows before it."
                 raise problem("The game is over before this row.", place=late[0].where, hint=hint)
             self.commit(actions, run)
+
+    def set_up(self, facts: Sequence[Fact]) -> None:
+        """Where nobody can be asked: rows that contradict each other are refused."""
+        with self.transaction():
+            first = self.ledger.last_fact + 1
+            self.extend(facts)
+            if found := [each for each in conflicts_of(self.run) if each.later.id >= first]:
+                raise RulecError(*(each.diagnostic(self.run) for each in found))
 
     def rule(self, ruling: Ruling, because: str, by: str = "") -> Ruling:
         ruling = self.signed(ruling, because, by)
@@ -179,12 +197,21 @@ class RecordedGame:
 
     def apply(self, actions: Sequence[Action]) -> None:
         """Makes a change that reaches back into the game, which is then replayed."""
+        is_undo = bool(actions) and all(isinstance(each, Undo) for each in actions)
+        undone = self.ledger.changes[-len(actions) :] if is_undo else []
+        last = [each.fact for each in undone if isinstance(each, Enter) and each.before is None]
+        with self.playing_ahead():
+            if len(last) == len(actions) and self.run.take_back(last):
+                self.commit(actions, self.run)
+                return
         self.commit(actions, self.preview(actions))
 
     def commit(self, actions: Sequence[Action], run: Run) -> None:
         """Records `actions`, of which `run` is the result."""
         ledger = self._ledger_after(actions)
-        if self.journal and actions:
+        if self._unwritten is not None:
+            self._unwritten += actions
+        elif self.journal and actions:
             self.journal.append(*records_of(actions, run.digest()))
         self.ledger, self.run = ledger, run
 
@@ -192,18 +219,25 @@ class RecordedGame:
         return fold(self.rules, ledger.facts, ledger.rulings)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """The entries made inside it reach the file together, or not at all. None may undo."""
-        journal, ledger, self.journal = self.journal, self.ledger, None
+    def transaction(self, request: str = "") -> Iterator[None]:
+        """The changes made inside it reach the file together with `request`, or not at all."""
+        ledger, outer, self._unwritten = self.ledger, self._unwritten, []
         try:
             yield
-            if journal and (changes := self.ledger.changes[len(ledger.changes) :]):
-                journal.append(*records_of(changes, self.run.digest()))
+            if outer is not None:
+                outer += self._unwritten
+            elif self.journal and self._unwritten:
+                self.journal.append(*records_of(self._unwritten, self.run.digest(), request))
         except BaseException:
-            self.ledger, self.run = ledger, self.replayed(ledger)
+            if self.ledger is not ledger:
+                self.ledger, self.run = ledger, self.replayed(ledger)
             raise
         finally:
-            self.journal = journal
+            self._unwritten = outer
+
+    def has_taken(self, request: str) -> bool:
+        records = self.journal.records if self.journal and request else ()
+        return any(each.get(REQUEST) == request for each in records)
 
     @contextmanager
     def playing_ahead(self) -> Iterator[None]:

@@ -143,10 +143,10 @@ def differences(before: Run, after: Run) -> Differences:
     is_held_up = after.is_held_up and not after.is_over
     reached = _steps_up_to(before, after) if is_held_up else len(before.steps)
     compared = before.rewound(reached) if reached < len(before.steps) else before
-    was_unused = {each.id for each in (*before.parked, *before.unplayed)}
+    was_unused = {each.id for each in (*before.parked, *before.unused)}
     # While a question is open, the entries behind it are only waiting.
     is_asking = isinstance(after.stop, Asked)
-    unused = [] if is_asking else [*after.unplayed, *after.parked]
+    unused = [] if is_asking else [*after.unused, *after.parked]
     unused = [each for each in unused if each.id not in was_unused]
     in_force = compared.tracer.used_rulings - after.tracer.used_rulings
     return Differences(

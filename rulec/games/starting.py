@@ -28,13 +28,20 @@ def start(
     if sheet is None and seed is None and samples and (samples / "game.csv").is_file():
         sheet = samples / "game.csv"
         if (samples / "setup").is_dir() and not game.ledger.facts:
-            game.extend(read_setup(game.run, samples / "setup"))
+            add_setup(game, samples / "setup")
     if sheet is None:
         autoplay(game, new_seed() if seed is None else seed, lineup)
     elif is_game_file(sheet):
         _copy_entries(sheet, game)
     else:
         add_sheet(game, sheet, sources)
+
+
+def add_setup(game: RecordedGame, *paths: Path) -> None:
+    for path in paths:
+        facts, notices = read_setup(game.run, path)
+        game.set_up(facts)
+        game.remarks += notices
 
 
 def add_sheet(game: RecordedGame, sheet: Path, sources: Sources) -> None:

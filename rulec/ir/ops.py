@@ -87,6 +87,7 @@ class Op(enum.StrEnum):
     CHOICE = "choice", Signature((_LIST,), TEXT, is_linear=True)
     ENDING = "ending", Signature((optional(NUMBER),), TEXT)
     PLAIN = "plain", Signature((TEXT,), TEXT)
+    ADDRESS_PART = "address part", Signature((TEXT, TEXT), TEXT, may_fault=True)
     # To and from the values of a kind.
     NAME = "name", Signature((T,), TEXT)
     READ_AS = "read as", Signature((TEXT,), optional(T))

@@ -283,10 +283,18 @@ class Input:
     question: Expr | None = None
     help: Expr | None = None
     title: str = ""
+    query: Expr | None = None
+    """What to ask whoever types these arguments, or ""."""
+    stands_in_for: tuple[str, ...] = ()
+    """The inputs whose facts it takes, where they come after the end of the game."""
 
     @property
     def name(self) -> str:
         return self.event.name
+
+    @property
+    def is_entered(self) -> bool:
+        return self.manner != "automatic" and not self.stands_in_for
 
 
 @frozen

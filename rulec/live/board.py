@@ -8,12 +8,16 @@ from typing import NamedTuple
 from attrs import frozen
 
 from rulec import ir
+from rulec.diagnostics import Diagnostic
 from rulec.engine.display import cell
 from rulec.engine.run import Run
 from rulec.serialise import Json
 from rulec.tabular import write_csv
+from rulec.tabular.cells import without_formula
 
 ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME = "on the table", "in the summary", "after the game"
+IN_THE_RECORD = "in the record"
+FOR_IMPORT = "for import"
 
 
 class Cell(NamedTuple):
@@ -52,7 +56,8 @@ class Panel:
     @property
     def columns(self) -> list[str]:
         """Those that have something to show."""
-        return [name for name in self.rows[0] if any(str(row[name]) for row in self.rows)]
+        names = (name for name in self.rows[0] if name != self.roles.get("hidden"))
+        return [name for name in names if any(str(row[name]) for row in self.rows)]
 
 
 def panels(run: Run, *places: str, public: bool = False) -> list[Panel]:
@@ -83,7 +88,23 @@ def panels(run: Run, *places: str, public: bool = False) -> list[Panel]:
 
 def report_csv(run: Run, name: str) -> str:
     rows = [row.values() for row in run.report(name)]
-    return write_csv([each.name for each in run.ruleset.report[name].columns], map(flat, rows))
+    report = run.ruleset.report[name]
+    columns = [each.name for each in report.columns]
+    return write_csv(columns, map(flat, rows), FOR_IMPORT in report.marks)
+
+
+def import_notices(run: Run, name: str) -> list[Diagnostic]:
+    """What to know before this report goes to another program."""
+    rows = run.report(name)
+    if FOR_IMPORT not in run.ruleset.report[name].marks:
+        return []
+    texts = dict.fromkeys(x for row in rows for x in row.values() if isinstance(x, str))
+    messages = [
+        f"`{text}` is written as `{bare}` in {name}, since a spreadsheet would run it."
+        for text in texts
+        if (bare := without_formula(text)) != text
+    ]
+    return [Diagnostic(each, severity="notice") for each in messages]
 
 
 def flat(cells: Iterable[Json]) -> list[Json]:

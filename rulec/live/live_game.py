@@ -74,9 +74,19 @@ class LiveGame:
 
         def rank(input: ir.Input) -> tuple[bool, ...]:
             is_bare = not input.event.parameters
-            return input.can_wait, self.is_apps(input), is_bare, input.manner != "default"
+            return (
+                input.can_wait,
+                not self.is_routine(input),
+                self.is_apps(input),
+                is_bare,
+                input.manner != "default",
+            )
 
         return sorted((each for each in self.run.accepted() if not each.is_setup), key=rank)
+
+    def is_routine(self, input: ir.Input) -> bool:
+        """What can wait is an exception, unless made-up games enter it as a matter of course."""
+        return not input.can_wait or "" in self.run.machine.INPUTS[input.name].advice
 
     def is_apps(self, input: ir.Input) -> bool:
         """Whether the app makes this entry unasked."""
@@ -108,7 +118,17 @@ class LiveGame:
         """Changes nothing."""
         reader = self.reader
         named, line = reader.addressed(line)
-        return reader.read(named or input, line)
+        return reader.read(named or self.meant(input, line), line)
+
+    def meant(self, input: ir.Input, line: str) -> ir.Input:
+        """A number that is no entry of `input` may be the spin or the pick that is owed."""
+        if not line.strip().isdecimal() or input.can_wait or self.reader.read(input, line).fact:
+            return input
+        owed = [each for each in self.offered() if each.can_wait and self.is_routine(each)]
+        said = {each.clause for step in self.run.steps[-1:] for each in step.announcements}
+        called_for = [each for each in owed if each.event.origin.clause in said]
+        fitting = called_for or [each for each in owed if self.reader.read(each, line).fact]
+        return fitting[0] if len(fitting) == 1 else input
 
     def enter(self, name: str, line: str) -> Fact | None:
         """A shortcut stands for its own input. An empty line leaves a spin or a roll to the app.
@@ -121,7 +141,8 @@ class LiveGame:
             if (input := next((each for each in offered if each.shortcut == line), None)) is None:
                 raise problem(f"“{line}” does nothing now.", hint=self.game.next_hint)
             line = ""
-        input = input or self.ruleset.input.get(name)
+        if input is None and name in self.ruleset.input:
+            input = self.meant(self.ruleset.input[name], line)
         if input is None or input not in self.run.accepted():
             raise problem("The game does not take this now.", hint=self.game.next_hint)
         fact = None
@@ -203,4 +224,4 @@ class LiveGame:
         entered = (each.fact for each in self.game.ledger.changes if isinstance(each, Enter))
         if isinstance(change, Remove):
             return any(each.id == change.fact_id and self.run.is_setup(each) for each in entered)
-        return isinstance(change, Enter) and self.run.is_setup(change.fact)
+        return isinstance(change, Enter | Correct) and self.run.is_setup(change.fact)

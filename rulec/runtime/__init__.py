@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 
+from rulec.runtime.addresses import address_part
 from rulec.runtime.desks import Desk
 from rulec.runtime.legacy import paced, paced_calls
 from rulec.runtime.machine import (

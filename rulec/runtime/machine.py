@@ -49,6 +49,7 @@ class Input(NamedTuple):
     default: Advice | None = None
     question: Callable[..., str] | None = None
     help: Callable[..., str] | None = None
+    query: Callable[..., str] | None = None
 
 
 class Report(NamedTuple):

@@ -17,6 +17,9 @@ from rulec.storage.ledger import Ledger
 from rulec.versions import Texts
 from rulec.versions.folders import LARGEST_RULE_FILE
 
+REQUEST = "request"
+"""Beside a record's verb: the id of the page's request that wrote it."""
+
 
 @frozen
 class About:
@@ -107,11 +110,15 @@ def create_game_file(
     return Journal.create(path, [to_json(header), *records])
 
 
-def records_of(actions: Iterable[Action], digest: str | None = None) -> list[JsonObject]:
+def records_of(
+    actions: Iterable[Action], digest: str | None = None, request: str = ""
+) -> list[JsonObject]:
     """The last record of each write carries the digest of the game as it then stands."""
     records = [record_of(each) for each in actions]
     if records and digest:
         records[-1]["digest"] = digest
+    if records and request:
+        records[-1][REQUEST] = request
     return records
 
 

@@ -70,6 +70,11 @@ class Journal:
             raise
         return journal
 
+    @property
+    def last_hash(self) -> str:
+        """It vouches for every line of the file."""
+        return self._hash.decode()
+
     def load(self) -> None:
         data = read_bytes(self.path, MOST_BYTES)
         self._take_whole_appends(data)

@@ -111,10 +111,11 @@ class _Breaker:
     def _parts(
         self, start: int, end: int, joints: Sequence[_Joint], depth: int, hang: int
     ) -> Iterator[Piece]:
-        """Items between commas fill their lines. Other parts get a line each."""
+        """Items between commas fill their lines, as do headers. Other parts get a line each."""
+        is_list = joints[0].sort == "," or joints[0].path[-1].kind == "headers"
         sort, ends = joints[0].sort, [*(each.place for each in joints), end]
         for stop, further in itertools.zip_longest(ends, ends[1:]):
-            if not (sort == "," and further and self._fits(start, further, depth)):
+            if not (is_list and further and self._fits(start, further, depth)):
                 yield from self.split(
                     start, stop, depth, hang + 1, sort == "opening" and depth == hang
                 )

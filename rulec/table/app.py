@@ -1,31 +1,35 @@
 """The table's addresses. Handlers never yield while they touch the game, so it needs no lock.
 
 A screen is drawn whole on the server. The page asks for it again when the game's revision moves,
-and sends with each change the revision that it saw, so no request is carried out twice.
+and sends with each change the revision that it saw and an id. The id is stored with the change, so
+no request is carried out twice, whatever has crashed in between.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from urllib.parse import quote
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from rulec.diagnostics import RulecError, problem
+from rulec.files import command_line
 from rulec.live import board
 from rulec.table.desk.routes import desk_routes
 from rulec.table.desk.state import Desk
 from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
 from rulec.table.guard import Guard
+from rulec.table.home import home_page, home_routes
+from rulec.table.record import record_page
 from rulec.table.screens import after, entries, play, rulings, setup
-from rulec.table.web import draw, form_of, known, refused, static
+from rulec.table.venue import Venue
+from rulec.table.web import attachment, draw, form_of, known, refused, static, worded
 
 _SCREENS: dict[str, tuple[str, Callable[[TableGame], Context]]] = {
     "play": ("Play", play.screen),
@@ -42,7 +46,9 @@ _PARTS: dict[str, Callable[[TableGame, Form], Context]] = {
     "insertion": entries.insertion,
     "preview": entries.preview,
     "review": rulings.review,
+    "setup-row": setup.row,
 }
+_LONGEST_ID = 64
 _SLOW_PARTS = ("review",)
 # Each gives what to tell the dealer.
 _ACTIONS: dict[str, Callable[[TableGame, Form], str]] = {
@@ -58,26 +64,34 @@ _ACTIONS: dict[str, Callable[[TableGame, Form], str]] = {
     "load": setup.load,
     "reuse": setup.reuse,
     "clear": setup.clear,
+    "edit-row": setup.edit_row,
+    "settle": setup.settle,
     "version": setup.choose_version,
     "seat": setup.seat,
 }
 
 
+class _Elsewhere(Exception):
+    """The request is for a game that is not the open one."""
+
+    def __init__(self, wanted: str) -> None:
+        self.wanted = wanted
+
+
 def make_app(
-    live: TableGame | None,
-    host: str = "127.0.0.1",
-    token: str | None = None,
-    test_games: int | None = None,
+    venue: Venue, host: str = "127.0.0.1", token: str | None = None, test_games: int | None = None
 ) -> ASGIApp:
-    """With no game there is only the rules desk. `test_games` is for each draft that it reviews."""
-    routes = [Route("/static/{name}", static), *desk_routes(Desk(live, test_games))]
-    routes += _Pages(live).routes() if live else [Route("/", lambda _: RedirectResponse("/rules"))]
-    return Guard(Starlette(routes=routes, exception_handlers={RulecError: refused}), host, token)
+    """`test_games` is for each draft that the rules desk reviews."""
+    pages = _Pages(venue)
+    routes = [Route("/static/{name}", static), *desk_routes(Desk(venue, test_games))]
+    routes += [*home_routes(venue), *pages.routes()]
+    handlers = {RulecError: refused, _Elsewhere: pages.elsewhere}
+    return Guard(Starlette(routes=routes, exception_handlers=handlers), host, token)
 
 
 class _Pages:
-    def __init__(self, live: TableGame) -> None:
-        self._live = live
+    def __init__(self, venue: Venue) -> None:
+        self._venue = venue
         self._last_request: tuple[tuple[str, Form], str] | None = None
 
     def routes(self) -> list[Route]:
@@ -88,71 +102,105 @@ class _Pages:
             Route("/part/{part}", self.part, methods=["POST"]),
             Route("/do/{action}", self.act, methods=["POST"]),
             Route("/reports/{report}.csv", self.download),
+            Route("/record.html", self.record),
             Route("/", self.page),
             Route("/{screen}", self.page),
         ]
 
     async def page(self, request: Request) -> Response:
         screen = known(_SCREENS, request.path_params.get("screen", "play"))
+        if (live := self._venue.live) is None:
+            return await home_page(self._venue)
         titles = {name: title for name, (title, _) in _SCREENS.items()}
-        return HTMLResponse(self._draw("page", screen=screen, titles=titles, **self._view(screen)))
+        again = command_line("rulec", "table", live.path)
+        view = self._view(live, screen)
+        return HTMLResponse(
+            draw("page", live=live, screen=screen, titles=titles, again=again, **view)
+        )
 
     async def view(self, request: Request) -> Response:
-        screen = known(_SCREENS, request.path_params["screen"])
-        if request.query_params.get("since") == self._live.revision:
+        screen, live = (
+            known(_SCREENS, request.path_params["screen"]),
+            self._live(request.query_params),
+        )
+        if request.query_params.get("since") == live.revision:
             return Response(status_code=204)
-        return JSONResponse(self._view(screen))
+        return JSONResponse(self._view(live, screen))
 
     async def overlay(self, request: Request) -> Response:
-        return HTMLResponse(self._draw("overlay-page", **self._overlay(request)))
+        live = self._venue.live
+        view = _overlay(live, request) if live else dict.fromkeys(("revision", "game", "html"), "")
+        return HTMLResponse(draw("overlay-page", live=live, **view))
 
     async def overlay_view(self, request: Request) -> Response:
-        if request.query_params.get("since") == self._live.revision:
+        try:
+            live = self._live(request.query_params)
+        except _Elsewhere:
+            return Response(status_code=204)  # It needs no token, so it is told of no other game.
+        if request.query_params.get("since") == live.revision:
             return Response(status_code=204)
-        return JSONResponse(self._overlay(request))
+        return JSONResponse(_overlay(live, request))
 
     async def part(self, request: Request) -> Response:
         name, form = known(_PARTS, request.path_params["part"]), await form_of(request)
-        work = partial(_PARTS[name], self._live, form)
+        work = partial(_PARTS[name], live := self._live(form), form)
         context = await run_in_threadpool(work) if name in _SLOW_PARTS else work()
-        return JSONResponse({"html": self._draw(name, form=form, **context)})
+        return JSONResponse({"html": draw(name, live=live, form=form, **context)})
 
     async def act(self, request: Request) -> Response:
         name, form = known(_ACTIONS, request.path_params["action"]), await form_of(request)
-        screen = known(_SCREENS, form.get("screen", "play"))
-        if form.get("revision") == self._live.revision:
-            said = _ACTIONS[name](self._live, form)
+        screen, live = known(_SCREENS, form.get("screen", "play")), self._live(form)
+        id = form.get("request", "")[:_LONGEST_ID]
+        is_repeated = self._last_request and self._last_request[0] == (name, form)
+        if form.get("revision") == live.revision and not live.game.has_taken(id):
+            with live.game.transaction(id):
+                said = worded(_ACTIONS[name](live, form))
             self._last_request = (name, form), said
-        elif self._last_request and self._last_request[0] == (name, form):
+        elif is_repeated and self._last_request:
             said = self._last_request[1]
+        elif live.game.has_taken(id):
+            said = ""
         else:
             message = "The game had moved on, so this was not entered."
             raise problem(message, hint="Check the last entry, and do it again if it is missing.")
-        return JSONResponse({"said": said, **self._view(screen)})
+        return JSONResponse({"said": said, **self._view(live, screen)})
 
     async def download(self, request: Request) -> Response:
-        name = request.path_params["report"]
-        file = quote(f"{self._live.path.stem}-{name}.csv")
-        return Response(
-            # Without the mark, Excel misreads accents.
-            board.report_csv(self._live.run, name).encode("utf-8-sig", "replace"),
-            media_type="text/csv",
-            headers={"Content-Disposition": f"attachment; filename*=UTF-8''{file}"},
-        )
+        name, live = request.path_params["report"], self._live({})
+        text = board.report_csv(live.run, name)
+        # Without the mark Excel misreads accents, and with it an importer the first header.
+        is_plain = board.FOR_IMPORT in live.ruleset.report[name].marks
+        contents = text.encode("utf-8" if is_plain else "utf-8-sig", "replace")
+        return attachment(f"{live.path.stem}-{name}.csv", contents, "text/csv")
 
-    def _view(self, screen: str) -> dict[str, str]:
+    async def record(self, request: Request) -> Response:
+        live = self._live({})
+        return attachment(f"{live.path.stem}.html", record_page(live.game).encode(), "text/html")
+
+    async def elsewhere(self, request: Request, error: Exception) -> Response:
+        assert isinstance(error, _Elsewhere)
+        html = draw("elsewhere", live=self._venue.live, wanted=error.wanted)
+        return JSONResponse({"elsewhere": html}, 409)
+
+    def _live(self, form: Form) -> TableGame:
+        """A request that names no game is for whichever is open."""
+        live, wanted = self._venue.live, form.get("game", "")
+        if live is None or wanted not in ("", live.id):
+            raise _Elsewhere(wanted)
+        return live
+
+    def _view(self, live: TableGame, screen: str) -> dict[str, str]:
+        offer = self._venue.unfinished if live.is_untouched else None
         try:
-            html = self._draw(screen, **_SCREENS[screen][1](self._live))
+            html = draw(screen, live=live, offer=offer, **_SCREENS[screen][1](live))
         except RulecError as error:
-            html = self._draw("problem", diagnostics=error.diagnostics)
-        return {"revision": self._live.revision, "html": html}
+            html = draw("problem", diagnostics=error.diagnostics)
+        return {"revision": live.revision, "game": live.id, "html": html}
 
-    def _overlay(self, request: Request) -> dict[str, str]:
-        try:
-            html = self._draw("overlay", **play.overlay(self._live, request.query_params))
-        except RulecError:
-            html = ""  # The dealer's own screen has the message, which is not for the stream.
-        return {"revision": self._live.revision, "html": html}
 
-    def _draw(self, template: str, **context: object) -> str:
-        return draw(template, live=self._live, **context)
+def _overlay(live: TableGame, request: Request) -> dict[str, str]:
+    try:
+        html = draw("overlay", live=live, **play.overlay(live, request.query_params))
+    except RulecError:
+        html = ""  # The dealer's own screen has the message, which is not for the stream.
+    return {"revision": live.revision, "game": live.id, "html": html}

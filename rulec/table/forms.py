@@ -43,14 +43,13 @@ def fields_of(ruleset: ir.Ruleset, input: ir.Input, fact: Fact | None = None) ->
     ]
 
 
-def fact_from(live: TableGame, input: ir.Input, form: Form) -> Fact:
-    texts = {name.removeprefix(_PREFIX): x for name, x in form.items() if name.startswith(_PREFIX)}
-    return live.reader.from_form(input, texts)
+def texts_in(form: Form) -> dict[str, str]:
+    return {name.removeprefix(_PREFIX): x for name, x in form.items() if name.startswith(_PREFIX)}
 
 
 def input_in(live: TableGame, form: Form) -> ir.Input:
     input = live.ruleset.input.get(form.get("input", ""))
-    if input is None or input.manner == "automatic":
+    if input is None or not input.is_entered:
         raise problem(f"There is no input `{form.get('input', '')}`.")
     return input
 

@@ -22,7 +22,7 @@ from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder
 from rulec.versions.editions import texts_of
 from rulec.workflow.adopting import Review
 
-_GAMES = Path("games")
+GAMES = Path("games")
 
 
 class TableGame(LiveGame):
@@ -39,8 +39,16 @@ class TableGame(LiveGame):
     def revision(self) -> str:
         """Differs after every change, even an undo, and is the same after a restart."""
         assert self.game.journal
-        stamp = self.path.name, self.ruleset.version, self.game.seed, len(self.game.journal.records)
-        return hashlib.sha256(ascii(stamp).encode()).hexdigest()[:16]
+        return _digest(self.id, self.ruleset.version, len(self.game.journal.records))
+
+    @property
+    def id(self) -> str:
+        assert self.game.journal
+        return id_of(self.game.journal)
+
+    @property
+    def is_untouched(self) -> bool:
+        return self.game.journal is not None and len(self.game.journal.records) == 1
 
     @property
     def folder(self) -> Folder | None:
@@ -66,7 +74,9 @@ class TableGame(LiveGame):
         """The same entries and seats under another version, in the same file."""
         if (folder := self.folder) is None:
             raise problem(f"The folder of {self.ruleset.name} cannot be read.")
-        other = RecordedGame(CompiledRules(texts_of(folder, version), folder.path), self.game.seed)
+        assert self.game.journal
+        seed = read_game_file(self.game.journal).header.game.seed
+        other = RecordedGame(CompiledRules(texts_of(folder, version), folder.path), seed)
         other.extend(self.facts)
         other.ledger.seats = self.game.ledger.seats
         hidden = self.path.with_name(f".{self.path.name}.{os.urandom(4).hex()}")
@@ -75,7 +85,7 @@ class TableGame(LiveGame):
         self.game.close()
         hidden.replace(self.path)
         other.journal = Journal.open(self.path, write=True)
-        self.game = other
+        other.seed, self.game = self.game.seed, other
 
     def earlier_games(self) -> Iterator[GameFile]:
         """The ruleset's other games in the folder, latest first."""
@@ -85,6 +95,16 @@ class TableGame(LiveGame):
                 file = read_game_file(Journal.open(other))
                 if file.header.game.ruleset == self.ruleset.name:
                     yield file
+
+
+def id_of(journal: Journal) -> str:
+    """It outlasts a change of version, and tells a game from a later one in a file of its name."""
+    about = journal.records[0].get("game")
+    return _digest(journal.path.name, about.get("seed") if isinstance(about, dict) else None)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def open_game(target: str, save: Path | None, seed: int | None) -> RecordedGame:
@@ -100,7 +120,7 @@ def open_game(target: str, save: Path | None, seed: int | None) -> RecordedGame:
         raise problem("There is no such game file.", place=target)
     game = RecordedGame(load(target), new_seed() if seed is None else seed)
     if save is None:
-        _GAMES.mkdir(exist_ok=True)
+        GAMES.mkdir(exist_ok=True)
     stem = f"{'-'.join(game.rules.name.split())}-{datetime.date.today()}"
-    game.save(save or unused_path(_GAMES, stem, ".game"))
+    game.save(save or unused_path(GAMES, stem, ".game"))
     return game

@@ -21,6 +21,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# OBS writes a source's Custom CSS into the page.
+_CUSTOM_CSS = "; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:"
 
 
 def is_loopback(host: str) -> bool:
@@ -40,6 +42,9 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
+                if scope["path"] == "/overlay":
+                    policy = _HEADERS["Content-Security-Policy"] + _CUSTOM_CSS
+                    MutableHeaders(scope=message)["Content-Security-Policy"] = policy
             await send(message)
 
         if scope["type"] == "http":

@@ -13,8 +13,8 @@ import uvicorn
 
 from rulec.diagnostics import problem
 from rulec.table.app import make_app
-from rulec.table.game_files import TableGame
 from rulec.table.guard import is_loopback
+from rulec.table.venue import Venue
 
 USUAL_PORT = 8642
 _PORTS_TRIED = 20
@@ -54,12 +54,12 @@ def listen(host: str, port: int | None) -> Address:
     raise problem(f"The table cannot listen here: {cause}.", place=f"{host}:{each}", hint=hint)
 
 
-def serve(live: TableGame | None, address: Address, test_games: int | None = None) -> None:
-    app = make_app(live, address.host, address.token, test_games)
+def serve(venue: Venue, address: Address, test_games: int | None = None) -> None:
+    app = make_app(venue, address.host, address.token, test_games)
     # The first search builds the index of names, which no card should wait for.
-    if live and live.completer:
-        for role in live.completer.headers:
-            live.completer.completions(role, "a", {})
+    if venue.completer:
+        for role in venue.completer.headers:
+            venue.completer.completions(role, "a", {})
     gc.freeze()
     # The desk compiles in threads, and a card should not wait 5 ms for each of its turns.
     sys.setswitchinterval(0.0005)

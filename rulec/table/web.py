@@ -6,19 +6,21 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import quote
 
 import jinja2
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from rulec.diagnostics import CommandHint, RulecError, problem
-from rulec.engine.display import capitalised, cell
+from rulec.diagnostics import CommandHint, RulecError, counted, problem
+from rulec.engine.display import capitalised, cell, compact
 from rulec.live import board
 from rulec.live.live_game import Unfinished
 from rulec.table.forms import Form
 
 _HERE = Path(__file__).parent
+STATIC = _HERE / "static"
 _LARGEST_REQUEST = 16_000_000
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -38,7 +40,14 @@ def worded(message: object) -> str:
     return re.sub(r"`([^`\n]*)`", r"“\1”", text)
 
 
-_TEMPLATES.filters.update(grouped=board.grouped, text=cell, capitalised=capitalised, worded=worded)
+_TEMPLATES.filters.update(
+    grouped=board.grouped,
+    text=cell,
+    capitalised=capitalised,
+    worded=worded,
+    compact=compact,
+    counted=counted,
+)
 
 
 def draw(template: str, **context: object) -> str:
@@ -49,7 +58,7 @@ def draw(template: str, **context: object) -> str:
 
 async def static(request: Request) -> Response:
     """The system's own table of types may call a script plain text, which no page runs."""
-    files = {each.name: each for each in (_HERE / "static").iterdir()}
+    files = {each.name: each for each in STATIC.iterdir()}
     file = files[known(files, request.path_params["name"])]
     return Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix])
 
@@ -67,6 +76,11 @@ async def form_of(request: Request) -> Form:
     if not isinstance(form, dict) or not all(isinstance(each, str) for each in form.values()):
         raise problem("This request is not one that the table's page makes.")
     return form
+
+
+def attachment(name: str, contents: bytes, media_type: str) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(contents, media_type=media_type, headers=headers)
 
 
 def known(names: Mapping[str, object], name: str) -> str:

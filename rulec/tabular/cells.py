@@ -11,6 +11,7 @@ from functools import lru_cache
 from rulec.diagnostics import printable
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_SIGNS = re.compile(r"^[\s=+\-@＝＋－＠]+")
 _NEGATIVE = re.compile(r"-[1-9][0-9]*")
 # A spreadsheet drops leading zeros, and rounds a number as long as a parcel's.
 _FRAGILE_DIGITS = re.compile(r"0[0-9]+|[0-9]{12,}")
@@ -19,14 +20,19 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 
 def write_csv(
-    columns: Sequence[str], rows: Iterable[Mapping[str, object] | Sequence[object]]
+    columns: Sequence[str],
+    rows: Iterable[Mapping[str, object] | Sequence[object]],
+    for_import: bool = False,
 ) -> str:
-    """CSV that no spreadsheet or terminal runs. A row is by name or in order."""
+    """CSV that no spreadsheet or terminal runs. A row is by name or in order.
+
+    An importer would print the marks that protect a cell, so for one a formula loses its sign.
+    """
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     for row in (columns, *rows):
         values = [row.get(column) for column in columns] if isinstance(row, Mapping) else row
-        writer.writerow(map(_protected, values))
+        writer.writerow(_protected(each, for_import) for each in values)
     return out.getvalue()
 
 
@@ -41,7 +47,11 @@ def plain(cell: str) -> str:
     return cell[1:].lstrip() if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
-def _protected(value: object) -> str:
+def without_formula(text: str) -> str:
+    return text if _NEGATIVE.fullmatch(text) else _SIGNS.sub("", text)
+
+
+def _protected(value: object, for_import: bool) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):
@@ -49,6 +59,8 @@ def _protected(value: object) -> str:
     if isinstance(value, int | float):
         return str(value)
     text = printable(str(value).replace("\r\n", "\n").replace("\r", "\n"))
+    if for_import:
+        return without_formula(text)
     if _FRAGILE_DIGITS.fullmatch(text):
         return f'="{text}"'
     return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE.fullmatch(text) else text

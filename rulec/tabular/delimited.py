@@ -40,6 +40,7 @@ def _fit(sample: str, delimiter: str, headings: Headings) -> tuple[int, int]:
 def _lines(text: str, delimiter: str, path: str) -> Iterator[Line]:
     stream = io.StringIO(text)
     reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
+    is_tight = f"{delimiter} " not in text.partition("\n")[0]
     for number in count(1):
         start = stream.tell()
         try:
@@ -49,7 +50,7 @@ def _lines(text: str, delimiter: str, path: str) -> Iterator[Line]:
         except csv.Error:
             cells = _loosely(text[start : stream.tell()], delimiter, f"{path}, row {number}")
         if text.find("\n", start, stream.tell() - 1) >= 0:
-            _check_no_row_is_swallowed(cells, delimiter, f"{path}, row {number}")
+            _check_no_row_is_swallowed(cells, delimiter, is_tight, f"{path}, row {number}")
         yield number, cells
 
 
@@ -64,9 +65,13 @@ def _loosely(line: str, delimiter: str, place: str) -> list[str]:
         raise over_limit(place, csv.field_size_limit(), "characters in a cell") from None
 
 
-def _check_no_row_is_swallowed(cells: list[str], delimiter: str, place: str) -> None:
+def _check_no_row_is_swallowed(
+    cells: list[str], delimiter: str, is_tight: bool, place: str
+) -> None:
     """Two stray quotes make one cell of all the rows between them."""
-    if any("\n" in cell and cell.count(delimiter) >= max(2, len(cells) - 1) for cell in cells):
+    # In an address, a space follows each comma.
+    counts = (x.count(delimiter) - x.count(f"{delimiter} ") * is_tight for x in cells if "\n" in x)
+    if any(count >= max(2, len(cells) - 1) for count in counts):
         raise problem(_UNCLOSED, place=place, hint=_CLOSE_IT)
 
 

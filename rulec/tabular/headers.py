@@ -17,10 +17,14 @@ _REMARK = re.compile(r"\(.*\)|^\W*(#|no\.?|number) of |(#|\bno\.?|\bnumber)\W*$"
 
 
 class Headings:
-    """The columns that a reader wants, each with the other names that people give it."""
+    """The columns that a reader wants, each with the other names that people give it.
 
-    def __init__(self, columns: Mapping[str, Sequence[str]]) -> None:
-        self.columns = tuple(columns)
+    If those `are_ranked`, a table may have several of them, and the earliest named is read.
+    """
+
+    def __init__(self, columns: Mapping[str, Sequence[str]], are_ranked: bool = False) -> None:
+        self.columns, self.are_ranked = tuple(columns), are_ranked
+        self._keys = {name: [*map(_key, (name, *others))] for name, others in columns.items()}
         self._by_key = {_key(other): name for name in columns for other in columns[name]}
         self._by_key |= {_key(name): name for name in columns}
 
@@ -28,6 +32,10 @@ class Headings:
         if not heading or len(heading := heading.strip()) > _LONGEST_HEADING:
             return None
         return self._by_key.get(_key(heading)) or self._by_key.get(_key(_REMARK.sub("", heading)))
+
+    def rank(self, heading: str) -> int:
+        keys = self._keys[self.column(heading) or ""]
+        return keys.index(key) if (key := _key(heading)) in keys else len(keys)
 
     def named_in(self, cells: Sequence[str]) -> set[str]:
         return {name for cell in cells[:MOST_COLUMNS] if (name := self.column(cell))}
@@ -41,7 +49,7 @@ class Headings:
         """The absent column that `heading` all but names."""
         key = _key(heading[:_LONGEST_HEADING])
         for known, name in self._by_key.items():
-            if name in absent and len(known) > 3:
+            if name in absent and len(known) > 3 and not (self.are_ranked and known != _key(name)):
                 if sorted(key) == sorted(known) and key[0] == known[0]:
                     return name
                 if difflib.get_close_matches(key, [known], cutoff=0.82):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from rulec.diagnostics import Diagnostic, RulecError, decode, listed, problem, read_bytes
 from rulec.tabular.cells import plain
@@ -14,6 +15,7 @@ from rulec.tabular.delimited import read_delimited
 from rulec.tabular.grid import MOST_BYTES, Grid, Line, over_limit
 from rulec.tabular.headers import MOST_COLUMNS, Headings
 
+_LINE_BREAK = re.compile(r",?[ \t\r]*\n[\s,]*")
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
@@ -43,19 +45,36 @@ def read_table(
 ) -> Table:
     """The table in a file. `columns` maps each wanted column to its other header names."""
     headings = Headings(columns)
-    grids = read_grids(path, headings)
-    return _table(_only_table(grids, headings, required, str(path)), headings, required)
+    return table_in(read_grids(path, headings), headings, required)
+
+
+def table_in(
+    grids: list[Grid], headings: Headings, required: Collection[str], joins_lines: bool = False
+) -> Table:
+    """With `joins_lines`, a comma stands for each line break in a cell, as in an address."""
+    grid = _only_table(grids, headings, required, grids[0].path if grids else "")
+    if joins_lines:
+        lines = [(n, [_LINE_BREAK.sub(", ", x.strip()) for x in cells]) for n, cells in grid.lines]
+        start = headings.header(grid.lines)[0]
+        grid = evolve(
+            grid, lines=[x if x[0] <= start else y for x, y in zip(grid.lines, lines, strict=True)]
+        )
+    return _table(grid, headings, required)
+
+
+def pasted_grids(text: str, headings: Headings) -> list[Grid]:
+    """Text copied from a spreadsheet or a CSV file, header included."""
+    place = "the pasted text"
+    if len(text) > MOST_BYTES:
+        raise over_limit(place, MOST_BYTES, "characters")
+    return [read_delimited(decode(text.encode(errors="replace")), place, headings)]
 
 
 def read_pasted(
     text: str, columns: Mapping[str, Sequence[str]], required: Collection[str] = ()
 ) -> Table:
-    """The table in text copied from a spreadsheet or a CSV file, header included."""
-    place, headings = "the pasted text", Headings(columns)
-    if len(text) > MOST_BYTES:
-        raise over_limit(place, MOST_BYTES, "characters")
-    grid = read_delimited(decode(text.encode(errors="replace")), place, headings)
-    return _table(grid, headings, required)
+    headings = Headings(columns)
+    return table_in(pasted_grids(text, headings), headings, required)
 
 
 def read_grids(path: Path, headings: Headings) -> list[Grid]:
@@ -64,7 +83,7 @@ def read_grids(path: Path, headings: Headings) -> list[Grid]:
     if data.startswith(_ZIP):
         from rulec.tabular.workbook import read_workbook
 
-        return read_workbook(data, str(path))
+        return read_workbook(data, str(path)) or [Grid(str(path), "", [])]
     if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
         raise problem(
             "This is an old XLS workbook, or one with a password.",
@@ -106,7 +125,7 @@ def _table(grid: Grid, headings: Headings, required: Collection[str]) -> Table:
     number, header = headings.header(grid.lines)
     body = _body(grid, number, header, headings)
     positions = _positions(grid, (number, header), body, headings, required)
-    notices = _left_out(grid, (number, header), body, headings)
+    notices = _left_out(grid, (number, header), body, headings, positions.values())
     rows = tuple(
         Row(line, {name: _cell(cells, index) for name, index in positions.items()})
         for line, cells in body
@@ -147,7 +166,9 @@ def _positions(
     for index, heading in enumerate(map(plain, cells[:MOST_COLUMNS])):
         if name := headings.column(heading):
             first = positions.setdefault(name, index)
-            if first != index and any(_cell(c, first) != _cell(c, index) for _, c in body):
+            if headings.are_ranked and headings.rank(heading) != headings.rank(cells[first]):
+                positions[name] = min(first, index, key=lambda x: headings.rank(cells[x]))
+            elif first != index and any(_cell(c, first) != _cell(c, index) for _, c in body):
                 both = f"{first + 1} (`{plain(cells[first])}`) and {index + 1} (`{heading}`)"
                 faults.append((f"Columns {both} both mean `{name}`.", "Rename or delete one."))
         elif named and heading and (meant := headings.misspelt(heading, absent)):
@@ -167,7 +188,7 @@ def _positions(
 
 
 def _left_out(
-    grid: Grid, header: Line, body: list[Line], headings: Headings
+    grid: Grid, header: Line, body: list[Line], headings: Headings, read: Collection[int]
 ) -> tuple[Diagnostic, ...]:
     """A notice of all that is not read. Cells past the end of a text header are an error."""
     start, names = header[0], [plain(cell) for cell in header[1][:MOST_COLUMNS]]
@@ -182,8 +203,9 @@ def _left_out(
             place = f"{grid.place}, {row_list(rows)}"
             notices.append(Diagnostic(message, hint=hint, place=place, severity="notice"))
 
-    if unknown := [name for name in names if name and not headings.column(name)]:
-        notice(f"Columns that are not read: {_quoted(unknown)}.", [start])
+    unread = [name for index, name in enumerate(names) if name and index not in read]
+    if unknown := [name for name in unread if headings.are_ranked or not headings.column(name)]:
+        notice(f"Columns that are not read: {_quoted(unknown, len(unknown))}.", [start])
     notice(
         "Cells under no heading are not read.",
         [
@@ -206,5 +228,5 @@ def _cell(cells: list[str], index: int) -> str:
     return plain(cells[index]) if index < len(cells) else ""
 
 
-def _quoted(words: Iterable[str]) -> str:
-    return listed((f"`{word[:60]}`" for word in words), "and")
+def _quoted(words: Iterable[str], most: int = 12) -> str:
+    return listed((f"`{word[:60]}`" for word in words), "and", most)

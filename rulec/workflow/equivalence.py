@@ -7,6 +7,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from rulec import ir
 from rulec.checking.suite import check_rules
 from rulec.comparison.divergence import differing_rows
 from rulec.compiler import CompiledRules
@@ -15,6 +16,7 @@ from rulec.engine.autoplay import Lineup, generators_of
 from rulec.engine.run import RulesFault, Run, fold
 from rulec.engine.status import waiting_of
 from rulec.games.replay import saved_games
+from rulec.serialise import Json
 from rulec.simulation.seeded_games import Series, traced_game
 from rulec.versions import Folder
 
@@ -91,9 +93,25 @@ def _difference(before: Run | None, after: Run | None) -> str:
     """A run is None where the rules break down."""
     if before is None or after is None:
         return "" if before is after else "The rules break down in only one edition."
+    if after.late and not before.late:
+        # A later edition may ship what comes after the end, which decides nothing.
+        after = after.rewound(len(before.steps))
     (was, now), _ = differing_rows(before, after)
     if was:
         return f"It had “{was[0]}”, and would have “{now[0]}”."
-    if before.digest() != after.digest() or waiting_of(before) != waiting_of(after):
+    if _effects(before, before) != _effects(after, before) or waiting_of(before) != waiting_of(
+        after
+    ):
         return "Its entries would have other effects."
     return ""
+
+
+def _effects(run: Run, older: Run) -> list[Json]:
+    """A later edition may keep more state than the older one."""
+    kept = {ir.PHASE, *older.ruleset.state}
+    return [
+        run.codec.canonical((x.operation, x.state, x.key, x.value), with_identity=True)
+        for step in run.steps
+        for x in step.effects
+        if x.state in kept
+    ]

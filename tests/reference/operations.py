@@ -7,6 +7,8 @@ import operator
 import unicodedata
 from fractions import Fraction
 
+from rulec.runtime import address_part
+
 
 class Fault(Exception):
     """The rules cannot be carried out."""
@@ -60,8 +62,24 @@ def holiday(day, country):
     import holidays
 
     demand(country in holidays.list_supported_countries(), "no such calendar")
-    categories = "government" if country == "US" else None
-    return holidays.country_holidays(country, observed=False, categories=categories).get(day)
+    if country != "US":
+        return holidays.country_holidays(country, observed=False).get(day)
+    week, is_last = (day.day + 6) // 7, day.day > 24
+    days = {
+        "New Year's Day": f"{day:%m-%d}" == "01-01",
+        "Birthday of Martin Luther King, Jr.": f"{day:%m %w} {week}" == "01 1 3"
+        and day.year > 1985,
+        "Washington's Birthday": f"{day:%m %w} {week}" == "02 1 3",
+        "Memorial Day": f"{day:%m %w}" == "05 1" and is_last,
+        "Juneteenth National Independence Day": f"{day:%m-%d}" == "06-19" and day.year > 2020,
+        "Independence Day": f"{day:%m-%d}" == "07-04",
+        "Labor Day": f"{day:%m %w} {week}" == "09 1 1",
+        "Columbus Day": f"{day:%m %w} {week}" == "10 1 2",
+        "Veterans Day": f"{day:%m-%d}" == "11-11",
+        "Thanksgiving Day": f"{day:%m %w} {week}" == "11 4 4",
+        "Christmas Day": f"{day:%m-%d}" == "12-25",
+    }
+    return next((name for name, is_today in days.items() if is_today), None)
 
 
 OPERATIONS = {
@@ -103,4 +121,6 @@ OPERATIONS = {
     "days before": lambda day, days: days_after(day, -days),
     "weekday": lambda day: calendar.day_name[day.weekday()],
     "holiday": holiday,
+    # Not an independent model: tests/runtime/test_addresses.py holds it to its answers.
+    "address part": address_part,
 }

@@ -129,5 +129,5 @@ def test_titles_and_headers_are_as_written(tmp_path):
             (path := tmp_path / "stakes.csv").write_text(f"{amount},{header}\n4,om\n", "utf-8")
             game, before = (reference.Interpreter(ruleset, None) for _ in range(2))
             game.enter(stake.name, ("Off-Man", 4))
-            run = fold(rules, read_setup(fold(rules, []), path))
+            run = fold(rules, read_setup(fold(rules, []), path).facts)
             assert run.machine.state() == game.state != before.state

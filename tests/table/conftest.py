@@ -5,6 +5,8 @@ from rulec.cards.catalogue import Catalogue
 from rulec.games.game import RecordedGame
 from rulec.table.app import make_app
 from rulec.table.game_files import TableGame
+from rulec.table.venue import Venue
+from tests.table.dealing import chromium
 
 
 @pytest.fixture
@@ -28,7 +30,7 @@ class Page:
 
     def __init__(self, live):
         self.live = live
-        self.client = TestClient(make_app(live), base_url="http://127.0.0.1:8642")
+        self.client = TestClient(make_app(Venue(live)), base_url="http://127.0.0.1:8642")
 
     def get(self, path):
         response = self.client.get(path)
@@ -67,3 +69,23 @@ def page_of(sit):
 @pytest.fixture
 def page(page_of, league):
     return page_of(league)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def tab(browser):
+    context = browser.new_context(viewport={"width": 1280, "height": 720})
+    context.set_default_timeout(30_000)
+    faults, requests = [], []
+    context.on("weberror", lambda error: faults.append(error.error))
+    tab = context.new_page()
+    tab.on("requestfailed", lambda request: requests.append(request.url))
+    yield tab
+    context.close()
+    assert faults == []
+    assert [url for url in requests if not url.startswith("http://127.0.0.1:")] == []

@@ -37,8 +37,15 @@ def chromium():
 class Server:
     """`rulec table` in a process of its own."""
 
-    def __init__(self, folder, *arguments, port=0):
-        command = ["-m", "rulec", "table", *map(str, arguments), "--no-browser", f"--port={port}"]
+    def __init__(self, folder, *arguments, port=0, module="rulec"):
+        command = [
+            "-m",
+            *module.split(),
+            "table",
+            *map(str, arguments),
+            "--no-browser",
+            f"--port={port}",
+        ]
         self.process = subprocess.Popen(
             [sys.executable, *command],
             cwd=folder,

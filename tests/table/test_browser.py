@@ -1,52 +1,17 @@
 """Whole games through the page, by keyboard, in Chromium."""
 
-import pytest
-
 import rulec
 from tests import facades
 from tests.table.dealing import (
     ROOT,
     Server,
     changing,
-    chromium,
-    chromium_path,
     lines_for,
     type_line,
 )
+from tests.table.in_browser import needs_chromium, type_ahead
 
-pytest.importorskip("playwright", reason="playwright is not installed")
-pytestmark = pytest.mark.skipif(
-    chromium_path() is None, reason="no chromium is on PATH, and RULEC_CHROMIUM names none"
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def tab(browser):
-    context = browser.new_context(viewport={"width": 1280, "height": 720})
-    faults, requests = [], []
-    context.on("weberror", lambda error: faults.append(error.error))
-    tab = context.new_page()
-    tab.on("requestfailed", lambda request: requests.append(request.url))
-    yield tab
-    context.close()
-    assert faults == []
-    assert [url for url in requests if not url.startswith("http://127.0.0.1:")] == []
-
-
-def type_ahead(tab, lines):
-    """Faster than any dealer, without waiting for the page."""
-    for line in lines:
-        if line == ".":
-            tab.keyboard.press(".")
-        else:
-            tab.keyboard.insert_text(line)
-            tab.keyboard.press("Enter")
+pytestmark = needs_chromium
 
 
 def test_a_league_game_with_a_correction_a_ruling_and_a_crash(tab, league, tmp_path):

@@ -12,6 +12,7 @@ from starlette.testclient import TestClient
 import rulec
 from rulec.table.app import make_app
 from rulec.table.desk.routes import _ACTIONS, _PARTS
+from rulec.table.venue import Venue
 from tests.workflow.test_drafting import overruled, ruled
 
 DRAFT = Path("rulesets/derby/amendments/draft-1.rules")
@@ -20,7 +21,9 @@ ODD = '<script>x</script> {no such name} "q" | # \\'
 
 class Desk:
     def __init__(self):
-        self.client = TestClient(make_app(None, test_games=2), base_url="http://127.0.0.1:8642")
+        self.client = TestClient(
+            make_app(Venue(None), test_games=2), base_url="http://127.0.0.1:8642"
+        )
 
     def post(self, path, **fields):
         return self.client.post(

@@ -10,12 +10,10 @@ import pypdf
 import pytest
 
 import rulec
-from tests.table.dealing import ROOT, Server, chromium, chromium_path
+from tests.table.dealing import ROOT, Server, chromium
+from tests.table.in_browser import needs_chromium
 
-pytest.importorskip("playwright", reason="playwright is not installed")
-pytestmark = pytest.mark.skipif(
-    chromium_path() is None, reason="no chromium is on PATH, and RULEC_CHROMIUM names none"
-)
+pytestmark = needs_chromium
 # Set these to see the desk as a dealer does: with a whole review, and pictures in that folder.
 EFFORT = () if os.environ.get("RULEC_WHOLE_REVIEW") else ("--test-games", 1)
 PICTURES = os.environ.get("RULEC_PICTURES")
@@ -160,7 +158,7 @@ def test_throne_ties_then_parallels_then_a_footee_card(dealer):
     dealer.build("IV-D", "A tie-break", *tie, *throne)
     dealer.review()
     case = dealer.tab.locator("section.case", has_text="A tied challenge goes to overtime")
-    assert case.get_by_label("Its title").input_value() == "The holder is Bills"
+    assert case.get_by_label("Its title").input_value() == "The holder is the Bills"
     dealer.confirm("A tied challenge goes to overtime", "The champion wins a tied challenge")
     box = dealer.tab.locator("form.case", has_text="OT packs settle a tie").get_by_label(
         "The words"

@@ -3,6 +3,7 @@ from starlette.testclient import TestClient
 
 from rulec.table.app import make_app
 from rulec.table.server import listen
+from rulec.table.venue import Venue
 
 ENTRY = {"input": "a division is opened", "line": "1"}
 
@@ -34,7 +35,9 @@ def test_only_loopback_names_can_read(page):
 
 def test_a_network_needs_the_token_for_all_but_the_overlay(sit, league):
     live = sit(league)
-    client = TestClient(make_app(live, "0.0.0.0", "sesame"), base_url="http://192.0.2.7:8642")
+    client = TestClient(
+        make_app(Venue(live), "0.0.0.0", "sesame"), base_url="http://192.0.2.7:8642"
+    )
     for path in ("/", "/?token=wrong", "/?token=é", "/view/setup", "/reports/parcels.csv"):
         assert client.get(path).status_code == 403
     assert post(client, live).status_code == 403

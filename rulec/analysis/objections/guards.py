@@ -60,6 +60,8 @@ def _rules(known: Knowledge) -> Iterator[tuple[ir.Origin, _Needs]]:
                 inner = inner.each(taken.name, taken.options)
             else:
                 inner = inner.binding(taken.name, taken.condition)
+        if input.query:
+            yield origin, _needs(inner, input.query)
         yield from _handlers(inner, input.event)
     for state in ruleset.states:
         yield state.origin, _needs(known, state.start)

@@ -13,7 +13,6 @@ from rulec.compiler import load
 from rulec.engine.autoplay import Autoplayer, Lineup, new_seed
 from rulec.entries.completion import Sources
 from rulec.entries.reader import EntryReader
-from rulec.entries.setup_tables import read_setup
 from rulec.games import starting
 from rulec.games.game import RecordedGame
 from rulec.storage.journal import already_there
@@ -131,8 +130,7 @@ def resume(
 
 
 def _add_by_hand(game: RecordedGame, by_hand: options.ByHand, sources: Sources) -> None:
-    for path in by_hand.setups:
-        game.extend(read_setup(game.run, path))
+    starting.add_setup(game, *by_hand.setups)
     completer = sources.completer(game.ruleset) if by_hand.entries else None
     for text in by_hand.entries:
         game.enter(EntryReader(game.run, completer).from_option(text))

@@ -1,4 +1,4 @@
-"""`rulec table`."""
+"""`rulec table` and `rulec record`."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from rulec.cli.terminal import console, options
+from rulec.diagnostics import problem
 from rulec.entries.completion import Sources
-from rulec.files import command_line
+from rulec.files import command_line, failed, replace_file
 
 
 @click.command()
@@ -46,34 +47,66 @@ def table(
 ) -> None:
     """Run a new or a saved game in the browser, with a stream overlay at /overlay.
 
-    The rules desk is at /rules, and needs no game.
+    With no argument it opens your home page, which lists your games. The rules desk is at /rules.
     """
     import threading
     import webbrowser
 
     from rulec.cards.catalogue import Catalogue
     from rulec.table import game_files, server
+    from rulec.table.venue import Venue
 
     if target is None and (save or seed is not None):
         raise click.UsageError("--save and --seed need a ruleset to play.")
     catalogue = Catalogue.load(*sources)
     address = server.listen(host, port)
     with address.socket, contextlib.ExitStack() as stack:
-        live = None
-        if target is None:
-            console.result(f"Rules:   {address.table}")
+        live = (
+            game_files.TableGame(game_files.open_game(target, save, seed), catalogue)
+            if target
+            else None
+        )
+        venue = stack.enter_context(contextlib.closing(Venue(live, catalogue)))
+        if live is None:
+            console.result(f"Home:    {address.table}")
+            console.result(f"Overlay: {address.base}/overlay")
             console.message("Every change is saved at once. Ctrl+C stops.")
         else:
-            live = seated = game_files.TableGame(
-                game_files.open_game(target, save, seed), catalogue
-            )
-            stack.callback(lambda: seated.game.close())
             console.messages([*live.game.notices, f"Seed {live.game.seed}"])
             console.result(f"Game:    {live.path}")
             console.result(f"Table:   {address.table}")
             console.result(f"Overlay: {address.base}/overlay")
             again = command_line("rulec", "table", live.path)
             console.message(f"Every entry is saved at once. Ctrl+C stops; `{again}` goes on.")
+            if not (save or Path(target or "").is_file()):
+                venue.look_for_unfinished()
+        if venue.unfinished:
+            other = command_line("rulec", "table", venue.unfinished.path)
+            console.message(
+                f"Your last game is not finished. The page offers it, as does `{other}`."
+            )
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[address.table], daemon=True).start()
-        server.serve(live, address, test_games)
+        server.serve(venue, address, test_games)
+
+
+@click.command()
+@click.argument("game", type=console.FILE)
+@click.option("--out", type=console.FILE, help="The page to write; by default beside the game.")
+def record(game: Path, out: Path | None) -> None:
+    """Write a game's record for its buyers: one web page, with no address on it."""
+    from rulec.games.game import RecordedGame
+    from rulec.storage.game_file import is_game_file
+    from rulec.table.record import record_page
+
+    page, out = record_page(saved := RecordedGame.open(game)), out or game.with_suffix(".html")
+    if is_game_file(out):
+        raise problem(
+            "A game is never overwritten.", place=str(out), hint="Choose another `--out`."
+        )
+    try:
+        replace_file(out, page.encode())
+    except OSError as error:
+        raise failed("The record was not written", error, out) from None
+    console.messages(saved.notices)
+    console.result(str(out))

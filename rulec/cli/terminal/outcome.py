@@ -12,7 +12,7 @@ from rulec.engine.display import compact
 from rulec.engine.status import AwaitedRuling, Waiting
 from rulec.files import command_line
 from rulec.games.game import RecordedGame
-from rulec.live.board import report_csv
+from rulec.live.board import import_notices, report_csv
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -40,6 +40,7 @@ def finish(
     if report and as_json:
         console.result_json(game.run.report(report))
     elif report:
+        console.messages(import_notices(game.run, report))
         click.echo(report_csv(game.run, report), nl=False)
     elif as_json:
         console.result_json(game.to_json())

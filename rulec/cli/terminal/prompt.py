@@ -160,6 +160,8 @@ class Prompt:
         live = self._live
         if not offered:
             raise problem(live.game.next_hint)
+        if (owed := live.meant(offered[0], line)) is not offered[0]:
+            return owed
         for input in offered:
             reading = live.read(input, line)
             is_spelled = [plain(text) for _, text in reading.parts] == [plain(line)]

@@ -109,7 +109,10 @@ def reopen(visit: Visit) -> str:
 def games_key(visit: Visit) -> object:
     """It changes with the saved games and their rulings, and not with each card of a live one."""
     files = (
-        x for folder in visit.desk.game_folders for x in sorted(folder.glob("[!.]*")) if x.is_file()
+        x
+        for folder in visit.desk.venue.folders
+        for x in sorted(folder.glob("[!.]*"))
+        if x.is_file()
     )
     return [
         (x, keys)
@@ -131,7 +134,7 @@ def _ruling_keys(path: Path, modified: int) -> tuple[str, ...] | None:
 
 def _listing(visit: Visit) -> Job:
     key = visit.adopted.texts, games_key(visit)
-    return visit.desk.jobs.of(key, _list, visit.adopted, visit.desk.game_folders)
+    return visit.desk.jobs.of(key, _list, visit.adopted, visit.desk.venue.folders)
 
 
 def _chosen(visit: Visit) -> Needed:

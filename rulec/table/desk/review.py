@@ -166,7 +166,7 @@ def _standing(visit: Visit) -> Standing:
         rules = [x for clause in draft.version.clauses for x in clause.rules if not x.is_prose]
         logic = [each.content for each in rules if each.node.kind != "example"]
         key = visit.adopted.texts, draft.path, logic, games_key(visit)
-        given = visit.adopted, draft.texts, desk.game_folders, desk.test_games
+        given = visit.adopted, draft.texts, desk.venue.folders, desk.test_games
         job = desk.jobs.of(key, _weigh, *given)
     if reading is None:
         return Standing(None, job, (), (), (), (), False)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -16,7 +15,7 @@ from rulec.files import failed
 from rulec.table.desk import changing, editor, precedents, publishing, review, rulebook
 from rulec.table.desk.state import Desk, Visit
 from rulec.table.forms import Context, Form
-from rulec.table.web import draw, form_of, known
+from rulec.table.web import attachment, draw, form_of, known, worded
 from rulec.workflow import folders
 
 # Screens and parts are drawn by the templates of their names.
@@ -130,13 +129,13 @@ def _act(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
     said = action(visit := _own(desk, form))
     if visit.next_page:
         return JSONResponse({"next": visit.next_page})
-    return JSONResponse({"said": said, "html": _view(desk, screen, form)})
+    return JSONResponse({"said": worded(said), "html": _view(desk, screen, form)})
 
 
 def _download(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
-    name, contents = publishing.pdf(Visit(desk, form), known(_BOOKS, parts["book"]))
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
-    return Response(contents, media_type="application/pdf", headers=headers)
+    return attachment(
+        *publishing.pdf(Visit(desk, form), known(_BOOKS, parts["book"])), "application/pdf"
+    )
 
 
 def _own(desk: Desk, form: Form) -> Visit:

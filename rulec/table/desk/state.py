@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import glob
 import itertools
 import re
 import threading
@@ -16,8 +15,8 @@ from rulec.ide.view import Memory
 from rulec.table.desk.jobs import Jobs
 from rulec.table.desk.reading import Reader
 from rulec.table.forms import Form
-from rulec.table.game_files import TableGame
-from rulec.versions import Clause, bundled_rulesets, locate, read_folder, rulesets_in
+from rulec.table.venue import Venue
+from rulec.versions import Clause, locate, read_folder
 from rulec.versions.consolidating import clause_called
 from rulec.versions.editions import own_drafts
 from rulec.versions.folders import SUFFIX, normalised
@@ -28,41 +27,16 @@ from rulec.workflow.drafting.working_draft import WorkingDraft
 class Desk:
     """All that must last is on disk. One request at a time holds the `lock`."""
 
-    def __init__(self, live: TableGame | None, test_games: int | None = None) -> None:
-        self.live, self.test_games = live, test_games
+    def __init__(self, venue: Venue, test_games: int | None = None) -> None:
+        self.venue, self.test_games = venue, test_games
         self.lock = threading.Lock()
         self.jobs, self.memory, self.reader = Jobs(), Memory(), Reader()
-
-    @property
-    def rulesets(self) -> list[str]:
-        """A request can name only these, never a path of its own."""
-        found = [
-            each.name
-            for home in (Path("rulesets"), bundled_rulesets())
-            for each in rulesets_in(home)
-        ]
-        own = [self.live.ruleset_name] if self.live else []
-        # The one that was played last is the likeliest to be amended.
-        return list(dict.fromkeys([*own, *sorted(found, key=self._last_played, reverse=True)]))
-
-    @property
-    def game_folders(self) -> list[Path]:
-        places = [Path(), Path("games"), *([self.live.path.parent] if self.live else [])]
-        return list({x.resolve(): x for x in reversed(places) if x.is_dir()}.values())[::-1]
-
-    def _last_played(self, name: str) -> tuple[float, str]:
-        games = (
-            each
-            for folder in self.game_folders
-            for each in folder.glob(f"{glob.escape(name)}*.game")
-        )
-        return max((each.stat().st_mtime for each in games), default=0), name
 
 
 class Visit:
     def __init__(self, desk: Desk, form: Form) -> None:
         self.desk, self.form = desk, form
-        known = desk.rulesets
+        known = desk.venue.rulesets
         self.ruleset = form.get("ruleset") or known[0]
         if self.ruleset not in known:
             raise problem(

@@ -2,21 +2,64 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rulec.diagnostics import counted
+from rulec.engine.status import loose_ends
 from rulec.live import board
 from rulec.table.forms import Context
 from rulec.table.game_files import TableGame
 from rulec.table.screens import setup
+
+# A browser cannot number the pages of one slip, so slips are cut to fit Letter and A4 here.
+_LINES_A_PAGE = 34
+_LETTERS_A_LINE = 80
+
+
+class Slip(NamedTuple):
+    """Each page has its rows by section. `cautions` say why it may not be final."""
+
+    name: str
+    heading: board.Row
+    pages: Sequence[dict[str, list[board.Row]]]
+    cautions: Sequence[str]
 
 
 def screen(live: TableGame) -> Context:
     lists = board.panels(live.run, board.AFTER_THE_GAME)
     listed = {each.report for each in lists}
     summary = board.panels(live.run, board.IN_THE_SUMMARY)
+    cautions = loose_ends(live.run)
     return {
+        "cautions": cautions,
         "summary": [each for each in summary if each.report not in listed],
-        "lists": [each for each in lists if each.form != "slips"],
-        "slips": [
-            (each, board.slip_headings(each, lists)) for each in lists if each.form == "slips"
+        "lists": [
+            (x, board.import_notices(live.run, x.report)) for x in lists if x.form != "slips"
         ],
+        "slips": [(x, list(_slips(x, lists, cautions))) for x in lists if x.form == "slips"],
         "undated": [s for s in setup.sections(live) if setup.is_dated(s.input) and not s.rows],
     }
+
+
+def _slips(panel: board.Panel, lists: Sequence[board.Panel], cautions: list[str]) -> Iterator[Slip]:
+    headings, roles = board.slip_headings(panel, lists), panel.roles
+    for name, rows in sorted(board.grouped(panel.rows, roles["group"]).items()):
+        pending = sum(bool(row.get(roles.get("pending", ""))) for row in rows)
+        own = [f"{counted(pending, 'item is', 'items are')} still to be decided."] * bool(pending)
+        sections = dict(sorted(board.grouped(rows, roles.get("section", "")).items()))
+        yield Slip(name, headings.get(name, {}), _pages(sections), [*cautions, *own])
+
+
+def _pages(sections: dict[str, list[board.Row]]) -> list[dict[str, list[board.Row]]]:
+    pages: list[dict[str, list[board.Row]]] = []
+    room = 0
+    for section, rows in sections.items():
+        for row in rows:
+            lines = 1 + max(len(str(cell)) for cell in row.values()) // _LETTERS_A_LINE
+            if not pages or room < lines + 2 * (section not in pages[-1]):
+                pages.append({})
+                room = _LINES_A_PAGE
+            room -= lines + 2 * (section not in pages[-1])
+            pages[-1].setdefault(section, []).append(row)
+    return pages

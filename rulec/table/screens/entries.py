@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+from rulec import ir
 from rulec.diagnostics import problem
 from rulec.engine import rulings
-from rulec.engine.facts import Fact
+from rulec.engine.facts import Fact, Ruling
+from rulec.engine.run import Asked
 from rulec.explain import overridable, query
 from rulec.games import corrections
-from rulec.games.outcome_diff import differences
-from rulec.storage.actions import Action
+from rulec.storage.actions import Action, Rule
 from rulec.table import forms
 from rulec.table.forms import Context, Form, number_in
 from rulec.table.game_files import TableGame
 from rulec.table.screens import play
-
-_MOST_LINES = 4
 
 
 def screen(live: TableGame) -> Context:
@@ -22,7 +21,7 @@ def screen(live: TableGame) -> Context:
     facts = (each for each in reversed(live.facts) if not live.run.is_setup(each))
     return {
         "entries": [play.tell(live, each, is_hidden=each.id in hidden) for each in facts],
-        "unplayed": {each.id for each in (*live.run.unplayed, *live.run.parked)},
+        "unplayed": {each.id for each in (*live.run.unused, *live.run.parked)},
     }
 
 
@@ -37,11 +36,13 @@ def explain(live: TableGame, form: Form) -> Context:
 def entry(live: TableGame, form: Form) -> Context:
     fact, ruleset = _fact_in(live, form), live.ruleset
     input = ruleset.input.get(fact.input)
+    is_played = any(step.fact and step.fact.id == fact.id for step in live.run.steps)
     return {
         "told": play.tell(live, fact, is_hidden=False),
-        "why": query.why(live.game, ["entry", str(fact.id)]),
+        "why": query.why(live.game, ["entry", str(fact.id)]) if is_played else None,
+        "why_not": "" if is_played else _why_not_played(live, fact),
         "fields": forms.fields_of(ruleset, input, fact) if input else [],
-        "uses": overridable.overridable(live.game, fact.id),
+        "uses": _sensible(live, overridable.overridable(live.game, fact.id)) if is_played else [],
     }
 
 
@@ -51,14 +52,17 @@ def insertion(live: TableGame, form: Form) -> Context:
         "before": _fact_in(live, form),
         "input": input,
         "fields": forms.fields_of(live.ruleset, input),
-        "inputs": [each for each in inputs if each.manner != "automatic" and not each.is_setup],
+        "inputs": [each for each in inputs if each.is_entered and not each.is_setup],
     }
 
 
 def preview(live: TableGame, form: Form) -> Context:
     actions = _actions(live, form)
+    is_override = form.get("verb") == "override"
     return {
-        "change": corrections.described(live.game, actions[0]),
+        "change": f"overrule: {form['use']}, and you say {form.get('answer')}"
+        if is_override
+        else corrections.described(live.game, actions[0]),
         "differences": corrections.preview(live.game, actions).lines,
     }
 
@@ -71,16 +75,45 @@ def edit(live: TableGame, form: Form) -> str:
 
 
 def override(live: TableGame, form: Form) -> str:
-    before = live.run
+    actions = _actions(live, {**form, "verb": "override"})
+    changes = corrections.apply(live.game, actions).lines
+    return f"Ruling {live.game.ledger.last_ruling} is recorded. {' · '.join(changes)}"
+
+
+def _why_not_played(live: TableGame, fact: Fact) -> str:
+    run = live.run
+    if isinstance(run.stop, Asked):
+        return "It waits for your ruling."
+    if fact in run.parked or fact == run.unplayed[0] or run.is_over:
+        return run.why_unplayed(fact)
+    return f"It waits behind entry {run.unplayed[0].id}. {run.why_unplayed(run.unplayed[0])}"
+
+
+def _sensible(live: TableGame, uses: list[overridable.Use]) -> list[overridable.Use]:
+    """Those that went straight into a result come first. Wordings and book-keeping are left out."""
+    sources = {
+        id(x)
+        for step in {id(u.step): u.step for u in uses}.values()
+        for effect in step.effects
+        for x in effect.sources
+    }
+    clauses = live.ruleset.clause
+    own = (
+        each
+        for each in uses
+        if each.definition.type.core != ir.TEXT
+        and clauses[each.definition.origin.clause].standing != "machinery"
+    )
+    return sorted(own, key=lambda each: id(each.evaluation) not in sources)
+
+
+def _overruling(live: TableGame, form: Form) -> Ruling:
     uses = overridable.overridable(live.game, _fact_in(live, form).id)
     if (use := next((each for each in uses if str(each) == form.get("use")), None)) is None:
         raise problem("This entry does not rest on that value now.", hint="Open the entry again.")
-    ruling = rulings.overriding(
-        before, use.step, use.evaluation, form.get("answer", ""), use.is_per_entry
-    )
-    ruling = live.game.rule(ruling, form.get("because", ""))
-    changes = differences(before, live.run).lines
-    return f"Ruling {ruling.id} is recorded. {' · '.join(changes[:_MOST_LINES])}"
+    answer = form.get("answer", "")
+    ruling = rulings.overriding(live.run, use.step, use.evaluation, answer, use.is_per_entry)
+    return live.game.signed(ruling, form.get("because", ""), "")
 
 
 def _fact_in(live: TableGame, form: Form) -> Fact:
@@ -96,10 +129,14 @@ def _actions(live: TableGame, form: Form) -> list[Action]:
     game, verb = live.game, form.get("verb")
     if verb == "withdraw":
         return corrections.withdrawing(game, number_in(form, "ruling"))
-    number = _fact_in(live, form).id
+    if verb == "override":
+        return [Rule(_overruling(live, form))]
+    number = (old := _fact_in(live, form)).id
     if verb == "remove":
         return corrections.removing(game, number)
-    fact = forms.fact_from(live, forms.input_in(live, form), form)
+    input = forms.input_in(live, form)
+    over = old if verb != "insert" and input.name == old.input else None
+    fact = live.reader.from_form(input, forms.texts_in(form), over)
     return (corrections.inserting if verb == "insert" else corrections.correcting)(
         game, number, fact
     )

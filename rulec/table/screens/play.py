@@ -20,7 +20,7 @@ from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
 
 _LINES_OF_STORY = 14
-_LINES_ON_STREAM = 2
+_LINES_ON_STREAM = 40
 _LONGEST_ECHO = 6
 
 
@@ -51,7 +51,7 @@ def screen(live: TableGame) -> Context:
         "shortcuts": [each.shortcut for each in live.ruleset.inputs if each.shortcut],
         "echo": _echo(live),
         "story": list(itertools.islice(_story(live), _LINES_OF_STORY)),
-        "notices": notices_of(live.run),
+        "notices": [*live.game.remarks, *notices_of(live.run)],
     }
 
 
@@ -59,12 +59,17 @@ def overlay(live: TableGame, form: Form) -> Context:
     """Public reports and announcements only: an entry or a question may name a face-down card."""
     panels = board.panels(live.run, board.ON_THE_TABLE, public=True)
     wanted = [name.strip() for name in form.get("show", "").split(",") if name.strip()]
-    turn = {each.id for each in _echo(live)}
-    fresh = itertools.takewhile(lambda each: each.entry in turn, _story(live))
+    steps = reversed(list(enumerate(live.run.steps)))
+    said = (
+        (f"{number} {place} {each.text}", each.text, step.after)
+        for number, step in steps
+        for place, each in reversed(list(enumerate(step.announcements)))
+    )
     return {
         "panels": [each for each in panels if not wanted or each.report in wanted],
         "is_whole": not wanted,
-        "said": [each.text for each in itertools.islice(fresh, _LINES_ON_STREAM)][::-1],
+        "said": list(itertools.islice(said, _LINES_ON_STREAM))[::-1],
+        "turn": {each.id for each in _echo(live)},
         "is_ruling": isinstance(live.run.stop, Asked),
     }
 
@@ -80,6 +85,7 @@ def hints(live: TableGame, form: Form) -> Context:
             "keys": [],
             "offer": "",
             "help": "",
+            "instead": "",
         }
     reading, records = live.read(input, line), live.reader.records(input)
     if live.is_shielded(input):
@@ -89,6 +95,7 @@ def hints(live: TableGame, form: Form) -> Context:
     is_for_the_app = not line.strip() and live.may_leave_to_app(input)
     return {
         "reading": reading,
+        "instead": meant.name if (meant := live.meant(input, line)) is not input else "",
         "order": input.typed_as,
         "help": live.run.help(input),
         "keys": records.marks() if records else [],

@@ -6,7 +6,7 @@ import base64
 import binascii
 import datetime
 import tempfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -14,28 +14,52 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
+from rulec.cards import readiness
+from rulec.cards.catalogue import Catalogue
 from rulec.diagnostics import RulecError, counted, problem
 from rulec.engine.autoplay import sides_of, strategies_of
+from rulec.engine.codec import BadValue
+from rulec.engine.conflicts import conflicts_of
 from rulec.engine.facts import Fact
-from rulec.entries.setup_tables import Reader, setup_facts
+from rulec.entries.setup_tables import Reader, read_row, read_tables
+from rulec.games import corrections
 from rulec.storage.actions import Remove, Seats
 from rulec.table import forms
 from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
-from rulec.tabular import Table, read_pasted, read_table
+from rulec.tabular.grid import Grid
+from rulec.tabular.headers import Headings
+from rulec.tabular.tables import pasted_grids, read_grids
 
 PERSON = "a person"
+
+
+class Row(NamedTuple):
+    id: int
+    place: str
+    fields: Sequence[forms.Field]
 
 
 class Section(NamedTuple):
     input: ir.Input
     fields: Sequence[forms.Field]
-    rows: Sequence[Sequence[str]]
+    rows: Sequence[Row]
+
+    @property
+    def columns(self) -> list[int]:
+        """The places of the fields that some row fills."""
+        return [n for n in range(len(self.fields)) if any(x.fields[n].value for x in self.rows)]
 
 
 def screen(live: TableGame) -> Context:
-    ruleset = live.ruleset
+    ruleset, catalogue = live.ruleset, _catalogue(live)
     return {
+        "conflicts": [
+            (x.question, ruleset.input[x.later.input], [_row(live, x.earlier), _row(live, x.later)])
+            for x in conflicts_of(live.run)
+        ],
+        "catalogue": catalogue,
+        "questions": readiness.grouped(catalogue.questions) if catalogue else {},
         "versions": live.versions,
         "has_begun": live.game.has_begun,
         "sections": sections(live),
@@ -52,11 +76,7 @@ def sections(live: TableGame) -> list[Section]:
         Section(
             input,
             [f._replace(value=today if f.is_date else "") for f in forms.fields_of(ruleset, input)],
-            [
-                [field.value for field in forms.fields_of(ruleset, input, fact)]
-                for fact in live.facts
-                if fact.input == input.name
-            ],
+            [_row(live, fact) for fact in live.facts if fact.input == input.name],
         )
         for input in ruleset.inputs
         if input.is_setup
@@ -68,12 +88,43 @@ def is_dated(input: ir.Input) -> bool:
 
 
 def add(live: TableGame, form: Form) -> str:
-    live.game.enter(forms.fact_from(live, _setup_input(live, form), form))
-    return "Added."
+    fact, remarks = _typed_row(live, _setup_input(live, form), form)
+    live.game.enter(fact)
+    return _said(live, "Added.", remarks)
+
+
+def row(live: TableGame, form: Form) -> Context:
+    fact = _row_in(live, form)
+    return {"input": live.ruleset.input[fact.input], "row": _row(live, fact)}
+
+
+def edit_row(live: TableGame, form: Form) -> str:
+    old = _row_in(live, form)
+    if form.get("verb") == "remove":
+        live.game.apply(corrections.removing(live.game, old.id))
+        return _said(live, "The row is removed.", [])
+    fact, remarks = _typed_row(live, live.ruleset.input[old.input], form)
+    live.game.apply(corrections.correcting(live.game, old.id, fact))
+    return _said(live, "The row is saved.", remarks)
+
+
+def settle(live: TableGame, form: Form) -> str:
+    """One question about the product's cards. No answer opens it again."""
+    catalogue = _catalogue(live)
+    asked = catalogue.questions if catalogue else ()
+    named = form.get("about"), form.get("subject")
+    topic = next((x.topic for x in asked if (x.topic.about, x.topic.subject) == named), None)
+    if catalogue is None or topic is None:
+        raise problem("That question is no longer asked.")
+    answer = "" if form.get("verb") == "reopen" else form.get("answer", "").strip()
+    if not answer and form.get("verb") != "reopen":
+        raise problem("Type the answer first.")
+    catalogue.settle({topic: answer})
+    return "Saved for this product. Cards that are already entered stay as they are."
 
 
 def paste(live: TableGame, form: Form) -> str:
-    return _add_tables(live, [partial(read_pasted, form.get("text", ""))])
+    return _add_tables(live, [partial(pasted_grids, form.get("text", ""))])
 
 
 def load(live: TableGame, form: Form) -> str:
@@ -102,7 +153,7 @@ def reuse(live: TableGame, form: Form) -> str:
         path, facts = file.path, file.ledger.facts
         if any(map(live.run.is_setup, facts)):
             facts = [evolve(each, place=path.name) for each in facts if each.input in lacking]
-            return f"{_added(live, facts)} The set-up of {path.name} was used."
+            return _added(live, facts, [f"The set-up of {path.name} was used."])
     raise problem("No earlier game in this folder has a set-up.", place=str(live.path.parent))
 
 
@@ -133,21 +184,53 @@ def _setup_input(live: TableGame, form: Form) -> ir.Input:
     return input
 
 
-def _read_upload(
-    path: Path, name: str, columns: Mapping[str, Sequence[str]], required: Collection[str]
-) -> Table:
+def _catalogue(live: TableGame) -> Catalogue | None:
+    """If the dealer has named a product, and these rules read cards."""
+    has_cards = live.ruleset.sheet is not None and live.ruleset.sheet.contents is not None
+    found = live.completer
+    return found if has_cards and isinstance(found, Catalogue) and found.checklist else None
+
+
+def _row(live: TableGame, fact: Fact) -> Row:
+    fields = forms.fields_of(live.ruleset, live.ruleset.input[fact.input], fact)
+    return Row(fact.id, fact.place, fields)
+
+
+def _row_in(live: TableGame, form: Form) -> Fact:
+    if not live.run.is_setup(fact := live.game.ledger.fact(forms.number_in(form, "entry"))):
+        raise problem(f"Entry {fact.id} is no part of the set-up.")
+    return fact
+
+
+def _typed_row(live: TableGame, input: ir.Input, form: Form) -> tuple[Fact, list[str]]:
+    try:
+        return read_row(live.run, input, forms.texts_in(form))
+    except BadValue as error:
+        raise problem(str(error)) from None
+
+
+def _read_upload(path: Path, name: str, headings: Headings) -> list[Grid]:
     """Messages name the dealer's file, not our copy of it."""
     try:
-        return evolve(read_table(path, columns, required), path=name)
+        return [evolve(each, path=name) for each in read_grids(path, headings)]
     except RulecError as error:
         placed = (evolve(d, place=d.place.replace(str(path), name)) for d in error.diagnostics)
         raise RulecError(*placed) from None
 
 
 def _add_tables(live: TableGame, readers: Sequence[Reader]) -> str:
-    return _added(live, [fact for read in readers for fact in setup_facts(live.run, read)])
+    facts, notices = read_tables(live.run, readers)
+    return _added(live, facts, [f"{each.message} ({each.place})" for each in notices])
 
 
-def _added(live: TableGame, facts: Sequence[Fact]) -> str:
+def _added(live: TableGame, facts: Sequence[Fact], remarks: Sequence[str]) -> str:
     live.game.extend(facts)
-    return f"Added {counted(len(facts), 'row')}."
+    return _said(live, f"Added {counted(len(facts), 'row')}.", remarks)
+
+
+def _said(live: TableGame, done: str, remarks: Sequence[str]) -> str:
+    count = len(conflicts_of(live.run))
+    asked = [f"{counted(count, 'question waits', 'questions wait')} at the top of Set-up."] * bool(
+        count
+    )
+    return "\n".join([done, *remarks, *asked])

@@ -1,35 +1,22 @@
 // What every screen does. An element with `data-do` changes the game, and one with `data-part`
 // opens a dialog; either sends its form's fields and its other `data-` attributes.
 
-import { follow, pause, revision, setOffline, show } from "./live.js";
+import "./home.js";
+import { follow, game, pause, revision, setOffline, show } from "./live.js";
+import { newId, post, tell } from "./requests.js";
 
 const { screen } = document.body.dataset;
-const dialog = document.getElementById("dialog");
+const [dialog, elsewhere] = ["dialog", "elsewhere"].map((id) => document.getElementById(id));
 let changing = 0;
+let submitted = null;
 
-export async function post(path, fields) {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(fields) });
-  if (response.ok || response.status === 422) return response.json();
-  return { failure: response.status === 403 ? await response.text() : "That did not work. Every earlier entry is saved." };
-}
-
-/** Shows what a reply has to say, and tells whether it was a success. */
-export function tell(reply) {
-  const box = (dialog.open && dialog.querySelector(".message")) || document.getElementById("message");
-  if (reply.problem) box.innerHTML = reply.problem;
-  else box.textContent = reply.failure ?? reply.said ?? "";
-  box.classList.toggle("failed", "problem" in reply || "failure" in reply);
-  return !box.classList.contains("failed");
-}
-
-/** Tries until the server answers. The revision keeps a second try from counting twice. */
+/** Tries until this game's server answers. The request's id keeps a second try from counting twice. */
 export async function change(action, fields = {}) {
-  const request = { revision: revision(), ...fields, screen };
+  const request = { revision: revision(), request: newId(), ...fields, game: game(), screen };
   changing += 1;
   let reply;
-  while (!(reply = await post(`/do/${action}`, request).catch(() => null))) {
-    setOffline(true);
+  while (!(reply = await post(`/do/${action}`, request).catch(() => null)) || reply.elsewhere) {
+    setOffline(!reply);
     await pause();
   }
   changing -= 1;
@@ -42,7 +29,7 @@ export async function change(action, fields = {}) {
 }
 
 async function open(part, fields) {
-  const reply = await post(`/part/${part}`, fields).catch(() => ({ failure: "The table is not connected." }));
+  const reply = await post(`/part/${part}`, { ...fields, game: game() }).catch(() => ({ failure: "The table is not connected." }));
   if (!tell(reply)) return;
   dialog.innerHTML = reply.html;
   if (!dialog.open) dialog.showModal();
@@ -68,8 +55,9 @@ async function carryOut(element, form) {
   for (const file of form?.querySelector("[type=file]")?.files ?? []) {
     fields[`file:${file.name}`] = await encoded(file);
   }
+  submitted = form;
   await (action ? change(action, fields) : open(part, fields));
-  element.ariaBusy = null;
+  element.ariaBusy = submitted = null;
 }
 
 document.addEventListener("submit", (event) => {
@@ -101,7 +89,7 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (dialog.open || screen === "play") return;
-  if (key === "Escape" && !target.value) location.assign("/");
+  if (key === "Escape" && !target.value && !document.querySelector(".typed-in")) location.assign("/");
   if (!target.matches("[data-filters], .list > button")) return;
   const shown = listed().filter((each) => !each.hidden);
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
@@ -111,5 +99,24 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 document.addEventListener("shown", () => dialog.open || document.querySelector("#view [autofocus]")?.focus());
+
+// A redraw keeps what is typed in the other forms, what is unfolded, and the cursor.
+document.addEventListener("input", ({ target }) => target.form?.classList.add("typed-in"));
+document.addEventListener("redrawing", () => {
+  const typedIn = [...document.querySelectorAll("#view form[id].typed-in")].filter((each) => each !== submitted);
+  const unfolded = [...document.querySelectorAll("#view details[id][open]")];
+  const focused = document.activeElement;
+  const restore = () => {
+    for (const old of typedIn) document.getElementById(old.id)?.replaceWith(old);
+    for (const old of unfolded) document.getElementById(old.id)?.setAttribute("open", "");
+    if (typedIn.includes(focused.form)) focused.focus();
+  };
+  document.addEventListener("shown", restore, { once: true });
+});
+
+let lastTold = "";
+document.addEventListener("elsewhere", ({ detail }) => {
+  if (detail !== lastTold) elsewhere.innerHTML = lastTold = detail;
+});
 
 follow(`/view/${screen}`, () => changing > 0);

@@ -1,14 +1,20 @@
 // The entry line. The server reads it; this file knows only keys.
 
-import { change, post, tell } from "./page.js";
+import { game, revision } from "./live.js";
+import { change } from "./page.js";
+import * as queue from "./queue.js";
+import { post, tell } from "./requests.js";
 
 const [line, because, hints, dialog] = ["line", "because", "hints", "dialog"].map((id) => document.getElementById(id));
 const tabs = () => [...document.querySelectorAll("#inputs [data-input]")];
 const choices = () => [...hints.querySelectorAll(".choices button")];
 
 const HABIT_MS = 600;
+const TYPING_MS = 250;
 
-const queue = [];
+let isSending = false;
+let mending = null;
+let typedAt = -Infinity;
 let offered = "";
 let selected;
 let hinting = null;
@@ -24,9 +30,9 @@ function showHints() {
 }
 
 async function catchUp() {
-  while (areHintsStale && !queue.length) {
+  while (areHintsStale && !isSending) {
     areHintsStale = false;
-    const reply = await post("/part/hints", { input: selected ?? "", line: line.value }).catch(() => ({}));
+    const reply = await post("/part/hints", { input: selected ?? "", line: line.value, game: game() }).catch(() => ({}));
     hints.innerHTML = reply.html ?? "";
   }
 }
@@ -47,28 +53,66 @@ function reselect() {
   const names = tabs().map((each) => each.dataset.input);
   const isSame = offered === JSON.stringify(names);
   offered = JSON.stringify(names);
-  select(isSame ? selected : names[0]);
+  select(isSame ? selected : tabs().find((each) => !each.hasAttribute("data-on-request"))?.dataset.input);
 }
 
-/** Lines go one at a time, in order. When one is turned down, those typed after it wait no more. */
-async function send(action, text = "") {
-  queue.push({ action, text, input: queue.length ? null : selected });
-  if (queue.length > 1) return;
-  while (queue.length) {
-    const { action, text, input } = queue[0];
-    const reply = await change(action, { input: input ?? selected ?? "", line: text });
-    queue.shift();
-    if (!reply.revision) giveBack(reply.unfinished && text ? `${text.trimEnd()} ` : text);
-    else if (isRuling() && queue[0]?.action !== "undo") giveBack("");
+function send(action, text = "") {
+  const isFirst = mending || !queue.waiting().length;
+  const fields = { action, text, input: isFirst ? selected : null, isShielded: line.classList.contains("shielded") };
+  // An undo is of what came before the line that is held, and before a question.
+  if (action === "undo" && (mending || isRuling())) queue.prepend(fields);
+  else if (mending) queue.replace(mending, fields);
+  else queue.append(fields);
+  mending = null;
+  drain();
+}
+
+/** Lines go one at a time, in order. Those behind one that is turned down wait for it. */
+async function drain() {
+  if (isSending) return;
+  isSending = true;
+  for (let first; (first = queue.waiting()[0]) && !first.isHeld && queue.isOwn(first); ) {
+    if (isRuling() && first.action !== "undo" && !first.revision) break;
+    const sent = { revision: revision(), ...first, input: first.input ?? selected ?? "" };
+    queue.update(sent);
+    const reply = await change(sent.action, { input: sent.input, line: sent.text, revision: sent.revision, request: sent.id });
+    const text = reply.unfinished && sent.text ? `${sent.text.trimEnd()} ` : sent.text;
+    const isLast = queue.waiting().length === 1;
+    if (reply.revision || (isLast && !text)) queue.remove(sent.id);
+    else queue.update({ ...sent, text, isHeld: true, reply });
+    if (reply.unfinished) typedAt = -Infinity;
   }
+  isSending = false;
+  offerHeld();
   showHints();
 }
 
-/** The line is not selected, so that the next card, typed blind, cannot quietly replace it. */
-function giveBack(text) {
-  const later = [...queue.splice(0).map((each) => each.text), line.value].filter(Boolean);
-  if (later.length) document.getElementById("message").append(` Not entered: ${later.join(" | ")}`);
-  line.value = text;
+/** A line that was turned down comes back for mending, but never under the dealer's fingers. */
+function offerHeld() {
+  const [first] = queue.waiting();
+  // Another tab has dealt with it, and Enter here would count it twice.
+  if (mending && !queue.waiting().some((each) => each.id === mending)) {
+    line.value = "";
+    tell({});
+  }
+  if (mending !== first?.id) mending = null;
+  if (!first?.isHeld || !queue.isOwn(first) || mending || isRuling()) return;
+  if (line.value || performance.now() - typedAt < TYPING_MS) return void setTimeout(offerHeld, TYPING_MS / 5);
+  mending = first.id;
+  line.value = first.text;
+  if (!first.reply.unfinished) tell(first.reply);
+  showHints();
+}
+
+/** The lines behind it may have counted on it, so the next one waits for Enter. */
+function dismiss(id) {
+  const [first, second] = queue.waiting();
+  if (id === mending) line.value = "";
+  typedAt = -Infinity;
+  if (id === first?.id && second) queue.update({ ...second, isHeld: true, reply: { said: "This line is next. Enter sends it." } });
+  queue.remove(id);
+  tell({});
+  drain();
 }
 
 async function rule() {
@@ -76,13 +120,14 @@ async function rule() {
   if (!(await change("rule", { line: line.value, because: because.value })).revision) return line.focus();
   line.value = because.value = "";
   line.focus();
-  showHints();
+  drain();
 }
 
 function enter() {
   // A shortcut needs no Enter, and one pressed from habit must not spin a wheel.
   if (!line.value && performance.now() - shortcutAt < HABIT_MS) return;
   if (isRuling()) return rule();
+  if (selected === undefined && tabs().length) return tell({ failure: "Choose what to enter first: click it, or press Tab." });
   const text = line.value;
   line.value = "";
   send("enter", text);
@@ -117,7 +162,7 @@ function nextInput() {
 function commandFor({ key, shiftKey, ctrlKey, metaKey, altKey }) {
   const marked = choices().find((each) => each.ariaCurrent);
   if (ctrlKey || metaKey || altKey) return null;
-  if (key === "Escape") return () => (tell({}), take({ dataset: { line: "" } }));
+  if (key === "Escape") return () => (mending ? dismiss(mending) : (tell({}), take({ dataset: { line: "" } })));
   if (key === "ArrowDown" || key === "ArrowUp") return () => moveAmongChoices(key === "ArrowUp" ? -1 : 1);
   if (key === "Enter") return marked ? () => marked.click() : enter;
   if (key === "Tab" && !shiftKey) return line.value || marked ? complete : nextInput;
@@ -130,6 +175,7 @@ function commandFor({ key, shiftKey, ctrlKey, metaKey, altKey }) {
 }
 
 line.addEventListener("keydown", (event) => {
+  typedAt = performance.now();
   const command = event.isComposing ? null : commandFor(event);
   if (!command) return;
   event.preventDefault();
@@ -137,6 +183,7 @@ line.addEventListener("keydown", (event) => {
   if (!event.repeat || event.key.startsWith("Arrow")) command();
 });
 line.addEventListener("input", () => {
+  typedAt = performance.now();
   for (const each of choices()) each.ariaCurrent = null;
   showHints();
 });
@@ -149,6 +196,13 @@ document.getElementById("entry").addEventListener("submit", (event) => {
 document.addEventListener("click", async ({ target }) => {
   const tab = target.closest("#inputs [data-input]");
   const choice = target.closest("#hints button");
+  if (target.dataset.dismiss) dismiss(target.dataset.dismiss);
+  if (target.matches("[data-first]") && queue.waiting()[0]?.isHeld) {
+    queue.prepend({ action: "enter", text: "", isHeld: true, reply: { said: "This goes before the lines that wait." } });
+    line.value = "";
+    offerHeld();
+  }
+  if (target.closest("#queue")) line.focus();
   if (tab) select(tab.dataset.input);
   if (tab || choice) await take(choice ?? tab);
   // A card may still get a mark or a name, so choosing a part of it does not enter it.
@@ -165,5 +219,8 @@ document.addEventListener("keydown", (event) => {
 });
 dialog.addEventListener("close", () => line.focus());
 document.addEventListener("shown", reselect);
-addEventListener("beforeunload", (event) => queue.length && event.preventDefault());
+// Another tab may have given the ruling that the lines wait for, or have mended one.
+document.addEventListener("shown", () => queue.waiting().length && drain());
+addEventListener("storage", drain);
 reselect();
+drain();

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +11,9 @@ from attrs import evolve
 
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, Source
+from rulec.diagnostics import Diagnostic, RulesError, Source
 from rulec.engine.display import capitalised, statement, words
-from rulec.engine.examples import run_examples, without_identity
+from rulec.engine.examples import run_example, run_examples, without_identity
 from rulec.engine.lenient import Surprise, surprises_in
 from rulec.engine.tracer import Place
 from rulec.files import replace_file
@@ -162,7 +163,12 @@ def _mend(
             node = with_members(node, each, [])
     is_whole = len(members_of(node)) == len(lines)
     stop = next((each.line for each in surprises if each.sort == "stop"), None)
-    if stop or not any(x.what for x in shifts):
+    ending = _ending_reached_sooner(after, example, lines, node) if stop else []
+    if ending:
+        shifts += map(_sooner, ending)
+        last = members_of(node)[-1:]
+        node = with_members(node, last[0], [*last, *ending])
+    elif stop or not any(x.what for x in shifts):
         for shift in _first_shift(before, ruleset, example, machine, stop):
             shifts.append(shift.told(ruleset))
             last = members_of(node)[-1:]
@@ -208,6 +214,31 @@ def _cut_short(lines: Sequence[Node], stop: Node) -> list[Node]:
     while start and lines[start - 1].kind.startswith("expect"):
         start -= 1
     return list(lines[start:])
+
+
+def _ending_reached_sooner(
+    rules: CompiledRules, example: ir.Example, lines: Sequence[Node], shortened: Node
+) -> list[Node]:
+    """What the whole story expected at its end, if that already holds where it now stops."""
+    ending = [*itertools.takewhile(lambda x: x.kind in ("expect", "expect_equal"), lines[::-1])][
+        ::-1
+    ]
+    if not (ending and (kept := members_of(shortened))):
+        return []
+    trial = composed(with_members(shortened, kept[-1], [kept[-1], *ending]))
+    drafts = (*rules.texts.drafts, as_amendment(f"replace {trial}", path="the trial"))
+    try:
+        tried = CompiledRules(evolve(rules.texts, drafts=drafts))
+    except RulesError:
+        return []
+    own = next(each for each in tried.ruleset.examples if each.name == example.name)
+    return [] if run_example(tried, own).failure else ending
+
+
+def _sooner(line: Node) -> Shift:
+    if line.kind == "expect":
+        return Shift(f"whether {line[0].words}", "only later", "yes")
+    return Shift(line[0].words, "settled later", line[1].words)
 
 
 def _first_shift(

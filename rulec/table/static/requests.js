@@ -1,0 +1,20 @@
+// Requests to the table, and what their replies have to say.
+
+export async function post(path, fields) {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(fields) });
+  if (response.ok || response.status === 409 || response.status === 422) return response.json();
+  return { failure: response.status === 403 ? await response.text() : "That did not work. Every earlier entry is saved." };
+}
+
+/** Shows what a reply has to say, and tells whether it was a success. */
+export function tell(reply) {
+  const box = document.querySelector("dialog[open] .message") ?? document.getElementById("message");
+  const failure = reply.elsewhere ? "This game is not the one that is open." : reply.failure;
+  if (reply.problem) box.innerHTML = reply.problem;
+  else box.textContent = failure ?? reply.said ?? "";
+  return !box.classList.toggle("failed", Boolean(reply.problem ?? failure));
+}
+
+/** `crypto.randomUUID` is missing on a page that comes over a network. */
+export const newId = () => [...crypto.getRandomValues(new Uint32Array(3))].map((each) => each.toString(36)).join("-");
