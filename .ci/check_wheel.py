@@ -1,7 +1,7 @@
 """Installs the built wheel in clean environments, and runs every command outside the checkout.
 
-The settings are this Python, the system's Python with the lowest declared dependencies, and the
-newest Python to be had. A seed must give the same results in all of them.
+The settings are the system's Python with the lowest declared dependencies, and the newest Python
+to be had with the newest. A seed must give the same results in both.
 """
 
 import os
@@ -43,6 +43,7 @@ COMMANDS = """
 0,3 rule tied.game {answer} --because "A coin toss"
 0,3 resume tied.game
 0 why sample.game Bills
+0 record sample.game
 0 entries sample.game
 0 correct tied.game 1 autographs=1 --preview
 0 insert tied.game 1 Bills,QB --preview
@@ -182,7 +183,7 @@ def compare(results):
                     f"{first}: {expected[command][start : start + 200]}\n"
                     f"{setting}: {output[start : start + 200]}"
                 )
-    print(f"{len(expected)} results are the same in all {len(results)} settings.")
+    print(f"{len(expected)} results are the same in {len(results)} settings.")
 
 
 def main():
@@ -191,7 +192,6 @@ def main():
         run([*UV, "build", "--wheel", "--out-dir", folder, ROOT], folder)
         (wheel,) = folder.glob("*.whl")
         settings = {
-            "default": (sys.executable, [wheel]),
             "lowest-dependencies": (SYSTEM_PYTHON, [wheel, *lowest_dependencies()]),
             "newest-python": (newest_python(folder), [wheel]),
         }

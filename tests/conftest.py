@@ -1,3 +1,4 @@
+import gc
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,12 @@ from rulec.cli import rulec as commands
 ROOT = Path(__file__).resolve().parent.parent
 
 
+def pytest_collection_finish():
+    """As in the installed command: compiling makes many small objects and frees few."""
+    gc.freeze()
+    gc.set_threshold(200_000, 20, 20)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real checklists, players and games that may lie beside the checkout."""
@@ -20,12 +27,14 @@ def shared():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _own_folders(tmp_path_factory):
+def _own_folders(tmp_path_factory, worker_id):
     """Keeps the tester's own table of players and cache out of the tests."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RULEC_CONFIG", str(tmp_path_factory.mktemp("config")))
-        # As on the command line, what is compiled once is kept.
-        patch.setattr(cache, "folder", tmp_path_factory.mktemp("cache"))
+        # What is compiled once is kept, for every worker and every process that a test starts.
+        home = tmp_path_factory.getbasetemp()
+        patch.setenv("XDG_CACHE_HOME", str(home if worker_id == "master" else home.parent))
+        patch.setattr(cache, "folder", cache.user_folder("rules"))
         for kind in ("PLAYERS", "CHECKLIST", "TRADES"):
             patch.delenv(f"RULEC_{kind}", raising=False)
         yield

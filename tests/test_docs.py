@@ -33,6 +33,8 @@ WHOLE_RULESET = re.compile(r"(?:\s|#.*\n|language \d+)*ruleset ")
 @pytest.fixture
 def follow(cli, monkeypatch, tmp_path_factory):
     monkeypatch.setenv("RULEC_CONFIG", str(tmp_path_factory.mktemp("config")))
+    # Made-up games have tests of their own.
+    monkeypatch.setattr("rulec.checking.suite._USUAL_WORK", 2000)
 
     def follow_page(page, name="page.md"):
         quotable = set()

@@ -77,7 +77,9 @@ def try_plan(rules: CompiledRules, plan: Plan, replays: bool) -> Trial:
             _check_same("replay", "Replayed from its record", _state_of(run), game.run)
             if undone := len(harness.steps) - steps:
                 game.apply(game.undoing(undone))
-                _check_same("undo", f"With {undone} steps undone", early, game.run)
+                # An undo may roll the run back without reading the record.
+                for each in (game.run, game.replayed(game.ledger)):
+                    _check_same("undo", f"With {undone} steps undone", early, each)
 
     violation = monitored.violation_in(play)
     return Trial(

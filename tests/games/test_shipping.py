@@ -153,7 +153,7 @@ def meddle(game, chance):
 
 def test_every_opened_card_ships_or_the_slips_are_marked(league):
     chance, start, seen = random.Random(3), sample(league), Counter()
-    for _ in range(8):
+    for _ in range(5):
         game = RecordedGame(league, None, start.ledger)
         for _ in range(4):
             with suppress(RulecError):

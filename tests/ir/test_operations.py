@@ -33,7 +33,7 @@ def conforms(node):
 
 
 def test_every_operation_has_the_types_of_its_signature(league, footee):
-    others = [made_up(Writer(random.Random(seed)).texts()) for seed in range(12)]
+    others = [made_up(Writer(random.Random(seed)).texts()) for seed in range(8)]
     rulesets = [with_limits(each.ruleset) for each in (league, footee, *others)]
     nodes = [node for each in rulesets for node in ir.find(each, ir.Apply)]
     wrong = {

@@ -101,7 +101,7 @@ _FORMS = {
     "text": """
         "{<<number>>} point(s)" | "{<<chips>>}, {<<truth>>}" | "{<<suit>>}{<<date?>>}"
         "{<<texts>>}: {<<number?>>} yard(s)" | the plain spelling of <text> | the name of <suit>
-        the address part of ("1 Elm St, {<<text>>}, NY", "city")
+        the address part of ("1 Elm St, {<<suit>>}, NY", "city")
         the weekday of <date> | the choice of <suits> | <text?> or else <text>""",
     "truth": """
         <truth> and <truth> | <truth> or <truth> | not <truth> | <number> is <number>

@@ -1,4 +1,3 @@
-import gc
 import json
 import shlex
 import shutil
@@ -8,15 +7,6 @@ from pathlib import Path
 import pytest
 
 from tests.released import support
-
-
-@pytest.fixture(autouse=True, scope="module")
-def _rare_collections():
-    """As in the installed command: compiling makes many small objects and frees few."""
-    usual = gc.get_threshold()
-    gc.set_threshold(50_000, 20, 20)
-    yield
-    gc.set_threshold(*usual)
 
 
 @pytest.fixture

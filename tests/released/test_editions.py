@@ -14,6 +14,14 @@ from tests.conftest import ROOT
 VERSIONS = [*(("league", f"1.{each}") for each in range(5)), ("footee", "2.1")]
 
 
+def counts_taken(ruleset, event):
+    """An edition may add optional values at the end of a set-up input."""
+    yield (count := len(event.parameters))
+    if event.name in ruleset.input and ruleset.input[event.name].is_setup:
+        while count and event.parameters[count - 1].default is not None:
+            yield (count := count - 1)
+
+
 def names_in(ruleset):
     """All that an amendment can use or aim at."""
     logic = {(c.id, each.sort, each.name) for c in ruleset.clauses for each in c.logic}
@@ -22,7 +30,11 @@ def names_in(ruleset):
     }
     types = {(each.id, each.type) for each in (*ruleset.definitions, *ruleset.states)}
     grounds = {(d.id, *(each.words for each in ask.seen)) for d, _, ask in ruleset.gaps}
-    takes = {(x.name, *((p.name, p.type) for p in x.parameters)) for x in ruleset.all_events}
+    takes = {
+        (x.name, *((p.name, p.type) for p in x.parameters[:count]))
+        for x in ruleset.all_events
+        for count in counts_taken(ruleset, x)
+    }
     return logic | prose | types | grounds | takes
 
 

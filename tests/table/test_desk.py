@@ -195,10 +195,12 @@ def test_a_ruling_is_a_precedent_a_one_off_or_a_mistake(desk, derby, cli):
     ruled(tie := derby("Pike,Ann,1", "Pike,Cy,1", name="a.game"), "Cy")
     overruled(derby("Perch,Ann,2", "Pike,Bob,9", name="b.game"), "owner", "row 2", "Cy")
     first, second = re.findall(r'data-ruling="(\w+)"', desk.view("rulings"))
-    assert (
-        "Ann (Acme): won no → yes" in desk.post("part/mistake", ruling=first, right="Ann")["html"]
-    )
-    assert "Ann (Acme): points 0 → 3" in desk.post("part/mistake", ruling=second)["html"]
+
+    def owed(**fields):
+        return " ".join(re.sub("<.*?>", "", desk.post("part/mistake", **fields)["html"]).split())
+
+    assert "Acme Ann, won: no should have been yes" in owed(ruling=first, right="Ann")
+    assert "Acme Ann, points: 0 should have been 3" in owed(ruling=second)
     desk.do("one-off", ruling=second)
     assert "Record of rulings" in desk.view("rulebook") and not DRAFT.exists()
     sentence = re.search(r'data-sentence="([^"]+)"', desk.view("suggestions", ruling=first))[1]

@@ -25,8 +25,8 @@ def test_a_table_is_pasted_or_loaded_and_cleared(page):
 
 
 def test_a_bad_table_names_its_row_and_adds_nothing(page):
-    problem = page.refused("load", **upload("owners.csv", "team,owner\nBills,Ann\nBils,Bo\n"))
-    assert "owners.csv, row 3" in problem and "Did you mean `Bills`" in problem
+    problem = page.refused("load", **upload("owners.csv", "team,owner\nBills,Ann\nBulls,Bo\n"))
+    assert "owners.csv, row 3" in problem and "Did you mean “Bills”" in problem
     assert "empty.csv" in page.refused("load", **upload("empty.csv", ""))
 
 

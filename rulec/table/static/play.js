@@ -71,7 +71,8 @@ function send(action, text = "") {
 async function drain() {
   if (isSending) return;
   isSending = true;
-  for (let first; (first = queue.waiting()[0]) && !first.isHeld && queue.isOwn(first); ) {
+  for (let first; (first = queue.waiting()[0]) && !first.isHeld && queue.isSender(); ) {
+    queue.takeOver();
     if (isRuling() && first.action !== "undo" && !first.revision) break;
     const sent = { revision: revision(), ...first, input: first.input ?? selected ?? "" };
     queue.update(sent);
@@ -96,7 +97,7 @@ function offerHeld() {
     tell({});
   }
   if (mending !== first?.id) mending = null;
-  if (!first?.isHeld || !queue.isOwn(first) || mending || isRuling()) return;
+  if (!first?.isHeld || mending || isRuling()) return;
   if (line.value || performance.now() - typedAt < TYPING_MS) return void setTimeout(offerHeld, TYPING_MS / 5);
   mending = first.id;
   line.value = first.text;
@@ -107,6 +108,7 @@ function offerHeld() {
 /** The lines behind it may have counted on it, so the next one waits for Enter. */
 function dismiss(id) {
   const [first, second] = queue.waiting();
+  queue.takeOver();
   if (id === mending) line.value = "";
   typedAt = -Infinity;
   if (id === first?.id && second) queue.update({ ...second, isHeld: true, reply: { said: "This line is next. Enter sends it." } });
@@ -196,13 +198,13 @@ document.getElementById("entry").addEventListener("submit", (event) => {
 document.addEventListener("click", async ({ target }) => {
   const tab = target.closest("#inputs [data-input]");
   const choice = target.closest("#hints button");
+  if (target.closest("#queue")) line.focus();
   if (target.dataset.dismiss) dismiss(target.dataset.dismiss);
   if (target.matches("[data-first]") && queue.waiting()[0]?.isHeld) {
     queue.prepend({ action: "enter", text: "", isHeld: true, reply: { said: "This goes before the lines that wait." } });
     line.value = "";
     offerHeld();
   }
-  if (target.closest("#queue")) line.focus();
   if (tab) select(tab.dataset.input);
   if (tab || choice) await take(choice ?? tab);
   // A card may still get a mark or a name, so choosing a part of it does not enter it.

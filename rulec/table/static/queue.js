@@ -7,7 +7,25 @@ const PREFIX = `rulec queue ${game()} `;
 const list = document.getElementById("queue");
 // Each line has a key of its own, so that two tabs never write over each other's.
 const unstored = new Map();
-const own = new Set(waiting().map((each) => each.id));
+const SENDER = `rulec sender ${game()}`;
+const tab = newId();
+
+/** One tab sends the lines: the one that was last opened or typed in. */
+export function takeOver() {
+  try {
+    localStorage.setItem(SENDER, tab);
+  } catch {
+    // With no storage, no other tab sees these lines.
+  }
+}
+
+export function isSender() {
+  try {
+    return [null, tab].includes(localStorage.getItem(SENDER));
+  } catch {
+    return true;
+  }
+}
 
 /**
  * Each has an `id`, its `order`, an `action` and its `text`. One that has been sent also has the
@@ -39,18 +57,17 @@ export function remove(id) {
   draw();
 }
 
-/** The tab in which the dealer last typed sends them all. */
 function add(fields, order) {
+  takeOver();
   update({ ...fields, id: newId(), order });
-  for (const each of waiting()) own.add(each.id);
 }
 
-export const isOwn = (line) => own.has(line.id);
 export const append = (fields) => add(fields, (waiting().at(-1)?.order ?? 0) + 1);
 export const prepend = (fields) => add(fields, (waiting()[0]?.order ?? 0) - 1);
 
 export function replace(id, fields) {
   const order = waiting().find((each) => each.id === id)?.order ?? 0;
+  takeOver();
   remove(id);
   add(fields, order);
 }
@@ -70,4 +87,6 @@ function draw() {
 }
 
 addEventListener("storage", draw);
+addEventListener("pagehide", () => isSender() && !unstored.size && localStorage.removeItem(SENDER));
+takeOver();
 draw();

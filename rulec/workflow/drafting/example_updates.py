@@ -226,7 +226,9 @@ def _ending_reached_sooner(
     if not (ending and (kept := members_of(shortened))):
         return []
     trial = composed(with_members(shortened, kept[-1], [kept[-1], *ending]))
-    drafts = (*rules.texts.drafts, as_amendment(f"replace {trial}", path="the trial"))
+    # An amendment must change more than an example.
+    changes = f'replace {trial}\nadd clause trial-0 "Trial", machinery\n    > A trial.'
+    drafts = (*rules.texts.drafts, as_amendment(changes, path="the trial"))
     try:
         tried = CompiledRules(evolve(rules.texts, drafts=drafts))
     except RulesError:
