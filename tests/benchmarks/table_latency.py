@@ -30,7 +30,8 @@ STOPWATCH = """() => {
 def prepare(path):
     league = ROOT / "rulesets" / "league"
     with facades.new_game(compiler.load(league)) as game:
-        game._extend(read_setup(facades.inside(game).run, league / "samples" / "setup").facts)
+        inside = facades.inside(game)
+        inside.extend(read_setup(inside.run, league / "samples" / "setup").facts)
         game.enter("a division is opened", {"division": "AFC East"})
         teams = [row["team"] for row in game.report("standings")]
         for number in range(CARDS):
