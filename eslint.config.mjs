@@ -8,6 +8,7 @@ const STATIC = "rulec/table/static";
 export default [
   { files: ["**/*.js"], ...js.configs.recommended },
   { files: ["rulec/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["rulec/book/**/*.js"], languageOptions: { sourceType: "script" } },
   { files: ["editors/**/*.js"], languageOptions: { sourceType: "commonjs" } },
   // The overlay runs inside OBS 28, whose browser is Chromium 103. That has all that every browser had in 2021.
   {

@@ -74,6 +74,16 @@ STAGES: Final[tuple[Stage, ...]] = ("regular", "playoffs")
 Mix = str
 MIXES: Final[tuple[Mix, ...]] = ("usual", "kickers", "twinning", "autographs", "ties", "vintage")
 
+# HOW-4: table game course for each waypoint and turning, as a diagram
+GAME_COURSE: Final[tuple[str, ...]] = (
+    "The cards are sorted by division",
+    "A division plays, and two teams qualify",
+    "The Wildcard round: the first card wins",
+    "Three more rounds: the most points wins",
+    "One last pack",
+    "A challenge for the Champions Card"
+)
+
 # I-K: table former teams
 FORMER_TEAMS: Final[tuple[str, ...]] = (
     "Houston Oilers", "San Diego Chargers", "LA Chargers", "Oakland Raiders", "Los Angeles Raiders",
@@ -158,6 +168,14 @@ UNLISTED_TEAMS: Final[tuple[str, ...]] = (
 BRACKET: Final[tuple[Division, ...]] = (
     "AFC North", "AFC East", "AFC West", "AFC South", "NFC North", "NFC East", "NFC West",
     "NFC South"
+)
+
+# WORDS-1: table glossary, for the glossary
+GLOSSARY: Final[tuple[str, ...]] = (
+    "Autograph", "Challenger", "Champion", "Champions Card", "Dealer", "Division", "Envelope",
+    "Junk", "Matchup", "OT pack", "Oval", "Participant", "Pocket", "Position", "Prize card",
+    "Qualifier", "Revival", "Slab", "Spent", "Spin", "Stack", "Top card", "Twin Up", "Wild",
+    "Wildcard round"
 )
 
 

@@ -99,6 +99,7 @@ def _check(symbols: Symbols) -> ir.Ruleset:
             amendments.append(prose.check_amendment(amendment))
     events, inputs = control_flow.check_events(symbols)
     symbols.reports = {fold(x.name): x for x in each(reports.check_report, "report")}
+    examples = each(checks.check_example, "example")
     return ir.Ruleset(
         language=max(version.languages.values()),
         name=header.name,
@@ -123,7 +124,8 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         statistics=each(reports.check_statistic, "statistic"),
         widgets=each(reports.check_widget, "show"),
         sheet=sheet,
-        examples=each(checks.check_example, "example"),
+        examples=tuple(x for x in examples if not checks.is_illustration(x)),
+        illustrations=tuple(filter(checks.is_illustration, examples)),
         properties=each(checks.check_property, "always", "sometimes"),
         fingerprint="",
         base_date=prose.date_of(header),

@@ -17,6 +17,10 @@ def check_example(scope: Scope, node: Node) -> ir.Example:
     )
 
 
+def is_illustration(example: ir.Example) -> bool:
+    return any(ir.find(example.body, ir.Tell))
+
+
 def check_property(scope: Scope, node: Node) -> ir.Property:
     remembered = []
     inner = scope

@@ -122,13 +122,17 @@ def _declare_values(symbols: Symbols, rule: Rule, grid: Grid) -> None:
 
 def _declare_table(scope: Scope, node: Node, grid: Grid, with_rows: bool) -> None:
     symbols, is_kind = scope.symbols, node.kind == "kind"
-    marks = read_marks(node, "reading", "house rule", "cards to cut out")
+    marks = read_marks(node, "reading", "house rule", *ir.PRINTED_AS)
     variables = [
         ir.Variable(each.name, _column_type(symbols, each)) for each in grid.headings[is_kind:]
     ]
     if is_kind:
         variables.insert(0, ir.Variable(grid.headings[0].name, ir.Type("kind", node.name)))
     keys, columns = variables[: grid.key_count], variables[grid.key_count :]
+    for mark, count in {ir.GLOSSARY: 2, ir.DIAGRAM: 3}.items():
+        if mark in marks and len(variables) != count:
+            hint = "They are a term and its meaning; or a step, a way out and the next step."
+            raise mistake(node[0].span, f"A table `{mark}` has {count} columns.", hint)
     for key, heading in zip(keys, grid.headings, strict=False):
         if key.type.form not in ("kind", "text", "number"):
             hint = "A key is a kind, a text or a number."

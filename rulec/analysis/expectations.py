@@ -1,4 +1,4 @@
-"""What an example expects, and the dealer's answers in it."""
+"""What an example expects and tells, and the dealer's answers in it."""
 
 from __future__ import annotations
 
@@ -15,6 +15,20 @@ EXPECTATIONS = (
     *("expect", "expect_equal", "expect_question", "answer", "expect_said", "expect_unsaid"),
     *("expect_row", "expect_no_row", "expect_entry", "expect_bad_row", "expect_choice"),
 )
+TELLINGS = "narration", "picture"
+
+
+def telling(scope: Scope, node: Node) -> ir.Tell:
+    if node.kind == "narration":
+        return ir.Tell(scope.origin(node), text(scope, node[0]))
+    symbols, reports, sums = scope.symbols, [], []
+    adjusted = {fold(x.node[0][0].name) for x in symbols.rules("adjusted")}
+    for name in node.children:
+        if fold(name.text) in adjusted - symbols.reports.keys():
+            sums.append(fold(name.text))
+        else:
+            reports.append(symbols.report(name).name)
+    return ir.Tell(scope.origin(node), ir.Literal(ir.TEXT, ""), tuple(reports), tuple(sums))
 
 
 def expectation(scope: Scope, node: Node) -> ir.Statement:

@@ -36,7 +36,7 @@ def paragraphs(
 
 
 def check_clause(symbols: Symbols, clause: versions.Clause) -> ir.Clause:
-    marks = read_marks(clause.node, *_STANDINGS, "on the table card", "after …")
+    marks = read_marks(clause.node, *_STANDINGS, "on the table card", "how to play", "after …")
     standing: ir.Standing = next(
         (_STANDINGS[mark] for mark in marks if mark in _STANDINGS), "published"
     )
@@ -54,6 +54,7 @@ def check_clause(symbols: Symbols, clause: versions.Clause) -> ir.Clause:
         clause.node.one("STRING").text,
         standing,
         "on the table card" in marks,
+        "how to play" in marks,
         clause.part,
         tuple(prose),
         tuple(logic),

@@ -12,7 +12,7 @@ from rulec.analysis.symbols import Scope, check_distinct, read_marks
 from rulec.diagnostics import did_you_mean, listed, mistake
 from rulec.syntax import Node, fold
 
-_PLACES = ("on the table", "in the summary", "after the game", "in the record")
+_PLACES = ("on the table", "in the summary", "after the game", "in the record", "to print")
 # Each widget's roles: those that it needs, then those that it can do without.
 _WIDGETS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "table": ((), ("hidden",)),
@@ -21,6 +21,8 @@ _WIDGETS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "piles": (("label", "top"), ("note", "score", "lit", "dimmed")),
     "scoreboard": (("label", "score"), ("group", "note", "lit")),
     "bracket": (("round", "group", "label"), ("score", "lit", "starred", "dimmed")),
+    "dice": (("label", "face"), ("note", "lit")),
+    "cards": (("label",), ("group",)),
     "track": (("position", "length"), ("target", "label", "start", "end")),
 }
 

@@ -87,7 +87,7 @@ def _restricted(ruleset: ir.Ruleset) -> Iterator[tuple[ir.Origin, str, object, s
         yield report.origin, "A report or statistic", report.body, "luck asking"
     for claim in ruleset.properties:
         yield claim.origin, f"An `{claim.sort}`", claim, "luck asking"
-    for example in ruleset.examples:
+    for example in ruleset.scripts:
         yield example.origin, "An example", example.body, "luck"
     for procedure in ruleset.procedures:
         yield procedure.origin, "A procedure", procedure.body, "luck"

@@ -10,7 +10,7 @@ from attrs import frozen
 from rulec import ir
 from rulec.analysis.attributes import parameter_hints
 from rulec.analysis.coercion import coerce, mismatch, present
-from rulec.analysis.expectations import EXPECTATIONS, expectation
+from rulec.analysis.expectations import EXPECTATIONS, TELLINGS, expectation, telling
 from rulec.analysis.expressions import check, infer, loop, text
 from rulec.analysis.index import Symbol
 from rulec.analysis.inputs import default_in
@@ -35,7 +35,7 @@ class Setting:
 
 HANDLER = Setting("a `when` rule", _ACTS)
 PROCEDURE = Setting("a procedure", _ACTS + _CHECKS)
-EXAMPLE = Setting("an example", _ACTS + _CHECKS)
+EXAMPLE = Setting("an example", _ACTS + _CHECKS + TELLINGS)
 SHEET = Setting("a sheet", ("then", "refuse", "notice"))
 
 
@@ -90,6 +90,8 @@ def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
             return _then(scope, node, setting)
         case "call":
             return _call(scope, node)
+        case kind if kind in TELLINGS:
+            return telling(scope, node)
         case kind if kind in _CHECKS:
             return expectation(scope, node)
     return _change(scope, node)
@@ -97,6 +99,7 @@ def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
 
 def _out_of_place(node: Node, setting: Setting) -> RulesError:
     homes = {"choose": "a strategy or a generator", "notice": "a sheet"}
+    homes |= {"narration": "a clause or an example", "picture": "an example"}
     home = homes.get(node.kind, "an example" if node.kind in _CHECKS else "a `when` rule")
     return mistake(
         node.span, f"This cannot be done in {setting.described}.", f"It belongs in {home}."

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from rulec import ir
 from rulec.book.document import Block, Bullets, Mark, Paragraph, Section, Span, Text, anchor, plain
 from rulec.book.links import clause_list
-from rulec.book.provenance import HISTORY, anchor_of, long_date, name_of, versions_behind
+from rulec.book.provenance import anchor_of, long_date, name_of, versions_behind
 from rulec.book.wording import Speaker
 from rulec.engine.display import capitalised
 from rulec.ir import Op
@@ -29,12 +29,13 @@ def appendices(ruleset: ir.Ruleset, record: Sequence[Recorded]) -> tuple[Section
     return (
         Section("amendments", "Appendix A", plain("Amendments"), note, amendments),
         Section("questions", "Appendix B", plain("Left to the dealer"), _gaps(ruleset)),
-        *_record([each for each in record if each.outcome == "one-off"]),
+        _record([each for each in record if each.outcome == "one-off"]),
     )
 
 
-def _record(rulings: Sequence[Recorded]) -> Iterator[Section]:
-    blocks = [Paragraph(plain("Each of these settled one card or one night. None is a rule."))]
+def _record(rulings: Sequence[Recorded]) -> Section:
+    opening = "Each of these settled one card or one night. None is a rule."
+    blocks = [Paragraph(plain(opening if rulings else "No one-off ruling is on record."))]
     for each in rulings:
         first, *others = re.split(r"\n\s*\n", each.because)
         heading = f"{long_date(each.date)}, " if each.date else ""
@@ -44,13 +45,12 @@ def _record(rulings: Sequence[Recorded]) -> Iterator[Section]:
             Paragraph((Span(heading), *clause_list([each.clause]), Span(" ".join(told.split()))))
         )
         blocks += (Paragraph(plain(" ".join(x.split()))) for x in others)
-    if rulings:
-        yield Section("rulings", "Appendix C", plain("Record of rulings"), tuple(blocks))
+    return Section("rulings", "Appendix C", plain("Record of rulings"), tuple(blocks))
 
 
 def _amendment(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Section:
     blocks = [Paragraph(plain(reason)) for reason in amendment.reasons]
-    blocks.append(Paragraph(tuple(_particulars(ruleset, amendment))[1:], HISTORY))
+    blocks.append(Paragraph(tuple(_particulars(ruleset, amendment))[1:]))
     label = capitalised(", ".join(amendment.marks))
     return Section(
         anchor_of(ruleset, amendment),
@@ -89,7 +89,7 @@ def _gaps(ruleset: ir.Ruleset) -> tuple[Block, ...]:
 
 def _questions(ruleset: ir.Ruleset) -> Iterator[tuple[str, Text]]:
     speaker = Speaker(ruleset)
-    for definition, case, ask in ruleset.gaps:
+    for definition, case, ask in ir.open_gaps(ruleset):
         clause = ruleset.clause[case.origin.clause]
         text = [
             Span(clause.id, "strong", anchor("clause", clause.id)),

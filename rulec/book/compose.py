@@ -10,13 +10,13 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.book import appendices, front
-from rulec.book.decks import decks
-from rulec.book.diagram import phase_diagram
+from rulec.book.decks import decks, printouts
+from rulec.book.diagram import phase_diagram, table_diagram
 from rulec.book.document import (
     Block,
     Book,
-    Deck,
     Example,
+    Illustration,
     Layout,
     Logic,
     Mark,
@@ -27,10 +27,12 @@ from rulec.book.document import (
     plain,
 )
 from rulec.book.examples import Storyteller
+from rulec.book.illustrations import illustrations, sampled_turn
 from rulec.book.links import linked
+from rulec.book.lookup import lookup_sections
 from rulec.book.provenance import HISTORY, history, mark_of
 from rulec.book.redline import is_changed, redline
-from rulec.book.tables import CUT_OUT, table_block
+from rulec.book.tables import table_block
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import listed, problem
 from rulec.engine.prose import prose_of
@@ -38,7 +40,10 @@ from rulec.storage.ruling_record import read_record
 from rulec.syntax import formatted_rules
 
 Detail = Literal["prose", "logic", "machinery"]
-"""Each adds to the one before: every clause's logic, then the clauses that are not for players."""
+"""Each adds to the one before: every clause's logic and tests, then the clauses not for players."""
+
+PRIMER = "how-to-play"
+_PRIMER_NOTE = "A summary in this book's own words. Where it is short, the numbered clauses govern."
 
 
 def rulebook(
@@ -48,12 +53,22 @@ def rulebook(
     ruleset = rules.ruleset
     preface, *parts = _text_of(rules, detail, since)
     opening = [front.changes(ruleset, since.ruleset, parts)] if since else []
-    if len(ruleset.phases) > 1:
-        diagram = phase_diagram(ruleset)
-        opening.append(Section("phases", "", plain("The course of a game"), (diagram,)))
-    sections = (*opening, *parts, *appendices.appendices(ruleset, read_record(rules.folder)))
-    cut_outs = tuple(decks(ruleset, prose_of(rules)))
-    return _finished(ruleset, "book", since, preface.blocks, sections, cut_outs)
+    numbered = [each for each in parts if each.anchor != PRIMER]
+    if len(numbered) == len(parts) and (overview := tuple(_overview(rules))):
+        opening.append(Section("phases", "", plain("The course of a game"), overview))
+    closing = appendices.appendices(ruleset, read_record(rules.folder))
+    sections = (*opening, *parts, *lookup_sections(rules, numbered), *closing)
+    book = _finished(ruleset, "book", since, preface.blocks, sections)
+    return evolve(book, decks=tuple(decks(rules)), printouts=tuple(printouts(rules)))
+
+
+def _overview(rules: CompiledRules) -> Iterator[Block]:
+    """In place of a primer, for rules that have none."""
+    ruleset = rules.ruleset
+    if len(ruleset.phases) > 1 and not any(ir.DIAGRAM in each.marks for each in ruleset.tables):
+        yield phase_diagram(ruleset)
+    if not ruleset.illustrations and (turn := sampled_turn(rules)):
+        yield turn
 
 
 def changes(rules: CompiledRules, since: CompiledRules, *, detail: Detail = "prose") -> Book:
@@ -67,7 +82,7 @@ def changes(rules: CompiledRules, since: CompiledRules, *, detail: Detail = "pro
         """A lone amendment is announced once, not again under each clause."""
         if isinstance(block, Paragraph) and block.mark == HISTORY:
             return len(amendments) > 1
-        return not isinstance(block, Example) or is_changed(block)
+        return not isinstance(block, Example | Illustration) or is_changed(block)
 
     clauses = [clause for part in parts for clause in part.sections]
     changed = tuple(
@@ -89,7 +104,7 @@ def table_card(rules: CompiledRules) -> Book:
     if not marked:
         hint = 'Mark the clauses that players need most: clause A-1 "Scoring", on the table card'
         raise problem(f"No clause of {rules.name} is on the table card.", hint=hint)
-    sections = [writer.clause(clause, writer.statement(clause, CUT_OUT)) for clause in marked]
+    sections = [writer.clause(clause, writer.statement(clause, ir.CUT_OUT)) for clause in marked]
     return _finished(rules.ruleset, "card", None, (), sections)
 
 
@@ -120,7 +135,7 @@ def _text_of(
 
 class _Writer:
     def __init__(self, rules: CompiledRules) -> None:
-        self._ruleset = rules.ruleset
+        self._rules, self._ruleset = rules, rules.ruleset
         self._prose = prose_of(rules)
 
     def sections(self, detail: Detail) -> list[Section]:
@@ -129,13 +144,17 @@ class _Writer:
         for clause in ruleset.clauses:
             if clause.standing == "machinery" and detail != "machinery":
                 continue
+            tests = storyteller.examples(clause)
             blocks = [*self.statement(clause), *history(ruleset, clause)]
-            blocks += [
-                *storyteller.examples(clause),
-                *(_logic(clause) if detail != "prose" else ()),
-            ]
-            clauses.setdefault(clause.part, []).append(self.clause(clause, blocks))
+            blocks += illustrations(self._rules, clause)
+            blocks += (x for x in tests if detail != "prose" or not x.is_extra)
+            blocks += _logic(clause) if detail != "prose" else ()
+            home = PRIMER if clause.is_primer else clause.part
+            clauses.setdefault(home, []).append(self.clause(clause, blocks))
         sections = [Section("preface", "", (), self._paragraphs(ruleset.preface))]
+        if PRIMER in clauses:
+            note = (Paragraph((Span(_PRIMER_NOTE, "emphasis"),)),)
+            sections.append(Section(PRIMER, "", plain("How to play"), note, tuple(clauses[PRIMER])))
         if None in clauses:
             sections.append(Section("rules", "", plain("The rules"), (), tuple(clauses[None])))
         filled = {clause.part for clause in ruleset.clauses}
@@ -159,10 +178,12 @@ class _Writer:
         """The clause's prose, then its tables, but for those with the `unwanted` mark."""
         ruleset = self._ruleset
         names = [each.name for each in clause.logic if each.sort in ("kind", "table")]
-        wanted = (
-            ruleset.table[name] for name in names if unwanted not in ruleset.table[name].marks
+        apart = {unwanted, ir.GLOSSARY, ir.FILL_IN}
+        tables = (
+            table_diagram(each) if ir.DIAGRAM in each.marks else table_block(self._rules, each)
+            for each in map(ruleset.table.__getitem__, names)
+            if apart.isdisjoint(each.marks)
         )
-        tables = (table_block(ruleset, table) for table in wanted)
         return [*self._paragraphs(clause.paragraphs), *filter(None, tables)]
 
     def _paragraphs(self, paragraphs: Iterable[ir.Paragraph]) -> tuple[Block, ...]:
@@ -189,12 +210,9 @@ def _finished(
     since: CompiledRules | None,
     preface: Sequence[Block],
     sections: Sequence[Section],
-    cut_outs: Sequence[Deck] = (),
 ) -> Book:
     edition = front.edition(ruleset, since.ruleset if since else None)
     if layout == "card":
         edition += " · table card"
-    book = Book(
-        ruleset.title, edition, layout, tuple(preface), (), tuple(sections), tuple(cut_outs)
-    )
+    book = Book(ruleset.title, edition, layout, tuple(preface), (), tuple(sections))
     return evolve(linked(book), key=front.key(book, since is not None))

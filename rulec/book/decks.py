@@ -1,41 +1,61 @@
-"""The tables marked `cards to cut out`, as a card for each row."""
+"""What is printed to play with: cards to cut out, boards, and sheets to fill in."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from rulec import ir
-from rulec.book.document import Card, Deck
+from rulec.book.document import Card, Deck, Paragraph, Printout, Row, Table, plain
+from rulec.book.pictures import blank_track
 from rulec.book.provenance import mark_of
-from rulec.book.tables import CUT_OUT, grid_of, title_of
+from rulec.book.tables import grid_of, title_of, undescribed
+from rulec.compiler import CompiledRules
+from rulec.engine.descriptions import describer_of, descriptions
 from rulec.engine.display import capitalised
+from rulec.engine.run import fold
+from rulec.live import board
 
 
-def decks(ruleset: ir.Ruleset, prose: Mapping[ir.Paragraph, str]) -> Iterator[Deck]:
-    for table in ruleset.tables:
-        if CUT_OUT in table.marks:
-            cards = tuple(_cards(ruleset, table, prose))
+def decks(rules: CompiledRules) -> Iterator[Deck]:
+    for table in rules.ruleset.tables:
+        if ir.CUT_OUT in table.marks:
+            cards = tuple(_cards(rules, table))
             yield Deck(title_of(table), capitalised(table.keys[0].name), table.origin.clause, cards)
 
 
-def _cards(
-    ruleset: ir.Ruleset, table: ir.Table, prose: Mapping[ir.Paragraph, str]
-) -> Iterator[Card]:
-    grid, home = grid_of(table), ruleset.clause[table.origin.clause]
-    wording = next((column for column in grid.columns if column.type.present == ir.TEXT), None)
-    neighbours = {
-        clause.id: " ".join(prose[each] for each in clause.paragraphs)
-        for clause in ruleset.clauses
-        if clause.part == home.part and clause is not home and clause.standing != "machinery"
-    }
+def printouts(rules: CompiledRules) -> Iterator[Printout]:
+    ruleset = rules.ruleset
+    for widget in ruleset.widgets:
+        if board.TO_PRINT in widget.places and widget.form == "track":
+            panel = board.panel_of(fold(rules, []), widget.report)
+            yield from [Printout(panel.title, blank_track(panel))] if panel.rows else ()
+    if sheets := [_sheet(each) for each in ruleset.tables if ir.FILL_IN in each.marks]:
+        yield Printout(sheets[0].title[0].text, tables=tuple(sheets))
+
+
+def _sheet(table: ir.Table) -> Table:
+    grid = grid_of(table)
+    header = Row(tuple(plain(capitalised(each.name)) for each in grid.keys + grid.columns))
+    rows = tuple(Row(tuple(map(plain, line.keys + line.cells))) for line in grid.lines)
+    return Table(plain(title_of(table)), header, rows, (False,) * len(header.cells))
+
+
+def _cards(rules: CompiledRules, table: ir.Table) -> Iterator[Card]:
+    ruleset, described = rules.ruleset, descriptions(rules, table.name)
+    grid, home = undescribed(ruleset, table), ruleset.clause[table.origin.clause]
+    texts = (each for each in grid.columns if each.type.present == ir.TEXT)
+    wording = None if describer_of(ruleset, table.name) else next(texts, None)
     for line in grid.lines:
         title, cells = " ".join(line.keys), dict(zip(grid.columns, line.cells, strict=True))
-        mention = re.compile(rf"(?<![\w-]){re.escape(title)}(?![\w-])")
+        own, about = cells.pop(wording) if wording else "", described.get(title)
         yield Card(
             title,
-            cells.pop(wording) if wording else "",
+            "\n".join(about.sentences) if about else own,
             tuple((capitalised(c.name), words) for c, words in cells.items() if words.strip("0")),
-            tuple(id for id, text in neighbours.items() if mention.search(text)),
+            about.clauses if about else (home.id,),
             mark_of(ruleset, home.standing, line.amendment or table.origin.amendment),
+            tuple(
+                Paragraph(plain(text), mark_of(ruleset, each.standing, each.origin.amendment))
+                for each, text in (about.rules if about else ())
+            ),
         )

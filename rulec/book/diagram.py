@@ -1,51 +1,46 @@
-"""The phases of a game, drawn as SVG: a column of boxes, with jumps running down its two sides."""
+"""The course of a game, drawn as a column of boxes with jumps running down its two sides."""
 
 from __future__ import annotations
 
-import html
 import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulec import ir
+from rulec.book import svg
 from rulec.book.document import Bullets, Diagram, Span, Text
+from rulec.book.svg import INK, WASH, WHITE
 from rulec.diagnostics import listed
-from rulec.engine.display import capitalised
+from rulec.engine.display import capitalised, cell
 
-_BOX_WIDTH, _LINE, _PADDING, _GAP, _LANE, _BEND, _PORT = 250, 14, 8, 18, 22, 8, 6
-_INK, _WASH = "#1d3a5f", "#eef2f7"
+_BOX_WIDTH, _LINE, _PADDING, _GAP, _LANE, _BEND, _LETTERS = 330, 15, 6, 24, 18, 7, 54
 # A colour for each lane makes a jump easier to follow across the others.
-_LANE_INKS = (_INK, "#1f7a7a", "#b06a00", "#7a4bb5", "#b3261e", "#4d7c0f")
+_LANE_INKS = ("#1f7a7a", "#b06a00", "#7a4bb5", "#b3261e", "#4d7c0f", INK)
 
-Moves = dict[str, dict[str, list[str]]]
-"""The inputs that lead from each phase to each other phase."""
+Course = dict[str, dict[str, list[str]]]
+"""For each step, in order: the steps that it leads to, each with the ways in which it does."""
 
 
-class _Box(NamedTuple):
-    top: float
-    title: list[str]
-    notes: list[str]
-
-    @property
-    def bottom(self) -> float:
-        return self.top + 2 * _PADDING + _LINE * (len(self.title) + len(self.notes))
-
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
+def table_diagram(table: ir.Table) -> Diagram:
+    """Each row is a step, a way out of it, and the step that this leads to."""
+    rows = [[cell(ir.plain_value(each)) for each in row.cells] for row in table.rows]
+    course: Course = {step: {} for column in (0, 2) for row in rows if (step := row[column])}
+    for step, way, following in (each for each in rows if each[0] and each[2]):
+        course[step].setdefault(following, []).append(way)
+    return _diagram(course)
 
 
 def phase_diagram(ruleset: ir.Ruleset) -> Diagram:
-    moves: Moves = {phase: {} for phase in (*ruleset.phases, ir.GAME_OVER)}
+    """Every move that an input's rules spell out, even one that their conditions never allow."""
+    moves: Course = {phase: {} for phase in (*ruleset.phases, ir.GAME_OVER)}
     for phase, input, target in ir.Footprints(ruleset).transitions():
         if target != phase:
-            moves[phase].setdefault(target, []).append(input)
+            moves[phase].setdefault(target, []).append(f"when {input}")
     order = _in_playing_order(ruleset, moves)
-    words = tuple(_in_words(phase, moves[phase]) for phase in order if moves[phase])
-    return Diagram(_svg(order, moves), Bullets(words))
+    return _diagram({_name(x): {_name(k): v for k, v in moves[x].items()} for x in order})
 
 
-def _in_playing_order(ruleset: ir.Ruleset, moves: Moves) -> list[str]:
+def _in_playing_order(ruleset: ir.Ruleset, moves: Course) -> list[str]:
     """Follows the game from its opening, going first where fewest other phases lead."""
     order, waiting = [ruleset.opening], [p for p in ruleset.phases if p != ruleset.opening]
     waiting.sort(key=lambda phase: sum(phase in targets for targets in moves.values()))
@@ -57,44 +52,71 @@ def _in_playing_order(ruleset: ir.Ruleset, moves: Moves) -> list[str]:
 
 
 def _name(phase: str) -> str:
-    return phase if phase == ir.GAME_OVER else f"the {phase}"
+    return capitalised(phase if phase == ir.GAME_OVER else f"the {phase}")
 
 
-def _in_words(phase: str, targets: dict[str, list[str]]) -> Text:
-    by_inputs: dict[str, list[str]] = {}
-    for target, inputs in targets.items():
-        by_inputs.setdefault(listed(inputs), []).append(_name(target))
-    ways = (f"when {inputs}, to {listed(names)}" for inputs, names in by_inputs.items())
-    return Span(capitalised(_name(phase)), "strong"), Span(f" can lead, {'; '.join(ways)}.")
+def _diagram(course: Course) -> Diagram:
+    words = tuple(_in_words(step, exits) for step, exits in course.items() if exits)
+    return Diagram(_svg(course), Bullets(words))
 
 
-def _svg(order: list[str], moves: Moves) -> str:
-    boxes: list[_Box] = []
-    for phase in order:
-        inputs = sorted({input for each in moves[phase].values() for input in each})
-        note = f"can end when {listed(inputs)}" if inputs else ""
-        top = boxes[-1].bottom + _GAP if boxes else 2
-        title = textwrap.wrap(capitalised(_name(phase)), 28)
-        boxes.append(_Box(top, title, textwrap.wrap(note, 42)))
-    edges = [(at, order.index(target)) for at, phase in enumerate(order) for target in moves[phase]]
-    back = _lanes([(start, end) for start, end in edges if end < start])
+def _in_words(step: str, exits: dict[str, list[str]]) -> Text:
+    ways = (f"{capitalised(listed(x) or 'then')}: {target}." for target, x in exits.items())
+    return Span(f"{step}.", "strong"), Span(f" {' '.join(ways)}")
+
+
+class _Jump(NamedTuple):
+    """It leaves its box at the height `y`, from the line that names it."""
+
+    start: int
+    end: int
+    y: float
+
+
+def _svg(course: Course) -> str:
+    order = list(course)
+    edges = [(at, order.index(target)) for at, step in enumerate(order) for target in course[step]]
+    back = _lanes([(start, end) for start, end in edges if end <= start])
     ahead = _lanes([(start, end) for start, end in edges if end > start + 1])
-    margin = _LANE * (max([0, *back.values(), *ahead.values()]) + 2)
-    width, height = _BOX_WIDTH + 2 * margin, boxes[-1].bottom + 2
-    shapes = [shape for box in boxes for shape in _box(box, margin, box is boxes[-1])]
-    # Outer lanes go first, so that each lane's own colour shows where it branches off.
-    for start, end in sorted(edges, key=lambda e: -(back if e[1] < e[0] else ahead).get(e[1], 0)):
-        if end == start + 1:
-            shapes.append(_step(width / 2, boxes[start].bottom, boxes[end].top))
-        elif end > start:
-            shapes.append(_jump(boxes[start], boxes[end], margin + _BOX_WIDTH, ahead[end], 1))
-        else:
-            shapes.append(_jump(boxes[start], boxes[end], margin, back[end], -1))
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}"'
-        f' height="{height}" role="img" aria-label="The phases of the game" text-anchor="middle"'
-        f' font-family="Libertinus Serif, Georgia, serif">{"".join(shapes)}</svg>'
-    )
+    lanes = {
+        **{(-1, end): x for end, x in back.items()},
+        **{(1, end): x for end, x in ahead.items()},
+    }
+    left = _LANE * (max([0, *lanes.values()]) + 1)
+    middle, top = left + _BOX_WIDTH / 2, 2.0
+    shapes: list[str] = []
+    jumps: list[_Jump] = []
+    tops: list[float] = []
+    for at, step in enumerate(order):
+        tops.append(top)
+        y, inside, is_end = top + _PADDING - 3, [], not course[step]
+        for line in textwrap.wrap(step, _LETTERS - 8):
+            y += _LINE
+            inside.append(svg.text(middle, y, line, 14, ink=WHITE if is_end else INK, is_bold=True))
+        onward = None
+        for target, ways in course[step].items():
+            if (end := order.index(target)) == at + 1:
+                onward = listed(ways)
+                continue
+            side = 1 if end > at else -1
+            x, anchor = middle + side * (_BOX_WIDTH / 2 - 8), "end" if side > 0 else "start"
+            jumps.append(_Jump(at, end, y + _LINE - 4))
+            for line in textwrap.wrap(listed(ways) or "then", _LETTERS):
+                y += _LINE
+                inside.append(svg.text(x, y, line, 12, ink=_ink(lanes[side, end]), anchor=anchor))
+        bottom = y + _PADDING + 1
+        shapes += [svg.box(left, top, _BOX_WIDTH, bottom - top, INK if is_end else WASH), *inside]
+        label = textwrap.wrap(onward or "", _LETTERS // 2 + 2)
+        top = bottom + max(_GAP - 6 * (not label), 13 * len(label) + 10)
+        if onward is not None:
+            shapes += _arrow(f"M{middle:g} {bottom:g}V{top - 5:g}", f"M{middle:g} {top:g}l-4 -8h8z")
+        for place, line in enumerate(label):
+            shapes.append(svg.text(middle + 9, bottom + 15 + 13 * place, line, 12, anchor="start"))
+    for jump in jumps:
+        side = 1 if jump.end > jump.start else -1
+        edge = middle + side * _BOX_WIDTH / 2
+        shapes += _jump(edge, jump.y, tops[jump.end] + 12, lanes[side, jump.end], side)
+    return svg.drawing(2 * middle, top - _GAP + 8, "The course of a game", shapes)
 
 
 def _lanes(edges: list[tuple[int, int]]) -> dict[int, int]:
@@ -109,38 +131,20 @@ def _lanes(edges: list[tuple[int, int]]) -> dict[int, int]:
     return lanes
 
 
-def _box(box: _Box, left: float, is_last: bool) -> Iterator[str]:
-    fill, ink = (_INK, "#fff") if is_last else (_WASH, _INK)
-    yield (
-        f'<rect x="{left}" y="{box.top}" width="{_BOX_WIDTH}" height="{box.bottom - box.top}"'
-        f' rx="6" fill="{fill}" stroke="{_INK}"/>'
-    )
-    for place, line in enumerate(box.title + box.notes, 1):
-        is_title = place <= len(box.title)
-        font = 'font-size="14" font-weight="bold"' if is_title else 'font-size="11.5"'
-        x, y = left + _BOX_WIDTH / 2, box.top + _PADDING + _LINE * place - 3
-        yield f'<text x="{x}" y="{y}" fill="{ink}" {font}>{html.escape(line)}</text>'
-
-
-def _step(x: float, top: float, bottom: float) -> str:
-    return _arrow(f"M{x} {top}V{bottom - 5}", f"M{x} {bottom}l-4 -8h8z", _INK)
-
-
-def _jump(start: _Box, end: _Box, edge: float, lane: int, side: int) -> str:
+def _jump(edge: float, leaves: float, arrives: float, lane: int, side: int) -> Iterator[str]:
     """`side` is 1 for a jump ahead, down the right, and -1 for a jump back, up the left."""
     x, bend = edge + side * (_LANE * lane + _BEND), side * _BEND
-    leaves, arrives = start.middle + side * _PORT, end.middle - side * _PORT
     line = (
-        f"M{edge} {leaves}H{x - bend}q{bend} 0 {bend} {bend}"
-        f"V{arrives - bend}q0 {bend} {-bend} {bend}H{edge + side * 5}"
+        f"M{edge:g} {leaves:g}H{x - bend:g}q{bend} 0 {bend} {bend}"
+        f"V{arrives - bend:g}q0 {bend} {-bend} {bend}H{edge + side * 5:g}"
     )
-    return _arrow(
-        line, f"M{edge} {arrives}l{side * 8} -4v8z", _LANE_INKS[(lane - 1) % len(_LANE_INKS)]
-    )
+    return _arrow(line, f"M{edge:g} {arrives:g}l{side * 8} -4v8z", _ink(lane))
 
 
-def _arrow(line: str, head: str, ink: str) -> str:
-    return (
-        f'<path d="{line}" fill="none" stroke="{ink}" stroke-width="1.2"/>'
-        f'<path d="{head}" fill="{ink}"/>'
-    )
+def _arrow(line: str, head: str, ink: str = INK) -> Iterator[str]:
+    yield svg.line(line, ink)
+    yield svg.shape("path", d=head, fill=ink)
+
+
+def _ink(lane: int) -> str:
+    return _LANE_INKS[(lane - 1) % len(_LANE_INKS)]

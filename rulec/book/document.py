@@ -56,6 +56,13 @@ class Bullets:
 
 
 @frozen
+class Entries:
+    """A glossary or an index. Each entry starts with its term."""
+
+    items: tuple[Text, ...]
+
+
+@frozen
 class Row:
     cells: tuple[Text, ...]
 
@@ -81,6 +88,28 @@ class Example:
 
 
 @frozen
+class Picture:
+    """`words` say the same, for plain text and for readers who cannot see it."""
+
+    svg: str
+    words: str = field(converter=printable)
+
+
+@frozen
+class Scene:
+    """With pictures, its text is their caption."""
+
+    text: Text
+    pictures: tuple[Picture, ...] = ()
+
+
+@frozen
+class Illustration:
+    title: Text
+    scenes: tuple[Scene, ...]
+
+
+@frozen
 class Logic:
     """One span for each line of a clause's rules."""
 
@@ -95,7 +124,7 @@ class Diagram:
     words: Bullets
 
 
-Block = Paragraph | Bullets | Table | Example | Logic | Diagram
+Block = Paragraph | Bullets | Entries | Table | Example | Illustration | Logic | Diagram
 
 
 @frozen
@@ -122,13 +151,14 @@ class Section:
 
 @frozen
 class Card:
-    """`see` holds the clauses that say more about this card."""
+    """`wording` has a line for each sentence. `see` holds the clauses that touch this card."""
 
     title: str
     wording: str
     figures: tuple[tuple[str, str], ...]
     see: tuple[str, ...]
     mark: Mark
+    rules: tuple[Paragraph, ...] = ()
 
 
 @frozen
@@ -142,6 +172,15 @@ class Deck:
 
 
 @frozen
+class Printout:
+    """A page to play on: a board, or tables to fill in."""
+
+    title: str
+    svg: str = ""
+    tables: tuple[Table, ...] = ()
+
+
+@frozen
 class Book:
     """`edition` gives the version and date in words, and `key` explains the marks."""
 
@@ -152,6 +191,7 @@ class Book:
     key: tuple[Paragraph, ...]
     sections: tuple[Section, ...]
     decks: tuple[Deck, ...] = ()
+    printouts: tuple[Printout, ...] = ()
 
     def walk(self) -> Iterator[Section]:
         for section in self.sections:

@@ -13,13 +13,7 @@ from rulec.engine.display import capitalised
 from rulec.syntax import Node, parse_rule
 from rulec.versions import members_of
 
-_IN_PRINT = 2
 _SUPPOSE = "suppose "
-
-# How much each construct makes an example read like a program, and how much print will bear.
-_STRAIN = {"owned": 0.5, "of": 0.5, "let": 1, "make": 2, "guarded": 4, "if": 4, "for_each": 6}
-_STRAIN |= {"map": 12, "conditional": 12}
-_MOST_STRAIN = 12
 
 
 class _Sentence(NamedTuple):
@@ -34,22 +28,15 @@ class Storyteller:
         self._examples = {example.name: example for example in ruleset.examples}
 
     def examples(self, clause: ir.Clause) -> list[Example]:
-        """Those for print come first, and the others are extra.
-
-        Language 2 marks its own. Of the others, the first few that read plainly are printed.
-        """
-        written = {
-            x: parse_rule(x.source, x.origin.language) for x in clause.logic if x.sort == "example"
-        }
-        unmarked = [
-            x for x in written if x.origin.language == 1 and _strain(written[x]) <= _MOST_STRAIN
-        ]
-        # A reader most wants to see what an amendment changed.
-        unmarked.sort(key=lambda logic: not logic.origin.amendment)
-        printed = [*(x for x in written if self._examples[x.name].is_worked), *unmarked[:_IN_PRINT]]
+        """Its tests. Those that are marked for the book come first, and the others are extra."""
+        written = (x for x in clause.logic if x.sort == "example" and x.name in self._examples)
         told = [
-            Example(plain(logic.name), self._told(logic, node), logic not in printed)
-            for logic, node in written.items()
+            Example(
+                plain(each.name),
+                self._told(each, parse_rule(each.source, each.origin.language)),
+                not self._examples[each.name].is_worked,
+            )
+            for each in written
         ]
         return sorted(told, key=lambda example: example.is_extra)
 
@@ -196,9 +183,3 @@ def _are_paired(left: Node, right: Node) -> bool:
 
 def _is_nothing(value: Node) -> bool:
     return value.kind == "nothing" or (value.kind == "list" and not value.children)
-
-
-def _strain(example: Node) -> float:
-    nodes = list(example.walk())
-    arguments = sum(len(node.children) - 2 for node in nodes if node.kind == "of")
-    return len(example.children) / 2 + arguments + sum(_STRAIN.get(each.kind, 0) for each in nodes)

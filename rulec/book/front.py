@@ -12,6 +12,7 @@ from rulec.book.document import (
     Book,
     Bullets,
     Example,
+    Illustration,
     Mark,
     Paragraph,
     Section,
@@ -61,13 +62,15 @@ def key(book: Book, is_redline: bool) -> tuple[Paragraph, ...]:
     marks += [section.mark for section in book.walk() if section.mark.label]
     labels = " ".join(mark.label for mark in marks).lower()
     opening = "Unmarked text states the published rules."
-    if any(isinstance(block, Example) for block in blocks):
-        opening += " Numbers, tables and examples come from the logic that referees the game."
+    if any(isinstance(block, Example | Illustration) for block in blocks):
+        opening += (
+            " Numbers, tables, examples and pictures come from the logic that referees the game."
+        )
     lines = [Paragraph(plain(opening))]
     for mark, meaning in _MEANINGS.items():
         if mark.tone == "amendment":
             meaning += "".join(text for word, text in _AMENDMENT_MARKS.items() if word in labels)
-        if any(each.tone == mark.tone for each in marks):
+        if any(each.tone == mark.tone for each in marks) or mark.label.lower() in labels:
             lines.append(Paragraph(plain(meaning), mark))
     if is_redline:
         old, new = Span("Old words", change="struck"), Span("new words", change="added")

@@ -22,6 +22,11 @@ def clause_list(ids: Sequence[str]) -> Text:
     return tuple(spans)
 
 
+def id_list(ids: Sequence[str]) -> Text:
+    """Such as `I-J, I-K`."""
+    return tuple(x for id in ids for x in (Span(", "), Span(id, link=anchor("clause", id))))[1:]
+
+
 def linked(book: Book) -> Book:
     """A link to something that this book leaves out becomes plain text."""
     present = {section.anchor for section in book.walk()}

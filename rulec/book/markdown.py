@@ -10,16 +10,20 @@ from rulec.book.document import (
     Book,
     Bullets,
     Diagram,
+    Entries,
     Example,
+    Illustration,
     Logic,
     Mark,
     Paragraph,
     Row,
+    Scene,
     Section,
     Span,
     Table,
     Text,
     changed_runs,
+    plain,
 )
 
 # The two dialects agree on a backslash only before some signs. The others need an entity.
@@ -79,11 +83,15 @@ class Markdown:
             match block:
                 case Paragraph():
                     yield self.paragraph(block)
+                case Entries():
+                    yield from self.entries(block)
+                case Illustration():
+                    yield from self.illustration(block)
                 case Bullets():
                     yield self.bullets(block)
                 case Table():
                     yield from self.table(block)
-                case Example(is_extra=False):
+                case Example():
                     yield self.example(block)
                 case Logic():
                     yield self.logic(block)
@@ -111,7 +119,21 @@ class Markdown:
         yield "\n".join([line(table.header), rule, *map(line, table.rows)])
 
     def example(self, example: Example) -> str:
-        return f"**Example: {self.text(example.title)}.** {self.text(example.text)}"
+        sort = "Test" if example.is_extra else "Example"
+        return f"**{sort}: {self.text(example.title)}.** {self.text(example.text)}"
+
+    def entries(self, entries: Entries) -> Iterator[str]:
+        yield self.bullets(Bullets(entries.items))
+
+    def illustration(self, illustration: Illustration) -> Iterator[str]:
+        yield f"**Example: {self.text(illustration.title)}**"
+        for scene in illustration.scenes:
+            yield from self.scene(scene)
+
+    def scene(self, scene: Scene) -> Iterator[str]:
+        yield self.text(scene.text)
+        if scene.pictures:
+            yield self.bullets(Bullets(tuple(plain(each.words) for each in scene.pictures)))
 
     def logic(self, logic: Logic) -> str:
         is_redline = any(line.change for line in logic.lines)

@@ -6,7 +6,7 @@ import datetime
 from collections.abc import Iterator
 
 from rulec import ir
-from rulec.book.document import Mark, Paragraph, Span, anchor, plain
+from rulec.book.document import Mark, Paragraph, Span, anchor
 from rulec.engine.display import capitalised
 from rulec.versions import DRAFT
 
@@ -19,7 +19,9 @@ def mark_of(ruleset: ir.Ruleset, standing: ir.Standing, version: str | None) -> 
         return Mark() if standing == "published" else Mark(standing, capitalised(standing))
     name = name_of(ruleset, version)
     label = name if standing == "published" else f"{standing}, by {name}"
-    return Mark("amendment", capitalised(label))
+    return Mark(
+        "amendment" if standing in ("published", "machinery") else standing, capitalised(label)
+    )
 
 
 def name_of(ruleset: ir.Ruleset, version: str) -> str:
@@ -50,7 +52,7 @@ def citation(ruleset: ir.Ruleset, amendment: ir.Amendment) -> tuple[Span, Span]:
 
 
 def history(ruleset: ir.Ruleset, clause: ir.Clause) -> Iterator[Paragraph]:
-    """Which amendments changed the clause, when and why."""
+    """A note for the margin on each amendment that changed the clause. The appendix says why."""
     quoted = versions_behind(ruleset, tuple(paragraph.text for paragraph in clause.paragraphs))
     for amendment in ruleset.amendments:
         if clause.id in amendment.clauses:
@@ -59,9 +61,10 @@ def history(ruleset: ir.Ruleset, clause: ir.Clause) -> Iterator[Paragraph]:
             opening = "A value in this clause follows "
         else:
             continue
-        why = " ".join((".", *amendment.reasons[:1]))
-        yield Paragraph((Span(opening), *citation(ruleset, amendment), *plain(why)), HISTORY)
-        yield from (Paragraph(plain(each), HISTORY) for each in amendment.reasons[1:])
+        name = "a draft" if amendment.version == DRAFT else f"amendment {amendment.version}"
+        marks = f" ({', '.join(amendment.marks)})" if amendment.marks else ""
+        link = Span(name, link=anchor_of(ruleset, amendment))
+        yield Paragraph((Span(opening), link, Span(f"{marks}.")), HISTORY)
 
 
 def versions_behind(ruleset: ir.Ruleset, values: tuple[ir.Expr | None, ...]) -> set[str | None]:

@@ -14,6 +14,7 @@ from rulec.book.document import (
     Block,
     Change,
     Example,
+    Illustration,
     Logic,
     Paragraph,
     Row,
@@ -78,8 +79,16 @@ def _marked(items: Sequence[T], change: Change) -> tuple[T, ...]:
 def _section(old: Section, new: Section) -> Section:
     """Examples and notes of history only explain the rules, so old ones are not kept."""
     old_examples = {each.title: each for each in old.blocks if isinstance(each, Example)}
+    old_scenes = {each.title: each.scenes for each in old.blocks if isinstance(each, Illustration)}
 
     def explanation(block: Block) -> Block:
+        if isinstance(block, Illustration):
+            if len(scenes := old_scenes.get(block.title, ())) != len(block.scenes):
+                return _marked([block], "added")[0]
+            pairs = zip(scenes, block.scenes, strict=True)
+            return evolve(
+                block, scenes=tuple(evolve(y, text=_text(x.text, y.text)) for x, y in pairs)
+            )
         if not isinstance(block, Example):
             return block
         before = old_examples.get(block.title)
@@ -103,7 +112,8 @@ def _section(old: Section, new: Section) -> Section:
 
 
 def _explains(block: Block) -> bool:
-    return isinstance(block, Example) or (isinstance(block, Paragraph) and block.mark == HISTORY)
+    is_history = isinstance(block, Paragraph) and block.mark == HISTORY
+    return is_history or isinstance(block, Example | Illustration)
 
 
 def _are_alike(old: Block, new: Block) -> bool:

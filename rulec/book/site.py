@@ -17,16 +17,22 @@ from rulec.book.document import (
     Block,
     Book,
     Diagram,
+    Entries,
     Example,
+    Illustration,
     Logic,
     Mark,
     Paragraph,
+    Scene,
     Section,
     Table,
     coloured,
+    words_of,
 )
 from rulec.book.markdown import Markdown, escape
 from rulec.book.pdf import Paper, as_pdf
+from rulec.book.provenance import HISTORY
+from rulec.book.text import words_in
 from rulec.compiler import CompiledRules
 from rulec.syntax.highlight import as_html
 
@@ -59,14 +65,14 @@ def pages_of(
     downloads = {"Print the rulebook (PDF)": "rulebook.pdf"}
 
     def add(name: str, book: Book, version: CompiledRules, links: dict[str, str]) -> None:
-        files[name] = _Page(_switcher(names, version.version), links).render(book).encode()
+        page = _Page(_switcher(names, version.version), links, _index_name(version))
+        files[name] = page.render(book).encode()
 
     if any(clause.on_table_card for clause in rules.ruleset.clauses):
         card = compose.table_card(rules)
         files["table-card.pdf"] = as_pdf(card, paper).contents
-        files["table-card.md"] = (
-            _Page("", {"Print it (PDF)": "table-card.pdf"}).render(card).encode()
-        )
+        page = _Page("", {"Print it (PDF)": "table-card.pdf"}, _index_name(rules))
+        files["table-card.md"] = page.render(card).encode()
         menu["Table card"] = "table-card.md"
     for before, version in reversed(list(zip([None, *versions], versions, strict=False))):
         links = dict(downloads) if version is rules else {}
@@ -80,6 +86,8 @@ def pages_of(
             version, detail=on_screen, since=since if version is rules else None
         )
         add(names[version.version], book, version, links)
+        address = names[version.version].removesuffix(".md") + ".html"
+        files[_index_name(version)] = _search_index(book, address)
     return Pages(files, menu)
 
 
@@ -102,7 +110,7 @@ def build(pages: Pages, title: str) -> dict[str, bytes]:
             "not_in_nav": "*",
             "use_directory_urls": False,
             "theme": {"name": None, "custom_dir": str(_THEME), "static_templates": ["404.html"]},
-            # A browser will not load a search index from a folder.
+            # The search plugin fetches its index, which a browser will not do from a folder.
             "plugins": [],
             "markdown_extensions": ["attr_list", "md_in_html", {"toc": {"permalink": True}}],
         }
@@ -110,6 +118,10 @@ def build(pages: Pages, title: str) -> dict[str, bytes]:
         # An empty file keeps MkDocs from reading a `mkdocs.yml` in the working folder.
         build_site(load_config(io.StringIO("{}"), config_file_path=None, **settings))
         return {path.name: path.read_bytes() for path in sorted(site.iterdir())}
+
+
+def _index_name(rules: CompiledRules) -> str:
+    return f"search-{rules.version}.js"
 
 
 def _switcher(pages: dict[str, str], current: str) -> str:
@@ -123,15 +135,16 @@ def _switcher(pages: dict[str, str], current: str) -> str:
 
 
 class _Page(Markdown):
-    """Adds the classes that the stylesheet colours, and folds logic and extra examples away."""
+    """Adds the classes that the stylesheet colours, and folds logic and tests away."""
 
-    def __init__(self, switcher: str, links: dict[str, str]) -> None:
+    def __init__(self, switcher: str, links: dict[str, str], index: str) -> None:
         self._switcher = switcher
+        self._index = index
         self._links = links
 
     def render(self, book: Book) -> str:
         title = html.escape(book.title if book.layout == "book" else book.edition)
-        about = {"title": title}
+        about = {"title": title, "search_index": self._index}
         return f"---\n{json.dumps(about, ensure_ascii=False)}\n---\n\n{super().render(book)}"
 
     def edition(self, book: Book) -> Iterator[str]:
@@ -155,11 +168,17 @@ class _Page(Markdown):
         return f' <span class="tag {_class(mark)}">{escape(mark.label)}</span>' * bool(mark.label)
 
     def blocks(self, blocks: Sequence[Block]) -> Iterator[str]:
-        yield from super().blocks([each for each in blocks if not isinstance(each, Logic)])
-        if extra := [each for each in blocks if isinstance(each, Example) and each.is_extra]:
-            is_alone = len(extra) == sum(isinstance(each, Example) for each in blocks)
-            summary = f"{'Examples' if is_alone else 'More examples'} ({len(extra)})"
-            yield from _folded("examples", summary, map(self.example, extra))
+        tests = [each for each in blocks if isinstance(each, Example) and each.is_extra]
+        notes = [each for each in blocks if isinstance(each, Paragraph) and each.mark == HISTORY]
+        if notes:
+            told = " ".join(self.text(each.text) for each in notes)
+            yield f'<aside class="history" markdown="span">{told}</aside>'
+        apart = (*tests, *notes)
+        yield from super().blocks(
+            [x for x in blocks if not isinstance(x, Logic) and x not in apart]
+        )
+        if tests:
+            yield from _folded("examples", f"Tests ({len(tests)})", map(self.example, tests))
         yield from (self.logic(each) for each in blocks if isinstance(each, Logic))
 
     def paragraph(self, paragraph: Paragraph) -> str:
@@ -174,6 +193,20 @@ class _Page(Markdown):
     def example(self, example: Example) -> str:
         return f"{super().example(example)}\n{{: .worked }}"
 
+    def entries(self, entries: Entries) -> Iterator[str]:
+        yield from ('<div class="entries" markdown="1">', *super().entries(entries), "</div>")
+
+    def illustration(self, illustration: Illustration) -> Iterator[str]:
+        yield '<section class="illustration" markdown="1">'
+        yield from (*super().illustration(illustration), "</section>")
+
+    def scene(self, scene: Scene) -> Iterator[str]:
+        if not scene.pictures:
+            yield self.text(scene.text)
+            return
+        pictures = "".join(each.svg for each in scene.pictures)
+        yield from _figure(pictures, self.text(scene.text) or escape(scene.pictures[0].words))
+
     def logic(self, logic: Logic) -> str:
         runs = coloured([(line.text, line.change) for line in logic.lines])
         lines = (
@@ -185,12 +218,29 @@ class _Page(Markdown):
         return f'<details class="logic"><summary>Logic</summary>{code}</details>'
 
     def diagram(self, diagram: Diagram) -> Iterator[str]:
-        yield f'<div class="phases">{diagram.svg}</div>'
+        yield from _figure(diagram.svg, "The course of a game. Follow the arrows from the top.")
         yield from _folded("words", "In words", super().diagram(diagram))
 
 
 def _class(mark: Mark) -> str:
     return mark.tone.replace(" ", "-")
+
+
+def _figure(pictures: str, caption: str) -> Iterator[str]:
+    yield '<figure markdown="1">'
+    yield f'<figcaption markdown="span">{caption}</figcaption>'
+    yield f'<div class="pictures">{pictures}</div>'
+    yield "</figure>"
+
+
+def _search_index(book: Book, page: str) -> bytes:
+    """As a script, since a browser fetches no data from a folder."""
+    sections = [
+        [each.anchor, f"{each.caption} {words_of(each.title)}".strip(), words]
+        for each in book.walk()
+        if each.anchor != "index" and (words := words_in(each))
+    ]
+    return f"window.rulebookIndex = {json.dumps({'page': page, 'sections': sections})};".encode()
 
 
 def _folded(name: str, summary: str, chunks: Iterable[str]) -> Iterator[str]:

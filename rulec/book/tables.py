@@ -5,13 +5,16 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.book.document import Block, Mark, Paragraph, Row, Span, Table, plain
+from rulec.book.document import Block, Mark, Paragraph, Row, Span, Table, Text, plain
+from rulec.book.links import id_list
 from rulec.book.provenance import mark_of, name_of
 from rulec.book.wording import counted, is_plural_noun
+from rulec.compiler import CompiledRules
+from rulec.engine.descriptions import describer_of, descriptions
 from rulec.engine.display import capitalised, cell
 from rulec.syntax import as_typed
 
-CUT_OUT = "cards to cut out"
+SEE = "see also"
 
 _MOST_COLUMNS = 8
 
@@ -48,8 +51,21 @@ def title_of(table: ir.Table) -> str:
     return capitalised(ir.plural(table.name) if table.is_kind else table.name)
 
 
-def table_block(ruleset: ir.Ruleset, table: ir.Table) -> Block | None:
+def undescribed(ruleset: ir.Ruleset, table: ir.Table) -> Grid:
+    """Without the columns that the kind's description puts into words."""
+    grid, describer = grid_of(table), describer_of(ruleset, table.name)
+    if describer is None:
+        return grid
+    used = [ruleset.definition[id] for id in ir.Footprints(ruleset).of(describer).definitions]
+    read = {x.column for x in ir.find((describer, *used), ir.Lookup) if x.table == table.name}
+    kept = [place for place, each in enumerate(grid.columns) if each.name not in read]
+    lines = (x._replace(cells=tuple(x.cells[place] for place in kept)) for x in grid.lines)
+    return Grid(grid.keys, tuple(grid.columns[place] for place in kept), tuple(lines))
+
+
+def table_block(rules: CompiledRules, table: ir.Table) -> Block | None:
     """Nothing for a kind that only lists its values, or only pairs its two values off."""
+    ruleset = rules.ruleset
     grid, title, mark = grid_of(table), title_of(table), _mark(ruleset, table)
     pairs_off = len(grid.lines) == 2 and all(c.type == grid.keys[0].type for c in grid.columns)
     if table.is_kind and (pairs_off or not grid.columns):
@@ -58,9 +74,11 @@ def table_block(ruleset: ir.Ruleset, table: ir.Table) -> Block | None:
         names = ", ".join(_signed(ruleset, " ".join(line.keys), line) for line in grid.lines)
         text = Span(f"{title}:", "strong"), Span(f" {names or 'none'}.")
         return Paragraph(text, mark, is_listing=True)
-    if len(grid.keys) == 2:
+    if table.is_kind and ir.CUT_OUT in table.marks:
+        grid = _as_cards(rules, table)
+    elif len(grid.keys) == 2:
         grid = _crossed(ruleset, grid)
-    elif len(grid.keys) == 1 and CUT_OUT not in table.marks:
+    elif len(grid.keys) == 1 and ir.CUT_OUT not in table.marks:
         grid = _gathered(grid)
     if len(grid.keys) + len(grid.columns) > _MOST_COLUMNS:
         grid = _condensed(grid)
@@ -70,10 +88,28 @@ def table_block(ruleset: ir.Ruleset, table: ir.Table) -> Block | None:
     return Table(
         plain(title),
         Row(tuple(plain(capitalised(heading.name)) for heading in headings)),
-        tuple(Row(tuple(map(plain, line.keys + line.cells))) for line in grid.lines),
+        tuple(Row(tuple(map(_text, headings, x.keys + x.cells))) for x in grid.lines),
         tuple(heading.type.present == ir.NUMBER for heading in headings),
         mark,
     )
+
+
+def _text(heading: ir.Variable, words: str) -> Text:
+    return id_list(words.split(", ")) if heading.name == SEE and words else plain(words)
+
+
+def _as_cards(rules: CompiledRules, table: ir.Table) -> Grid:
+    """Each card in words, if the rules describe it, and with the other clauses that touch it."""
+    grid, described = undescribed(rules.ruleset, table), descriptions(rules, table.name)
+    in_words = bool(describer_of(rules.ruleset, table.name))
+
+    def told(line: Line) -> Line:
+        about = described[line.keys[0]]
+        see = ", ".join(each for each in about.clauses if each != table.origin.clause)
+        return line._replace(cells=(*[" ".join(about.sentences)] * in_words, *line.cells, see))
+
+    said, see = (ir.Variable(each, ir.TEXT) for each in ("what it does", SEE))
+    return Grid(grid.keys, (*[said] * in_words, *grid.columns, see), tuple(map(told, grid.lines)))
 
 
 def _mark(ruleset: ir.Ruleset, table: ir.Table) -> Mark:

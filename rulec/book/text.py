@@ -9,7 +9,9 @@ from rulec.book.document import (
     Book,
     Bullets,
     Diagram,
+    Entries,
     Example,
+    Illustration,
     Logic,
     Paragraph,
     Section,
@@ -27,6 +29,13 @@ def as_text(book: Book) -> str:
     return "\n\n".join([f"{book.title}\n{book.edition}", *opening, *sections]) + "\n"
 
 
+def words_in(section: Section) -> str:
+    """What a player reads under one heading."""
+    tests = [x for x in section.blocks if isinstance(x, Example) and x.is_extra]
+    shown = (x for x in section.blocks if not isinstance(x, Logic) and x not in tests)
+    return "\n".join(words for each in shown for words in _block(each))
+
+
 def _section(section: Section, book: Book) -> Iterator[str]:
     label = f"[{section.mark.label}]" if section.mark.label else ""
     heading = " ".join(filter(None, (section.caption, _text(section.title), label)))
@@ -40,14 +49,21 @@ def _section(section: Section, book: Book) -> Iterator[str]:
 
 def _block(block: Block) -> Iterator[str]:
     match block:
+        case Paragraph(text, mark) if mark.tone == "history":
+            yield f"[{_text(text)}]"
         case Paragraph(text, mark):
             yield f"{mark.label}: {_text(text)}" if mark.label else _text(text)
-        case Bullets(items):
+        case Bullets(items) | Entries(items):
             yield "\n".join(f"- {_text(item)}" for item in items)
         case Table():
             yield "\n".join(_table(block))
-        case Example(title, text, is_extra=False):
-            yield f"Example: {_text(title)}. {_text(text)}"
+        case Example(title, text, is_extra):
+            yield f"{'Test' if is_extra else 'Example'}: {_text(title)}. {_text(text)}"
+        case Illustration(title, scenes):
+            told = (
+                x for y in scenes for x in (_text(y.text), *(f"  {p.words}" for p in y.pictures))
+            )
+            yield "\n".join([f"Example: {_text(title)}", *filter(None, told)])
         case Logic(lines):
             yield "\n".join(f"    {_text((line,))}".rstrip() for line in lines)
         case Diagram(words=words):

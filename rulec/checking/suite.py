@@ -18,7 +18,7 @@ from rulec.checking.violations import runtime_error
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import listed
 from rulec.engine.autoplay import generators_of, new_seed
-from rulec.engine.examples import Outcome, run_example
+from rulec.engine.examples import Outcome, may_lapse, run_example
 from rulec.engine.prose import prose_of
 from rulec.engine.run import RulesFault
 from rulec.parallel import Progress, in_order
@@ -86,8 +86,10 @@ def _run_examples(report: TestReport, tell: Progress, fail_fast: bool) -> set[ir
         violation = runtime_error(fault)
         report.failed.append(Failure(violation.check, violation.message, violation.place))
     by_cause: dict[object, list[Outcome]] = {}
-    for done, example in enumerate(rules.ruleset.examples):
-        tell("Examples", done, len(rules.ruleset.examples))
+    ruleset = rules.ruleset
+    examples = *ruleset.examples, *(x for x in ruleset.illustrations if not may_lapse(ruleset, x))
+    for done, example in enumerate(examples):
+        tell("Examples", done, len(examples))
         outcome = run_example(rules, example)
         fired |= outcome.fired
         if outcome.failure:

@@ -33,7 +33,7 @@ class Methods:
     def write_all(self) -> None:
         unit, ruleset = self._unit, self._unit.ruleset
         # Procedures that only examples use stay out of a machine that has no examples.
-        examples = ruleset.examples if unit.build is Build.CHECKING else ()
+        examples = ruleset.scripts if unit.build is Build.CHECKING else ()
         wanted = unit.footprints.of((ruleset.events, ruleset.inputs, ruleset.strategies, examples))
         procedures = [each for each in ruleset.procedures if each.id in wanted.procedures]
         for procedure in procedures:
@@ -201,9 +201,7 @@ class Methods:
 
     def _checks(self) -> None:
         ruleset, spell = self._unit.ruleset, empty_scope(self._unit)
-        examples = (
-            ir.Procedure(each.origin, each.name, (), each.body) for each in ruleset.examples
-        )
+        examples = (ir.Procedure(each.origin, each.name, (), each.body) for each in ruleset.scripts)
         self._table("EXAMPLES", {each.id: self.procedure(each, "example") for each in examples})
         properties = {}
         for claim in ruleset.properties:

@@ -111,6 +111,9 @@ class Body:
                 yield from self._arbitration(spell, node)
             case ir.Call() | ir.Expect() | ir.ExpectQuestion() | ir.ExpectOutput() | ir.Answer():
                 yield self._script(spell, node)
+            case ir.Tell():
+                shown = (tuple_of(map(string, each)) for each in (node.reports, node.sums))
+                yield f"self.desk.tell(lambda: {spell(node.text)}, {', '.join(shown)})"
             case ir.Let():
                 raise AssertionError("a block binds its own variables")
             case _:

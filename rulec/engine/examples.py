@@ -24,6 +24,9 @@ from rulec.runtime import Value, Values, desks
 
 T = TypeVar("T")
 
+Audience = Callable[[Run, str, Sequence[str], Sequence[str]], None]
+"""Hears each `ir.Tell`: the game as it then stands, the words, the reports and the sums."""
+
 _DRAWS = 20
 """A strategy may use chance, and must make the expected choice every time."""
 _UNMET_OUTPUTS = {
@@ -51,11 +54,34 @@ def run_examples(rules: CompiledRules) -> list[Outcome]:
     return [run_example(rules, example) for example in rules.ruleset.examples]
 
 
+def may_lapse(ruleset: ir.Ruleset, illustration: ir.Example) -> bool:
+    """Whether an amendment came after it. If it then fails, the book just leaves it out."""
+    return bool(ruleset.amendments) and illustration.origin.amendment != ruleset.version
+
+
+def untrue_illustrations(rules: CompiledRules) -> dict[str, Diagnostic]:
+    """A notice for each illustration that these rules no longer bear out, by its name."""
+    hint = "To keep it, tell it anew with `replace example`, in the logic of that clause."
+    return {
+        each.name: Diagnostic(
+            f'The book leaves out the illustration "{each.name}" of clause {each.origin.clause},'
+            " since it is no longer true.",
+            hint=hint,
+            severity="warning",
+        )
+        for each in rules.ruleset.illustrations
+        if run_example(rules, each).failure
+    }
+
+
 def run_example(
-    rules: CompiledRules, example: ir.Example, attach: Callable[[Run], None] | None = None
+    rules: CompiledRules,
+    example: ir.Example,
+    attach: Callable[[Run], None] | None = None,
+    audience: Audience | None = None,
 ) -> Outcome:
     """`attach` is given the example's game before it starts, to watch it."""
-    script = Script(rules)
+    script = Script(rules, audience)
     if attach:
         attach(script.run)
     cause, obstacle = "", None
@@ -92,8 +118,9 @@ class Unmet(Exception):
 class Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
     """Plays the entries that an example makes, and judges what it expects."""
 
-    def __init__(self, rules: CompiledRules) -> None:
+    def __init__(self, rules: CompiledRules, audience: Audience | None = None) -> None:
         super().__init__(rules, Build.CHECKING)
+        self._audience = audience
         self.line: ir.Origin | None = None
         self.run = Run(self)
         self._ids = itertools.count(1)
@@ -220,6 +247,12 @@ class Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
         finally:
             self._read = None
         return [arguments for input, arguments in read if input == source]
+
+    def tell(self, text: Callable[[], str], reports: Sequence[str], sums: Sequence[str]) -> None:
+        self._play()
+        words = text()
+        if audience := self._audience:
+            self._aside(lambda: audience(self.run, words, reports, sums))
 
     def answer(self, site: int, value: Value) -> None:
         self._play()

@@ -24,7 +24,7 @@ def pieces_of(rules: CompiledRules) -> dict[ir.Paragraph, Sequence[str]]:
     return dict(zip(rules.ruleset.paragraphs, texts, strict=True))
 
 
-def constant_of(rules: CompiledRules, id: str) -> Value:
-    """The value of a definition that takes nothing and reads no state."""
+def value_of(rules: CompiledRules, id: str, *subject: Value) -> Value:
+    """Of a definition that reads no state."""
     run = Run(Tracer(rules, Build.CHECKING))
-    return run.consult(lambda: run.machine.DEFINITIONS[id](run.machine))
+    return run.consult(lambda: run.machine.DEFINITIONS[id](run.machine, *subject))

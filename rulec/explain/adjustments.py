@@ -3,19 +3,40 @@
 from __future__ import annotations
 
 import itertools
+from typing import NamedTuple
 
 from rulec import ir
 from rulec.engine.trace import Evaluation, Step
 
 
-def adjustment_sum(evaluation: Evaluation) -> str:
-    """Each step with its clause. An adjustment that changed nothing is left out."""
+class Term(NamedTuple):
+    """`change` is None for the value that the sum starts at."""
+
+    label: str
+    change: int | None
+    origin: ir.Origin
+
+
+def terms_of(evaluation: Evaluation) -> list[Term]:
+    """An adjustment that changed nothing is left out."""
     start = evaluation.adjustments[0]
-    steps = [f"{start.total if start.label is None else start.label} ({start.origin.citation})"]
+    terms = [Term(str(start.total) if start.label is None else start.label, None, start.origin)]
     for before, step in itertools.pairwise(evaluation.adjustments):
         if change := step.total - before.total:
-            sign = "+" if change > 0 else "−"
-            steps.append(f"{step.label} {sign}{abs(change)} ({step.origin.citation})")
+            terms.append(Term(str(step.label), change, step.origin))
+    return terms
+
+
+def signed(number: int) -> str:
+    return f"{'+' if number > 0 else '−'}{abs(number)}"
+
+
+def adjustment_sum(evaluation: Evaluation) -> str:
+    """Each step with its clause."""
+    steps = (
+        f"{label}{f' {signed(change)}' if change else ''} ({origin.citation})"
+        for label, change, origin in terms_of(evaluation)
+    )
     ruled = f", ruled to be {evaluation.value}" if evaluation.ruling else ""
     return f"{', '.join(steps)} = {evaluation.rules_value}{ruled}"
 

@@ -11,7 +11,7 @@ from rulec.analysis import Findings
 from rulec.analysis.index import Reference
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, Span, listed
-from rulec.engine.prose import constant_of, prose_of
+from rulec.engine.prose import prose_of, value_of
 from rulec.ide.navigation import clause_named_at
 from rulec.ide.view import View
 from rulec.runtime import show
@@ -77,7 +77,7 @@ def _constant(texts: Texts, findings: Findings, definition: ir.Definition) -> st
         return None
     with contextlib.suppress(RulecError):
         if ir.Footprints(findings.ruleset).of(definition).is_pure:
-            return show(constant_of(CompiledRules(texts), definition.id))
+            return show(value_of(CompiledRules(texts), definition.id))
     return None
 
 

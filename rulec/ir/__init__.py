@@ -3,6 +3,7 @@
 from rulec.ir.bounds import Bounds
 from rulec.ir.cost import Workloads
 from rulec.ir.effects import Callee, CycleError, Footprint, Footprints
+from rulec.ir.exhaustiveness import open_gaps
 from rulec.ir.ids import GAME_OVER, PHASE, plural
 from rulec.ir.nodes import (
     EACH,
@@ -45,12 +46,18 @@ from rulec.ir.nodes import (
     Say,
     Seen,
     Statement,
+    Tell,
     Use,
     apply,
 )
 from rulec.ir.ops import Op
 from rulec.ir.rules import (
     ALIASES,
+    CUT_OUT,
+    DIAGRAM,
+    FILL_IN,
+    GLOSSARY,
+    PRINTED_AS,
     Adjustment,
     Amendment,
     Case,

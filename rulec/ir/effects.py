@@ -103,6 +103,7 @@ class Footprints:
                     | nodes.Expect()
                     | nodes.ExpectQuestion()
                     | nodes.ExpectOutput()
+                    | nodes.Tell()
                     | nodes.Answer()
                 ):
                     found.is_script = True

@@ -267,6 +267,16 @@ class ExpectOutput:
 
 
 @frozen
+class Tell:
+    """A paragraph of an illustration, or pictures of `reports` and of the latest `sums`."""
+
+    origin: Origin
+    text: Expr
+    reports: tuple[str, ...] = ()
+    sums: tuple[str, ...] = ()
+
+
+@frozen
 class Answer:
     origin: Origin
     value: Expr
@@ -335,6 +345,6 @@ class Arbitrate:
     claims: tuple[Claim, ...]
 
 
-Script = Expect | ExpectQuestion | ExpectOutput | Answer
+Script = Expect | ExpectQuestion | ExpectOutput | Tell | Answer
 Lowered = Block | Assign | Evaluate | Note | Return | Arbitrate
 Statement = Let | Change | If | ForEach | Say | GoTo | Call | Give | Script | Lowered

@@ -57,6 +57,15 @@ class Row:
     cells: tuple[Expr, ...]
 
 
+CUT_OUT, GLOSSARY, DIAGRAM, FILL_IN = PRINTED_AS = (
+    "cards to cut out",
+    "for the glossary",
+    "as a diagram",
+    "to fill in",
+)
+"""The marks that give a table another shape in the book."""
+
+
 @frozen
 class Table:
     """A table or, if `is_kind`, a kind: its values are the first column."""
@@ -390,7 +399,10 @@ class Sheet:
 
 @frozen
 class Example:
-    """One that `is_worked` is written to be printed in the book."""
+    """One that `is_worked` is written to be printed in the book.
+
+    An illustration is an example that tells its own story. No amendment has to keep it true.
+    """
 
     origin: Origin
     name: str
@@ -445,6 +457,7 @@ class Clause:
     title: str
     standing: Standing
     on_table_card: bool
+    is_primer: bool
     part: str | None
     paragraphs: tuple[Paragraph, ...]
     logic: tuple[Logic, ...]
@@ -505,12 +518,17 @@ class Ruleset:
     widgets: tuple[Widget, ...]
     sheet: Sheet | None
     examples: tuple[Example, ...]
+    illustrations: tuple[Example, ...]
     properties: tuple[Property, ...]
 
     @property
     def stamp(self) -> str:
         """The version with its fingerprint, since two dealers' 1.5 differ."""
         return f"{self.version} ({self.fingerprint})"
+
+    @property
+    def scripts(self) -> tuple[Example, ...]:
+        return (*self.examples, *self.illustrations)
 
     @property
     def all_events(self) -> tuple[Event, ...]:

@@ -16,7 +16,7 @@ from rulec.tabular import write_csv
 from rulec.tabular.cells import without_formula
 
 ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME = "on the table", "in the summary", "after the game"
-IN_THE_RECORD = "in the record"
+IN_THE_RECORD, TO_PRINT = "in the record", "to print"
 FOR_IMPORT = "for import"
 
 
@@ -64,26 +64,26 @@ def panels(run: Run, *places: str, public: bool = False) -> list[Panel]:
     """The widgets of `places` that have rows now. With `public`, no private report is run."""
     found = []
     for widget in _widgets(run.ruleset):
-        report = run.ruleset.report[widget.report]
         in_phase = not widget.phases or run.machine.phase in widget.phases
-        is_shown = not (public and "private" in report.marks)
+        is_shown = not (public and "private" in run.ruleset.report[widget.report].marks)
         if in_phase and is_shown and set(places) & set(widget.places):
-            rows = [
-                {name: Cell(value, report.name, place, name) for name, value in row.items()}
-                for place, row in enumerate(run.report(report.name))
-            ]
-            if rows:
-                found.append(
-                    Panel(
-                        report.name,
-                        report.title,
-                        widget.form,
-                        widget.places,
-                        dict(widget.roles),
-                        rows,
-                    )
-                )
-    return found
+            found.append(_filled(run, widget))
+    return [each for each in found if each.rows]
+
+
+def panel_of(run: Run, name: str) -> Panel:
+    """A report in its first widget, or else as a table, whatever the phase."""
+    shown = (each for each in run.ruleset.widgets if each.report == name)
+    return _filled(run, next(shown, _as_table(run.ruleset.report[name])))
+
+
+def _filled(run: Run, widget: ir.Widget) -> Panel:
+    report = run.ruleset.report[widget.report]
+    rows = [
+        {name: Cell(value, report.name, place, name) for name, value in row.items()}
+        for place, row in enumerate(run.report(report.name))
+    ]
+    return Panel(report.name, report.title, widget.form, widget.places, dict(widget.roles), rows)
 
 
 def report_csv(run: Run, name: str) -> str:
@@ -143,9 +143,9 @@ def slip_headings(slips: Panel, others: Iterable[Panel]) -> dict[str, Row]:
 
 def _widgets(ruleset: ir.Ruleset) -> Sequence[ir.Widget]:
     """Rules that `show` nothing have each report shown as a table."""
-    return ruleset.widgets or [
-        ir.Widget(
-            each.origin, each.name, "table", (ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME), (), ()
-        )
-        for each in ruleset.reports
-    ]
+    return ruleset.widgets or [*map(_as_table, ruleset.reports)]
+
+
+def _as_table(report: ir.Report) -> ir.Widget:
+    places = ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME
+    return ir.Widget(report.origin, report.name, "table", places, (), ())

@@ -110,4 +110,8 @@ class ExampleDesk(Protocol):
     ) -> None:
         """See `ir.ExpectOutput`. The first of `values` is what is given."""
 
+    def tell(
+        self, text: Callable[[], str], reports: Sequence[str], sums: Sequence[str]
+    ) -> None: ...
+
     def answer(self, site: int, value: Value) -> None: ...

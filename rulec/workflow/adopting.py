@@ -21,6 +21,7 @@ from rulec.diagnostics import (
     listed,
     problem,
 )
+from rulec.engine.examples import untrue_illustrations
 from rulec.engine.run import RulesFault, fold
 from rulec.files import commit, locked, replace_file, staged, write_new
 from rulec.games.outcome_diff import Differences, differences
@@ -118,6 +119,9 @@ def review(
             found.rules = CompiledRules(_numbered(folder, found.draft, tested), folder.path)
             found.changes = changes_between(before, tested)
         found.notices += [*condensed(tested.warnings, folder), *_omissions(found.changes)]
+        if found.draft and (untrue := untrue_illustrations(tested)):
+            known = untrue_illustrations(before)
+            found.notices += (notice for name, notice in untrue.items() if name not in known)
         if found.draft and games is not None:
             found.games = dict(replays(before, found.rules, games, found.notices))
         found.tests = check_rules(tested, test_games, seed or 0, progress)

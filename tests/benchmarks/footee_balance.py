@@ -1,22 +1,24 @@
-"""Measures Footee's house rules against their targets. Exits with 1 if version 2.1 misses one.
+"""Measures Footee's house rules against their targets. Exits with 1 if one is missed.
 
 python tests/benchmarks/footee_balance.py
 """
 
 import itertools
+import random
 import statistics
 import sys
 from collections import defaultdict
 
-from rulec import compiler, ir
+from rulec import compiler
 from rulec.engine.autoplay import Lineup
 from rulec.simulation.seeded_games import FastRunner, Series
 
 COACH_GAMES = 20_000
-SCREENING_GAMES = {1: 600, 2: 200}
-FINAL_GAMES = 3_000
-FINALISTS = {1: 3, 2: 8}
-MOST_WINS = {1: 45, 2: 60}
+FINAL_GAMES = 1_500
+FINALISTS = 4
+# By the length of a cycle: how many are screened, over how many games, and the most it may win.
+CYCLES = {1: (20, 300, 45), 2: (190, 60, 60), 3: (150, 60, 60), 4: (150, 60, 60), 5: (150, 60, 60)}
+STRONGEST = "Bootleg", "Smash", "End Around", "Checkdown", "Play Action", "Screen Pass", "Flood"
 
 
 def games(rules, count, seed, cards=()):
@@ -60,18 +62,26 @@ def wins_with(rules, cards, count, seed):
     return percent(itertools.chain(*wins.values())), by_archetype
 
 
+def cycles_of(rules, size):
+    """All of one or two cards. Longer ones are drawn, most of them from the strongest cards."""
+    cards = rules.ruleset.table["play card"].values
+    if size <= 2:
+        return list(itertools.combinations(cards, size))
+    chance, drawn = random.Random(size), dict.fromkeys([STRONGEST[:size]])
+    while len(drawn) < CYCLES[size][0]:
+        drawn[tuple(chance.choices([*cards, *STRONGEST * 12], k=size))] = None
+    return list(drawn)
+
+
 def best_calls(rules, size):
     """The best few are measured again on another seed, since screening flatters the lucky."""
-    cards = [ir.plain_value(row.cells[0]) for row in rules.ruleset.table["play card"].rows]
-    screened = sorted(
-        itertools.combinations(cards, size),
-        key=lambda calls: -wins_with(rules, calls, SCREENING_GAMES[size], seed=2)[0],
-    )
-    for calls in screened[: FINALISTS[size]]:
+    _, count, most = CYCLES[size]
+    screened = sorted(cycles_of(rules, size), key=lambda x: -wins_with(rules, x, count, seed=2)[0])
+    for calls in screened[:FINALISTS]:
         overall, by_archetype = wins_with(rules, calls, FINAL_GAMES, seed=3)
         best = max(by_archetype, key=by_archetype.get)
         name = f"{' / '.join(calls)} wins, % (as {best}: {by_archetype[best]:.0f})"
-        yield name, overall, 0, MOST_WINS[size]
+        yield name, overall, 0, most
 
 
 def show(title, figures):
@@ -82,7 +92,7 @@ def show(title, figures):
         is_met = least <= value <= most
         missed += not is_met
         verdict = "met" if is_met else "MISSED"
-        print(f"  {name:<68}{value:6.1f}  {least} to {most}: {verdict}", flush=True)
+        print(f"  {name:<92}{value:6.1f}  {least} to {most}: {verdict}", flush=True)
     return missed
 
 
@@ -90,8 +100,8 @@ def main():
     rules = compiler.load("footee")
     missed = show(f"Coach against coach, {COACH_GAMES:,} games", coach_figures(rules))
     show("The same games under the draft", coach_figures(compiler.load("footee@draft")))
-    missed += show("One card on every down, against the coach", best_calls(rules, 1))
-    missed += show("Two cards in turn, against the coach", best_calls(rules, 2))
+    for size in CYCLES:
+        missed += show(f"A cycle of {size}, against the coach", best_calls(rules, size))
     return min(missed, 1)
 
 

@@ -38,8 +38,9 @@
 #let paragraph(it, is-qualified) = if it.mark.tone == "plain" {
   let body = text(size: if it.is_listing { 0.86em } else { 1em }, par(words(it.text)))
   block(sticky: is-qualified and is-short(it.text), body)
-} else if it.mark.tone == "history" {
-  block(above: 1.1em, text(size: 0.86em, fill: grey, par(words(it.text))))
+} else if it.mark.tone == "amendment" {
+  let source = text(size: 0.8em, small-label(it.mark.label, tones.amendment.colour))
+  block(par(words(it.text) + h(0.5em) + box(source)))
 } else {
   let tone = tones.at(it.mark.tone)
   block(
@@ -104,7 +105,7 @@
 })
 
 #let example(it) = block(breakable: not is-short(it.text), inset: (left: 0.8em), spacing: 1em, text(size: 0.92em, par({
-  small-label("Example", grey)
+  small-label(if it.is_extra { "Test" } else { "Example" }, grey)
   h(0.5em)
   text(weight: "semibold", words(it.title) + ".")
   " "
@@ -129,19 +130,75 @@
   }
 })
 
-#let diagram(it) = layout(space => {
-  let picture = image(bytes(it.svg), format: "svg", alt: "The phases of the game")
-  let size = measure(picture)
-  let ratio = calc.min(1, space.width / size.width, 20.5cm / size.height)
-  align(center, scale(ratio * 100%, reflow: true, picture))
+// A picture is drawn in units of 0.72 points, and shrinks to fit.
+#let picture(svg, alt, room, tallest: 20cm) = {
+  let drawn = image(bytes(svg), format: "svg", alt: alt)
+  let size = measure(drawn)
+  let wanted = float(svg.match(regex("width=\"([0-9.]+)\"")).captures.first()) * 0.72pt
+  let width = calc.min(wanted, room, tallest * (size.width / size.height))
+  box(image(bytes(svg), format: "svg", alt: alt, width: width))
+}
+
+#let diagram(it) = layout(space => align(center, picture(it.svg, "The course of a game", space.width)))
+
+#let illustration(it) = block(
+  width: 100%,
+  spacing: 1.1em,
+  stroke: (left: 0.7pt + ink),
+  inset: (left: 0.8em, y: 0.2em),
+  text(size: 0.92em, {
+    block(sticky: true, below: 0.6em, small-label("Example", grey) + h(0.5em) + strong(words(it.title)))
+    for scene in it.scenes {
+      block(breakable: scene.pictures == (), spacing: 0.8em, width: 100%, {
+        par(words(scene.text))
+        if scene.pictures != () {
+          block(above: 0.6em, width: 100%, layout(space => align(center, par(
+            scene.pictures.map(each => picture(each.svg, each.words, space.width)).join(h(1.2em, weak: true)),
+          ))))
+        }
+      })
+    }
+  }),
+)
+
+// Columns of even height, where they fit on one page.
+#let balanced(count, body, gutter: 7mm) = layout(space => {
+  let width = (space.width - gutter * (count - 1)) / count
+  let height = measure(body, width: width).height / count + 3em.to-absolute()
+  block(height: if height < 19.5cm { height } else { auto }, columns(count, gutter: gutter, body))
 })
 
-#let blocks(items, margin: 0pt) = for (place, it) in items.enumerate() {
+#let entries(it) = {
+  set text(size: 0.88em)
+  let is-brief = it.items.all(item => item.slice(2).all(span => span.link != "" or span.text == ", "))
+  balanced(if is-brief { 3 } else { 2 }, it.items.map(item => block(
+    breakable: false,
+    spacing: if is-brief { 0.5em } else { 0.75em },
+    par(hanging-indent: 1em, leading: 0.45em, words(item)),
+  )).join())
+}
+
+#let is-note(it) = it.kind == "paragraph" and it.mark.tone == "history"
+
+#let drawn(items, margin) = for (place, it) in items.enumerate() {
   let next = items.at(place + 1, default: (kind: none))
   if it.kind == "paragraph" { paragraph(it, next.kind == "paragraph" and next.mark.label != "") }
   if it.kind == "bullets" { list(spacing: 0.9em, tight: false, ..it.items.map(words)) }
+  if it.kind == "entries" { entries(it) }
   if it.kind == "table" { data-table(it, margin) }
-  if it.kind == "example" and not it.is_extra { example(it) }
+  if it.kind == "example" { example(it) }
+  if it.kind == "illustration" { illustration(it) }
   if it.kind == "logic" { logic(it) }
   if it.kind == "diagram" { diagram(it) }
+}
+
+// Notes of history stand in the margin, beside the opening paragraphs.
+#let blocks(items, margin: 0pt) = {
+  let (notes, rest) = (items.filter(is-note), items.filter(it => not is-note(it)))
+  if notes == () { return drawn(rest, margin) }
+  let count = rest.position(it => it.kind != "paragraph")
+  if count == none { count = rest.len() }
+  let aside = align(right, text(size: 0.7em, fill: grey, notes.map(it => par(leading: 0.4em, words(it.text))).join()))
+  pad(left: -3cm, grid(columns: (2.6cm, 1fr), column-gutter: 4mm, aside, drawn(rest.slice(0, count), margin)))
+  drawn(rest.slice(count), margin)
 }

@@ -1,15 +1,16 @@
 // The pages of a book, of a notice of changes and of a table card. `job` comes from pdf.py.
 
-#import "blocks.typ": blocks, grey, hairline, ink, small-label, tag, words
-#import "cards.typ": sheets
+#import "blocks.typ": balanced, blocks, grey, hairline, ink, small-label, tag, words
+#import "cards.typ": printout, sheets
 
 #let job = json(bytes(sys.inputs.job))
 #let book = job.book
 #let gutter = 1.6cm
+#let has-pieces = book.decks != () or book.printouts != ()
 #let cut-outs = (
   anchor: "cards",
   number: "",
-  title: ((text: "Cards to cut out", style: "plain", link: "", change: ""),),
+  title: ((text: if book.printouts == () { "Cards to cut out" } else { "Cards and sheets to play with" }, style: "plain", link: "", change: ""),),
   sections: (),
 )
 
@@ -55,7 +56,7 @@
     block(above: 0pt, below: 9pt, text(size: 20pt, weight: "regular", fill: ink, words(section.title)))
     block(above: 0pt, inset: (bottom: 4pt), line(length: 100%, stroke: 0.7pt + ink))
   })
-  let is-picture = section.blocks.any(it => it.kind == "diagram")
+  let is-picture = section.blocks.any(it => it.kind in ("diagram", "entries"))
   let opening = block(width: 100%, sticky: section.sections != (), blocks(section.blocks))
   let body = if section.blocks != () { opening } + section.sections.map(clause).join()
   pad(left: if is-picture { 0pt } else { gutter }, body)
@@ -92,17 +93,12 @@
     align: (left, left, right + bottom),
     section.number, words(section.title) + box(width: 1fr, text(fill: luma(160), repeat[ .])), page,
   )))
-  let lines = (book.sections + if book.decks == () { () } else { (cut-outs,) }).map(section => {
+  let lines = (book.sections + if has-pieces { (cut-outs,) } else { () }).map(section => {
     let inner = section.sections.map(minor)
     block(above: 1.2em, below: 0.55em, breakable: false, major(section) + inner.at(0, default: []))
     inner.slice(calc.min(1, inner.len())).join()
   })
-  // Two columns of even height, where they fit on one page.
-  layout(space => {
-    let body = lines.join()
-    let height = measure(body, width: space.width / 2 - 5mm).height / 2 + 3em.to-absolute()
-    block(height: if height < 20cm { height } else { auto }, columns(2, gutter: 1cm, body))
-  })
+  balanced(2, lines.join(), gutter: 1cm)
 }
 
 #let masthead(size) = {
@@ -156,11 +152,18 @@
     block(above: 1.6em, text(size: 10pt, blocks(book.key)))
     blocks(book.preface)
   }
-  for section in book.sections { chapter(section) }
-  if book.decks != () {
-    set page(header: none, margin: (x: 1.3cm, top: 1.3cm, bottom: 1.8cm))
+  for section in book.sections {
+    // The primer has its own pages, to be handed round.
+    let is-apart = book.layout == "book" and section.anchor == "how-to-play"
+    if is-apart { pagebreak(weak: true) }
+    if is-apart { text(size: 0.95em, chapter(section)) } else { chapter(section) }
+    if is-apart { pagebreak(weak: true) }
+  }
+  if has-pieces {
+    set page(header: none, footer: none, margin: 0.25in)
     place(headed(cut-outs, 1, 0pt, none))
-    sheets(book.decks)
+    let pages = sheets(book.decks) + book.printouts.map(it => printout(it, book.edition))
+    pages.join(pagebreak(weak: true))
   }
 }
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     "--brief", is_flag=True, help="With --since, leave out the clauses that are the same."
 )
 @click.option("--card", is_flag=True, help="Make the table card instead of the book.")
-@click.option("--logic", is_flag=True, help="Print each clause's logic under its text.")
+@click.option("--logic", is_flag=True, help="Print each clause's logic and tests under its text.")
 @click.option(
     "--paper",
     type=click.Choice(["letter", "a4"], case_sensitive=False),
@@ -50,6 +50,7 @@ def book(
     from rulec.book.document import as_data
     from rulec.book.text import as_text
     from rulec.compiler import load
+    from rulec.engine.examples import untrue_illustrations
     from rulec.storage.game_file import is_game_file, read_game_file
     from rulec.storage.journal import Journal
 
@@ -72,6 +73,7 @@ def book(
             return compose.changes(rules, earlier, detail=detail)
         return compose.rulebook(rules, detail=detail, since=earlier)
 
+    console.messages(() if card else untrue_illustrations(rules).values())
     about = {
         "ruleset": rules.name,
         "version": rules.version,

@@ -82,7 +82,7 @@ def build(context: click.Context, only_check: bool, as_json: bool) -> None:
 def _gaps(ruleset: ir.Ruleset) -> list[JsonObject]:
     return [
         {"clause": case.origin.clause, "definition": definition.id, "rule": case.origin.words}
-        for definition, case, _ in ruleset.gaps
+        for definition, case, _ in ir.open_gaps(ruleset)
     ]
 
 
@@ -98,7 +98,7 @@ def _summary(rules: CompiledRules) -> JsonObject:
 
 
 def _print_summary(rules: CompiledRules) -> None:
-    ruleset, gaps = rules.ruleset, rules.ruleset.gaps
+    ruleset, gaps = rules.ruleset, ir.open_gaps(rules.ruleset)
     counts = (
         f"{counted(len(ruleset.clauses), 'clause')}, {counted(len(ruleset.examples), 'example')}"
     )
