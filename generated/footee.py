@@ -78,7 +78,7 @@ TRAITS: Final[tuple[Trait, ...]] = (
     "Deep Shell", "Mudders", "Return Threat"
 )
 
-# F-2: kind archetype
+# F-2: kind archetype, cards to cut out
 Archetype = str
 ARCHETYPES: Final[tuple[Archetype, ...]] = (
     "Air Raid", "Ground-and-Pound", "Chaos Defense", "Pro Style"
@@ -1024,7 +1024,7 @@ def description_of_play_card(play_card: PlayCard) -> tuple[str, ...]:
         if bool(effects_of_play_card(play_card))
         else "",
         WORDING_OF_PLAY_CARD[play_card],
-        f"House rule: its {HOUSE_RULES_OF_PLAY_CARD[play_card]}."
+        f"Its {HOUSE_RULES_OF_PLAY_CARD[play_card]} are a house rule."
         if HOUSE_RULES_OF_PLAY_CARD[play_card] != ""
         else ""
     )
@@ -1089,9 +1089,9 @@ def description_of_cover_card(cover_card: CoverCard) -> tuple[str, ...]:
         f"{WORDING_OF_COVER_CARD[cover_card]} Scheme: {SCHEME_OF_COVER_CARD[cover_card]}.",
         ""
         if HOUSE_RULES_OF_COVER_CARD[cover_card] == ""
-        else "House rule: all its figures."
+        else "All its figures are house rules."
         if HOUSE_RULES_OF_COVER_CARD[cover_card] == "all"
-        else f"House rule: its {HOUSE_RULES_OF_COVER_CARD[cover_card]}."
+        else f"Its {HOUSE_RULES_OF_COVER_CARD[cover_card]} are a house rule."
     )
 
 
@@ -1131,6 +1131,33 @@ def summary_of_event_card(event_card: EventCard) -> str:
 # WORDS-1: the description of an event card is [the event card's summary, "{the event card's pa…
 def description_of_event_card(event_card: EventCard) -> tuple[str, ...]:
     return (summary_of_event_card(event_card), f"{PACK_OF_EVENT_CARD[event_card]} pack.")
+
+
+# WORDS-1: the description of an archetype is
+@functools.lru_cache(maxsize=4096)
+def description_of_archetype(archetype: Archetype) -> tuple[str, ...]:
+    return (
+        rt.short(
+            "".join(
+                (
+                    "The ",
+                    rt.show(
+                        tuple(
+                            [
+                                franchise
+                                for franchise in FRANCHISES
+                                if ARCHETYPE_OF_FRANCHISE[franchise] == archetype
+                            ]
+                        ),
+                        "or"
+                    ),
+                    "."
+                )
+            )
+        ),
+        rt.short(f"Traits: {rt.show(TRAITS_OF_ARCHETYPE[archetype])}."),
+        rt.short(f"Event Packs: {rt.show(PACKS_OF_ARCHETYPE[archetype])}.")
+    )
 
 
 # WORDS-1: the description of a franchise is
@@ -2004,7 +2031,7 @@ class Footee(rt.Machine):
         # E-2: adjust the sack yardage for the event as "{event}": add the event's sack yards if the te…
         if not self.tempo_is_on:
             total += SACK_YARDS_OF_EVENT_CARD[self.event]
-        # P-4: adjust the sack yardage for the play card as "{play}": halve it if the play is in [Quick…
+        # P-4: adjust the sack yardage for the play card as "{play} halves it": halve it if the play is…
         if self.play in ("Quick Out", "Bootleg"):
             total = rt.toward_zero(total, 2)
         # D-5: adjust the sack yardage for limits: keep it at least 0 minus worst sack

@@ -32,7 +32,9 @@ _MEANINGS = {
         "How a rule is played here, where the published text is silent or unclear."
     ),
     Mark("house rule", "House rule"): "Added for this edition. It is not a published rule.",
-    Mark("amendment", "Amendment"): "Written by a later amendment. It is not the published text.",
+    Mark(
+        "amendment", "Amendment"
+    ): "Written by a later amendment, and in force. It is not published text.",
     Mark(
         "machinery", "Machinery"
     ): "Keeps the records or tests the game. Players need not read it.",

@@ -14,6 +14,7 @@ from rulec.engine.display import capitalised, cell
 
 _MOST_PLACES = 12
 """A word that is in more clauses than this is no help in finding one."""
+_LONGEST_HEADING = 2
 
 
 def lookup_sections(rules: CompiledRules, parts: Sequence[Section]) -> Iterator[Section]:
@@ -40,7 +41,7 @@ def _index(rules: CompiledRules, terms: list[str], clauses: Sequence[Section]) -
     names = [*ruleset.table, *ruleset.record, *ruleset.phases, *(x.name for x in ruleset.states)]
     places: dict[str, list[str]] = {}
     for term in terms or names:
-        mention = re.compile(rf"(?<![\w-]){re.escape(term)}(?:e?s)?(?![\w-])", re.I)
+        mention = re.compile(rf"(?<![\w-]){re.escape(term)}(?:e?s|e?d)?(?![\w-])", re.I)
         found = [id for id, text in texts.items() if mention.search(text)]
         headed = [id for id in found if mention.search(titles[id])]
         places[capitalised(term)] = found if len(found) <= _MOST_PLACES else headed
@@ -49,7 +50,10 @@ def _index(rules: CompiledRules, terms: list[str], clauses: Sequence[Section]) -
             places[title] = [id for id in texts if id in about.clauses]
     for id, title in titles.items():
         heading = capitalised(re.sub(r"^(?:The|An?) ", "", title))
-        if not any(heading.casefold().removesuffix("s") == x.casefold() for x in places):
+        is_short = len(heading.split()) <= _LONGEST_HEADING
+        if is_short and not any(
+            heading.casefold().removesuffix("s") == x.casefold() for x in places
+        ):
             places.setdefault(heading, [id])
     order = sorted(places, key=str.casefold)
     return tuple(_entry(term, id_list(places[term])) for term in order if places[term])

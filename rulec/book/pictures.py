@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from rulec.book import svg
 from rulec.book.document import Picture
 from rulec.book.svg import FELT, GLOW, GOLD, GREY, INK, TURF, WASH, WHITE
+from rulec.book.wording import counted, is_plural_noun
 from rulec.engine.display import capitalised
 from rulec.engine.trace import Evaluation
 from rulec.explain.adjustments import signed, terms_of
@@ -30,6 +31,8 @@ def sum_picture(name: str, evaluation: Evaluation) -> Picture:
     lines = [
         (x.label, x.origin.clause, signed(x.change) if x.change else _number(start)) for x in terms
     ]
+    if lines[0][0] == str(start):
+        lines[0] = ("To start", *lines[0][1:])
     total, rule = _number(evaluation.value), 10 + _ROW * len(lines)
     shapes = [svg.box(1, 1, 218, rule + 24, WHITE, GREY), svg.line(f"M10 {rule}H210")]
     for place, (label, clause, amount) in enumerate([*lines, (capitalised(name), "", total)]):
@@ -39,7 +42,7 @@ def sum_picture(name: str, evaluation: Evaluation) -> Picture:
             svg.text(180, y, clause, 10, ink=GREY, anchor="end"),
             svg.text(210, y, amount, anchor="end", is_bold=True),
         ]
-    told = [lines[0][0], *(f"{label} {amount}" for label, _, amount in lines[1:])]
+    told = [terms[0].label, *(f"{label} {amount}" for label, _, amount in lines[1:])]
     return _picture(220, rule + 26, f"{capitalised(name)}: {', '.join(told)} = {total}.", shapes)
 
 
@@ -54,8 +57,8 @@ def blank_track(panel: Panel) -> str:
         shapes.append(svg.line(f"M{x:g} 45V555{marks}" if is_numbered else marks, FELT, 1))
         if is_numbered:
             shapes += [
-                svg.text(x, 576, step, 19, is_bold=True),
-                svg.text(x, 24, length - step, 19, ink=GOLD, is_bold=True, turn=180),
+                svg.text(x, 578, step, 19, is_bold=True),
+                svg.text(x, 22, length - step, 19, ink=GOLD, is_bold=True, turn=180),
             ]
     return svg.drawing(1020, 600, panel.title, shapes)
 
@@ -238,7 +241,10 @@ def _flags(panel: Panel, part: Row) -> list[str]:
 
 
 def _labelled(panel: Panel, part: Row, role: str) -> str:
-    return f"{_heading(panel.roles[role])} {part[role]}" if _cell(part, role) else ""
+    if not _cell(part, role):
+        return ""
+    name = _heading(panel.roles[role])
+    return counted(str(part[role]), name) if is_plural_noun(name) else f"{name} {part[role]}"
 
 
 def _cell(part: Row, role: str) -> str:

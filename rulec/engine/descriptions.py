@@ -23,6 +23,7 @@ class Description(NamedTuple):
     `clauses` are all that touch it: those first, then its kind's own, then the others.
     """
 
+    kind: str
     title: str
     sentences: tuple[str, ...]
     rules: tuple[tuple[ir.Paragraph, str], ...]
@@ -64,6 +65,7 @@ def descriptions(rules: CompiledRules, kind: str) -> Mapping[str, Description]:
         touching = naming[title] | testing[title]
         others = [id for id, text in texts.items() if id in touching or mention.search(text)]
         found[title] = Description(
+            kind,
             title,
             tuple(words(x) for x in (said if isinstance(said, tuple) else (said,)) if x),
             tuple((each, prose[each]) for clause in own for each in clause.paragraphs),

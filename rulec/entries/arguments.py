@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from rulec import ir
 from rulec.engine import display
+from rulec.engine.descriptions import descriptions
 from rulec.engine.run import Run
 from rulec.entries import prefixes
 from rulec.entries.line import Choice, Reading, Unclear, Words, best_match, check_spent
@@ -112,7 +113,7 @@ def _choices(
             label,
             words.replacing(typed, str(key) if is_numbered and "," in label else label),
             str(key) if is_numbered else "",
-            _details(run.ruleset, type, label),
+            *_details(run, type, label),
         )
         for key, label in zip(_keys(run, type, options, is_steady), labels, strict=True)
     ]
@@ -158,11 +159,13 @@ def _pass_over(
         words.rest = rest
 
 
-def _details(ruleset: ir.Ruleset, type: ir.Type, label: str) -> str:
-    """The first text in a value's row of its kind, such as a card's wording."""
-    table = ruleset.table.get(type.present.name)
+def _details(run: Run, type: ir.Type, label: str) -> tuple[str, ...]:
+    """A card's description, or else the first text in the value's row of its kind."""
+    table = run.ruleset.table.get(type.present.name)
     if table is None or label not in table.row_of:
-        return ""
+        return ()
+    if about := descriptions(run.tracer.rules, table.name).get(label):
+        return about.text, table.name, about.clauses[0]
     cells = table.row_of[label][2]
     texts = (cells[each.name] for each in table.columns if each.type.present == ir.TEXT)
-    return str(next(texts, "") or "")
+    return (str(next(texts, "") or ""),)

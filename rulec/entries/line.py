@@ -15,12 +15,17 @@ _LONGEST_NAME = 5
 
 
 class Choice(NamedTuple):
-    """Taking it puts `line` in the entry line. `key` is a short way to type it."""
+    """Taking it puts `line` in the entry line. `key` is a short way to type it.
+
+    A card of some `kind` has a `detail`, and a `clause` that says more.
+    """
 
     label: str
     line: str
     key: str = ""
     detail: str = ""
+    kind: str = ""
+    clause: str = ""
 
 
 @define

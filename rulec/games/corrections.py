@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from rulec.diagnostics import problem
-from rulec.engine.facts import Fact
+from rulec.engine.facts import Fact, Ruling
 from rulec.games.game import RecordedGame
+from rulec.games.lapses import with_lapses
 from rulec.games.outcome_diff import Differences, differences
 from rulec.storage.actions import Action, Correct, Enter, Remove, Rule, Undo, Withdraw
 
@@ -18,19 +19,23 @@ def correcting(game: RecordedGame, number: int, fact: Fact) -> list[Action]:
     old = game.ledger.fact(number)
     if (fact.input, fact.arguments) == (old.input, old.arguments):
         raise problem(f"Entry {number} already says this: {old.words}.")
-    return [Correct(evolve(fact, id=number, place=old.place))]
+    return with_lapses(game, [Correct(evolve(fact, id=number, place=old.place))])
 
 
 def inserting(game: RecordedGame, before: int, fact: Fact) -> list[Action]:
-    return [Enter(game.ledger.numbered([fact])[0], game.ledger.fact(before).id)]
+    return with_lapses(game, [Enter(game.ledger.numbered([fact])[0], game.ledger.fact(before).id)])
 
 
 def removing(game: RecordedGame, number: int) -> list[Action]:
-    return [Remove(game.ledger.fact(number).id)]
+    return with_lapses(game, [Remove(game.ledger.fact(number).id)])
 
 
 def withdrawing(game: RecordedGame, number: int) -> list[Action]:
-    return [Withdraw(game.ledger.ruling(number).id)]
+    return with_lapses(game, [Withdraw(game.ledger.ruling(number).id)])
+
+
+def overruling(game: RecordedGame, ruling: Ruling) -> list[Action]:
+    return with_lapses(game, [Rule(ruling)])
 
 
 def preview(game: RecordedGame, actions: Sequence[Action]) -> Differences:
@@ -45,11 +50,21 @@ def apply(game: RecordedGame, actions: Sequence[Action]) -> Differences:
     return found
 
 
-def described(game: RecordedGame, action: Action) -> str:
-    """What an action does, for someone about to make it or take it back."""
+def described(game: RecordedGame, actions: Sequence[Action]) -> str:
+    """What a change does, for someone about to make it or take it back."""
+    if isinstance(actions[0], Undo):
+        return f"take back: {described(game, game.ledger.changes[-len(actions) :])}"
+    return _described(game, actions[0]) + lapse_note(actions)
+
+
+def lapse_note(actions: Sequence[Action]) -> str:
+    if not (lapsed := [x.fact_id for x in actions if isinstance(x, Remove) and x.is_lapse]):
+        return ""
+    return f", and drop entry {lapsed[0]} and all after it, since that choice is now another side's"
+
+
+def _described(game: RecordedGame, action: Action) -> str:
     match action:
-        case Undo():
-            return f"take back: {described(game, game.ledger.changes[-1])}"
         case Enter(fact, None):
             return f"entry {fact.id} ({fact.words})"
         case Enter(fact, before):

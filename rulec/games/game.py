@@ -26,7 +26,7 @@ from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked, Refused, Run, fold, not_taken
 from rulec.engine.status import Waiting, notices_of, waiting_of
 from rulec.serialise import JsonObject, to_json
-from rulec.storage.actions import Action, Correct, Enter, Rule, Undo
+from rulec.storage.actions import Action, Correct, Enter, Remove, Rule, Undo
 from rulec.storage.game_file import REQUEST, create_game_file, read_game_file, records_of
 from rulec.storage.journal import Journal
 from rulec.storage.ledger import Ledger
@@ -184,6 +184,10 @@ class RecordedGame:
     def undoing(self, count: int = 1) -> list[Action]:
         if not 0 < count <= len(self.ledger.changes):
             raise problem("There is nothing to undo.")
+        for change in self.ledger.changes[-count:0:-1]:
+            if not (isinstance(change, Remove) and change.is_lapse):
+                break
+            count += 1
         return [Undo()] * count
 
     def preview(self, actions: Sequence[Action]) -> Run:

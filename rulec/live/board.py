@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import Factory, evolve, frozen
 
 from rulec import ir
 from rulec.diagnostics import Diagnostic
+from rulec.engine.descriptions import Description, descriptions
 from rulec.engine.display import cell
 from rulec.engine.run import Run
 from rulec.serialise import Json
@@ -48,6 +49,8 @@ class Panel:
     places: Sequence[str]
     roles: Mapping[str, str]
     rows: Sequence[Row]
+    cards: Mapping[str, Sequence[Description]] = Factory(dict)
+    """By group, for the widget of that name."""
 
     @property
     def parts(self) -> list[Row]:
@@ -83,7 +86,22 @@ def _filled(run: Run, widget: ir.Widget) -> Panel:
         {name: Cell(value, report.name, place, name) for name, value in row.items()}
         for place, row in enumerate(run.report(report.name))
     ]
-    return Panel(report.name, report.title, widget.form, widget.places, dict(widget.roles), rows)
+    panel = Panel(report.name, report.title, widget.form, widget.places, dict(widget.roles), rows)
+    return evolve(panel, cards=_cards_in(run, panel)) if widget.form == "cards" else panel
+
+
+def _cards_in(run: Run, panel: Panel) -> dict[str, list[Description]]:
+    columns = run.ruleset.report[panel.report].columns
+    kind = next(each.type.core.name for each in columns if each.name == panel.roles["label"])
+    known = descriptions(run.tracer.rules, kind)
+
+    def cards(part: Row) -> Iterator[Description]:
+        held = part["label"].value
+        for title in filter(None, map(cell, held if isinstance(held, list) else [held])):
+            yield known.get(title) or Description(kind, title, (), (), ())
+
+    groups = grouped(panel.parts, "group")
+    return {name: [x for part in parts for x in cards(part)] for name, parts in groups.items()}
 
 
 def report_csv(run: Run, name: str) -> str:

@@ -120,6 +120,14 @@ class LiveGame:
         named, line = reader.addressed(line)
         return reader.read(named or self.meant(input, line), line)
 
+    def read_unseen(self, input: ir.Input, line: str) -> Reading:
+        """For a screen that the other side sees: the latest question, and nothing of the line."""
+        whole, words = self.read(input, line), line.split()
+        starts = (" ".join(words[:count]) for count in range(len(words), -1, -1))
+        readings = (self.read(input, each) for each in starts)
+        asked = next((x for x in readings if x.pending or x.defaulted), Reading())
+        return Reading(fact=whole.fact, question=asked.question, choices=asked.choices)
+
     def meant(self, input: ir.Input, line: str) -> ir.Input:
         """A number that is no entry of `input` may be the spin or the pick that is owed."""
         if not line.strip().isdecimal() or input.can_wait or self.reader.read(input, line).fact:
@@ -149,7 +157,10 @@ class LiveGame:
         if not line and self.may_leave_to_app(input):
             self._app_move(lambda each: each is input)
         else:
-            fact = self._enter_reading(self.reader.read(input, line))
+            reading = self.reader.read(input, line)
+            if self.is_shielded(input) and not (reading.fact or reading.pending):
+                raise problem("That is not one of the choices.")
+            fact = self._enter_reading(reading)
         self.let_the_app_play()
         return fact
 
@@ -176,8 +187,8 @@ class LiveGame:
         """Takes back a person's last change with the app's replies to it, and gives the change."""
         changes = self.game.ledger.changes
         own = (n for n, change in enumerate(reversed(changes), 1) if not self._is_reply(change))
-        undoing = self.game.undoing(count := next(own, len(changes)))
-        if self._is_of_setup(change := changes[-count]):
+        undoing = self.game.undoing(next(own, len(changes)))
+        if self._is_of_setup(change := changes[-len(undoing)]):
             hint = "Change it under Set-up, or mend an earlier entry under Entries."
             raise problem("The last change was to the set-up, which undo leaves alone.", hint=hint)
         self.game.apply(undoing)

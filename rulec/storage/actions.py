@@ -34,7 +34,10 @@ class Correct:
 
 @frozen
 class Remove:
+    """One that `is_lapse` follows from the change before it, and is undone with that."""
+
     fact_id: int
+    is_lapse: bool = False
 
 
 @frozen
@@ -72,8 +75,8 @@ def record_of(action: Action) -> JsonObject:
             return _fact_record("enter", fact) | ({} if before is None else {"before": before})
         case Correct(fact):
             return _fact_record("correct", fact)
-        case Remove(id):
-            return {"remove": id}
+        case Remove(id, is_lapse):
+            return {"remove": id, "lapsed": True} if is_lapse else {"remove": id}
         case Rule(ruling):
             return {"rule": to_json(ruling)}
         case Withdraw(id):
@@ -93,7 +96,7 @@ def action_of(record: Mapping[str, Json]) -> Action | None:
         case ["correct"]:
             return Correct(_fact(record, "correct"))
         case ["remove"]:
-            return Remove(structured(record["remove"], int))
+            return Remove(structured(record["remove"], int), record.get("lapsed") is True)
         case ["rule"]:
             return Rule(structured(record["rule"], Ruling))
         case ["withdraw"]:

@@ -41,6 +41,7 @@ _SCREENS: dict[str, tuple[str, Callable[[TableGame], Context]]] = {
 # Each is drawn by the template of its name, and leaves the game as it is.
 _PARTS: dict[str, Callable[[TableGame, Form], Context]] = {
     "hints": play.hints,
+    "card": play.card,
     "why": entries.explain,
     "entry": entries.entry,
     "insertion": entries.insertion,

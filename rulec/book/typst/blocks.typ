@@ -38,7 +38,7 @@
 #let paragraph(it, is-qualified) = if it.mark.tone == "plain" {
   let body = text(size: if it.is_listing { 0.86em } else { 1em }, par(words(it.text)))
   block(sticky: is-qualified and is-short(it.text), body)
-} else if it.mark.tone == "amendment" {
+} else if it.mark.tone == "amendment" and it.mark.label != "Amendment" {
   let source = text(size: 0.8em, small-label(it.mark.label, tones.amendment.colour))
   block(par(words(it.text) + h(0.5em) + box(source)))
 } else {
@@ -165,7 +165,8 @@
 #let balanced(count, body, gutter: 7mm) = layout(space => {
   let width = (space.width - gutter * (count - 1)) / count
   let height = measure(body, width: width).height / count + 3em.to-absolute()
-  block(height: if height < 19.5cm { height } else { auto }, columns(count, gutter: gutter, body))
+  let fits = height < 19.5cm
+  block(height: if fits { height } else { auto }, breakable: not fits, columns(count, gutter: gutter, body))
 })
 
 #let entries(it) = {
@@ -182,7 +183,7 @@
 
 #let drawn(items, margin) = for (place, it) in items.enumerate() {
   let next = items.at(place + 1, default: (kind: none))
-  if it.kind == "paragraph" { paragraph(it, next.kind == "paragraph" and next.mark.label != "") }
+  if it.kind == "paragraph" { paragraph(it, next.kind == "entries" or (next.kind == "paragraph" and next.mark.label != "")) }
   if it.kind == "bullets" { list(spacing: 0.9em, tight: false, ..it.items.map(words)) }
   if it.kind == "entries" { entries(it) }
   if it.kind == "table" { data-table(it, margin) }

@@ -57,7 +57,8 @@
     block(above: 0pt, inset: (bottom: 4pt), line(length: 100%, stroke: 0.7pt + ink))
   })
   let is-picture = section.blocks.any(it => it.kind in ("diagram", "entries"))
-  let opening = block(width: 100%, sticky: section.sections != (), blocks(section.blocks))
+  let own = blocks(section.blocks)
+  let opening = if section.sections == () { own } else { block(width: 100%, sticky: true, own) }
   let body = if section.blocks != () { opening } + section.sections.map(clause).join()
   pad(left: if is-picture { 0pt } else { gutter }, body)
 }
@@ -89,7 +90,7 @@
     titled(section), page,
   )))
   let minor(section) = block(spacing: 0.55em, entry(section, page => grid(
-    columns: (3.2em, 1fr, 1.5em),
+    columns: (3.8em, 1fr, 1.5em),
     align: (left, left, right + bottom),
     section.number, words(section.title) + box(width: 1fr, text(fill: luma(160), repeat[ .])), page,
   )))
@@ -155,7 +156,7 @@
   for section in book.sections {
     // The primer has its own pages, to be handed round.
     let is-apart = book.layout == "book" and section.anchor == "how-to-play"
-    if is-apart { pagebreak(weak: true) }
+    if is-apart or section.anchor == "glossary" { pagebreak(weak: true) }
     if is-apart { text(size: 0.95em, chapter(section)) } else { chapter(section) }
     if is-apart { pagebreak(weak: true) }
   }

@@ -22,7 +22,7 @@
 
 // Type shrinks until the card's words fit, so that nothing is cut off.
 #let fitted(body) = layout(space => {
-  let fits(size) = measure(text(size: size, body), width: space.width).height <= space.height
+  let fits(size) = measure(text(size: size, body), width: space.width).height <= space.height - 3mm
   let size = (12pt, 11pt, 10pt, 9pt, 8pt, 6.5pt, 5pt).find(fits)
   text(size: if size == none { 4pt } else { size }, body)
 })

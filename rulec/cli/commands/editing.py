@@ -132,7 +132,7 @@ def change(
     with RecordedGame.open(file, write=not preview) as game:
         console.messages(game.remarks)
         actions = make(game)
-        words = corrections.described(game, actions[0])
+        words = corrections.described(game, actions)
         found = (corrections.preview if preview else corrections.apply)(game, actions)
     if as_json:
         console.result_json({"action": words, "saved": not preview, **found.to_json()})

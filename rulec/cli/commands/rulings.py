@@ -109,7 +109,7 @@ def rule(
 
 def _record(game: RecordedGame, ruling: Ruling, as_json: bool) -> NoReturn:
 
-    found = corrections.apply(game, [Rule(ruling)])
+    found = corrections.apply(game, corrections.overruling(game, ruling))
     console.message(ruling_text(ruling))
     console.messages(f"  {each}" for each in (found.parties if ruling.is_override else ()))
     command = command_line("rulec", "amend", game.rules.name, "--from", game.path)

@@ -69,6 +69,10 @@ def _draw(panel: Panel) -> RenderableType:
             return Columns([_pile(part) for part in parts])
         case "track":
             return Group(*map(_track, parts))
+        case "dice":
+            return Text("   ").join(map(_die, parts))
+        case "cards":
+            return Group(*_cards(panel))
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     columns = panel.columns
     for name in columns:
@@ -141,6 +145,19 @@ def _pile(part: Row) -> Box:
     style = "dim strike" if part.get("dimmed") else "bold green" if part.get("lit") else "bold"
     lines = Group(_text(part["top"] or "-", style), _text(part.get("note"), "dim"))
     return Box(lines, title=_text(part["label"]), subtitle=_text(part.get("score")), width=19)
+
+
+def _die(part: Row) -> Text:
+    words = f"{part['label']} [{part['face']}] {part.get('note') or ''}".rstrip()
+    return _text(words, "bold yellow" if part.get("lit") else "")
+
+
+def _cards(panel: Panel) -> Iterator[Text]:
+    """A group has only its cards' names."""
+    for name, cards in panel.cards.items():
+        titles = ", ".join(each.title for each in cards)
+        lines = [(name, titles)] if name else [(each.title, each.text) for each in cards]
+        yield from (Text.assemble(_text(f"{head}: ", "bold"), _text(rest)) for head, rest in lines)
 
 
 def _track(part: Row) -> RenderableType:

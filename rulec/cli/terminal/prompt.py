@@ -16,6 +16,7 @@ from rulec import ir
 from rulec.cli.terminal import board
 from rulec.diagnostics import RulecError, listed, printable, problem
 from rulec.engine.autoplay import Lineup, sides_of
+from rulec.engine.descriptions import Description, descriptions
 from rulec.engine.status import AwaitedRuling
 from rulec.entries.line import Choice, Reading
 from rulec.entries.slots import record_of, slots_of
@@ -25,7 +26,7 @@ from rulec.live.live_game import LiveGame
 from rulec.runtime import plain
 from rulec.storage.actions import Seats
 
-_HELP = "At any prompt: undo, why, why WORDS, board, help, quit."
+_HELP = "At any prompt: undo, why, why WORDS, board, help, help CARD, quit."
 
 
 class _Leave(Exception):
@@ -58,6 +59,7 @@ class Prompt:
         self._live = live
         self._explain = explain
         self._terminal = Console(highlight=False, stderr=True)
+        self._choices: Sequence[Choice] = ()
         self._told = max(0, len(live.run.steps) - 3)
 
     def run(self) -> None:
@@ -110,7 +112,8 @@ class Prompt:
         self._say(f"{side}: {asked}" if side else asked, "bold")
         self._offer(input, reading := live.read(input, line))
         while True:
-            typed = self._read(reading.pending or reading.defaulted or "Enter", is_hidden)
+            label = reading.pending or reading.defaulted or "Enter"
+            typed = self._read(label, is_hidden, is_begun=bool(line))
             longer = ", ".join(filter(None, (line, typed)))
             then = live.read(input, longer)
             has_more = bool(typed and (then.pending or then.defaulted))
@@ -170,17 +173,21 @@ class Prompt:
         return next((each for each in offered if record_of(live.ruleset, each)), offered[0])
 
     def _menu(self, choices: Sequence[Choice]) -> None:
+        self._choices = choices
         lines = [Text(printable(f"{each.key:>2} {each.label}")) for each in choices]
         if lines:
             self._terminal.print(Columns(lines, equal=True, column_first=True))
 
-    def _read(self, label: str, is_hidden: bool = False) -> str:
+    def _read(self, label: str, is_hidden: bool = False, is_begun: bool = False) -> str:
         """The next answer. The prompt's own commands are carried out on the way."""
         while True:
             line = _line(label, is_hidden)
             match line.casefold().split():
                 case ["quit"]:
                     raise _Leave
+                case ["undo" | "-"] if is_begun:
+                    self._say("That call is taken back.", "yellow")
+                    raise _Restart
                 case ["undo" | "-"]:
                     self._live.undo()
                     self._told = len(self._live.run.steps)
@@ -199,9 +206,21 @@ class Prompt:
                     for input in self._live.offered():
                         if help := self._live.run.help(input):
                             self._say(help)
+                    for each in (x for x in self._choices if x.detail):
+                        self._describe(each.label, each.detail, each.clause)
                     self._say(_HELP, "dim")
+                case ["help" | "?", *words] if not is_hidden and (card := self._card(words)):
+                    self._describe(card.title, card.text, ", ".join(card.clauses))
                 case _:
                     return line
+
+    def _card(self, words: Sequence[str]) -> Description | None:
+        rules, wanted = self._live.game.rules, plain(" ".join(words))
+        cards = (x for kind in rules.ruleset.table for x in descriptions(rules, kind).values())
+        return next((each for each in cards if plain(each.title) == wanted), None)
+
+    def _describe(self, name: str, text: str, clauses: str) -> None:
+        self._say(f"{name}: {text}{f' ({clauses})' if clauses else ''}")
 
     def _say(self, text: str, style: str = "") -> None:
         self._terminal.print(Text(printable(text), style), soft_wrap=True)

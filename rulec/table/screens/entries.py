@@ -9,7 +9,7 @@ from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked
 from rulec.explain import overridable, query
 from rulec.games import corrections
-from rulec.storage.actions import Action, Rule
+from rulec.storage.actions import Action
 from rulec.table import forms
 from rulec.table.forms import Context, Form, number_in
 from rulec.table.game_files import TableGame
@@ -61,15 +61,16 @@ def preview(live: TableGame, form: Form) -> Context:
     is_override = form.get("verb") == "override"
     return {
         "change": f"overrule: {form['use']}, and you say {form.get('answer')}"
+        + corrections.lapse_note(actions)
         if is_override
-        else corrections.described(live.game, actions[0]),
+        else corrections.described(live.game, actions),
         "differences": corrections.preview(live.game, actions).lines,
     }
 
 
 def edit(live: TableGame, form: Form) -> str:
     actions = _actions(live, form)
-    change = corrections.described(live.game, actions[0])
+    change = corrections.described(live.game, actions)
     live.game.apply(actions)
     return f"Done: {change}."
 
@@ -130,7 +131,7 @@ def _actions(live: TableGame, form: Form) -> list[Action]:
     if verb == "withdraw":
         return corrections.withdrawing(game, number_in(form, "ruling"))
     if verb == "override":
-        return [Rule(_overruling(live, form))]
+        return corrections.overruling(game, _overruling(live, form))
     number = (old := _fact_in(live, form)).id
     if verb == "remove":
         return corrections.removing(game, number)

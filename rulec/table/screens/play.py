@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulec import ir
+from rulec.diagnostics import problem
+from rulec.engine.descriptions import descriptions
 from rulec.engine.facts import Fact
+from rulec.engine.prose import prose_of
 from rulec.engine.run import Asked
 from rulec.engine.status import AwaitedRuling, notices_of
 from rulec.engine.trace import Step
-from rulec.entries.line import Reading
 from rulec.explain.adjustments import adjustment_lines
 from rulec.live import board
 from rulec.storage.actions import Enter, Rule
@@ -43,13 +45,14 @@ class Said(NamedTuple):
 
 
 def screen(live: TableGame) -> Context:
-    waiting = live.game.waiting
+    waiting, echo = live.game.waiting, _echo(live)
     return {
         "panels": board.panels(live.run, board.ON_THE_TABLE),
         "question": waiting if isinstance(waiting, AwaitedRuling) else None,
         "offered": [(each, live.run.chooser(each)) for each in live.offered()],
         "shortcuts": [each.shortcut for each in live.ruleset.inputs if each.shortcut],
-        "echo": _echo(live),
+        "echo": echo,
+        "latest": _latest_shown(live, echo),
         "story": list(itertools.islice(_story(live), _LINES_OF_STORY)),
         "notices": [*live.game.remarks, *notices_of(live.run)],
     }
@@ -86,12 +89,11 @@ def hints(live: TableGame, form: Form) -> Context:
             "offer": "",
             "help": "",
             "instead": "",
+            "is_begun": False,
         }
     reading, records = live.read(input, line), live.reader.records(input)
     if live.is_shielded(input):
-        # The other player is looking at this screen too.
-        is_open = reading.pending or reading.defaulted
-        reading = Reading(fact=reading.fact, choices=reading.choices if is_open else [])
+        reading = live.read_unseen(input, line)
     is_for_the_app = not line.strip() and live.may_leave_to_app(input)
     return {
         "reading": reading,
@@ -99,8 +101,18 @@ def hints(live: TableGame, form: Form) -> Context:
         "order": input.typed_as,
         "help": live.run.help(input),
         "keys": records.marks() if records else [],
+        "is_begun": bool(line.strip()) and not records,
         "offer": "Leave it to the app" if is_for_the_app else "",
     }
+
+
+def card(live: TableGame, form: Form) -> Context:
+    """One card, with every clause that touches it as this game's rules have it."""
+    rules = live.game.rules
+    if (about := descriptions(rules, form.get("kind", "")).get(form.get("card", ""))) is None:
+        raise problem("These rules have no such card.")
+    clauses = [live.ruleset.clause[id] for id in about.clauses]
+    return {"card": about, "clauses": clauses, "prose": prose_of(rules)}
 
 
 def enter(live: TableGame, form: Form) -> str:
@@ -145,6 +157,13 @@ def _echo(live: TableGame) -> list[Told]:
                 break
     hidden = live.face_down()
     return [tell(live, each, is_hidden=each.id in hidden) for each in facts]
+
+
+def _latest_shown(live: TableGame, echo: Sequence[Told]) -> int | None:
+    """The entry that `?` asks about: the last one, unless it is face down."""
+    hidden = live.face_down()
+    ids = [*(each.id for each in live.facts), *(each.id for each in echo)]
+    return next((id for id in reversed(ids) if id not in hidden), None)
 
 
 def _story(live: TableGame) -> Iterator[Said]:

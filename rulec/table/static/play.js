@@ -1,13 +1,13 @@
 // The entry line. The server reads it; this file knows only keys.
 
-import { game, revision } from "./live.js";
+import { game, pause, revision } from "./live.js";
 import { change } from "./page.js";
 import * as queue from "./queue.js";
 import { post, tell } from "./requests.js";
 
 const [line, because, hints, dialog] = ["line", "because", "hints", "dialog"].map((id) => document.getElementById(id));
 const tabs = () => [...document.querySelectorAll("#inputs [data-input]")];
-const choices = () => [...hints.querySelectorAll(".choices button")];
+const choices = () => [...hints.querySelectorAll(".choices [data-line]")];
 
 const HABIT_MS = 600;
 const TYPING_MS = 250;
@@ -20,6 +20,7 @@ let selected;
 let hinting = null;
 let areHintsStale = false;
 let shortcutAt = -Infinity;
+let clicks = 0;
 
 const isRuling = () => selected === "";
 
@@ -32,8 +33,16 @@ function showHints() {
 async function catchUp() {
   while (areHintsStale && !isSending) {
     areHintsStale = false;
-    const reply = await post("/part/hints", { input: selected ?? "", line: line.value, game: game() }).catch(() => ({}));
+    const reply = await post("/part/hints", { input: selected ?? "", line: line.value, game: game() }).catch(() => null);
+    // While the server is down the choices stay, and a click on one waits.
+    if (!reply) {
+      areHintsStale = true;
+      await pause();
+      continue;
+    }
     hints.innerHTML = reply.html ?? "";
+    // A phone's keyboard would cover the cards.
+    line.inputMode = hints.querySelector(".hand") && matchMedia("(pointer: coarse)").matches ? "none" : "";
   }
 }
 
@@ -141,6 +150,12 @@ function take(choice) {
   return showHints();
 }
 
+function clear() {
+  if (mending) return dismiss(mending);
+  tell({});
+  take({ dataset: { line: "" } });
+}
+
 function moveAmongChoices(step) {
   const all = choices();
   const place = all.findIndex((each) => each.ariaCurrent);
@@ -164,7 +179,7 @@ function nextInput() {
 function commandFor({ key, shiftKey, ctrlKey, metaKey, altKey }) {
   const marked = choices().find((each) => each.ariaCurrent);
   if (ctrlKey || metaKey || altKey) return null;
-  if (key === "Escape") return () => (mending ? dismiss(mending) : (tell({}), take({ dataset: { line: "" } })));
+  if (key === "Escape") return clear;
   if (key === "ArrowDown" || key === "ArrowUp") return () => moveAmongChoices(key === "ArrowUp" ? -1 : 1);
   if (key === "Enter") return marked ? () => marked.click() : enter;
   if (key === "Tab" && !shiftKey) return line.value || marked ? complete : nextInput;
@@ -197,7 +212,8 @@ document.getElementById("entry").addEventListener("submit", (event) => {
 
 document.addEventListener("click", async ({ target }) => {
   const tab = target.closest("#inputs [data-input]");
-  const choice = target.closest("#hints button");
+  const choice = target.closest("#hints button:not([data-part], [data-back])");
+  if (target.closest("[data-back]")) clear();
   if (target.closest("#queue")) line.focus();
   if (target.dataset.dismiss) dismiss(target.dataset.dismiss);
   if (target.matches("[data-first]") && queue.waiting()[0]?.isHeld) {
@@ -206,11 +222,21 @@ document.addEventListener("click", async ({ target }) => {
     offerHeld();
   }
   if (tab) select(tab.dataset.input);
+  const turn = (clicks += Boolean(choice));
   if (tab || choice) await take(choice ?? tab);
+  if (turn !== clicks) return;
   // A card may still get a mark or a name, so choosing a part of it does not enter it.
   const isComplete = hints.querySelector(".clear") && !hints.querySelector(".marks");
   if (choice && (isComplete || choice.matches(".reading button"))) enter();
 });
+
+// Undo first takes back a call that is half made.
+function undoTheLine(event) {
+  if (!event.target.closest("#undo") || !line.value) return;
+  event.stopPropagation();
+  clear();
+}
+document.addEventListener("click", undoTheLine, { capture: true });
 
 // Whatever was clicked last, typing goes to the line.
 document.addEventListener("keydown", (event) => {
