@@ -1,55 +1,15 @@
 """Audits a game of Footee from its `plays` report alone, row to row, as an outsider would.
 
 It was written from the published text and its readings, and knows no house rule's numbers.
+`footee_yardage` has those.
 """
 
 from collections import Counter
 from types import SimpleNamespace
 
-PLAY_CARDS = [
-    "WR Route",
-    "TE Route",
-    "RB Run",
-    "Play Action",
-    "Screen Pass",
-    "Trick Play",
-    "QB Sneak",
-    "Draw Play",
-    "Slot Attack",
-    "Deep Shot",
-    "Quick Out",
-    "Slant",
-    "Curl",
-    "Flood",
-    "Smash",
-    "Levels",
-    "Bootleg",
-    "Jet Sweep",
-    "End Around",
-    "Checkdown",
-]
-COVER_CARDS = [
-    "Man Coverage",
-    "Zone Coverage",
-    "Blitz",
-    "Double WR",
-    "Spy QB",
-    "Run Stuff",
-    "Tampa 2",
-    "Cover 3",
-    "Cover 6",
-    "Match",
-    "Bracket",
-    "Cloud",
-    "Hard Flat",
-    "Soft Zone",
-    "Press",
-    "Off-Man",
-    "Fire Zone",
-    "Nickel Blitz",
-    "Dime Shell",
-    "Prevent",
-]
+from tests.rulesets.footee_yardage import COVERS, PLAYS
+
+PLAY_CARDS, COVER_CARDS = list(PLAYS), list(COVERS)
 TRAITS = [
     "Elite QB",
     "Speed WR",

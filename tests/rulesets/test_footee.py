@@ -9,9 +9,12 @@ from collections import Counter
 import pytest
 
 from generated.footee import Footee
+from rulec import compiler
+from rulec.codegen import Build
 from rulec.runtime import Desk
 from tests import facades
 from tests.rulesets.footee_audit import COVER_CARDS, PLAY_CARDS, TRAITS, Audit
+from tests.rulesets.footee_yardage import EVENTS, PLAYS, Down, work_out
 
 PIPS = range(1, 7)
 DICE = ("WR", "TE", "RB", "QB")
@@ -50,6 +53,41 @@ def test_the_audit_notices_a_wrong_cell(column, footee):
     row[column] += 1
     with pytest.raises(AssertionError):
         Audit().check(rows)
+
+
+def random_downs(count):
+    chance = random.Random(1)
+    traits = [trait for trait in TRAITS if trait != "Elite QB"]  # A reroll only changes a pip.
+    for _ in range(count):
+        play = chance.choice(PLAY_CARDS)
+        rolls = {die: chance.choice(PIPS) for die in [*PLAYS[play][0].split(), "Cover"]}
+        if 1 in (rolls["Cover"], rolls.get("RB")):
+            rolls["confirming"] = chance.choice(PIPS)
+        cards = play, chance.choice(COVER_CARDS), chance.choice([*EVENTS, None])
+        teams = (tuple(chance.sample(traits, 8)) for _ in range(2))
+        yield Down(*cards, chance.randint(1, 4), chance.randint(1, 99), *teams, rolls)
+
+
+def downs_unlike_the_book(machine, count):
+    for down in random_downs(count):
+        game = machine(Desk())
+        game.play, game.cover, game.down, game.spot = down.play, down.cover, down.down, down.spot
+        game.event, game.tempo_is_on = down.event or "Snow", down.event is None
+        game.traits_of = {"home": down.offense, "away": down.defense}
+        game.dice_are_rolled(*map(down.rolls.get, (*DICE, "Cover", "confirming")))
+        if (game.snaps[0].result, game.snaps[0].yards) != work_out(down):
+            yield down
+
+
+def test_every_play_gains_what_the_book_says():
+    assert list(downs_unlike_the_book(Footee, 30_000)) == []
+
+
+def test_version_2_1_keeps_its_two_slips_and_has_no_other(footee):
+    machine = compiler.load(f"{footee.folder}@2.1").loaded(Build.PLAIN).machine
+    unlike = downs_unlike_the_book(machine, 30_000)
+    slips = {down.play if down.play == "QB Sneak" else down.cover for down in unlike}
+    assert slips == {"QB Sneak", "Prevent"}
 
 
 def new_machine():
