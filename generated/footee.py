@@ -1176,7 +1176,6 @@ class Footee(rt.Machine):
         "confirming_roll",
         "cover",
         "cover_roll",
-        "decider",
         "deck",
         "defense",
         "distance",
@@ -1230,7 +1229,6 @@ class Footee(rt.Machine):
         # D-3
         self.carrier: Die = "QB"
         self.outcome: Outcome = "steady"
-        self.decider: str = ""
         # E-1
         self.deck: tuple[EventCard, ...] = ()
         self.event: EventCard = "Fair Weather"
@@ -2080,7 +2078,7 @@ class Footee(rt.Machine):
             return "".join(("The QB die shows ", rt.show(self.roll_of["QB"]), "."))
         if self.outcome == "covered":
             return f"The Cover Die shows {self.cover_roll}, and succeeds on {self.success_faces()} or less."
-        if self.decider == "Cover":
+        if self.outcome == "turnover" and self.catch() != "turnover":
             return f"The Cover Die shows {self.cover_roll}, and the confirming die {self.confirming_roll}."
         if self.outcome == "turnover" and self.culprit() == "RB":
             return "".join(
@@ -2120,15 +2118,12 @@ class Footee(rt.Machine):
     def resolve_play(self) -> None:
         if printed_face_of_die_and_number("QB", self.roll_of["QB"]) == "sack":
             self.outcome = "sack"
-            self.decider = "QB"
             self.settle_play_at_number(self.sack_yardage())
         else:
             self.carrier = rt.need(self.best_receiver(), "the best receiver")
             self.outcome = self.catch()
-            self.decider = self.culprit() if self.outcome == "turnover" else self.carrier
             if self.outcome != "turnover" and self.cover_roll <= self.success_faces():
                 self.outcome = "turnover" if self.defense_is_stripping() else "covered"
-                self.decider = "Cover"
             if self.outcome == "turnover" or self.outcome == "covered" or self.pass_is_incomplete():
                 self.settle_play_at_number(0)
             else:
@@ -2704,6 +2699,34 @@ class Footee(rt.Machine):
             )
         )
 
+    # M-2: a die is dropped
+    def die_is_dropped(self, die: Die) -> bool:
+        return (
+            printed_face_of_die_and_number(die, self.roll_of[die]) == "turnover"
+            and (
+                die == self.carrier
+                or rt.maybe(self.last_snap(), lambda snap: snap.play) == "Trick Play"
+            )
+            and (die != "RB" or self.confirming_roll == FUMBLE_NUMBER)
+            and (die != "WR" or not bool(rt.maybe(self.last_snap(), self.snap_is_sure_handed)))
+        )
+
+    # M-2: a snap is sure-handed
+    def snap_is_sure_handed(self, snap: Snap) -> bool:
+        return snap.down == 1 and "Sure Hands" in self.metered(self.traits_of[snap.offense], 1)
+
+    # M-2: the decider is
+    def decider(self) -> str | None:
+        if self.outcome == "sack":
+            return "QB"
+        if self.outcome == "turnover" and any(self.die_is_dropped(die) for die in DICE):
+            return rt.maybe(
+                rt.first(tuple([die for die in DICE if self.die_is_dropped(die)])), lambda die: die
+            )
+        if self.outcome == "turnover" or self.outcome == "covered":
+            return "Cover"
+        return self.carrier
+
     # M-2: report score "Score"
     def report_score(self) -> Iterator[rt.Values]:
         if self.phase != "line-up":
@@ -2748,12 +2771,13 @@ class Footee(rt.Machine):
     # M-2: report throw "The dice"
     def report_throw(self) -> Iterator[rt.Values]:
         if bool(rt.maybe(self.last_snap(), snap_is_from_scrimmage)) or self.phase == "reroll":
-            for thrown_die in tuple(
-                [thrown_die for thrown_die in self.thrown_dice() if thrown_die.pips != 0]
+            for thrown_die in self.metered(
+                tuple([thrown_die for thrown_die in self.thrown_dice() if thrown_die.pips != 0]),
+                415
             ):
                 yield (
                     thrown_die.caption, thrown_die.pips, thrown_die.remark,
-                    thrown_die.caption == self.decider and self.phase != "reroll"
+                    thrown_die.caption == self.decider() and self.phase != "reroll"
                 )
 
     # M-2: report final "Final"
@@ -3086,7 +3110,6 @@ class Footee(rt.Machine):
         "confirming roll": "confirming_roll",
         "carrier": "carrier",
         "outcome": "outcome",
-        "decider": "decider",
         "deck": "deck",
         "event": "event",
         "franchise of a side": "franchise_of",

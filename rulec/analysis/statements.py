@@ -98,8 +98,10 @@ def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
 
 
 def _out_of_place(node: Node, setting: Setting) -> RulesError:
-    homes = {"choose": "a strategy or a generator", "notice": "a sheet"}
-    homes |= {"narration": "a clause or an example", "picture": "an example"}
+    homes = {"choose": "a strategy or a generator", "notice": "a sheet", "picture": "an example"}
+    if node.kind == "narration":
+        hint = "Prose goes between a clause's rules. Inside a rule, start a note with `#`."
+        return mistake(node.span, "I did not expect prose here.", hint)
     home = homes.get(node.kind, "an example" if node.kind in _CHECKS else "a `when` rule")
     return mistake(
         node.span, f"This cannot be done in {setting.described}.", f"It belongs in {home}."

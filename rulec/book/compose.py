@@ -40,7 +40,7 @@ from rulec.storage.ruling_record import read_record
 from rulec.syntax import formatted_rules
 
 Detail = Literal["prose", "logic", "machinery"]
-"""Each adds to the one before: every clause's logic and tests, then the clauses not for players."""
+"""Each adds to the one before: every clause's logic, then the tests and the machinery."""
 
 PRIMER = "how-to-play"
 _PRIMER_NOTE = "A summary in this book's own words. Where it is short, the numbered clauses govern."
@@ -147,7 +147,7 @@ class _Writer:
             tests = storyteller.examples(clause)
             blocks = [*self.statement(clause), *history(ruleset, clause)]
             blocks += illustrations(self._rules, clause)
-            blocks += (x for x in tests if detail != "prose" or not x.is_extra)
+            blocks += (x for x in tests if detail == "machinery" or not x.is_extra)
             blocks += _logic(clause) if detail != "prose" else ()
             home = PRIMER if clause.is_primer else clause.part
             clauses.setdefault(home, []).append(self.clause(clause, blocks))

@@ -24,7 +24,7 @@ _SAMPLED_ENTRIES = 6, 30
 def illustrations(rules: CompiledRules, clause: ir.Clause) -> Iterator[Illustration]:
     """One that an amendment has made untrue is left out."""
     for example in rules.ruleset.illustrations:
-        if example.origin.clause == clause.id and (scenes := _scenes(rules, example)):
+        if example.origin.clause == clause.id and (scenes := scenes_of(rules, example)):
             yield Illustration(plain(example.name), scenes)
 
 
@@ -54,7 +54,8 @@ def _board(run: Run) -> tuple[Picture, ...]:
     return tuple(map(picture_of, board.panels(run, board.ON_THE_TABLE, public=True)[:3]))
 
 
-def _scenes(rules: CompiledRules, example: ir.Example) -> tuple[Scene, ...]:
+def scenes_of(rules: CompiledRules, example: ir.Example) -> tuple[Scene, ...]:
+    """None if the example no longer holds."""
     scenes: list[Scene] = []
 
     def hear(run: Run, words: str, reports: Sequence[str], sums: Sequence[str]) -> None:

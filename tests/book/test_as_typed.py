@@ -14,10 +14,11 @@ from rulec.book.markdown import Markdown
 TYPED = r"<script>go()</script> #let $x$ *a* _b_ {c} [d](e) `f` &amp; ~g~ // @h \n -- {: .i}"
 PLACES = [
     "title", "preface", "part", "clause", "prose", "reading", "key", "cell", "example",
-    "argument", "question", "amendment", "reason",
+    "argument", "question", "amendment", "reason", "story", "telling", "pictured",
 ]  # fmt: skip
 
 RULES = """\
+language 2
 ruleset odd "title PLAIN" version 1.0
     > preface PROSE
 part A "part PLAIN"
@@ -37,7 +38,12 @@ clause A-1 "clause PLAIN", on the table card
     when a word is said
         go to the finish
         end the game if the word is ""
-    example "example PLAIN"
+    report said
+        words: "pictured TEXT"
+    example "story PLAIN"
+        > telling PROSE
+        show a picture of said
+    example "example PLAIN", for the book
         then a word is said: "argument TEXT"
         expect the game is in the finish
 """

@@ -36,8 +36,9 @@ def test_every_footee_card_and_trait_is_in_the_book(footee):
 def test_the_league_book_has_each_published_clause(league):
     parts = {"I": "ABCDEFGHIJKLM", "II": "ABCDEFGHIJKLMNOPQS", "III": "ABCDEFGH", "IV": "ABCDEF"}
     published = [f"{part}-{letter}" for part, letters in parts.items() for letter in letters]
+    primer = [f"HOW-{number}" for number in (1, 2, 3, 4)]
     numbers = [section.number for section in compose.rulebook(league).walk()]
-    assert [number for number in numbers if "-" in number] == published
+    assert [number for number in numbers if "-" in number] == [*primer, *published]
 
 
 @pytest.mark.parametrize(("version", "length", "snacks"), [("1.0", 20, 4), ("1.1", 10, 2)])

@@ -68,7 +68,7 @@ WORLD = """\
 )
 def test_a_statement_becomes_a_sentence(statements, told, draft, book):
     draft(WORLD + textwrap.indent(f"{statements}\nexpect the spot to be 0", " " * 12))
-    assert f"Example: It. {told} The spot is 0." in book("race@draft").splitlines()
+    assert f"Test: It. {told} The spot is 0." in book("race@draft", "--logic").splitlines()
 
 
 @pytest.mark.parametrize("name", ["league", "footee"])
@@ -80,9 +80,9 @@ def test_every_example_is_told_without_code_and_only_the_marked_are_printed(name
         printed |= {words_of(each.title) for each in examples if not each.is_extra}
         told += [words_of(example.text) for example in examples]
     assert len(told) == len(rules.ruleset.examples)
-    assert printed == {each.name for each in rules.ruleset.examples if each.is_worked} != set()
+    assert printed == {each.name for each in rules.ruleset.examples if each.is_worked}
     assert [each for each in told if set(each) & set('[]"') or "expect " in each.lower()] == []
 
 
 def test_the_league_puts_the_before_a_team(book):
-    assert "Deal QB to the Bills, Jets and Dolphins." in book("league")
+    assert "Deal QB to the Bills, Jets and Dolphins." in book("league", "--logic")

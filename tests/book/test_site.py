@@ -33,10 +33,18 @@ def test_every_link_and_asset_is_in_the_folder(pages):
             assert not anchor or f'id="{anchor}"' in pages[target or name], address
 
 
-def test_a_site_has_no_scripts_and_loads_nothing_from_the_network(pages):
-    assert not any("<script" in page for page in pages.values())
+def test_a_site_loads_nothing_from_the_network(pages):
+    assert not any(re.search(r'<script>|src="(https?:)?//', page) for page in pages.values())
     assert not re.search(r"url\(|@import", Path("site/rulebook.css").read_text("utf-8"))
-    assert not list(Path("site").rglob("*.js"))
+
+
+def test_tests_are_on_the_site_only_with_the_logic_option(book):
+    for folder, options in {"plain": (), "full": ("--logic",)}.items():
+        book("league@1.0", "--out", folder, *options)
+    plain, full = (Path(each, "index.html").read_text("utf-8") for each in ("plain", "full"))
+    assert "The product of the spun slot of 1" in full
+    assert "The product of the spun slot of 1" not in plain
+    assert plain.count("<figure") == plain.count("<figcaption") > 10
 
 
 def test_a_page_has_the_menu_and_its_own_contents(pages):

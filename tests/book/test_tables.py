@@ -11,7 +11,7 @@ from rulec.book.document import Card, Mark
 def printed(draft, book):
     def lines(rules):
         draft('    add clause R-9 "Tables"\n' + textwrap.indent(textwrap.dedent(rules), " " * 8))
-        section = book("race@draft").split("\nR-9 Tables")[1].split("\n\nAdded by")[0]
+        section = book("race@draft").split("\nR-9 Tables")[1].split("\n\n[Added by")[0]
         return [line for line in section.splitlines()[1:] if line]
 
     return lines
@@ -78,7 +78,7 @@ def test_a_table_beside_a_house_rule_does_not_pass_as_published(draft, book):
 def test_each_row_is_a_card_with_its_wording_and_figures(race):
     (deck,) = compose.rulebook(compiler.load("race")).decks
     assert deck.cards == (
-        Card("Lettuce", "Crisp and cold.", (("Inches", "+5"),), (), Mark()),
+        Card("Lettuce", "Crisp and cold.", (("Inches", "+5"),), ("R-2",), Mark()),
         Card("Salt", "A bad mistake.", (("Inches", "−2"), ("Slime", "3")), ("R-3",), Mark()),
     )
 

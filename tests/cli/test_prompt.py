@@ -81,4 +81,4 @@ def test_a_fifth_value_where_four_are_listed_is_refused(cli):
 
 
 def test_an_input_asks_in_its_own_words(cli):
-    assert "Use Tempo, and ignore " in cli(*START, input="sla\n").stderr
+    assert "Use this drive's one Tempo, and ignore " in cli(*START, input="sla\n").stderr

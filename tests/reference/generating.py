@@ -151,6 +151,7 @@ class Writer:
         rules += ["state the lives: number from 0 through 6", "the extra of a chip is"]
         rules += ["    7 if the pot is 7", "    otherwise 0"]
         rules += [*self.sheet(), 'example "The pot"', "    expect the pot to be 3"]
+        rules += ['example "A look"', "    > Here it is.", "    show a picture of r1"]
         lines = ['ruleset made-up "Made up" version 1.0, edition 2', 'part I "Play"']
         for id, body in {"1": rules, **modifiers}.items():
             marks = ", on the table card" * (id == "2")

@@ -83,7 +83,7 @@ def holiday(day, country):
 def address_part(text, part):
     """Only for addresses written `street, city, ST`, and texts with no comma and no state."""
     *street, city, state = ["", *text.split(", ")]
-    if len(street) < 2:
+    if len(street) < 2 or any(map(str.isdigit, city)):
         return text if part == "street" else ""
     found = {"street": ", ".join(street[1:]), "city": city, "state": state, "country": "US"}
     return found.get(part, "")

@@ -152,7 +152,7 @@ def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cl
 
 
 def test_throne_ties_then_parallels_then_a_footee_card(dealer):
-    dealer.open("league", "tied challenge")
+    dealer.open("league", "settle a tie")
     tie = ("of", "the front-runners of a matchup"), ("to", "the champion")
     throne = ("if 0", "the round"), ("if 0 how", "is"), ("if 0 what", "throne")
     dealer.build("IV-D", "A tie-break", *tie, *throne)

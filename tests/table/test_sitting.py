@@ -45,7 +45,8 @@ def test_the_coachs_call_stays_face_down_until_it_is_answered(page):
 def test_a_second_player_does_not_see_the_call(page):
     page.do("seat", **PEOPLE)
     page.type("ox anvils")
-    assert "Jet Sweep" not in page.part("hints", input=due(page), line="jet")
+    assert len({page.part("hints", input=due(page), line=x) for x in ("jet", "sla", "jte")}) == 1
+    assert "jte" not in page.refused("enter", input=due(page), line="jte")
     play = page.live.read(page.live.offered()[0], "jet")
     page.type("jet" if play.fact else "jet no")
     assert page.live.facts[-1].arguments["play card"] == "Jet Sweep"

@@ -29,6 +29,7 @@ _SCREENS: dict[str, Callable[[Visit], Context]] = {
 _PARTS: dict[str, Callable[[Visit], Context]] = {
     "builder": changing.builder,
     "new-clause": lambda _: {},
+    "illustration": rulebook.illustration,
     "editor": editor.editor,
     "checked": editor.check,
     "mistake": precedents.mistake,

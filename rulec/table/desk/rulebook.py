@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rulec import ir
 from rulec.book.document import Example
 from rulec.book.examples import Storyteller
+from rulec.book.illustrations import scenes_of
 from rulec.book.provenance import mark_of
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError
@@ -55,6 +56,8 @@ class Entry(NamedTuple):
     values: Sequence[tuple[str, Piece]]
     sheets: Sequence[Sheet]
     examples: Sequence[Example]
+    illustrations: Sequence[str]
+    """Only their titles, since drawing one means running it."""
 
     @property
     def is_on_card(self) -> bool:
@@ -92,6 +95,14 @@ def screen(visit: Visit) -> Context:
     }
 
 
+def illustration(visit: Visit) -> Context:
+    number = visit.form.get("version", "")
+    rules = CompiledRules(visit.folder.texts(number) if number else visit.draft.texts)
+    title = visit.form.get("title", "")
+    named = (each for each in rules.ruleset.illustrations if each.name == title)
+    return {"title": title, "scenes": [x for each in named for x in scenes_of(rules, each)]}
+
+
 class _Pages:
     def __init__(self, version: Version, rules: CompiledRules | None) -> None:
         self.rules, self._values = rules, named_values(version)
@@ -108,7 +119,7 @@ class _Pages:
             if rule.clause == clause.id and (name := label(rule.node)) not in shown
             if rule.node[1][0].kind in ("number", "yes", "no", "text", "date")
         ]
-        examples = []
+        examples, told = [], self.rules.ruleset.illustrations if self.rules else ()
         if self.rules and self._storyteller:
             examples = self._storyteller.examples(self.rules.ruleset.clause[clause.id])
         return Entry(
@@ -119,6 +130,7 @@ class _Pages:
             values,
             [self._sheet(each) for each in clause.rules if each.grid and each.node.find("ROW")],
             [each for each in examples if not each.is_extra],
+            [each.name for each in told if each.origin.clause == clause.id],
         )
 
     def _prose(self, rule: Rule) -> Prose:
