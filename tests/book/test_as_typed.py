@@ -38,7 +38,7 @@ clause A-1 "clause PLAIN", on the table card
     when a word is said
         go to the finish
         end the game if the word is ""
-    report said
+    report said "Said"
         words: "pictured TEXT"
     example "story PLAIN"
         > telling PROSE

@@ -73,14 +73,13 @@ def test_check_warns_when_prose_spells_out_a_named_number(draft, cli):
         "- Saucer | Depth: 1",
         "- Bowl | Depth: 4 | Changed by: Amendment 1.1 (proposal)",
         "Amendment 1.2 (correction): A gentle slope counts as level.",
-        "Changed by amendment 1.1 (“A shorter track”, a proposal) on April 2, 2026."
-        " Races ran past bedtime.",
-        "A value in this clause follows amendment 1.1 (“A shorter track”, a proposal) on"
-        " April 2, 2026. Races ran past bedtime.",
+        "[Changed by amendment 1.1 (proposal).]",
+        "[A value in this clause follows amendment 1.1 (proposal).]",
+        "Races ran past bedtime.",
         "Dated May 3, 2026. It adds clause R-5. It changes clause R-2. It repeals clause R-4.",
         "- R-2 (Crawling): How far does [the snack] go uphill? By amendment 1.2 (correction),"
         " this is not asked if the slope is at most 2.",
-        "- The start can lead, when the flag drops, to the crawl.",
+        "- The start. When the flag drops: The crawl.",
     ],
 )
 def test_the_book_says_whose_words_it_prints(line, race, book):

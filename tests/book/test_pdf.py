@@ -52,9 +52,9 @@ def test_the_same_rules_give_the_same_file(race):
 
 def test_the_book_has_the_diagram_and_ends_with_its_cards(race, read_pdf):
     pages = read_pdf(as_pdf(compose.rulebook(compiler.load("race"))).contents)
-    assert "can end when the flag drops" in pages[1]
-    assert re.search("Cut along.*Lettuce.*Crisp and cold.*Salt.*Slime ?3", pages[-1])
-    assert "Appendix B" in pages[-2]
+    assert re.search("The start.*the flag drops.*The crawl", pages[1])
+    assert re.search("Lettuce.*Crisp and cold.*Salt.*Slime ?3", pages[-1])
+    assert "Appendix C" in pages[-2]
 
 
 @pytest.mark.parametrize("paper", ["letter", "a4"])

@@ -77,3 +77,29 @@ def test_a_phone_reaches_the_contents_without_losing_its_place(book):
 
         page.set_viewport_size({"width": 1280, "height": 800})
         assert contents.is_visible() and page.locator("nav.menu").is_visible()
+
+
+@pytest.mark.skipif(chromium_path() is None, reason="no chromium is on PATH")
+def test_search_works_from_a_folder_and_every_page_fits_a_phone(book):
+    book("footee@2.2", "--out", "site")
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 360, "height": 700})
+        for path in Path("site").glob("[!4]*.html"):
+            page.goto(path.resolve().as_uri())
+            widths = "[document.documentElement, ...document.querySelectorAll('.grid')]"
+            assert page.evaluate(f"{widths}.every(x => x.scrollWidth <= x.clientWidth + 1)"), path
+
+        page.goto(Path("site/changes-2.2.html").resolve().as_uri())
+        search, results = page.get_by_role("searchbox"), page.locator("[id='site.results']")
+        search.fill("<b>zebra")
+        assert results.inner_text() == "No clause has all of those words."
+        search.fill("Draw Play blitz")
+        results.get_by_text("P-6 Beating the blitz").click()
+        page.wait_for_url("**/index.html#clause-P-6")
+
+        search.fill("Nickel Blitz")
+        search.press("Enter")
+        row = page.locator("tr.found")
+        assert "Pressure from the slot" in row.inner_text()
+        row.get_by_role("link", name="P-6").click()
+        assert page.locator("h3:target").inner_text().startswith("P-6")

@@ -79,7 +79,7 @@ def test_each_row_is_a_card_with_its_wording_and_figures(race):
     (deck,) = compose.rulebook(compiler.load("race")).decks
     assert deck.cards == (
         Card("Lettuce", "Crisp and cold.", (("Inches", "+5"),), ("R-2",), Mark()),
-        Card("Salt", "A bad mistake.", (("Inches", "−2"), ("Slime", "3")), ("R-3",), Mark()),
+        Card("Salt", "A bad mistake.", (("Inches", "−2"), ("Slime", "3")), ("R-2", "R-3"), Mark()),
     )
 
 

@@ -13,6 +13,7 @@ from rulec import compiler
 from rulec.codegen import Build
 from rulec.runtime import Desk
 from tests import facades
+from tests.benchmarks import footee_balance
 from tests.rulesets.footee_audit import COVER_CARDS, PLAY_CARDS, TRAITS, Audit
 from tests.rulesets.footee_yardage import EVENTS, PLAYS, Down, work_out
 
@@ -198,3 +199,10 @@ def test_a_call_stays_hidden_until_both_are_made(footee):
         assert "Jet Sweep" in facades.inside(game).run.steps[-1].announcements[0].text
         game.enter("the dice are rolled", {"WR die": 4, "Cover Die": 6})
     assert len(set(covers)) == 1, "by now the coach has read the call"
+
+
+@pytest.mark.parametrize(("version", "least", "most"), [("2.1", 0.6, 1), ("2.3", 0, 0.45)])
+def test_the_coach_adapts_to_three_cards_in_turn(version, least, most, footee):
+    rules = compiler.load(f"{footee.folder}@{version}")
+    games = footee_balance.games(rules, 200, 1, ("Bootleg", "Smash", "End Around"))
+    assert least < sum(x.score_of["home"] > x.score_of["away"] for x in games) / 200 < most

@@ -199,4 +199,4 @@ def test_throne_ties_then_parallels_then_a_footee_card(dealer):
     dealer.reword("Thrown on timing.", "Thrown on timing, in stride.")
     dealer.adopt("footee")
     assert "in stride" in dealer.printed("What changed")
-    assert rulec.load("footee").version == "2.2"
+    assert rulec.load("footee").version == "2.4"

@@ -1,9 +1,12 @@
 """A game between players: the coach, the dice and hidden calls."""
 
 import pytest
+from attrs import evolve
 
 from rulec.cards.catalogue import Catalogue
+from rulec.games import corrections
 from rulec.games.game import RecordedGame
+from rulec.live.board import panel_of
 from rulec.storage.actions import Seats
 from rulec.table.game_files import TableGame
 
@@ -45,7 +48,8 @@ def test_the_coachs_call_stays_face_down_until_it_is_answered(page):
 def test_a_second_player_does_not_see_the_call(page):
     page.do("seat", **PEOPLE)
     page.type("ox anvils")
-    assert len({page.part("hints", input=due(page), line=x) for x in ("jet", "sla", "jte")}) == 1
+    assert len({page.part("hints", input=due(page), line=x) for x in ("jet", "sla")}) == 1
+    assert "jte" not in page.part("hints", input=due(page), line="jte")
     assert "jte" not in page.refused("enter", input=due(page), line="jte")
     play = page.live.read(page.live.offered()[0], "jet")
     page.type("jet" if play.fact else "jet no")
@@ -82,3 +86,66 @@ def test_the_seats_outlast_a_restart(page):
     assert TableGame(RecordedGame.open(page.live.path), Catalogue()).seats == Seats(
         {"home": ""}, True
     )
+
+
+def test_a_card_shows_what_it_does_and_leads_to_its_clause(page):
+    page.type("ox anvils")
+    play_until(page, "the defense calls")
+    hand = page.part("hints", input=due(page), line="")
+    assert "the Cover Die has 1 more Success face" in hand and 'data-card="Blitz"' in hand
+    assert "Beating the blitz" in page.part("card", kind="cover card", card="Blitz")
+    assert "A success face of the RB gains 6 more yards." in page.get("/")
+
+
+def test_two_teams_of_one_name_are_told_apart(page):
+    page.type("oxen oxen")
+    assert "home Oxen" in page.get("/") and "away Oxen" in page.get("/")
+
+
+@pytest.fixture
+def own_dice(page):
+    page.do("seat", **PEOPLE, dice="own")
+    page.type("ox anvils", "home", "1 1", "mud")
+    return page
+
+
+@pytest.mark.parametrize(
+    ("roll", "cause"),
+    [
+        ("2 3 6", "Incomplete. The WR die shows 2, a failure."),
+        ("4 3 1 6", "The Cover Die shows 1, and succeeds on 1 or less."),
+        ("4 3 1 1", "Intercepted! The Cover Die shows 1, and the confirming die 1."),
+        ("4 1 6", "The QB die shows 1."),
+    ],
+)
+def test_a_play_that_gains_nothing_names_its_die(own_dice, roll, cause):
+    own_dice.type("slant", "spy", roll)
+    assert cause in own_dice.get("/")
+    (lit,) = (x["label"] for x in panel_of(own_dice.live.run, "throw").parts if x["lit"])
+    assert f"The {lit} die".lower() in cause.lower()
+
+
+def test_later_calls_lapse_when_a_roll_becomes_a_turnover(own_dice):
+    game = own_dice.live.game
+    own_dice.type("rb run", "spy", "4 6")
+    roll = game.ledger.facts[-1]
+    own_dice.type("slant", "blitz", "4 3 6")
+    before = list(game.ledger.facts)
+
+    fumble = evolve(roll, arguments={"RB die": 1, "Cover Die": 6, "confirming die": 6})
+    actions = corrections.correcting(game, roll.id, fumble)
+    assert f"drop entry {roll.id + 1} and all after it" in corrections.described(game, actions)
+    corrections.apply(game, actions)
+    assert game.ledger.facts[-1].id == roll.id
+
+    own_dice.do("undo")
+    assert game.ledger.facts == before
+
+
+def test_a_correction_that_keeps_the_ball_drops_nothing(own_dice):
+    game = own_dice.live.game
+    own_dice.type("rb run", "spy", "4 6")
+    roll = game.ledger.facts[-1]
+    own_dice.type("slant", "blitz", "4 3 6")
+    longer = evolve(roll, arguments={"RB die": 5, "Cover Die": 6})
+    assert len(corrections.correcting(game, roll.id, longer)) == 1
