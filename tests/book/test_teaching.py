@@ -53,9 +53,8 @@ def test_an_amendment_redraws_it(pictured, cli):
 
 
 def test_one_that_an_amendment_makes_untrue_is_left_out_with_a_warning(pictured, draft, cli):
-    draft(
-        "    amend clause R-2\n        except that the crawl length of (a snack, a number called slope) is 0 if yes"
-    )
+    stuck = "except that the crawl length of (a snack, a number called slope) is 0 if yes"
+    draft(f"    amend clause R-2\n        {stuck}")
     result = cli("book", "race@draft")
     assert result.exit_code == 0
     assert "One lettuce" not in result.stdout and "A good start" in result.stderr

@@ -97,7 +97,11 @@ class Dealer:
 
     def picture(self, name):
         if PICTURES:
-            self.tab.screenshot(path=f"{PICTURES}/{name}.png", full_page="review" in name)
+            size = self.tab.viewport_size
+            if "review" in name:  # A bar sticks to the foot of the window.
+                self.tab.set_viewport_size({**size, "height": 1500})
+            self.tab.screenshot(path=f"{PICTURES}/{name}.png")
+            self.tab.set_viewport_size(size)
 
 
 @pytest.fixture
