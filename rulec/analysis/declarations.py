@@ -284,7 +284,8 @@ def _declare_state(scope: Scope, node: Node) -> None:
     symbols = scope.symbols
     name = node.all("name")[-1]
     per = node.find("per", "every_one")
-    key = symbols.type_of(per[0]) if per else None
+    keys = tuple(map(symbols.type_of, per.children)) if per else ()
+    key = _key_record(scope, node, keys) if len(keys) > 1 else next(iter(keys), None)
     predicate = None
     if node.kind == "flag":
         type, predicate = ir.TRUTH, ir.Predicate("" if key else node[0].name, name.text)
@@ -292,17 +293,30 @@ def _declare_state(scope: Scope, node: Node) -> None:
         called = name.text if key else id
     else:
         type = symbols.type_of(node.one(*_TYPES))
-        id, called = ids.attribute(name.text, [str(key)] if key else []), name.text
+        id, called = ids.attribute(name.text, [*map(str, keys)]), name.text
     start = default_of(type)
     if start is None and not node.find("starting"):
         hint = f"Add `, starting at …`, or make it `{type} or nothing`."
         raise mistake(name.span, f"`{name.text}` needs a value to start at.", hint)
 
     def read(owners: Sequence[ir.Expr]) -> ir.Expr:
+        if key and len(keys) > 1:
+            return ir.Read(type, id, ir.Make(key, tuple(owners)))
         return ir.Read(type, id, owners[0] if owners else None)
 
     symbol = Symbol("state", called, name.span)
-    symbols.declare(Attribute(called, (key,) if key else (), read, name, symbol))
+    symbols.declare(Attribute(called, keys, read, name, symbol))
     origin = scope.origin(node)
     state = ir.State(origin, id, called, key, type, start or ir.NO_VALUE, predicate)
-    symbols.states[id] = evolve(state, range=range_of(node, type))
+    symbols.states[id] = evolve(
+        state, range=range_of(node, type), is_secret=bool(node.find("secret"))
+    )
+
+
+def _key_record(scope: Scope, node: Node, keys: Sequence[ir.Type]) -> ir.Type:
+    """No rule can name it, since `and` is never in a name."""
+    name = " and ".join(map(str, keys))
+    fields = tuple(ir.Variable(f"key {place}", each) for place, each in enumerate(keys, 1))
+    record = ir.Record(scope.origin(node), name, fields, has_identity=False, is_key=True)
+    scope.symbols.records.setdefault(name, record)
+    return ir.Type("record", name)

@@ -119,6 +119,9 @@ def _infer(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
             return ir.Apply(ir.optional(kind), Op.READ_AS, (check(scope, node[0], ir.TEXT),))
         case "certain":
             return _certain(scope, node, hints)
+        case "face_up":
+            value = infer(scope, node[0], hints)
+            return ir.Apply(value.type, Op.FACE_UP, (value,))
         case "odds":
             odds = tuple(names.number(each.text, each) for each in node.children)
             return ir.Apply(ir.TRUTH, Op.ODDS, odds)
@@ -187,6 +190,8 @@ def loop(scope: Scope, node: Node) -> tuple[ir.Variable, ir.Expr]:
         source = infer_list(scope, among[0], [named] if named else [])
     elif (kind := scope.symbols.named_type(name.text)) and kind.form == "kind":
         source = ir.Keys(ir.list_of(kind), kind.name)
+    elif kind and (every := names.all_of(scope.symbols, kind, name)):
+        source = every
     else:
         kinds = (type.name for type, _ in scope.symbols.types.values() if type.form == "kind")
         hint = did_you_mean(name.text, kinds, f"Say where to find each: `{name.text} in …`.")

@@ -9,7 +9,7 @@ from attrs import evolve
 from rulec import ir
 from rulec.analysis.coercion import default_of
 from rulec.analysis.expressions import check, infer, text
-from rulec.analysis.ranges import range_of
+from rulec.analysis.ranges import LIMITS, range_of
 from rulec.analysis.symbols import EventSignature, Scope, Symbols, check_distinct
 from rulec.diagnostics import Label, did_you_mean, mistake
 from rulec.ir import Op, ids
@@ -27,21 +27,44 @@ _ONCE = ("only_if", "typed", "shortcut", "question", "help", "title", "doubt")
 
 def parameters_of(scope: Scope, signature: EventSignature) -> Iterator[ir.Parameter]:
     for variable, takes in zip(signature.parameters, signature.node.all("takes"), strict=True):
-        for kinds in (("optional", "default"), ("question",), ("headers",)):
+        for kinds in (("optional", "default"), ("question",), ("headers",), ("exactly",)):
             _check_once(takes.all(*kinds))
-        options, guard, headers = (takes.find(each) for each in ("options", "guard", "headers"))
+        options, guard = takes.find("options", "pool"), takes.find("guard")
+        several, type = _several(scope, takes, variable.type), variable.type.present
         yield ir.Parameter(
             variable.name,
             variable.type,
-            check(scope, options[0], ir.list_of(variable.type.present)) if options else None,
+            check(scope, options[0], type if several else ir.list_of(type)) if options else None,
             check(scope, guard[0], ir.TRUTH) if guard else None,
             default := default_in(scope, takes, variable.type),
-            range_of(takes, variable.type),
+            None if several else range_of(takes, variable.type),
             _words(scope, takes, "question"),
-            tuple(each.text for each in headers.children) if headers else (),
+            tuple(x.text for headers in takes.all("headers") for x in headers.children),
             default if takes.find("default") else None,
+            several,
         )
         scope = scope.binding(variable)
+
+
+def _several(scope: Scope, takes: Node, type: ir.Type) -> ir.Several | None:
+    """`from` and `exactly` are dice, which may repeat. `out of` takes each item at most once."""
+    pool, exactly, limits = takes.find("pool"), takes.find("exactly"), takes.all(*LIMITS)
+    if not (asked := pool or exactly):
+        return None
+    if type.present.form != "list":
+        hint = f"Write `takes a list of {ir.plural(str(type.present))} called` and a name."
+        raise mistake(asked.span, "This takes several values, so it must take a list.", hint)
+    if exactly and not (pool or takes.find("options")):
+        hint = "Add `from` and a list if they may repeat, or `out of` if they may not."
+        raise mistake(exactly.span, "This does not say what to take them from.", hint)
+    if exactly and limits:
+        raise mistake(limits[0].span, "This already says `exactly` how many.", "Keep one of them.")
+    if exactly:
+        count = check(scope, exactly[0], ir.NUMBER)
+        return ir.Several(count, count, may_repeat=not pool)
+    sizes = range_of(takes, ir.NUMBER) or ir.Range(None, None)
+    most = None if sizes.high is None else ir.Literal(ir.NUMBER, sizes.high)
+    return ir.Several(ir.Literal(ir.NUMBER, max(0, sizes.low or 0)), most, may_repeat=False)
 
 
 def check_input(scope: Scope, node: Node, event: ir.Event) -> ir.Input:
@@ -228,6 +251,9 @@ def _check_drawable(manner: Node, parameters: Sequence[ir.Parameter]) -> None:
         if not (parameter.domain or (manner.kind == "by_default" and parameter.default)):
             hint = f"Add `from` and a list after `takes {parameter.type.present.described}`."
             raise mistake(manner.span, f"There is nothing to draw `{parameter.name}` from.", hint)
+        if manner.kind == "chance" and (count := parameter.several) and count.fewest != count.most:
+            hint = "Add `, exactly` and the number."
+            raise mistake(manner.span, f"This does not say how many `{parameter.name}`.", hint)
 
 
 def _typed_as(symbols: Symbols, node: Node, parameters: Sequence[ir.Parameter]) -> tuple[str, ...]:

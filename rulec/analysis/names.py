@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import datetime
+import itertools
+import math
 import re
 from collections.abc import Sequence
 
@@ -30,6 +32,7 @@ NUMBER_WORDS = re.split(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
     " fifteen sixteen seventeen eighteen nineteen twenty",
 )
+_MOST_RECORDS = 2_000
 _OPERATORS = ("plus", "minus", "times", "and", "or", "not", "is", "if", "otherwise", "exists")
 
 
@@ -63,6 +66,8 @@ def _meaning(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
         symbols.note_type(name, kind)
         return ir.Keys(ir.list_of(kind), kind.name)
     meanings = symbols.values.get(key) or _qualified(symbols, key)
+    if kind and not meanings and (every := all_of(symbols, kind, name)):
+        return every
     # Where no kind would do, that is the mistake to report, whichever kind is meant.
     is_hopeless = hints and all(hint.core.form in ("record", "truth") for hint in hints)
     if len(meanings) == 1 or (meanings and is_hopeless):
@@ -75,6 +80,33 @@ def _meaning(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
         )
     symbols.index.unresolved.setdefault(name.span, Wanted(scope.locals, hints))
     raise _unknown(scope, name, hints)
+
+
+def all_of(symbols: Symbols, type: ir.Type, name: Node) -> ir.Expr | None:
+    """Every record that fields with few values can make, the first field changing slowest."""
+    if (record := symbols.records.get(type.name)) is None or type.form != "record":
+        return None
+    domains = [_domain(symbols, each) for each in record.fields]
+    if not all(domains):
+        return None
+    if math.prod(map(len, domains)) > _MOST_RECORDS:
+        message = f"There are over {_MOST_RECORDS:,} {ir.plural(type.name)}, which is the limit."
+        raise mistake(name.span, message, "Loop over one field at a time.")
+    symbols.note_type(name, type)
+    types = [each.type for each in record.fields]
+    made = (ir.Make(type, tuple(map(ir.Literal, types, x))) for x in itertools.product(*domains))
+    return ir.Apply(ir.list_of(type), ir.Op.LIST, tuple(made))
+
+
+def _domain(symbols: Symbols, field: ir.Variable) -> Sequence[bool | int | str]:
+    if field.type == ir.TRUTH:
+        return False, True
+    if field.type.form == "kind":
+        return symbols.values_of(field.type)
+    limits = field.range if field.type == ir.NUMBER else None
+    if limits and limits.low is not None and limits.high is not None:
+        return range(limits.low, limits.high + 1)
+    return ()
 
 
 def hinted_value(symbols: Symbols, text: str, hints: Hints) -> ir.Literal | None:

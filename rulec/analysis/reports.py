@@ -21,7 +21,8 @@ _WIDGETS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "piles": (("label", "top"), ("note", "score", "lit", "dimmed")),
     "scoreboard": (("label", "score"), ("group", "note", "lit")),
     "bracket": (("round", "group", "label"), ("score", "lit", "starred", "dimmed")),
-    "dice": (("label", "face"), ("note", "lit")),
+    "dice": (("face",), ("label", "note", "lit")),
+    "grid": (("row", "column", "label"), ("lit", "dimmed")),
     "cards": (("label",), ("group",)),
     "track": (("position", "length"), ("target", "label", "start", "end")),
 }

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rulec import ir
+from rulec.analysis.leaks import check_leaks
 from rulec.analysis.objections.choices import check_choices_are_offered
 from rulec.analysis.objections.guards import check_guards
 from rulec.analysis.ranges import check_constants
@@ -46,6 +47,7 @@ def check_soundness(symbols: Symbols, ruleset: ir.Ruleset) -> None:
     check_guards(symbols, ruleset, footprints)
     check_choices_are_offered(symbols, ruleset)
     check_constants(symbols, ruleset)
+    check_leaks(symbols, ruleset)
     for example in ruleset.examples:
         used = (ruleset.procedure[name] for name in footprints.of(example).procedures)
         if not any(map(_is_expectation, ir.walk((example, *used)))):

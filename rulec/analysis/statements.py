@@ -81,7 +81,8 @@ def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
         case "announce" | "refuse" | "notice":
             verbs: dict[str, Literal["announce", "refuse", "notice"]]
             verbs = {"announce": "announce", "refuse": "refuse", "notice": "notice"}
-            return ir.Say(origin, verbs[node.kind], text(scope, node[0]))
+            listener = _listener(scope, node[1]) if node.children[1:] else None
+            return ir.Say(origin, verbs[node.kind], text(scope, node[0]), listener)
         case "go_to":
             return ir.GoTo(origin, scope.symbols.phase(node[0]))
         case "end_game":
@@ -95,6 +96,12 @@ def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
         case kind if kind in _CHECKS:
             return expectation(scope, node)
     return _change(scope, node)
+
+
+def _listener(scope: Scope, node: Node) -> ir.Expr:
+    if (side := present(infer(scope, node), node)).type.form != "kind":
+        raise mismatch(node, side.type, "a side", "Name one of those who make choices.")
+    return side
 
 
 def _out_of_place(node: Node, setting: Setting) -> RulesError:

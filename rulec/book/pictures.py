@@ -12,7 +12,7 @@ from rulec.book.wording import counted, is_plural_noun
 from rulec.engine.display import capitalised
 from rulec.engine.trace import Evaluation
 from rulec.explain.adjustments import signed, terms_of
-from rulec.live.board import Panel, Row, grouped
+from rulec.live.board import COLOURS, Panel, Row, colour_of, grouped
 
 _WIDTH, _ROW = 520, 17
 _FLAGS = "lit", "starred", "dimmed"
@@ -160,7 +160,7 @@ def _dice(panel: Panel) -> Picture:
     for place, part in enumerate(parts):
         x, face = 35 + 70 * place, _whole(part, "face") or 0
         shapes += [
-            svg.text(x, 12, part["label"], 12, is_bold=True, room=68),
+            svg.text(x, 12, _cell(part, "label"), 12, is_bold=True, room=68),
             svg.box(x - 20, 18, 40, 40, *((GLOW, GOLD) if part.get("lit") else (WHITE, INK))),
             svg.text(x, 73, _cell(part, "note"), 11, room=68, is_bold=bool(part.get("lit"))),
             "" if face in _PIPS else svg.text(x, 45, part["face"], 19, is_bold=True, room=34),
@@ -169,10 +169,64 @@ def _dice(panel: Panel) -> Picture:
             at = {"cx": x - 11 + 11 * column, "cy": 27 + 11 * row}
             shapes.append(svg.shape("circle", "", r=3.4, fill=INK, **at))
     told = (
-        f"{x['label']} {x['face']}{_aside([_cell(x, 'note'), *_flags(panel, x)])}"
+        f"{_cell(x, 'label')} {x['face']}{_aside([_cell(x, 'note'), *_flags(panel, x)])}".lstrip()
         for x in panel.parts
     )
     return _picture(70 * len(parts), 78, _sentence(panel, told), shapes)
+
+
+def _grid(panel: Panel) -> Picture:
+    grid, parts, told = panel.grid, panel.parts, []
+    size = min(30, (_WIDTH - 30) / len(grid.columns), 400 / len(grid.rows))
+    shapes = [
+        svg.text(28 + size * (x + 0.5), 12, name, 11, ink=GREY, room=size)
+        for x, name in enumerate(grid.columns)
+    ]
+    for y, (name, places) in enumerate(grid.rows.items()):
+        top = 18 + size * y
+        shapes.append(svg.text(22, top + size * 0.65, name, 11, ink=GREY, anchor="end", room=22))
+        for x, part in ((x, parts[place]) for x, place in enumerate(places) if place is not None):
+            shapes += _square(part, 28 + size * x, top, size)
+        pieces = (parts[each] for each in places if each is not None and str(parts[each]["label"]))
+        if line := ", ".join(
+            f"{x['label']} at {x['column']}{_aside(_flags(panel, x))}" for x in pieces
+        ):
+            told.append(f"{_heading(panel.roles['row'])} {name}, {line}")
+    width, height = 30 + size * len(grid.columns), 20 + size * len(grid.rows)
+    return _picture(width, height, _sentence(panel, told or ["empty"]), shapes)
+
+
+def _square(part: Row, left: float, top: float, size: float) -> Iterator[str]:
+    """A disc has its initial too, for a printer with no colour."""
+    fill = GLOW if part.get("lit") else "#ddd" if part.get("dimmed") else WASH
+    yield svg.shape("rect", x=left, y=top, width=size, height=size, fill=fill, stroke=GREY)
+    x, y, label = left + size / 2, top + size / 2, str(part["label"])
+    if colour := colour_of(label):
+        edge = {"stroke": INK, "stroke_width": 2.5 if part.get("lit") else 0.6}
+        yield svg.shape("circle", "", cx=x, cy=y, r=size * 0.38, fill=COLOURS[colour], **edge)
+    ink = WHITE if colour not in ("", "yellow", "white") else INK
+    words = label[0] if colour else label
+    yield svg.text(x, y + size * 0.15, words, size * 0.45, ink=ink, is_bold=True, room=size - 2)
+
+
+def _cards(panel: Panel) -> Picture:
+    shapes, top, widest = [], 1, 1
+    for name, cards in panel.cards.items():
+        shapes.append(svg.text(1, top + 11, name, 12, anchor="start", is_bold=True))
+        top += 17 * bool(name)
+        for place, card in enumerate(cards):
+            x, y = 1 + 50 * (place % 10), top + 66 * (place // 10)
+            shapes.append(svg.box(x, y, 45, 61, WHITE))
+            words = card.title.split()[:4]
+            for line, word in enumerate(words):
+                at = y + 42 + 13 * line - 6.5 * len(words)
+                shapes.append(svg.text(x + 22.5, at, word, 12, room=41))
+        top, widest = top + 66 * -(-len(cards) // 10), max(widest, min(10, len(cards)))
+    told = (
+        f"{name}{': ' * bool(name)}{', '.join(x.title for x in cards) or 'none'}"
+        for name, cards in panel.cards.items()
+    )
+    return _picture(max(50 * widest, 120), top, _sentence(panel, told), shapes)
 
 
 def _table(panel: Panel) -> Picture:
@@ -206,6 +260,8 @@ _DRAWERS: dict[str, Callable[[Panel], Picture]] = {
     "bracket": _bracket,
     "track": _track,
     "dice": _dice,
+    "grid": _grid,
+    "cards": _cards,
 }
 
 

@@ -127,7 +127,11 @@ class Fuzzer:
         arguments: list[Value] = []
         for parameter in input.event.parameters:
             options = run.options(input.name, arguments)
-            if options:
+            if parameter.several and options != (None,):
+                sizes, items = run.sizes(input, arguments), options or ()
+                count = sizes.clamped(int(self._random() * (len(items) + 1)))
+                arguments.append(self._several(parameter.several, count, items))
+            elif options:
                 arguments.append(runtime.pick(self._random, options))
             elif options is None and pool:
                 json = runtime.pick(self._random, pool)[parameter.name]
@@ -136,6 +140,11 @@ class Fuzzer:
                 # The game will refuse it, as it would a person's entry.
                 return Fact(input.name)
         return run.fact_of(input.name, arguments)
+
+    def _several(self, several: ir.Several, count: int, items: Sequence[Value]) -> Value:
+        if several.may_repeat and items:
+            return tuple(runtime.pick(self._random, items) for _ in range(count))
+        return runtime.draw(self._random, min(count, len(items)), items)
 
     def _blend(self, advice: Fact, odd: Fact) -> Fact:
         """A realistic record with one odd field gets further than one that is odd throughout."""

@@ -42,6 +42,7 @@ _CALLS = {
     Op.PLACE: "rt.place_of({0}, {1})",
     Op.DISTINCT: "rt.distinct({0})",
     Op.WITHOUT: "rt.without({0}, {1})",
+    Op.DRAW: "rt.draw(random, {0}, {1})",
     Op.THROUGH: "rt.through({0}, {1})",
     Op.WITHIN: "rt.within({0}, {1}, {2}, {3})",
     Op.CHOICE: 'rt.show({0}, "or")',
@@ -285,6 +286,10 @@ class Expressions:
                 return self.checked(self.code(operands[0]))
             case Op.NOT:
                 return self._claim(operands[0], is_negated=True)
+            case Op.LIST if len(operands) > 1 and all(map(_is_literal_record, operands)):
+                name, type = ir.plural(node.type.item.name), self.unit.annotation(node.type)
+                items = tuple_of(map(Expressions(self.unit, {}), operands))
+                return Code(self.unit.hoist(node, name, type, items))
             case Op.LIST:
                 return Code(tuple_of(map(self, operands)))
             case Op.TEXT_OF:
@@ -390,3 +395,7 @@ def _infix(sign: str, binding: int, *sides: Code) -> Code:
         )
     texts = left.within(binding + (binding == COMPARISON)), right.within(binding + (binding > AND))
     return Code(f" {sign} ".join(texts), binding)
+
+
+def _is_literal_record(value: ir.Expr) -> bool:
+    return isinstance(value, ir.Make) and all(isinstance(x, ir.Literal) for x in value.values)

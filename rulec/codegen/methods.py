@@ -125,6 +125,10 @@ class Methods:
                 terms.append(f"options={term(f'{each.name} options when', each.domain, before)}")
             if each.condition:
                 terms.append(f"condition={term(f'takes {each.name} when', each.condition, before)}")
+            if several := each.several:
+                for role, count in (("fewest", several.fewest), ("most", several.most)):
+                    if count:
+                        terms.append(f"{role}={term(f'{role} {each.name} when', count, before)}")
             if each.question and unit.is_tracing:
                 terms.append(f"question={term(f'ask {each.name} when', each.question, before)}")
             parameters.append(f"rt.Parameter({', '.join(terms)})")
@@ -151,7 +155,10 @@ class Methods:
 
     def report(self, report: ir.Report) -> str:
         columns = tuple_of(string(column.name) for column in report.columns)
-        return f"rt.Report({columns}, {self._rows('report', report)})"
+        parts = [columns, self._rows("report", report)]
+        if self._unit.is_tracing and (audience := self._unit.program.audiences.get(report.name)):
+            parts.append(self._rows("audience of", audience))
+        return f"rt.Report({', '.join(parts)})"
 
     def _table(self, name: str, entries: dict[str, str]) -> None:
         self.tables[name] = _dictionary(entries)

@@ -84,7 +84,8 @@ class Body:
             case ir.Change():
                 yield from self._change(spell, node)
             case ir.Say(verb="announce"):
-                yield f"self.desk.announce({clause}, {spell(node.text)})"
+                said = ", ".join(map(spell, filter(None, (node.text, node.listener))))
+                yield f"self.desk.{'confide' if node.listener else 'announce'}({clause}, {said})"
             case ir.Say(verb="refuse"):
                 yield f"raise rt.Refusal({clause}, {spell(node.text)})"
             case ir.Say():

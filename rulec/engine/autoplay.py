@@ -184,6 +184,10 @@ class Autoplayer:
             if name == each.name
         }
 
+        for _, place in fixed:
+            if parameters[place].several:
+                raise problem(f"`{parameters[place].name}` is a list, which cannot be fixed.")
+
         def advise(machine: runtime.Machine, stream: runtime.Random) -> Values | None:
             if (advice := advised(machine, stream)) is None:
                 return None
@@ -238,8 +242,7 @@ class Autoplayer:
 
 def sides_of(ruleset: ir.Ruleset) -> list[str]:
     """Everyone who makes choices."""
-    kinds = dict.fromkeys(each.chooser.type.name for each in ruleset.inputs if each.chooser)
-    return [str(side) for kind in kinds for side in ruleset.table[kind].values]
+    return [str(side) for kind in ruleset.side_kinds for side in ruleset.table[kind].values]
 
 
 def strategies_of(ruleset: ir.Ruleset, machine: type[runtime.Machine]) -> list[str]:

@@ -199,6 +199,26 @@ class Codec:
         allowed = f"It can be {display.choices(options)}." if options else "Nothing can be."
         raise BadValue(f"`{display.brief(value)[:60]}` is not allowed here. {allowed}")
 
+    def choose_several(
+        self, parameter: ir.Parameter, value: Json, options: Sequence[Value], sizes: ir.Range
+    ) -> tuple[Value, ...]:
+        assert parameter.several
+        given = [] if value is None else value if isinstance(value, list | tuple) else [value]
+        if len(given) not in sizes:
+            raise BadValue(f"The {parameter.name} must be {how_many(sizes)}, not {len(given)}.")
+        chosen = tuple(self.choose(parameter.type.present.item, each, options) for each in given)
+        for each in () if parameter.several.may_repeat else chosen:
+            if chosen.count(each) > (count := options.count(each)):
+                times = "once" if count == 1 else f"{count} times"
+                raise BadValue(f"`{display.compact(each)}` can be taken only {times}.")
+        return chosen
+
+
+def how_many(sizes: ir.Range) -> str:
+    """`5 in number`, `at least 1 in number`."""
+    low, high = sizes.low or None, sizes.high
+    return f"{high if (low or 0) == high else ir.Range(low, high)} in number"
+
 
 def _date(text: str) -> datetime.date:
     try:

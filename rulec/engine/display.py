@@ -19,6 +19,14 @@ Style = Literal["sentence", "brief", "compact"]
 IDENTITY = "#"
 """In a record's JSON, the id of the entry that brought the record into the game."""
 
+
+class _FaceDown(str):
+    pass
+
+
+FACE_DOWN = _FaceDown("face down")
+"""Stands in a report's cell for what the reader may not see. It is told from a text by `is`."""
+
 _MOST_ITEMS = {"sentence": 1_000, "brief": 6}
 
 
@@ -28,6 +36,8 @@ def words(value: Printable, style: Style = "sentence") -> str:
     The brief style names an entered record by its entry alone, and cuts lists short. The compact
     one is as values are typed: `Bills / Jets`, with no brackets around a record.
     """
+    if isinstance(value, tuple) and getattr(value, "_fields", ())[:1] == ("key_1",):
+        value = tuple(value)
     if (fields := _fields(value)) is not None:
         number = entry_of(value)
         if number and (style == "brief" or not fields):

@@ -10,7 +10,7 @@ import functools
 import hashlib
 import json
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar, cast
 
 from attrs import evolve
@@ -247,6 +247,15 @@ class Run:
 
         return self.consult(look)
 
+    def sizes(self, input: ir.Input, earlier: Sequence[Value]) -> ir.Range:
+        """How many of its options the list after `earlier` takes."""
+        terms = self.machine.INPUTS[input.name].parameters[len(earlier)]
+        fewest, most = (
+            self.consult(functools.partial(count, self.machine, *earlier)) if count else None
+            for count in (terms.fewest, terms.most)
+        )
+        return ir.Range(fewest and max(fewest, 0), most and max(most, 0))
+
     def arguments_of(self, fact: Fact) -> Values:
         """Raises `BadValue` if the game does not allow them now."""
         codec = self.codec
@@ -256,6 +265,9 @@ class Run:
             given = fact.arguments.get(parameter.name)
             if options == (None,):
                 arguments.append(None)
+            elif parameter.several and (given is not None or not parameter.default):
+                sizes = self.sizes(self.ruleset.input[fact.input], arguments)
+                arguments.append(codec.choose_several(parameter, given, options or (), sizes))
             elif given is None and parameter.default:
                 arguments.append(self.default_of(parameter))
             elif given is None and options and len(options) == 1 and not self.can_wait(fact):
@@ -287,12 +299,19 @@ class Run:
                 given[parameter.name] = encoded
         return Fact(input, given)
 
+    def rows(self, report: str) -> Iterator[Values]:
+        """To be read inside `consult`."""
+        return self.machine.REPORTS[report].rows(self.machine)
+
+    def sees(self, state: ir.State, key: Values) -> bool:
+        return True
+
     def report(self, name: str) -> list[JsonObject]:
         if name not in self.ruleset.report:
             names = list(self.ruleset.report)
             hint = did_you_mean(name, names, f"The reports are {listed(names, 'and', 30)}.")
             raise problem(f"There is no report `{name}`.", hint=hint)
-        rows = self.consult(lambda: list(self.machine.REPORTS[name].rows(self.machine)))
+        rows = self.consult(lambda: list(self.rows(name)))
         columns, encode = self.ruleset.report[name].columns, self.codec.encode
         return [
             {c.name: encode(c.type, cell) for c, cell in zip(columns, row, strict=True)}

@@ -67,6 +67,8 @@ class Announcement(NamedTuple):
     text: str
     because: tuple[Evaluation, ...]
     effects_before: int
+    listener: str | None = None
+    """The one side that it is for."""
 
 
 @define

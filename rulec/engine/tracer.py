@@ -168,6 +168,10 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         step = self.step
         step.announcements.append(Announcement(clause, text, (*self._in_scope,), len(step.effects)))
 
+    def confide(self, clause: str, text: str, side: str) -> None:
+        self.announce(clause, text)
+        self.step.announcements[-1] = self.step.announcements[-1]._replace(listener=side)
+
     def evaluate(self, definition: str, compute: Callable[..., Value], *subject: Value) -> Value:
         self._spend(1)
         if self.observer:

@@ -7,14 +7,25 @@ from contextlib import suppress
 
 from rulec import ir
 from rulec.engine import display
+from rulec.engine.codec import how_many
 from rulec.engine.descriptions import descriptions
 from rulec.engine.run import Run
 from rulec.entries import prefixes
-from rulec.entries.line import Choice, Reading, Unclear, Words, best_match, check_spent
+from rulec.entries.line import (
+    Choice,
+    Item,
+    Picking,
+    Reading,
+    Unclear,
+    Words,
+    best_match,
+    check_spent,
+)
 from rulec.entries.slots import read_value
 from rulec.runtime import Value
 
 _MOST_CHOICES = 40
+_ALL, _NONE = "all", "none"
 
 
 def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> None:
@@ -23,13 +34,15 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
     arguments: list[Value] = []
     codec, is_steady = run.codec, input.manner == "default"
     for parameter in input.event.parameters:
-        name, type = parameter.name, parameter.type
+        name, type, is_list = parameter.name, parameter.type, parameter.several is not None
         options = run.options(input.name, arguments)
         if options is None:
             options = prefixes.all_values(run.ruleset, type)
         reading.pending = "" if words.field else name
         asked = run.question_after(input, arguments)
-        if options is not None and len(options) == 1:
+        if parameter.several and options != (None,) and (words.field or not parameter.default):
+            value: Value = _several(run, input, arguments, words, reading, options or ())
+        elif options is not None and len(options) == 1 and (options[0] is None or not is_list):
             value = options[0]
             _pass_over(
                 run, words, parameter, value, parameter is input.event.parameters[-1], is_steady
@@ -37,7 +50,7 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
         elif parameter.default and not words.field:
             words.take("")
             value = run.default_of(parameter)
-            if parameter.stated_default and not reading.defaulted:
+            if parameter.stated_default and not (reading.defaulted or is_list):
                 reading.defaulted, reading.choices = (
                     name,
                     _choices(run, words, type, options or ())[:_MOST_CHOICES],
@@ -63,6 +76,59 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
     reading.pending = ""
     check_spent(words)
     reading.fact = run.fact_of(input.name, arguments)
+
+
+def _several(
+    run: Run,
+    input: ir.Input,
+    earlier: Sequence[Value],
+    words: Words,
+    reading: Reading,
+    options: Sequence[Value],
+) -> Value:
+    """Its items have spaces between them, and a comma or the last that fits ends them."""
+    parameter, *later = input.event.parameters[len(earlier) :]
+    assert parameter.several
+    name, type, sizes = parameter.name, parameter.type.present.item, run.sizes(input, earlier)
+    before, field, is_open = words.read, words.field, "," not in words.rest
+    labels, picked = [*map(display.words, options)], list[Value]()
+    typed = Words(field.replace("/", " "))
+    if field.isdecimal() and all(len(each) == 1 and each.isdecimal() for each in labels):
+        typed = Words(" ".join(field))
+    elif field.casefold() in (_ALL, _NONE) and field.casefold() not in map(str.casefold, labels):
+        picked, typed = [*options] if field.casefold() == _ALL else [], Words("")
+    try:
+        while typed.field and (len(picked) != sizes.high or not later):
+            picked.append(choose(run, typed, name, type, options))
+    except Unclear as unclear:
+        raise Unclear(unclear.question) from None
+    finally:
+        if is_open and not parameter.several.may_repeat and not (typed.rest and later):
+            items = _items(options, picked)
+            reading.picking = Picking(before, items, 0 in sizes, has_more=bool(later))
+    words.take(field.removesuffix(typed.rest))
+    if len(picked) < (sizes.low or 0) or not (field or sizes.high == 0 or not options):
+        asked = run.question_after(input, earlier) or f"Which {name}?"
+        count = f" Take {how_many(sizes)}." if sizes.low or sizes.high else ""
+        again = _choices(run, Words(""), type, options) if parameter.several.may_repeat else []
+        more = [x._replace(line=f"{before}{field} {x.line}".lstrip()) for x in again]
+        raise Unclear(asked + count.replace(" in number", ""), more[:_MOST_CHOICES])
+    given = run.codec.encode(parameter.type, tuple(picked))
+    return run.codec.choose_several(parameter, given, options, sizes)
+
+
+def _items(options: Sequence[Value], picked: Sequence[Value]) -> list[Item]:
+    """Of options that are alike, the first ones count as picked."""
+    labels = [*map(display.words, options)]
+    is_numbered = prefixes.is_numbered(labels)
+    return [
+        Item(
+            label,
+            str(place + 1) if is_numbered else label,
+            options[:place].count(options[place]) < picked.count(options[place]),
+        )
+        for place, label in enumerate(labels)
+    ]
 
 
 def choose(
@@ -135,7 +201,13 @@ def _implied(
         return bool(best_match(words, prefixes.of_options(run.codec, type, among))[1])
 
     this, *later = input.event.parameters[len(earlier) :]
-    if not later or words.first.isdecimal() or not words.first or names_one(this.type, options):
+    if (
+        not later
+        or later[0].several
+        or words.first.isdecimal()
+        or not words.first
+        or names_one(this.type, options)
+    ):
         return []
     found = []
     for option in options:

@@ -28,6 +28,27 @@ class Choice(NamedTuple):
     clause: str = ""
 
 
+class Item(NamedTuple):
+    """One option of a list that is being picked. `word` types it."""
+
+    label: str
+    word: str
+    is_picked: bool
+
+
+class Picking(NamedTuple):
+    """The line is `before`, then the words of the items that are picked."""
+
+    before: str
+    items: Sequence[Item]
+    may_be_empty: bool
+    has_more: bool
+
+    @property
+    def are_dice(self) -> bool:
+        return all(each.label in tuple("123456") for each in self.items)
+
+
 @define
 class Reading:
     """A line is clear if it has a `fact`, and otherwise has a `question`.
@@ -44,6 +65,7 @@ class Reading:
     pending: str = ""
     defaulted: str = ""
     choices: list[Choice] = Factory(list)
+    picking: Picking | None = None
 
 
 class Unclear(Exception):
@@ -64,8 +86,12 @@ class Words:
         return self.rest.partition(",")[0].strip()
 
     @property
+    def read(self) -> str:
+        return self._line.removesuffix(self.rest)
+
+    @property
     def is_after_comma(self) -> bool:
-        return self._line.removesuffix(self.rest).rstrip().endswith(",")
+        return self.read.rstrip().endswith(",")
 
     @property
     def first(self) -> str:
@@ -82,7 +108,7 @@ class Words:
 
     def replacing(self, typed: str, label: str) -> str:
         """The line with `label` for what is typed next."""
-        before = self._line.removesuffix(self.rest)
+        before = self.read
         gap = " " if before[-1:].strip() else ""
         return f"{before}{gap}{label}{self.rest.removeprefix(typed) or ' '}"
 

@@ -166,7 +166,6 @@ class Provenance:
         ]
 
     def _read_rows(self, report: ir.Report) -> Iterator[Row]:
-        machine = self.run.machine
         sources = tuple(each.source for each in ir.find(report.body, ir.ForEach))
         additions: dict[Value, list[Cause]] = defaultdict(list)
         for state in sorted(self._footprints.of(sources).reads):
@@ -176,7 +175,7 @@ class Provenance:
                     is_many = cause.effect.operation == "extend"
                     for item in added if is_many and isinstance(added, tuple) else [added]:
                         additions[item].append(cause)
-        for place, cells in enumerate(machine.REPORTS[report.name].rows(machine)):
+        for place, cells in enumerate(self.run.rows(report.name)):
             items = self.run.tracer.row_items
             made = additions.get(items[-1]) if items else None
             yield Row(report, place, cells, items, made.pop(0) if made else None)

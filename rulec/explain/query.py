@@ -28,6 +28,9 @@ def why(game: RecordedGame, words: Sequence[str]) -> Explanation:
     elif not any(_answer(selector, *each) for each in _readings(phrase)) and not _topic(
         selector, phrase
     ):
+        if value := lookup.value_named(game.run, phrase):
+            selector.renderer.say(f"There is nothing to tell of {value} so far.")
+            return selector.renderer.done()
         ruleset = game.rules.ruleset
         columns = [column.name for report in ruleset.reports for column in report.columns]
         values = [str(value) for table in ruleset.tables for value in table.values]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from rulec import ir
 from rulec.diagnostics import listed
-from rulec.engine.display import entry_of, words
+from rulec.engine.display import FACE_DOWN, entry_of, words
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.trace import Step
 from rulec.explain import lookup
@@ -99,6 +99,8 @@ class Selector:
     def of_cell(self, row: Row, column: int) -> None:
         name, cell = row.report.columns[column].name, _cell(row.cells[column])
         self.renderer.say(f"{self._label(row, column)}: {name} {cell}")
+        if row.cells[column] is FACE_DOWN:
+            return
         causes = self.provenance.causes_of_cell(row, column)
         if number := _entry_in(row):
             self.of_facts([self.game.ledger.fact(number)])
@@ -148,6 +150,9 @@ class Selector:
         now = self.game.run.machine.state()[state.id]
         if (value not in now) if state.key else (value is not None):
             return False
+        if not self.game.run.sees(state, (value,) if state.key else ()):
+            self.renderer.say(f"{f'{value}: ' if value else ''}{state.name} {FACE_DOWN}")
+            return True
         causes = self.provenance.history(state.id, [value] if state.key else ())
         whose, cell = (f"{value}: ", now[value]) if state.key else ("", now)
         self.renderer.say(f"{whose}{state.name} {_cell(cell)} ({self.renderer.cite(state.origin)})")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked, Refused, Run, fold, not_taken
 from rulec.engine.status import Waiting, notices_of, waiting_of
+from rulec.engine.views import View, seen_by
 from rulec.serialise import JsonObject, to_json
 from rulec.storage.actions import Action, Correct, Enter, Remove, Rule, Undo
 from rulec.storage.game_file import REQUEST, create_game_file, read_game_file, records_of
@@ -108,6 +110,15 @@ class RecordedGame:
     def notices(self) -> list[Diagnostic]:
         """What the dealer should know: what was looked up, set aside or left unused."""
         return [*self.remarks, *notices_of(self.run)]
+
+    def seen_by(self, side: str | None) -> RecordedGame:
+        """A copy that is only for reading, without what that side may not see."""
+        if not isinstance(view := seen_by(self.run, side), View):
+            return self
+        seen = copy.copy(self)
+        seen.run, seen.seed = view, None
+        seen.ledger = evolve(self.ledger, facts=[*map(view.shown, self.ledger.facts)], changes=[])
+        return seen
 
     def to_json(self) -> JsonObject:
         return {

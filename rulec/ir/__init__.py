@@ -80,6 +80,7 @@ from rulec.ir.rules import (
     Report,
     Row,
     Ruleset,
+    Several,
     Sheet,
     SheetColumn,
     SheetSchema,
@@ -92,6 +93,7 @@ from rulec.ir.rules import (
     Widget,
     plain_value,
 )
+from rulec.ir.secrecy import Secrecy
 from rulec.ir.traverse import Rewrite, bottom_up, children, find, map_children, walk, with_span
 from rulec.ir.types import (
     DATE,

@@ -67,7 +67,7 @@ class Bounds:
                 return len(items)
             case Op.THROUGH, (Literal(value=int(low)), Literal(value=int(high))):
                 return max(0, high - low + 1)
-            case Op.WITHOUT | Op.DISTINCT | Op.CHECKED | Op.METERED, (first, *_):
+            case Op.WITHOUT | Op.DISTINCT | Op.CHECKED | Op.METERED | Op.FACE_UP, (first, *_):
                 return self.size(first)
             case Op.PLUS | Op.MINUS, sides:
                 return sum(map(self.size, sides))

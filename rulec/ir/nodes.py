@@ -200,9 +200,12 @@ class ForEach:
 
 @frozen
 class Say:
+    """An announcement with a `listener` is for that side alone."""
+
     origin: Origin
     verb: typing.Literal["announce", "refuse", "notice"]
     text: Expr
+    listener: Expr | None = None
 
 
 @frozen

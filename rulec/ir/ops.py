@@ -64,6 +64,8 @@ class Op(enum.StrEnum):
     # A fault unless the number is between the two ends. The text says what its range is.
     WITHIN = "within", Signature((optional(NUMBER), NUMBER, NUMBER, TEXT), TRUTH, may_fault=True)
     OR_ELSE = "or else", Signature((optional(T), T), T, is_lazy=True)
+    # Gives its operand, which is then no secret. Lowering removes it.
+    FACE_UP = "face up", Signature((T,), T)
 
     LIST = "list", Signature((T,), _LIST, is_variadic=True)
     THROUGH = "through", Signature(_TWO_NUMBERS, list_of(NUMBER), may_fault=True)
@@ -99,6 +101,8 @@ class Op(enum.StrEnum):
 
     PHASE = "phase", Signature((), TEXT, "phase")
     PICK = "pick", Signature((_LIST,), T, "random", may_fault=True)
+    # So many of the list's items, each taken out before the next is picked.
+    DRAW = "draw", Signature((NUMBER, _LIST), _LIST, "random", may_fault=True, is_linear=True)
     ODDS = "odds", Signature(_TWO_NUMBERS, TRUTH, "random")
 
     # Only lowering makes these. A running total is checked for overflow once, at its end.

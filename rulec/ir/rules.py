@@ -125,12 +125,16 @@ def plain_value(cell: Expr) -> Value:
 
 @frozen
 class Record:
-    """A record that the dealer enters `has_identity`: two differ even if they look alike."""
+    """A record that the dealer enters `has_identity`: two differ even if they look alike.
+
+    One that `is_key` is the compiler's own, and holds the keys of a state that has several.
+    """
 
     origin: Origin
     name: str
     fields: tuple[Variable, ...]
     has_identity: bool
+    is_key: bool = False
 
 
 @frozen
@@ -151,6 +155,7 @@ class State:
     start: Expr
     predicate: Predicate | None
     range: Range | None = None
+    is_secret: bool = False
 
 
 @frozen
@@ -231,10 +236,20 @@ class Handler:
 
 
 @frozen
+class Several:
+    """How many items a list takes from its options. With no `most`, it may take them all."""
+
+    fewest: Expr
+    most: Expr | None
+    may_repeat: bool
+
+
+@frozen
 class Parameter:
     """What an input takes. It is nothing, and is not asked for, unless `condition` holds.
 
     If it is left out it is `default`: the value `by default`, or else an empty one if `optional`.
+    With `several` it is a list, and `options` are those of its items.
     """
 
     name: str
@@ -246,6 +261,7 @@ class Parameter:
     question: Expr | None = None
     headers: tuple[str, ...] = ()
     stated_default: Expr | None = None
+    several: Several | None = None
 
     @property
     def domain(self) -> Expr | None:
@@ -549,6 +565,22 @@ class Ruleset:
     def paragraphs(self) -> tuple[Paragraph, ...]:
         sections: tuple[Part | Clause, ...] = (*self.parts, *self.clauses)
         return (*self.preface, *(each for section in sections for each in section.paragraphs))
+
+    @functools.cached_property
+    def side_kinds(self) -> tuple[str, ...]:
+        """The kinds whose values make choices."""
+        return tuple(dict.fromkeys(each.chooser.type.name for each in self.inputs if each.chooser))
+
+    def key_types(self, state: State) -> tuple[Type, ...]:
+        record = self.record.get(state.key.name) if state.key else None
+        if record and record.is_key:
+            return tuple(each.type for each in record.fields)
+        return (state.key,) if state.key else ()
+
+    def owner_place(self, state: State) -> int | None:
+        """Which of a secret state's keys is the side that sees it, if any does."""
+        keys = enumerate(self.key_types(state))
+        return next((n for n, x in keys if x.form == "kind" and x.name in self.side_kinds), None)
 
     def written(self, example: Example) -> Logic:
         return next(

@@ -10,7 +10,7 @@ from attrs import Factory, evolve, frozen
 from rulec import ir
 from rulec.diagnostics import Diagnostic
 from rulec.engine.descriptions import Description, descriptions
-from rulec.engine.display import cell
+from rulec.engine.display import FACE_DOWN, cell
 from rulec.engine.run import Run
 from rulec.serialise import Json
 from rulec.tabular import write_csv
@@ -19,6 +19,14 @@ from rulec.tabular.cells import without_formula
 ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME = "on the table", "in the summary", "after the game"
 IN_THE_RECORD, TO_PRINT = "in the record", "to print"
 FOR_IMPORT = "for import"
+COLOURS = {
+    "red": "#d6333f",
+    "yellow": "#f5c518",
+    "blue": "#2f6fde",
+    "green": "#2e9e57",
+    "black": "#16161a",
+    "white": "#ffffff",
+}
 
 
 class Cell(NamedTuple):
@@ -33,10 +41,17 @@ class Cell(NamedTuple):
         return cell(self.value)
 
     def __bool__(self) -> bool:
-        return bool(self.value)
+        return bool(self.value) and self.value is not FACE_DOWN
 
 
 Row = Mapping[str, Cell]
+
+
+class Grid(NamedTuple):
+    """Each row has, for each column, the place of that square among the report's rows."""
+
+    columns: Sequence[str]
+    rows: Mapping[str, Sequence[int | None]]
 
 
 @frozen
@@ -58,9 +73,22 @@ class Panel:
 
     @property
     def columns(self) -> list[str]:
-        """Those that have something to show."""
+        """One that is empty is left out, unless it is part of a board that play will fill."""
         names = (name for name in self.rows[0] if name != self.roles.get("hidden"))
-        return [name for name in names if any(str(row[name]) for row in self.rows)]
+        is_board = ON_THE_TABLE in self.places
+        return [name for name in names if is_board or any(str(row[name]) for row in self.rows)]
+
+    @property
+    def grid(self) -> Grid:
+        """Rows and columns stand in the order in which they first appear."""
+        places = {(str(x["row"]), str(x["column"])): n for n, x in enumerate(self.parts)}
+        rows, columns = ([*dict.fromkeys(each)] for each in zip(*places, strict=True))
+        return Grid(columns, {y: [places.get((y, x)) for x in columns] for y in rows})
+
+    @property
+    def has_plain_cards(self) -> bool:
+        """Whether its cards have no more to say than their names."""
+        return not any(each.text for cards in self.cards.values() for each in cards)
 
 
 def panels(run: Run, *places: str, public: bool = False) -> list[Panel]:
@@ -96,12 +124,19 @@ def _cards_in(run: Run, panel: Panel) -> dict[str, list[Description]]:
     known = descriptions(run.tracer.rules, kind)
 
     def cards(part: Row) -> Iterator[Description]:
-        held = part["label"].value
-        for title in filter(None, map(cell, held if isinstance(held, list) else [held])):
-            yield known.get(title) or Description(kind, title, (), (), ())
+        return (known.get(x) or Description(kind, x, (), (), ()) for x in items_of(part["label"]))
 
     groups = grouped(panel.parts, "group")
     return {name: [x for part in parts for x in cards(part)] for name, parts in groups.items()}
+
+
+def items_of(held: Cell) -> list[str]:
+    return [*filter(None, map(cell, held.value if isinstance(held.value, list) else [held.value]))]
+
+
+def colour_of(label: object) -> str:
+    """A piece that is called by a colour is drawn as a disc of it. Any other gives ""."""
+    return name if (name := str(label).casefold()) in COLOURS else ""
 
 
 def report_csv(run: Run, name: str) -> str:

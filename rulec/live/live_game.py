@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from attrs import evolve
 
 from rulec import ir
 from rulec.diagnostics import Diagnostic, RulecError, problem
-from rulec.engine import rulings
+from rulec.engine import rulings, views
 from rulec.engine.autoplay import Autoplayer, Lineup, sides_of
 from rulec.engine.facts import BY_THE_APP, Fact
-from rulec.engine.run import Run
+from rulec.engine.run import RulesFault, Run
 from rulec.entries.completion import RowCompleter
 from rulec.entries.line import Reading
 from rulec.entries.reader import EntryReader
@@ -21,6 +22,8 @@ from rulec.explain.render import Explanation
 from rulec.games.game import RecordedGame
 from rulec.live.board import pile_labels
 from rulec.storage.actions import Change, Correct, Enter, Remove, Seats
+
+_NOT_A_CHOICE = "That is not one of the choices."
 
 
 class Unfinished(RulecError):
@@ -41,6 +44,8 @@ class LiveGame:
         self._lineup = lineup or Lineup()
         self._turns_at: dict[int, Mapping[tuple[str, str], int]] = {}
         """By the number of entries made: how far the fixed choices had then come."""
+        self.at_the_screen: str | None = None
+        """The side that says it is looking, where several people play."""
 
     @property
     def ruleset(self) -> ir.Ruleset:
@@ -56,7 +61,8 @@ class LiveGame:
 
     @property
     def reader(self) -> EntryReader:
-        return EntryReader(self.run, self.completer, pile_labels(self.run), self.facts)
+        run = self.seen.run
+        return EntryReader(run, self.completer, pile_labels(run), self.facts)
 
     @property
     def seats(self) -> Seats:
@@ -64,6 +70,40 @@ class LiveGame:
         sides = sides_of(self.ruleset)
         seats = self.game.ledger.seats or Seats(dict.fromkeys(sides[1:], ""))
         return evolve(seats, coached={s: seats.coached[s] for s in sides if s in seats.coached})
+
+    @property
+    def people(self) -> list[str]:
+        """The sides that the app does not play."""
+        return [each for each in sides_of(self.ruleset) if each not in self.seats.coached]
+
+    @property
+    def has_secrets(self) -> bool:
+        return views.has_secrets(self.run)
+
+    @property
+    def viewer(self) -> str | None:
+        people = self.people
+        if len(people) == 1:
+            return people[0]
+        return self.at_the_screen if self.at_the_screen in people else None
+
+    @property
+    def seen(self) -> RecordedGame:
+        """All that a front end may show."""
+        return self.game.seen_by(self.viewer) if self.has_secrets else self.game
+
+    def waits_for(self, input: ir.Input) -> str | None:
+        """The side, other than the viewer's, whose own view this choice must be made in."""
+        side = self.run.chooser(input) if self.has_secrets else None
+        return None if side == self.viewer else side
+
+    def hidden(self) -> set[int]:
+        """The entries whose values the viewer may not see."""
+        run = self.seen.run
+        return self.face_down() | (run.hidden if isinstance(run, views.View) else set())
+
+    def is_concealed(self, input: ir.Input) -> bool:
+        return input.is_secret or input.name in views.secrets_of(self.game.rules).concealing
 
     def seat(self, seats: Seats) -> None:
         self._autoplayer(seats)
@@ -98,7 +138,9 @@ class LiveGame:
         return input.manner == "chance" or self.is_apps(input)
 
     def is_shielded(self, input: ir.Input) -> bool:
-        """A secret choice is typed unseen unless the other side is the app."""
+        """A secret choice is typed unseen unless the other side is the app, or has its own view."""
+        if self.has_secrets:
+            return input.name in views.secrets_of(self.game.rules).blind
         return input.is_secret and not self.seats.coached
 
     def face_down(self) -> set[int]:
@@ -112,17 +154,26 @@ class LiveGame:
     def why(self, words: Sequence[str]) -> Explanation:
         if self.face_down():
             raise problem("A choice is still face down. Ask again once both calls are shown.")
-        return why(self.game, words)
+        return why(self.seen, words)
 
     def read(self, input: ir.Input, line: str) -> Reading:
         """Changes nothing."""
         reader = self.reader
         named, line = reader.addressed(line)
-        return reader.read(named or self.meant(input, line), line)
+        if side := self.waits_for(input := named or self.meant(input, line)):
+            return Reading(question=f"That is for {side} to choose.")
+        reading = reader.read(input, line)
+        if self.has_secrets and self.is_shielded(input):
+            asked = f"Type the {reading.pending}." if reading.pending else _NOT_A_CHOICE
+            question = "" if reading.fact else asked
+            return Reading(fact=reading.fact, question=question, pending=reading.pending)
+        return reading
 
     def read_unseen(self, input: ir.Input, line: str) -> Reading:
         """For a screen that the other side sees: the latest question, and nothing of the line."""
         whole, words = self.read(input, line), line.split()
+        if self.has_secrets:
+            return whole
         starts = (" ".join(words[:count]) for count in range(len(words), -1, -1))
         readings = (self.read(input, each) for each in starts)
         asked = next((x for x in readings if x.pending or x.defaulted), Reading())
@@ -157,10 +208,11 @@ class LiveGame:
         if not line and self.may_leave_to_app(input):
             self._app_move(lambda each: each is input)
         else:
-            reading = self.reader.read(input, line)
+            reading = self.read(input, f"{input.name}: {line}")
             if self.is_shielded(input) and not (reading.fact or reading.pending):
-                raise problem("That is not one of the choices.")
-            fact = self._enter_reading(reading)
+                raise problem(_NOT_A_CHOICE)
+            with self._keeping_secrets(RulesFault):
+                fact = self._enter_reading(reading)
         self.let_the_app_play()
         return fact
 
@@ -212,13 +264,26 @@ class LiveGame:
         player.start(self.game.seed or 0, made + 1)
         self._turns_at = {count: each for count, each in self._turns_at.items() if count <= made}
         player.turns.update(next(reversed(self._turns_at.values()), {}))
-        move = run.consult(
-            lambda: player.next_move(run.machine, lambda n: not is_wanted(self.ruleset.input[n]))
-        )
-        if move:
-            self.game.enter(evolve(run.fact_of(*move), note=BY_THE_APP))
-            self._turns_at[made + 1] = player.turns
+        with self._keeping_secrets(RulecError):
+            move = run.consult(
+                lambda: player.next_move(
+                    run.machine, lambda name: not is_wanted(self.ruleset.input[name])
+                )
+            )
+            if move:
+                self.game.enter(evolve(run.fact_of(*move), note=BY_THE_APP))
+                self._turns_at[made + 1] = player.turns
         return move is not None
+
+    @contextlib.contextmanager
+    def _keeping_secrets(self, sort: type[RulecError]) -> Iterator[None]:
+        try:
+            yield
+        except sort as error:
+            # A file that cannot be written says nothing of the cards.
+            if self.has_secrets and not isinstance(error.__context__, OSError):
+                raise views.discreet(error) from None
+            raise
 
     def _autoplayer(self, seats: Seats) -> Autoplayer:
         lineup = evolve(self._lineup, strategies=seats.coached)

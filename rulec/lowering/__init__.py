@@ -22,7 +22,8 @@ __all__ = ["RANDOM_ADVICE", "Dispatch", "Function", "Program", "lower"]
 class Program:
     """`ruleset` holds the declarations, procedures, reports and checks, which need no lowering.
 
-    `functions` is by definition, `dispatches` by event or input, and the others by input.
+    `functions` is by definition, `dispatches` by event or input, `audiences` by report (see
+    `Secrecy.audience_of`), and the others by input.
     """
 
     ruleset: ir.Ruleset
@@ -30,17 +31,28 @@ class Program:
     dispatches: Mapping[str, Dispatch]
     advice: Mapping[str, tuple[ir.Strategy, ...]]
     defaults: Mapping[str, ir.Strategy]
+    audiences: Mapping[str, ir.Report]
 
 
 def lower(
     ruleset: ir.Ruleset, optimise: Callable[[ir.Ruleset], ir.Ruleset] = lambda ruleset: ruleset
 ) -> Program:
     """The limits go in before `optimise` runs, so that every build meets them alike."""
-    ruleset = optimise(with_limits(ruleset))
+    secrecy = ir.Secrecy(ruleset)
+    audiences = {x.name: _face_value(y) for x in ruleset.reports if (y := secrecy.audience_of(x))}
+    ruleset = optimise(with_limits(_face_value(ruleset)))
     return Program(
         ruleset,
         {each.id: function_of(each) for each in ruleset.definitions},
         {each.name: dispatch_of(each) for each in ruleset.all_events},
         {each.name: advice_for(ruleset, each) for each in ruleset.inputs},
         {each.name: found for each in ruleset.inputs if (found := default_for(each))},
+        audiences,
     )
+
+
+@ir.bottom_up
+def _face_value(node: object) -> object:
+    """`face up` changes who may see a value, and never the value."""
+    is_marked = isinstance(node, ir.Apply) and node.operation is ir.Op.FACE_UP
+    return node.operands[0] if isinstance(node, ir.Apply) and is_marked else node

@@ -73,6 +73,8 @@ def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
             value = parameter.stated_default
         elif options is None:
             value = parameter.default or ir.NO_VALUE
+        elif parameter.several:
+            value = _several(parameter.several, options, sort)
         elif sort == "default":
             value = ir.Apply(type, Op.ITEM, (ir.Literal(ir.NUMBER, 1), options))
         else:
@@ -82,6 +84,21 @@ def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
         body.append(ir.Let(event.origin, parameter.name, value))
     body.append(ir.Give(event.origin, "choice", _arguments(event)))
     return ir.Strategy(event.origin, "", event.name, sort, tuple(body))
+
+
+def _several(several: ir.Several, options: ir.Expr, sort: Literal["draw", "default"]) -> ir.Expr:
+    """A draw picks how many, and then which. A default takes the fewest, from the front."""
+    one, item, count = ir.Literal(ir.NUMBER, 1), options.type.item, several.fewest
+    if sort == "draw" and several.most != count:
+        most = ir.apply(Op.COUNT, options)
+        most = ir.apply(Op.MIN, several.most, most) if several.most else most
+        count = ir.Apply(ir.NUMBER, Op.PICK, (ir.apply(Op.THROUGH, count, most),))
+    if sort == "draw" and not several.may_repeat:
+        return ir.Apply(options.type, Op.DRAW, (count, options))
+    place = ir.Local(ir.NUMBER, ids.synthetic("place"))
+    taken = ir.Apply(item, Op.ITEM, (one if several.may_repeat else place, options))
+    each = ir.Apply(item, Op.PICK, (options,)) if sort == "draw" else taken
+    return ir.Query(options.type, "map", place.name, ir.apply(Op.THROUGH, one, count), each)
 
 
 def _arguments(event: ir.Event) -> tuple[ir.Expr, ...]:

@@ -38,8 +38,11 @@ def silenced(ruleset: ir.Ruleset) -> ir.Ruleset:
 
     def silence(node: object) -> object:
         match node:
-            case ir.Say(verb="announce", text=text) | ir.Evaluate(value=text):
-                return ir.Block(node.origin, discarded(node.origin, text))
+            case ir.Say(verb="announce"):
+                parts = (discarded(node.origin, each) for each in (node.text, node.listener))
+                return ir.Block(node.origin, sum(parts, ()))
+            case ir.Evaluate():
+                return ir.Block(node.origin, discarded(node.origin, node.value))
         return node
 
     return with_logic(ruleset, ir.bottom_up(silence))

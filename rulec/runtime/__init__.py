@@ -30,6 +30,7 @@ from rulec.runtime.values import (
     days_after,
     distinct,
     divisor,
+    draw,
     ending,
     first,
     first_with_most,

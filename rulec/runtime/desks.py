@@ -27,6 +27,9 @@ class Desk:
     def announce(self, clause: str, text: str) -> None:
         pass
 
+    def confide(self, clause: str, text: str, side: str) -> None:
+        """An announcement to one side."""
+
     def holiday(self, day: datetime.date, country: str) -> str | None:
         raise Fault("This game has no calendar.")
 

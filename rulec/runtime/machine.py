@@ -22,12 +22,17 @@ Advice = Callable[..., Values | None]
 
 
 class Parameter(NamedTuple):
-    """Each function takes the machine and the arguments before this one."""
+    """Each function takes the machine and the arguments before this one.
+
+    One with a `fewest` is a list of its `options`.
+    """
 
     name: str
     options: Callable[..., Values] | None = None
     condition: Callable[..., bool] | None = None
     question: Callable[..., str] | None = None
+    fewest: Callable[..., int] | None = None
+    most: Callable[..., int] | None = None
 
 
 class Input(NamedTuple):
@@ -53,8 +58,11 @@ class Input(NamedTuple):
 
 
 class Report(NamedTuple):
+    """For each of `rows`, `audience` has the owners of its own secrets, and then of each cell's."""
+
     columns: tuple[str, ...]
     rows: Rows
+    audience: Rows | None = None
 
 
 class Property(NamedTuple):

@@ -197,6 +197,13 @@ def pick(random: Random, items: Sequence[T]) -> T:
     return items[int(random() * len(items))]
 
 
+def draw(random: Random, count: int, items: Sequence[T]) -> tuple[T, ...]:
+    if count > len(items):
+        raise Fault(f"{count} cannot be drawn from a list of {len(items)}.")
+    rest = list(items)
+    return tuple([rest.pop(int(random() * len(rest))) for _ in range(count)])
+
+
 def running_weights(weights: Iterable[int]) -> tuple[float, ...]:
     """A weight below 0 counts as 0. Floats compare sooner with a draw, where they are exact."""
     totals = tuple(accumulate(max(weight, 0) for weight in weights))

@@ -112,6 +112,7 @@ class _Pages:
         screen = known(_SCREENS, request.path_params.get("screen", "play"))
         if (live := self._venue.live) is None:
             return await home_page(self._venue)
+        live.at_the_screen = request.query_params.get("side")
         titles = {name: title for name, (title, _) in _SCREENS.items()}
         again = command_line("rulec", "table", live.path)
         view = self._view(live, screen)
@@ -168,7 +169,7 @@ class _Pages:
 
     async def download(self, request: Request) -> Response:
         name, live = request.path_params["report"], self._live({})
-        text = board.report_csv(live.run, name)
+        text = board.report_csv(live.seen.run, name)
         # Without the mark Excel misreads accents, and with it an importer the first header.
         is_plain = board.FOR_IMPORT in live.ruleset.report[name].marks
         contents = text.encode("utf-8" if is_plain else "utf-8-sig", "replace")
@@ -176,7 +177,8 @@ class _Pages:
 
     async def record(self, request: Request) -> Response:
         live = self._live({})
-        return attachment(f"{live.path.stem}.html", record_page(live.game).encode(), "text/html")
+        page = record_page(live.game.seen_by(None))
+        return attachment(f"{live.path.stem}.html", page.encode(), "text/html")
 
     async def elsewhere(self, request: Request, error: Exception) -> Response:
         assert isinstance(error, _Elsewhere)
@@ -188,6 +190,7 @@ class _Pages:
         live, wanted = self._venue.live, form.get("game", "")
         if live is None or wanted not in ("", live.id):
             raise _Elsewhere(wanted)
+        live.at_the_screen = form.get("side")
         return live
 
     def _view(self, live: TableGame, screen: str) -> dict[str, str]:

@@ -42,6 +42,8 @@ def worded(message: object) -> str:
 
 _TEMPLATES.filters.update(
     grouped=board.grouped,
+    colour=board.colour_of,
+    items_of=board.items_of,
     text=cell,
     capitalised=capitalised,
     worded=worded,

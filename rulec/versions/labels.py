@@ -29,7 +29,7 @@ def label(node: Node) -> str:
             return f"adjust the {node[0].text} for {node[1].text}: {_operation(node)}"
         case "state":
             per = node.find("per")
-            return f"{node.name} of each {per.name}" if per else node.name
+            return f"{node.name} of each {_keys(per)}" if per else node.name
         case "flag":
             return f"{node[0].name} may be {node[1].text}"
         case "when" | "procedure" | "strategy" | "generator":
@@ -44,6 +44,10 @@ def label(node: Node) -> str:
         case "sheet":
             return "sheet"
     return node.name
+
+
+def _keys(per: Node) -> str:
+    return " and ".join(each.text for each in per.children)
 
 
 def identity(node: Node) -> object:

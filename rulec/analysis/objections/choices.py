@@ -48,7 +48,7 @@ def _is_never_so(guard: ir.Expr | None, never_set: set[str]) -> bool:
 
 
 def _has_no_options(parameter: ir.Parameter) -> bool:
-    match parameter.options:
+    match None if parameter.several else parameter.options:
         case ir.Apply(operation=Op.LIST, operands=()):
             return not parameter.condition
         case ir.Apply(

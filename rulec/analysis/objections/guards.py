@@ -55,8 +55,11 @@ def _rules(known: Knowledge) -> Iterator[tuple[ir.Origin, _Needs]]:
         for strategy in (each for each in ruleset.strategies if each.input == input.name):
             yield strategy.origin, _block(inner, strategy.body)
         for taken in input.event.parameters:
-            yield origin, _guarded(inner, taken.condition, (taken.options, taken.question))
-            if taken.options and not taken.condition:
+            yield (
+                origin,
+                _guarded(inner, taken.condition, (taken.options, taken.question, taken.several)),
+            )
+            if taken.options and not (taken.condition or taken.several):
                 inner = inner.each(taken.name, taken.options)
             else:
                 inner = inner.binding(taken.name, taken.condition)

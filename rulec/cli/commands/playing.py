@@ -65,10 +65,8 @@ def play(
             game.save(save)
         if game.seed is not None:
             console.message(f"Seed {game.seed}")
-        if prompt:
-            prompt.run()
         finish(
-            game,
+            prompt.run() if prompt else game,
             as_json,
             report,
             narrate=False if interactive else narrate,
@@ -78,14 +76,21 @@ def play(
 
 @click.command()
 @click.argument("file", type=console.FILE, metavar="GAME")
+@options.viewer
 @narration_options
 @console.report_option
 @console.json_option
 def show(
-    file: Path, narrate: bool | None, explain: bool, report: str | None, as_json: bool
+    file: Path,
+    viewer: str | None,
+    narrate: bool | None,
+    explain: bool,
+    report: str | None,
+    as_json: bool,
 ) -> None:
     """Show the state and reports of a saved game."""
-    finish(RecordedGame.open(file), as_json, report, narrate=bool(narrate), explain=explain)
+    game = options.seen_as(RecordedGame.open(file), viewer)
+    finish(game, as_json, report, narrate=bool(narrate), explain=explain)
 
 
 @click.command()
@@ -122,8 +127,8 @@ def resume(
         if seating.interactive:
             game.seed = next(each for each in (seed, game.seed, new_seed()) if each is not None)
             console.message(f"Seed {game.seed}")
-            _prompt(game, sources, Lineup(), seating, explain=False).run()
-        elif seed is not None:
+            finish(_prompt(game, sources, Lineup(), seating, explain=False).run(), as_json, report)
+        if seed is not None:
             console.message(f"Seed {seed}")
             starting.autoplay(game, seed)
         finish(game, as_json, report)

@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from rulec.cli.commands.editing import change, game_argument, preview_option
-from rulec.cli.terminal import console
+from rulec.cli.terminal import console, options
 from rulec.cli.terminal.outcome import finish, waiting_text
 from rulec.diagnostics import problem
 from rulec.engine import rulings
@@ -28,8 +28,9 @@ _MOST_USES = 12
 @click.command()
 @game_argument
 @click.argument("words", nargs=-1)
+@options.viewer
 @console.json_option
-def why(file: Path, words: Sequence[str], as_json: bool) -> None:
+def why(file: Path, words: Sequence[str], viewer: str | None, as_json: bool) -> None:
     """Give the clauses, rulings and entries behind a result.
 
     WORDS name a team, a player, "entry 12", "row 12" of the sheet, "play 14" of a report, a
@@ -38,7 +39,7 @@ def why(file: Path, words: Sequence[str], as_json: bool) -> None:
 
     game = RecordedGame.open(file)
     console.messages(game.remarks)
-    explanation = query.why(game, words)
+    explanation = query.why(options.seen_as(game, viewer), words)
     if as_json:
         console.result_json(explanation.to_json())
     else:

@@ -15,7 +15,7 @@ from rulec.diagnostics import printable
 from rulec.engine.display import capitalised
 from rulec.engine.run import Run
 from rulec.explain.adjustments import adjustment_lines
-from rulec.live.board import IN_THE_SUMMARY, Panel, Row, grouped, panels
+from rulec.live.board import IN_THE_SUMMARY, Panel, Row, colour_of, grouped, panels
 
 _TRACK_WIDTH = 50
 
@@ -35,7 +35,8 @@ def print_game(run: Run, narrate: bool, explain: bool) -> None:
 def print_narration(terminal: Console, run: Run, first: int, explain: bool) -> None:
     for step in run.steps[first:]:
         for announcement in step.announcements:
-            terminal.print(_text(announcement.text), soft_wrap=True)
+            to = f"(To {announcement.listener}) " if announcement.listener else ""
+            terminal.print(_text(to + announcement.text), soft_wrap=True)
         for adjustment_sum in adjustment_lines(run.ruleset, step) if explain else ():
             terminal.print(_text(f"      {adjustment_sum}", "dim"), soft_wrap=True)
 
@@ -43,7 +44,10 @@ def print_narration(terminal: Console, run: Run, first: int, explain: bool) -> N
 def print_board(terminal: Console, run: Run, place: str, in_brief: bool = False) -> None:
     """Draws the widgets of one `place` that have rows, but `in_brief` none that fills a screen."""
     for panel in panels(run, place):
-        if in_brief and (IN_THE_SUMMARY in panel.places or panel.form == "bracket"):
+        is_long = panel.form == "bracket" or (
+            IN_THE_SUMMARY in panel.places and panel.form != "grid"
+        )
+        if in_brief and is_long:
             continue
         if place == IN_THE_SUMMARY and panel.form != "callout":
             title = _text(panel.title, "bold underline")
@@ -71,6 +75,8 @@ def _draw(panel: Panel) -> RenderableType:
             return Group(*map(_track, parts))
         case "dice":
             return Text("   ").join(map(_die, parts))
+        case "grid":
+            return _grid(panel)
         case "cards":
             return Group(*_cards(panel))
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
@@ -148,15 +154,39 @@ def _pile(part: Row) -> Box:
 
 
 def _die(part: Row) -> Text:
-    words = f"{part['label']} [{part['face']}] {part.get('note') or ''}".rstrip()
+    words = f"{part.get('label', '')} [{part['face']}] {part.get('note') or ''}".strip()
     return _text(words, "bold yellow" if part.get("lit") else "")
+
+
+def _grid(panel: Panel) -> Table:
+    grid, parts = panel.grid, panel.parts
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for name in ("", *grid.columns):
+        table.add_column(_text(name), justify="center")
+    for name, places in grid.rows.items():
+        table.add_row(
+            _text(name, "dim"), *(_square(parts[x]) if x is not None else "" for x in places)
+        )
+    return table
+
+
+def _square(part: Row) -> Text:
+    label, style = str(part["label"]), "reverse" if part.get("lit") else ""
+    if colour := colour_of(label):
+        return _text(label[0], f"bold {style} {'' if colour in ('black', 'white') else colour}")
+    return _text(label or "·", style or ("" if label and not part.get("dimmed") else "dim"))
 
 
 def _cards(panel: Panel) -> Iterator[Text]:
     """A group has only its cards' names."""
     for name, cards in panel.cards.items():
         titles = ", ".join(each.title for each in cards)
-        lines = [(name, titles)] if name else [(each.title, each.text) for each in cards]
+        is_short = name or panel.has_plain_cards
+        lines = (
+            [(name or panel.title, titles)]
+            if is_short
+            else [(each.title, each.text) for each in cards]
+        )
         yield from (Text.assemble(_text(f"{head}: ", "bold"), _text(rest)) for head, rest in lines)
 
 

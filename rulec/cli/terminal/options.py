@@ -11,8 +11,11 @@ from typing import NamedTuple
 import click
 
 from rulec.cli.terminal.console import FILE
-from rulec.engine.autoplay import Lineup
+from rulec.diagnostics import listed, problem
+from rulec.engine.autoplay import Lineup, sides_of
 from rulec.entries.completion import Sources
+from rulec.games.game import RecordedGame
+from rulec.runtime import plain
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -113,3 +116,19 @@ games = click.option(
     metavar="GAME",
     help="A saved game, or a folder of them. By default, those here and in games/.",
 )
+
+
+viewer = click.option(
+    "--as", "viewer", metavar="SIDE", help="Show only what this side sees, or `nobody`."
+)
+
+
+def seen_as(game: RecordedGame, viewer: str | None) -> RecordedGame:
+    """Whoever holds the file and names no side is the dealer, and sees all."""
+    if viewer is None:
+        return game
+    sides = sides_of(game.ruleset)
+    side = next((each for each in sides if plain(each) == plain(viewer)), None)
+    if side is None and plain(viewer) != "nobody":
+        raise problem(f"There is no side `{viewer}`.", hint=f"Name {listed([*sides, 'nobody'])}.")
+    return game.seen_by(side)

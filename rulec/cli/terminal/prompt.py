@@ -5,7 +5,9 @@ from __future__ import annotations
 import getpass
 import io
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import cast
 
 import click
 from rich.columns import Columns
@@ -17,16 +19,21 @@ from rulec.cli.terminal import board
 from rulec.diagnostics import RulecError, listed, printable, problem
 from rulec.engine.autoplay import Lineup, sides_of
 from rulec.engine.descriptions import Description, descriptions
+from rulec.engine.display import capitalised
 from rulec.engine.status import AwaitedRuling
 from rulec.entries.line import Choice, Reading
+from rulec.entries.prefixes import Vocabulary
 from rulec.entries.slots import record_of, slots_of
 from rulec.explain.adjustments import adjustment_lines
+from rulec.games.game import RecordedGame
 from rulec.live.board import ON_THE_TABLE
 from rulec.live.live_game import LiveGame
 from rulec.runtime import plain
 from rulec.storage.actions import Seats
 
 _HELP = "At any prompt: undo, why, why WORDS, board, help, help CARD, quit."
+_WIPE = "\x1b[H\x1b[2J\x1b[3J"
+"""Clears the screen, and what has scrolled off it."""
 
 
 class _Leave(Exception):
@@ -60,22 +67,30 @@ class Prompt:
         self._explain = explain
         self._terminal = Console(highlight=False, stderr=True)
         self._choices: Sequence[Choice] = ()
-        self._told = max(0, len(live.run.steps) - 3)
+        start = max(0, len(live.run.steps) - 3)
+        self._told: dict[str | None, int] = defaultdict(lambda: start)
+        """By viewer: how many steps have been told."""
 
-    def run(self) -> None:
+    def run(self) -> RecordedGame:
+        """Gives the game as it may be shown to all who are at the screen."""
+        self._play()
+        self._live.at_the_screen = None
+        return self._live.seen
+
+    def _play(self) -> None:
         live = self._live
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         self._say(_HELP, "dim")
-        if humans := [each for each in sides_of(live.ruleset) if each not in live.seats.coached]:
-            self._say(f"You play {listed(humans, 'and')}.", "dim")
+        if live.people:
+            self._say(f"You play {listed(live.people, 'and')}.", "dim")
         while True:
             live.let_the_app_play()
-            board.print_narration(self._terminal, live.run, self._told, self._explain)
-            self._told = len(live.run.steps)
+            self._narrate()
             if live.game.finished:
                 return
             try:
+                self._hand_over()
                 self._take_turn()
             except _Leave:
                 return
@@ -83,6 +98,28 @@ class Prompt:
                 continue
             except RulecError as error:
                 self._say(str(error), "red")
+
+    def _narrate(self) -> None:
+        live, first = self._live, self._told[self._live.viewer]
+        board.print_narration(self._terminal, live.seen.run, first, self._explain)
+        self._told[live.viewer] = len(live.run.steps)
+
+    def _hand_over(self) -> None:
+        """People who share a screen take turns to look at it."""
+        live = self._live
+        waits = [live.waits_for(each) for each in live.offered() if not each.can_wait]
+        if not (waits and all(waits) and waits[0] in live.people):
+            return
+        is_watched = sys.stdin.isatty()
+        if is_watched and live.viewer:
+            _line(f"{live.viewer}, press Enter to hide your view")
+        live.at_the_screen = None
+        if is_watched:
+            click.echo(_WIPE, nl=False, err=True)
+            _line(f"{waits[0]}, press Enter when only you can see")
+        live.at_the_screen = waits[0]
+        self._terminal.rule(Text(printable(f"{waits[0]}'s view")), align="left", style="dim")
+        self._narrate()
 
     def _take_turn(self) -> None:
         live = self._live
@@ -93,9 +130,13 @@ class Prompt:
                 raise problem(question)
             live.rule(line, _line("because"))
             return
-        offered = live.offered()
+        offered = [each for each in live.offered() if not live.waits_for(each)]
         due = [each for each in offered if not each.can_wait]
-        if len(due) == 1 and (due[0].manner in ("chosen", "chance")):
+        if due and all(each.manner == "chosen" for each in due):
+            self._show_board()
+            input, line = self._pick_among(due) if len(due) > 1 else (due[0], "")
+            line = line or self._ask_in_turn(input)
+        elif len(due) == 1 and due[0].manner == "chance":
             input, line = due[0], self._ask_in_turn(due[0])
         else:
             line = self._ask_for_a_line(offered)
@@ -103,19 +144,46 @@ class Prompt:
         if (fact := live.enter(input.name, line)) and fact.note:
             self._say(fact.note, "yellow")
 
+    def _show_board(self, in_brief: bool = True) -> None:
+        board.print_board(self._terminal, self._live.seen.run, ON_THE_TABLE, in_brief)
+
+    def _pick_among(self, due: Sequence[ir.Input]) -> tuple[ir.Input, str]:
+        """One of the choices that are open, with its line if that was typed at once."""
+        live, sides = self._live, [self._live.run.chooser(each) for each in due]
+        is_hidden = any(map(live.is_shielded, due))
+        names = [live.run.question(each) or capitalised(each.name) for each in due]
+        if len(set(sides)) > 1:
+            names = [f"{side}: {name}" for side, name in zip(sides, names, strict=True)]
+        self._say("Who moves?" if len(set(sides)) > 1 else f"{sides[0]}: what do you do?", "bold")
+        self._menu([Choice(name, "", str(place)) for place, name in enumerate(names, 1)])
+        known = Vocabulary(
+            {x.name: x.name for x in due}, {y: x.name for x, y in zip(due, names, strict=True)}
+        )
+        while True:
+            line = self._read("choice", is_hidden)
+            if line in map(str, range(1, len(due) + 1)):
+                return due[int(line) - 1], ""
+            named, rest = live.reader.addressed(line)
+            if named in due:
+                return cast(ir.Input, named), rest
+            if line and len(fitting := [x for x in due if live.read(x, line).fact]) == 1:
+                return fitting[0], line
+            if len(meant := known.meanings(line)) == 1:
+                return live.ruleset.input[meant[0]], ""
+            self._say(f"Type {listed(map(str, range(1, len(due) + 1)))}.", "red")
+
     def _ask_in_turn(self, input: ir.Input) -> str:
         """Asks value by value, until the line that they add up to is whole."""
         live, line, is_hidden = self._live, "", self._live.is_shielded(input)
-        if side := live.run.chooser(input):
-            board.print_board(self._terminal, live.run, ON_THE_TABLE, in_brief=True)
-        asked = live.run.question(input) or input.name
+        side, asked = live.run.chooser(input), live.run.question(input) or input.name
         self._say(f"{side}: {asked}" if side else asked, "bold")
         self._offer(input, reading := live.read(input, line))
         while True:
             label = reading.pending or reading.defaulted or "Enter"
             typed = self._read(label, is_hidden, is_begun=bool(line))
             longer = ", ".join(filter(None, (line, typed)))
-            then = live.read(input, longer)
+            if (then := live.read(input, longer)).picking and typed:
+                then = live.read(input, f"{longer},")
             has_more = bool(typed and (then.pending or then.defaulted))
             if (then.fact and not has_more) or (not longer and live.may_leave_to_app(input)):
                 return longer
@@ -134,10 +202,16 @@ class Prompt:
         own = [each.name for each in input.event.parameters if each.question]
         if reading.pending in own or (reading.defaulted and not reading.pending):
             self._say(reading.question)
-        self._menu(reading.choices)
+        if picking := reading.picking:
+            keys = (("" if x.word == x.label else x.word, x.label) for x in picking.items)
+            self._menu([Choice(label, "", key) for key, label in keys])
+            others = "`all` or `none`" if picking.may_be_empty else "`all`"
+            self._say(f"Type them with spaces between, or {others}.", "dim")
+        else:
+            self._menu(reading.choices)
 
     def _ask_for_a_line(self, offered: Sequence[ir.Input]) -> str:
-        board.print_board(self._terminal, self._live.run, ON_THE_TABLE, in_brief=True)
+        self._show_board()
         for input in offered:
             if asked := self._live.run.question(input):
                 self._say(asked)
@@ -190,21 +264,22 @@ class Prompt:
                     raise _Restart
                 case ["undo" | "-"]:
                     self._live.undo()
-                    self._told = len(self._live.run.steps)
+                    left = len(self._live.run.steps)
+                    self._told.update({x: min(y, left) for x, y in self._told.items()})
                     self._say("Undone.", "yellow")
                     raise _Restart
                 case ["why"]:
-                    run = self._live.run
+                    run = self._live.seen.run
                     sums = filter(None, (adjustment_lines(run.ruleset, x) for x in run.steps[::-1]))
                     nothing = ["Nothing has been worked out yet. Try `why` and a name."]
                     self._say("\n".join(next(sums, nothing)))
                 case ["why", *words]:
                     self._say(str(self._live.why(words)))
                 case ["board"]:
-                    board.print_board(self._terminal, self._live.run, ON_THE_TABLE)
+                    self._show_board(in_brief=False)
                 case ["help" | "?"]:
                     for input in self._live.offered():
-                        if help := self._live.run.help(input):
+                        if not self._live.waits_for(input) and (help := self._live.run.help(input)):
                             self._say(help)
                     for each in (x for x in self._choices if x.detail):
                         self._describe(each.label, each.detail, each.clause)

@@ -27,16 +27,15 @@ class Slip(NamedTuple):
 
 
 def screen(live: TableGame) -> Context:
-    lists = board.panels(live.run, board.AFTER_THE_GAME)
+    run = live.seen.run
+    lists = board.panels(run, board.AFTER_THE_GAME)
     listed = {each.report for each in lists}
-    summary = board.panels(live.run, board.IN_THE_SUMMARY)
-    cautions = loose_ends(live.run)
+    summary = board.panels(run, board.IN_THE_SUMMARY)
+    cautions = loose_ends(run)
     return {
         "cautions": cautions,
         "summary": [each for each in summary if each.report not in listed],
-        "lists": [
-            (x, board.import_notices(live.run, x.report)) for x in lists if x.form != "slips"
-        ],
+        "lists": [(x, board.import_notices(run, x.report)) for x in lists if x.form != "slips"],
         "slips": [(x, list(_slips(x, lists, cautions))) for x in lists if x.form == "slips"],
         "undated": [s for s in setup.sections(live) if setup.is_dated(s.input) and not s.rows],
     }

@@ -17,7 +17,7 @@ from rulec.table.screens import play
 
 
 def screen(live: TableGame) -> Context:
-    hidden = live.face_down()
+    hidden = live.hidden()
     facts = (each for each in reversed(live.facts) if not live.run.is_setup(each))
     return {
         "entries": [play.tell(live, each, is_hidden=each.id in hidden) for each in facts],
@@ -29,7 +29,7 @@ def explain(live: TableGame, form: Form) -> Context:
     """About a cell of a report, or else about what the dealer asks in words."""
     if "report" in form:
         row = number_in(form, "row")
-        return {"why": query.why_cell(live.game, form["report"], row, form.get("column", ""))}
+        return {"why": query.why_cell(live.seen, form["report"], row, form.get("column", ""))}
     return {"why": live.why(form.get("words", "").split())}
 
 
@@ -39,10 +39,10 @@ def entry(live: TableGame, form: Form) -> Context:
     is_played = any(step.fact and step.fact.id == fact.id for step in live.run.steps)
     return {
         "told": play.tell(live, fact, is_hidden=False),
-        "why": query.why(live.game, ["entry", str(fact.id)]) if is_played else None,
+        "why": query.why(live.seen, ["entry", str(fact.id)]) if is_played else None,
         "why_not": "" if is_played else _why_not_played(live, fact),
         "fields": forms.fields_of(ruleset, input, fact) if input else [],
-        "uses": _sensible(live, overridable.overridable(live.game, fact.id)) if is_played else [],
+        "uses": _sensible(live, overridable.overridable(live.seen, fact.id)) if is_played else [],
     }
 
 
@@ -82,7 +82,7 @@ def override(live: TableGame, form: Form) -> str:
 
 
 def _why_not_played(live: TableGame, fact: Fact) -> str:
-    run = live.run
+    run = live.seen.run
     if isinstance(run.stop, Asked):
         return "It waits for your ruling."
     if fact in run.parked or fact == run.unplayed[0] or run.is_over:
@@ -121,13 +121,16 @@ def _fact_in(live: TableGame, form: Form) -> Fact:
     if not form.get("entry", "").strip("0"):
         raise problem("There is no entry to ask about yet.")
     fact = live.game.ledger.fact(number_in(form, "entry"))
-    if fact.id in live.face_down():
+    if fact.id in live.hidden():
         raise problem(f"Entry {fact.id} is still face down.")
     return fact
 
 
 def _actions(live: TableGame, form: Form) -> list[Action]:
     game, verb = live.game, form.get("verb")
+    if live.has_secrets:
+        hint = "Use undo, or make the change once the game is over."
+        raise problem("A change to an earlier entry could give away a secret.", hint=hint)
     if verb == "withdraw":
         return corrections.withdrawing(game, number_in(form, "ruling"))
     if verb == "override":

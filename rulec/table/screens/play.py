@@ -11,11 +11,12 @@ from rulec.diagnostics import problem
 from rulec.engine.descriptions import descriptions
 from rulec.engine.facts import Fact
 from rulec.engine.prose import prose_of
-from rulec.engine.run import Asked
+from rulec.engine.run import Asked, Run
 from rulec.engine.status import AwaitedRuling, notices_of
 from rulec.engine.trace import Step
 from rulec.explain.adjustments import adjustment_lines
 from rulec.live import board
+from rulec.live.clicks import clicks_on
 from rulec.storage.actions import Enter, Rule
 from rulec.table import forms
 from rulec.table.forms import Context, Form
@@ -42,31 +43,37 @@ class Said(NamedTuple):
     clause: str
     entry: int
     sums: Sequence[str]
+    listener: str | None
 
 
 def screen(live: TableGame) -> Context:
-    waiting, echo = live.game.waiting, _echo(live)
+    seen, echo, offered = live.seen, _echo(live), live.offered()
+    waiting, panels = seen.waiting, board.panels(seen.run, board.ON_THE_TABLE)
     return {
-        "panels": board.panels(live.run, board.ON_THE_TABLE),
+        "panels": panels,
+        "clicks": {each.report: clicks_on(live, each) for each in panels},
         "question": waiting if isinstance(waiting, AwaitedRuling) else None,
-        "offered": [(each, live.run.chooser(each)) for each in live.offered()],
+        "offered": [(x, live.run.chooser(x)) for x in offered if not live.waits_for(x)],
+        "awaited": [*dict.fromkeys(filter(None, map(live.waits_for, offered)))],
         "shortcuts": [each.shortcut for each in live.ruleset.inputs if each.shortcut],
         "echo": echo,
         "latest": _latest_shown(live, echo),
-        "story": list(itertools.islice(_story(live), _LINES_OF_STORY)),
-        "notices": [*live.game.remarks, *notices_of(live.run)],
+        "story": list(itertools.islice(_story(seen.run), _LINES_OF_STORY)),
+        "notices": [*live.game.remarks, *notices_of(seen.run)],
     }
 
 
 def overlay(live: TableGame, form: Form) -> Context:
     """Public reports and announcements only: an entry or a question may name a face-down card."""
-    panels = board.panels(live.run, board.ON_THE_TABLE, public=True)
+    run = live.game.seen_by(None).run
+    panels = board.panels(run, board.ON_THE_TABLE, public=True)
     wanted = [name.strip() for name in form.get("show", "").split(",") if name.strip()]
-    steps = reversed(list(enumerate(live.run.steps)))
+    steps = reversed(list(enumerate(run.steps)))
     said = (
         (f"{number} {place} {each.text}", each.text, step.after)
         for number, step in steps
         for place, each in reversed(list(enumerate(step.announcements)))
+        if not each.listener
     )
     return {
         "panels": [each for each in panels if not wanted or each.report in wanted],
@@ -81,7 +88,7 @@ def hints(live: TableGame, form: Form) -> Context:
     """What the entry line holds so far, as it is typed."""
     line = form.get("line", "")
     input = next((each for each in live.offered() if each.name == form.get("input")), None)
-    if input is None:
+    if input is None or live.waits_for(input):
         return {
             "reading": live.reader.read_answer(line),
             "order": (),
@@ -126,7 +133,7 @@ def undo(live: TableGame, form: Form) -> str:
         return f"Undone: the last {'ruling' if isinstance(change, Rule) else 'correction'}."
     fact = change.fact
     input = live.ruleset.input.get(fact.input)
-    told = tell(live, fact, is_hidden=input is not None and input.is_secret)
+    told = tell(live, fact, is_hidden=input is not None and live.is_concealed(input))
     return f"Undone: {', '.join(text for _, text in told.values) or fact.input}."
 
 
@@ -155,26 +162,26 @@ def _echo(live: TableGame) -> list[Told]:
             is_reply = fact.is_by_app and not live.run.can_wait(fact)
             if not is_reply or len(facts) == _LONGEST_ECHO:
                 break
-    hidden = live.face_down()
+    hidden = live.hidden()
     return [tell(live, each, is_hidden=each.id in hidden) for each in facts]
 
 
 def _latest_shown(live: TableGame, echo: Sequence[Told]) -> int | None:
     """The entry that `?` asks about: the last one, unless it is face down."""
-    hidden = live.face_down()
+    hidden = live.hidden()
     ids = [*(each.id for each in live.facts), *(each.id for each in echo)]
     return next((id for id in reversed(ids) if id not in hidden), None)
 
 
-def _story(live: TableGame) -> Iterator[Said]:
+def _story(run: Run) -> Iterator[Said]:
     """The latest first."""
-    for step in reversed(live.run.steps):
-        yield from reversed(_said_in(live.ruleset, step))
+    for step in reversed(run.steps):
+        yield from reversed(_said_in(run.ruleset, step))
 
 
 def _said_in(ruleset: ir.Ruleset, step: Step) -> list[Said]:
     sums = adjustment_lines(ruleset, step) if step.announcements else []
     return [
-        Said(each.text, each.clause, step.after, sums if place == 0 else [])
+        Said(each.text, each.clause, step.after, sums if place == 0 else [], each.listener)
         for place, each in enumerate(step.announcements)
     ]

@@ -6,6 +6,7 @@ const { dataset, classList } = document.body;
 
 export const revision = () => dataset.revision;
 export const game = () => dataset.game;
+export const side = () => new URLSearchParams(location.search).get("side") ?? "";
 export const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MS));
 export const setOffline = (isOffline) => classList.toggle("disconnected", isOffline);
 

@@ -2,7 +2,7 @@
 // opens a dialog; either sends its form's fields and its other `data-` attributes.
 
 import "./home.js";
-import { follow, game, pause, revision, setOffline, show } from "./live.js";
+import { follow, game, pause, revision, setOffline, show, side } from "./live.js";
 import { newId, post, tell } from "./requests.js";
 
 const { screen } = document.body.dataset;
@@ -12,7 +12,7 @@ let submitted = null;
 
 /** Tries until this game's server answers. The request's id keeps a second try from counting twice. */
 export async function change(action, fields = {}) {
-  const request = { revision: revision(), request: newId(), ...fields, game: game(), screen };
+  const request = { revision: revision(), request: newId(), ...fields, game: game(), side: side(), screen };
   changing += 1;
   let reply;
   while (!(reply = await post(`/do/${action}`, request).catch(() => null)) || reply.elsewhere) {
@@ -29,7 +29,7 @@ export async function change(action, fields = {}) {
 }
 
 async function open(part, fields) {
-  const reply = await post(`/part/${part}`, { ...fields, game: game() }).catch(() => ({ failure: "The table is not connected." }));
+  const reply = await post(`/part/${part}`, { ...fields, game: game(), side: side() }).catch(() => ({ failure: "The table is not connected." }));
   if (!tell(reply)) return;
   dialog.innerHTML = reply.html;
   if (!dialog.open) dialog.showModal();

@@ -1,6 +1,6 @@
 // The entry line. The server reads it; this file knows only keys.
 
-import { game, pause, revision } from "./live.js";
+import { game, pause, revision, side } from "./live.js";
 import { change } from "./page.js";
 import * as queue from "./queue.js";
 import { post, tell } from "./requests.js";
@@ -21,6 +21,7 @@ let hinting = null;
 let areHintsStale = false;
 let shortcutAt = -Infinity;
 let clicks = 0;
+let picked = null;
 
 const isRuling = () => selected === "";
 
@@ -33,7 +34,7 @@ function showHints() {
 async function catchUp() {
   while (areHintsStale && !isSending) {
     areHintsStale = false;
-    const reply = await post("/part/hints", { input: selected ?? "", line: line.value, game: game() }).catch(() => null);
+    const reply = await post("/part/hints", { input: selected ?? "", line: line.value, game: game(), side: side() }).catch(() => null);
     // While the server is down the choices stay, and a click on one waits.
     if (!reply) {
       areHintsStale = true;
@@ -41,9 +42,38 @@ async function catchUp() {
       continue;
     }
     hints.innerHTML = reply.html ?? "";
+    showPicked();
     // A phone's keyboard would cover the cards.
     line.inputMode = hints.querySelector(".hand") && matchMedia("(pointer: coarse)").matches ? "none" : "";
   }
+}
+
+const items = () => [...hints.querySelectorAll(".picking [data-word]")];
+
+/** The line cannot say which of two equal dice was clicked, so this page remembers. */
+function showPicked() {
+  if (picked?.line === line.value) items().forEach((each, place) => (each.ariaPressed = String(picked.flags[place])));
+  for (const each of document.querySelectorAll("#board [data-item]")) {
+    each.ariaPressed = String(each.dataset.move === selected && items()[each.dataset.item]?.ariaPressed === "true");
+  }
+}
+
+function toggle(item) {
+  const flags = items().map((each) => (each.ariaPressed === "true") !== (each === item));
+  const words = items().filter((_, place) => flags[place]).map((each) => each.dataset.word);
+  picked = { flags, line: item.parentElement.dataset.before + words.join(" ") };
+  take({ dataset: picked });
+  showPicked();
+}
+
+async function moveOnTheBoard({ dataset }) {
+  if (dataset.move !== selected) {
+    line.value = "";
+    select(dataset.move);
+  }
+  await hinting;
+  const item = items()[dataset.item];
+  if (item) toggle(item);
 }
 
 function select(name) {
@@ -141,6 +171,7 @@ function enter() {
   if (selected === undefined && tabs().length) return tell({ failure: "Choose what to enter first: click it, or press Tab." });
   const text = line.value;
   line.value = "";
+  picked = null;
   send("enter", text);
 }
 
@@ -212,7 +243,10 @@ document.getElementById("entry").addEventListener("submit", (event) => {
 
 document.addEventListener("click", async ({ target }) => {
   const tab = target.closest("#inputs [data-input]");
-  const choice = target.closest("#hints button:not([data-part], [data-back])");
+  const move = target.closest("#board [data-move]");
+  const choice = target.closest("#hints button:not([data-part], [data-back], [data-word]), #board [data-line]");
+  if (move) await moveOnTheBoard(move);
+  if (target.closest("#hints [data-word]")) toggle(target.closest("[data-word]"));
   if (target.closest("[data-back]")) clear();
   if (target.closest("#queue")) line.focus();
   if (target.dataset.dismiss) dismiss(target.dataset.dismiss);

@@ -126,7 +126,7 @@ def state_shifts(after: ir.Ruleset, old: runtime.Machine, new: runtime.Machine) 
     ):
         usual = state.start.value if isinstance(state.start, ir.Literal) else ()
         keys = [(each,) for each in {**was[state.id], **now[state.id]}] if state.key else [()]
-        for key in keys if not state.key or state.key.core.form != "record" else ():
+        for key in () if any(x.core.form == "record" for x in after.key_types(state)) else keys:
             one, other = (each.read_state(state.id, key, usual) for each in (old, new))
             if without_identity(one) != without_identity(other):
                 found.append(StateShift((state.id, key), one, other))

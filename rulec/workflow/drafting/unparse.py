@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import cast
 
 from rulec import ir
 from rulec.diagnostics import Source, printable
@@ -154,7 +155,10 @@ def one_line(text: str) -> str:
 
 def _state(ruleset: ir.Ruleset, place: Place, key: str | None = None) -> str:
     state = ruleset.state[place[0]]
-    keys = [key or literal(ruleset, state.key, place[1][0], False)] if state.key else []
+    types, whose = ruleset.key_types(state), place[1]
+    if len(types) > 1:
+        whose, key = cast(Values, whose[0]), None
+    keys = [key or literal(ruleset, x, y, False) for x, y in zip(types, whose, strict=True)]
     return _of(state.name, keys)
 
 
