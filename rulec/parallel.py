@@ -30,8 +30,11 @@ def pool(jobs: int | None) -> Iterator[Executor | None]:
         return
     from concurrent.futures import ProcessPoolExecutor
 
-    with ProcessPoolExecutor(jobs, initializer=start_worker) as executor:
+    executor = ProcessPoolExecutor(jobs, initializer=start_worker)
+    try:
         yield executor
+    finally:
+        executor.shutdown(cancel_futures=True)
 
 
 def in_order(
@@ -43,16 +46,13 @@ def in_order(
         return
     window = 2 * cores()
     pending: deque[Future[T]] = deque()
-    try:
-        for arguments in calls:
-            pending.append(executor.submit(work, *arguments))
-            if len(pending) >= window:
-                yield pending.popleft().result()
-        while pending:
+    # What is left is not cancelled: Python 3.11.2 can then hang at shutdown (CPython gh-94440).
+    for arguments in calls:
+        pending.append(executor.submit(work, *arguments))
+        if len(pending) >= window:
             yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+    while pending:
+        yield pending.popleft().result()
 
 
 def start_worker() -> None:

@@ -1,3 +1,4 @@
+import functools
 import gc
 import shutil
 from pathlib import Path
@@ -76,3 +77,9 @@ def derby(cli, monkeypatch):
         return Path(name)
 
     return save
+
+
+@pytest.fixture(scope="session")
+def example():
+    """Loads one of the manual's games, by its folder's name."""
+    return functools.cache(lambda name: compiler.load(ROOT / "docs" / "games" / name))

@@ -23,3 +23,19 @@ def test_workers_end_when_their_parent_is_killed():
         # The workers hold the pipe open for as long as they live.
         assert select.select([parent.stdout], [], [], 60)[0]
         assert parent.stdout.read() == b""
+
+
+ABANDONING = """
+import itertools, time
+from rulec import parallel
+parallel.cores = lambda: 4
+for _ in range(10):
+    with parallel.pool(2) as executor:
+        naps = parallel.in_order(executor, time.sleep, itertools.repeat((0.01,)))
+        next(naps)
+        naps.close()
+"""
+
+
+def test_a_pool_shuts_down_after_its_results_are_abandoned():
+    assert subprocess.run([sys.executable, "-c", ABANDONING], timeout=60).returncode == 0

@@ -166,6 +166,8 @@ def _unknown(scope: Scope, name: Node, hints: Hints) -> RulesError:
     fallback = f"It can be {listed(expected)}." if expected else "Define it in a clause."
     if symbols.named_type(name.text):
         fallback = f"No {name.text} is at hand here. Name one, or use `let` or `for each`."
+    if fold(name.text).endswith(" face up"):
+        fallback, known, values = "`face up` needs the line `language 2` atop this file.", [], []
     hint = quoting(symbols, name) or _habit(fold(name.text)) or _mistyped_operator(name.text, known)
     hint = hint or did_you_mean(name.text, known + values, fallback)
     return symbols.unknown(name, f"I do not know what `{name.text}` means.", hint)

@@ -88,7 +88,9 @@ def check_widget(scope: Scope, node: Node) -> ir.Widget:
         raise mistake(node[1].span, f"There is no widget `{form}`.", hint)
     needed, others = _WIDGETS[form]
     columns = {fold(column.name): column.name for column in report.columns}
-    roles = {}
+    roles: dict[str, str] = {}
+    if needed and not node.all("role"):
+        roles = {each: columns[each] for each in needed + others if each in columns}
     for role, column in (line.children for line in node.all("role")):
         if fold(role.text) not in needed + others:
             hint = f"Its parts are {listed(needed + others, 'and')}." if needed else "It has none."

@@ -116,13 +116,13 @@ class Fuzzer:
         awaited = [each for each in accepted if not each.can_wait]
         luck = self._random()
         if advice and advice.input in self._plan.odd_values and luck < 0.6:
-            odd = self._any_fact(run, run.ruleset.input[advice.input])
+            odd = self.any_fact(run, run.ruleset.input[advice.input])
             return self._blend(advice, odd)
-        return self._any_fact(
+        return self.any_fact(
             run, runtime.pick(self._random, awaited if awaited and luck < 0.8 else accepted)
         )
 
-    def _any_fact(self, run: Run, input: ir.Input) -> Fact:
+    def any_fact(self, run: Run, input: ir.Input) -> Fact:
         values, pool = run.codec, self._plan.odd_values.get(input.name)
         arguments: list[Value] = []
         for parameter in input.event.parameters:

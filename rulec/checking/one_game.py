@@ -10,6 +10,7 @@ from attrs import frozen
 from rulec import ir
 from rulec.checking.fuzzer import Fuzzer, Plan
 from rulec.checking.harness import Harness
+from rulec.checking.leaks import check_leaks
 from rulec.checking.properties import PropertyMonitor
 from rulec.checking.transcript import actions_in
 from rulec.checking.violations import Check, Violation, consult, runtime_error
@@ -36,6 +37,7 @@ class Trial:
     fired: frozenset[int]
     met: frozenset[str]
     gaps: Sequence[tuple[str, str]]
+    secrets_varied: int = 0
 
 
 class MonitoredGame:
@@ -59,11 +61,14 @@ class MonitoredGame:
 
 
 def try_plan(rules: CompiledRules, plan: Plan, replays: bool) -> Trial:
-    """If it `replays`, the game is also played again from its record, and partly undone."""
+    """If it `replays`, the game is also replayed, partly undone, and tried for leaks."""
     monitored = MonitoredGame(rules, plan)
     harness, run = monitored.harness, monitored.harness.run
 
+    varied = 0
+
     def play() -> None:
+        nonlocal varied
         monitored.fuzzer.play(harness, 1 + plan.seed % _FIRST_LOOK)
         early, steps = _state_of(run), len(harness.steps)
         evaluate_reports(run)
@@ -73,6 +78,7 @@ def try_plan(rules: CompiledRules, plan: Plan, replays: bool) -> Trial:
         monitored.fuzzer.play(harness)
         evaluate_reports(run)
         if replays:
+            varied = check_leaks(run, plan.seed, monitored.fuzzer.any_fact)
             game = game_of(harness)
             _check_same("replay", "Replayed from its record", _state_of(run), game.run)
             if undone := len(harness.steps) - steps:
@@ -91,6 +97,7 @@ def try_plan(rules: CompiledRules, plan: Plan, replays: bool) -> Trial:
         frozenset(run.tracer.fired),
         frozenset(monitored.monitor.met),
         [(each.definition, each.clause) for each in harness.rulings],
+        varied,
     )
 
 

@@ -32,6 +32,7 @@ class TestReport:
     games: int = 0
     finished: int = 0
     replayed: int = 0
+    secrets_varied: int = 0
     failed: list[Failure] = Factory(list)
     failed_examples: int = 0
     met: Counter[str] = Factory(Counter)
@@ -69,6 +70,7 @@ class TestReport:
             "passed": self.passed,
             "examples": {"count": len(ruleset.examples), "failed": self.failed_examples},
             "games": {"count": self.games, "finished": self.finished, "replayed": self.replayed},
+            "secrets_varied": self.secrets_varied,
             "properties": [
                 {
                     "sort": each.sort,

@@ -123,6 +123,7 @@ def _trials(
         report.replayed += report.games % _REPLAY_EVERY == 0 and not trial.violation
         report.games += 1
         report.finished += trial.finished
+        report.secrets_varied += trial.secrets_varied
         report.met.update(trial.met)
         report.gaps.add_game(trial.gaps)
         work += trial.work

@@ -20,6 +20,7 @@ Check = Literal[
     "finish",
     "replay",
     "undo",
+    "leak",
 ]
 
 

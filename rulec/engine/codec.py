@@ -196,7 +196,11 @@ class Codec:
             for option in options:
                 if identity_only(self.encode(type, option)) == identity_only(value):
                     return option
-        allowed = f"It can be {display.choices(options)}." if options else "Nothing can be."
+        allowed = (
+            f"It can be {display.choices(runtime.distinct(options))}."
+            if options
+            else "Nothing can be."
+        )
         raise BadValue(f"`{display.brief(value)[:60]}` is not allowed here. {allowed}")
 
     def choose_several(

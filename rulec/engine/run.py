@@ -11,6 +11,7 @@ import hashlib
 import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple, TypeVar, cast
 
 from attrs import evolve
@@ -407,6 +408,9 @@ class Run:
         used_rulings = frozenset(tracer.used_rulings)
         if self.watcher:
             self.watcher(None)
+        if (input := self.ruleset.input[step.input]).is_secret:
+            with suppress(RulesFault):
+                step.secret_of = self.chooser(input)
         tracer.open(step)
         try:
             self.machine.INPUTS[step.input].apply(self.machine, *step.arguments)
@@ -415,7 +419,7 @@ class Run:
             tracer.roll_back(phase, tracer.undo_log)
             return asked
         except (runtime.Refusal, runtime.Fault, RecursionError) as stop:
-            origin = tracer.origin or self.ruleset.input[step.input].event.origin
+            origin = tracer.origin or input.event.origin
             tracer.roll_back(phase, tracer.undo_log)
             if isinstance(stop, runtime.Refusal) and step.fact:
                 return Refused(step.fact, str(stop))

@@ -85,6 +85,8 @@ class Step:
     effects: list[Effect] = Factory(list)
     evaluations: list[Evaluation] = Factory(list)
     announcements: list[Announcement] = Factory(list)
+    secret_of: str | None = None
+    """The side that made it, if it is a choice in secret."""
 
     def all_evaluations(self) -> Iterator[Evaluation]:
         return (each for evaluation in self.evaluations for each in evaluation.walk())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar, cast
 
@@ -61,6 +62,24 @@ def has_secrets(run: Run) -> bool:
 def seen_by(run: Run, side: str | None) -> Run:
     """With no side, it is what an onlooker sees."""
     return View(run, side) if has_secrets(run) else run
+
+
+def face_down(run: Run) -> list[Step]:
+    """The latest secret choices, for as long as the game waits for another.
+
+    An announcement turns them up, unless it comes with a choice and another side is yet to choose.
+    """
+    if not (due := [run.chooser(each) for each in run.accepted() if each.is_secret]):
+        return []
+    latest = itertools.takewhile(lambda x: x.secret_of or not x.announcements, run.steps[::-1])
+    choices = [each for each in latest if each.secret_of][::-1]
+    nexts = [*([each.secret_of] for each in choices[1:]), due]
+    down: list[Step] = []
+    for step, sides in zip(choices, nexts, strict=False):
+        down.append(step)
+        if step.announcements and {each.secret_of for each in down} >= {*sides}:
+            down = []
+    return down
 
 
 def discreet(error: RulecError) -> RulesFault:
@@ -149,4 +168,5 @@ class View(Run):
             [each._replace(because=(), sources=()) for each in effects],
             [],
             [x._replace(because=(), effects_before=sum(seen[: x.effects_before])) for x in said],
+            step.secret_of,
         )

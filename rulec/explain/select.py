@@ -9,6 +9,7 @@ from rulec.diagnostics import listed
 from rulec.engine.display import FACE_DOWN, entry_of, words
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.trace import Step
+from rulec.engine.views import View
 from rulec.explain import lookup
 from rulec.explain.provenance import Provenance, Row, mentions, number_of
 from rulec.explain.render import Renderer
@@ -221,7 +222,8 @@ class Selector:
             self.renderer.causes(rivals, depth)
         else:
             cited = self.renderer.cite(*self.provenance.declarations(row, column))
-            self.renderer.say(f"No entry changed this ({cited}).", depth)
+            seen = " that you may see" if isinstance(self.game.run, View) else ""
+            self.renderer.say(f"No entry{seen} changed this ({cited}).", depth)
 
     def _rows_in_brief(
         self, rows: Sequence[Row], value: str | None, in_full: Sequence[Row]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from attrs import evolve
@@ -107,6 +106,9 @@ class LiveGame:
 
     def seat(self, seats: Seats) -> None:
         self._autoplayer(seats)
+        if self.has_secrets and self.seats.coached.keys() - seats.coached and self._has_begun():
+            hint = "Start a new game to change who plays."
+            raise problem("Taking over from the app now would show its secrets.", hint=hint)
         self.game.commit([seats], self.run)
 
     def offered(self) -> list[ir.Input]:
@@ -144,12 +146,7 @@ class LiveGame:
         return input.is_secret and not self.seats.coached
 
     def face_down(self) -> set[int]:
-        """The latest secret choices, for as long as the game waits for another."""
-        if not any(each.is_secret for each in self.offered()):
-            return set()
-        latest = itertools.takewhile(lambda step: not step.announcements, reversed(self.run.steps))
-        inputs = self.ruleset.input
-        return {each.fact.id for each in latest if each.fact and inputs[each.input].is_secret}
+        return {each.fact.id for each in views.face_down(self.run) if each.fact}
 
     def why(self, words: Sequence[str]) -> Explanation:
         if self.face_down():
@@ -284,6 +281,10 @@ class LiveGame:
             if self.has_secrets and not isinstance(error.__context__, OSError):
                 raise views.discreet(error) from None
             raise
+
+    def _has_begun(self) -> bool:
+        """Whether anyone has made a choice."""
+        return any(self.ruleset.input[each.input].chooser for each in self.run.steps)
 
     def _autoplayer(self, seats: Seats) -> Autoplayer:
         lineup = evolve(self._lineup, strategies=seats.coached)

@@ -5,7 +5,7 @@ import random
 
 from rulec import ir
 from tests.reference.interpreter import Interpreter
-from tests.reference.operations import Fault, item
+from tests.reference.operations import Fault, item, short
 
 
 def play(ruleset, seed, game=1, generator="", strategy=""):
@@ -62,6 +62,9 @@ class Player:
                 names[parameter.name] = interpreter.value(parameter.stated_default, {})
             elif (options := interpreter.options(parameter, names)) is None:
                 return None
+            elif parameter.several:
+                is_drawn = input.manner in ("chance", "chosen") and not is_default
+                names[parameter.name] = _several(interpreter, parameter, options, names, is_drawn)
             elif input.manner in ("chance", "chosen") and not is_default:
                 names[parameter.name] = interpreter.pick(options)
             else:
@@ -76,6 +79,20 @@ class Player:
         if type == ir.NUMBER:
             return int(draw() * 21)
         return datetime.date(2026, 1, 1) if type == ir.DATE else "as ruled"
+
+
+def _several(interpreter, parameter, options, names, is_drawn):
+    several, left, taken = parameter.several, list(options), []
+    count = interpreter.value(several.fewest, names)
+    if is_drawn and several.most != several.fewest:
+        most = interpreter.value(several.most, names) if several.most else len(left)
+        count = interpreter.pick(range(count, min(most, len(left)) + 1))
+    for _ in short(range(count)):
+        place = interpreter.pick(range(len(left))) if is_drawn else 0
+        taken.append(item(place + 1, left))
+        if not several.may_repeat:
+            del left[place]
+    return tuple(taken)
 
 
 def _turn(input):

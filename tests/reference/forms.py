@@ -43,6 +43,14 @@ state the hand of each suit: list of numbers
 state the tally of each number: number, starting at 5
 state the marks of each text: list of suits
 state the holder of each chip: suit or nothing
+record tile
+    suit: suit
+    size: number from -1 through 1
+    lit: yes or no
+state the stock of each side and number: list of numbers
+state the grade of each suit and side: number, starting at 1
+state the stash of each side: list of numbers, secret
+state the table may be rigged, secret
 state each suit may be trump
 state the table may be hot"""
 
@@ -96,6 +104,7 @@ _FORMS = {
         the number of <chips> | the sum of <numbers> | the rank of <suit> | <chip>'s pips
         the bonus of (<suit>, <side>) | item 2 of ([<number>, <number>] plus <numbers>)
         (the rank of (<suit?> if <truth> otherwise 49ers)) plus 0
+        state!the grade of (<suit>, <side>) | state!the number of the stash of <side>
         state!the score of <suit> | state!the tally of <number> | luck!a random $ in 1 through 6
         luck!a random $ in [<number>, <number>] weighted by (<number:number> but at least 1)""",
     "text": """
@@ -127,7 +136,9 @@ _FORMS = {
         <numbers> without <numbers> | the distinct values of <numbers> | the pips of <chips>
         <number:suit> for each $ in <suits> | each $ in <numbers> where <truth:number>
         <number:chip> for each $ in <chips> where <truth:chip> | -1 through (<number> but at most 3)
-        <numbers> that are more than <number> | state!the hand of <suit>""",
+        <numbers> that are more than <number> | state!the hand of <suit>
+        state!the stock of (<side>, <number>) | the size of (the tiles whose suit is <suit>)
+        asking!the stash of <side> face up""",
     "texts": """the name of <suits> | [<text>] | (the rhymes of <text>) or else <texts>""",
     "suits": """
         <suits> that are not wild | <suits> whose rank is <number> | <suits> whose ally exists
@@ -156,6 +167,8 @@ _FORMS = {
         remove 1 from the counts | remove <number> from the hand of <suit>
         mark <suit> as trump | mark <suit> as not trump | mark the table as hot
         reset the pot | reset the score | reset the tally | reset the tally of <number>
+        add <number> to the stock of (<side>, <number>) | add 1 to the grade of (<suit>, <side>)
+        reset the grade | announce "{the stash of home}" to <side>
         reset the hand of <suit> | reset trump | go to the break | go to the play
         announce "{<<number>>} {<<text>>} {<<chip>>}" | announce "{<<suits>>} {<<suit?>>}" """,
 }

@@ -282,11 +282,23 @@ class Writer:
             "    at any time",
             "    only if the remainder of (the turns, 3) is 1",
             "    takes a yes or no called x",
+            "    takes a list of numbers called dice from [4, <number>],",
+            "        exactly <number> but at most 3",
+            "    takes a list of tiles called tiles out of the tiles, exactly 2",
             f"    {self.random.choice(['left to chance', 'taken by default'])}",
             "input a chip is seen",
             "    during the play, the break",
             "    only if the remainder of (the turns, 3) is 2",
             "    takes a chip",
+            "input some are kept",
+            "    before a chip is seen",
+            "    takes a list of numbers called kept out of [1] plus <numbers>,",
+            "        at least 1, at most 3",
+            "    takes a list of suits called spare out of <suits> if <truth>",
+            "    chosen by <side>",
+            "when some are kept",
+            "    add the kept to the stash of <side>",
+            "    mark the table as rigged if the spare exists",
             "state the turns: number",
         ]
         lines += [self.filled(line, {}, {"state"}) for line in terms]
@@ -294,7 +306,7 @@ class Writer:
         lines += advising('strategy "sly" for a move is made', "choose <suit>, <number?>")
         for input, names in {
             "a move is made": {"suit": "suit", "x": "number?"},
-            "a die is cast": {"x": "truth"},
+            "a die is cast": {"x": "truth", "dice": "numbers"},
             "a chip is seen": {"chip": "chip"},
         }.items():
             lines += acting(f"when {input}", names)

@@ -63,7 +63,8 @@ class Interpreter(Evaluator):
                 case ir.Change():
                     self.change(node, names)
                 case ir.Say(verb="announce"):
-                    self.announcements.append((node.origin.clause, self.value(node.text, names)))
+                    said = self.values(filter(None, (node.text, node.listener)), names)
+                    self.announcements.append((node.origin.clause, *said))
                 case ir.Say(verb="refuse"):
                     raise Refusal(node.origin.clause, self.value(node.text, names))
                 case ir.Say(verb="notice"):

@@ -146,7 +146,7 @@ class _Plain(_Compiled):
         self.said = []
         desk = HolidayDesk()
         desk.ask = self.dealer
-        desk.announce = lambda *announcement: self.said.append(announcement)
+        desk.announce = desk.confide = lambda *announcement: self.said.append(announcement)
         self.game = self.rules.loaded(self.build).machine(desk)
 
     def view(self):
@@ -167,6 +167,6 @@ class _Tracing(_Compiled):
         self.game = self.tracer.machine
 
     def view(self):
-        said = [each[:2] for each in self.tracer.step.announcements]
+        said = [(*x[:2], *filter(None, [x.listener])) for x in self.tracer.step.announcements]
         self.tracer.open(Step(""))
         return {"state": self.game.state(), "said": said}

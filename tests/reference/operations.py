@@ -122,6 +122,7 @@ OPERATIONS = {
     "distinct": lambda items: tuple(x for at, x in enumerate(items) if x not in items[:at]),
     "without": lambda items, unwanted: tuple(x for x in items if x not in unwanted),
     "name": lambda value: value,
+    "face up": lambda value: value,
     "plain": plain,
     "ending": lambda count: "" if count in (1, -1) else "s",
     "days after": days_after,

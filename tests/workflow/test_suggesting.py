@@ -181,5 +181,6 @@ def test_new_logic_with_no_example_is_offered_one_and_dated_text_is_named(league
         int(case.shifts[0].now) == int(case.shifts[0].was) + 3
         and "expect the score of" in case.changes
     )
-    passages = {(each.sort, each.clause): each.shown for each in dated_passages(*both)}
-    assert "OT packs settle a tie" in passages["sentence", "IV-D"] and ("card", "IV-D") in passages
+    passages = [each for each in dated_passages(*both) if each.clause == "IV-D"]
+    assert any(x.sort == "sentence" and "OT packs settle a tie" in x.shown for x in passages)
+    assert "card" in {each.sort for each in passages}

@@ -67,6 +67,11 @@ def print_test(report: TestReport, spec: str, in_full: bool) -> None:
         f"Games: {report.games:,} played, {report.finished:,} to the end, "
         f"{report.replayed:,} replayed and undone."
     )
+    if report.secrets_varied:
+        times = counted(report.secrets_varied, "time")
+        console.result(
+            f"Secrets: changed {times} behind a side's back, and its view stayed the same."
+        )
     if report.games:
         print_table(["Properties", "games"], (_property(report, x) for x in ruleset.properties))
     print_gaps(report.gaps.counts(ruleset), report.games)

@@ -1,0 +1,143 @@
+"""Noninterference: what a side sees and is advised must not change with what it may not see."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import cast
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.checking.violations import Violation
+from rulec.engine import views
+from rulec.engine.autoplay import sides_of
+from rulec.engine.facts import Fact
+from rulec.engine.run import RulesFault, Run
+from rulec.live.board import ON_THE_TABLE, panels
+from rulec.runtime import Value, Values
+
+Sight = dict[tuple[str, str], object]
+"""By what is seen, in words, and the place of its rule."""
+
+_MOMENTS = 3
+_WITHIN = 200
+"""Entries, since each moment costs a replay."""
+
+
+def check_leaks(game: Run, seed: int, any_fact: Callable[[Run, ir.Input], Fact]) -> int:
+    """Tries a few moments of a game. Gives how many comparisons it made, or raises `Violation`."""
+    chance, steps = random.Random(seed), game.steps[:_WITHIN]
+
+    def some(moments: list[int]) -> list[int]:
+        return sorted(chance.sample(moments, min(_MOMENTS, len(moments))))
+
+    compared = 0
+    for moment in some([n for n, step in enumerate(steps) if step.secret_of]):
+        compared += _vary_choice(game, moment, any_fact)
+    for moment in (
+        some([*range(len(steps))]) if any(x.is_secret for x in game.ruleset.states) else ()
+    ):
+        run = game.rewound(moment)
+        compared += sum(_vary_state(run, x, chance) for x in (None, *sides_of(game.ruleset)))
+    return compared
+
+
+def _vary_choice(game: Run, moment: int, any_fact: Callable[[Run, ir.Input], Fact]) -> int:
+    step, runs = game.steps[moment], (game.rewound(moment), game.rewound(moment))
+    input, sides = game.ruleset.input[step.input], sides_of(game.ruleset)
+    facts = runs[0].fact_of(step.input, step.arguments), any_fact(runs[1], input)
+    with suppress(RulesFault):
+        for run, fact in zip(runs, facts, strict=True):
+            is_refused = run.offer(evolve(fact, id=step.after))
+            if (
+                is_refused
+                or run.stop
+                or all(x is not run.steps[moment] for x in views.face_down(run))
+            ):
+                return 0
+        for side in (each for each in sides if each != step.secret_of):
+            one, other = (_sight(each, side, moment) for each in runs)
+            _check_same(one, other, f"{step.secret_of}'s secret choice in `{input.name}`")
+        return int(facts[0] != facts[1])
+    return 0
+
+
+def _vary_state(run: Run, side: str | None, chance: random.Random) -> int:
+    machine = run.machine
+    true_state = machine.state()
+    try:
+        before = _sight(run, side, len(run.steps))
+        _redeal(views.View(run, side), chance)
+        if machine.state() == true_state:
+            return 0
+        _check_same(before, _sight(run, side, len(run.steps)), secret="a secret")
+    except RulesFault:
+        return 0  # No game may come to such a state.
+    finally:
+        machine.restore(machine.phase, true_state)
+    return 1
+
+
+def _redeal(view: views.View, chance: random.Random) -> None:
+    """Shuffles all that the view lacks among the places of its type. Lists keep their lengths."""
+    places: dict[ir.Type, list[tuple[str, Values, Value]]] = defaultdict(list)
+    now = view.machine.state()
+    for state in view.ruleset.states:
+        held = {(x,): y for x, y in now[state.id].items()} if state.key else {(): now[state.id]}
+        places[state.type] += [(state.id, x, y) for x, y in held.items() if not view.sees(state, x)]
+    for type, alike in places.items():
+        is_list = type.form == "list"
+        piles = [cast(Values, value) if is_list else (value,) for _, _, value in alike]
+        pool = [*itertools.chain(*piles)]
+        chance.shuffle(pool)
+        for (id, key, _), pile in zip(alike, piles, strict=True):
+            dealt = tuple(pool.pop() for _ in pile)
+            view.machine.write_state(id, key, dealt if is_list else dealt[0])
+
+
+def _sight(run: Run, side: str | None, since: int) -> Sight:
+    view, ruleset = views.seen_by(run, side), run.ruleset
+    sight: Sight = {}
+    for step in view.steps[since:]:
+        place = ruleset.input[step.input].event.origin.place
+        sight["What is announced", place] = [each.text for each in step.announcements]
+    for panel in panels(view, ON_THE_TABLE):
+        report = ruleset.report[panel.report]
+        if not (view is not run and _turns_up(ruleset, report)):
+            sight[f"The report `{report.name}` on the table", report.origin.place] = panel.rows
+    for input in view.accepted():
+        if input.chooser and run.chooser(input) == side:
+            sight |= _offered(view, input)
+    return sight
+
+
+def _offered(view: Run, input: ir.Input) -> Iterator[tuple[tuple[str, str], object]]:
+    options = view.options(input.name, ()) if input.event.parameters else None
+    asked = view.question(input), view.help(input), options
+    yield (f"What `{input.name}` offers", input.event.origin.place), asked
+    for strategy in (each for each in view.ruleset.strategies if each.input == input.name):
+        advise = view.machine.INPUTS[input.name].advice[strategy.name]
+        advice = [
+            view.consult(functools.partial(advise, view.machine, random.Random(seed).random))
+            for seed in range(3)
+        ]
+        yield (f"The strategy for `{input.name}`", strategy.origin.place), advice
+
+
+def _turns_up(ruleset: ir.Ruleset, logic: object) -> bool:
+    uses = {each.definition for each in ir.find(logic, ir.Use)}
+    return any(each.operation is ir.Op.FACE_UP for each in ir.find(logic, ir.Apply)) or any(
+        _turns_up(ruleset, ruleset.definition[each]) for each in uses
+    )
+
+
+def _check_same(one: Sight, other: Sight, secret: str) -> None:
+    for what, place in {**one, **other}:
+        if one.get((what, place)) != other.get((what, place)):
+            message = f"{what} changes with {secret}, and so gives it away."
+            raise Violation("leak", message, place, shrinks=False)
