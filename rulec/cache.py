@@ -26,7 +26,7 @@ _COMPILER = (
     "analysis/**/*.py",
     "ir/*.py",
     "lowering/*.py",
-    "optimise/*.py",
+    "wasm/*.*",
     "codegen/*.py",
     "compiler.py",
     "runtime/*.py",
@@ -41,7 +41,9 @@ def user_folder(name: str) -> Path:
     return platformdirs.user_cache_path("rulec") / name
 
 
-def cached(content: object, work: Callable[[], T], home: Path | None = None) -> T:
+def cached(
+    content: object, work: Callable[[], T], home: Path | None = None, is_stale: bool = False
+) -> T:
     """The result of `work`, which depends on `content` and the compiler alone.
 
     A cache that is damaged or cannot be written only costs time.
@@ -51,7 +53,7 @@ def cached(content: object, work: Callable[[], T], home: Path | None = None) -> 
     path = home / _key(content)
     with contextlib.suppress(Exception):
         checksum, data = (stored := path.read_bytes())[:32], stored[32:]
-        if hashlib.sha256(data).digest() == checksum:
+        if hashlib.sha256(data).digest() == checksum and not is_stale:
             found: T = pickle.loads(data)
             return found
     result = work()

@@ -21,7 +21,6 @@ from rulec.cards.columns import SCHEMA
 from rulec.codegen import Build, Emitted, emit
 from rulec.diagnostics import Diagnostic, RulesError
 from rulec.lowering import lower
-from rulec.optimise import optimised
 from rulec.versions import Texts, assemble, locate, read_folder
 from rulec.versions.editions import texts_of
 
@@ -59,9 +58,7 @@ def load(ruleset: str | os.PathLike[str]) -> CompiledRules:
 
 
 def emitted(ruleset: ir.Ruleset, build: Build, wrapped: bool = False) -> Emitted:
-    return emit(
-        lower(ruleset, optimised) if build is Build.FAST else lower(ruleset), build, wrapped
-    )
+    return emit(lower(ruleset), build, wrapped)
 
 
 @functools.lru_cache(maxsize=8)

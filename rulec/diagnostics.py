@@ -112,6 +112,10 @@ class Diagnostic:
         return printable("\n".join(lines))
 
 
+class Notice(UserWarning):
+    """Something that the user should know, from deep inside work that goes on all the same."""
+
+
 class RulecError(Exception):
     """Bad input. Its text is ready to show to whoever gave it."""
 

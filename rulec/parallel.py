@@ -33,6 +33,12 @@ def pool(jobs: int | None) -> Iterator[Executor | None]:
     executor = ProcessPoolExecutor(jobs, initializer=start_worker)
     try:
         yield executor
+    except KeyboardInterrupt:
+        import multiprocessing
+
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        raise
     finally:
         executor.shutdown(cancel_futures=True)
 

@@ -32,6 +32,7 @@ class TestReport:
     games: int = 0
     finished: int = 0
     replayed: int = 0
+    simulated: int = 0
     secrets_varied: int = 0
     failed: list[Failure] = Factory(list)
     failed_examples: int = 0
@@ -69,7 +70,12 @@ class TestReport:
             "seed": self.seed,
             "passed": self.passed,
             "examples": {"count": len(ruleset.examples), "failed": self.failed_examples},
-            "games": {"count": self.games, "finished": self.finished, "replayed": self.replayed},
+            "games": {
+                "count": self.games,
+                "finished": self.finished,
+                "replayed": self.replayed,
+                "simulated": self.simulated,
+            },
             "secrets_varied": self.secrets_varied,
             "properties": [
                 {

@@ -14,6 +14,7 @@ from rulec.checking.hypothesis_strategies import series_of_plans
 from rulec.checking.one_game import Trial, try_plan
 from rulec.checking.reachability import search_for
 from rulec.checking.report import TestReport
+from rulec.checking.sweep import sweep
 from rulec.checking.violations import runtime_error
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import listed
@@ -26,7 +27,10 @@ from rulec.parallel import Progress, in_order
 # Effort is counted in entries, never in seconds, so that a seed gives one result everywhere.
 _USUAL_WORK = 24_000
 _USUAL_GAMES = 300
+_SWEEP_TIMES = 100
+"""How many times as many games the sweep plays. It takes about as long."""
 _SHRINKING_WORK = 30_000
+_SEARCH_GAMES = 3_000
 _MOST_VIOLATIONS = 3
 _REPLAY_EVERY = 5
 
@@ -66,6 +70,8 @@ def check_rules(
                     or trial.violation.check == "finish"
                 ):
                     break
+    if games is None and report.finished and not violating:
+        violating = _sweep(report, executor, tell)
     # A fault that examples have already met is told once.
     told = {("runtime error", each.place) for each in report.failed if each.check == "example"}
     for done, trial in enumerate(each for key, each in violating.items() if key not in told):
@@ -134,6 +140,20 @@ def _trials(
         tell("Games", report.games, max(expected, report.games))
 
 
+def _sweep(
+    report: TestReport, executor: Executor | None, tell: Progress
+) -> dict[tuple[str, str], Trial]:
+    games = _SWEEP_TIMES * report.games
+    with contextlib.closing(sweep(report.rules, report.seed, games, executor)) as rounds:
+        for each in rounds:
+            report.simulated += each.games
+            report.met.update(each.met)
+            tell("Simulating", report.simulated, games)
+            if each.failed and each.failed.violation:
+                return {each.failed.violation.identity: each.failed}
+    return {}
+
+
 def _check_reach(report: TestReport, depth: int, tell: Progress) -> None:
     if not report.finished:
         message = f"None of {report.games} games came to an end."
@@ -143,7 +163,7 @@ def _check_reach(report: TestReport, depth: int, tell: Progress) -> None:
     claims = [each for each in report.rules.ruleset.properties if each.sort == "sometimes"]
     if missed := [each for each in claims if not report.met[each.name]]:
         tell("Searching on", 0, len(missed))
-        report.elsewhere = search_for(report.rules, missed, depth)
+        report.elsewhere = search_for(report.rules, missed, _SEARCH_GAMES * depth, depth)
     for claim in missed:
         if claim.name not in report.elsewhere:
             message = f'Neither a game nor an example reaches "{claim.name}".'

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import importlib
 import io
 import sys
+import warnings
+from collections.abc import Iterator
+from typing import Any
 
 import click
 
 from rulec import cache
 from rulec.cli.terminal.console import BAD_INPUT
-from rulec.diagnostics import Diagnostic, RulecError
+from rulec.diagnostics import Diagnostic, Notice, RulecError
 
 # Each command and its module, in the order that help lists them.
 _COMMANDS = {
@@ -47,6 +51,23 @@ _COMMANDS = {
 }
 
 
+@contextlib.contextmanager
+def _notices_shown() -> Iterator[None]:
+    """Each once, as a message. A program that uses the API gets them as warnings."""
+    usual, shown = warnings.showwarning, set[str]()
+
+    def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        if not issubclass(category, Notice):
+            usual(message, category, *place)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            click.echo(Diagnostic(str(message), severity="notice"), err=True)
+
+    with warnings.catch_warnings(action="always", category=Notice):
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -60,7 +81,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with _notices_shown():
+                return super().invoke(ctx)
         except RulecError as error:
             click.echo(error, err=True)
         except BrokenPipeError:

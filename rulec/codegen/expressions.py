@@ -146,9 +146,6 @@ class Expressions:
         """What to loop over."""
         return self.code(source).within(OR)
 
-    def checked(self, number: Code) -> Code:
-        return Code(f"rt.bounded({number.text})")
-
     def pick(self, source: ir.Expr) -> str:
         if count := self._known_length(source):
             floor = self.unit.imported("floor")
@@ -223,7 +220,7 @@ class Expressions:
         name, inner = self.variable(node.variable, node.source.type)
         return name, inner.code(node.body)
 
-    def _measured(self, node: ir.Query, only_first: bool = False) -> str:
+    def _measured(self, node: ir.Query) -> str:
         """A query that ranks or weighs its items."""
         if node.operation == "pick" and (weights := self._cached_weights(node)):
             return f"rt.pick_weighted(random, {self(node.source)}, {weights})"
@@ -232,8 +229,6 @@ class Expressions:
         match node.operation:
             case "sort":
                 return f"tuple(sorted({items}, key={measure}))"
-            case "most" if only_first:
-                return f"rt.first_with_most({items}, {measure})"
             case "pick":
                 return f"rt.pick_by(random, {items}, {measure})"
         return f"rt.with_best({'max' if node.operation == 'most' else 'min'}, {items}, {measure})"
@@ -263,8 +258,6 @@ class Expressions:
             "",
         ]
         arguments = [self.locals[name].text for name in free]
-        if unit.is_fast and unit.is_few_valued(free.values()):
-            return unit.remembered(function, node, [*zip(free.values(), arguments, strict=True)])
         return f"{function}({', '.join(arguments)})"
 
     def _apply(self, node: ir.Apply) -> Code:
@@ -276,14 +269,14 @@ class Expressions:
             return Code(_CALLS[operation].format(*map(self, operands)))
         if operation in _INFIX:
             code = _infix(*_INFIX[operation], *map(self.code, operands))
-            return self.checked(code) if self.unit.footprints.bounds.may_fault(node) else code
+            return _checked(code) if self.unit.footprints.bounds.may_fault(node) else code
         if operation in _TESTS:
             return self._claim(node, is_negated=False)
         match operation:
             case Op.PHASE:
                 return self.read(ir.PHASE, None)
             case Op.CHECKED:
-                return self.checked(self.code(operands[0]))
+                return _checked(self.code(operands[0]))
             case Op.NOT:
                 return self._claim(operands[0], is_negated=True)
             case Op.LIST if len(operands) > 1 and all(map(_is_literal_record, operands)):
@@ -384,6 +377,10 @@ class Expressions:
         if holes and all(map(_FITS_IN_BRACES.fullmatch, holes)):
             return f'f"{template}"'
         return f'"".join({tuple_of(pieces)})'
+
+
+def _checked(number: Code) -> Code:
+    return Code(f"rt.bounded({number.text})")
 
 
 def _infix(sign: str, binding: int, *sides: Code) -> Code:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 from rulec import ir
 from rulec.codegen.expressions import Code, Expressions
-from rulec.codegen.fast_expressions import FastExpressions
 from rulec.codegen.names import snake, string, tuple_of
 from rulec.codegen.statements import Body, cited, indented
 from rulec.codegen.tracing import TracedExpressions, TracedFunction, TracedProcedure, TracedReport
@@ -15,9 +14,7 @@ from rulec.lowering import Function
 
 
 def empty_scope(unit: Unit) -> Expressions:
-    if unit.is_tracing:
-        return TracedExpressions(unit, {})
-    return (FastExpressions if unit.is_fast else Expressions)(unit, {})
+    return (TracedExpressions if unit.is_tracing else Expressions)(unit, {})
 
 
 class Methods:
@@ -76,8 +73,7 @@ class Methods:
             self._method(function.origin, unit.members[thing], parameters, returns, body)
             return
         self.functions += ["", "", cited(function.origin)]
-        subject = [ir.Local(each.type, each.name) for each in function.parameters]
-        if _is_worth_caching(function) and not (unit.is_fast and unit.is_few_valued(subject)):
+        if _is_worth_caching(function):
             self.functions.append(f"@{unit.imported('functools')}.lru_cache(maxsize=4096)")
         heading = f"def {unit.globals[thing]}({', '.join(parameters)}) -> {returns}:"
         self.functions += [heading, *indented(body)]
@@ -141,12 +137,7 @@ class Methods:
                 parts.append(f"{role}={term(f'{role} when', words)}")
         if input.query and unit.is_tracing:
             parts.append(f"query={term('query when', input.query, event.parameters)}")
-        advice = {}
-        for strategy in unit.program.advice[input.name]:
-            if strategy.sort == "step":
-                parts.append(f"step={self._strategy(strategy, event)}")
-            else:
-                advice[strategy.name] = self._strategy(strategy, event)
+        advice = {x.name: self._strategy(x, event) for x in unit.program.advice[input.name]}
         if (default := unit.program.defaults.get(input.name)) and unit.is_tracing:
             parts.append(f"default={self._strategy(default, event)}")
         if advice:

@@ -52,7 +52,6 @@ def emit(program: Program, build: Build = Build.PLAIN, wrapped: bool = False) ->
         "",
         *unit.hoisted,
         *methods.functions,
-        *unit.fillings.values(),
         "",
         "",
         *machine,

@@ -54,8 +54,6 @@ class Body:
         for node in statements:
             if not isinstance(node, ir.Let):
                 yield from self._statement(spell, node)
-            elif self._unit.is_fast and isinstance(node.value, ir.Local) and not self._function:
-                spell = spell.binding(node.name, spell.code(node.value))
             else:
                 line, spell = self._let(spell, node, spell(node.value))
                 yield line

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import enum
 import functools
-import math
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Hashable
 
 from rulec import ir, runtime
 from rulec.codegen.names import TAKEN, Namespace, camel, snake, string, tuple_of
 from rulec.ir import Op
 from rulec.lowering import Function, Program
-from rulec.optimise.rewriting import MOST_CELLS
-
-_MOST_STEPS_TO_FILL = 3_000_000
 
 _ANNOTATIONS = {
     "number": "int",
@@ -25,9 +21,7 @@ _ANNOTATIONS = {
 
 class Build(enum.Enum):
     PLAIN = "plain"
-    """For reading: constants folded, nothing recorded."""
-    FAST = "fast"
-    """For simulations, from optimised IR."""
+    """For reading, and for the games that a WebAssembly module gives up. Nothing is recorded."""
     TRACING = "tracing"
     """Tells its desk of each step, and lets a ruling override any definition."""
     CHECKING = "checking"
@@ -41,8 +35,7 @@ class Unit:
         self.program = program
         self.ruleset = ruleset = program.ruleset
         self.build = build
-        self.is_tracing = build not in (Build.PLAIN, Build.FAST)
-        self.is_fast = build is Build.FAST
+        self.is_tracing = build is not Build.PLAIN
         self.footprints = ir.Footprints(ruleset)
         self.workloads = ir.Workloads(ruleset)
         self.globals = Namespace()
@@ -52,8 +45,6 @@ class Unit:
         self.imports: set[str] = set()
         self.hoisted: list[str] = []
         """Module-level lines that the methods turned out to need."""
-        self.fillings: dict[str, str] = {}
-        """By memo, the line that fills it once the functions are defined."""
         self.class_name = self.globals.fresh(camel(ruleset.name))
         for table in ruleset.tables:
             if table.is_kind:
@@ -123,26 +114,6 @@ class Unit:
             name = self.globals.name(thing, snake(wanted).upper())
             self.hoisted.append(f"{name}: {self.imported('Final')}[{annotation}] = {value}")
         return self.globals[thing]
-
-    def is_few_valued(self, values: Collection[ir.Expr]) -> bool:
-        """Whether a fast machine gains by keeping a result for each of their combinations."""
-        return bool(values) and all(
-            x.type == ir.NUMBER or self.ruleset.values_of(x.type) for x in values
-        )
-
-    def remembered(self, function: str, logic: object, keys: Sequence[tuple[ir.Expr, str]]) -> str:
-        """A call as a look-up in a memo. Each argument comes with its code."""
-        types = tuple(key.type for key, _ in keys)
-        value = f"rt.Memo(lambda *subject: {function}(*subject), {len(keys)})"
-        memo = self.hoist((function, types), f"{function} memo", "rt.Memo", value)
-        if len(keys) > 1 and isinstance(keys[0][0], ir.Literal):
-            value = f"{memo}[{keys[0][1]}]"
-            memo, keys = self.hoist(value, memo, "rt.Memo", value), keys[1:]
-        domains = [[*map(scalar, self.ruleset.values_of(key.type))] for key, _ in keys]
-        work, cells = self.workloads.of(logic), math.prod(len(each) or 1 for each in domains)
-        if cells <= MOST_CELLS and not work.passes and cells * work.steps <= _MOST_STEPS_TO_FILL:
-            self.fillings[memo] = f"{memo} = rt.filled({memo}, {tuple_of(map(tuple_of, domains))})"
-        return memo + "".join(f"[{text}]" for _, text in keys)
 
     def column(self, table: ir.Table, name: str) -> str:
         """A dict from each row's key to its cell. Text keys are in their plain spelling."""

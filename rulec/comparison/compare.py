@@ -16,7 +16,8 @@ from rulec.checking.shrinking import Attempt, shrink
 from rulec.checking.transcript import Transcript, facts_in, rulings_in, transcript_of
 from rulec.comparison.divergence import Response, roots
 from rulec.comparison.lockstep import Lockstep, Sort
-from rulec.comparison.paired_statistics import ShiftSummary, differing_games, shift_between
+from rulec.comparison.paired_statistics import differing_games, shift_between
+from rulec.comparison.shifts import ShiftSummary
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, problem
 from rulec.engine.autoplay import generators_of
@@ -26,11 +27,11 @@ from rulec.parallel import Progress, in_order
 from rulec.runtime import Value
 from rulec.serialise import JsonObject, to_json
 from rulec.simulation.checklist_deck import Deck
-from rulec.simulation.seeded_games import FastRunner, Series
+from rulec.simulation.seeded_games import PlainRunner, Series
 from rulec.versions import assemble
 from rulec.versions.diff import clause_changes
 
-_SCOUTED_GAMES = 12
+_SCOUTED_GAMES = 200
 _SEARCH_WORK = 30_000
 _SEARCH_GAMES = 300
 _SHRINKING_WORK = 40_000
@@ -106,7 +107,7 @@ def compare(
         message = f"{one.name} and {other.name} have no input in common, so no game fits both."
         raise problem(message, hint="Compare two versions of one ruleset.")
     for series in both:
-        FastRunner(series)  # A wrong lineup is refused before any work is done.
+        PlainRunner(series)  # A wrong lineup is refused before any work is done.
     comparison = Comparison(versions, both[0].seed, changed_clauses=changed_clauses(*versions))
     leads: list[Lead] = []
     try:
@@ -134,7 +135,7 @@ def _leads(
     executor: Executor | None,
     progress: Progress,
 ) -> list[Lead]:
-    """Fast games show where to look: those `numbers` of the series, or another generator's."""
+    """Simulated games show where to look: those `numbers` of the series, or another generator's."""
     seed, lineup = both[0].seed, both[0].lineup
     if not numbers:
         others = [each for each in generators_of(both[0].rules.ruleset) if each != lineup.generator]

@@ -2,55 +2,43 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
+import contextlib
+import functools
+import itertools
+import math
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from fractions import Fraction
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define, evolve
 
-from rulec import runtime
+from rulec import ir, runtime
 from rulec.comparison.divergence import shared_reports
+from rulec.comparison.shifts import ShiftedStatistic, ShiftRow, ShiftSummary, with_verdict
 from rulec.diagnostics import RulecError
+from rulec.engine.autoplay import generators_of
 from rulec.parallel import Progress, in_order
+from rulec.simulation import native
+from rulec.simulation.batch import Batch, Column, Key
 from rulec.simulation.results import Sort
-from rulec.simulation.seeded_games import FastRunner, Key, Series, batches, play_traced
+from rulec.simulation.seeded_games import PlainRunner, Series, batches, play_traced
 from rulec.simulation.simulate import sort_of
-from rulec.simulation.statistics import Products, Tally, interval_around, rounded
+from rulec.simulation.statistics import Products, Tally, Z, interval_around, rounded
+from rulec.wasm import Figure, Output, Task
 
 ASKED = "the dealer is asked for a ruling"
 
 _MOST_LEADS = 3
-_USUAL_WORK = 400_000
-_ROUND_NUMBERS = (5_000, 2_000, 1_000, 500, 200, 100)
-
-
-# The fields of these three are keys of `compare --json`.
-@frozen
-class ShiftRow:
-    group: str | None
-    a: float
-    b: float
-    shift: float
-    interval: list[float] | None
-    games_changed: int
-
-    @property
-    def is_significant(self) -> bool:
-        return self.interval is not None and not self.interval[0] <= 0 <= self.interval[1]
-
-
-@frozen
-class ShiftedStatistic:
-    name: str
-    sort: Sort
-    rows: list[ShiftRow]
-
-
-@frozen
-class ShiftSummary:
-    games: int
-    games_changed: int
-    statistics: list[ShiftedStatistic]
+_USUAL_WORK = 60_000_000
+_PLAIN_WORK = 200_000
+_ROUND_NUMBERS = tuple(x * 10**n for n in range(4, 0, -1) for x in (10, 5, 4, 2))
+_FEWEST_GAMES = 1_000
+_POINTS = 0.002
+_PART = 1 / 25
+_DIGEST: Key = Figure("digest"), None
+_QUESTIONS: Key = Figure("gap"), None
 
 
 @define
@@ -63,13 +51,23 @@ class Pair:
     games: int = 0
     changed: int = 0
 
-    def add_game(self, before: Sequence[int], after: Sequence[int]) -> None:
-        self.games += 1
-        self.changed += before != after
-        self.products.add(sum(before), len(before), sum(after), len(after))
-        for tally, values in ((self.before, before), (self.after, after)):
-            if values:
-                tally.add_game(values)
+    def add(self, before: Column, after: Column) -> set[int]:
+        """Gives the places of the games in which it differs."""
+        self.before.add(before)
+        self.after.add(after)
+        changed = _differing(before, after)
+        for (total, count), times in before.outcomes().items():
+            self.products.add(total, count, total, count, times)
+        self.games += before.games
+        # Most games do not change, so only those that do are gone through one by one.
+        sides = (before.sums, before.counts, after.sums, after.counts)
+        for (a, m, b, n), times in Counter(
+            zip(*([x[n] for n in changed] for x in sides), strict=True)
+        ).items():
+            self.products.add(a, m, b - a, n - m, times)
+            self.games += times * (not m)
+        self.changed += len(changed)
+        return changed
 
     def merge(self, other: Pair) -> None:
         self.games += other.games
@@ -78,19 +76,45 @@ class Pair:
         self.before.merge(other.before)
         self.after.merge(other.after)
 
-    def summary(self, group: str | None = None) -> ShiftRow:
+    @property
+    def variance(self) -> Fraction:
+        """Of the shift."""
+        before, after = self.before, self.after
+        return before.variance + after.variance - 2 * self.products.covariance(before, after)
+
+    def is_tight(self, is_share: bool) -> bool:
+        """Whether more games would add nothing that matters. The manual states these margins."""
+        a, b = float(self.before.mean), float(self.after.mean)
+        least = _POINTS * (1 if is_share else max(1, abs(a)))
+        figures = [(self.variance, abs(b - a))]
+        if is_share:
+            figures += [(self.before.variance, min(a, 1 - a)), (self.after.variance, min(b, 1 - b))]
+        return all(Z * math.sqrt(x) <= max(least, _PART * size) for x, size in figures)
+
+    def summary(self, group: str | None = None, is_share: bool = False) -> ShiftRow:
         before, after = self.before, self.after
         shift = after.mean - before.mean
-        variance = before.variance + after.variance - 2 * self.products.covariance(before, after)
         a, b, by = (round(float(each), 6) for each in (before.mean, after.mean, shift))
-        interval = rounded(interval_around(shift, variance, self.games))
-        return ShiftRow(group, a, b, by, interval, self.changed)
+        interval = rounded(interval_around(shift, self.variance, self.games))
+        of_a, of_b = (each.summary(is_share).interval for each in (before, after))
+        return ShiftRow(group, a, b, by, interval, self.changed, of_a, of_b)
+
+
+def _differing(one: Column, other: Column) -> set[int]:
+    pairs = (one.digests, other.digests), (one.counts, other.counts)
+    return {
+        n
+        for x, y in pairs
+        if x != y
+        for n in itertools.compress(itertools.count(), map(operator.ne, x, y))
+    }
 
 
 @define
 class Shift:
     """`leads` has the numbers of the first few of the games that `changed`."""
 
+    budget: int = 0
     games: int = 0
     changed: int = 0
     leads: list[int] = Factory(list)
@@ -103,27 +127,45 @@ class Shift:
         for key, pair in other.pairs.items():
             self.pairs[key].merge(pair)
 
+    def is_tight(self, sorts: Mapping[str, Sort]) -> bool:
+        pairs = ((pair, sorts[key[0].name] == "share") for key, pair in self._known())
+        return self.games >= _FEWEST_GAMES and all(itertools.starmap(Pair.is_tight, pairs))
+
     def summary(self, both: Sequence[Series]) -> ShiftSummary:
-        known = {key: x for key, x in self.pairs.items() if x.before.count and x.after.count}
         statistics = [
             ShiftedStatistic(
-                name, sort, [x.summary(key[1]) for key, x in known.items() if key[0] == name]
+                name,
+                sort,
+                [
+                    x.summary(key[1], sort == "share")
+                    for key, x in self._known()
+                    if key[0].name == name
+                ],
             )
             for name, sort in _shared_statistics(both).items()
         ]
-        return ShiftSummary(self.games, self.changed, statistics)
+        summary = ShiftSummary(self.games, self.changed, statistics, self.budget)
+        return with_verdict(summary, both[1].rules.ruleset)
+
+    def _known(self) -> Iterator[tuple[Key, Pair]]:
+        return ((key, x) for key, x in self.pairs.items() if x.before.count and x.after.count)
 
 
 def shift_between(
     both: Sequence[Series], games: int | None, executor: Executor | None, progress: Progress
 ) -> Shift:
-    """With no number of `games`, as many as the length of the first one allows."""
-    affordable = _USUAL_WORK // max(1, *map(play_traced, both))
-    games = games or next((each for each in _ROUND_NUMBERS if each <= affordable), 50)
-    shift = Shift()
-    for part in in_order(executor, _play_pairs, ((both, each) for each in batches(games))):
-        shift.merge(part)
-        progress("Games", shift.games, games)
+    """With no number of `games`, it plays until the intervals are tight or the budget is spent."""
+    length, sorts = max(1, *map(play_traced, both)), _shared_statistics(both)
+    is_quick = all([*map(native.prepare, both, itertools.repeat(_tasks(both)[0]))])
+    affordable = (_USUAL_WORK if is_quick else _PLAIN_WORK) // length
+    shift = Shift(budget=games or next((x for x in _ROUND_NUMBERS if x <= affordable), 20))
+    calls = ((both, each) for each in batches(shift.budget, length * (1 if is_quick else 100)))
+    with contextlib.closing(in_order(executor, _play_pairs, calls)) as parts:
+        for part in parts:
+            shift.merge(part)
+            progress("Games", shift.games, shift.budget)
+            if not games and shift.is_tight(sorts):
+                break
     return shift
 
 
@@ -141,30 +183,96 @@ def _shared_statistics(both: Sequence[Series]) -> dict[str, Sort]:
     return {**{name: one[name] for name in one if other.get(name) == one[name]}, ASKED: "share"}
 
 
-def _play_pairs(both: Sequence[Series], numbers: range) -> Shift:
-    players, shift = [FastRunner(each) for each in both], Shift()
-    reports = shared_reports(both[0].rules.ruleset, both[1].rules.ruleset)
-    names = _shared_statistics(both)
+def _tasks(both: Sequence[Series]) -> tuple[Task, Task]:
+    """The first tells most games that end alike, and the second whether the reports differ.
 
-    def figures(player: FastRunner, machine: runtime.Machine) -> dict[Key, list[int]]:
-        declared = {key: each for key, each in player.figures(machine).items() if key[0] in names}
-        return declared | {(ASKED, None): [bool(player.asked)]}
-
-    def outcome(player: FastRunner, machine: runtime.Machine) -> list[object]:
-        tables = (
-            (player.report(machine, name), [*map(machine.REPORTS[name].columns.index, columns)])
-            for name, columns in reports.items()
+    A report that is written alike in both versions is the same if the state that it reads is,
+    which is far quicker to digest.
+    """
+    one, other = (each.rules.ruleset for each in both)
+    reports = [Output(name, tuple(x)) for name, x in shared_reports(one, other).items()]
+    footprints, quick = ir.Footprints(one), list[Output]()
+    for each in reports:
+        used = footprints.of(one.report[each.name])
+        is_alike = (
+            (one.report[each.name], one.tables, one.records)
+            == (other.report[each.name], other.tables, other.records)
+            and all(one.definition[x] == other.definition.get(x) for x in used.definitions)
+            and all(one.state.get(x) == other.state.get(x) for x in used.reads)
         )
-        cells = ([[row[place] for place in places] for row in rows] for rows, places in tables)
-        return [len(player.asked), *cells]
+        quick += map(Output, sorted(used.reads)) if is_alike else [each]
+    advice = tuple(generators_of(one))
+    first = Task(advice, statistics=(*_shared_statistics(both),), digested=(*dict.fromkeys(quick),))
+    return first, Task(advice, digested=tuple(reports))
 
-    for number in numbers:
-        played = [(player, player.play(number)) for player in players]
-        before, after = (figures(*each) for each in played)
+
+def _play_pairs(both: Sequence[Series], numbers: range) -> Shift:
+    shift, names, (quick, exact) = Shift(), _shared_statistics(both), _tasks(both)
+    plain = _PlainPair(both)
+    modules = functools.cache(lambda task: [native.Module(each, task) for each in both])
+    for part in native.play(modules(quick), numbers):
+        pair = plain.play(part) if isinstance(part, int) else part
+        games, changed = pair[0].numbers, set[int]()
+        before, after = ({**_asked(each), **each.columns} for each in pair)
+        empty, doubtful = Column.empty(len(games)), set[int]()
         for key in before | after:
-            shift.pairs[key].add_game(before.get(key, ()), after.get(key, ()))
-        shift.games += 1
-        if before != after or outcome(*played[0]) != outcome(*played[1]):
-            shift.changed += 1
-            shift.leads.append(number)
+            columns = before.get(key, empty), after.get(key, empty)
+            if key[0].sort == "statistic" and key[0].name in names:
+                changed |= shift.pairs[key].add(*columns)
+            elif key == _QUESTIONS or (key == _DIGEST and isinstance(part, int)):
+                changed |= _differing(*columns)
+            elif key == _DIGEST:
+                doubtful = _differing(*columns)
+        if doubtful := doubtful - changed:
+            changed |= _with_other_reports(modules(exact), plain, games, doubtful)
+        shift.games += len(games)
+        shift.changed += len(changed)
+        shift.leads += (games[each] for each in sorted(changed)[:_MOST_LEADS])
     return shift
+
+
+def _asked(batch: Batch) -> dict[Key, Column]:
+    """How many questions each game has, and whether it has any."""
+    games = len(batch.numbers)
+    gaps = (column.counts for key, column in batch.columns.items() if key[0].sort == "gap")
+    counts = [*map(sum, zip([0] * games, *gaps, strict=True))]
+    return {
+        _QUESTIONS: Column.of_values(counts),
+        (Figure("statistic", ASKED), None): Column.of_values([int(each > 0) for each in counts]),
+    }
+
+
+def _with_other_reports(
+    modules: Sequence[native.Module], plain: _PlainPair, games: range, places: set[int]
+) -> set[int]:
+    """Those `places` among the games at which the reports differ."""
+    numbers = [games[each] for each in sorted(places)]
+    found = zip(sorted(places), *(native.digests(each, numbers) for each in modules), strict=True)
+    return {
+        place
+        for place, one, other in found
+        if (plain.differs(games[place]) if None in (one, other) else one != other)
+    }
+
+
+class _PlainPair:
+    def __init__(self, both: Sequence[Series]) -> None:
+        self._runners = [PlainRunner(each) for each in both]
+        self._reports = shared_reports(both[0].rules.ruleset, both[1].rules.ruleset)
+
+    def play(self, number: int) -> list[Batch]:
+        return [self._batch(each, number, each.play(number)) for each in self._runners]
+
+    def differs(self, number: int) -> bool:
+        return bool(_differing(*(each.columns[_DIGEST] for each in self.play(number))))
+
+    def _batch(self, runner: PlainRunner, number: int, machine: runtime.Machine) -> Batch:
+        """The reports' cells stand for their own digest."""
+        batch, cells = runner.batch(number, machine), []
+        for name, columns in self._reports.items():
+            places = [*map(machine.REPORTS[name].columns.index, columns)]
+            cells.append(
+                tuple(tuple(row[x] for x in places) for row in runner.report(machine, name))
+            )
+        digest = Column([0], [1], [tuple(cells)], {0: 1}, 1)
+        return batch._replace(columns={**batch.columns, _DIGEST: digest})

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import random
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from attrs import Factory, evolve, frozen
@@ -15,10 +16,8 @@ from rulec.diagnostics import Diagnostic, did_you_mean, listed, problem
 from rulec.engine.codec import BadValue, Codec
 from rulec.engine.facts import MOST_FACTS, Fact
 from rulec.engine.run import Refused, RulesFault, Run
+from rulec.lowering import playing
 from rulec.runtime import Advice, Value, Values
-
-MOST_ENTRIES = 100_000
-_LARGEST_MADE_UP_ANSWER = 20
 
 
 class DeadEnd(runtime.Fault):
@@ -36,6 +35,14 @@ class Lineup:
     strategies: Mapping[str, str] = Factory(dict)
     choices: Mapping[tuple[str, str], Sequence[str]] = Factory(dict)
     generator: str = ""
+
+    def advice_for(self, input: ir.Input, side: str, known: Collection[str]) -> str | None:
+        """The name of the advice that makes up this input, if any does."""
+        usual = "" if input.manner == "chosen" else self.generator
+        own = self.strategies.get(side) or self.strategies.get("", "") if input.chooser else usual
+        if "" not in known and usual not in known:
+            return None
+        return next(each for each in (own, usual, "") if each in known)
 
 
 class Move(NamedTuple):
@@ -60,9 +67,9 @@ class Autoplayer:
         self._streams: list[tuple[int, random.Random]] = []
         self.turns: dict[tuple[str, str], int] = {}
         """How far each side has come through the values of each fixed choice."""
-        self._dealer = self._stream("the dealer")
+        self._dealer = self._stream(playing.DEALER)
         self._check_lineup(machine)
-        inputs = sorted(ruleset.inputs, key=lambda each: (_priority(each), each.name))
+        inputs = playing.in_playing_order(ruleset)
         moves = [
             (each, move) for each in inputs if (move := self._move(each, machine.INPUTS[each.name]))
         ]
@@ -71,27 +78,14 @@ class Autoplayer:
             for phase in ruleset.phases
         }
         """What can be played in each phase, in the order in which it is tried."""
-        self._find_steps()
 
     def rewire(self, change: Callable[[Move], Move]) -> None:
-        """Replaces each move, to watch it or to alter its advice."""
+        """Replaces each move, to alter its advice."""
         self.moves = {phase: [*map(change, moves)] for phase, moves in self.moves.items()}
-        self._find_steps()
-
-    def _find_steps(self) -> None:
-        """Where a phase has one move, made in the usual way, the machine may do it in one call."""
-        self._steps: dict[str, tuple[Advice, runtime.Random] | None]
-        self._steps = dict.fromkeys((*self.moves, ir.GAME_OVER))
-        for phase, moves in self.moves.items():
-            if len(moves) == 1 and not moves[0].entered_records:
-                move, terms = moves[0], self._inputs[moves[0].name]
-                is_usual = move[1:4] == (terms.guard, terms.advice.get(""), terms.apply)
-                if terms.step and is_usual:
-                    self._steps[phase] = terms.step, move.stream
 
     def start(self, seed: int, game: int = 1) -> None:
         """Sets the streams for one game of a seed's series."""
-        base = (abs(seed) * 2 + (seed < 0)) << 96 | game << 64
+        base = series_key(seed) << 96 | game << 64
         for salt, stream in self._streams:
             stream.seed(base | salt)
         self.turns.clear()
@@ -109,17 +103,11 @@ class Autoplayer:
 
     def play_out(self, machine: runtime.Machine) -> None:
         """`next_move` to the end of the game, unchecked and unrecorded, for simulations."""
-        moves, steps = self.moves, self._steps
-        for entry_id in range(1, MOST_ENTRIES):
+        for entry_id in range(1, playing.MOST_ENTRIES):
             machine.work_done = 0
-            if only_move := steps[machine.phase]:
-                step, stream = only_move
-                if step(machine, stream) is None:
-                    raise dead_end(machine.phase)
-                continue
             if (phase := machine.phase) == ir.GAME_OVER:
                 return
-            for _, guard, advise, apply, stream, entered_records in moves[phase]:
+            for _, guard, advise, apply, stream, entered_records in self.moves[phase]:
                 if (guard is None or guard(machine)) and (
                     arguments := advise(machine, stream)
                 ) is not None:
@@ -138,55 +126,48 @@ class Autoplayer:
             return runtime.pick(self._dealer, question.options)
         type = self._ruleset.definition[question.definition].type.present
         if type == ir.NUMBER:
-            return int(self._dealer() * (_LARGEST_MADE_UP_ANSWER + 1))
-        return self._codec.decode(type, "2026-01-01" if type == ir.DATE else "as ruled")
+            return int(self._dealer() * playing.MADE_UP_NUMBERS)
+        return self._codec.decode(
+            type, playing.MADE_UP_ANSWERS["date" if type == ir.DATE else "text"]
+        )
 
     def _stream(self, name: str) -> runtime.Random:
-        stream = random.Random(name)
-        self._streams.append((int(stream.random() * 2**53), stream))
+        self._streams.append((salt_of(name), stream := random.Random()))
         return stream.random
 
     def _move(self, input: ir.Input, terms: runtime.Input) -> Move | None:
-        advice, lineup = terms.advice, self._lineup
-        usual = advice.get("" if input.manner == "chosen" else lineup.generator) or advice.get("")
-        if usual is None:
+        lineup = self._lineup
+        if (usual := lineup.advice_for(input, "", terms.advice)) is None:
             return None
-        advise: Advice = usual
-        if terms.chooser and (lineup.strategies or lineup.choices):
-            advise = self._by_side(terms, usual)
+        advise = (
+            self._by_side(input) if terms.chooser and lineup.strategies else terms.advice[usual]
+        )
         if any(each.name == name for each in input.event.parameters for _, name in lineup.choices):
             advise = self._with_choices(input, terms, advise)
-        records = [
-            self._ruleset.record.get(each.type.name) if not each.options else None
-            for each in input.event.parameters
-        ]
-        entered = tuple(
-            place for place, record in enumerate(records) if record and record.has_identity
-        )
+        entered = playing.entered_records(self._ruleset, input)
         return Move(input.name, terms.guard, advise, terms.apply, self._stream(input.name), entered)
 
-    def _by_side(self, terms: runtime.Input, usual: Advice) -> Advice:
-        strategies, chooser = self._lineup.strategies, terms.chooser
+    def _by_side(self, input: ir.Input) -> Advice:
+        advice, chooser = self._inputs[input.name].advice, self._inputs[input.name].chooser
         assert chooser
 
         def advise(machine: runtime.Machine, stream: runtime.Random) -> Values | None:
-            name = strategies.get(str(chooser(machine))) or strategies.get("", "")
-            return terms.advice.get(name, usual)(machine, stream)
+            name = self._lineup.advice_for(input, str(chooser(machine)), advice)
+            return advice[name or ""](machine, stream)
 
         return advise
 
-    def _with_choices(self, input: ir.Input, terms: runtime.Input, advised: Advice) -> Advice:
-        parameters, choices = input.event.parameters, self._lineup.choices
-        fixed = {
+    def fixed_values(self, input: ir.Input) -> dict[tuple[str, int], list[Value]]:
+        """By side and place: what the lineup's choices put in place of the advice."""
+        return {
             (side, place): [self._read(each, text) for text in texts]
-            for place, each in enumerate(parameters)
-            for (side, name), texts in choices.items()
+            for place, each in enumerate(input.event.parameters)
+            for (side, name), texts in self._lineup.choices.items()
             if name == each.name
         }
 
-        for _, place in fixed:
-            if parameters[place].several:
-                raise problem(f"`{parameters[place].name}` is a list, which cannot be fixed.")
+    def _with_choices(self, input: ir.Input, terms: runtime.Input, advised: Advice) -> Advice:
+        parameters, fixed = input.event.parameters, self.fixed_values(input)
 
         def advise(machine: runtime.Machine, stream: runtime.Random) -> Values | None:
             if (advice := advised(machine, stream)) is None:
@@ -206,6 +187,8 @@ class Autoplayer:
         return advise
 
     def _read(self, parameter: ir.Parameter, text: str) -> Value:
+        if parameter.several:
+            raise problem(f"`{parameter.name}` is a list, which cannot be fixed.")
         try:
             return self._codec.decode(parameter.type, self._codec.read(parameter.type, text))
         except BadValue as error:
@@ -267,14 +250,17 @@ def dead_end(phase: str) -> DeadEnd:
     )
 
 
-def endless(entries: int = MOST_ENTRIES) -> DeadEnd:
+def endless(entries: int = playing.MOST_ENTRIES) -> DeadEnd:
     return DeadEnd(f"The game has not ended after {entries:,} entries.")
 
 
-def _priority(input: ir.Input) -> tuple[bool, ...]:
-    is_automatic = input.manner == "automatic"
-    is_awaited = not is_automatic and not input.can_wait
-    return not is_automatic, is_awaited, is_awaited and input.manner == "default"
+def series_key(seed: int) -> int:
+    return abs(seed) * 2 + (seed < 0)
+
+
+@functools.cache
+def salt_of(stream: str) -> int:
+    return int(random.Random(stream).random() * 2**53)
 
 
 def _stamped(arguments: Values, places: tuple[int, ...], entry_id: int) -> Values:

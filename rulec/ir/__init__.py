@@ -94,7 +94,16 @@ from rulec.ir.rules import (
     plain_value,
 )
 from rulec.ir.secrecy import Secrecy
-from rulec.ir.traverse import Rewrite, bottom_up, children, find, map_children, walk, with_span
+from rulec.ir.traverse import (
+    Rewrite,
+    bottom_up,
+    children,
+    find,
+    free_variables,
+    map_children,
+    walk,
+    with_span,
+)
 from rulec.ir.types import (
     DATE,
     NOTHING,

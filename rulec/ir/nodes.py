@@ -285,7 +285,7 @@ class Answer:
     value: Expr
 
 
-# Only lowering and optimisation make the statements below.
+# Only lowering makes the statements below.
 
 
 @frozen

@@ -326,14 +326,13 @@ class Input:
 class Strategy:
     """Makes up an input's arguments. The usual one has no name.
 
-    A `draw` picks them at random, and a `default` takes the first options: lowering adds both. An
-    optimised `step` takes the usual advice and also makes the entry.
+    A `draw` picks them at random, and a `default` takes the first options: lowering adds both.
     """
 
     origin: Origin
     name: str
     input: str
-    sort: typing.Literal["strategy", "generator", "draw", "default", "step"]
+    sort: typing.Literal["strategy", "generator", "draw", "default"]
     body: tuple[Statement, ...]
 
 

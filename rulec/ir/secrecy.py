@@ -6,7 +6,7 @@ players anything, so no statement's condition does. The length of a secret list 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from attrs import evolve
@@ -16,7 +16,7 @@ from rulec.ir.effects import Footprints
 from rulec.ir.nodes import Expr, Local
 from rulec.ir.ops import Op
 from rulec.ir.rules import Input, Report, Ruleset
-from rulec.ir.traverse import children, find, map_children
+from rulec.ir.traverse import children, find, free_variables, map_children
 from rulec.ir.types import TEXT, list_of, optional
 
 
@@ -151,14 +151,8 @@ def _spelled_out(value: Expr, names: Bindings) -> Expr | None:
     return spelled
 
 
-def _free(node: object) -> Iterator[str]:
-    if isinstance(node, Local):
-        yield node.name
-    elif isinstance(node, nodes.Query):
-        yield from _free(node.source)
-        yield from (each for each in _free(node.body) if each != node.variable)
-    else:
-        yield from (name for each in children(node) for name in _free(each))
+def _free(node: object) -> list[str]:
+    return [each.name for each in free_variables(node)]
 
 
 def _without(names: Bindings, variable: str) -> Bindings:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import attrs
 
 from rulec.diagnostics import Span
-from rulec.ir.nodes import Expr, Origin
+from rulec.ir.nodes import Expr, Local, Origin, Query
 from rulec.ir.types import Type
 
 T = TypeVar("T")
@@ -35,6 +35,18 @@ def walk(root: object) -> Iterator[object]:
 
 def find(root: object, sort: type[T]) -> Iterator[T]:
     return (node for node in walk(root) if isinstance(node, sort))
+
+
+def free_variables(value: object) -> list[Local]:
+    """Of an expression, each once."""
+    if isinstance(value, Local):
+        return [value]
+    if isinstance(value, Query):
+        inside = (each for each in free_variables(value.body) if each.name != value.variable)
+        found = [*free_variables(value.source), *inside]
+    else:
+        found = [each for child in children(value) for each in free_variables(child)]
+    return [*{each.name: each for each in found}.values()]
 
 
 def children(node: object) -> tuple[object, ...]:

@@ -6,7 +6,7 @@ their meaning here, once for every build.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from attrs import frozen
 
@@ -34,13 +34,10 @@ class Program:
     audiences: Mapping[str, ir.Report]
 
 
-def lower(
-    ruleset: ir.Ruleset, optimise: Callable[[ir.Ruleset], ir.Ruleset] = lambda ruleset: ruleset
-) -> Program:
-    """The limits go in before `optimise` runs, so that every build meets them alike."""
+def lower(ruleset: ir.Ruleset) -> Program:
     secrecy = ir.Secrecy(ruleset)
     audiences = {x.name: _face_value(y) for x in ruleset.reports if (y := secrecy.audience_of(x))}
-    ruleset = optimise(with_limits(_face_value(ruleset)))
+    ruleset = with_limits(_face_value(ruleset))
     return Program(
         ruleset,
         {each.id: function_of(each) for each in ruleset.definitions},

@@ -55,7 +55,7 @@ def advice_for(ruleset: ir.Ruleset, input: ir.Input) -> tuple[ir.Strategy, ...]:
         built_in = [draw := _drawing(input.event, "draw"), evolve(draw, name=RANDOM_ADVICE)]
     built_in += filter(None, [default_for(input)])
     written = [each for each in ruleset.strategies if each.input == input.name]
-    advice = {(each.name, each.sort == "step"): each for each in (*built_in, *written)}
+    advice = {each.name: each for each in (*built_in, *written)}
     return tuple(advice.values())
 
 

@@ -1,7 +1,5 @@
 """All that generated code imports. It needs only the standard library."""
 
-from bisect import bisect_right
-
 from rulec.runtime.addresses import address_part
 from rulec.runtime.desks import Desk
 from rulec.runtime.legacy import paced, paced_calls
@@ -17,11 +15,11 @@ from rulec.runtime.machine import (
     Rows,
     disagreement,
 )
-from rulec.runtime.memo import Memo, filled
 from rulec.runtime.stops import Fault, NeedsRuling, Question, Refusal
 from rulec.runtime.values import (
     LARGEST_NUMBER,
     LONGEST,
+    WEEKDAYS,
     Random,
     Value,
     Values,
@@ -33,7 +31,6 @@ from rulec.runtime.values import (
     draw,
     ending,
     first,
-    first_with_most,
     item,
     last,
     maybe,

@@ -40,7 +40,6 @@ class Input(NamedTuple):
 
     Each of `advice`, by the name of its strategy or generator, takes the machine and a source of
     random numbers. It gives the arguments, or None to pass. The usual one is named "".
-    A fast machine's `step` takes the usual advice and applies it. It too gives None to pass.
     `default` gives the defaults of a choice that has them, whatever its strategies advise.
     """
 
@@ -50,7 +49,6 @@ class Input(NamedTuple):
     parameters: tuple[Parameter, ...] = ()
     chooser: Callable[..., str] | None = None
     advice: Mapping[str, Advice] = {}
-    step: Advice | None = None
     default: Advice | None = None
     question: Callable[..., str] | None = None
     help: Callable[..., str] | None = None

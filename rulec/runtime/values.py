@@ -23,7 +23,7 @@ Random = Callable[[], float]
 
 LARGEST_NUMBER = 10**18
 LONGEST = 200_000
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 def need(value: T | None, words: str) -> T:
@@ -84,17 +84,6 @@ def with_best(
     return tuple([each for each, value in zip(items, measures, strict=True) if value == top])
 
 
-def first_with_most(items: Sequence[T], measure: Callable[[T], R]) -> T | None:
-    """For a few items this is quicker than `max`, which calls Python from C."""
-    best: T | None = None
-    most: R | None = None
-    for each in items:
-        value = measure(each)
-        if most is None or value > most:
-            best, most = each, value
-    return best
-
-
 def through(low: int, high: int) -> tuple[int, ...]:
     if high - low >= LONGEST:
         raise Fault(f"{low} through {high} is over the limit of {LONGEST:,} items.")
@@ -142,7 +131,7 @@ def days_after(day: datetime.date, days: int) -> datetime.date:
 
 
 def weekday(day: datetime.date) -> str:
-    return _WEEKDAYS[day.weekday()]
+    return WEEKDAYS[day.weekday()]
 
 
 @functools.lru_cache(maxsize=4096)

@@ -14,6 +14,7 @@ from rulec.engine.autoplay import Autoplayer, Move
 from rulec.engine.codec import Codec
 from rulec.entries.completion import Sources
 from rulec.entries.sheets import SheetReader, completer_of, key_of, sheet_of
+from rulec.lowering.playing import marks_of
 from rulec.runtime import Advice, Value, Values
 from rulec.serialise import Json
 
@@ -57,17 +58,25 @@ def read_deck(rules: CompiledRules, sources: Sources) -> Deck:
     return Deck(table.path, cards[0][0], [json for _, json in cards], (*table.notices, notice))
 
 
+def piles_of(deck: Deck, ruleset: ir.Ruleset, values: Codec) -> dict[Sort, list[Value]]:
+    marks, piles = marks_of(ruleset.record[deck.type.name]), defaultdict(list)
+    for json in deck.cards:
+        card = values.decode(deck.type, json)
+        piles[_sort_of(card, marks)].append(card)
+    return piles
+
+
+def plainest(piles: Mapping[Sort, object]) -> Sort:
+    """It stands in for a sort that the deck lacks."""
+    return min(piles, key=sum)
+
+
 def deal_from(deck: Deck, player: Autoplayer, ruleset: ir.Ruleset, values: Codec) -> None:
     """The generator still says how many cards come, and of which sort; the deck says which.
 
     A card's sort is which of its numbers are above 0 and which of its yes-or-no fields hold.
     """
-    fields = ruleset.record[deck.type.name].fields
-    marks = [place for place, each in enumerate(fields) if each.type in (ir.NUMBER, ir.TRUTH)]
-    piles: dict[Sort, list[Value]] = defaultdict(list)
-    for json in deck.cards:
-        card = values.decode(deck.type, json)
-        piles[_sort_of(card, marks)].append(card)
+    marks, piles = marks_of(ruleset.record[deck.type.name]), piles_of(deck, ruleset, values)
 
     def dealt(move: Move) -> Move:
         for place, each in enumerate(ruleset.input[move.name].event.parameters):
@@ -81,12 +90,12 @@ def deal_from(deck: Deck, player: Autoplayer, ruleset: ir.Ruleset, values: Codec
 def _dealing(
     made_up: Advice, place: int, marks: Sequence[int], piles: Mapping[Sort, Sequence[Value]]
 ) -> Advice:
-    plainest = piles[min(piles, key=sum)]
+    spare = piles[plainest(piles)]
 
     def advise(machine: runtime.Machine, stream: runtime.Random) -> Values | None:
         if (arguments := made_up(machine, stream)) is None:
             return None
-        pile = piles.get(_sort_of(arguments[place], marks), plainest)
+        pile = piles.get(_sort_of(arguments[place], marks), spare)
         return (*arguments[:place], runtime.pick(stream, pile), *arguments[place + 1 :])
 
     return advise

@@ -11,6 +11,10 @@ def amount(value: float, is_share: bool, sign: str = "") -> str:
     return f"{value * 100:{sign}.1f}%" if is_share else f"{value:{sign},.2f}"
 
 
+def points(share: float) -> str:
+    return f"{share * 100:.{1 if share >= 0.001 else 2}f} points"
+
+
 def middle(row: Figure) -> float:
     return row.share if isinstance(row, Share) else row.mean
 

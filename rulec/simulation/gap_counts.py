@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from attrs import Factory, define
 
 from rulec import ir
+from rulec.simulation.batch import Column
 from rulec.simulation.results import GapCount
 
 Gap = tuple[str, str]
@@ -22,6 +23,10 @@ class Gaps:
     def add_game(self, asked: Sequence[Gap]) -> None:
         self.questions.update(asked)
         self.games.update(set(asked))
+
+    def add(self, gap: Gap, column: Column) -> None:
+        self.questions[gap] += column.histogram[1]
+        self.games[gap] += column.games
 
     def merge(self, other: Gaps) -> None:
         self.questions += other.questions

@@ -1,4 +1,4 @@
-"""A seed's series of games, played on the fast machine."""
+"""A seed's series of games, on the Python machines."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ from rulec.engine.holidays import HolidayDesk
 from rulec.engine.run import RulesFault, Run
 from rulec.engine.tracer import Tracer
 from rulec.runtime import Value, Values
+from rulec.simulation.batch import Batch, Column, Key
 from rulec.simulation.checklist_deck import Deck, deal_from
 from rulec.simulation.gap_counts import Gap
-
-Key = tuple[str, str | None]
-"""A statistic's name, and a group of it."""
+from rulec.wasm import Figure
 
 _BREAKDOWNS = runtime.Fault, runtime.Refusal, RecursionError
-_LARGEST_BATCH = 250
+_BATCH_WORK = 1_000_000
+_LARGEST_BATCH = 10_000
 
 
 @frozen
@@ -56,15 +56,14 @@ class _Dealer(HolidayDesk):
         return self._answers[matter]
 
 
-class FastRunner:
+class PlainRunner:
     """Plays games of a series. `asked` holds the gaps that the latest one fell into."""
 
-    def __init__(self, series: Series, explains: bool = True) -> None:
-        self.machine_class = series.rules.loaded(Build.FAST).machine
-        self.autoplayer = _autoplayer(series, self.machine_class)
+    def __init__(self, series: Series) -> None:
+        self.machine_class = series.rules.loaded(Build.PLAIN).machine
+        self.autoplayer = autoplayer(series, self.machine_class)
         self.asked: list[Gap] = []
         self._series = series
-        self._explains = explains
         self._number = 0
 
     def play(
@@ -84,20 +83,23 @@ class FastRunner:
             raise self._broken(error) from None
         return machine
 
-    def figures(self, machine: runtime.Machine) -> dict[Key, list[int]]:
-        """A finished game's statistics. Lists are pooled, and nothing is skipped."""
+    def batch(self, number: int, machine: runtime.Machine) -> Batch:
+        """The figures of the latest game. Lists are pooled, and nothing is skipped."""
         found: dict[Key, list[int]] = {}
+        for gap in self.asked:
+            found.setdefault((Figure("gap", *gap), None), []).append(1)
         try:
             for name, rows in machine.STATISTICS.items():
                 machine.work_done = 0
                 for group, value in rows(machine):
                     pooled = value if isinstance(value, tuple) else (value,)
-                    if values := [each for each in pooled if isinstance(each, int)]:
-                        key = name, group if isinstance(group, str) else None
+                    if values := [int(each) for each in pooled if isinstance(each, int)]:
+                        key = Figure("statistic", name), group if isinstance(group, str) else None
                         found.setdefault(key, []).extend(values)
         except _BREAKDOWNS as error:
             raise self._broken(error) from None
-        return found
+        columns = {key: Column.of_one_game(values) for key, values in found.items()}
+        return Batch(range(number, number + 1), columns)
 
     def report(self, machine: runtime.Machine, name: str) -> list[Values]:
         machine.work_done = 0
@@ -107,8 +109,8 @@ class FastRunner:
             raise self._broken(error) from None
 
     def _broken(self, error: Exception) -> RulesFault:
-        """The fast machine does not know which clause it was in, but a traced one does."""
-        if self._explains and not isinstance(error, DeadEnd):
+        """The plain machine does not know which clause it was in, but a traced one does."""
+        if not isinstance(error, DeadEnd):
             play_traced(self._series, self._number)
         return _breakdown(self._series, self._number, Diagnostic(str(error)))
 
@@ -125,7 +127,7 @@ def traced_game(
     run = Run(Tracer(series.rules))
     if attach:
         attach(run)
-    player = _autoplayer(series, type(run.machine))
+    player = autoplayer(series, type(run.machine))
     player.start(series.seed, number)
     run.tracer.dealer = _Dealer(player).ask
     try:
@@ -144,7 +146,7 @@ def traced_game(
     return run
 
 
-def _autoplayer(series: Series, machine: type[runtime.Machine]) -> Autoplayer:
+def autoplayer(series: Series, machine: type[runtime.Machine]) -> Autoplayer:
     ruleset = series.rules.ruleset
     player = Autoplayer(ruleset, machine, series.lineup)
     if series.deck:
@@ -159,9 +161,9 @@ def _breakdown(series: Series, number: int, cause: Diagnostic) -> RulesFault:
     return RulesFault(Diagnostic(message, place=cause.place, hint=hint))
 
 
-def batches(games: int) -> Iterator[range]:
-    """The numbers of the games, in runs short enough to share out and to show progress."""
+def batches(games: int, length: int) -> Iterator[range]:
+    """The numbers of games of about this `length`, in runs short enough to share out."""
     if games < 1:
         raise problem("The number of games must be at least 1.")
-    size = max(1, min(_LARGEST_BATCH, games // 40))
+    size = max(1, min(_LARGEST_BATCH, _BATCH_WORK // max(1, length), -(-games // 2)))
     return (range(first, min(first + size, games + 1)) for first in range(1, games + 1, size))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from typing import TypeVar
 
@@ -13,12 +13,18 @@ from rulec import ir
 from rulec.engine.codec import Codec
 from rulec.parallel import Progress, in_order
 from rulec.serialise import Json
+from rulec.simulation import native
+from rulec.simulation.batch import Batch, Key
 from rulec.simulation.gap_counts import Gaps
 from rulec.simulation.results import Simulation, Sort, StatisticResult
-from rulec.simulation.seeded_games import FastRunner, Key, Series, batches, play_traced
+from rulec.simulation.seeded_games import PlainRunner, Series, batches, play_traced
 from rulec.simulation.statistics import Tally
+from rulec.wasm import Output, Task
 
 T = TypeVar("T")
+
+_ROW_WORK = 20
+"""How much more it takes to print a game than to play it."""
 
 Render = Callable[[list[list[Json]]], T]
 
@@ -29,12 +35,13 @@ class Totals:
     tallies: dict[Key, Tally] = Factory(lambda: defaultdict(Tally))
     gaps: Gaps = Factory(Gaps)
 
-    def add_game(self, figures: Mapping[Key, Sequence[int]], player: FastRunner) -> None:
-        self.games += 1
-        for key, values in figures.items():
-            self.tallies[key].add_game(values)
-        if player.asked:
-            self.gaps.add_game(player.asked)
+    def add(self, batch: Batch) -> None:
+        self.games += len(batch.numbers)
+        for key, column in batch.columns.items():
+            if key[0].sort == "gap":
+                self.gaps.add((key[0].name, key[0].clause), column)
+            else:
+                self.tallies[key].add(column)
 
     def merge(self, other: Totals) -> None:
         self.games += other.games
@@ -46,15 +53,16 @@ class Totals:
 def statistics_of(
     series: Series, games: int, executor: Executor | None, progress: Progress | None = None
 ) -> Simulation:
-    play_traced(series)
     totals, ruleset = Totals(), series.rules.ruleset
-    for part in in_order(executor, _total, ((series, each) for each in batches(games))):
+    parts = batches(games, play_traced(series))
+    native.prepare(series, _tallying(ruleset))
+    for part in in_order(executor, _total, ((series, each) for each in parts)):
         totals.merge(part)
         if progress:
             progress("Games", totals.games, games)
     statistics = []
     for each in ruleset.statistics:
-        tallies = ((key[1], tally) for key, tally in totals.tallies.items() if key[0] == each.name)
+        tallies = ((key[1], x) for key, x in totals.tallies.items() if key[0].name == each.name)
         rows = [tally.summary(sort_of(each) == "share", group) for group, tally in tallies]
         statistics.append(StatisticResult(each.name, sort_of(each), rows))
     gaps = totals.gaps.counts(ruleset)
@@ -76,28 +84,35 @@ def reports_of_games(
     progress: Progress,
 ) -> Iterator[T]:
     """One report of every game, a batch at a time. Each row begins with its game's number."""
-    calls = ((series, each, name, render) for each in batches(games))
-    for numbers, part in zip(batches(games), in_order(executor, _report, calls), strict=True):
+    parts = list(batches(games, _ROW_WORK * play_traced(series)))
+    native.prepare(series, _listing(series.rules.ruleset, name))
+    calls = ((series, each, name, render) for each in parts)
+    for numbers, part in zip(parts, in_order(executor, _report, calls), strict=True):
         progress("Games", numbers[-1], games)
         yield part
 
 
+def _tallying(ruleset: ir.Ruleset) -> Task:
+    return Task(statistics=tuple(each.name for each in ruleset.statistics))
+
+
+def _listing(ruleset: ir.Ruleset, report: str) -> Task:
+    return Task(listed=(Output(report, tuple(x.name for x in ruleset.report[report].columns)),))
+
+
 def _total(series: Series, numbers: range) -> Totals:
-    player, totals = FastRunner(series), Totals()
-    for number in numbers:
-        totals.add_game(player.figures(player.play(number)), player)
+    totals, plain = Totals(), PlainRunner(series)
+    for part in native.play([native.Module(series, _tallying(series.rules.ruleset))], numbers):
+        totals.add(plain.batch(part, plain.play(part)) if isinstance(part, int) else part[0])
     return totals
 
 
 def _report(series: Series, numbers: range, name: str, render: Render[T]) -> T:
-    player = FastRunner(series)
-    ruleset = series.rules.ruleset
+    ruleset, plain = series.rules.ruleset, PlainRunner(series)
     types = [each.type for each in ruleset.report[name].columns]
-    encode = Codec(ruleset, player.machine_class).encode
-    return render(
-        [
-            [number, *map(encode, types, row)]
-            for number in numbers
-            for row in player.report(player.play(number), name)
-        ]
-    )
+    encode, found = Codec(ruleset, plain.machine_class).encode, list[list[Json]]()
+    module = native.Module(series, _listing(ruleset, name))
+    for number, rows in zip(numbers, native.listed(module, numbers), strict=True):
+        rows = plain.report(plain.play(number), name) if rows is None else rows
+        found += ([number, *map(encode, types, row)] for row in rows)
+    return render(found)

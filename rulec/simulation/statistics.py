@@ -10,18 +10,18 @@ import bisect
 import itertools
 import math
 from collections import Counter
-from collections.abc import Sequence
 from fractions import Fraction
 
 from attrs import Factory, define
 
+from rulec.simulation.batch import Column
 from rulec.simulation.results import Distribution, Share
 
 Interval = tuple[float, float]
 
 PERCENTILES = (5, 25, 75, 95, 99)
 
-_Z = 1.959964
+Z = 1.959964
 """A 95% interval reaches this many standard errors to each side."""
 _FEWEST_GAMES = 5
 _EXACT_BELOW = 10_000
@@ -36,11 +36,11 @@ class Products:
     cs: int = 0
     cc: int = 0
 
-    def add(self, s: int, c: int, other_s: int, other_c: int) -> None:
-        self.ss += s * other_s
-        self.sc += s * other_c
-        self.cs += c * other_s
-        self.cc += c * other_c
+    def add(self, s: int, c: int, other_s: int, other_c: int, times: int) -> None:
+        self.ss += s * other_s * times
+        self.sc += s * other_c * times
+        self.cs += c * other_s * times
+        self.cc += c * other_c * times
 
     def merge(self, other: Products) -> None:
         self.ss += other.ss
@@ -65,24 +65,21 @@ class Tally:
     squares: Products = Factory(Products)
     histogram: Counter[int] = Factory(Counter)
 
-    def add_game(self, values: Sequence[int]) -> None:
-        total, count = sum(values), len(values)
-        self.games += 1
-        self.count += count
-        self.total += total
-        self.squares.add(total, count, total, count)
-        if count == 1:
-            self.histogram[total] += 1
-        else:
-            self.histogram.update(values)
+    def add(self, column: Column) -> None:
+        self.games += column.games
+        for (total, count), times in column.outcomes().items():
+            self.count += count * times
+            self.total += total * times
+            self.squares.add(total, count, total, count, times)
+        for value, times in column.histogram.items():
+            self.histogram[_coarse(value)] += times
 
     def merge(self, other: Tally) -> None:
         self.games += other.games
         self.count += other.count
         self.total += other.total
         self.squares.merge(other.squares)
-        for value, times in other.histogram.items():
-            self.histogram[_coarse(int(value))] += times
+        self.histogram.update(other.histogram)
 
     @property
     def mean(self) -> Fraction:
@@ -97,7 +94,7 @@ class Tally:
         """Wilson's, on as many independent values as the games' spread is worth."""
         p, variance = float(self.mean), float(self.variance)
         size = min(p * (1 - p) / variance, self.count) if variance else self.games
-        room = _Z * _Z / size
+        room = Z * Z / size
         reach = math.sqrt(p * (1 - p) * room + room * room / 4)
         low, high = ((p + room / 2 + each) / (1 + room) for each in (-reach, reach))
         return max(0.0, low), min(1.0, high)
@@ -131,7 +128,7 @@ def interval_around(mean: Fraction, variance: Fraction, games: int) -> Interval 
     if games < _FEWEST_GAMES:
         return None
     freedom = games - 1
-    t = _Z + 2.372272 / freedom + 2.822500 / freedom**2 + 2.555850 / freedom**3
+    t = Z + 2.372272 / freedom + 2.822500 / freedom**2 + 2.555850 / freedom**3
     reach = t * math.sqrt(variance * games / freedom)
     return float(mean) - reach, float(mean) + reach
 

@@ -17,7 +17,7 @@ from rulec.simulation.results import Distribution, Figure, GapCount, Share, Simu
 if TYPE_CHECKING:
     from rulec.checking.report import TestReport
     from rulec.comparison.compare import Comparison
-    from rulec.comparison.paired_statistics import ShiftSummary
+    from rulec.comparison.shifts import ShiftedStatistic, ShiftRow, ShiftSummary
 
 
 _MOST_GROUPS = 8
@@ -67,6 +67,8 @@ def print_test(report: TestReport, spec: str, in_full: bool) -> None:
         f"Games: {report.games:,} played, {report.finished:,} to the end, "
         f"{report.replayed:,} replayed and undone."
     )
+    if report.simulated:
+        console.result(f"Simulated: {report.simulated:,} more, for faults and the properties.")
     if report.secrets_varied:
         times = counted(report.secrets_varied, "time")
         console.result(
@@ -123,19 +125,19 @@ def print_comparison(comparison: Comparison, names: Sequence[str]) -> None:
         )
     if shift is None:
         console.result(f"\nThe shift in outcomes is not measured. {comparison.why_no_shift}")
-    elif comparison.differs:
+    else:
         _print_shift(shift)
 
 
 def _print_shift(shift: ShiftSummary) -> None:
     games = counted(shift.games, "game")
     console.result(f"\nOn the same cards and dice, {shift.games_changed:,} of {games} change.")
-    moved = [
-        (statistic, row)
-        for statistic in shift.statistics
-        for row in statistic.rows
-        if row.games_changed
-    ]
+    if shift.games < shift.budget:
+        console.result(f"That was enough to tell, within a budget of {shift.budget:,}.")
+    wide = [x for x in shift.statistics if len(x.rows) > _MOST_GROUPS and x.sort == "share"]
+    for _, alike in itertools.groupby(wide, lambda each: {row.group for row in each.rows}):
+        _print_odds(list(alike))
+    moved = [(x, row) for x in shift.statistics for row in x.rows if row.games_changed]
     print_table(
         ["", "A", "B", "shift", "95% interval", ""],
         (
@@ -144,17 +146,36 @@ def _print_shift(shift: ShiftSummary) -> None:
                 *(formatting.amount(each, is_share) for each in (row.a, row.b)),
                 formatting.amount(row.shift, is_share, "+"),
                 formatting.span(row.interval, is_share, "+"),
-                "*" if row.is_significant else "",
+                "*" if row.is_clear else "",
             ]
             for statistic, row in moved
             for is_share in [statistic.sort == "share"]
-            if len(statistic.rows) <= _MOST_GROUPS or row.is_significant
+            if len(statistic.rows) <= _MOST_GROUPS or row.is_clear
         ),
     )
-    if hidden := sum(len(s.rows) > _MOST_GROUPS and not row.is_significant for s, row in moved):
-        console.result(f"{hidden} more move within their intervals; `--json` lists them all.")
-    if any(row.is_significant for _, row in moved):
-        console.result("* The interval leaves out 0. By chance alone, 1 in 20 of them would.")
+    if hidden := sum(len(s.rows) > _MOST_GROUPS and not row.is_clear for s, row in moved):
+        console.result(f"{hidden} more move too little to tell; `--json` lists them all.")
+    if any(row.is_clear for _, row in moved):
+        console.result("* More than chance, even allowing for the number of figures looked at.")
+    if shift.verdict:
+        console.result(f"\n{shift.verdict}")
+
+
+def _print_odds(statistics: Sequence[ShiftedStatistic]) -> None:
+    """Under A and B, for each of many groups. The margin is the wider of the two."""
+
+    def cell(row: ShiftRow) -> str:
+        ends = (
+            (x, end)
+            for x, y in ((row.a, row.a_interval), (row.b, row.b_interval))
+            for end in y or ()
+        )
+        margin = max(abs(end - middle) for middle, end in ends)
+        return f"{row.a:.1%} → {row.b:.1%} ±{margin * 100:.1f}"
+
+    cells = [{row.group: cell(row) for row in each.rows} for each in statistics]
+    rows = ([group or "", *(each[group] for each in cells)] for group in cells[0])
+    print_table(["A → B", *(each.name for each in statistics)], rows)
 
 
 def _property(report: TestReport, claim: ir.Property) -> list[str]:

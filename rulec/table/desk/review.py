@@ -205,5 +205,5 @@ def _weigh(
     if changed and not (cases or mends):
         yield "cases", new_cases(before, after, mends, changed)
     report = check_rules(after, games, 0, lambda _, *count: tell("Testing", *count))
-    yield "tested", report.games
+    yield "tested", report.games + report.simulated
     yield "problems", [each.diagnostic for each in report.failed if each.check != "example"]

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from rulec.checking.transcript import facts_in, rulings_in
 from rulec.comparison.compare import compare
-from rulec.comparison.paired_statistics import ShiftSummary, shift_between
+from rulec.comparison.paired_statistics import shift_between
+from rulec.comparison.shifts import ShiftSummary
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError
 from rulec.engine.run import fold

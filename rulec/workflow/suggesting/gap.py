@@ -17,7 +17,7 @@ from rulec.engine.autoplay import Lineup, generators_of
 from rulec.engine.display import words
 from rulec.engine.run import Run
 from rulec.runtime import Value, Values
-from rulec.simulation.seeded_games import FastRunner, Series, play_traced, traced_game
+from rulec.simulation.seeded_games import PlainRunner, Series, play_traced, traced_game
 from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.context import Situation
 from rulec.workflow.drafting.deriving import indented
@@ -111,7 +111,7 @@ def _asked(gap: Gap) -> list[Sample]:
 
     series = [Series(gap.rules, 0, Lineup(generator=x)) for x in generators_of(gap.rules.ruleset)]
     games = min(_MOST_GAMES, _WORK // max(1, play_traced(series[0])))
-    for number, runner in zip(range(1, games + 1), itertools.cycle(map(FastRunner, series))):
+    for number, runner in zip(range(1, games + 1), itertools.cycle(map(PlainRunner, series))):
         runner.play(number, note)
         if len(found) >= _ENOUGH_CASES:
             break

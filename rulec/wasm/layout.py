@@ -1,0 +1,110 @@
+"""How values and memory are laid out.
+
+Every value is one 64-bit word. A number is itself, a yes 1, a date its ordinal, and a kind's value
+its place. A text is the number under which it is interned. A record is the address of its fields.
+A list is its length in the upper half and the address of its items in the lower.
+"""
+
+from __future__ import annotations
+
+import datetime
+import struct
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from rulec import ir, runtime
+from rulec.runtime import Value, Values
+
+NOTHING = -(2**63)
+UNSET = NOTHING + 1
+"""No value is this."""
+LARGEST, LONGEST = runtime.LARGEST_NUMBER, runtime.LONGEST
+LAST_DAY = datetime.date.max.toordinal()
+MIXER = 0x9E3779B97F4A7C15
+LONGEST_TEXT = 4_000
+"""In bytes. A game with a longer one is left to the plain machine."""
+MOST_TEXTS = 2**17
+
+_MB = 2**20
+STOP, TALLIES, PAD = 64, 80, 128
+PAD_END = PAD + LONGEST_TEXT
+TEXTS = 2**16
+INDEX = TEXTS + 32 * MOST_TEXTS
+INDEX_MASK = 8 * MOST_TEXTS - 4
+VARIABLES = INDEX + 8 * MOST_TEXTS
+CONSTANTS = 32 * _MB
+KEPT = 64 * _MB
+HEAP = 128 * _MB
+PAGES = 384 * _MB // 2**16
+
+PLAIN, HOLIDAY, ADDRESS_PART = range(3)
+"""What the host does for a module."""
+
+
+class TooLarge(Exception):
+    """These rules, or this series, do not fit a module."""
+
+
+class Image:
+    """The memory with which an instance starts: constants, texts and zeroed variables."""
+
+    def __init__(self) -> None:
+        self.constants = bytearray()
+        self.texts: dict[str, int] = {}
+        self._arrays: dict[bytes, int] = {}
+        self._free = VARIABLES
+
+    def reserve(self, size: int) -> int:
+        """Whole cache lines are aligned."""
+        address = -(-self._free // 64) * 64 if size >= 64 else self._free
+        self._free = address + size
+        if self._free > CONSTANTS:
+            raise TooLarge("the state is too large")
+        return address
+
+    def text(self, text: str) -> int:
+        if len(encoded(text)) > LONGEST_TEXT or len(self.texts) > MOST_TEXTS // 2:
+            raise TooLarge("a text in the rules is too long")
+        return self.texts.setdefault(text, len(self.texts))
+
+    def array(self, words: Iterable[int]) -> int:
+        data = b"".join(struct.pack("<q", each) for each in words)
+        if data not in self._arrays:
+            self._arrays[data] = CONSTANTS + len(self.constants)
+            self.constants += data
+        if len(self.constants) > (KEPT - CONSTANTS) // 2:
+            raise TooLarge("the tables are too large")
+        return self._arrays[data]
+
+    def list(self, words: Sequence[int]) -> int:
+        return len(words) << 32 | self.array(words) if words else 0
+
+    def word(self, ruleset: ir.Ruleset, type: ir.Type, value: Value) -> int:
+        """A date may be its text, as in a literal."""
+        if value is None:
+            return NOTHING
+        match (type := type.present).form:
+            case "text":
+                return self.text(cast(str, value))
+            case "kind":
+                return ruleset.table[type.name].values.index(value)
+            case "date":
+                return runtime.date(str(value)).toordinal()
+            case "list":
+                return self.list([self.word(ruleset, type.item, x) for x in cast(Values, value)])
+            case "record":
+                fields = zip(fields_of(ruleset, type), cast(Values, value), strict=True)
+                return self.array([self.word(ruleset, *each) for each in fields])
+        if abs(number := int(cast(int, value))) > LARGEST:
+            raise TooLarge("a number in the rules is too large")
+        return number
+
+
+def fields_of(ruleset: ir.Ruleset, type: ir.Type) -> tuple[ir.Type, ...]:
+    """With the entry's id last, if the dealer enters the record."""
+    record = ruleset.record[type.name]
+    return (*(each.type for each in record.fields), *[ir.NUMBER] * record.has_identity)
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")

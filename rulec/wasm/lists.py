@@ -1,0 +1,381 @@
+"""Queries and the operations on lists. A chain of filters and maps runs as one loop."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from attrs import evolve
+
+from rulec import ir, runtime
+from rulec.ir import Op
+from rulec.wasm import layout, randomness, shapes, tables, totality
+from rulec.wasm import wat as w
+from rulec.wasm.wat import call, const, i32, op
+
+if TYPE_CHECKING:
+    from rulec.wasm.expressions import Scope
+
+Turn = Callable[[str], str]
+"""The code for one item, which is held."""
+
+_FEW = 16
+"""With more items than this, a hash map is quicker than a search."""
+
+
+class Loop(NamedTuple):
+    """After `setup`, `run` takes at `most` so many turns. `list` is there if it goes over one."""
+
+    setup: str
+    most: str
+    run: Callable[[Turn], str]
+    list: str | None = None
+
+
+def loop(scope: Scope, source: ir.Expr, then: object = None, may_exit: bool = False) -> Loop:
+    """`then` is what each turn goes on to evaluate. A loop that `may_exit` skips the rest.
+
+    Turns are fused only where no draw, question or fault could come out otherwise.
+    """
+    of = scope.unit.footprints.of
+    if expanded := scope.expanded(source):
+        setup, inner, value = expanded
+        turns = loop(inner, value, then, may_exit)
+        return turns._replace(setup=setup + turns.setup)
+    match source:
+        case ir.Apply(operation=Op.METERED, operands=(items, steps)):
+            turns = loop(scope, items, then, may_exit)
+            return turns._replace(setup=turns.setup + meter(turns.most, scope.value(steps)))
+        case ir.Apply(operation=Op.THROUGH):
+            return _counting(scope, source)
+        case ir.Query(operation="filter" | "map") if not scope.is_memoised(source):
+            if not may_exit and not (_is_ordered(of(source.body)) and _is_ordered(of(then))):
+                return _staged(scope, source, then)
+            if (numbers := totality.assumptions(scope.unit, source)) is not None:
+                turns = _staged(scope, source, then, may_exit)
+                return turns._replace(setup=_rehearsed(scope, source, numbers) + turns.setup)
+    return over(scope.function, scope.value(source))
+
+
+def _rehearsed(scope: Scope, query: ir.Query, numbers: Sequence[ir.Local]) -> str:
+    """Runs the whole query for its faults, unless its numbers are small enough to have none."""
+    if not numbers:
+        return ""
+    shifted = (op("i64.add", scope.value(each), const(totality.SMALL)) for each in numbers)
+    bits = functools.reduce(functools.partial(op, "i64.or"), shifted)
+    free = ir.free_variables(query)
+
+    def whole(function: w.Function) -> str:
+        inner = scope.inside(function, [each.name for each in free])
+        return inner.released(query, lambda: op("drop", inner.value(query)))
+
+    name = scope.unit.function(("rehearsal", query), len(free), "", whole)
+    return w.when(
+        op("i64.ge_u", bits, const(2 * totality.SMALL)), call(name, *map(scope.value, free))
+    )
+
+
+def over(function: w.Function, items: str) -> Loop:
+    setup, items = function.hold(items)
+    return Loop(setup, w.length(items), lambda turn: function.each(items, turn), items)
+
+
+def meter(count: str, steps: str) -> str:
+    """It may count more than the plain machine does, which then has the last word."""
+    is_over = op("i64.gt_u", w.WORK, const(runtime.machine.MOST_WORK))
+    return w.WORK.add(op("i64.mul", count, steps)) + w.when(is_over, w.GIVE_UP)
+
+
+def _is_ordered(footprint: ir.Footprint) -> bool:
+    return footprint.is_random or footprint.needs_dealer
+
+
+def _counting(scope: Scope, node: ir.Apply) -> Loop:
+    function = scope.function
+    setup, (low, high) = function.hold_all([*map(scope.value, node.operands)])
+    count, number = function.local(), function.local()
+    setup += count.set(op("i64.add", op("i64.sub", high, low), w.ONE))
+    setup += count.set(op("select", count, w.ZERO, op("i64.gt_s", count, w.ZERO)))
+    if scope.unit.footprints.bounds.may_fault(node):
+        setup += w.when(op("i64.gt_s", count, const(layout.LONGEST)), w.GIVE_UP)
+
+    def run(turn: Turn) -> str:
+        is_within = op("i64.le_s", number, high)
+        return number.set(low) + function.repeat(is_within, turn(number), number.add(w.ONE))
+
+    return Loop(setup, count, run)
+
+
+def _staged(scope: Scope, node: ir.Query, then: object = None, may_exit: bool = False) -> Loop:
+    source = loop(scope, node.source, (node.body, then), may_exit)
+
+    def run(turn: Turn) -> str:
+        def stage(item: str) -> str:
+            inner = scope.binding(node.variable, item)
+            if node.operation == "filter":
+                return inner.when(node.body, lambda: turn(item))
+            return scope.function.using(inner.value(node.body), turn)
+
+        return source.run(stage)
+
+    return Loop(source.setup, source.most, run)
+
+
+class _Collector:
+    """A new list, with room for `most` items. What is left over is given back."""
+
+    def __init__(self, function: w.Function, most: str) -> None:
+        function.allocations += 1
+        self._first, self._at, self._end = (function.local("i32") for _ in range(3))
+        self.restart = self._at.set(self._first)
+        self._begin = (
+            self._first.set(w.HEAP)
+            + self._end.set(op("i32.add", self._first, w.offset(most)))
+            + op("drop", op("i32.load", self._end))
+            + w.HEAP.set(self._end)
+            + self.restart
+        )
+        size = w.wide(op("i32.sub", self._at, self._first))
+        self.so_far = op("i64.or", op("i64.shl", size, const(29)), w.wide(self._first))
+
+    def add(self, item: str) -> str:
+        return op("i64.store", self._at, item) + self._at.add(i32(8), "i32")
+
+    def around(self, code: str) -> str:
+        shrunk = op("select", self._at, w.HEAP, op("i32.eq", w.HEAP, self._end))
+        return self._begin + code + w.HEAP.set(shrunk) + self.so_far
+
+
+def collected(function: w.Function, turns: Loop) -> str:
+    found = _Collector(function, turns.most)
+    return turns.setup + found.around(turns.run(found.add))
+
+
+def query(scope: Scope, node: ir.Query) -> str:
+    function = scope.function
+    match node.operation:
+        case "filter" | "map":
+            return collected(function, _staged(scope, node))
+        case "pick":
+            return _weighted(scope, node)
+    turns, are_texts = loop(scope, node.source, node.body), node.body.type == ir.TEXT
+
+    def rank(item: str) -> str:
+        value = scope.binding(node.variable, item).value(node.body)
+        return shapes.plain(function, value) if are_texts else value
+
+    if node.operation == "sort":
+        pairs = _Collector(function, op("i64.shl", turns.most, w.ONE))
+        code = pairs.around(turns.run(lambda item: pairs.add(rank(item)) + pairs.add(item)))
+        return turns.setup + call("sorted", code, i32(are_texts))
+    found, best, own = _Collector(function, turns.most), function.local(), function.local()
+    lower, higher = (best, own) if node.operation == "most" else (own, best)
+    beats = call("text_precedes", lower, higher) if are_texts else op("i64.lt_s", lower, higher)
+
+    def turn(item: str) -> str:
+        is_better = w.either(w.is_nothing(best), i32(1), beats, "i32")
+        return (
+            own.set(rank(item))
+            + w.when(is_better, best.set(own), found.restart)
+            + w.when(op("i64.eq", own, best), found.add(item))
+        )
+
+    return turns.setup + best.set(w.NOTHING) + found.around(turns.run(turn))
+
+
+def _weighted(scope: Scope, node: ir.Query) -> str:
+    weights = evolve(node, type=ir.list_of(ir.NUMBER), operation="map")
+    setup, items = scope.function.hold(scope.value(node.source))
+
+    def totals(inner: Scope, source: ir.Expr) -> str:
+        mapped = _staged(inner, evolve(weights, source=source))
+        return call("accumulated", collected(inner.function, mapped))
+
+    if scope.is_memoised(weights):
+        subject, logic = ir.free_variables(weights), ("totals", weights)
+        code = tables.memoised(
+            scope, logic, subject, weights.type, lambda x: totals(x, node.source)
+        )
+    else:
+        code = totals(*scope.holding(node.source.type, items))
+    return setup + call(
+        "pick_weighted", items, code, randomness.random(scope.function, scope.stream)
+    )
+
+
+def search(scope: Scope, node: ir.Query, found: str) -> str:
+    """Jumps to `found` at an item that settles a `some` or an `every`."""
+    turns = loop(scope, node.source, node.body, may_exit=True)
+    return turns.setup + turns.run(
+        lambda x: scope.binding(node.variable, x).jump(node.body, found, node.operation == "some")
+    )
+
+
+def seek(scope: Scope, node: ir.Apply, found: str) -> str:
+    """Jumps to `found` if the list of an `in` holds the value."""
+    wanted, items = node.operands
+    type, function = shapes.common(wanted.type, items.type.item), scope.function
+    setup, value = function.hold(scope.value(wanted))
+
+    def turn(item: str) -> str:
+        return op(f"br_if {found}", shapes.equal(scope.unit, type, value, item))
+
+    if isinstance(items, ir.Apply) and items.operation is Op.LIST and len(items.operands) <= 8:
+        first, held = function.hold_all([*map(scope.value, items.operands)])
+        return setup + first + "".join(map(turn, held))
+    turns = loop(scope, items, may_exit=True)
+    return setup + turns.setup + turns.run(turn)
+
+
+def _drawn(scope: Scope, count: str, items: str) -> str:
+    function = scope.function
+    left, rest, index = (function.local() for _ in range(3))
+    found = _Collector(function, w.length(rest))
+    draws = function.repeat(
+        op("i64.gt_s", left, w.ZERO),
+        index.set(below(function, w.length(rest), scope.stream)),
+        found.add(w.item(rest, index)),
+        rest.set(call("closed_up", rest, index)),
+        left.add(const(-1)),
+    )
+    is_short = w.when(op("i64.gt_s", left, w.length(rest)), w.GIVE_UP)
+    return left.set(count) + rest.set(call("copied", items)) + is_short + found.around(draws)
+
+
+def is_empty(scope: Scope, items: ir.Expr) -> str:
+    """An i32."""
+    turns, done = loop(scope, items, may_exit=True), scope.function.label()
+    if turns.list:
+        return turns.setup + op("i64.eqz", turns.most)
+    search = turns.run(lambda _: op(f"br {done}", i32(0)))
+    return turns.setup + op(f"block {done} (result i32)", search, i32(1))
+
+
+def place(scope: Scope, type: ir.Type, wanted: str, turns: Loop) -> str:
+    """`wanted` must be held."""
+    count, done = scope.function.local(), scope.function.label()
+
+    def turn(item: str) -> str:
+        is_found = shapes.equal(scope.unit, type, wanted, item)
+        return count.add(w.ONE) + w.when(is_found, op(f"br {done}", count))
+
+    code = turns.setup, count.set(w.ZERO), turns.run(turn), w.NOTHING
+    return op(f"block {done} (result i64)", *code)
+
+
+def pick(function: w.Function, items: str, stream: str) -> str:
+    def picked(held: str) -> str:
+        is_empty = w.when(op("i64.eqz", w.length(held)), w.GIVE_UP)
+        return is_empty + w.item(held, below(function, w.length(held), stream))
+
+    return function.using(items, picked)
+
+
+def below(function: w.Function, count: str, stream: str) -> str:
+    """A random number from 0."""
+    scaled = op("f64.mul", randomness.random(function, stream), op("f64.convert_i64_s", count))
+    return op("i64.trunc_sat_f64_s", scaled)
+
+
+def operation(scope: Scope, node: ir.Apply) -> str | None:
+    """None for one that is not about lists."""
+    function, operands = scope.function, node.operands
+    match node.operation:
+        case Op.LIST:
+            count = const(len(operands) << 32)
+            return op("i64.or", function.allocated([*map(scope.value, operands)]), count)
+        case Op.THROUGH:
+            return collected(function, _counting(scope, node))
+        case Op.JOIN:
+            function.allocations += 1
+            return call("join", *map(scope.value, operands))
+        case Op.DRAW:
+            return _drawn(scope, *map(scope.value, operands))
+        case Op.PICK:
+            return pick(function, scope.value(operands[0]), scope.stream)
+        case Op.ITEM:
+            setup, (number, items) = function.hold_all([*map(scope.value, operands)])
+            index = op("i64.sub", number, w.ONE)
+            is_outside = op("i64.ge_u", index, w.length(items))
+            return setup + w.when(is_outside, w.GIVE_UP) + w.item(items, index)
+        case Op.PLACE:
+            type = shapes.common(operands[0].type, operands[1].type.item)
+            turns = loop(scope, operands[1], may_exit=True)
+            return function.using(scope.value(operands[0]), lambda x: place(scope, type, x, turns))
+        case Op.METERED:
+            setup, items = function.hold(scope.value(operands[0]))
+            count = op("select", w.ZERO, w.length(items), w.is_nothing(items))
+            return setup + meter(count, scope.value(operands[1])) + items
+        case Op.WITHOUT | Op.DISTINCT:
+            return _sifted(scope, node)
+        case Op.COUNT | Op.FIRST | Op.LAST | Op.SUM | Op.HIGHEST | Op.LOWEST:
+            return _folded(scope, node)
+    return None
+
+
+def _folded(scope: Scope, node: ir.Apply) -> str:
+    function, sort, source = scope.function, node.operation, node.operands[0]
+    may_exit = sort is Op.FIRST
+    turns, result, done = loop(scope, source, None, may_exit), function.local(), function.label()
+    if turns.list and sort is Op.COUNT:
+        return turns.setup + turns.most
+    if turns.list and sort in (Op.FIRST, Op.LAST):
+        index = w.ZERO if sort is Op.FIRST else op("i64.sub", turns.most, w.ONE)
+        return turns.setup + w.either(
+            op("i64.eqz", turns.most), w.NOTHING, w.item(turns.list, index)
+        )
+
+    def turn(item: str) -> str:
+        match sort:
+            case Op.COUNT:
+                return result.add(w.ONE)
+            case Op.SUM:
+                return result.set(scope.checked(op("i64.add", result, item)))
+            case Op.FIRST | Op.LAST:
+                return result.set(item) + f"(br {done})" * may_exit
+        beats = op("i64.gt_s" if sort is Op.HIGHEST else "i64.lt_s", item, result)
+        return result.set(op("select", item, result, op("i32.or", beats, w.is_nothing(result))))
+
+    start = result.set(w.ZERO if sort in (Op.COUNT, Op.SUM) else w.NOTHING)
+    return turns.setup + start + op(f"block {done}", turns.run(turn)) + result
+
+
+def _sifted(scope: Scope, node: ir.Apply) -> str:
+    """`without` drops what the other list holds, and `distinct` what it has kept already."""
+    unit, is_distinct = scope.unit, node.operation is Op.DISTINCT
+    type = shapes.common(node.operands[0].type, node.operands[-1].type).item
+
+    def body(function: w.Function) -> str:
+        items, others = function.parameters[0], function.parameters[-1]
+        inner, map = scope.inside(function, ()), function.local("i32")
+
+        def sift(is_dropped: Callable[[str, str], str]) -> str:
+            found = _Collector(function, w.length(items))
+            return found.around(
+                function.each(
+                    items,
+                    lambda x: w.when(op("i32.eqz", is_dropped(x, found.so_far)), found.add(x)),
+                )
+            )
+
+        def by_search(item: str, so_far: str) -> str:
+            turns = over(function, so_far if is_distinct else others)
+            return op("i64.ne", place(inner, type, item, turns), w.NOTHING)
+
+        def noted(item: str) -> str:
+            key = shapes.as_key(unit, ir.optional(type), item)
+            return op("drop", call("slot", map, key, w.ONE))
+
+        def by_map(item: str, so_far: str) -> str:
+            key = shapes.as_key(unit, ir.optional(type), item)
+            return w.narrow(call("get", map, key, w.ZERO)) + noted(item) * is_distinct
+
+        filled = map.set(w.narrow(function.allocated([w.ZERO, w.ZERO])))
+        filled += "" if is_distinct else function.each(others, noted)
+        is_short = op("i64.le_u", w.length(others), const(_FEW * (1 + is_distinct)))
+        return w.either(is_short, sift(by_search), filled + sift(by_map))
+
+    scope.function.allocations += 1
+    name = unit.function((node.operation, type), len(node.operands), "i64", body)
+    return call(name, *(scope.value(each) for each in node.operands))

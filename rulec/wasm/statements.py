@@ -1,0 +1,138 @@
+"""IR statements, and the made-up dealer who answers a definition's questions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rulec import ir
+from rulec.lowering import playing
+from rulec.wasm import calls, layout, lists, randomness, shapes
+from rulec.wasm import wat as w
+from rulec.wasm.storage import Storage, map_for_a_game
+from rulec.wasm.task import Figure
+from rulec.wasm.wat import call, const, i32, op
+
+if TYPE_CHECKING:
+    from rulec.wasm.expressions import Scope
+
+
+def block(scope: Scope, body: Sequence[ir.Statement]) -> str:
+    lines = []
+    for node in body:
+        if isinstance(node, ir.Let):
+            local = scope.function.local()
+            lines.append(local.set(scope.value(node.value)))
+            scope = scope.binding(node.name, local)
+        else:
+            lines.append(_statement(scope, node))
+    return "\n".join(filter(None, lines))
+
+
+def _statement(scope: Scope, node: ir.Statement) -> str:
+    match node:
+        case ir.If():
+            return scope.branch(node.condition, scope.block(node.then), scope.block(node.otherwise))
+        case ir.Block():
+            return scope.block(node.body)
+        case ir.ForEach():
+            # The body may change what the list was made from, so the list is made first.
+            turns = lists.over(scope.function, scope.value(node.source))
+            return turns.setup + turns.run(
+                lambda x: scope.binding(node.variable, x).block(node.body)
+            )
+        case ir.Change():
+            return _change(scope, node)
+        case ir.Say(verb="announce"):
+            return "".join(map(scope.unread, filter(None, (node.text, node.listener))))
+        case ir.Say(verb="refuse"):
+            return w.GIVE_UP
+        case ir.GoTo():
+            return w.PHASE.set(scope.unit.text(node.phase))
+        case ir.Call():
+            return calls.run(scope, node)
+        case ir.Give():
+            assert scope.give
+            setup, values = scope.function.hold_all([*map(scope.value, node.values)])
+            return setup + scope.give(values)
+        case ir.Assign():
+            return w.Variable(scope.names[node.name]).set(scope.value(node.value))
+        case ir.Note():
+            return "".join(map(scope.unread, scope.unit.footprints.observable(node.label)))
+        case ir.Return(value=ir.Ask() as ask):
+            return _returned(scope, _answer(scope, node.origin, ask))
+        case ir.Return(value=value) if not isinstance(value, ir.Ask):
+            if scope.is_read:
+                return _returned(scope, scope.value(value))
+            return scope.unread(value) + f"(br {scope.exit})"
+        case ir.Arbitrate():
+            return _arbitration(scope, node)
+    raise AssertionError(f"no game runs {node}")
+
+
+def _returned(scope: Scope, value: str) -> str:
+    return op(f"br {scope.exit}", value if scope.is_read else op("drop", value))
+
+
+def _change(scope: Scope, node: ir.Change) -> str:
+    unit, function = scope.unit, scope.function
+    storage, type = Storage.of(unit, node.state), unit.ruleset.state[node.state].type
+    if node.value is None and node.key is None:
+        return storage.reset(scope)
+
+    def changed(old: str, amount: str) -> str:
+        match node.operation:
+            case "add" | "subtract":
+                return scope.checked(op(f"i64.{node.operation[:3]}", old, amount))
+            case "append" | "extend":
+                return call(node.operation, old, amount)
+            case "remove":
+                place = lists.place(scope, type.present.item, amount, lists.over(function, old))
+                return call("removed", old, place)
+        return amount
+
+    def metered(old: str, amount: str) -> str:
+        return function.using(changed(old, amount), lambda x: lists.meter(w.length(x), w.ONE) + x)
+
+    amount = scope.value(node.value) if node.value else storage.variable
+    return storage.change(scope, node.key, amount, metered if node.is_metered else changed)
+
+
+def _arbitration(scope: Scope, node: ir.Arbitrate) -> str:
+    """Exceptions that disagree are a mistake in the rules, which the plain machine words."""
+    assert scope.callee
+    agreed, own, type = scope.function.local(), scope.function.local(), scope.callee.type
+    has_claim = op("i64.ne", agreed, const(layout.UNSET))
+    clash = w.when(op("i32.eqz", shapes.equal(scope.unit, type, agreed, own)), w.GIVE_UP)
+    lines = [agreed.set(const(layout.UNSET))]
+    for claim in node.claims:
+        made = own.set(scope.value(claim.value)) + w.when(has_claim, clash) + agreed.set(own)
+        lines.append(scope.branch(claim.condition, made, ""))
+    return "".join(lines) + w.when(has_claim, _returned(scope, agreed))
+
+
+def _answer(scope: Scope, origin: ir.Origin, ask: ir.Ask) -> str:
+    """Like a ruling, an answer stands for as long as what the question rested on does."""
+    unit, function, callee = scope.unit, scope.function, scope.callee
+    assert callee
+    subject = (ir.Local(each.type, each.name) for each in callee.parameters)
+    grounds = [ask.options or ir.NO_VALUE, *subject, *(each.value for each in ask.seen)]
+    code = scope.unread(ask.question)
+    setup, held = function.hold_all([*map(scope.value, grounds)])
+    more, key = function.hold(function.allocated(held))
+    type = unit.tuple_type([ir.list_of(callee.type), *(each.type for each in grounds[1:])])
+    known = map_for_a_game(unit, (callee.matter, *(each.words for each in ask.seen), type))
+    stream, at = i32(randomness.stream(unit, playing.DEALER)), function.local("i32")
+    if ask.options:
+        answer = lists.pick(function, held[0], stream)
+    elif callee.type.present == ir.NUMBER:
+        answer = lists.below(function, const(playing.MADE_UP_NUMBERS), stream)
+    elif given := playing.MADE_UP_ANSWERS.get(callee.type.present.form):
+        answer = const(unit.word(callee.type, given))
+    else:
+        answer = w.GIVE_UP
+    gap = const(unit.figure(Figure("gap", callee.matter, origin.clause)))
+    slot = call("slot", i32(known), shapes.as_key(unit, type, key), const(layout.UNSET))
+    is_new = op("i64.eq", op("i64.load", at), const(layout.UNSET))
+    asked = w.when(is_new, op("i64.store", at, answer), call("figure", gap, w.ONE))
+    return code + setup + more + at.set(slot) + asked + op("i64.load", at)

@@ -1,0 +1,127 @@
+"""Look-ups: in the rules' tables, and in the results that pure logic has given before."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from rulec import ir, runtime
+from rulec.wasm import layout, shapes
+from rulec.wasm import wat as w
+from rulec.wasm.unit import Unit
+from rulec.wasm.wat import call, const, op
+
+if TYPE_CHECKING:
+    from rulec.wasm.expressions import Scope
+
+_MOST_CELLS = 8_192
+
+Cells = Mapping[tuple[int, ...], int]
+
+
+def lookup(scope: Scope, node: ir.Lookup) -> str:
+    unit, table = scope.unit, scope.unit.ruleset.table[node.table]
+
+    def key_of(cell: ir.Expr, type: ir.Type) -> int:
+        value = ir.plain_value(cell)
+        return unit.word(type, runtime.plain(str(value)) if type == ir.TEXT else value)
+
+    def cells() -> Cells:
+        types, column = [each.type for each in table.keys], table.cells(node.column)
+        return {
+            tuple(map(key_of, row.cells, types)): unit.word(node.type, ir.plain_value(cell))
+            for row, cell in zip(table.rows, column, strict=True)
+        }
+
+    keys = [
+        shapes.plain(scope.function, scope.value(x)) if x.type == ir.TEXT else scope.value(x)
+        for x in node.keys
+    ]
+    is_total = all(each.type.form == "kind" for each in table.keys)
+    return _found(scope, (node.table, node.column), cells, keys, is_total)
+
+
+def spelled(scope: Scope, table: ir.Table, text: str) -> str:
+    """The key that a text spells, or nothing."""
+    unit = scope.unit
+
+    def cells() -> Cells:
+        return {
+            (unit.image.text(runtime.plain(spelling)),): unit.word(table.keys[0].type, key)
+            for spelling, key in reversed([*table.spellings()])
+        }
+
+    return _found(scope, table.name, cells, [shapes.plain(scope.function, text)], is_total=False)
+
+
+def _found(
+    scope: Scope, name: Hashable, make: Callable[[], Cells], keys: Sequence[str], is_total: bool
+) -> str:
+    """By an index if the keys lie close together, and else by a search of the rows."""
+    unit, function = scope.unit, scope.function
+    cells = unit.once(("cells", name), make)
+    setup, keys = function.hold_all(keys)
+    spans = [range(min(each), max(each) + 1) for each in zip(*cells, strict=True)]
+    if not cells or not (is_total or math.prod(map(len, spans)) <= _MOST_CELLS):
+        done = function.label()
+        rows = unit.image.list([unit.image.array([*key, cell]) for key, cell in cells.items()])
+
+        def turn(row: str) -> str:
+            tests = "".join(op("i64.eq", w.field(row, n), key) for n, key in enumerate(keys))
+            found = op(f"br {done}", w.field(row, len(keys)))
+            return w.when(tests + "(i32.and)" * (len(keys) - 1), found)
+
+        return setup + op(f"block {done} (result i64)", function.each(const(rows), turn), w.NOTHING)
+    words = (cells.get(each, layout.NOTHING) for each in itertools.product(*spans))
+    array, place, tests = unit.once(("column", name), lambda: unit.image.array(words)), w.ZERO, ""
+    for key, span in zip(keys, spans, strict=True):
+        own = op("i64.sub", key, const(span.start))
+        place = op("i64.add", op("i64.mul", place, const(len(span))), own)
+        tests += op("i64.lt_u", own, const(len(span))) + "(i32.and)" * bool(tests)
+    return setup + (
+        w.cell(array, place) if is_total else w.either(tests, w.cell(array, place), w.NOTHING)
+    )
+
+
+def are_few(unit: Unit, subject: Sequence[ir.Local]) -> bool:
+    return 0 < _combinations(unit, subject) <= _MOST_CELLS
+
+
+def _combinations(unit: Unit, subject: Sequence[ir.Local]) -> int:
+    return math.prod(len(unit.ruleset.values_of(each.type)) for each in subject)
+
+
+def memoised(
+    scope: Scope,
+    logic: Hashable,
+    subject: Sequence[ir.Local],
+    type: ir.Type,
+    compute: Callable[[Scope], str],
+) -> str:
+    """What `compute` gives, which is worked out once for each subject, when it is first needed."""
+    unit, function, place = scope.unit, scope.function, w.ZERO
+    for each in subject:
+        count, own = len(unit.ruleset.values_of(each.type)), scope.value(each)
+        if each.type.form == "optional":
+            own = op("select", const(count - 1), own, w.is_nothing(own))
+        place = op("i64.add", op("i64.mul", place, const(count)), own)
+
+    def body(inner: w.Function) -> str:
+        result = compute(scope.inside(inner, [each.name for each in subject]))
+        return shapes.kept(unit, type, result)
+
+    # Stored like this, no result is the 0 that memory starts with.
+    array, stored = unit.memory(("memo", logic), 8 * _combinations(unit, subject)), function.local()
+    first = call(
+        unit.function(("memo", logic), len(subject), "i64", body), *map(scope.value, subject)
+    )
+    store = op(f"i64.store offset={array}", w.offset(place), stored)
+    return (
+        stored.set(w.cell(array, place))
+        + w.when(
+            op("i64.eqz", stored), stored.set(op("i64.xor", first, const(layout.UNSET))), store
+        )
+        + op("i64.xor", stored, const(layout.UNSET))
+    )
