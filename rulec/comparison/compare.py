@@ -16,25 +16,26 @@ from rulec.checking.shrinking import Attempt, shrink
 from rulec.checking.transcript import Transcript, facts_in, rulings_in, transcript_of
 from rulec.comparison.divergence import Response, roots
 from rulec.comparison.lockstep import Lockstep, Sort
-from rulec.comparison.paired_statistics import differing_games, shift_between
+from rulec.comparison.paired_statistics import differing_games, prepare, shift_between
 from rulec.comparison.shifts import ShiftSummary
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, problem
-from rulec.engine.autoplay import generators_of
+from rulec.engine.autoplay import Lineup, generators_of
 from rulec.engine.display import words
 from rulec.engine.facts import Fact, Ruling
 from rulec.parallel import Progress, in_order
 from rulec.runtime import Value
 from rulec.serialise import JsonObject, to_json
 from rulec.simulation.checklist_deck import Deck
-from rulec.simulation.seeded_games import PlainRunner, Series
+from rulec.simulation.seeded_games import Series
 from rulec.versions import assemble
 from rulec.versions.diff import clause_changes
 
 _SCOUTED_GAMES = 200
+_MOST_LEADS = 3
 _SEARCH_WORK = 30_000
 _SEARCH_GAMES = 300
-_SHRINKING_WORK = 40_000
+_SHRINKING_WORK = 24_000
 _SHORT_ENOUGH = 400
 
 Lead = tuple[Plan, int]
@@ -106,19 +107,32 @@ def compare(
     if not one.ruleset.input.keys() & other.ruleset.input:
         message = f"{one.name} and {other.name} have no input in common, so no game fits both."
         raise problem(message, hint="Compare two versions of one ruleset.")
-    for series in both:
-        PlainRunner(series)  # A wrong lineup is refused before any work is done.
+    # A wrong lineup is refused here, before any work is done.
+    scouted = (_SCOUTED_GAMES if prepare(both) else _SCOUTED_GAMES // 20) * depth
     comparison = Comparison(versions, both[0].seed, changed_clauses=changed_clauses(*versions))
-    leads: list[Lead] = []
+    leads = _leads(both, min(scouted, games or scouted), executor, progress)
+    lead = _search(comparison, both[0].deck, leads, depth, executor, progress)
+    budget = _SHRINKING_WORK * depth
+    # Shrinking takes one core for a while, so the odds are measured beside it.
+    shrinking = (
+        executor.submit(_witness, evolve(comparison), lead, budget) if executor and lead else None
+    )
+    rare: list[Lead] = []
     try:
         shift = shift_between(both, games, executor, progress)
         comparison.shift = shift.summary(both)
-        leads = _leads(both, shift.leads, depth, executor, progress)
+        rare = [_lead(both[0], both[0].lineup, number) for _, number in shift.leads]
     except RulecError as error:
         comparison.why_no_shift = error.diagnostics[0].message
-    if lead := _search(comparison, both[0].deck, leads, depth, executor, progress):
-        progress("Shrinking", 0, 1)
-        comparison.witness = _witness(comparison, lead, _SHRINKING_WORK * depth)
+    progress("Shrinking", 0, 1)
+    if lead:
+        comparison.witness = shrinking.result() if shrinking else _witness(comparison, lead, budget)
+    if not comparison.witness or comparison.witness.sort == "wording":
+        tried = (_try_lead(versions, each) for each in rare if each not in leads)
+        if lead := next(
+            (each for each, sort, _, _ in tried if sort not in (None, "wording")), None
+        ):
+            comparison.witness = _witness(comparison, lead, budget)
     return comparison
 
 
@@ -129,24 +143,20 @@ def changed_clauses(one: CompiledRules, other: CompiledRules) -> list[str]:
 
 
 def _leads(
-    both: Sequence[Series],
-    numbers: Sequence[int],
-    depth: int,
-    executor: Executor | None,
-    progress: Progress,
+    both: Sequence[Series], games: int, executor: Executor | None, progress: Progress
 ) -> list[Lead]:
-    """Simulated games show where to look: those `numbers` of the series, or another generator's."""
-    seed, lineup = both[0].seed, both[0].lineup
-    if not numbers:
-        others = [each for each in generators_of(both[0].rules.ruleset) if each != lineup.generator]
-        calls = ((both, each, _SCOUTED_GAMES * depth) for each in others)
-        with contextlib.closing(in_order(executor, differing_games, calls)) as results:
-            for done, numbers in enumerate(results):
-                progress("Generators", done + 1, len(others))
-                if numbers:
-                    lineup = evolve(lineup, generator=others[done])
-                    break
-    return [(Plan(seed, lineup, game=each, deck=both[0].deck), 0) for each in numbers]
+    """Simulated games show where to look: the shortest that differ, under any generator."""
+    generators, found = generators_of(both[0].rules.ruleset), list[tuple[int, int, str]]()
+    results = in_order(executor, differing_games, ((both, each, games) for each in generators))
+    for done, (generator, leads) in enumerate(zip(generators, results, strict=True), 1):
+        progress("Generators", done, len(generators))
+        found += ((*each, generator) for each in leads)
+    shortest = sorted(found)[:_MOST_LEADS]
+    return [_lead(both[0], evolve(both[0].lineup, generator=x), n) for _, n, x in shortest]
+
+
+def _lead(series: Series, lineup: Lineup, game: int) -> Lead:
+    return Plan(series.seed, lineup, game=game, deck=series.deck), 0
 
 
 def _search(

@@ -38,6 +38,7 @@ _FEWEST_GAMES = 1_000
 _POINTS = 0.002
 _PART = 1 / 25
 _DIGEST: Key = Figure("digest"), None
+_LENGTH: Key = Figure("length"), None
 _QUESTIONS: Key = Figure("gap"), None
 
 
@@ -112,18 +113,18 @@ def _differing(one: Column, other: Column) -> set[int]:
 
 @define
 class Shift:
-    """`leads` has the numbers of the first few of the games that `changed`."""
+    """`leads` has the length and number of the shortest few of the games that `changed`."""
 
     budget: int = 0
     games: int = 0
     changed: int = 0
-    leads: list[int] = Factory(list)
+    leads: list[tuple[int, int]] = Factory(list)
     pairs: dict[Key, Pair] = Factory(lambda: defaultdict(Pair))
 
     def merge(self, other: Shift) -> None:
         self.games += other.games
         self.changed += other.changed
-        self.leads = [*self.leads, *other.leads][:_MOST_LEADS]
+        self.leads = sorted([*self.leads, *other.leads])[:_MOST_LEADS]
         for key, pair in other.pairs.items():
             self.pairs[key].merge(pair)
 
@@ -151,12 +152,20 @@ class Shift:
         return ((key, x) for key, x in self.pairs.items() if x.before.count and x.after.count)
 
 
+def prepare(both: Sequence[Series]) -> bool:
+    """Whether the games can be played at full speed."""
+    return all([*map(native.prepare, both, itertools.repeat(_tasks(both)[0]))])
+
+
 def shift_between(
     both: Sequence[Series], games: int | None, executor: Executor | None, progress: Progress
 ) -> Shift:
     """With no number of `games`, it plays until the intervals are tight or the budget is spent."""
-    length, sorts = max(1, *map(play_traced, both)), _shared_statistics(both)
-    is_quick = all([*map(native.prepare, both, itertools.repeat(_tasks(both)[0]))])
+    length, sorts, is_quick = (
+        max(1, *map(play_traced, both)),
+        _shared_statistics(both),
+        prepare(both),
+    )
     affordable = (_USUAL_WORK if is_quick else _PLAIN_WORK) // length
     shift = Shift(budget=games or next((x for x in _ROUND_NUMBERS if x <= affordable), 20))
     calls = ((both, each) for each in batches(shift.budget, length * (1 if is_quick else 100)))
@@ -169,11 +178,11 @@ def shift_between(
     return shift
 
 
-def differing_games(both: Sequence[Series], generator: str, games: int) -> list[int]:
-    """The numbers of a few games of one generator that the versions finish differently."""
+def differing_games(both: Sequence[Series], generator: str, games: int) -> list[tuple[int, int]]:
+    """The lengths and numbers of a few games of a generator that the versions end differently."""
     extreme = [evolve(each, lineup=evolve(each.lineup, generator=generator)) for each in both]
     try:
-        return _play_pairs(extreme, range(1, games + 1)).leads[:_MOST_LEADS]
+        return _play_pairs(extreme, range(1, games + 1)).leads
     except RulecError:
         return []
 
@@ -192,11 +201,12 @@ def _tasks(both: Sequence[Series]) -> tuple[Task, Task]:
     one, other = (each.rules.ruleset for each in both)
     reports = [Output(name, tuple(x)) for name, x in shared_reports(one, other).items()]
     footprints, quick = ir.Footprints(one), list[Output]()
+    has_same_data = (one.tables, one.records) == (other.tables, other.records)
     for each in reports:
         used = footprints.of(one.report[each.name])
         is_alike = (
-            (one.report[each.name], one.tables, one.records)
-            == (other.report[each.name], other.tables, other.records)
+            has_same_data
+            and one.report[each.name] == other.report[each.name]
             and all(one.definition[x] == other.definition.get(x) for x in used.definitions)
             and all(one.state.get(x) == other.state.get(x) for x in used.reads)
         )
@@ -227,7 +237,10 @@ def _play_pairs(both: Sequence[Series], numbers: range) -> Shift:
             changed |= _with_other_reports(modules(exact), plain, games, doubtful)
         shift.games += len(games)
         shift.changed += len(changed)
-        shift.leads += (games[each] for each in sorted(changed)[:_MOST_LEADS])
+        lengths = before.get(_LENGTH, empty).sums
+        shift.leads = sorted([*shift.leads, *((lengths[x], games[x]) for x in changed)])[
+            :_MOST_LEADS
+        ]
     return shift
 
 
@@ -275,4 +288,5 @@ class _PlainPair:
                 tuple(tuple(row[x] for x in places) for row in runner.report(machine, name))
             )
         digest = Column([0], [1], [tuple(cells)], {0: 1}, 1)
-        return batch._replace(columns={**batch.columns, _DIGEST: digest})
+        length = Column.of_values([runner.length])
+        return batch._replace(columns={**batch.columns, _DIGEST: digest, _LENGTH: length})

@@ -101,12 +101,12 @@ class Autoplayer:
                     return move.name, arguments
         return None
 
-    def play_out(self, machine: runtime.Machine) -> None:
-        """`next_move` to the end of the game, unchecked and unrecorded, for simulations."""
+    def play_out(self, machine: runtime.Machine) -> int:
+        """`next_move` to the end of the game, unchecked and unrecorded. Gives its length."""
         for entry_id in range(1, playing.MOST_ENTRIES):
             machine.work_done = 0
             if (phase := machine.phase) == ir.GAME_OVER:
-                return
+                return entry_id
             for _, guard, advise, apply, stream, entered_records in self.moves[phase]:
                 if (guard is None or guard(machine)) and (
                     arguments := advise(machine, stream)

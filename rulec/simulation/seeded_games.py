@@ -57,14 +57,14 @@ class _Dealer(HolidayDesk):
 
 
 class PlainRunner:
-    """Plays games of a series. `asked` holds the gaps that the latest one fell into."""
+    """Plays games of a series. `asked` holds the latest one's gaps, and `length` its entries."""
 
     def __init__(self, series: Series) -> None:
         self.machine_class = series.rules.loaded(Build.PLAIN).machine
         self.autoplayer = autoplayer(series, self.machine_class)
         self.asked: list[Gap] = []
         self._series = series
-        self._number = 0
+        self.length = self._number = 0
 
     def play(
         self,
@@ -78,7 +78,7 @@ class PlainRunner:
         try:
             machine = self.machine_class(dealer)
             dealer.observer = (lambda question: observer(question, machine)) if observer else None
-            self.autoplayer.play_out(machine)
+            self.length = self.autoplayer.play_out(machine)
         except _BREAKDOWNS as error:
             raise self._broken(error) from None
         return machine

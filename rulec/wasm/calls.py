@@ -45,7 +45,7 @@ def use(scope: Scope, node: ir.Use, is_read: bool = True) -> str:
         return inner.released(node, lambda: body(inner)) if is_released else body(inner)
 
     scope.function.allocations += shapes.is_boxed(callee.type)
-    name = unit.function((callee.id, is_read), len(callee.parameters), result, whole)
+    name = unit.function(("use", callee.id, is_read), len(callee.parameters), result, whole)
     return call(name, *map(scope.value, node.arguments))
 
 

@@ -36,6 +36,7 @@ class _Driver:
         self._unit, self._task = unit, task
         self._advice: dict[str, tuple[int, Sequence[str]]] = {}
         self._choices: dict[tuple[str, str, int], int] = {}
+        self._entry = unit.variable("entry")
         self._deck = unit.image.reserve(8)
         self._watching = outputs.watching(unit) if task.has_properties else ("", "")
 
@@ -77,7 +78,11 @@ class _Driver:
                 for x in unit.ruleset.statistics
                 if x.name in task.statistics
             ),
-            call("figure", const(unit.figure(Figure("digest"))), digest) * bool(task.digested),
+            *(
+                call("figure", const(unit.figure(figure)), value)
+                for figure, value in ((Figure("digest"), digest), (Figure("length"), self._entry))
+                if task.digested
+            ),
             game.add(w.ONE),
             _ROW.add(i32(1), "i32"),
         )
@@ -86,18 +91,19 @@ class _Driver:
 
     def _play(self) -> str:
         unit, function = self._unit, w.Function("play", 2)
-        (game, most), entry = function.parameters, function.local()
+        (game, most), entry = function.parameters, self._entry
         phases, inputs = unit.ruleset.phases, playing.in_playing_order(unit.ruleset)
         code = op("br_table", *(f"$p{n}" for n in range(len(phases))), "$over", w.narrow(w.PHASE))
         for number, phase in enumerate(phases):
             code = op(f"block $p{number}", code)
             for input in (each for each in inputs if not each.phases or phase in each.phases):
-                code += self._tried(Scope(unit, function), input, entry)
+                code += self._tried(Scope(unit, function), input)
             code += w.GIVE_UP
         is_cut_short = op("i32.or", op("i64.gt_u", entry, most), op("i32.load", i32(layout.STOP)))
         turn = entry.add(w.ONE), op("br_if $over", is_cut_short), w.WORK.set(w.ZERO), code
         start = (
             _GAME.set(w.narrow(game)),
+            entry.set(w.ZERO),
             _EPOCH.add(i32(1), "i32"),
             w.HEAP.set(i32(layout.HEAP)),
             w.WORK.set(w.ZERO),
@@ -107,26 +113,24 @@ class _Driver:
         code = "".join(start) + op("block $over", op("loop $entry", *turn))
         return function.text(code, is_exported=True)
 
-    def _tried(self, scope: Scope, input: ir.Input, entry: str) -> str:
+    def _tried(self, scope: Scope, input: ir.Input) -> str:
         """Goes on to the next entry if the input can be made now."""
         if len(input.phases) == 1:
-            return self._move(scope, input, entry, "(br $entry)")
+            return self._move(scope, input, "(br $entry)")
 
         def body(function: w.Function) -> str:
             made = op("return", i32(1))
-            return self._move(
-                scope.inside(function, ()), input, function.parameters[0], made
-            ) + i32(0)
+            return self._move(scope.inside(function, ()), input, made) + i32(0)
 
         if not self._strategies(input):
             return ""
-        return op("br_if $entry", call(self._unit.function(input.name, 1, "i32", body), entry))
+        return op("br_if $entry", call(self._unit.function(("move", input.name), 0, "i32", body)))
 
     def _strategies(self, input: ir.Input) -> list[ir.Strategy]:
         wanted = "", *self._task.advice
         return [each for each in self._unit.program.advice[input.name] if each.name in wanted]
 
-    def _move(self, scope: Scope, input: ir.Input, entry: str, made: str) -> str:
+    def _move(self, scope: Scope, input: ir.Input, made: str) -> str:
         unit, function, parameters = self._unit, scope.function, input.event.parameters
         if not (strategies := self._strategies(input)):
             return ""
@@ -141,7 +145,7 @@ class _Driver:
         advice = self._advised(evolve(scope, give=choose, stream=stream), input, strategies)
         inner = evolve(scope, names={x.name: y for x, y in zip(parameters, arguments, strict=True)})
         stamps = (
-            self._stamped(function, parameters[n], arguments[n], entry)
+            self._stamped(function, parameters[n], arguments[n])
             for n in playing.entered_records(unit.ruleset, input)
         )
         values = tuple(ir.Local(each.type, each.name) for each in parameters)
@@ -191,7 +195,9 @@ class _Driver:
             is_allowed = ir.apply(ir.Op.IN, local, parameter.domain) if parameter.domain else ir.YES
             turn = op("i64.load", at)
             taken = (
-                at.set(call("slot", i32(turns), shapes.as_key(unit, ir.TEXT, own), w.ZERO)),
+                at.set(
+                    call("slot", i32(turns), shapes.as_key(unit, function, ir.TEXT, own), w.ZERO)
+                ),
                 value.set(w.item(values, op("i64.rem_u", turn, w.length(values)))),
                 op("i64.store", at, op("i64.add", turn, w.ONE)),
                 inner.branch(is_allowed, argument.set(value), ""),
@@ -222,9 +228,7 @@ class _Driver:
         search = op(f"block {found}", function.each(op("i64.load", i32(self._deck)), tried))
         return search + card.set(lists.pick(function, pile, w.STREAM))
 
-    def _stamped(
-        self, function: w.Function, parameter: ir.Parameter, record: w.Variable, entry: str
-    ) -> str:
+    def _stamped(self, function: w.Function, parameter: ir.Parameter, record: w.Variable) -> str:
         count = len(self._unit.ruleset.record[parameter.type.name].fields)
-        copy = function.allocated([*(w.field(record, n) for n in range(count)), entry])
+        copy = function.allocated([*(w.field(record, n) for n in range(count)), self._entry])
         return w.when(op("i64.ne", record, w.NOTHING), record.set(copy))

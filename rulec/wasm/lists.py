@@ -364,11 +364,11 @@ def _sifted(scope: Scope, node: ir.Apply) -> str:
             return op("i64.ne", place(inner, type, item, turns), w.NOTHING)
 
         def noted(item: str) -> str:
-            key = shapes.as_key(unit, ir.optional(type), item)
+            key = shapes.as_key(unit, function, type, item)
             return op("drop", call("slot", map, key, w.ONE))
 
         def by_map(item: str, so_far: str) -> str:
-            key = shapes.as_key(unit, ir.optional(type), item)
+            key = shapes.as_key(unit, function, type, item)
             return w.narrow(call("get", map, key, w.ZERO)) + noted(item) * is_distinct
 
         filled = map.set(w.narrow(function.allocated([w.ZERO, w.ZERO])))

@@ -63,13 +63,17 @@ def digest(unit: Unit, outputs: Sequence[Output]) -> str:
         total, types = function.local(), output.types(unit.ruleset)
 
         def row(cells: Sequence[str]) -> str:
-            digests = (shapes.digest(unit, *each) for each in zip(types, cells, strict=True))
+            digests = (
+                shapes.digest(unit, function, *each) for each in zip(types, cells, strict=True)
+            )
             own = w.mixed(functools.reduce(w.mixed, digests, w.ONE), w.ZERO)
             return total.add(own) if output.columns is None else total.set(w.mixed(total, own))
 
         return _rows(Scope(unit, function), output, row) + total
 
-    parts = (call(unit.function(x, 0, "i64", functools.partial(body, x))) for x in outputs)
+    parts = (
+        call(unit.function(("output", x), 0, "i64", functools.partial(body, x))) for x in outputs
+    )
     return op("i64.shr_u", functools.reduce(w.mixed, parts, w.ONE), const(5))
 
 
@@ -96,13 +100,17 @@ def watching(unit: Unit) -> tuple[str, str]:
 
     def remember(scope: Scope, claim: ir.Property) -> str:
         lets = (
-            unit.variable((claim.name, x.name)).set(scope.value(x.value)) for x in claim.remembered
+            unit.variable(("remembered", claim.name, x.name)).set(scope.value(x.value))
+            for x in claim.remembered
         )
         began = unit.variable(("began", claim.name))
         return scope.branch(is_due(claim), began.set(w.ONE) + "".join(lets), began.set(w.ZERO))
 
     def judge(scope: Scope, claim: ir.Property) -> str:
-        names = {each.name: unit.variable((claim.name, each.name)) for each in claim.remembered}
+        names = {
+            each.name: unit.variable(("remembered", claim.name, each.name))
+            for each in claim.remembered
+        }
         is_met = unit.variable(("met", claim.name))
         unit.each_game.append(is_met.set(w.ZERO))
         figure = call("figure", const(unit.figure(Figure("property", claim.name))), w.ONE)

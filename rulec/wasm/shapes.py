@@ -22,12 +22,12 @@ def _bare(type: ir.Type) -> ir.Type:
 
 
 def common(one: ir.Type, other: ir.Type) -> ir.Type:
-    """The one that says more, of two types that can be compared."""
+    """A type that holds the values of two that can be compared."""
     if ir.NOTHING in (one, other):
-        return ir.NOTHING
-    if one.present.form == other.present.form == "list":
-        return ir.list_of(common(one.present.item, other.present.item))
-    return one
+        return ir.optional(other if one == ir.NOTHING else one)
+    if "optional" in (one.form, other.form):
+        return ir.optional(common(one.present, other.present))
+    return ir.list_of(common(one.item, other.item)) if one.form == "list" else one
 
 
 def equal(unit: Unit, type: ir.Type, one: str, other: str) -> str:
@@ -64,38 +64,41 @@ def _equality(unit: Unit, type: ir.Type) -> str:
     return unit.function(("equal", type), 2, "i32", body)
 
 
-def digest(unit: Unit, type: ir.Type, value: str) -> str:
+def digest(unit: Unit, function: Function, type: ir.Type, value: str) -> str:
     """A hash that is the same in every module."""
     if type.core.form not in ("text", "kind") and not is_boxed(type):
         return value
-    if type.form in ("text", "kind"):
+    setup, value = function.hold(value)
+    if type.form == "optional":
+        return setup + w.either(
+            w.is_nothing(value), value, digest(unit, function, type.item, value)
+        )
+    if type.form == "list":
+        total = function.local()
+
+        def turn(item: str) -> str:
+            return total.set(w.mixed(total, digest(unit, function, type.item, item)))
+
+        return setup + total.set(w.length(value)) + function.each(value, turn) + total
+    if type.form != "record":
         header = op("i32.shl", w.narrow(name(unit, type, value)), i32(5))
-        return op(f"i64.load offset={layout.TEXTS + 8}", header)
-    type = _bare(type)
+        return setup + op(f"i64.load offset={layout.TEXTS + 8}", header)
 
-    def body(function: Function) -> str:
-        (whole,), total = function.parameters, function.local()
-        if type.form == "record":
-            fields = (digest(unit, x, w.field(whole, n)) for n, x in enumerate(unit.fields(type)))
-            result = functools.reduce(w.mixed, fields, w.ONE)
-        elif type.form == "list":
-            each = ir.optional(type.item)
-            turns = function.each(whole, lambda x: total.set(w.mixed(total, digest(unit, each, x))))
-            result = total.set(w.mixed(w.ONE, w.length(whole))) + turns + total
-        else:
-            result = digest(unit, type, whole)
-        return w.either(w.is_nothing(whole), whole, result)
+    def body(inner: Function) -> str:
+        fields = enumerate(unit.fields(type))
+        digests = (digest(unit, inner, x, w.field(inner.parameters[0], n)) for n, x in fields)
+        return functools.reduce(w.mixed, digests, w.ONE)
 
-    return call(unit.function(("digest", type), 1, "i64", body), value)
+    return setup + call(unit.function(("digest", type), 1, "i64", body), value)
 
 
-def as_key(unit: Unit, type: ir.Type, key: str) -> str:
+def as_key(unit: Unit, function: Function, type: ir.Type, key: str) -> str:
     """The key, hash and equality that a map's functions take. `key` must be held."""
     if not is_boxed(type):
         return key + key + i32(0)
     if (equality := _equality(unit, type)) not in unit.equalities:
         unit.equalities.append(equality)
-    hash = digest(unit, type, key)
+    hash = digest(unit, function, type, key)
     if (record := unit.ruleset.record.get(type.name)) and record.has_identity:
         entry = w.field(key, len(record.fields))
         hash = w.either(op("i64.eqz", entry), hash, entry)

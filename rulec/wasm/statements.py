@@ -120,8 +120,12 @@ def _answer(scope: Scope, origin: ir.Origin, ask: ir.Ask) -> str:
     code = scope.unread(ask.question)
     setup, held = function.hold_all([*map(scope.value, grounds)])
     more, key = function.hold(function.allocated(held))
-    type = unit.tuple_type([ir.list_of(callee.type), *(each.type for each in grounds[1:])])
-    known = map_for_a_game(unit, (callee.matter, *(each.words for each in ask.seen), type))
+    type = unit.tuple_type(
+        [ir.optional(ir.list_of(callee.type)), *(each.type for each in grounds[1:])]
+    )
+    known = map_for_a_game(
+        unit, ("answers", callee.matter, *(each.words for each in ask.seen), type)
+    )
     stream, at = i32(randomness.stream(unit, playing.DEALER)), function.local("i32")
     if ask.options:
         answer = lists.pick(function, held[0], stream)
@@ -132,7 +136,7 @@ def _answer(scope: Scope, origin: ir.Origin, ask: ir.Ask) -> str:
     else:
         answer = w.GIVE_UP
     gap = const(unit.figure(Figure("gap", callee.matter, origin.clause)))
-    slot = call("slot", i32(known), shapes.as_key(unit, type, key), const(layout.UNSET))
+    slot = call("slot", i32(known), shapes.as_key(unit, function, type, key), const(layout.UNSET))
     is_new = op("i64.eq", op("i64.load", at), const(layout.UNSET))
     asked = w.when(is_new, op("i64.store", at, answer), call("figure", gap, w.ONE))
     return code + setup + more + at.set(slot) + asked + op("i64.load", at)

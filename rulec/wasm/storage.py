@@ -110,7 +110,7 @@ class Storage:
             return in_array
         assert self._state.key
         setup, whole = scope.function.hold(key.whole())
-        as_key = shapes.as_key(self._unit, self._state.key, whole)
+        as_key = shapes.as_key(self._unit, scope.function, self._state.key, whole)
         in_map = setup + call(verb, i32(self._map), as_key, self.variable)
         return w.either(key.is_small, in_array, in_map, type) if self._cells else in_map
 

@@ -46,7 +46,7 @@ class Task:
 class Figure(NamedTuple):
     """Something that a module tallies. The name of a gap is its definition's."""
 
-    sort: Literal["statistic", "gap", "property", "digest"]
+    sort: Literal["statistic", "gap", "property", "digest", "length"]
     name: str = ""
     clause: str = ""
 

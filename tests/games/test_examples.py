@@ -1,5 +1,6 @@
 """The manual's games can be played, tested, amended and printed."""
 
+from tests.reference import webassembly
 import json
 import re
 import shutil
@@ -28,6 +29,7 @@ def test_each_passes_its_tests_and_agrees_with_the_interpreter(example, name):
     assert example(name).warnings == ()
     for strategy in ("", "random"):
         assert autoplay(example(name), 5, strategy=strategy).phase == ir.GAME_OVER
+        assert webassembly.compare(example(name), 5, strategy=strategy) == "over"
 
 
 @pytest.mark.parametrize(

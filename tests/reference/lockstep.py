@@ -20,7 +20,7 @@ class Lockstep:
         self.ruleset = rules.ruleset
         self.questions, self.entered = [], []
         self.interpreted = _Interpreted(rules)
-        self.sides = [self.interpreted, _Plain(rules), _Fast(rules), _Tracing(rules)]
+        self.sides = [self.interpreted, _Plain(rules), _Tracing(rules)]
         self._agree("the start", lambda side: side.start())
 
     @property
@@ -37,7 +37,7 @@ class Lockstep:
 
     def autoplay(self, seed, generator="", strategy="", most=100_000):
         """Each side makes up the moves for itself. Then a simulation must reach the same end."""
-        simulated = _Fast(self.interpreted.rules)
+        simulated = _Plain(self.interpreted.rules)
         simulated.start()
         simulated.seat(seed, generator, strategy)
         self._agree("the seating", lambda side: side.seat(seed, generator, strategy))
@@ -53,9 +53,7 @@ class Lockstep:
     def _agree(self, what, step):
         expected, *others = [side.observe(step) for side in self.sides]
         for side, actual in zip(self.sides[1:], others, strict=True):
-            is_silent = side.build is Build.FAST and "said" in expected
-            wanted = {**expected, "said": []} if is_silent else expected
-            assert actual == wanted, f"the {side.build.value} machine differs at {what}"
+            assert actual == expected, f"the {side.build.value} machine differs at {what}"
         self.questions += expected["questions"]
         if "stop" in expected:
             raise Stopped(expected["stop"])
@@ -152,10 +150,6 @@ class _Plain(_Compiled):
     def view(self):
         said, self.said = self.said, []
         return {"state": self.game.state(), "said": said}
-
-
-class _Fast(_Plain):
-    build = Build.FAST
 
 
 class _Tracing(_Compiled):

@@ -1,5 +1,6 @@
 """The interpreter and both machines play the bundled games alike, entry by entry."""
 
+from tests.reference import webassembly
 import ast
 from pathlib import Path
 
@@ -62,6 +63,14 @@ def test_every_footee_strategy(footee):
     }
     for seed, strategy in enumerate(sorted(names) * DEPTH):
         autoplay(footee, seed, strategy=strategy)
+
+
+def test_webassembly_plays_the_interpreters_games(league, footee):
+    first = compiler.load(f"{RULESETS / 'league'}@1.0")
+    for seed, generator in enumerate(generators_of(league.ruleset) * DEPTH):
+        assert webassembly.compare(first if seed % 2 else league, seed, 17, generator) == "over"
+    for seed, strategy in enumerate(["", "random"] * DEPTH):
+        assert webassembly.compare(footee, -seed * 2**70, 1 + seed, strategy=strategy) == "over"
 
 
 def test_the_interpreter_plays_the_game_that_a_simulation_does(league):

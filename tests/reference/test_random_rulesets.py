@@ -1,3 +1,4 @@
+from tests.reference import webassembly
 import contextlib
 import random
 import re
@@ -19,7 +20,7 @@ from tests.reference.claims import ROWS, as_csv, claims, row_of
 from tests.reference.forms import ATOMS, FORMS
 from tests.reference.generating import Writer, made_up, rule_texts
 from tests.reference.lockstep import Lockstep, Stopped
-from tests.reference.writing import clause, failures, searching
+from tests.reference.writing import DEPTH, clause, failures, searching
 
 
 def seeded(count):
@@ -38,6 +39,15 @@ def test_random_rulesets_behave_alike_in_the_interpreter_and_both_machines(texts
         with contextlib.suppress(Stopped):
             lockstep.autoplay(seed, strategy=strategy)
             lockstep.compare_reports()
+
+
+def test_random_rulesets_behave_alike_in_webassembly():
+    endings = [
+        webassembly.compare(rules, 5, game, strategy=strategy)
+        for rules in map(made_up, seeded(12 * DEPTH))
+        for game, strategy in enumerate(["", "sly", "random"] * 2, 1)
+    ]
+    assert {"over", "stopped"} <= set(endings)
 
 
 def test_a_few_random_rulesets_use_every_form():

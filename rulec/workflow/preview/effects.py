@@ -39,13 +39,13 @@ def new_cases(
 def odds(
     before: CompiledRules, after: CompiledRules, games: int | None, progress: Progress
 ) -> tuple[ShiftSummary | str, list[int]]:
-    """The shift, or why it cannot be measured, and the first few games that change."""
+    """The shift, or why it cannot be measured, and a few short games that change."""
     both = [Series(each, 0) for each in (before, after)]
     try:
         shift = shift_between(both, games, None, progress)
     except RulecError as error:
         return error.diagnostics[0].message, []
-    return shift.summary(both), shift.leads
+    return shift.summary(both), [number for _, number in shift.leads]
 
 
 def _from_a_game(before: CompiledRules, after: CompiledRules, clause: str) -> list[Case]:
