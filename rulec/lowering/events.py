@@ -12,6 +12,7 @@ from rulec.ir import Op, ids
 RANDOM_ADVICE = "random"
 """Every choice can be left to this strategy, which takes any legal option."""
 
+_POOL = ids.synthetic("options")
 _BEGAN_IN = ir.Local(ir.TEXT, ids.synthetic("opening phase"))
 
 
@@ -74,7 +75,12 @@ def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
         elif options is None:
             value = parameter.default or ir.NO_VALUE
         elif parameter.several:
-            value = _several(parameter.several, options, sort)
+            # The options are worked out once, even where none is taken.
+            pool, none = ir.Local(options.type, _POOL), ir.Apply(options.type, Op.LIST, ())
+            if parameter.condition:
+                options = ir.Conditional(options.type, parameter.condition, options, none)
+            body.append(ir.Let(event.origin, _POOL, options))
+            value = _several(parameter.several, pool, sort)
         elif sort == "default":
             value = ir.Apply(type, Op.ITEM, (ir.Literal(ir.NUMBER, 1), options))
         else:

@@ -7,11 +7,14 @@ would. The plain machine then plays that game, so no result depends on which of 
 from __future__ import annotations
 
 import array
+import atexit
+import contextlib
 import copy
 import datetime
 import functools
 import struct
 import warnings
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -40,6 +43,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _LOW = 0xFFFFFFFF
+_closed_at_exit: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
 class GaveUp(Exception):
@@ -153,14 +157,10 @@ class Instance:
     def __init__(self, module: Module) -> None:
         import wasmtime
 
-        self._module, self._store = module, wasmtime.Store(_engine())
-        i32, i64 = wasmtime.ValType.i32(), wasmtime.ValType.i64()
-        # The callback must not hold this instance, or its memory would never be freed.
-        self._memory = memory = _Memory()
-        host = wasmtime.Func(self._store, wasmtime.FuncType([i32, i64, i64], [i32]), memory.serve)
-        exports: Any = wasmtime.Instance(self._store, module.compiled, [host]).exports(self._store)
+        self._module, self._store = module, wasmtime.Store(_linker().engine)
+        exports: Any = _linker().instantiate(self._store, module.compiled).exports(self._store)
         self._exports: Mapping[str, Any] = exports
-        memory.bytes = memoryview(self._exports["memory"].get_buffer_ptr(self._store)).cast("B")
+        self._memory = memory = _Memory(exports["memory"], self._store)
         for address, data in module.settings.items():
             memory.bytes[address : address + len(data)] = data
         end = layout.CONSTANTS + len(module.settings[layout.CONSTANTS])
@@ -241,7 +241,8 @@ class Instance:
 
 
 class _Memory:
-    bytes: memoryview
+    def __init__(self, memory: wasmtime.Memory, store: wasmtime.Store | wasmtime.Caller) -> None:
+        self.bytes = memoryview(memory.get_buffer_ptr(store)).cast("B")
 
     def words(self, address: int, count: int) -> Sequence[int]:
         words = array.array("q")
@@ -271,13 +272,26 @@ class _Memory:
 
 
 @functools.cache
-def _engine() -> wasmtime.Engine:
+def _linker() -> wasmtime.Linker:
     import wasmtime
 
-    config = wasmtime.Config()
+    def serve(caller: wasmtime.Caller, *arguments: int) -> int:
+        return _Memory(cast(wasmtime.Memory, caller["memory"]), caller).serve(*arguments)
+
+    config, i32, i64 = wasmtime.Config(), wasmtime.ValType.i32(), wasmtime.ValType.i64()
     # Its threads would not outlive the fork that starts a worker.
     config.parallel_compilation = False
-    return wasmtime.Engine(config)
+    linker = wasmtime.Linker(wasmtime.Engine(config))
+    linker.define_func("host", "call", wasmtime.FuncType([i32, i64, i64], [i32]), serve, True)
+    _closed_at_exit.update((linker, linker.engine))
+    return linker
+
+
+@atexit.register
+def _close() -> None:
+    """Any later, and wasmtime's own module may be gone, which prints a traceback."""
+    for each in [*_closed_at_exit]:
+        each.close()
 
 
 @functools.lru_cache(maxsize=16)
@@ -286,7 +300,7 @@ def _loaded(texts: Texts, task: wasm.Task) -> tuple[wasm.Emitted, wasmtime.Modul
     try:
         import wasmtime
 
-        engine = _engine()
+        engine = _linker().engine
         # A limit on address space shows only now.
         wasmtime.Memory(wasmtime.Store(engine), wasmtime.MemoryType(wasmtime.Limits(1, 1)))
     except Exception as error:  # It can fail to load in any number of ways.
@@ -296,14 +310,15 @@ def _loaded(texts: Texts, task: wasm.Task) -> tuple[wasm.Emitted, wasmtime.Modul
         emitted = wasm.emit(lower(CompiledRules(texts).ruleset), task)
         return evolve(emitted, text=""), bytes(wasmtime.Module(engine, emitted.text).serialize())
 
+    def load(is_stale: bool) -> tuple[wasm.Emitted, wasmtime.Module]:
+        emitted, code = cached((astuple(texts), astuple(task)), compiled, is_stale=is_stale)
+        _closed_at_exit.add(module := wasmtime.Module.deserialize(engine, code))
+        return emitted, module
+
     try:
-        content = astuple(texts), astuple(task)
-        emitted, code = cached(content, compiled)
-        try:
-            return emitted, wasmtime.Module.deserialize(engine, code)
-        except wasmtime.WasmtimeError:  # It is another version's, or another processor's.
-            emitted, code = cached(content, compiled, is_stale=True)
-            return emitted, wasmtime.Module.deserialize(engine, code)
+        with contextlib.suppress(wasmtime.WasmtimeError):
+            return load(is_stale=False)
+        return load(is_stale=True)  # It was another version's, or another processor's.
     except wasm.TooLarge as reason:
         return str(reason)
     except RecursionError:

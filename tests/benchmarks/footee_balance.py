@@ -11,7 +11,7 @@ from collections import defaultdict
 
 from rulec import compiler
 from rulec.engine.autoplay import Lineup
-from rulec.simulation.seeded_games import FastRunner, Series
+from rulec.simulation.seeded_games import PlainRunner, Series
 
 COACH_GAMES = 20_000
 FINAL_GAMES = 1_500
@@ -24,7 +24,7 @@ STRONGEST = "Bootleg", "Smash", "End Around", "Checkdown", "Play Action", "Scree
 def games(rules, count, seed, cards=()):
     """Finished games between random franchises. Home calls `cards` in turn, if there are any."""
     lineup = Lineup(choices={("home", "play card"): cards} if cards else {})
-    return map(FastRunner(Series(rules, seed, lineup)).play, range(1, count + 1))
+    return map(PlainRunner(Series(rules, seed, lineup)).play, range(1, count + 1))
 
 
 def percent(truths):

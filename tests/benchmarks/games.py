@@ -4,10 +4,18 @@ import statistics
 
 from rulec.engine.autoplay import Autoplayer
 from rulec.engine.holidays import HolidayDesk
+from rulec.simulation import simulate
+from rulec.simulation.seeded_games import batches
 from tests import reference
 from tests.benchmarks import footee_by_hand
 
 SEED = 1
+
+
+def tallied(series, count):
+    """What each worker of `rulec simulate` does."""
+    for numbers in batches(count, 100):
+        simulate._total(series, numbers)
 
 
 def on_machine(rules, build):

@@ -1,28 +1,39 @@
 """Measures every side of every comparison in one go, and prints the tables of the manual.
 
-Run `python -m tests.benchmarks.speed`, with the `benchmark` extra. The sides take turns, and each
+Run `python -m tests.benchmarks.speed`, with the `benchmark` extra, on a Python later than 3.11.2,
+which the first release needs. The sides take turns, and each
 keeps its best round in processor time, so that other work on the machine hurts them all alike.
 """
 
+import io
+import itertools
 import os
 import platform
 import resource
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from pathlib import Path
 
+import pyspiel
+
 from rulec import compiler
 from rulec.codegen import Build
+from rulec.engine.autoplay import Lineup
+from rulec.simulation.seeded_games import Series
 from rulec.versions import bundled_rulesets
 from tests.benchmarks import downs, games
 
 ROUNDS = 15
-SECONDS_A_ROUND = 0.05
+SECONDS_A_ROUND = 0.2
 SECONDS_A_SIDE = 2
+RELEASE, RELEASED_GAMES = "8afda5c", {"league": 100, "footee": 1_500}
+ROOT = Path(__file__).resolve().parents[2]
+GAMES = ROOT / "docs/games"
 SIMULATED_GAMES = 20_000
-REAL_SHEET = Path(__file__).resolve().parents[3] / "shared/games/2021-contenders-draft-picks.csv"
+REAL_SHEET = ROOT.parent / "shared/games/2021-contenders-draft-picks.csv"
 
 
 def rates(sides):
@@ -45,21 +56,59 @@ def _seconds(side, count):
     return time.process_time() - start
 
 
-def whole_games(name, others):
-    rules = compiler.load(name)
-    fast, plain = games.on_machine(rules, Build.FAST), games.on_machine(rules, Build.PLAIN)
-    interpreted = games.on_interpreter(rules)
-    assert fast(1).state() == plain(1).state() == interpreted(1).state
-    for play in others.values():
-        assert not (apart := games.footee_differences(fast, play, 1500)), apart
-    sides = {
-        "fast machine": fast,
-        "plain machine": plain,
-        "reference interpreter": interpreted,
-        **others,
-    }
-    measured = rates({side: _repeating(play) for side, play in sides.items()})
-    return _compared(f"{name}, games", measured)
+def simulations(folder):
+    """Whole simulations, statistics and all, beside OpenSpiel and the first release."""
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder / "release")
+
+    def rollouts(name):
+        game = pyspiel.load_game(name)
+
+        def side(count):
+            evaluator = pyspiel.RandomRolloutEvaluator(count, 1)
+            pyspiel.MCTSBot(game, evaluator, 2, 1, 1000, False, 1, False).mcts_search(
+                game.new_initial_state()
+            )
+
+        return side
+
+    def ours(ruleset, strategy):
+        series = Series(compiler.load(ruleset), 1, Lineup({"": strategy}))
+        return lambda count: games.tallied(series, count)
+
+    first_try = ROOT.parent / "shared/cases/games/connect-four"
+    fours = {"Connect Four": GAMES / "connect-four", "Connect Four, first try": first_try}
+    for title, path in {"Pig": GAMES / "pig", **fours}.items():
+        if path.exists():
+            theirs = rollouts("pig" if title == "Pig" else "connect_four")
+            sides = {"WebAssembly": ours(path, "random"), "OpenSpiel": theirs}
+            yield from _compared(f"{title}, random games", rates(sides))
+    for name, others in (("league", {}), ("footee", {"everyday Python": games.by_hand})):
+        rules = compiler.load(name)
+        plain, interpreted = games.on_machine(rules, Build.PLAIN), games.on_interpreter(rules)
+        assert plain(1).state() == interpreted(1).state
+        for play in others.values():
+            assert not (apart := games.footee_differences(plain, play, 1500)), apart
+        slower = {"plain machine": plain, "reference interpreter": interpreted, **others}
+        sides = {"WebAssembly": ours(name, ""), **{x: _repeating(y) for x, y in slower.items()}}
+        measured = {**rates(sides), f"release {RELEASE}": _released(folder / "release", name)}
+        yield from _compared(f"{name}, games", measured)
+
+
+def _released(folder, name):
+    """The time of a few games is taken off that of many, which leaves out starting up."""
+    script = """if True:
+        import sys, time, rulec
+        rules, many = rulec.load(sys.argv[1]), int(sys.argv[2])
+        def seconds(games):
+            start = time.process_time()
+            rulec.simulate(rules, games, seed=1)
+            return time.process_time() - start
+        few, lots = (min(seconds(games) for _ in range(3)) for games in (1, 1 + many))
+        print(many / (lots - few))"""
+    command = [sys.executable, "-c", script, name, str(RELEASED_GAMES[name])]
+    return float(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
 
 
 def _repeating(play):
@@ -99,8 +148,9 @@ def commands(folder):
         ["test", "league", "--seed", "1"],
         ["test", "footee", "--seed", "1"],
         ["simulate", "footee", "--games", str(SIMULATED_GAMES), "--jobs", "1"],
+        ["compare", "league@1.3", "league@1.4", "--seed", "1"],
     ):
-        yield f"`rulec {' '.join(arguments)}`", *_timed(arguments, [cache])
+        yield f"`rulec {' '.join(arguments)}`", *_timed(arguments, [cache] * 2)
 
 
 def _timed(arguments, caches):
@@ -137,13 +187,9 @@ def print_table(headings, rows):
 
 def main():
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
-    rows = (
-        *whole_games("league", {}),
-        *whole_games("footee", {"everyday Python": games.by_hand}),
-        *down_and_distance(),
-    )
-    print_table(["Work", "Side", "A second", "The first side is"], rows)
     with tempfile.TemporaryDirectory() as folder:
+        rows = itertools.chain(simulations(Path(folder)), down_and_distance())
+        print_table(["Work", "Side", "A second", "The first side is"], rows)
         print_table(["Command", "Seconds", "Processor seconds"], commands(Path(folder)))
 
 

@@ -17,4 +17,4 @@ def test_each_library_runs_the_same_downs(library):
 
 
 def test_footee_by_hand_has_the_averages_of_the_ruleset(footee):
-    assert not games.footee_differences(games.on_machine(footee, Build.FAST), games.by_hand, 500)
+    assert not games.footee_differences(games.on_machine(footee, Build.PLAIN), games.by_hand, 500)

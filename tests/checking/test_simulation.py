@@ -7,7 +7,7 @@ import rulec
 from rulec.entries.completion import Sources
 from rulec.simulation.charts import page_of
 from rulec.simulation.checklist_deck import read_deck
-from rulec.simulation.seeded_games import FastRunner, Series
+from rulec.simulation.seeded_games import PlainRunner, Series
 from rulec.simulation.simulate import statistics_of
 from tests import facades
 from tests.checking.toys import QUIZ, QUIZ_GENERATOR, RACE, load
@@ -58,8 +58,8 @@ def test_memory_stays_flat_as_games_grow_tenfold(tmp_path):
         finally:
             tracemalloc.stop()
 
-    few = peak(300)
-    assert peak(3000) < 1.5 * few
+    few = peak(20_000)
+    assert peak(200_000) < 1.5 * few
 
 
 def test_gaps_are_counted(tmp_path):
@@ -93,7 +93,7 @@ def test_work_without_bound_is_refused_before_the_fast_machine_starts(tmp_path):
 @pytest.mark.parametrize(("name", "report"), [("league", "standings"), ("footee", "plays")])
 def test_the_first_game_is_the_one_that_play_makes(request, name, report):
     rules = request.getfixturevalue(name)
-    player, played = FastRunner(Series(rules, 3)), facades.play(rules, seed=3)
+    player, played = PlainRunner(Series(rules, 3)), facades.play(rules, seed=3)
     assert played.finished
     rows = [tuple(row.values()) for row in played.report(report)]
     assert player.report(player.play(1), report) == rows
@@ -109,7 +109,7 @@ def test_cards_are_dealt_from_a_checklist_at_the_generators_rates(league, tmp_pa
     )
     deck = read_deck(league, Sources(checklist=checklist))
     series = Series(league, 1, deck=deck)
-    player = FastRunner(series)
+    player = PlainRunner(series)
     machine = player.machine_class(None)
     (move,) = (m for m in player.autoplayer.moves[machine.phase] if m.name == "a card is stacked")
     cards = [move.advise(machine, move.stream)[0] for _ in range(500)]

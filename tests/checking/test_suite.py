@@ -40,7 +40,7 @@ def entries(failure):
 def test_a_sound_ruleset_passes_and_says_what_it_exercised(run):
     result = run(RACE).to_json()
     assert result["passed"]
-    assert result["games"] == {"count": 30, "finished": 30, "replayed": 6}
+    assert result["games"] == {"count": 30, "finished": 30, "replayed": 6, "simulated": 0}
     always, sometimes = result["properties"]
     assert always["games"] == 30
     assert 0 < sometimes["games"] < 30
@@ -184,7 +184,7 @@ def test_a_rare_sometimes_never_fails_by_the_seed(run, seed):
 
 
 def test_a_sometimes_must_be_reached_by_a_game_or_an_example(run, monkeypatch):
-    monkeypatch.setattr(reachability, "_FAST_WORK", 2_000)
+    monkeypatch.setattr("rulec.checking.suite._SEARCH_GAMES", 100)
     monkeypatch.setattr(reachability, "_TRACED_WORK", 500)
     claim = '    sometimes "far ahead": Hare\'s place is 50\n'
     assert only_failure(run(RACE, add=claim)).check == "sometimes"

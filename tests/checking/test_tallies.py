@@ -5,13 +5,14 @@ import pytest
 
 from rulec.comparison.paired_statistics import Pair
 from rulec.serialise import to_json
+from rulec.simulation.batch import Column
 from rulec.simulation.statistics import Tally
 
 
 def tally_of(games):
     part, whole = Tally(), Tally()
     for values in games:
-        part.add_game(values)
+        part.add(Column.of_one_game(values))
     whole.merge(part)
     return whole
 
@@ -58,7 +59,7 @@ def test_a_shift_is_paired():
     luck, pair, differences = random.Random(1), Pair(), []
     for _ in range(10):
         base, gain = int(luck.random() * 1000), int(luck.random() * 4)
-        pair.add_game([base], [base + gain])
+        pair.add(Column.of_values([base]), Column.of_values([base + gain]))
         differences.append(gain)
     mean, reach = statistics.mean(differences), 2.2622 * statistics.stdev(differences) / 10**0.5
     assert to_json(pair.summary())["interval"] == pytest.approx(

@@ -1,6 +1,5 @@
 """The manual's games can be played, tested, amended and printed."""
 
-from tests.reference import webassembly
 import json
 import re
 import shutil
@@ -12,6 +11,7 @@ from rulec.checking.suite import check_rules
 from rulec.engine.facts import Fact
 from rulec.engine.run import fold
 from tests.conftest import ROOT
+from tests.reference import webassembly
 from tests.reference.test_agreement import autoplay
 
 GAMES = ROOT / "docs" / "games"

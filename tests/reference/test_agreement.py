@@ -1,6 +1,5 @@
 """The interpreter and both machines play the bundled games alike, entry by entry."""
 
-from tests.reference import webassembly
 import ast
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from rulec.engine.autoplay import Autoplayer, generators_of
 from rulec.engine.holidays import HolidayDesk
 from rulec.versions import bundled_rulesets, read_folder
 from tests import facades, reference
+from tests.reference import webassembly
 from tests.reference.lockstep import Lockstep
 from tests.reference.writing import DEPTH
 

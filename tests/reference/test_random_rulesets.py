@@ -1,4 +1,3 @@
-from tests.reference import webassembly
 import contextlib
 import random
 import re
@@ -16,6 +15,7 @@ from rulec.entries.setup_tables import read_setup
 from rulec.entries.sheets import read_sheet
 from rulec.syntax import parse
 from tests import reference
+from tests.reference import webassembly
 from tests.reference.claims import ROWS, as_csv, claims, row_of
 from tests.reference.forms import ATOMS, FORMS
 from tests.reference.generating import Writer, made_up, rule_texts

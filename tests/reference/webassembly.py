@@ -13,7 +13,7 @@ _EVERY_ENTRY_UNTIL = 24
 
 
 def compare(rules, seed, game=1, generator="", strategy=""):
-    """Gives how the game ended: `over`, `stopped` on both, or at a `clash`, which a module leaves."""
+    """Gives how it ended: `over`, `stopped` on both, or at a `clash`, which a module gives up."""
     ruleset = rules.ruleset
     states = [wasm.Output(each.id) for each in ruleset.states]
     reports = [wasm.Output(x.name, tuple(y.name for y in x.columns)) for x in ruleset.reports]
@@ -25,7 +25,11 @@ def compare(rules, seed, game=1, generator="", strategy=""):
     )
     module = native.Module(Series(rules, seed, Lineup({"": strategy}, {}, generator)), task)
     assert not module.notice
-    player, instance, asked = reference.Player(ruleset, seed, game, generator, strategy), native.Instance(module), {}
+    player, instance, asked = (
+        reference.Player(ruleset, seed, game, generator, strategy),
+        native.Instance(module),
+        {},
+    )
 
     def dealer(question):
         if question.text is None:
@@ -50,9 +54,14 @@ def compare(rules, seed, game=1, generator="", strategy=""):
             instance.play(game, entries)
             assert instance.rows(wasm.Output(ir.PHASE)) == [(None, interpreter.phase)]
             for each in states:
-                assert dict(instance.rows(each)) == _changed(interpreter, each.name), (entries, each)
+                assert dict(instance.rows(each)) == _changed(interpreter, each.name), (
+                    entries,
+                    each,
+                )
     for report, each in zip(ruleset.reports, reports, strict=True):
-        _agree(lambda x=report: interpreter.rows(x), lambda x=each: _rows_at_the_end(module, game, x))
+        _agree(
+            lambda x=report: interpreter.rows(x), lambda x=each: _rows_at_the_end(module, game, x)
+        )
     _agree(lambda: _figures(interpreter, len(asked)), lambda: _tallied(module, game))
     return "over"
 
@@ -97,7 +106,9 @@ def _figures(interpreter, questions):
 def _tallied(module, game):
     columns = native.Instance(module).batch(range(game, game + 1)).columns
     values = {
-        (figure.name, group): sorted(x for x, times in column.histogram.items() for _ in range(times))
+        (figure.name, group): sorted(
+            x for x, times in column.histogram.items() for _ in range(times)
+        )
         for (figure, group), column in columns.items()
         if figure.sort == "statistic"
     }

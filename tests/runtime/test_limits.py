@@ -3,6 +3,7 @@
 import itertools
 import subprocess
 import sys
+import textwrap
 import time
 
 import pytest
@@ -11,7 +12,10 @@ from rulec import RulecError, compiler, runtime
 from rulec.codegen import Build
 from rulec.engine.prose import prose_of
 from rulec.runtime import machine as machines
+from rulec.simulation import native
+from rulec.simulation.seeded_games import Series
 from rulec.versions.folders import LARGEST_RULE_FILE
+from rulec.wasm import Task
 from tests import facades
 from tests.reference.writing import SMALL_GAME, compiled, failures, small_game
 
@@ -50,7 +54,7 @@ def test_work_that_the_rules_alone_show_is_refused_by_the_compiler(rules):
         small_game(rules)
 
 
-@pytest.mark.parametrize("build", [Build.PLAIN, Build.FAST, Build.TRACING])
+@pytest.mark.parametrize("build", [Build.PLAIN, Build.TRACING, "WebAssembly"])
 @pytest.mark.parametrize(
     ("rules", "statements"),
     [
@@ -83,6 +87,13 @@ def test_work_that_the_rules_alone_show_is_refused_by_the_compiler(rules):
     ],
 )
 def test_work_that_only_a_game_shows_stops_either_machine(rules, statements, build):
+    if build == "WebAssembly":
+        bell = "input a bell rings\n    at any time\n    automatic\nwhen a bell rings\n"
+        lines = textwrap.indent(f"{statements}\nend the game", "    ")
+        module = native.Module(Series(small_game(f"{rules}\n{bell}{lines}"), 1), Task())
+        with pytest.raises(native.GaveUp):
+            native.Instance(module).play(1)
+        return
     rules = ringing(rules, statements)
     with pytest.raises((RulecError, runtime.Fault), match=r"limit|calendar"):
         if build is Build.TRACING:
