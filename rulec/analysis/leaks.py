@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from rulec import ir
 from rulec.analysis.symbols import Symbols
 from rulec.diagnostics import Diagnostic, Label, Span
@@ -16,16 +18,35 @@ def check_leaks(symbols: Symbols, ruleset: ir.Ruleset) -> None:
     checker = _Checker(symbols, ruleset)
     for input in ruleset.inputs if checker.secrecy.states else ():
         checker.terms(input)
-        checker.rules(input)
+        checker.rules(input, checker.secrecy.conceals(input))
+        if _is_meant_to_be_secret(symbols, ruleset, input):
+            message = (
+                f"Everyone sees what is chosen in `{input.name}`, though it goes into a secret."
+            )
+            labels = (Label(symbols.nodes[input.event.origin].span),)
+            hint = "If only the chooser may know it, write `chosen by … in secret`."
+            symbols.warnings.append(Diagnostic(message, labels, hint, severity="warning"))
     for strategy in ruleset.strategies if checker.secrecy.states else ():
         if chooser := ruleset.input[strategy.input].chooser:
             checker.strategy(strategy.body, {}, chooser)
+    symbols.mistakes += checker.mistakes
+
+
+def _is_meant_to_be_secret(symbols: Symbols, ruleset: ir.Ruleset, input: ir.Input) -> bool:
+    """An open choice that changes a secret, and whose values no rule ever shows."""
+    trial = _Checker(symbols, ruleset)
+    changes = trial.secrecy.conceals(evolve(input, is_secret=True))
+    if input.is_secret or not (input.chooser and input.event.parameters and changes):
+        return False
+    trial.rules(input, conceals=True)
+    return not trial.mistakes
 
 
 class _Checker:
     def __init__(self, symbols: Symbols, ruleset: ir.Ruleset) -> None:
         self._symbols, self._ruleset = symbols, ruleset
         self.secrecy = ir.Secrecy(ruleset)
+        self.mistakes: list[Diagnostic] = []
         self._calls: set[tuple[str, str, tuple[Secrets, ...]]] = set()
 
     def terms(self, input: ir.Input) -> None:
@@ -38,9 +59,11 @@ class _Checker:
             asked = tuple(each.question for each in input.event.parameters)
             self._public((words, asked), {}, origin, "Everyone sees this question")
 
-    def rules(self, input: ir.Input) -> None:
-        conceals, parameters = self.secrecy.conceals(input), input.event.parameters
-        own = {x.name: Bound(frozenset([Secret(x.name, None)] * conceals)) for x in parameters}
+    def rules(self, input: ir.Input, conceals: bool) -> None:
+        own = {
+            x.name: Bound(frozenset([Secret(x.name, None)] * conceals), ir.Local(x.type, x.name))
+            for x in input.event.parameters
+        }
         for handler in input.event.handlers:
             self._block(handler.body, own)
 
@@ -75,23 +98,37 @@ class _Checker:
             self._questions(tuple(x for x in ir.children(node) if _is_expression(x)), names, node)
             match node:
                 case ir.Let():
-                    names = {**names, node.name: Bound(self.secrecy.of(node.value, names))}
+                    names = {**names, node.name: self.secrecy.bound(node.value, names)}
                 case ir.If():
                     self._block(node.then, names)
                     self._block(node.otherwise, names)
                 case ir.ForEach():
-                    item = Bound(self.secrecy.of(node.source, names))
+                    own = ir.Local(node.source.type.item, node.variable)
+                    item = Bound(self.secrecy.of(node.source, names), own)
                     self._block(node.body, {**names, node.variable: item})
                 case ir.Say(listener=None):
                     to = ' To tell one side, write `announce "…" to` and the side.'
                     what = "Everyone hears this"
                     self._public(node.text, names, node.origin, what, to * (node.verb != "refuse"))
+                case ir.Say():
+                    self._confided(node, names)
                 case ir.Change() if node.state not in self.secrecy.states:
                     state = self._ruleset.state[node.state].name
                     what, hint = f"Everyone sees `{state}`", f" Or make `{state}` secret too."
                     self._public((node.key, node.value), names, node.origin, what, hint)
                 case ir.Call(sort="procedure" | "event"):
                     self._call(node, tuple(self.secrecy.of(x, names) for x in node.arguments))
+
+    def _confided(self, node: ir.Say, names: Bindings) -> None:
+        assert node.listener
+        listener = self._value(node.listener, names)
+        for part in _expressions_in(node.text) if listener else ():
+            if others := [
+                x for x in self.secrecy.of(part, names) if x.owner not in (None, listener)
+            ]:
+                message = f"This tells one side {_named(others)}, which may be another's."
+                hint = "Name its owner in the same words, or write `face up` if it is to be shown."
+                self._refuse(part.span, node.origin, message, hint)
 
     def _call(self, call: ir.Call, arguments: tuple[Secrets, ...]) -> None:
         if (key := (call.sort, call.name, arguments)) in self._calls:
@@ -131,7 +168,7 @@ class _Checker:
 
     def _refuse(self, span: Span | None, origin: ir.Origin, message: str, hint: str) -> None:
         label = Label(span or self._symbols.nodes[origin].span)
-        self._symbols.mistakes.append(Diagnostic(message, (label,), hint))
+        self.mistakes.append(Diagnostic(message, (label,), hint))
 
 
 def _expressions_in(logic: object) -> list[ir.Expr]:

@@ -6,7 +6,7 @@ import functools
 import itertools
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import cast
 
@@ -21,15 +21,18 @@ from rulec.engine.run import RulesFault, Run
 from rulec.live.board import ON_THE_TABLE, panels
 from rulec.runtime import Value, Values
 
-Sight = dict[tuple[str, str], object]
-"""By what is seen, in words, and the place of its rule."""
+Seen = tuple[str, str]
+"""Something that a side sees, in words, and the place of its rule."""
+Sight = dict[Seen, object]
 
-_MOMENTS = 3
+AnyFact = Callable[[Run, ir.Input], Fact]
+
+_MOMENTS, _TRIES = 3, 4
 _WITHIN = 200
 """Entries, since each moment costs a replay."""
 
 
-def check_leaks(game: Run, seed: int, any_fact: Callable[[Run, ir.Input], Fact]) -> int:
+def check_leaks(game: Run, seed: int, any_fact: AnyFact) -> int:
     """Tries a few moments of a game. Gives how many comparisons it made, or raises `Violation`."""
     chance, steps = random.Random(seed), game.steps[:_WITHIN]
 
@@ -37,8 +40,11 @@ def check_leaks(game: Run, seed: int, any_fact: Callable[[Run, ir.Input], Fact])
         return sorted(chance.sample(moments, min(_MOMENTS, len(moments))))
 
     compared = 0
-    for moment in some([n for n, step in enumerate(steps) if step.secret_of]):
-        compared += _vary_choice(game, moment, any_fact)
+    concealing = views.secrets_of(game.tracer.rules).concealing
+    for moment in some([n for n, x in enumerate(steps) if x.secret_of or x.input in concealing]):
+        for input in game.rewound(moment).accepted():
+            if input.is_secret or input.name in concealing:
+                compared += _vary_entry(game, moment, input, any_fact)
     for moment in (
         some([*range(len(steps))]) if any(x.is_secret for x in game.ruleset.states) else ()
     ):
@@ -47,24 +53,43 @@ def check_leaks(game: Run, seed: int, any_fact: Callable[[Run, ir.Input], Fact])
     return compared
 
 
-def _vary_choice(game: Run, moment: int, any_fact: Callable[[Run, ir.Input], Fact]) -> int:
-    step, runs = game.steps[moment], (game.rewound(moment), game.rewound(moment))
-    input, sides = game.ruleset.input[step.input], sides_of(game.ruleset)
-    facts = runs[0].fact_of(step.input, step.arguments), any_fact(runs[1], input)
+def _vary_entry(game: Run, moment: int, input: ir.Input, any_fact: AnyFact) -> int:
+    """Makes a secret choice or a concealed draw in two ways."""
+    runs, sides = (game.rewound(moment), game.rewound(moment)), sides_of(game.ruleset)
     with suppress(RulesFault):
-        for run, fact in zip(runs, facts, strict=True):
-            is_refused = run.offer(evolve(fact, id=step.after))
-            if (
-                is_refused
-                or run.stop
-                or all(x is not run.steps[moment] for x in views.face_down(run))
-            ):
-                return 0
-        for side in (each for each in sides if each != step.secret_of):
+        chooser, first = runs[0].chooser(input), any_fact(runs[0], input)
+        others = (any_fact(runs[1], input) for _ in range(_TRIES))
+        facts = first, next((each for each in others if each != first), first)
+        if any(
+            x.offer(evolve(y, id=moment + 1)) or x.stop for x, y in zip(runs, facts, strict=True)
+        ):
+            return 0
+        if not chooser:
+            return _check_told(runs, moment, input)
+        if not all(any(x is run.steps[moment] for x in views.face_down(run)) for run in runs):
+            return 0
+        for side in (each for each in sides if each != chooser):
             one, other = (_sight(each, side, moment) for each in runs)
-            _check_same(one, other, f"{step.secret_of}'s secret choice in `{input.name}`")
+            _check_same(one, other, f"{chooser}'s secret choice in `{input.name}`")
         return int(facts[0] != facts[1])
     return 0
+
+
+def _check_told(runs: Sequence[Run], moment: int, input: ir.Input) -> int:
+    """A draw that goes to one side must not be told to another."""
+    sides = sides_of(runs[0].ruleset)
+    owners = [x for x in sides if views.View(runs[0], x).receives(runs[0].steps[moment])]
+    for side in (each for each in sides if owners and each not in owners):
+        one, other = (
+            {
+                (f"What {side} is told", input.event.origin.place): [
+                    each.text for each in run.steps[moment].announcements if each.listener == side
+                ]
+            }
+            for run in runs
+        )
+        _check_same(one, other, f"what {owners[0]} gets in `{input.name}`")
+    return len(owners)
 
 
 def _vary_state(run: Run, side: str | None, chance: random.Random) -> int:
@@ -116,7 +141,7 @@ def _sight(run: Run, side: str | None, since: int) -> Sight:
     return sight
 
 
-def _offered(view: Run, input: ir.Input) -> Iterator[tuple[tuple[str, str], object]]:
+def _offered(view: Run, input: ir.Input) -> Iterator[tuple[Seen, object]]:
     options = view.options(input.name, ()) if input.event.parameters else None
     asked = view.question(input), view.help(input), options
     yield (f"What `{input.name}` offers", input.event.origin.place), asked
@@ -136,7 +161,7 @@ def _turns_up(ruleset: ir.Ruleset, logic: object) -> bool:
     )
 
 
-def _check_same(one: Sight, other: Sight, secret: str) -> None:
+def _check_same(one: Mapping[Seen, object], other: Mapping[Seen, object], secret: str) -> None:
     for what, place in {**one, **other}:
         if one.get((what, place)) != other.get((what, place)):
             message = f"{what} changes with {secret}, and so gives it away."

@@ -291,7 +291,10 @@ def generate(run: Run, player: Autoplayer, last_id: int = 0) -> list[Fact]:
 
 
 def bad_advice(refused: Refused) -> str:
-    return f"The rules refuse their own advice for `{refused.fact.input}`: {refused.reason}"
+    return (
+        f"The rules refuse their own advice for `{refused.fact.input}`: {refused.reason} The"
+        " computer does not try again, so leave what is not allowed out of the input's `from`."
+    )
 
 
 def _stuck(cause: object) -> RulesFault:

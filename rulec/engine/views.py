@@ -142,13 +142,19 @@ class View(Run):
     def why_unplayed(self, fact: Fact) -> str:
         return "The game does not take it there."
 
+    def receives(self, step: Step) -> bool:
+        """Whether the step changed one of this side's own secrets."""
+        return any(map(self._sees_effect, self._secret_effects(step)))
+
+    def _secret_effects(self, step: Step) -> list[Effect]:
+        states = self.ruleset.state
+        return [x for x in step.effects if x.state in states and states[x.state].is_secret]
+
     def _sees_values(self, step: Step) -> bool:
         """A concealed entry is shown to the one side whose secrets alone it changed."""
         if step.input not in self._secrets.concealing:
             return True
-        states = self.ruleset.state
-        secret = [x for x in step.effects if x.state in states and states[x.state].is_secret]
-        return bool(secret) and all(map(self._sees_effect, secret))
+        return self.receives(step) and all(map(self._sees_effect, self._secret_effects(step)))
 
     def _sees_effect(self, effect: Effect) -> bool:
         return effect.state == ir.PHASE or self.sees(self.ruleset.state[effect.state], effect.key)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from rulec import ir
 from rulec.diagnostics import listed
@@ -14,7 +14,7 @@ from rulec.explain import lookup
 from rulec.explain.provenance import Provenance, Row, mentions, number_of
 from rulec.explain.render import Renderer
 from rulec.games.game import RecordedGame
-from rulec.runtime import Value, plain
+from rulec.runtime import Value, Values, plain
 
 _MOST_IN_FULL = 4
 _MOST_ROWS = 8
@@ -147,8 +147,25 @@ class Selector:
         self._more(len(facts), f"See entry {rest}.")
         return bool(facts)
 
+    def _of_pairs(self, state: ir.State, now: Mapping[Values, Value], value: str | None) -> bool:
+        """Of a state with several keys: those that have been set, and that the reader may see."""
+        if len(self.game.run.ruleset.key_types(state)) == 1:
+            return False
+        keys = [x for x in now if value in (None, *x) and self.game.run.sees(state, (x,))]
+        for key in keys[:_MOST_ROWS]:
+            cited = self.renderer.cite(state.origin)
+            self.renderer.say(f"{words(key)}: {state.name} {_cell(now[key])} ({cited})")
+            causes = self.provenance.history(state.id, [key])
+            self.renderer.causes([each for each in causes if each.effect.key == (key,)], 1)
+        if not keys:
+            self.renderer.say(f"There is nothing to tell of the {state.name} so far.")
+        self._more(len(keys), "Name one of its keys as well.")
+        return True
+
     def of_state(self, state: ir.State, value: str | None) -> bool:
         now = self.game.run.machine.state()[state.id]
+        if state.key and state.key.form == "record":
+            return self._of_pairs(state, now, value)
         if (value not in now) if state.key else (value is not None):
             return False
         if not self.game.run.sees(state, (value,) if state.key else ()):

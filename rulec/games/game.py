@@ -26,7 +26,7 @@ from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked, Refused, Run, fold, not_taken
 from rulec.engine.status import Waiting, notices_of, waiting_of
-from rulec.engine.views import View, seen_by
+from rulec.engine.views import View, face_down, seen_by
 from rulec.serialise import JsonObject, to_json
 from rulec.storage.actions import Action, Correct, Enter, Remove, Rule, Undo
 from rulec.storage.game_file import REQUEST, create_game_file, read_game_file, records_of
@@ -119,6 +119,20 @@ class RecordedGame:
         seen.run, seen.seed = view, None
         seen.ledger = evolve(self.ledger, facts=[*map(view.shown, self.ledger.facts)], changes=[])
         return seen
+
+    def turned_up(self, side: str | None) -> RecordedGame:
+        """For reading: as it stood before the choices that are still face down to that side."""
+        down = [each for each in face_down(self.run) if each.secret_of != side]
+        if not down:
+            return self
+        earlier = copy.copy(self)
+        earlier.run = self.run.rewound(
+            next(n for n, x in enumerate(self.run.steps) if x is down[0])
+        )
+        played = {step.fact.id for step in earlier.run.steps if step.fact}
+        facts = [each for each in self.ledger.facts if each.id in played]
+        earlier.ledger = evolve(self.ledger, facts=facts, changes=[])
+        return earlier
 
     def to_json(self) -> JsonObject:
         return {

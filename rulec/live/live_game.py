@@ -149,9 +149,7 @@ class LiveGame:
         return {each.fact.id for each in views.face_down(self.run) if each.fact}
 
     def why(self, words: Sequence[str]) -> Explanation:
-        if self.face_down():
-            raise problem("A choice is still face down. Ask again once both calls are shown.")
-        return why(self.seen, words)
+        return why(self.game.turned_up(None).seen_by(self.viewer), words)
 
     def read(self, input: ir.Input, line: str) -> Reading:
         """Changes nothing."""

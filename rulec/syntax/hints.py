@@ -27,6 +27,11 @@ _HABITS = {
     ),
     r"^repeal from .* : [^\"]+": 'Put its name in quotes: repeal from record card: "autographs".',
     r".* through -?\d+ or( nothing)?": "Put the range last: `number or nothing, from 1 through 9`.",
+    r"^(set|add|subtract|then|choose) .* if .* otherwise": (
+        "An `if` at the end of this line says whether it runs. To pick one of two values, put them"
+        " in brackets: `(1 if … otherwise 2)`."
+    ),
+    r".*\b(some|every|no) .+ in \S+ through": "Put the list in brackets: `in (1 through 3)`.",
     r"^(else|elif|elseif)\b.*": "Write `otherwise`.",
     r"^(if|otherwise if) .* then": "Leave `then` out, and indent what follows on the next line.",
     r".* (greater|bigger|higher|larger|fewer|lower|smaller) than \S+": _COMPARISONS,

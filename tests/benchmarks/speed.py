@@ -75,6 +75,7 @@ def simulations(folder):
 
     def ours(ruleset, strategy):
         series = Series(compiler.load(ruleset), 1, Lineup({"": strategy}))
+        games.tallied(series, 1)
         return lambda count: games.tallied(series, count)
 
     first_try = ROOT.parent / "shared/cases/games/connect-four"

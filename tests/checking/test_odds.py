@@ -34,8 +34,8 @@ clause 1 "The draw"
 """
 
 
-def shift(changed, games=None, executor=None):
-    both = [Series(compiled(each), 1) for each in (RAFFLE, changed)]
+def shift(changed, games=None, executor=None, seed=1):
+    both = [Series(compiled(each), seed) for each in (RAFFLE, changed)]
     return shift_between(both, games, executor, lambda *_: None).summary(both)
 
 
@@ -64,11 +64,13 @@ def test_pairs_are_played_until_the_odds_are_tight_and_the_favoured_are_named():
         assert shift(rigged, executor=executor) == found
 
 
-def test_a_fair_reshuffle_favours_nobody_though_some_intervals_leave_out_0():
+def test_a_fair_reshuffle_seldom_seems_to_favour_anyone():
     turned = "item (1 plus the remainder of (the luck, 10)) of the teams"
-    found = shift(RAFFLE.replace("is the team\n    when", f"is {turned}\n    when"), 2_000)
-    assert any(abs(row.shift) > row.reach for row in found.statistics[0].rows)
-    assert "favours no team in any statistic: none moves by over" in found.verdict
+    fair = RAFFLE.replace("is the team\n    when", f"is {turned}\n    when")
+    found = [shift(fair, 1_000, seed=seed) for seed in range(30)]
+    naive = sum(any(abs(x.shift) > x.reach for x in each.statistics[0].rows) for each in found)
+    quiet = sum("favours no team in any statistic: none moves" in each.verdict for each in found)
+    assert naive >= 7 and quiet >= 27
 
 
 def test_a_game_changes_if_a_report_does_and_not_if_only_its_state_does():

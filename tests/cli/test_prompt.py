@@ -22,7 +22,6 @@ def test_two_people_play_with_their_own_dice(cli):
 def test_a_call_stays_hidden_until_both_are_made(cli):
     result = cli(*TWO_PEOPLE, input=OPENING + "12\nboard\nwhy play\nquit\n")
     assert "Slant" not in result.stderr.partition("play card (hidden)>")[2]
-    assert "once both calls are shown" in result.stderr
     assert "Slant" not in result.stdout
 
 

@@ -1,6 +1,7 @@
 """No front end shows a side what it may not see, and `rulec test` finds rules that would."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -109,3 +110,22 @@ def test_people_at_one_prompt_take_turns_to_see(cli):
     anns, bobs = played.stderr.partition("Ann's view")[2].split("Bob's view")
     assert "three of clubs" in anns and "six of hearts" not in anns
     assert "six of hearts" in bobs and "three of clubs" not in bobs
+
+
+def test_why_tells_a_side_nothing_of_a_choice_that_is_face_down(cli):
+    Path("coins").mkdir()
+    Path("coins/coins.rules").write_text(MATCHING)
+    cli("play", "coins", "-i", "--human", "both", "--save", "g.game", input="tails\nquit\n")
+    told = {x: cli("why", "g.game", "coin", "--as", x).output for x in ("odd", "even", "nobody")}
+    assert [side for side, words in told.items() if "tails" in words] == ["odd"]
+
+
+def test_a_draw_that_is_told_to_the_wrong_side_fails_its_test():
+    text, turn = (
+        (GO_FISH / "go-fish.rules").read_text(),
+        "        set the asker to the asker's rival\n",
+    )
+    told = '        announce "You draw {the catch}." to the asker\n'
+    assert check_rules(compiled(text.replace(turn, told + turn)), 1, 1).passed
+    (failure,) = check_rules(compiled(text.replace(turn, turn + told)), 1, 1).failed
+    assert "is told changes with what" in failure.message

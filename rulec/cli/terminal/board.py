@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from rulec.engine.views import View
+from rulec.live.board import ON_THE_TABLE
 from collections.abc import Iterator
 
 from rich import box
@@ -29,6 +31,8 @@ def print_game(run: Run, narrate: bool, explain: bool) -> None:
     )
     if narrate:
         print_narration(terminal, run, 0, explain)
+    if isinstance(run, View):
+        print_board(terminal, run, ON_THE_TABLE, in_brief=True)
     print_board(terminal, run, IN_THE_SUMMARY)
 
 

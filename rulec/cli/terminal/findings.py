@@ -69,7 +69,7 @@ def print_test(report: TestReport, spec: str, in_full: bool) -> None:
     )
     if report.simulated:
         console.result(f"Simulated: {report.simulated:,} more, for faults and the properties.")
-    if report.secrets_varied:
+    if report.secrets_varied and all(each.check != "leak" for each in report.failed):
         times = counted(report.secrets_varied, "time")
         console.result(
             f"Secrets: changed {times} behind a side's back, and its view stayed the same."

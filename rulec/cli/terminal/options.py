@@ -131,4 +131,4 @@ def seen_as(game: RecordedGame, viewer: str | None) -> RecordedGame:
     side = next((each for each in sides if plain(each) == plain(viewer)), None)
     if side is None and plain(viewer) != "nobody":
         raise problem(f"There is no side `{viewer}`.", hint=f"Name {listed([*sides, 'nobody'])}.")
-    return game.seen_by(side)
+    return game.turned_up(side).seen_by(side)

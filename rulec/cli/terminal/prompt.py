@@ -135,7 +135,8 @@ class Prompt:
         if due and all(each.manner == "chosen" for each in due):
             self._show_board()
             input, line = self._pick_among(due) if len(due) > 1 else (due[0], "")
-            line = line or self._ask_in_turn(input)
+            is_whole = line or (len(due) > 1 and not input.event.parameters)
+            line = line if is_whole else self._ask_in_turn(input)
         elif len(due) == 1 and due[0].manner == "chance":
             input, line = due[0], self._ask_in_turn(due[0])
         else:
