@@ -28,6 +28,7 @@ _COMPILER = (
     "lowering/*.py",
     "wasm/*.*",
     "codegen/*.py",
+    "proof/*.py",
     "compiler.py",
     "runtime/*.py",
 )

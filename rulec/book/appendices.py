@@ -10,14 +10,17 @@ from rulec.book.document import Block, Bullets, Mark, Paragraph, Section, Span, 
 from rulec.book.links import clause_list
 from rulec.book.provenance import anchor_of, long_date, name_of, versions_behind
 from rulec.book.wording import Speaker
+from rulec.compiler import CompiledRules
 from rulec.engine.display import capitalised
 from rulec.ir import Op
+from rulec.proof.one_version import open_gaps
 from rulec.storage.ruling_record import Recorded
 from rulec.syntax import node_at
 from rulec.versions import DRAFT
 
 
-def appendices(ruleset: ir.Ruleset, record: Sequence[Recorded]) -> tuple[Section, ...]:
+def appendices(rules: CompiledRules, record: Sequence[Recorded]) -> tuple[Section, ...]:
+    ruleset = rules.ruleset
     amendments = tuple(_amendment(ruleset, each) for each in ruleset.amendments)
     opening = (
         f"These changed version {ruleset.base_version}, in this order. The clauses of this book"
@@ -28,7 +31,7 @@ def appendices(ruleset: ir.Ruleset, record: Sequence[Recorded]) -> tuple[Section
     note = (Paragraph(plain(opening)),)
     return (
         Section("amendments", "Appendix A", plain("Amendments"), note, amendments),
-        Section("questions", "Appendix B", plain("Left to the dealer"), _gaps(ruleset)),
+        Section("questions", "Appendix B", plain("Left to the dealer"), _gaps(rules)),
         _record([each for each in record if each.outcome == "one-off"]),
     )
 
@@ -78,18 +81,18 @@ def _particulars(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Iterator[Span]
             yield from (Span(" "), Span(opening), *clause_list(ids), Span("."))
 
 
-def _gaps(ruleset: ir.Ruleset) -> tuple[Block, ...]:
-    places = {clause.id: place for place, clause in enumerate(ruleset.clauses)}
-    found = sorted(_questions(ruleset), key=lambda pair: places[pair[0]])
+def _gaps(rules: CompiledRules) -> tuple[Block, ...]:
+    places = {clause.id: place for place, clause in enumerate(rules.ruleset.clauses)}
+    found = sorted(_questions(rules), key=lambda pair: places[pair[0]])
     if not found:
         return (Paragraph(plain("These rules leave no question to the dealer.")),)
     opening = "The rules stop at these questions, and play goes on once the dealer has ruled."
     return Paragraph(plain(opening)), Bullets(tuple(text for _, text in found))
 
 
-def _questions(ruleset: ir.Ruleset) -> Iterator[tuple[str, Text]]:
-    speaker = Speaker(ruleset)
-    for definition, case, ask in ir.open_gaps(ruleset):
+def _questions(rules: CompiledRules) -> Iterator[tuple[str, Text]]:
+    ruleset, speaker = rules.ruleset, Speaker(rules.ruleset)
+    for definition, case, ask in open_gaps(rules):
         clause = ruleset.clause[case.origin.clause]
         text = [
             Span(clause.id, "strong", anchor("clause", clause.id)),

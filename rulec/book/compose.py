@@ -56,7 +56,7 @@ def rulebook(
     numbered = [each for each in parts if each.anchor != PRIMER]
     if len(numbered) == len(parts) and (overview := tuple(_overview(rules))):
         opening.append(Section("phases", "", plain("The course of a game"), overview))
-    closing = appendices.appendices(ruleset, read_record(rules.folder))
+    closing = appendices.appendices(rules, read_record(rules.folder))
     sections = (*opening, *parts, *lookup_sections(rules, numbered), *closing)
     book = _finished(ruleset, "book", since, preface.blocks, sections)
     return evolve(book, decks=tuple(decks(rules)), printouts=tuple(printouts(rules)))

@@ -45,6 +45,7 @@ _COMMANDS = {
     "replay": "replaying",
     "test": "testing",
     "compare": "testing",
+    "prove": "proving",
     "simulate": "simulating",
     "book": "book",
     "cards": "cards",

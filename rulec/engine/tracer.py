@@ -95,6 +95,11 @@ class Tracer(HolidayDesk, desks.TracingDesk):
             )
         return self.origins[self._statements[-1][0]] if self._statements else None
 
+    @property
+    def evaluating(self) -> list[str]:
+        """The definitions that are being evaluated, or that were when it stopped."""
+        return [each.name for each in self._evaluating]
+
     def encode_subject(self, definition: str, subject: Values) -> list[Json]:
         parameters = self.ruleset.definition[definition].parameters
         return [

@@ -3,7 +3,6 @@
 from rulec.ir.bounds import Bounds
 from rulec.ir.cost import Workloads
 from rulec.ir.effects import Callee, CycleError, Footprint, Footprints
-from rulec.ir.exhaustiveness import open_gaps
 from rulec.ir.ids import GAME_OVER, PHASE, plural
 from rulec.ir.nodes import (
     EACH,
@@ -112,6 +111,7 @@ from rulec.ir.types import (
     TEXT,
     TRUTH,
     Type,
+    common,
     indefinite,
     list_of,
     optional,

@@ -73,5 +73,14 @@ def optional(present: Type) -> Type:
     return present if present.form in ("optional", "nothing") else Type("optional", inner=present)
 
 
+def common(one: Type, other: Type) -> Type:
+    """A type that holds the values of two that can be compared."""
+    if NOTHING in (one, other):
+        return optional(other if one == NOTHING else one)
+    if "optional" in (one.form, other.form):
+        return optional(common(one.present, other.present))
+    return list_of(common(one.item, other.item)) if one.form == "list" else one
+
+
 def indefinite(noun: str) -> str:
     return f"an {noun}" if _VOWEL_SOUND.match(noun) else f"a {noun}"

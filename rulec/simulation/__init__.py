@@ -1,1 +1,1 @@
-"""Many seeded games on the fast machine, and their statistics."""
+"""Many seeded games, and their statistics."""

@@ -121,15 +121,19 @@ def play_traced(series: Series, number: int = 1) -> int:
 
 
 def traced_game(
-    series: Series, number: int = 1, attach: Callable[[Run], None] | None = None
+    series: Series,
+    number: int = 1,
+    attach: Callable[[Run], None] | None = None,
+    observer: Callable[[runtime.Question], None] | None = None,
 ) -> Run:
-    """`attach` is given the game before it starts, to watch it."""
+    """`attach` is given the game before it starts, to watch it, and `observer` each question."""
     run = Run(Tracer(series.rules))
     if attach:
         attach(run)
     player = autoplayer(series, type(run.machine))
     player.start(series.seed, number)
-    run.tracer.dealer = _Dealer(player).ask
+    dealer = _Dealer(player)
+    dealer.observer, run.tracer.dealer = observer, dealer.ask
     try:
         run.play()
         generate(run, player)

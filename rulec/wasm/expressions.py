@@ -212,7 +212,7 @@ class Scope:
             case Op.NOT:
                 return op("i64.eqz", self.value(operands[0]))
             case Op.IS:
-                type = shapes.common(operands[0].type, operands[1].type)
+                type = ir.common(operands[0].type, operands[1].type)
                 return shapes.equal(self.unit, type, *map(self.value, operands))
             case Op.EMPTY:
                 return lists.is_empty(self, operands[0])

@@ -215,7 +215,7 @@ def search(scope: Scope, node: ir.Query, found: str) -> str:
 def seek(scope: Scope, node: ir.Apply, found: str) -> str:
     """Jumps to `found` if the list of an `in` holds the value."""
     wanted, items = node.operands
-    type, function = shapes.common(wanted.type, items.type.item), scope.function
+    type, function = ir.common(wanted.type, items.type.item), scope.function
     setup, value = function.hold(scope.value(wanted))
 
     def turn(item: str) -> str:
@@ -300,7 +300,7 @@ def operation(scope: Scope, node: ir.Apply) -> str | None:
             is_outside = op("i64.ge_u", index, w.length(items))
             return setup + w.when(is_outside, w.GIVE_UP) + w.item(items, index)
         case Op.PLACE:
-            type = shapes.common(operands[0].type, operands[1].type.item)
+            type = ir.common(operands[0].type, operands[1].type.item)
             turns = loop(scope, operands[1], may_exit=True)
             return function.using(scope.value(operands[0]), lambda x: place(scope, type, x, turns))
         case Op.METERED:
@@ -344,7 +344,7 @@ def _folded(scope: Scope, node: ir.Apply) -> str:
 def _sifted(scope: Scope, node: ir.Apply) -> str:
     """`without` drops what the other list holds, and `distinct` what it has kept already."""
     unit, is_distinct = scope.unit, node.operation is Op.DISTINCT
-    type = shapes.common(node.operands[0].type, node.operands[-1].type).item
+    type = ir.common(node.operands[0].type, node.operands[-1].type).item
 
     def body(function: w.Function) -> str:
         items, others = function.parameters[0], function.parameters[-1]

@@ -21,15 +21,6 @@ def _bare(type: ir.Type) -> ir.Type:
     return ir.list_of(_bare(type.item)) if type.form == "list" else type
 
 
-def common(one: ir.Type, other: ir.Type) -> ir.Type:
-    """A type that holds the values of two that can be compared."""
-    if ir.NOTHING in (one, other):
-        return ir.optional(other if one == ir.NOTHING else one)
-    if "optional" in (one.form, other.form):
-        return ir.optional(common(one.present, other.present))
-    return ir.list_of(common(one.item, other.item)) if one.form == "list" else one
-
-
 def equal(unit: Unit, type: ir.Type, one: str, other: str) -> str:
     """An i32."""
     return call(_equality(unit, type), one, other) if is_boxed(type) else op("i64.eq", one, other)

@@ -97,6 +97,7 @@ def review(
     *,
     test_games: int | None = None,
     seed: int | None = None,
+    proves: bool = True,
     progress: Callable[..., None] | None = None,
 ) -> Review:
     """Checks and tests a draft, and tries it on saved games. It changes nothing.
@@ -105,6 +106,8 @@ def review(
     The usual seed is fixed, so that a draft that fails cannot pass by being tried again.
     """
     from rulec.checking.suite import check_rules
+    from rulec.proof import wording
+    from rulec.proof.drafts import new_mistakes
 
     folder = read_folder(own_folder(ruleset))
     found = Review(folder, chosen_draft(folder, draft))
@@ -122,6 +125,8 @@ def review(
         if found.draft and (untrue := untrue_illustrations(tested)):
             known = untrue_illustrations(before)
             found.notices += (notice for name, notice in untrue.items() if name not in known)
+        if found.draft and proves:
+            found.notices += map(wording.warning, new_mistakes(before, tested))
         if found.draft and games is not None:
             found.games = dict(replays(before, found.rules, games, found.notices))
         found.tests = check_rules(tested, test_games, seed or 0, progress)

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from rulec import compiler, ir
+from rulec import compiler
 from rulec.book import compose
 from rulec.book.pdf import as_pdf
 from rulec.engine.descriptions import descriptions
 from rulec.engine.examples import untrue_illustrations
+from rulec.proof.one_version import open_gaps
 
 PICTURED = """\
 language 2
@@ -101,5 +102,5 @@ def test_a_description_that_reads_the_game_is_not_used(race, draft):
 
 @pytest.mark.parametrize(("version", "is_open"), [("1.1", True), ("1.2", False)])
 def test_a_gap_that_an_amendment_closed_is_not_listed(version, is_open):
-    gaps = ir.open_gaps(compiler.load(f"league@{version}").ruleset)
+    gaps = open_gaps(compiler.load(f"league@{version}"))
     assert any(case.origin.clause == "II-I" for _, case, _ in gaps) == is_open

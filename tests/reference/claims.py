@@ -3,8 +3,8 @@
 import contextlib
 
 from rulec import ir
+from rulec.engine.unparse import literal
 from rulec.syntax import quote
-from rulec.workflow.drafting.unparse import literal
 from tests import reference
 
 _COLUMNS = "suit", "pips", "note", "shine", "weight", "owner"

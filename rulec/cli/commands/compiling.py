@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from rulec import ir
 from rulec.analysis import OBJECTION
 from rulec.cli.terminal import console
 from rulec.codegen import Build
@@ -15,6 +14,7 @@ from rulec.compiler import CompiledRules, load
 from rulec.diagnostics import Diagnostic, RulesError, counted
 from rulec.engine.prose import prose_of
 from rulec.generated_folder import build_folder, default_rulesets, stale_files
+from rulec.proof.one_version import open_gaps
 from rulec.serialise import JsonObject
 from rulec.versions import read_folder
 from rulec.workflow.folders import condensed
@@ -79,10 +79,10 @@ def build(context: click.Context, only_check: bool, as_json: bool) -> None:
         context.exit(console.FAILED)
 
 
-def _gaps(ruleset: ir.Ruleset) -> list[JsonObject]:
+def _gaps(rules: CompiledRules) -> list[JsonObject]:
     return [
         {"clause": case.origin.clause, "definition": definition.id, "rule": case.origin.words}
-        for definition, case, _ in ir.open_gaps(ruleset)
+        for definition, case, _ in open_gaps(rules)
     ]
 
 
@@ -93,12 +93,12 @@ def _summary(rules: CompiledRules) -> JsonObject:
         "fingerprint": rules.ruleset.fingerprint,
         "ok": True,
         "warnings": _as_json(rules.warnings),
-        "gaps": _gaps(rules.ruleset),
+        "gaps": _gaps(rules),
     }
 
 
 def _print_summary(rules: CompiledRules) -> None:
-    ruleset, gaps = rules.ruleset, ir.open_gaps(rules.ruleset)
+    ruleset, gaps = rules.ruleset, open_gaps(rules)
     counts = (
         f"{counted(len(ruleset.clauses), 'clause')}, {counted(len(ruleset.examples), 'example')}"
     )

@@ -114,6 +114,7 @@ def compare(
     from rulec.cli.terminal.findings import print_comparison
     from rulec.comparison import compare
     from rulec.parallel import pool
+    from rulec.proof.two_versions import claims_between
     from rulec.simulation.checklist_deck import read_deck
     from rulec.simulation.seeded_games import Series
 
@@ -126,11 +127,14 @@ def compare(
     console.message(f"Seed {seed}")
     both = [Series(rules, seed, lineup, deck) for rules in versions]
     with pool(jobs) as executor, progress_shown() as progress:
+        proving = executor and executor.submit(claims_between, versions[0], versions[1], True)
         found = compare.compare(both, games, _DEEP if deep else 1, executor, progress)
+        claims = proving.result() if proving else claims_between(versions[0], versions[1], True)
     if as_json:
-        console.result_json(found.to_json())
+        proved = [each.definition for each in claims if each.verdict == "proved"]
+        console.result_json({**found.to_json(), "proved_unchanged": proved})
     else:
-        print_comparison(found, (a, b))
+        print_comparison(found, (a, b), claims)
     if save and found.witness:
         save_game(versions[0], found.witness.steps, save)
         console.message(f"Saved {save}. `rulec play RULESET {save}` runs it under either version.")

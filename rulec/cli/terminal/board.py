@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from rulec.engine.views import View
-from rulec.live.board import ON_THE_TABLE
 from collections.abc import Iterator
 
 from rich import box
@@ -16,8 +14,9 @@ from rich.text import Text
 from rulec.diagnostics import printable
 from rulec.engine.display import capitalised
 from rulec.engine.run import Run
+from rulec.engine.views import View
 from rulec.explain.adjustments import adjustment_lines
-from rulec.live.board import IN_THE_SUMMARY, Panel, Row, colour_of, grouped, panels
+from rulec.live.board import IN_THE_SUMMARY, ON_THE_TABLE, Panel, Row, colour_of, grouped, panels
 
 _TRACK_WIDTH = 50
 

@@ -11,6 +11,8 @@ from rulec import ir
 from rulec.cli.terminal import console
 from rulec.diagnostics import counted, listed
 from rulec.files import command_line
+from rulec.proof.claims import Claim
+from rulec.proof.wording import sameness
 from rulec.simulation import formatting
 from rulec.simulation.results import Distribution, Figure, GapCount, Share, Simulation
 
@@ -97,11 +99,12 @@ def print_test(report: TestReport, spec: str, in_full: bool) -> None:
     console.result(f"\n{name} {verdict}")
 
 
-def print_comparison(comparison: Comparison, names: Sequence[str]) -> None:
+def print_comparison(comparison: Comparison, names: Sequence[str], claims: Sequence[Claim]) -> None:
     witness, shift = comparison.witness, comparison.shift
     console.result(f"A is {names[0]}, B is {names[1]}; seed {comparison.seed}")
     changed = ", ".join(comparison.changed_clauses) or "none"
-    console.result(f"Clauses whose rules are written differently: {changed}\n")
+    console.result(f"Clauses whose rules are written differently: {changed}")
+    console.result("".join(f"{each}\n" for each in sameness(claims) if claims))
     if witness:
         titles = {c.id: c.title for rules in comparison.versions for c in rules.ruleset.clauses}
         under = listed((f'clause {each} "{titles[each]}"' for each in witness.clauses), "and")

@@ -7,13 +7,14 @@ import functools
 
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError, problem
+from rulec.engine import unparse
 from rulec.engine.display import capitalised
 from rulec.syntax import title
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 from rulec.versions import Texts
 from rulec.workflow.building.forms import FORMS, built
-from rulec.workflow.drafting import edits, unparse
+from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.reversal import take_back as write_reversal
 from rulec.workflow.drafting.vocabulary import Vocabulary
 from rulec.workflow.drafting.working_draft import WorkingDraft

@@ -11,7 +11,10 @@ from rulec.book.examples import Storyteller
 from rulec.checking.suite import check_rules
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, problem
+from rulec.engine import unparse
 from rulec.parallel import Progress
+from rulec.proof import wording
+from rulec.proof.drafts import new_mistakes, reach_of
 from rulec.simulation import formatting
 from rulec.syntax import title
 from rulec.table.desk.jobs import Job
@@ -23,7 +26,7 @@ from rulec.versions import Texts
 from rulec.versions.consolidating import clause_called
 from rulec.versions.lock import digest
 from rulec.workflow import adopting
-from rulec.workflow.drafting import edits, unparse
+from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.example_updates import Mend, mends_of
 from rulec.workflow.drafting.notes import write_notes
 from rulec.workflow.preview.cases import Case
@@ -195,6 +198,9 @@ def _weigh(
     tell("Looking for cases that change", 0, 1)
     mends = mends_of(before, after)
     yield "cases", (cases := new_cases(before, after, mends))
+    tell("Working out what changes", 0, 1)
+    yield "reach", [(wording.headline(x), [*wording.details(x)]) for x in reach_of(before, after)]
+    yield "mistakes", [*map(wording.warning, new_mistakes(before, after))]
     tell("Replaying your saved games", 0, 1)
     yield "games", dict(adopting.replays(before, after, folders, notices))
     yield "notices", notices

@@ -10,10 +10,10 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.diagnostics import problem
+from rulec.engine import unparse
 from rulec.engine.display import capitalised
 from rulec.syntax import RESERVED, fold, node_at
 from rulec.workflow.building.sentence import Blank, Said, Sentence, Unfilled
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.rule_text import modifier
 from rulec.workflow.drafting.vocabulary import Term, Vocabulary
 from rulec.workflow.suggesting.lots import lot_for

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from rulec import ir
+from rulec.engine import unparse
 from rulec.engine.display import capitalised, words
 from rulec.syntax import as_typed, escape_braces, quote
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.vocabulary import Term, Vocabulary
 

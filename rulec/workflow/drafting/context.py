@@ -12,12 +12,12 @@ from rulec.compiler import CompiledRules
 from rulec.engine.autoplay import Autoplayer
 from rulec.engine.display import entry_of
 from rulec.engine.facts import Ruling
+from rulec.engine.moments import Moment, Probe, State
 from rulec.engine.run import Run
 from rulec.engine.trace import Evaluation, Step
 from rulec.engine.tracer import Tracer
 from rulec.runtime import Value, Values
 from rulec.storage.ledger import Ledger
-from rulec.workflow.drafting.moments import Moment, Probe, State
 
 
 @frozen

@@ -12,6 +12,7 @@ from attrs import Factory, define, evolve
 
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError, Source, listed, problem
+from rulec.engine import unparse
 from rulec.engine.display import compact, words
 from rulec.engine.examples import run_example
 from rulec.engine.facts import Ruling
@@ -24,7 +25,6 @@ from rulec.syntax import fold, formatted, title
 from rulec.versions import Folder, assemble, read_folder
 from rulec.versions.lock import digest
 from rulec.workflow import rulings
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.context import Situation, situations_of
 from rulec.workflow.drafting.deriving import as_amendment, indented
 from rulec.workflow.drafting.edits import under

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from rulec.diagnostics import did_you_mean, listed, problem
+from rulec.engine import unparse
 from rulec.syntax import (
     Node,
     as_typed,
@@ -20,7 +21,6 @@ from rulec.syntax import (
 from rulec.versions import Clause, Grid, Rule, Version, label
 from rulec.versions.labels import bare, spelling
 from rulec.versions.targets import opening_of
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.deriving import indented
 
 _SIGNS = {"PROSE": ">", "READING": "reading:", "HOUSE_RULE": "house rule:"}

@@ -12,6 +12,7 @@ from attrs import evolve
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulesError, Source
+from rulec.engine import unparse
 from rulec.engine.display import capitalised, statement, words
 from rulec.engine.examples import run_example, run_examples, without_identity
 from rulec.engine.lenient import Surprise, surprises_in
@@ -22,7 +23,6 @@ from rulec.syntax import LANGUAGE, Node, formatted, parse_rule, title
 from rulec.versions import DRAFT, Folder, Texts, assemble, members_of
 from rulec.versions.member_edits import with_members
 from rulec.versions.members import composed
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.deriving import as_amendment, changes_to, indented
 
 _ASKED = "left to the dealer"

@@ -8,12 +8,12 @@ from attrs import frozen
 
 from rulec import ir
 from rulec.compiler import CompiledRules
+from rulec.engine import unparse
 from rulec.engine.display import capitalised, entry_of, statement
+from rulec.engine.moments import examples_of
 from rulec.runtime import Value, Values, show
 from rulec.syntax import table_lines
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.context import Situation, least_moment
-from rulec.workflow.drafting.moments import examples_of
 
 _LONGEST_NAME = 120
 _NARROW = "This claims no more than the ruling did."

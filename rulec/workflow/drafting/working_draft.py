@@ -10,13 +10,13 @@ from attrs import evolve
 
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError, Source, listed, problem
+from rulec.engine import unparse
 from rulec.files import replace_file
 from rulec.syntax import PARAGRAPHS, Node, formatted, parse, read_tree, spliced, title
 from rulec.versions import DRAFT, Folder, Texts, Version, assemble
 from rulec.versions.consolidating import overlaid
 from rulec.versions.diff import clause_changes
 from rulec.versions.members import written
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.deriving import as_amendment, changes_to, indented
 from rulec.workflow.drafting.notes import Notes, Precedent, Snapshot, read_notes, write_notes
 from rulec.workflow.folders import free_path

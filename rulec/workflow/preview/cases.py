@@ -12,19 +12,19 @@ from attrs import evolve, frozen
 from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError, listed
+from rulec.engine import unparse
 from rulec.engine.display import capitalised, statement, words
 from rulec.engine.examples import run_example
 from rulec.engine.lenient import surprises_in
+from rulec.engine.moments import Moment, Outcome, Probe, examples_of
 from rulec.runtime import Value
 from rulec.serialise import JsonObject
 from rulec.syntax import LANGUAGE, fold, parse_rule, title
 from rulec.versions import DRAFT, Version, assemble, members_of
 from rulec.versions.members import composed
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.deriving import as_amendment, indented
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.example_updates import Mend, Shift, StateShift, state_shifts
-from rulec.workflow.drafting.moments import Moment, Outcome, Probe, examples_of
 
 Oddity = Literal["", "set-up missing", "set-up late", "nothing", "a tie"]
 

@@ -11,10 +11,10 @@ from rulec.comparison.paired_statistics import shift_between
 from rulec.comparison.shifts import ShiftSummary
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError
+from rulec.engine import unparse
 from rulec.engine.run import fold
 from rulec.parallel import Progress
 from rulec.simulation.seeded_games import Series
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.example_updates import Mend, state_shifts
 from rulec.workflow.preview.cases import Case, from_examples, home_of, passing, scenario_case
 from rulec.workflow.preview.varying import from_definitions

@@ -16,10 +16,10 @@ from rulec.diagnostics import RulecError
 from rulec.engine.codec import BadValue
 from rulec.engine.display import statement
 from rulec.engine.examples import run_example
+from rulec.engine.moments import Moment, Outcome, Probe
 from rulec.engine.run import Run
 from rulec.runtime import Value, Values
 from rulec.simulation.seeded_games import Series, traced_game
-from rulec.workflow.drafting.moments import Moment, Outcome, Probe
 from rulec.workflow.preview.cases import Case, Oddity, case_of, told, value_case
 from rulec.workflow.suggesting.rankings import is_tie
 

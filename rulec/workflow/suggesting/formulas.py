@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from rulec import ir
 from rulec.diagnostics import listed
+from rulec.engine import unparse
 from rulec.engine.display import capitalised, words
 from rulec.engine.examples import without_identity
+from rulec.engine.moments import Probe
 from rulec.runtime import Value
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.moments import Probe
 from rulec.workflow.drafting.rule_text import modifier, provisions_for, table_row
 from rulec.workflow.drafting.vocabulary import Term
 from rulec.workflow.suggesting.gap import Candidate, Gap, Unsettled

@@ -13,16 +13,16 @@ from rulec import ir, runtime
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, Source
+from rulec.engine import unparse
 from rulec.engine.autoplay import Lineup, generators_of
 from rulec.engine.display import words
+from rulec.engine.moments import Moment, Probe, State
 from rulec.engine.run import Run
 from rulec.runtime import Value, Values
 from rulec.simulation.seeded_games import PlainRunner, Series, play_traced, traced_game
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.context import Situation
 from rulec.workflow.drafting.deriving import indented
 from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.moments import Moment, Probe, State
 from rulec.workflow.drafting.vocabulary import Vocabulary
 
 # Effort is counted in entries, so that every computer finds the same.

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rulec import ir
+from rulec.engine import unparse
 from rulec.syntax import node_at, spliced
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.rule_text import modifier
 from rulec.workflow.drafting.vocabulary import Vocabulary

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from rulec import ir
+from rulec.engine import unparse
 from rulec.runtime import Value
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.rule_text import modifier
 from rulec.workflow.drafting.vocabulary import Term, Vocabulary

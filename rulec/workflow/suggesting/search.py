@@ -10,17 +10,17 @@ from attrs import evolve, frozen
 
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, Source, counted
+from rulec.engine import unparse
 from rulec.engine.display import words
+from rulec.engine.moments import Moment, Probe, State
 from rulec.runtime import Value
 from rulec.serialise import JsonObject
 from rulec.storage.game_file import read_game_file
 from rulec.storage.journal import Journal
 from rulec.workflow import rulings
-from rulec.workflow.drafting import unparse
 from rulec.workflow.drafting.context import situations_of
 from rulec.workflow.drafting.draft import Case, reason_for
 from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.moments import Moment, Probe, State
 from rulec.workflow.drafting.notes import Precedent
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.preview.cases import passing, value_case

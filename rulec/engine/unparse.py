@@ -12,6 +12,8 @@ from rulec.runtime import Value, Values, show
 from rulec.syntax import escape_braces, filled, name_or_quote, node_at, parse_fragment, quote
 from rulec.versions import DRAFT
 
+_MOST_ITEMS = 6
+
 
 def literal(ruleset: ir.Ruleset, type: ir.Type, value: Value, is_expected: bool = True) -> str:
     """Where its type `is_expected`, a record needs no name before its brackets."""
@@ -29,6 +31,36 @@ def literal(ruleset: ir.Ruleset, type: ir.Type, value: Value, is_expected: bool 
         case str():
             return quote(value)
     return show(value)
+
+
+def in_brief(ruleset: ir.Ruleset, type: ir.Type, value: Value) -> str:
+    """Like `literal`, for people: a long list is counted, and a blank record has no brackets."""
+    type = type.present
+    if isinstance(value, tuple) and type.form == "list":
+        items = [in_brief(ruleset, type.item, each) for each in value[:_MOST_ITEMS]]
+        more = [f"… {len(value):,} in all"] * (len(value) > _MOST_ITEMS)
+        return f"[{', '.join([*items, *more])}]"
+    if not isinstance(value, tuple):
+        return literal(ruleset, type, value)
+    pairs = zip(ruleset.record[type.name].fields, value, strict=False)
+    fields = [
+        f"{x.name}: {in_brief(ruleset, x.type, y)}" for x, y in pairs if not _is_empty(x.type, y)
+    ]
+    return f"{type.described} with ({', '.join(fields)})" if fields else type.described
+
+
+def state_in_words(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
+    """Like `state_is`, for people."""
+    if place[0] == ir.PHASE or not (
+        (state := ruleset.state[place[0]]).key or isinstance(value, tuple)
+    ):
+        return state_is(ruleset, place, value)
+    types = ruleset.key_types(state)
+    keys = cast(Values, place[1][0]) if len(types) > 1 else place[1]
+    whose = [in_brief(ruleset, *each) for each in zip(types, keys, strict=True)]
+    if state.predicate:
+        return f"{whose[0]} is {_said(state.predicate, bool(value))}"
+    return f"{_of(state.name, whose)} is {in_brief(ruleset, state.type, value)}"
 
 
 def head(definition: ir.Definition, value: str) -> str:

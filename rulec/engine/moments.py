@@ -9,11 +9,11 @@ from typing import NamedTuple
 from rulec import ir, runtime
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
+from rulec.engine import unparse
 from rulec.engine.facts import Ruling
 from rulec.engine.trace import Step
 from rulec.engine.tracer import Place, Tracer
 from rulec.runtime import Value, Values
-from rulec.workflow.drafting import unparse
 
 State = Mapping[Place, Value]
 """What is not listed is as a game starts."""
@@ -38,6 +38,8 @@ class Outcome(NamedTuple):
     fault: bool
     origin: ir.Origin | None
     reads: State
+    cause: str = ""
+    """Of a fault in the rules."""
 
     @property
     def result(self) -> object:
@@ -50,10 +52,16 @@ class Probe:
     ) -> None:
         self.ruleset = rules.ruleset
         self.tracer = Tracer(rules, build, rulings)
+        self._footprints = ir.Footprints(rules.ruleset)
         self._start = self.tracer.machine.phase, self.tracer.machine.state()
 
-    def outcome(self, moment: Moment, after: int = 0) -> Outcome:
-        """The moment may come from another version. `after` is the entry that it falls in."""
+    def outcome(
+        self, moment: Moment, after: int = 0, luck: runtime.Random | None = None
+    ) -> Outcome:
+        """The moment may come from another version. `after` is the entry that it falls in.
+
+        Only a definition that uses chance needs `luck`.
+        """
         tracer, machine = self.tracer, self.tracer.machine
         machine.restore(*self._start)
         for (id, key), value in moment.state.items():
@@ -61,14 +69,21 @@ class Probe:
                 machine.write_state(id, key, dict(value) if isinstance(value, dict) else value)
         tracer.open(step := Step("", after=after))
         compute = functools.partial(machine.DEFINITIONS[moment.definition], machine)
+        if luck and self.uses_chance(moment.definition):
+            compute = functools.partial(compute, luck)
         try:
             value = tracer.evaluate(moment.definition, compute, *moment.subject)
         except runtime.NeedsRuling as stop:
             return Outcome(None, stop.question, False, None, tracer.reads)
-        except (runtime.Fault, LookupError, AttributeError, TypeError):
-            # The last three come of a value that only the other version has.
+        except runtime.Fault as fault:
+            return Outcome(None, None, True, tracer.origin, tracer.reads, str(fault))
+        except (LookupError, AttributeError, TypeError):
+            # These come of a value that only the other version has.
             return Outcome(None, None, True, None, tracer.reads)
         return Outcome(value, None, False, step.evaluations[-1].origin, tracer.reads)
+
+    def uses_chance(self, definition: str) -> bool:
+        return self._footprints.of_callee(self.ruleset.definition[definition]).is_random
 
     def is_start(self, place: Place, value: Value) -> bool:
         id, key = place

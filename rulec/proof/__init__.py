@@ -1,0 +1,1 @@
+"""Proves or refutes claims about definitions, by translating them for Z3."""

@@ -1,0 +1,258 @@
+"""A solver's model as a subject, a state and rulings that the real machine can be given."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+import functools
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple, cast
+
+from rulec import ir, runtime
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import listed
+from rulec.engine import unparse
+from rulec.engine.moments import Moment, Outcome, Probe
+from rulec.engine.tracer import Place
+from rulec.proof.solver import Model
+from rulec.proof.space import LAST_DAY, Address, Space
+from rulec.proof.values import ENTRY
+from rulec.runtime import Value, Values
+
+LONGEST_LIST = 5_000
+_MOST_TRIES, _MOST_SHRUNK = 80, 8
+_THROWS = 400
+
+Facts = Mapping[Address, bool | int]
+"""The value of each unknown. One that is not listed is as plain as its type allows."""
+
+
+class Case(NamedTuple):
+    """`outcomes` is by version. `rulings` has each question that they asked, with its answer."""
+
+    moment: Moment
+    outcomes: Sequence[Outcome]
+    rulings: Sequence[Sequence[tuple[runtime.Question, Value]]]
+    fired: frozenset[ir.Origin]
+
+
+class Bench:
+    """Tries cases on the machine of each version."""
+
+    def __init__(self, versions: Sequence[CompiledRules]) -> None:
+        self._versions = versions
+
+    @functools.cached_property
+    def probes(self) -> list[Probe]:
+        return [Probe(each) for each in self._versions]
+
+    def confirmed(
+        self,
+        space: Space,
+        model: Model,
+        definition: str,
+        holds: Callable[[Case], bool],
+        tries: int = _MOST_TRIES,
+    ) -> Case | None:
+        """The model's case, cut down to what it needs, if it really `holds`."""
+        facts = {
+            Address(each.address.path, tuple(map(model, each.address.arguments))): model(symbol)
+            for symbol, each in space.unknowns.items()
+        }
+        spellings = {model(x): model(y) for x, y in space.texts.spellings.items()}
+        text = functools.partial(space.texts.made_up, spellings=spellings)
+
+        throws = _THROWS if any(each.uses_chance(definition) for each in self.probes) else 1
+
+        def tried(facts: Facts) -> Case | None:
+            cases = (self._run(definition, facts, text, seed) for seed in range(throws))
+            with contextlib.suppress(_TooLong):
+                return next(filter(holds, cases), None)
+            return None
+
+        if (case := tried(facts)) is None:
+            return None
+        # Entered records keep their tokens, since their fields go by them.
+        spare, size = [each for each in facts if each.path[-1] != ENTRY], len(facts)
+        is_cut_down = tries > 0
+        while spare and size and tries > 0:
+            for chunk in [set(spare[n : n + size]) for n in range(0, len(spare), size)][:tries]:
+                fewer = {address: x for address, x in facts.items() if address not in chunk}
+                tries -= 1
+                if smaller := tried(fewer):
+                    facts, case, spare = fewer, smaller, [x for x in spare if x not in chunk]
+            size //= 2
+        # Where the solver ran out of effort, a number may still be larger than it need be.
+        numbers = {
+            each.address.path: each.range
+            for each in space.unknowns.values()
+            if each.type == ir.NUMBER
+        }
+        for address in (
+            each for each in spare[:_MOST_SHRUNK] if each.path in numbers and is_cut_down
+        ):
+            limits = numbers[address.path] or ir.Range(None, None)
+            lesser = (
+                x
+                for x in (1, -1, 2, 3)
+                if x in limits and (abs(x), -x) < (abs(facts[address]), -facts[address])
+            )
+            for fewer in [{**facts, address: each} for each in lesser]:
+                if smaller := tried(fewer):
+                    facts, case = fewer, smaller
+                    break
+        return case
+
+    def _run(self, definition: str, facts: Facts, text: Callable[[int], str], seed: int) -> Case:
+        results = [_Reader(each, facts, text).run(definition, seed) for each in self.probes]
+        moment, read = results[-1][0], {x for _, outcome, _ in results for x in outcome.reads}
+        state = {x: y for each, _, _ in results for x, y in each.state.items() if x in read}
+        tracer = self.probes[-1].tracer
+        return Case(
+            moment._replace(
+                state={x: y for x, y in state.items() if not self.probes[-1].is_start(x, y)}
+            ),
+            [outcome for _, outcome, _ in results],
+            [rulings for _, _, rulings in results],
+            frozenset(tracer.origins[each] for each in tracer.fired),
+        )
+
+
+class _TooLong(Exception):
+    pass
+
+
+class _Reader:
+    """Reads the facts as one version's values. It mirrors `Space.value`."""
+
+    def __init__(self, probe: Probe, facts: Facts, text: Callable[[int], str]) -> None:
+        self._probe, self._facts, self._text = probe, facts, text
+        self._ruleset = probe.ruleset
+
+    def run(
+        self, id: str, seed: int
+    ) -> tuple[Moment, Outcome, list[tuple[runtime.Question, Value]]]:
+        parameters = enumerate(self._ruleset.definition[id].parameters)
+        subject = tuple(self._value(Address(("subject", str(n))), x.type) for n, x in parameters)
+        moment, rulings, tracer = Moment(id, subject, dict(self._state())), [], self._probe.tracer
+
+        def dealer(question: runtime.Question) -> Value:
+            rulings.append((question, self._answer(question)))
+            return rulings[-1][1]
+
+        tracer.dealer, tracer.fired = dealer, set()
+        return moment, self._probe.outcome(moment, luck=random.Random(seed).random), rulings
+
+    def _state(self) -> Iterator[tuple[Place, Value]]:
+        for address in self._facts:
+            if address.path[:2] == ("state", ir.PHASE):
+                yield (ir.PHASE, ()), self._text(self._facts[address])
+            elif address.path[0] == "state" and (state := self._ruleset.state.get(address.path[1])):
+                types = [state.key] if state.key else []
+                if keyed := self._keyed(address, types):
+                    key, root = keyed
+                    yield (state.id, key), self._value(root, state.type, state.range)
+
+    def _answer(self, question: runtime.Question) -> Value:
+        definition = self._ruleset.definition[question.definition]
+        path = "answer" if question.options is None else "option", question.definition
+        types = [each.type for each in definition.parameters]
+        found = (self._keyed(each, types) for each in self._facts if each.path[:2] == path)
+        root = next((x[1] for x in found if x and x[0] == question.subject), Address(path))
+        if question.options is None:
+            return self._value(root, definition.type.present)
+        place = self._facts.get(root, 0)
+        return question.options[place if 0 <= place < len(question.options) else 0]
+
+    def _keyed(self, address: Address, types: Sequence[ir.Type]) -> tuple[Values, Address] | None:
+        """The values that an address's arguments start with, and the address of those alone."""
+        terms = list(cast(Sequence[int], address.arguments))
+        try:
+            key = tuple(self._from_signature(each, terms) for each in types)
+        except (IndexError, _TooLong):
+            return None
+        used = len(address.arguments) - len(terms)
+        if len(terms) != address.path.count("item"):
+            return None
+        return key, Address(address.path[:2], address.arguments[:used])
+
+    def _from_signature(self, type: ir.Type, terms: list[int]) -> Value:
+        if type.form == "optional":
+            is_nothing, value = terms.pop(0), self._from_signature(type.item, terms)
+            return None if is_nothing else value
+        if type.form == "list":
+            raise _TooLong
+        if type.form != "record":
+            return self._scalar(type, terms.pop(0))
+        record = self._ruleset.record[type.name]
+        if record.has_identity:
+            return self._entered(record, terms.pop(0))
+        return self._made(record, [self._from_signature(x.type, terms) for x in record.fields])
+
+    def _value(self, address: Address, type: ir.Type, range_: ir.Range | None = None) -> Value:
+        facts = self._facts
+        match type.form:
+            case "optional":
+                return (
+                    self._value(address, type.item, range_)
+                    if facts.get(address.part("?"))
+                    else None
+                )
+            case "list":
+                if (length := facts.get(address.part("#"), 0)) > LONGEST_LIST:
+                    raise _TooLong
+                return tuple(self._value(address.part("item", n), type.item) for n in range(length))
+            case "record":
+                if (record := self._ruleset.record[type.name]).has_identity:
+                    return self._entered(record, facts.get(address.part(ENTRY), 1))
+                return self._made(record, self._fields(address, record))
+        if address in facts:
+            return self._scalar(type, facts[address])
+        if type == ir.NUMBER:
+            return range_.clamped(0) if range_ else 0
+        plainest: dict[ir.Type, Value] = {
+            ir.TEXT: "Anything" * (address.path[0] == "subject" and len(address.path) == 2),
+            ir.DATE: datetime.date(2026, 1, 1),
+        }
+        return next(iter(self._ruleset.values_of(type)), plainest.get(type))
+
+    def _entered(self, record: ir.Record, token: int) -> Value:
+        fields = self._fields(Address(("record", record.name), (token,)), record)
+        return self._made(record, [*fields, max(token, 0)])
+
+    def _fields(self, address: Address, record: ir.Record) -> list[Value]:
+        return [
+            x.default
+            if x.default and address.part(x.name) not in self._facts
+            else self._value(address.part(x.name), x.type, x.range)
+            for x in record.fields
+        ]
+
+    def _made(self, record: ir.Record, values: Sequence[Value]) -> Value:
+        return self._probe.tracer.machine.RECORDS[record.name](*values)
+
+    def _scalar(self, type: ir.Type, word: int) -> Value:
+        if type.form in ("kind", "text"):
+            return self._text(word)
+        return datetime.date.fromordinal(min(max(word, 1), LAST_DAY)) if type == ir.DATE else word
+
+
+def told(rulesets: Sequence[ir.Ruleset], case: Case) -> str:
+    """`a card with (autographs: 3), while the round is throne`."""
+    ruleset, moment = rulesets[-1], case.moment
+    parameters = ruleset.definition[moment.definition].parameters
+    subject = [
+        unparse.in_brief(ruleset, x.type, value)
+        if len(parameters) == 1
+        else f"{x.name} {unparse.in_brief(ruleset, x.type, value)}"
+        for x, value in zip(parameters, moment.subject, strict=True)
+    ]
+    states = [
+        unparse.state_in_words(
+            next(x for x in rulesets[::-1] if place[0] in (ir.PHASE, *x.state)), place, value
+        )
+        for place, value in moment.state.items()
+    ]
+    during = f"while {listed(states, 'and', 8)}" if states else ""
+    return ", ".join(filter(None, (listed(subject, "and"), during))) or "at the start of a game"

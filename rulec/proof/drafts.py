@@ -1,0 +1,26 @@
+"""What a draft changes, and the mistakes that it brings in."""
+
+from __future__ import annotations
+
+from rulec.compiler import CompiledRules
+from rulec.proof.claims import Claim
+from rulec.proof.one_version import claims_of
+from rulec.proof.sightings import with_sightings
+from rulec.proof.two_versions import changed_definitions, claims_between
+
+
+def reach_of(before: CompiledRules, after: CompiledRules) -> list[Claim]:
+    """Of the definitions that are rewritten, or that may differ through one that is."""
+    claims = claims_between(before, after)
+    found = [each for each in claims if each.is_rewritten or each.verdict != "proved"]
+    return sorted(with_sightings([before, after], found), key=lambda each: not each.is_rewritten)
+
+
+def new_mistakes(before: CompiledRules, after: CompiledRules) -> list[Claim]:
+    """Confirmed clashes and faults in what is new or rewritten, but none that it had already."""
+    ids = changed_definitions(before, after)
+    found = [each for each in claims_of(after, ids, only_mistakes=True) if each.is_mistake]
+    older = claims_of(before, {each.id for each in found}, only_mistakes=True) if found else []
+    known = {(each.kind, each.id, each.rules, each.outcome) for each in older if each.is_mistake}
+    fresh = [x for x in found if (x.kind, x.id, x.rules, x.outcome) not in known]
+    return with_sightings([after], fresh)

@@ -1,0 +1,134 @@
+"""Looks for made-up games that really come to what a counterexample shows."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from rulec import runtime
+from rulec.codegen import Build
+from rulec.comparison.paired_statistics import differing_games
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import RulecError
+from rulec.engine.autoplay import Lineup, generators_of, lacks_advice
+from rulec.engine.moments import Moment, Probe
+from rulec.engine.run import Run
+from rulec.lowering.playing import MOST_ENTRIES
+from rulec.proof.claims import Claim
+from rulec.simulation import native
+from rulec.simulation.seeded_games import Series, traced_game
+from rulec.wasm import Output, Task
+
+_SEED = 0
+_GAMES = 1_200
+_MOST_TRACED = 6
+_MOST_ENTRIES = 5_000
+_MOST_LOOKS = 600
+"""At one definition in one game."""
+
+Sighting = tuple[str, str, str]
+"""A claim's kind and id, and its clause if it is about a gap."""
+
+
+def with_sightings(versions: Sequence[CompiledRules], claims: Sequence[Claim]) -> list[Claim]:
+    def key(claim: Claim) -> Sighting:
+        return claim.kind, claim.id, claim.clause * (claim.kind == "gap")
+
+    wanted = {key(x) for x in claims if x.verdict == "counterexample" and x.kind != "dead"}
+    search = _Search(versions[0])
+    if wanted and len(versions) == 1:
+        search.for_stops()
+    elif wanted:
+        search.for_differences(versions[1], {id for _, id, _ in wanted})
+    return [
+        evolve(x, game=search.found.get(key(x)), games_searched=search.games)
+        if key(x) in wanted
+        else x
+        for x in claims
+    ]
+
+
+class _Search:
+    def __init__(self, rules: CompiledRules) -> None:
+        self.found: dict[Sighting, str] = {}
+        self.games = self._entries = 0
+        self._rules = rules
+        machine = rules.loaded(Build.PLAIN).machine
+        can_play = not any(lacks_advice(x, machine) for x in rules.ruleset.inputs if x.is_entered)
+        self._generators = generators_of(rules.ruleset) if can_play else []
+
+    def for_stops(self) -> None:
+        """A module counts the questions. A game that it gives up is traced, to see why."""
+        ruleset = self._rules.ruleset
+        reports = (Output(x.name, tuple(y.name for y in x.columns)) for x in ruleset.reports)
+        task = Task((*self._generators,), digested=(*reports,))
+        for series in self._series(self._rules):
+            numbers, left_over = range(1, _GAMES // len(self._generators) + 1), 0
+            for part in native.play([native.Module(series, task)], numbers):
+                if isinstance(part, int):
+                    self._trace(series, part)
+                    if (left_over := left_over + 1) * len(self._generators) >= _MOST_TRACED:
+                        break
+                    continue
+                self.games += len(part[0].numbers)
+                for (figure, _), column in part[0].columns.items():
+                    if figure.sort == "gap":
+                        first = next(itertools.compress(part[0].numbers, column.counts))
+                        self._note(("gap", figure.name, figure.clause), series, first)
+
+    def _trace(self, series: Series, number: int) -> None:
+        runs: list[Run] = []
+        self.games += 1
+
+        def asked(question: runtime.Question) -> None:
+            sort, clause = ("clash", "") if question.clash else ("gap", question.clause)
+            self._note((sort, question.definition, clause), series, number)
+
+        try:
+            run = traced_game(series, number, runs.append, asked)
+            for each in run.ruleset.reports:
+                run.report(each.name)
+        except RulecError:
+            for id in runs[0].tracer.evaluating if runs else ():
+                self._note(("fault", id, ""), series, number)
+
+    def for_differences(self, other: CompiledRules, ids: set[str]) -> None:
+        """The games that end differently come first."""
+        games: list[tuple[int, int, Series]] = []
+        for both in zip(self._series(self._rules), self._series(other), strict=False):
+            leads = differing_games(both, both[0].lineup.generator, _GAMES // len(self._generators))
+            games += ((*each, both[0]) for each in leads or [(MOST_ENTRIES, 1)])
+        probes = [Probe(each) for each in (self._rules, other)]
+        for _, number, series in sorted(games, key=lambda each: each[:2]):
+            left = {each for each in ids if ("same", each, "") not in self.found}
+            if left and self._entries < _MOST_ENTRIES:
+                self._compare(series, number, probes, left)
+
+    def _compare(self, series: Series, number: int, probes: Sequence[Probe], ids: set[str]) -> None:
+        looks = Counter[str]()
+
+        def attach(run: Run) -> None:
+            def look(id: str, subject: runtime.Values) -> None:
+                looks[id] += 1
+                if id in ids and looks[id] <= _MOST_LOOKS:
+                    one, other = (x.outcome(Moment.at(id, subject, run.machine)) for x in probes)
+                    if one.result != other.result and (other.cause or not other.fault):
+                        self._note(("same", id, ""), series, number)
+                        ids.remove(id)
+
+            run.tracer.observer = look
+
+        self.games += 1
+        with contextlib.suppress(RulecError):
+            self._entries += len(traced_game(series, number, attach).steps)
+
+    def _series(self, rules: CompiledRules) -> Iterator[Series]:
+        return (Series(rules, _SEED, Lineup(generator=each)) for each in self._generators)
+
+    def _note(self, sighting: Sighting, series: Series, number: int) -> None:
+        dealt = f', dealt by the generator "{x}"' if (x := series.lineup.generator) else ""
+        self.found.setdefault(sighting, f"game {number:,} of seed {series.seed}{dealt}")

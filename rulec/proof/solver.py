@@ -1,0 +1,102 @@
+"""A session with Z3. Its effort is counted, never timed, so a verdict is the same everywhere."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rulec.proof.space import Space
+from rulec.proof.terms import Inexpressible, Symbol, Term, spelled
+
+_EFFORT = 3_000_000
+"""For one question, in Z3's resource units. That is about a second."""
+_SPARE_EFFORT, _SPARE_TERMS = 2_000_000, 400_000
+"""For all that only makes one finding plainer: in those units, and in terms gone through."""
+_VALUE = re.compile(r"\((t\d+)\s+(true|false|\d+|\(-\s+\d+\))\)")
+
+
+class Undecided(Inexpressible):
+    pass
+
+
+class Model:
+    def __init__(self, values: Mapping[str, bool | int]) -> None:
+        self._values = values
+
+    def __call__(self, term: Term) -> bool | int:
+        return self._values[term.name] if isinstance(term, Symbol) else term
+
+
+class Solver:
+    def __init__(self, space: Space) -> None:
+        self._space, self._read = space, 0
+        self._context: Any = None
+        self._spare: tuple[int, int] | None = None
+        self._terms_read = 0
+
+    @contextlib.contextmanager
+    def sparingly(self) -> Iterator[None]:
+        """Inside, every question is `Undecided` once they have taken enough between them."""
+        self._spare = self._effort() + _SPARE_EFFORT, self._terms_read + _SPARE_TERMS
+        try:
+            yield
+        finally:
+            self._spare = None
+
+    def _effort(self) -> int:
+        return int(re.sub(r"\D", "", self._tell("(get-info :rlimit)")))
+
+    def model(self, *conditions: Term) -> Model | None:
+        """A case in which they all hold, or None if there is none. Raises `Undecided`."""
+        if not self.allows(*conditions):
+            return None
+        space, texts = self._space, self._space.texts
+        terms: list[Term] = [
+            *space.unknowns,
+            *texts.guesses,
+            *texts.spellings,
+            *texts.spellings.values(),
+        ]
+        terms += (x for each in space.unknowns.values() for x in each.address.arguments)
+        terms += (x for each in texts.guesses.values() for x in each.arguments)
+        names = dict.fromkeys(each.name for each in terms if isinstance(each, Symbol))
+        said = self._tell(f"(get-value ({' '.join(names)}))") if names else ""
+        return Model({name: _parsed(value) for name, value in _VALUE.findall(said)})
+
+    def allows(self, *conditions: Term) -> bool:
+        """Raises `Undecided`."""
+        space = self._space
+        if (goal := space.all(*conditions)) is False:
+            return False
+        space.texts.state_axioms()
+        effort, self._terms_read = _EFFORT, self._terms_read + len(space.script)
+        if self._spare:
+            effort = min(_EFFORT // 6, self._spare[0] - self._effort())
+            if effort <= 0 or self._terms_read > self._spare[1]:
+                raise Undecided("its budget is spent")
+        opening = "(pop)" * bool(self._context)
+        script, self._read = space.script[self._read :], len(space.script)
+        self._tell("\n".join([opening, *script, f"(push)(assert {spelled(goal)})"]))
+        said = self._tell(f"(set-option :rlimit {effort})(check-sat)(set-option :rlimit 0)")
+        if said not in ("sat", "unsat"):
+            raise Undecided("the solver could not settle it within its budget")
+        return said == "sat"
+
+    def _tell(self, commands: str) -> str:
+        try:
+            import z3
+        except Exception as error:  # It can fail to load in any number of ways.
+            raise Undecided("the package `z3-solver` does not load") from error
+        self._context = self._context or z3.Context()
+        try:
+            return str(z3.Z3_eval_smtlib2_string(self._context.ref(), commands)).strip()
+        except z3.Z3Exception as error:
+            if not re.search("canceled|resource limit", str(error)):
+                raise
+            return "unknown"
+
+
+def _parsed(value: str) -> bool | int:
+    return value == "true" if value.isalpha() else int(re.sub(r"[()\s]", "", value))

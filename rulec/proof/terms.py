@@ -1,0 +1,222 @@
+"""Terms of SMT-LIB over integers and booleans: hash-consed, with constants folded.
+
+A constant is a Python `int` or `bool`. Z3's own Python objects take ten times as long to build.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+Sort = Literal["Int", "Bool"]
+
+_MOST_TERMS = 60_000
+_COMPARISONS: dict[str, Callable[[int, int], bool]] = {"<": operator.lt, "<=": operator.le}
+
+
+class Inexpressible(Exception):
+    """The translation cannot say this, or not within its budget. The argument says why."""
+
+
+class Symbol:
+    """A term that is no constant.
+
+    One that `is_counted` depends on the length of a list. `reach` is about how large its
+    constants are, and so how long a list may have to be for a comparison with it to change.
+    """
+
+    __slots__ = ("has_input", "is_counted", "name", "reach", "sort")
+
+    def __init__(self, name: str, sort: Sort) -> None:
+        self.name, self.sort = name, sort
+        self.is_counted = self.has_input = False
+        self.reach: float = 0
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __bool__(self) -> bool:
+        raise TypeError("only the solver knows")
+
+
+Term = bool | int | Symbol
+
+
+def spelled(term: Term) -> str:
+    if isinstance(term, bool):
+        return "true" if term else "false"
+    return f"(- {-term})" if isinstance(term, int) and term < 0 else repr(term)
+
+
+def sort_of(term: Term) -> Sort:
+    return term.sort if isinstance(term, Symbol) else "Bool" if isinstance(term, bool) else "Int"
+
+
+def _reach(term: Term) -> float:
+    return term.reach if isinstance(term, Symbol) else abs(term)
+
+
+class Terms:
+    """`script` grows with each new term and axiom, and is what a solver has to read."""
+
+    def __init__(self) -> None:
+        self.script: list[str] = []
+        self._symbols: dict[str, Symbol] = {}
+        self._functions: dict[tuple[object, ...], str] = {}
+        self._negations: dict[Symbol, Symbol] = {}
+        self._largest: float = 0
+        self._threshold: float = 0
+        self._counts_against_input = False
+
+    @property
+    def threshold(self) -> float:
+        """The longest that a list has had to be for some comparison here to change."""
+        return max(self._threshold, self._largest * self._counts_against_input)
+
+    def need_lists_of(self, length: float) -> None:
+        self._threshold = max(self._threshold, length)
+
+    def assume(self, axiom: Term) -> None:
+        if axiom is not True:
+            self.script.append(f"(assert {spelled(axiom)})")
+
+    def unknown(self, name: object, sort: Sort, arguments: Iterable[Term] = ()) -> Symbol:
+        """An uninterpreted function, of which `name` is the meaning."""
+        arguments = tuple(arguments)
+        sorts = " ".join(map(sort_of, arguments))
+        if (key := (name, sort, sorts)) not in self._functions:
+            self._functions[key] = f"f{len(self._functions)}"
+            self.script.append(f"(declare-fun {self._functions[key]} ({sorts}) {sort})")
+        symbol = self._made(self._functions[key], sort, arguments)
+        symbol.has_input, symbol.is_counted, symbol.reach = True, False, 0
+        return symbol
+
+    def _made(self, function: str, sort: Sort, arguments: tuple[Term, ...]) -> Symbol:
+        text = f"({function} {' '.join(map(spelled, arguments))})" if arguments else function
+        if (symbol := self._symbols.get(text)) is None:
+            if len(self._symbols) > _MOST_TERMS:
+                raise Inexpressible("it is too large to translate")
+            symbol = self._symbols[text] = Symbol(f"t{len(self._symbols)}", sort)
+            self.script.append(f"(define-fun {symbol.name} () {sort} {text})")
+        return symbol
+
+    def _number(self, function: str, arguments: tuple[Term, ...], reach: float) -> Symbol:
+        symbol = self._made(function, "Int", arguments)
+        parts = [each for each in arguments if isinstance(each, Symbol) and each.sort == "Int"]
+        symbol.is_counted |= any(each.is_counted for each in parts)
+        symbol.has_input |= any(each.has_input for each in parts)
+        symbol.reach = reach
+        return symbol
+
+    def negation(self, term: Term) -> Term:
+        if not isinstance(term, Symbol):
+            return not term
+        if term not in self._negations:
+            opposite = self._negations[term] = self._made("not", "Bool", (term,))
+            self._negations[opposite] = term
+        return self._negations[term]
+
+    def all(self, *terms: Term) -> Term:
+        return self._junction("and", terms, True)
+
+    def any(self, *terms: Term) -> Term:
+        return self._junction("or", terms, False)
+
+    def _junction(self, function: str, terms: Iterable[Term], unit: bool) -> Term:
+        symbols: dict[Symbol, None] = {}
+        for each in terms:
+            if isinstance(each, Symbol):
+                if self._negations.get(each) in symbols:
+                    return not unit
+                symbols[each] = None
+            elif each is not unit:
+                return each
+        if len(symbols) < 2:
+            return next(iter(symbols), unit)
+        return self._made(function, "Bool", tuple(symbols))
+
+    def unless(self, term: Term, exception: Term) -> Term:
+        return self.all(term, self.negation(exception))
+
+    def choice(self, test: Term, then: Term, otherwise: Term) -> Term:
+        if not isinstance(test, Symbol):
+            return then if test else otherwise
+        if spelled(then) == spelled(otherwise):
+            return then
+        if sort_of(then) == "Int":
+            return self._number(
+                "ite", (test, then, otherwise), max(_reach(then), _reach(otherwise))
+            )
+        if isinstance(then, Symbol) and isinstance(otherwise, Symbol):
+            return self._made("ite", "Bool", (test, then, otherwise))
+        return self.any(self.all(test, then), self.unless(otherwise, test))
+
+    def equal(self, one: Term, other: Term) -> Term:
+        if spelled(one) == spelled(other):
+            return True
+        if not isinstance(one, Symbol) and not isinstance(other, Symbol):
+            return False
+        if isinstance(one, bool) or isinstance(other, bool):
+            return self.choice(one, other, self.negation(other))
+        return self._made("=", "Bool", tuple(sorted((one, other), key=spelled)))
+
+    def compare(self, sign: Literal["<", "<="], one: Term, other: Term) -> Term:
+        if not isinstance(one, Symbol) and not isinstance(other, Symbol):
+            return _COMPARISONS[sign](one, other)
+        return sign == "<=" if one is other else self._made(sign, "Bool", (one, other))
+
+    def within(self, term: Term, low: int | None, high: int | None) -> Term:
+        return self.all(
+            True if low is None else self.compare("<=", low, term),
+            True if high is None else self.compare("<=", term, high),
+        )
+
+    def weigh(self, one: Term, other: Term) -> None:
+        """Takes note that the rules compare two numbers."""
+        symbols, reach = (
+            [x for x in (one, other) if isinstance(x, Symbol)],
+            _reach(one) + _reach(other),
+        )
+        self._largest = max(self._largest, reach)
+        if any(each.is_counted for each in symbols):
+            self.need_lists_of(reach)
+            self._counts_against_input |= any(each.has_input for each in symbols)
+
+    def sum(self, *terms: Term) -> Term:
+        symbols = [each for each in terms if isinstance(each, Symbol)]
+        constant = sum(each for each in terms if not isinstance(each, Symbol))
+        parts: tuple[Term, ...] = (*symbols, constant) if constant or not symbols else (*symbols,)
+        return parts[0] if len(parts) == 1 else self._number("+", parts, sum(map(_reach, parts)))
+
+    def difference(self, one: Term, other: Term) -> Term:
+        return self.sum(one, self.product(-1, other))
+
+    def product(self, one: Term, other: Term) -> Term:
+        if not isinstance(one, Symbol) and not isinstance(other, Symbol):
+            return one * other
+        return self._number("*", (one, other), max(1, _reach(one)) * max(1, _reach(other)))
+
+    def floor_quotient(self, dividend: Term, divisor: Term) -> Term:
+        """SMT-LIB's `div` rounds down only for a divisor above 0. One of 0 gives any value."""
+        if not isinstance(dividend, Symbol) and not isinstance(divisor, Symbol):
+            return dividend // divisor if divisor else 0
+        is_positive = self.compare("<", 0, divisor)
+        signed = (self.choice(is_positive, x, self.product(-1, x)) for x in (dividend, divisor))
+        is_counted = isinstance(dividend, Symbol) and dividend.is_counted
+        return self._number("div", tuple(signed), math.inf if is_counted else _reach(dividend))
+
+    def magnitude(self, term: Term) -> Term:
+        return self.choice(self.compare("<", term, 0), self.product(-1, term), term)
+
+    def counted(self, term: Term, reach: float = 0) -> Term:
+        """Marks a length, or what is worked out from each item of a list."""
+        if isinstance(term, Symbol):
+            term.is_counted, term.reach = True, reach
+        return term
+
+
+def number(term: Term) -> int | None:
+    """Its value, if it is a constant."""
+    return None if isinstance(term, Symbol) else term

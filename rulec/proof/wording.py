@@ -1,0 +1,74 @@
+"""Claims in the dealer's words, the same in the terminal, at the desk and in a warning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rulec.diagnostics import Diagnostic, counted, listed
+from rulec.engine.display import capitalised
+from rulec.proof.claims import Claim
+
+# What is said if the claim is proved, if it has a counterexample, and if neither is known.
+_HEADLINES = {
+    "gap": (
+        "{it} is never left to the dealer",
+        "{it} can be left to the dealer",
+        "{it} may be left to the dealer",
+    ),
+    "clash": (
+        "two exceptions to {it} never disagree",
+        "two exceptions to {it} can disagree",
+        "two exceptions to {it} may disagree",
+    ),
+    "fault": ("{it} never breaks down", "{it} can break down", "{it} may break down"),
+    "dead": (
+        "a case of {it} never applies",
+        "a case of {it} can apply",
+        "a case of {it} may never apply",
+    ),
+    "same": ("{it} is the same", "{it} differs", "{it} may differ"),
+}
+
+
+def headline(claim: Claim) -> str:
+    place = ("proved", "counterexample", "unknown").index(claim.verdict)
+    words = capitalised(_HEADLINES[claim.kind][place].format(it=claim.definition))
+    always = ", and always there" * (claim.is_region_exact and claim.region != "always")
+    return f"{words} {claim.region}{always}." if claim.region else f"{words}."
+
+
+def details(claim: Claim) -> Iterator[str]:
+    if claim.kind in ("clash", "dead"):
+        yield from (f"“{each}”" for each in claim.rules)
+    if claim.why_unknown:
+        yield f"This is not settled: {claim.why_unknown}."
+    if claim.assumptions:
+        yield f"Proved, assuming that {'; '.join(claim.assumptions)}."
+    if claim.example:
+        yield f"Smallest case: {claim.example}."
+        yield claim.outcome or ""
+    if claim.game:
+        yield f"A game reaches this: {claim.game}."
+    elif claim.games_searched:
+        games = counted(claim.games_searched, "made-up game")
+        yield f"No game was found that reaches this, in {games}."
+    elif claim.example and claim.kind != "dead":
+        yield "These rules make up no games, so none was looked for that reaches this."
+
+
+def warning(claim: Claim) -> Diagnostic:
+    hint = " ".join(details(claim))
+    return Diagnostic(headline(claim), hint=hint, place=claim.place, severity="warning")
+
+
+def sameness(claims: Sequence[Claim]) -> Iterator[str]:
+    """What is proved unchanged, in brief."""
+    same = [each for each in claims if each.verdict == "proved"]
+    assuming = ", on the assumptions that `rulec prove` states" * any(x.assumptions for x in same)
+    yield f"Proved unchanged{assuming}: {len(same):,} of {counted(len(claims), 'definition')}."
+    for opening, found in (
+        ("Rewritten, but the same", [each for each in same if each.is_rewritten]),
+        ("Not proved the same", [each for each in claims if each.verdict != "proved"]),
+    ):
+        if found:
+            yield f"{opening}: {listed((each.definition for each in found), 'and')}."
