@@ -18,7 +18,7 @@ from rulec.files import replace_file
 
 T = TypeVar("T")
 
-_MOST_FILES = 100
+_MOST_FILES = 300
 _COMPILER = (
     "diagnostics.py",
     "syntax/*.*",

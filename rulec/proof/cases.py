@@ -16,7 +16,7 @@ from rulec.engine import unparse
 from rulec.engine.moments import Moment, Outcome, Probe
 from rulec.engine.tracer import Place
 from rulec.proof.solver import Model
-from rulec.proof.space import LAST_DAY, Address, Space
+from rulec.proof.space import LAST_DAY, Address, Space, Unknown
 from rulec.proof.values import ENTRY
 from rulec.runtime import Value, Values
 
@@ -83,23 +83,11 @@ class Bench:
                 if smaller := tried(fewer):
                     facts, case, spare = fewer, smaller, [x for x in spare if x not in chunk]
             size //= 2
-        # Where the solver ran out of effort, a number may still be larger than it need be.
-        numbers = {
-            each.address.path: each.range
-            for each in space.unknowns.values()
-            if each.type == ir.NUMBER
-        }
-        for address in (
-            each for each in spare[:_MOST_SHRUNK] if each.path in numbers and is_cut_down
-        ):
-            limits = numbers[address.path] or ir.Range(None, None)
-            lesser = (
-                x
-                for x in (1, -1, 2, 3)
-                if x in limits and (abs(x), -x) < (abs(facts[address]), -facts[address])
-            )
-            for fewer in [{**facts, address: each} for each in lesser]:
-                if smaller := tried(fewer):
+        # Where the solver ran out of effort, a value may still be odder than it need be.
+        unknowns = {each.address.path: each for each in space.unknowns.values()}
+        for address in spare[: _MOST_SHRUNK * is_cut_down]:
+            for word in _plainer(space, unknowns[address.path], facts[address], text):
+                if smaller := tried(fewer := {**facts, address: word}):
                     facts, case = fewer, smaller
                     break
         return case
@@ -117,6 +105,17 @@ class Bench:
             [rulings for _, _, rulings in results],
             frozenset(tracer.origins[each] for each in tracer.fired),
         )
+
+
+def _plainer(space: Space, unknown: Unknown, word: int, text: Callable[[int], str]) -> list[int]:
+    if unknown.type == ir.TEXT:
+        alike = (x for x in space.texts.known if x != runtime.plain(x) == runtime.plain(text(word)))
+        return [*map(space.texts.of, alike)][:1]
+    limits, small = (
+        unknown.range or ir.Range(None, None),
+        (1, -1, 2, 3) * (unknown.type == ir.NUMBER),
+    )
+    return [x for x in small if x in limits and (abs(x), -x) < (abs(word), -word)]
 
 
 class _TooLong(Exception):

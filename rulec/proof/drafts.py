@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from rulec.compiler import CompiledRules
 from rulec.proof.claims import Claim
+from rulec.proof.content import changed_definitions
 from rulec.proof.one_version import claims_of
 from rulec.proof.sightings import with_sightings
-from rulec.proof.two_versions import changed_definitions, claims_between
+from rulec.proof.two_versions import claims_between
 
 
 def reach_of(before: CompiledRules, after: CompiledRules) -> list[Claim]:
@@ -16,11 +17,10 @@ def reach_of(before: CompiledRules, after: CompiledRules) -> list[Claim]:
     return sorted(with_sightings([before, after], found), key=lambda each: not each.is_rewritten)
 
 
-def new_mistakes(before: CompiledRules, after: CompiledRules) -> list[Claim]:
-    """Confirmed clashes and faults in what is new or rewritten, but none that it had already."""
-    ids = changed_definitions(before, after)
+def new_mistakes(before: CompiledRules | None, after: CompiledRules) -> list[Claim]:
+    """Confirmed clashes and faults in what has changed, but none that it had already."""
+    ids = changed_definitions(before.ruleset, after.ruleset) if before else None
     found = [each for each in claims_of(after, ids, only_mistakes=True) if each.is_mistake]
-    older = claims_of(before, {each.id for each in found}, only_mistakes=True) if found else []
-    known = {(each.kind, each.id, each.rules, each.outcome) for each in older if each.is_mistake}
-    fresh = [x for x in found if (x.kind, x.id, x.rules, x.outcome) not in known]
-    return with_sightings([after], fresh)
+    older = claims_of(before, {each.id for each in found}, only_mistakes=True) if before else []
+    known = {(each.kind, each.id, each.rules) for each in older if each.is_mistake}
+    return with_sightings([after], [x for x in found if (x.kind, x.id, x.rules) not in known])

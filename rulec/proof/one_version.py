@@ -16,6 +16,7 @@ from rulec.ir import Op
 from rulec.lowering import Program, lower
 from rulec.proof.cases import Bench, Case, told
 from rulec.proof.claims import Claim, Kind
+from rulec.proof.content import content_of
 from rulec.proof.search import Finding, Problem, Search
 from rulec.proof.translation import Reach, Site
 
@@ -42,15 +43,16 @@ def claims_of(
 @functools.lru_cache(maxsize=8)
 def open_gaps(rules: CompiledRules) -> list[tuple[ir.Definition, ir.Case, ir.Ask]]:
     """All but those that are proved closed, for lists of any length."""
-    gaps = rules.ruleset.gaps
+    ruleset, program = rules.ruleset, functools.cache(lambda: lower(rules.ruleset))
 
-    def closed() -> list[bool]:
-        program = lower(rules.ruleset)
-        claims = (_Prover(program, x, None).gap(case) for x, case, _ in gaps)
-        return [each.verdict == "proved" and not each.list_bound for each in claims]
+    def is_closed(definition: ir.Definition, case: ir.Case) -> bool:
+        def work() -> bool:
+            claim = _Prover(program(), definition, None).gap(case)
+            return claim.verdict == "proved" and not claim.list_bound
 
-    found = cached((astuple(rules.texts), "closed gaps"), closed) if gaps else []
-    return [gap for gap, is_closed in zip(gaps, found, strict=True) if not is_closed]
+        return cached((content_of(ruleset, definition), definition.cases.index(case)), work)
+
+    return [each for each in ruleset.gaps if not is_closed(*each[:2])]
 
 
 def written(ruleset: ir.Ruleset) -> list[ir.Definition]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterator, Sequence
 
-import attrs
 from attrs import astuple, evolve
 
 from rulec import ir
@@ -16,6 +15,7 @@ from rulec.ir import Op
 from rulec.lowering import Program, lower
 from rulec.proof.cases import Bench, Case, told
 from rulec.proof.claims import Claim
+from rulec.proof.content import is_rewritten
 from rulec.proof.one_version import claim_about, written
 from rulec.proof.regions import with_region
 from rulec.proof.search import NO_OVERFLOW, SHARED_VALUES, Problem, Search
@@ -36,64 +36,6 @@ def claims_between(
         return [judge.claim(each.id) for each in written(other.ruleset) if each.id in shared]
 
     return cached((astuple(one.texts), astuple(other.texts), "sameness", only_proofs), work)
-
-
-def changed_definitions(one: CompiledRules, other: CompiledRules) -> set[str]:
-    """The ids of those in `other` that are new or rewritten. It takes no solver."""
-    new = (
-        each for each in other.ruleset.definitions if _is_new(one.ruleset, other.ruleset, each.id)
-    )
-    return {each.matter for each in new}
-
-
-def other_changes(one: ir.Ruleset, other: ir.Ruleset) -> list[str]:
-    """The clauses in which play differs outside any definition: in rules, state or their tables."""
-
-    def rules(ruleset: ir.Ruleset) -> dict[object, str]:
-        handlers = ((x.name, y) for x in ruleset.all_events for y in x.handlers)
-        bare = [evolve(x, event=evolve(x.event, handlers=())) for x in ruleset.inputs]
-        played = ir.Footprints(ruleset).of(ruleset.all_events).procedures
-        procedures = (ruleset.procedure[each] for each in sorted(played))
-        found = [
-            *((each, each[1].origin) for each in handlers),
-            *((each, each.event.origin) for each in bare),
-            *((each, each.origin) for each in procedures),
-            *((each, each.origin) for each in ruleset.states),
-            *((each, each.origin) for each in ruleset.strategies),
-        ]
-        return {_shape(_parts(ruleset, logic)): origin.clause for logic, origin in found}
-
-    before, after = rules(one), rules(other)
-    return sorted(
-        {
-            clause
-            for key, clause in (before | after).items()
-            if key not in before or key not in after
-        }
-    )
-
-
-def _is_new(one: ir.Ruleset, other: ir.Ruleset, id: str) -> bool:
-    shapes = (_shape(_parts(each, each.definition.get(id))) for each in (one, other))
-    return next(shapes) != next(shapes)
-
-
-def _parts(ruleset: ir.Ruleset, logic: object) -> tuple[object, ...]:
-    """Some logic, and what it takes from tables."""
-    parts = [logic]
-    for node in ir.walk(logic):
-        match node:
-            case ir.Lookup():
-                table = ruleset.table[node.table]
-                keys = (row.cells[: len(table.keys)] for row in table.rows)
-                parts.append(tuple(zip(keys, table.cells(node.column), strict=True)))
-            case ir.Keys():
-                parts.append(
-                    (ruleset.table[node.table].values, *ruleset.table[node.table].spellings())
-                )
-            case ir.Apply(operation=Op.READ_AS):
-                parts.append(tuple(ruleset.table[node.type.item.name].spellings()))
-    return tuple(parts)
 
 
 class _Judge:
@@ -119,9 +61,9 @@ class _Judge:
 
     def _judged(self, id: str) -> Claim:
         before, after = (each.definition[id] for each in self._rulesets)
-        is_rewritten = _is_new(self._rulesets[0], self._rulesets[1], id)
-        claim = evolve(claim_about("same", after), is_rewritten=is_rewritten)
-        if not is_rewritten and not any(map(self._has_changed, self._whole_values(after))):
+        is_new = is_rewritten(self._rulesets[0], self._rulesets[1], id)
+        claim = evolve(claim_about("same", after), is_rewritten=is_new)
+        if not is_new and not any(map(self._has_changed, self._whole_values(after))):
             inner = [self.claim(each.definition) for each in ir.find(after, ir.Use)]
             assumed = {x for each in inner for x in each.assumptions}
             # Any other assumption is about a callee's own subject, which a caller may not meet.
@@ -180,17 +122,6 @@ class _Judge:
             return f"{name} asks the dealer: {min(text for _, text, _ in own)}"
         ruled = ", with the same rulings" * bool(case.rulings[side])
         return f"{name} gives {value}{ruled}."
-
-
-def _shape(node: object) -> object:
-    """All that counts for equality, but where it was written."""
-    if isinstance(node, tuple):
-        return tuple(map(_shape, node))
-    if isinstance(node, ir.Origin):
-        return None
-    if attrs.has(sort := type(node)) and sort is not ir.Type:
-        return sort, *(_shape(getattr(node, each.name)) for each in attrs.fields(sort) if each.eq)
-    return node
 
 
 def _difference(type: ir.Type, problem: Problem) -> Reach:

@@ -125,8 +125,9 @@ def review(
         if found.draft and (untrue := untrue_illustrations(tested)):
             known = untrue_illustrations(before)
             found.notices += (notice for name, notice in untrue.items() if name not in known)
-        if found.draft and proves:
-            found.notices += map(wording.warning, new_mistakes(before, tested))
+        if proves and (found.draft or not (folder.path / LOCK_FILE).exists()):
+            mistakes = new_mistakes(before if found.draft else None, tested)
+            found.notices += map(wording.warning, mistakes)
         if found.draft and games is not None:
             found.games = dict(replays(before, found.rules, games, found.notices))
         found.tests = check_rules(tested, test_games, seed or 0, progress)

@@ -168,7 +168,8 @@ _FORMS = {
         mark <suit> as trump | mark <suit> as not trump | mark the table as hot
         reset the pot | reset the score | reset the tally | reset the tally of <number>
         add <number> to the stock of (<side>, <number>) | add 1 to the grade of (<suit>, <side>)
-        reset the grade | announce "{the stash of home}" to <side>
+        reset the grade | announce "{the stash of home}" to home
+        announce "Psst." to <side>
         reset the hand of <suit> | reset trump | go to the break | go to the play
         announce "{<<number>>} {<<text>>} {<<chip>>}" | announce "{<<suits>>} {<<suit?>>}" """,
 }

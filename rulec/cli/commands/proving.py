@@ -39,7 +39,7 @@ def prove(
     from rulec.proof.two_versions import claims_between
 
     versions = [load(each) for each in (ruleset, other) if each]
-    claims = claims_between(*versions) if other else claims_of(versions[0])
+    claims = claims_between(versions[0], versions[1]) if other else claims_of(versions[0])
     if other and not claims and any(each.ruleset.definitions for each in versions):
         message = f"{ruleset} and {other} have no definition in common."
         raise problem(message, hint="Name two versions of one ruleset.")
@@ -61,8 +61,8 @@ def prove(
 def _beyond(one: CompiledRules, other: CompiledRules) -> dict[str, list[str]]:
     """What differs, and is no claim's subject."""
     from rulec.engine.unparse import matter
+    from rulec.proof.content import other_changes
     from rulec.proof.one_version import written
-    from rulec.proof.two_versions import other_changes
 
     def own(rules: CompiledRules, theirs: CompiledRules) -> list[str]:
         return [matter(x) for x in written(rules.ruleset) if x.id not in theirs.ruleset.definition]

@@ -71,7 +71,9 @@ class Reader:
         reading, answered = Reading(folder, draft), set(earlier.answered if earlier else ())
         reading.problems = [Diagnostic("The review broke down.", hint="The terminal says more.")]
         try:
-            review = reading.review = adopting.review(folder.path, draft.name, None, test_games=0)
+            review = reading.review = adopting.review(
+                folder.path, draft.name, None, test_games=0, proves=False
+            )
             reading.folder = review.folder
             if review.tests:
                 before, after = CompiledRules(folder.texts(), folder.path), review.tests.rules
