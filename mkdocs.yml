@@ -19,6 +19,7 @@ nav:
       - A cookbook of amendments: cookbook.md
       - Running a game night: game-night.md
       - Testing a version: testing.md
+      - Proving: proving.md
       - Writing a new game: new-game.md
       - American Footee: footee.md
       - Printing the rulebook: printing.md

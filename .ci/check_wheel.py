@@ -60,6 +60,7 @@ COMMANDS = """
 0 test footee --games 4 --seed 1
 0,1 compare league@1.1 league@1.2 --games 4 --seed 1
 0 simulate footee --games 20 --jobs 2 --seed 1 --html charts.html
+0 prove league@1.1 league@1.2 --json
 0 book league --out league.pdf
 0 book footee --out footee-site
 0 cards --checklist checklist.csv
@@ -75,7 +76,7 @@ def run(command, folder, statuses=("0",), env=None):
     done = subprocess.run(
         command, cwd=folder, env=env, input="", capture_output=True, text=True, check=False
     )
-    if str(done.returncode) not in statuses or "Traceback" in done.stderr:
+    if str(done.returncode) not in statuses or re.search("Traceback|are slow here", done.stderr):
         words = shlex.join(map(str, command))
         sys.exit(f"`{words}` ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.ir import Op
+from rulec.proof.ranges import unchecked_fields
 
 
 def content_of(ruleset: ir.Ruleset, definition: ir.Definition) -> object:
@@ -14,7 +15,13 @@ def content_of(ruleset: ir.Ruleset, definition: ir.Definition) -> object:
     used = sorted(ir.Footprints(ruleset).of_callee(definition).definitions)
     logic = definition, *(ruleset.definition[each] for each in used)
     kinds = [(each.name, each.values) for each in ruleset.tables if each.is_kind]
-    return kinds, ruleset.phases, _shape((_parts(ruleset, logic), ruleset.records, ruleset.states))
+    unchecked = sorted(unchecked_fields(ruleset, definition.id))
+    return (
+        kinds,
+        unchecked,
+        ruleset.phases,
+        _shape((_parts(ruleset, logic), ruleset.records, ruleset.states)),
+    )
 
 
 def changed_definitions(one: ir.Ruleset, other: ir.Ruleset) -> set[str]:

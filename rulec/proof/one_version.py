@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Iterator
 from attrs import astuple, evolve
 
 from rulec import ir
-from rulec.cache import cached
 from rulec.compiler import CompiledRules
 from rulec.engine import unparse
 from rulec.ir import Op
@@ -18,6 +17,7 @@ from rulec.proof.cases import Bench, Case, told
 from rulec.proof.claims import Claim, Kind
 from rulec.proof.content import content_of
 from rulec.proof.search import Finding, Problem, Search
+from rulec.proof.solver import remembered
 from rulec.proof.translation import Reach, Site
 
 _OVERFLOWING = {Op.PLUS, Op.MINUS, Op.TIMES, Op.SUM, Op.TEXT_OF, Op.JOIN, Op.THROUGH}
@@ -37,7 +37,7 @@ def claims_of(
         ]
 
     content = astuple(rules.texts), [each.id for each in wanted], only_mistakes
-    return cached(content, work) if wanted else []
+    return remembered(content, work) if wanted else []
 
 
 @functools.lru_cache(maxsize=8)
@@ -50,7 +50,7 @@ def open_gaps(rules: CompiledRules) -> list[tuple[ir.Definition, ir.Case, ir.Ask
             claim = _Prover(program(), definition, None).gap(case)
             return claim.verdict == "proved" and not claim.list_bound
 
-        return cached((content_of(ruleset, definition), definition.cases.index(case)), work)
+        return remembered((content_of(ruleset, definition), definition.cases.index(case)), work)
 
     return [each for each in ruleset.gaps if not is_closed(*each[:2])]
 

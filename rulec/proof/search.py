@@ -12,6 +12,7 @@ from rulec import ir
 from rulec.lowering import Program
 from rulec.proof.cases import LONGEST_LIST, Bench, Case
 from rulec.proof.claims import Claim
+from rulec.proof.ranges import unchecked_fields
 from rulec.proof.solver import Model, Solver, Undecided
 from rulec.proof.space import Space
 from rulec.proof.terms import Inexpressible, Term
@@ -30,7 +31,9 @@ class Problem:
     """One definition in each version, translated over the same unknowns."""
 
     def __init__(self, programs: Sequence[Program], id: str, bound: int) -> None:
-        self.space = space = Space([each.ruleset for each in programs], bound)
+        rulesets = [each.ruleset for each in programs]
+        unchecked = {x for each in rulesets for x in unchecked_fields(each, id)}
+        self.space = space = Space(rulesets, bound, unchecked)
         self.solver = Solver(space)
         self.translators = [Translator(space, each) for each in programs]
         subject = space.subject(programs[-1].functions[id].parameters)

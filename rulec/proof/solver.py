@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import contextlib
+import importlib.util
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
 
+from rulec.cache import cached
 from rulec.proof.space import Space
 from rulec.proof.terms import Inexpressible, Symbol, Term, spelled
+
+T = TypeVar("T")
 
 _EFFORT = 3_000_000
 """For one question, in Z3's resource units. That is about a second."""
 _SPARE_EFFORT, _SPARE_TERMS = 2_000_000, 400_000
 """For all that only makes one finding plainer: in those units, and in terms gone through."""
 _VALUE = re.compile(r"\((t\d+)\s+(true|false|\d+|\(-\s+\d+\))\)")
+
+
+def remembered(content: object, work: Callable[[], T]) -> T:
+    """Cached by the solver's own file too, since another solver may settle more."""
+    spec = importlib.util.find_spec("z3")
+    return cached((content, spec and spec.origin and Path(spec.origin).stat().st_mtime), work)
 
 
 class Undecided(Inexpressible):

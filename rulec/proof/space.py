@@ -7,10 +7,11 @@ the state. Versions that are compared share one space, and so get the same subje
 from __future__ import annotations
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from rulec import ir
+from rulec.proof.ranges import Field
 from rulec.proof.terms import Inexpressible, Symbol, Term
 from rulec.proof.texts import Texts
 from rulec.proof.values import ENTRY, Maybe, Record, Symbolic, Values
@@ -53,9 +54,11 @@ class Unknown(NamedTuple):
 
 
 class Space(Values):
-    def __init__(self, rulesets: Sequence[ir.Ruleset], bound: int) -> None:
+    def __init__(
+        self, rulesets: Sequence[ir.Ruleset], bound: int, unchecked: Collection[Field] = ()
+    ) -> None:
         super().__init__(bound)
-        self.rulesets = rulesets
+        self.rulesets, self._unchecked = rulesets, unchecked
         self.texts = Texts(self)
         self.unknowns: dict[Symbol, Unknown] = {}
         self.ranges: dict[str, ir.Range] = {}
@@ -164,7 +167,8 @@ class Space(Values):
             twins = [x for each in records for x in each.fields if x.name == name]
             if len({each.type for each in twins}) > 1:
                 raise Inexpressible(f"the type of `{name}` has changed")
-            range = self._hull(f"{name} of {type.described}", [each.range for each in twins])
+            ranges = [None] if (type.name, name) in self._unchecked else [x.range for x in twins]
+            range = self._hull(f"{name} of {type.described}", ranges)
             return self.value(address.part(name), twins[0].type, label and label.of(name), range)
 
         return Record(field, token)

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from attrs import astuple, evolve
 
 from rulec import ir
-from rulec.cache import cached
 from rulec.compiler import CompiledRules
 from rulec.engine import unparse
 from rulec.ir import Op
@@ -19,6 +18,7 @@ from rulec.proof.content import is_rewritten
 from rulec.proof.one_version import claim_about, written
 from rulec.proof.regions import with_region
 from rulec.proof.search import NO_OVERFLOW, SHARED_VALUES, Problem, Search
+from rulec.proof.solver import remembered
 from rulec.proof.terms import Term
 from rulec.proof.translation import Question, Reach
 from rulec.versions import DRAFT
@@ -35,7 +35,7 @@ def claims_between(
         judge, shared = _Judge((one, other), only_proofs), one.ruleset.definition
         return [judge.claim(each.id) for each in written(other.ruleset) if each.id in shared]
 
-    return cached((astuple(one.texts), astuple(other.texts), "sameness", only_proofs), work)
+    return remembered((astuple(one.texts), astuple(other.texts), "sameness", only_proofs), work)
 
 
 class _Judge:

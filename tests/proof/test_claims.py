@@ -134,6 +134,14 @@ def test_what_is_out_of_reach_is_unknown_and_never_proved(other, why):
     assert claim.verdict == "unknown" and why in claim.why_unknown
 
 
+@pytest.mark.parametrize(("size", "verdict"), [("3", "proved"), ("the pot", "counterexample")])
+def test_a_range_is_relied_on_only_if_no_rule_can_break_it(size, verdict):
+    rules = f"""record bet\n    size: number, at least 0\nthe fee of a bet is {{}}
+when a chip is drawn\n    add the fee of a bet with (size: {size}) to the pot"""
+    fees = "the bet's size", "the bet's size but at least 0"
+    assert between(*map(rules.format, fees)).verdict == verdict
+
+
 def test_a_spent_budget_and_a_missing_solver_are_unknown(monkeypatch):
     cubes = (
         "1 if x times x times x plus y times y times y is 33 times x times y plus 77 otherwise 0"
