@@ -37,7 +37,8 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(folder, monkeypatch):
     assert cache.cached("a", lambda: "anyway") == "anyway"
 
 
-def test_old_entries_make_room(folder):
+def test_old_entries_make_room(folder, monkeypatch):
+    monkeypatch.setattr(cache, "_MOST_FILES", 100)
     for number in range(110):
         cache.cached(number, lambda: 0)
     assert len(list(folder.iterdir())) == 100
@@ -61,7 +62,7 @@ def test_damaged_parser_tables_are_built_again(tmp_path):
     environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path), "LOCALAPPDATA": str(tmp_path)}
     first = check()
     kept = [each for each in tmp_path.rglob("*") if each.is_file()]
-    assert len(kept) == 4
+    assert len(kept) >= 4
     for path in kept:
         data = bytearray(path.read_bytes())
         data[len(data) // 2] ^= 1

@@ -35,6 +35,8 @@ def follow(cli, monkeypatch, tmp_path_factory):
     monkeypatch.setenv("RULEC_CONFIG", str(tmp_path_factory.mktemp("config")))
     # Made-up games have tests of their own.
     monkeypatch.setattr("rulec.checking.suite._USUAL_WORK", 2000)
+    monkeypatch.setattr("rulec.checking.suite._SWEEP_TIMES", 10)
+    monkeypatch.setattr("rulec.comparison.paired_statistics._USUAL_WORK", 1)
 
     def follow_page(page, name="page.md"):
         quotable = set()

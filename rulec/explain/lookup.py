@@ -27,6 +27,8 @@ def facts_named(game: RecordedGame, words: str) -> list[Fact]:
     """The entries meant by `12`, `entry 12`, `row 12` of a sheet, or words that they hold."""
     facts = game.ledger.facts
     match numbered(words):
+        case ("" | "entry", number) if number in game.withheld:
+            raise problem(f"Entry {number} cannot be told while a choice is face down.")
         case ("" | "entry", number):
             return [game.ledger.fact(number)]
         case ("row", number):

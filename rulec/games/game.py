@@ -37,7 +37,8 @@ from rulec.storage.ledger import Ledger
 class RecordedGame:
     """A method that raises `RulecError` leaves the game, and its file, as they were.
 
-    `remarks` holds what came up while its file and its sheets were read.
+    `remarks` holds what came up while its file and its sheets were read. `withheld` holds the
+    numbers of the entries that `turned_up` left out.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class RecordedGame:
         self.ledger = ledger or Ledger()
         self.run = self.replayed(self.ledger)
         self.journal: Journal | None = None
+        self.withheld = frozenset[int]()
         self.remarks: list[Diagnostic] = []
         self._unwritten: list[Action] | None = None
 
@@ -132,6 +134,7 @@ class RecordedGame:
         played = {step.fact.id for step in earlier.run.steps if step.fact}
         facts = [each for each in self.ledger.facts if each.id in played]
         earlier.ledger = evolve(self.ledger, facts=facts, changes=[])
+        earlier.withheld = frozenset(each.id for each in self.ledger.facts) - played
         return earlier
 
     def to_json(self) -> JsonObject:

@@ -20,6 +20,7 @@ class Claim:
 
     A counterexample has an `example` and its `outcome`, and may have a `region` that holds every
     one. `game` names a made-up game that breaks the claim, if one of `games_searched` did.
+    That is `None` if no search was made.
     """
 
     kind: Kind
@@ -38,7 +39,7 @@ class Claim:
     region: str | None = None
     is_region_exact: bool = False
     game: str | None = None
-    games_searched: int = 0
+    games_searched: int | None = None
 
     @property
     def is_mistake(self) -> bool:

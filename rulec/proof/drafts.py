@@ -14,7 +14,7 @@ def reach_of(before: CompiledRules, after: CompiledRules) -> list[Claim]:
     """Of the definitions that are rewritten, or that may differ through one that is."""
     claims = claims_between(before, after)
     found = [each for each in claims if each.is_rewritten or each.verdict != "proved"]
-    return sorted(with_sightings([before, after], found), key=lambda each: not each.is_rewritten)
+    return sorted(found, key=lambda each: not each.is_rewritten)
 
 
 def new_mistakes(before: CompiledRules | None, after: CompiledRules) -> list[Claim]:

@@ -52,7 +52,7 @@ def details(claim: Claim) -> Iterator[str]:
     elif claim.games_searched:
         games = counted(claim.games_searched, "made-up game")
         yield f"No game was found that reaches this, in {games}."
-    elif claim.example and claim.kind != "dead":
+    elif claim.games_searched == 0:
         yield "These rules make up no games, so none was looked for that reaches this."
 
 
