@@ -50,19 +50,19 @@ COMMANDS = """
 0 remove tied.game 1 --preview
 0 undo tied.game --preview
 0 amend league --from tied.game
-0 adopt league
+0 amend ./pig --set goal=50 --because "A shorter game."
+0 adopt ./pig
 0 log league
 0 fmt --check rulesets
 0 clause league II-H
 0 lsp
-0 diff league@1.4 league
+0 diff league@1.3 league
 0,3 replay sample.game --under league
-0 test footee --games 4 --seed 1
-0,1 compare league@1.1 league@1.2 --games 4 --seed 1
+0,1 compare ./pig@1.0 ./pig --games 4 --seed 1
 0 simulate footee --games 20 --jobs 2 --seed 1 --html charts.html
 0 prove league@1.1 league@1.2 --json
 0 book league --out league.pdf
-0 book footee --out footee-site
+0 book ./pig --out site
 0 cards --checklist checklist.csv
 """
 
@@ -151,6 +151,8 @@ def check_setting(folder, python, requirements):
     folder.mkdir()
     run([*UV, "venv", "--python", python, "env"], folder)
     run([*UV, "pip", "install", "--python", "env", *requirements], folder)
+    # The slowest commands are given a small game.
+    shutil.copytree(ROOT / "docs/games/pig", folder / "pig")
     (folder / "checklist.csv").write_text("Set,Number,Player,Team\nBase,1,Jim Kelly,Bills\n")
     rulec, answer, used, results = folder / "env/bin/rulec", "", {"table"}, {}
     for line in COMMANDS.strip().splitlines():

@@ -1,5 +1,7 @@
 """Whole games through the page, by keyboard, in Chromium."""
 
+import pytest
+
 import rulec
 from tests import facades
 from tests.table.dealing import (
@@ -14,6 +16,7 @@ from tests.table.in_browser import needs_chromium, type_ahead
 pytestmark = needs_chromium
 
 
+@pytest.mark.long
 def test_a_league_game_with_a_correction_a_ruling_and_a_crash(tab, league, tmp_path):
     sample = facades.play(league)
     opening, first, second, third, *rest = lines_for(sample)
@@ -61,6 +64,7 @@ def test_a_league_game_with_a_correction_a_ruling_and_a_crash(tab, league, tmp_p
     assert [each.because for each in facades.inside(game).ledger.rulings] == ["Agreed on camera"]
 
 
+@pytest.mark.long
 def test_a_footee_game_against_the_coach(tab, tmp_path):
     with Server(tmp_path, ROOT / "rulesets" / "footee", "--seed", 3) as server:
         overlay = tab.context.new_page()
