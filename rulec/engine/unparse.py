@@ -84,7 +84,7 @@ def matter(definition: ir.Definition) -> str:
     """`the front-runners of a matchup`, or `whether a card is junk`."""
     if definition.predicate:
         return f"whether {head(definition, 'yes')}"
-    whose = " and ".join(ir.indefinite(each.name) for each in definition.parameters)
+    whose = " and ".join(_any(each.name) for each in definition.parameters)
     return _of(definition.name, [whose] if whose else [])
 
 
@@ -192,6 +192,11 @@ def _state(ruleset: ir.Ruleset, place: Place, key: str | None = None) -> str:
         whose, key = cast(Values, whose[0]), None
     keys = [key or literal(ruleset, x, y, False) for x, y in zip(types, whose, strict=True)]
     return _of(state.name, keys)
+
+
+def _any(noun: str) -> str:
+    is_plural = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
+    return f"some {noun}" if is_plural else ir.indefinite(noun)
 
 
 def _of(name: str, whose: list[str]) -> str:

@@ -33,7 +33,9 @@ _HEADLINES = {
 def headline(claim: Claim) -> str:
     place = ("proved", "counterexample", "unknown").index(claim.verdict)
     words = capitalised(_HEADLINES[claim.kind][place].format(it=claim.definition))
-    always = ", and always there" * (claim.is_region_exact and claim.region != "always")
+    if claim.region == "always":
+        return f"{words} in every case."
+    always = ", and always there" * claim.is_region_exact
     return f"{words} {claim.region}{always}." if claim.region else f"{words}."
 
 
@@ -59,6 +61,17 @@ def details(claim: Claim) -> Iterator[str]:
 def warning(claim: Claim) -> Diagnostic:
     hint = " ".join(details(claim))
     return Diagnostic(headline(claim), hint=hint, place=claim.place, severity="warning")
+
+
+def reach(claims: Sequence[Claim]) -> Iterator[tuple[str, list[str]]]:
+    """Headlines with their details. What is unsettled, and not the draft's own, shares one."""
+    aside = [each for each in claims if each.verdict == "unknown" and not each.is_rewritten]
+    yield from ((headline(each), [*details(each)]) for each in claims if each not in aside)
+    if aside:
+        yield (
+            f"For {counted(len(aside), 'other definition')}, it could not be worked out.",
+            [" ".join([headline(each), *details(each)]) for each in aside],
+        )
 
 
 def sameness(claims: Sequence[Claim]) -> Iterator[str]:

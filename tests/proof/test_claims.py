@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 
 from rulec import compiler
-from rulec.proof import solver
+from rulec.proof import solver, wording
 from rulec.proof.one_version import claims_of, open_gaps
 from rulec.proof.sightings import with_sightings
 from rulec.proof.two_versions import claims_between
@@ -37,6 +38,16 @@ def test_the_leagues_third_autograph_is_a_gap_until_it_is_proved_closed(league):
         after.verdict == "proved" and "the autographs of a card is at least 0" in after.assumptions
     )
     assert "value of a card" not in [each.id for each, _, _ in open_gaps(league)]
+
+
+def test_a_drafts_reach_leads_with_what_it_rewrites():
+    rules = "the toll of a number called pips is {}"
+    own = between(rules.format(1), rules.format(2))
+    other = evolve(own, is_rewritten=False, verdict="unknown", region=None, example=None)
+    assert [headline for headline, _ in wording.reach([own, other, other])] == [
+        "The toll of some pips differs in every case.",
+        "For 2 other definitions, it could not be worked out.",
+    ]
 
 
 def test_the_reach_of_an_amendment_is_told_in_the_games_words():

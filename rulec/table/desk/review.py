@@ -199,7 +199,7 @@ def _weigh(
     mends = mends_of(before, after)
     yield "cases", (cases := new_cases(before, after, mends))
     tell("Working out what changes", 0, 1)
-    yield "reach", [(wording.headline(x), [*wording.details(x)]) for x in reach_of(before, after)]
+    yield "reach", [*wording.reach(reach_of(before, after))]
     yield "mistakes", [*map(wording.warning, new_mistakes(before, after))]
     tell("Replaying your saved games", 0, 1)
     yield "games", dict(adopting.replays(before, after, folders, notices))
