@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
+import itertools
 import os
 import pickle
 import sys
@@ -18,7 +19,7 @@ from rulec.files import replace_file
 
 T = TypeVar("T")
 
-_MOST_FILES = 300
+_MOST_BYTES = 200_000_000
 _COMPILER = (
     "diagnostics.py",
     "syntax/*.*",
@@ -56,14 +57,24 @@ def cached(
         checksum, data = (stored := path.read_bytes())[:32], stored[32:]
         if hashlib.sha256(data).digest() == checksum and not is_stale:
             found: T = pickle.loads(data)
+            with contextlib.suppress(OSError):
+                path.touch()
             return found
     result = work()
     with contextlib.suppress(OSError, RecursionError):
         data = pickle.dumps(result)
         replace_file(path, hashlib.sha256(data).digest() + data)
-        for old in sorted(home.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
-            old.unlink()
+        _make_room(home)
     return result
+
+
+def _make_room(home: Path) -> None:
+    """The entries that were used least recently go first."""
+    entries = sorted(os.scandir(home), key=lambda each: -each.stat().st_mtime_ns)
+    sizes = itertools.accumulate(each.stat().st_size for each in entries)
+    for entry, size in zip(entries, sizes, strict=True):
+        if size > _MOST_BYTES:
+            Path(entry.path).unlink(missing_ok=True)
 
 
 def _key(content: object) -> str:

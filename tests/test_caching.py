@@ -37,11 +37,15 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(folder, monkeypatch):
     assert cache.cached("a", lambda: "anyway") == "anyway"
 
 
-def test_old_entries_make_room(folder, monkeypatch):
-    monkeypatch.setattr(cache, "_MOST_FILES", 100)
-    for number in range(110):
-        cache.cached(number, lambda: 0)
-    assert len(list(folder.iterdir())) == 100
+def test_the_entry_used_least_recently_makes_room(folder, monkeypatch):
+    monkeypatch.setattr(cache, "_MOST_BYTES", 2500)
+    for name in "ab":
+        cache.cached(name, lambda: bytes(1000))
+        for path in folder.iterdir():
+            os.utime(path, (0, path.stat().st_mtime - 60))
+    cache.cached("a", lambda: "anew")
+    cache.cached("c", lambda: bytes(1000))
+    assert [cache.cached(name, lambda: "anew") == "anew" for name in "acb"] == [False, False, True]
 
 
 def test_cached_rules_are_the_same_rules(folder, league, monkeypatch):

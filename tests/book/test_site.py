@@ -55,6 +55,7 @@ def test_a_page_has_the_menu_and_its_own_contents(pages):
 
 
 @pytest.mark.skipif(chromium_path() is None, reason="no chromium is on PATH")
+@pytest.mark.long
 def test_a_phone_reaches_the_contents_without_losing_its_place(book):
     book("footee", "--out", "site")
     with chromium() as browser:

@@ -73,6 +73,7 @@ def test_a_lot_for_a_tie_in_mid_entry_is_drawn_beforehand(cli, derby):
         assert any(each["games"] for each in json.loads(simulated.stdout)["gaps"]) == is_asked
 
 
+@pytest.mark.long
 def test_the_league_waits_for_its_lot_and_asks_for_no_ruling(cli):
     shutil.copytree(ROOT / "rulesets" / "league", "rulesets/league")
     sheet = "rulesets/league/samples/tied.csv"
