@@ -195,7 +195,7 @@ def _state(ruleset: ir.Ruleset, place: Place, key: str | None = None) -> str:
 
 
 def _any(noun: str) -> str:
-    is_plural = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
+    is_plural = noun.endswith("s") and not noun.endswith(("ss", "us", "is", "species", "series"))
     return f"some {noun}" if is_plural else ir.indefinite(noun)
 
 
