@@ -155,7 +155,6 @@ def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cl
     assert "worth 12" in book and "its 12 points" in book and "its 10 points" not in book
 
 
-@pytest.mark.long
 def test_throne_ties_then_parallels_then_a_footee_card(dealer):
     dealer.open("league", "settle a tie")
     tie = ("of", "the front-runners of a matchup"), ("to", "the champion")
