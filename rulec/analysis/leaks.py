@@ -85,7 +85,7 @@ class _Checker:
 
     def _own(self, logic: object, names: Bindings, chooser: ir.Expr, origin: ir.Origin) -> None:
         """A side cannot turn a card face up just by looking at it."""
-        bare = ir.bottom_up(lambda x: x.operands[0] if _is_face_up(x) else x)(logic)
+        bare = ir.face_value(logic)
         for part in _expressions_in(bare):
             if others := [x for x in self.secrecy.of(part, names) if x.owner != chooser]:
                 side = f"`{chooser.span.text}`" if chooser.span else "the chooser"
@@ -183,10 +183,6 @@ def _expressions_in(logic: object) -> list[ir.Expr]:
 def _is_expression(node: object) -> bool:
     """Or a tuple of them."""
     return isinstance(node, ir.Expr) or (type(node) is tuple and all(map(_is_expression, node)))
-
-
-def _is_face_up(node: object) -> bool:
-    return isinstance(node, ir.Apply) and node.operation is ir.Op.FACE_UP
 
 
 def _is_ending(node: object) -> bool:

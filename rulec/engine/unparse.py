@@ -123,28 +123,20 @@ def state_is(ruleset: ir.Ruleset, place: Place, value: Value, key: str | None = 
 
 
 def expectation(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
-    state = ruleset.state[place[0]]
-    if claim := state.predicate:
-        whose = (
-            literal(ruleset, state.key, place[1][0], False) if state.key else f"the {claim.subject}"
-        )
-        if not whose.startswith('"'):
-            return f"expect {whose} is {_said(claim, bool(value))}"
-    return f"expect {_state(ruleset, place)} to be {literal(ruleset, state.type, value)}"
+    if claim := _claim(ruleset, place, value, "is"):
+        return f"expect {claim}"
+    type = ruleset.state[place[0]].type
+    return f"expect {_state(ruleset, place)} to be {literal(ruleset, type, value)}"
 
 
 def setting(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
     """The statement of an example that brings this state about."""
     if place[0] == ir.PHASE:
         return "end the game" if value == ir.GAME_OVER else f"go to the {value}"
-    state = ruleset.state[place[0]]
-    if claim := state.predicate:
-        whose = (
-            literal(ruleset, state.key, place[1][0], False) if state.key else f"the {claim.subject}"
-        )
-        if not whose.startswith('"'):
-            return f"mark {whose} as {_said(claim, bool(value))}"
-    return f"set {_state(ruleset, place)} to {literal(ruleset, state.type, value)}"
+    if claim := _claim(ruleset, place, value, "as"):
+        return f"mark {claim}"
+    type = ruleset.state[place[0]].type
+    return f"set {_state(ruleset, place)} to {literal(ruleset, type, value)}"
 
 
 def operand(words: str) -> str:
@@ -192,6 +184,15 @@ def _state(ruleset: ir.Ruleset, place: Place, key: str | None = None) -> str:
         whose, key = cast(Values, whose[0]), None
     keys = [key or literal(ruleset, x, y, False) for x, y in zip(types, whose, strict=True)]
     return _of(state.name, keys)
+
+
+def _claim(ruleset: ir.Ruleset, place: Place, value: Value, link: str) -> str | None:
+    """`the Bills is wild`, if the state is a predicate and its subject needs no quotes."""
+    state = ruleset.state[place[0]]
+    if not (claim := state.predicate):
+        return None
+    whose = literal(ruleset, state.key, place[1][0], False) if state.key else f"the {claim.subject}"
+    return None if whose.startswith('"') else f"{whose} {link} {_said(claim, bool(value))}"
 
 
 def _any(noun: str) -> str:

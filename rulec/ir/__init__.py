@@ -92,7 +92,7 @@ from rulec.ir.rules import (
     Widget,
     plain_value,
 )
-from rulec.ir.secrecy import Secrecy
+from rulec.ir.secrecy import Secrecy, face_value
 from rulec.ir.traverse import (
     Rewrite,
     bottom_up,

@@ -16,7 +16,7 @@ from rulec.ir.effects import Footprints
 from rulec.ir.nodes import Expr, Local
 from rulec.ir.ops import Op
 from rulec.ir.rules import Input, Report, Ruleset
-from rulec.ir.traverse import children, find, free_variables, map_children
+from rulec.ir.traverse import bottom_up, children, find, free_variables, map_children
 from rulec.ir.types import TEXT, list_of, optional
 
 
@@ -131,6 +131,14 @@ class Secrecy:
         if owner is None or self._footprints.of(owner).may_fault:
             return nodes.NO_VALUE
         return nodes.apply(Op.NAME, owner)
+
+
+@bottom_up
+def face_value(node: object) -> object:
+    """Without `face up`, which changes who may see a value, and never the value."""
+    if isinstance(node, nodes.Apply) and node.operation is Op.FACE_UP:
+        return node.operands[0]
+    return node
 
 
 def _spelled_out(value: Expr, names: Bindings) -> Expr | None:

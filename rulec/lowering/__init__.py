@@ -36,8 +36,8 @@ class Program:
 
 def lower(ruleset: ir.Ruleset) -> Program:
     secrecy = ir.Secrecy(ruleset)
-    audiences = {x.name: _face_value(y) for x in ruleset.reports if (y := secrecy.audience_of(x))}
-    ruleset = with_limits(_face_value(ruleset))
+    audiences = {x.name: ir.face_value(y) for x in ruleset.reports if (y := secrecy.audience_of(x))}
+    ruleset = with_limits(ir.face_value(ruleset))
     return Program(
         ruleset,
         {each.id: function_of(each) for each in ruleset.definitions},
@@ -46,10 +46,3 @@ def lower(ruleset: ir.Ruleset) -> Program:
         {each.name: found for each in ruleset.inputs if (found := default_for(each))},
         audiences,
     )
-
-
-@ir.bottom_up
-def _face_value(node: object) -> object:
-    """`face up` changes who may see a value, and never the value."""
-    is_marked = isinstance(node, ir.Apply) and node.operation is ir.Op.FACE_UP
-    return node.operands[0] if isinstance(node, ir.Apply) and is_marked else node

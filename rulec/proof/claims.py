@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, get_args
 
 from attrs import frozen
 
@@ -10,6 +10,7 @@ Kind = Literal["gap", "clash", "fault", "dead", "same"]
 """A gap is never reached, two exceptions never clash, there is no fault, a case never applies, or a
 definition is the same in two versions."""
 Verdict = Literal["proved", "counterexample", "unknown"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
 @frozen

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rulec.diagnostics import Diagnostic, counted, listed
 from rulec.engine.display import capitalised
-from rulec.proof.claims import Claim
+from rulec.proof.claims import VERDICTS, Claim
 
 # What is said if the claim is proved, if it has a counterexample, and if neither is known.
 _HEADLINES = {
@@ -31,7 +31,7 @@ _HEADLINES = {
 
 
 def headline(claim: Claim) -> str:
-    place = ("proved", "counterexample", "unknown").index(claim.verdict)
+    place = VERDICTS.index(claim.verdict)
     words = capitalised(_HEADLINES[claim.kind][place].format(it=claim.definition))
     if claim.region == "always":
         return f"{words} in every case."

@@ -11,7 +11,7 @@ from rulec.cli.terminal import console
 from rulec.compiler import CompiledRules, load
 from rulec.diagnostics import counted, listed, problem
 from rulec.proof import wording
-from rulec.proof.claims import Claim
+from rulec.proof.claims import VERDICTS, Claim
 from rulec.serialise import to_json
 
 _KINDS = {
@@ -21,7 +21,6 @@ _KINDS = {
     "dead": "A case never applies",
     "same": "A definition is the same",
 }
-_VERDICTS = "proved", "counterexample", "unknown"
 
 
 @click.command()
@@ -82,11 +81,11 @@ def _print(claims: Sequence[Claim], in_full: bool) -> None:
                 console.result(f"       {line}")
     counts = Counter[tuple[str, str]]((each.kind, each.verdict) for each in claims)
     print_table(
-        ["Claims", *_VERDICTS],
+        ["Claims", *VERDICTS],
         (
-            [title, *(f"{counts[kind, each]:,}" for each in _VERDICTS)]
+            [title, *(f"{counts[kind, each]:,}" for each in VERDICTS)]
             for kind, title in _KINDS.items()
-            if any(counts[kind, each] for each in _VERDICTS)
+            if any(counts[kind, each] for each in VERDICTS)
         ),
     )
     if not claims:
