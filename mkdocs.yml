@@ -3,7 +3,7 @@ site_description: One file is the rulebook, the referee and the test suite.
 
 theme:
   name: null
-  custom_dir: rulec/book/theme
+  custom_dir: rulec/book/formats/theme
   static_templates:
     - 404.html
 # The theme has no search.
@@ -43,7 +43,7 @@ exclude_docs: |
   __pycache__/
 watch:
   - rulesets
-  - rulec/book/theme
+  - rulec/book/formats/theme
 
 markdown_extensions:
   - attr_list

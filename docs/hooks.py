@@ -12,7 +12,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
 from rulec import compiler
-from rulec.book import site
+from rulec.book.formats import site
 from rulec.syntax import highlight
 from rulec.versions import bundled_rulesets, rulesets_in
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from rulec import compiler
 from rulec.diagnostics import problem
 from rulec.engine import rulings
-from rulec.engine.autoplay import Lineup, new_seed
+from rulec.engine.autoplay import Lineup, seed_or_new
 from rulec.engine.facts import Fact
 from rulec.entries.completion import Sources
 from rulec.games import starting
@@ -161,7 +161,7 @@ def simulate(
     from rulec.simulation.simulate import statistics_of
 
     lineup = Lineup(dict(strategies or {}), {}, generator)
-    series = Series(unwrapped(rules), new_seed() if seed is None else seed, lineup)
+    series = Series(unwrapped(rules), seed_or_new(seed), lineup)
     return to_json(statistics_of(series, games, executor))
 
 

@@ -22,6 +22,7 @@ T = TypeVar("T")
 _MOST_BYTES = 200_000_000
 _COMPILER = (
     "diagnostics.py",
+    "english.py",
     "syntax/*.*",
     "versions/*.py",
     "analysis/**/*.py",

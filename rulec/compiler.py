@@ -19,9 +19,9 @@ from rulec.analysis import analyse
 from rulec.cache import cached
 from rulec.cards.columns import SCHEMA
 from rulec.codegen import Build, Emitted, emit
-from rulec.diagnostics import Diagnostic, RulesError
+from rulec.diagnostics import Diagnostic, RulesError, Source
 from rulec.lowering import lower
-from rulec.versions import Texts, assemble, locate, read_folder
+from rulec.versions import Folder, Texts, assemble, locate, read_folder
 from rulec.versions.editions import texts_of
 
 
@@ -41,9 +41,28 @@ class CompiledRules:
         self.ruleset, self.warnings = _analyse(texts)
         self.name, self.version = self.ruleset.name, self.ruleset.version
 
+    @classmethod
+    def of(cls, folder: Folder, version: str | None = None) -> CompiledRules:
+        """By default, the latest adopted version."""
+        return cls(folder.texts(version), folder.path)
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.version}"
+
     def __reduce__(self) -> tuple[type[CompiledRules], tuple[Texts, Path | None]]:
         """Generated classes do not pickle, so another process compiles the text again."""
         return CompiledRules, (self.texts, self.folder)
+
+    def plus(self, draft: Source) -> CompiledRules:
+        return CompiledRules(self.texts.plus(draft), self.folder)
+
+    def to_json(self) -> dict[str, str]:
+        """How every command's JSON names a version."""
+        return {
+            "ruleset": self.name,
+            "version": self.version,
+            "fingerprint": self.ruleset.fingerprint,
+        }
 
     def loaded(self, build: Build) -> LoadedMachine:
         return _loaded(self.texts, build)

@@ -23,7 +23,8 @@ def read_date(text: str) -> datetime.date:
     """`11/12/2026` is in November, as in the United States. Raises `ValueError`."""
     for form in _FORMS:
         if found := re.fullmatch(form + _TIME, text.strip().lower(), re.ASCII):
-            year, month = int(found["year"]) + 2000 * (len(found["year"]) == 2), found["month"]
+            century = 2000 if len(found["year"]) == 2 else 0
+            year, month = century + int(found["year"]), found["month"]
             named = (place for place, each in enumerate(_MONTHS, 1) if each.startswith(month))
             return datetime.date(year, next(named, 0) or int(month), int(found["day"]))
     return datetime.date.fromisoformat(text)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import codecs
 import difflib
 import re
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Literal
 
 from attrs import field, frozen
+
+Severity = Literal["error", "warning", "notice"]
 
 _WIDEST_QUOTE = 160
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -98,7 +98,7 @@ class Diagnostic:
     labels: tuple[Label, ...] = ()
     hint: str = ""
     place: str = ""
-    severity: Literal["error", "warning", "notice"] = "error"
+    severity: Severity = "error"
     code: str = ""
 
     def __str__(self) -> str:
@@ -126,6 +126,11 @@ class RulecError(Exception):
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
 
+    @property
+    def message(self) -> str:
+        """Of the first mistake, without its place or hint."""
+        return self.diagnostics[0].message
+
 
 class RulesError(RulecError):
     """Mistakes in rule files."""
@@ -133,6 +138,14 @@ class RulesError(RulecError):
 
 def problem(message: str, *, place: str = "", hint: str = "") -> RulecError:
     return RulecError(Diagnostic(message, place=place, hint=hint))
+
+
+def warning(message: str, *, place: str = "", hint: str = "", code: str = "") -> Diagnostic:
+    return Diagnostic(message, (), hint, place, "warning", code)
+
+
+def notice(message: str, *, place: str = "", hint: str = "", code: str = "") -> Diagnostic:
+    return Diagnostic(message, (), hint, place, "notice", code)
 
 
 def mistake(span: Span, message: str, hint: str = "", *others: Label) -> RulesError:
@@ -153,44 +166,6 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     match = closest(word, choices := tuple(known))
     return Hint.of(f"Did you mean `{match}`?" if match else otherwise, word, match, choices)
-
-
-def listed(words: Iterable[str], conjunction: str = "or", most: int = 12) -> str:
-    """`a, b or c`, cut short after `most` words."""
-    words = list(words)
-    if len(words) > most:
-        return f"{', '.join(words[:most])} {conjunction} {len(words) - most} more"
-    if len(words) < 2:
-        return "".join(words)
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
-
-
-def read_bytes(path: Path, limit: int) -> bytes:
-    """The contents of a user's file of at most `limit` bytes."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise problem(f"This file cannot be read: {error.strerror}.", place=str(path)) from None
-    if len(data) > limit:
-        raise problem(f"This file is over the limit of {limit:,} bytes.", place=str(path))
-    return data
-
-
-def decode(data: bytes) -> str:
-    """Text by its byte order mark, else as UTF-8, else as Windows saves it; lines end in LF."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _quote(label: Label) -> list[str]:

@@ -1,9 +1,12 @@
-"""Writes files whole or not at all. An `OSError` from here names the user's file."""
+"""Reads files, and writes them whole or not at all. An `OSError` from here names the file."""
 
 from __future__ import annotations
 
+import codecs
 import errno
 import itertools
+import json
+import operator
 import os
 import shlex
 import shutil
@@ -13,10 +16,58 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
+from typing import Any
 
 from rulec.diagnostics import RulecError, problem
 
 _BEYOND_ANY_FILE = 128_000_000
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The contents of a user's file of at most `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise failed("This file cannot be read", error, path) from None
+    if len(data) > limit:
+        raise problem(f"This file is over the limit of {limit:,} bytes.", place=str(path))
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text by its byte order mark, else as UTF-8, else as Windows saves it; lines end in LF."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def stored_json(
+    path: Path, limit: int, damaged: RulecError, noun: str = "file", format: int | None = None
+) -> Iterator[Any]:
+    """Yields a JSON document that rulec wrote, and refuses one in another `format`.
+
+    Raises `damaged` if the file is not JSON, and in place of any error that a document of the
+    wrong shape causes in the `with` block.
+    """
+    try:
+        document = json.loads(decode(read_bytes(path, limit)))
+        if format and (written := operator.index(document["format"])) != format:
+            message = f"This {noun} is in format {written}, which this rulec cannot read."
+            raise problem(message, place=str(path), hint="Install a newer rulec.")
+        yield document
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ExceptionGroup):
+        raise damaged from None
+
+
+def json_bytes(document: object) -> bytes:
+    return (json.dumps(document, indent=2) + "\n").encode()
 
 
 def write_new(path: Path, data: bytes) -> None:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from rulec.codegen import module_name
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import decode
-from rulec.files import replace_files
+from rulec.files import decode, replace_files
 from rulec.versions import bundled_rulesets, rulesets_in
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, get_args
 
@@ -31,3 +32,8 @@ def _converter() -> Converter:
 def is_json(annotation: object) -> bool:
     """Whether a field is declared as `Json`, which cattrs cannot follow as it is recursive."""
     return {float, str} <= set(get_args(annotation))
+
+
+def short_digest(*parts: object) -> str:
+    """Sixteen hex digits that stand for some plain values."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]

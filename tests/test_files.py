@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from rulec import files
+from rulec.diagnostics import RulecError, problem
 
 
 def everything():
@@ -80,3 +81,21 @@ def test_init_on_a_full_disk_leaves_no_part_of_a_ruleset(cli, fill_disk):
     fill_disk(0)
     assert "No space left" in cli("init").stderr
     assert not any(everything().values())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("{", "Damaged"),
+        ("[]", "Damaged"),
+        ('{"format": "1"}', "Damaged"),
+        ('{"format": 2}', "format 2"),
+    ],
+)
+def test_a_damaged_document_is_told_from_a_newer_one(tmp_path, text, message):
+    (path := tmp_path / "stored.json").write_text(text)
+    with (
+        pytest.raises(RulecError, match=message),
+        files.stored_json(path, 100, problem("Damaged."), format=1),
+    ):
+        pass

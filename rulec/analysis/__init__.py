@@ -103,7 +103,7 @@ def _check(symbols: Symbols) -> ir.Ruleset:
     return ir.Ruleset(
         language=max(version.languages.values()),
         name=header.name,
-        title=header.one("STRING").text,
+        title=header.title,
         version=version.number,
         base_version=header.one("REF").text,
         preface=text_of(header),

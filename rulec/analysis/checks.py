@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulec import ir
-from rulec.analysis.expressions import check, infer
+from rulec.analysis.expressions.inference import check, infer
 from rulec.analysis.statements import EXAMPLE, block
 from rulec.analysis.symbols import Scope, read_marks
 from rulec.syntax import Node

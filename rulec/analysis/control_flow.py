@@ -17,7 +17,8 @@ from rulec.analysis.symbols import (
     check_distinct,
     duplicate,
 )
-from rulec.diagnostics import did_you_mean, listed, mistake
+from rulec.diagnostics import did_you_mean, mistake
+from rulec.english import listed
 from rulec.ir import ids
 from rulec.syntax import Node, fold
 from rulec.versions import Rule

@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from rulec import ir
-from rulec.analysis import names
-from rulec.analysis.coercion import default_of, located
-from rulec.analysis.expressions import check
+from rulec.analysis.expressions import names
+from rulec.analysis.expressions.coercion import default_of, located
+from rulec.analysis.expressions.inference import check
 from rulec.analysis.index import Symbol
 from rulec.analysis.ranges import range_of
 from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct, read_marks
-from rulec.diagnostics import Label, listed, mistake
+from rulec.diagnostics import Label, mistake
+from rulec.english import listed
 from rulec.ir import Op, ids
 from rulec.runtime import plain
 from rulec.syntax import Node, as_typed, fold

@@ -11,12 +11,13 @@ from typing import Literal
 from attrs import Factory, define, evolve, frozen
 
 from rulec import ir
-from rulec.analysis.coercion import all_present, common_type
-from rulec.analysis.expressions import check, infer, infer_list, text
+from rulec.analysis.expressions.coercion import all_present, common_type
+from rulec.analysis.expressions.inference import check, infer, infer_list, text
+from rulec.analysis.expressions.names import AmbiguousError
 from rulec.analysis.index import Symbol
-from rulec.analysis.names import AmbiguousError
 from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct
-from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, listed, mistake
+from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
+from rulec.english import listed
 from rulec.ir import Op, ids
 from rulec.syntax import Node, declared_language, fold, split_holes
 from rulec.versions import DRAFT, Rule, predicate_name
@@ -59,7 +60,7 @@ class Definitions:
         self._open: list[_Entry] = []
         self._overridden: dict[str, ir.Definition] = {}
         titles = symbols.version.clauses
-        self._titles = {clause.id: clause.node.one("STRING").text for clause in titles}
+        self._titles = {clause.id: clause.node.title for clause in titles}
 
     def declare(self) -> None:
         symbols = self._symbols
@@ -276,7 +277,7 @@ class Definitions:
             own = self._symbols.parameter(written)
             local = ir.Local(parameter.type, parameter.name, span=own.span)
             scope = evolve(scope, locals={**scope.locals, fold(own.name): local})
-        if node.kind == "settlement" and not any(isinstance(c.result, ir.Ask) for c in base.cases):
+        if node.kind == "settlement" and not base.asks:
             message = f"`{base.id}` never asks the dealer."
             raise mistake(node[0].span, message, "Write `except that` to change what it says.")
         if base.predicate:

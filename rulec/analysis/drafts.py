@@ -8,7 +8,8 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.analysis.symbols import Symbols
-from rulec.diagnostics import Diagnostic, Label, Span, closest, counted, listed
+from rulec.diagnostics import Diagnostic, Label, Span, closest
+from rulec.english import counted, listed
 from rulec.syntax import Node, fold
 from rulec.versions import DRAFT, Version, label, members_of, predicate_name, sort_of
 
@@ -44,7 +45,7 @@ def _dependents(
     broken: Sequence[Diagnostic], removed: Sequence[tuple[Node, Node]], version: Version
 ) -> Diagnostic | None:
     """A rule shows only its first mistake, so the names that are gone are also looked for."""
-    rules = [each for clause in version.clauses for each in clause.rules]
+    rules = version.rules
     gone = _declared(node for node, _ in removed) - _declared(each.node for each in rules)
     if not gone and not any(node.kind in ("procedure", "cell", "clause") for node, _ in removed):
         return None

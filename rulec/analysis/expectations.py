@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulec import ir
-from rulec.analysis.expressions import check, equality, infer, text
-from rulec.analysis.names import AmbiguousError
+from rulec.analysis.expressions.inference import check, equality, infer, text
+from rulec.analysis.expressions.names import AmbiguousError
 from rulec.analysis.symbols import EventSignature, Scope, check_distinct
-from rulec.diagnostics import counted, did_you_mean, listed, mistake
+from rulec.diagnostics import did_you_mean, mistake
+from rulec.english import counted, listed
 from rulec.syntax import Node, fold
 
 EXPECTATIONS = (

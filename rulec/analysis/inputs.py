@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from rulec import ir
-from rulec.analysis.coercion import default_of
-from rulec.analysis.expressions import check, infer, text
+from rulec.analysis.expressions.coercion import default_of
+from rulec.analysis.expressions.inference import check, infer, text
 from rulec.analysis.ranges import LIMITS, range_of
 from rulec.analysis.symbols import EventSignature, Scope, Symbols, check_distinct
 from rulec.diagnostics import Label, did_you_mean, mistake
@@ -174,10 +174,7 @@ def _precede(
     inputs[first.name] = evolve(first, phases=later.phases, guard=_both(later.guard, is_owed))
     is_free = ir.apply(Op.NOT, is_owed)
     inputs[later.name] = evolve(later, guard=_both(later.guard, is_free))
-    phases = ir.Apply(
-        ir.list_of(ir.TEXT), Op.LIST, tuple(ir.Literal(ir.TEXT, x) for x in later.phases)
-    )
-    has_left = ir.apply(Op.NOT, ir.apply(Op.IN, ir.apply(Op.PHASE), phases))
+    has_left = ir.apply(Op.NOT, ir.phase_test(ir.apply(Op.PHASE), later.phases))
 
     def rule(when: str, condition: ir.Expr | None, value: ir.Expr) -> ir.Handler:
         change = ir.Change(origin, "set", id, None, value)

@@ -61,7 +61,9 @@ class _Checker:
 
     def rules(self, input: ir.Input, conceals: bool) -> None:
         own = {
-            x.name: Bound(frozenset([Secret(x.name, None)] * conceals), ir.Local(x.type, x.name))
+            x.name: Bound(
+                frozenset([Secret(x.name, None)] if conceals else []), ir.Local(x.type, x.name)
+            )
             for x in input.event.parameters
         }
         for handler in input.event.handlers:
@@ -69,8 +71,7 @@ class _Checker:
 
     def strategy(self, body: Sequence[ir.Statement], names: Bindings, chooser: ir.Expr) -> None:
         for node in body:
-            own = tuple(each for each in ir.children(node) if _is_expression(each))
-            self._own(own, names, chooser, node.origin)
+            self._own(ir.own_expressions(node), names, chooser, node.origin)
             match node:
                 case ir.Let():
                     names = {**names, node.name: Bound(value=self._value(node.value, names))}
@@ -95,7 +96,7 @@ class _Checker:
 
     def _block(self, body: Sequence[ir.Statement], names: Bindings) -> None:
         for node in body:
-            self._questions(tuple(x for x in ir.children(node) if _is_expression(x)), names, node)
+            self._questions(ir.own_expressions(node), names, node)
             match node:
                 case ir.Let():
                     names = {**names, node.name: self.secrecy.bound(node.value, names)}
@@ -109,7 +110,8 @@ class _Checker:
                 case ir.Say(listener=None):
                     to = ' To tell one side, write `announce "…" to` and the side.'
                     what = "Everyone hears this"
-                    self._public(node.text, names, node.origin, what, to * (node.verb != "refuse"))
+                    hint = "" if node.verb == "refuse" else to
+                    self._public(node.text, names, node.origin, what, hint)
                 case ir.Say():
                     self._confided(node, names)
                 case ir.Change() if node.state not in self.secrecy.states:
@@ -134,9 +136,7 @@ class _Checker:
         if (key := (call.sort, call.name, arguments)) in self._calls:
             return
         self._calls.add(key)
-        ruleset, name = self._ruleset, call.name
-        callee: ir.Event | ir.Procedure
-        callee = ruleset.event[name] if call.sort == "event" else ruleset.procedure[name]
+        callee = self._ruleset.callee(call)
         taken: Sequence[ir.Variable | ir.Parameter] = callee.parameters
         names = {x.name: Bound(y) for x, y in zip(taken, arguments, strict=True)}
         for each in callee.handlers if isinstance(callee, ir.Event) else (callee,):
@@ -178,11 +178,6 @@ def _expressions_in(logic: object) -> list[ir.Expr]:
     if isinstance(logic, ir.Expr):
         return [logic]
     return [each for child in ir.children(logic) for each in _expressions_in(child)]
-
-
-def _is_expression(node: object) -> bool:
-    """Or a tuple of them."""
-    return isinstance(node, ir.Expr) or (type(node) is tuple and all(map(_is_expression, node)))
 
 
 def _is_ending(node: object) -> bool:

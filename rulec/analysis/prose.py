@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rulec import ir, versions
-from rulec.analysis import names
-from rulec.analysis.expressions import text
+from rulec.analysis.expressions import names
+from rulec.analysis.expressions.inference import text
 from rulec.analysis.symbols import Scope, Symbols, read_marks
 from rulec.diagnostics import Diagnostic, Label
-from rulec.syntax import PARAGRAPHS, Node
+from rulec.syntax import PARAGRAPHS, Node, unescape_braces
 
 _STANDINGS: dict[str, ir.Standing] = {
     "reading": "reading",
@@ -51,7 +51,7 @@ def check_clause(symbols: Symbols, clause: versions.Clause) -> ir.Clause:
             logic.append(ir.Logic(scope.origin(node), sort, name, rule.source))
     return ir.Clause(
         clause.id,
-        clause.node.one("STRING").text,
+        clause.node.title,
         standing,
         "on the table card" in marks,
         "how to play" in marks,
@@ -68,11 +68,11 @@ def check_amendment(amendment: versions.Amendment) -> ir.Amendment:
     under = node.find("under")
     return ir.Amendment(
         amendment.version,
-        node.one("STRING").text,
+        node.title,
         date_of(node),
         under[0].text if under else None,
         read_marks(node, "proposal", "correction"),
-        tuple(each.text.replace("{{", "{").replace("}}", "}") for each in node.all(*PARAGRAPHS)),
+        tuple(unescape_braces(each.text) for each in node.all(*PARAGRAPHS)),
         amendment.clauses,
         amendment.repealed,
         node.span.source.path,

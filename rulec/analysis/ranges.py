@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from rulec import ir
-from rulec.analysis import names
+from rulec.analysis.expressions import names
 from rulec.analysis.symbols import Symbols
 from rulec.diagnostics import Label, mistake
 from rulec.ir import Op, ids

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from rulec import ir
-from rulec.analysis.coercion import mismatch
-from rulec.analysis.expressions import check, infer, loop
+from rulec.analysis.expressions.coercion import mismatch
+from rulec.analysis.expressions.inference import check, infer, loop
 from rulec.analysis.index import Symbol
 from rulec.analysis.symbols import Scope, check_distinct, read_marks
-from rulec.diagnostics import did_you_mean, listed, mistake
+from rulec.diagnostics import did_you_mean, mistake
+from rulec.english import listed
 from rulec.syntax import Node, fold
 
-_PLACES = ("on the table", "in the summary", "after the game", "in the record", "to print")
 # Each widget's roles: those that it needs, then those that it can do without.
 _WIDGETS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "table": ((), ("hidden",)),
@@ -45,7 +45,7 @@ def check_report(scope: Scope, node: Node) -> ir.Report:
         return values
 
     body = _rows(scope, node, node.all("loop", "only_if"), row)
-    marks = read_marks(node, "private", "for compensation", "for import")
+    marks = read_marks(node, ir.PRIVATE, ir.FOR_COMPENSATION, ir.FOR_IMPORT)
     return ir.Report(scope.origin(node), node.name, node[1].text, tuple(variables), body, marks)
 
 
@@ -103,6 +103,6 @@ def check_widget(scope: Scope, node: Node) -> ir.Widget:
         if part not in roles:
             hint = f"Add a line `{part}:` and the column that holds it."
             raise mistake(node[1].span, f"The widget `{form}` needs its `{part}`.", hint)
-    places = read_marks(node, *_PLACES) or _PLACES[:1]
+    places = read_marks(node, *ir.PLACES) or ir.PLACES[:1]
     phases = scope.symbols.phases_of(node)
     return ir.Widget(scope.origin(node), report.name, form, places, phases, tuple(roles.items()))

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from rulec import ir
-from rulec.analysis.coercion import default_of
 from rulec.analysis.declarations import declare_record
+from rulec.analysis.expressions.coercion import default_of
 from rulec.analysis.ranges import LIMITS
 from rulec.analysis.statements import SHEET, block
 from rulec.analysis.symbols import Scope, Symbols, check_distinct, duplicate, read_marks
-from rulec.diagnostics import Diagnostic, Label, did_you_mean, listed, mistake
+from rulec.diagnostics import Diagnostic, Label, did_you_mean, mistake
+from rulec.english import listed
 from rulec.syntax import Node, fold
 
 _HOLDS = "holds the "

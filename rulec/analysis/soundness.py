@@ -11,7 +11,8 @@ from rulec.analysis.objections.choices import check_choices_are_offered
 from rulec.analysis.objections.guards import check_guards
 from rulec.analysis.ranges import check_constants
 from rulec.analysis.symbols import Symbols
-from rulec.diagnostics import Diagnostic, Label, Span, listed, mistake
+from rulec.diagnostics import Diagnostic, Label, Span, mistake
+from rulec.english import listed
 
 MOST_STEPS = 20_000_000
 

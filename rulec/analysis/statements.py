@@ -8,14 +8,15 @@ from typing import Literal
 from attrs import frozen
 
 from rulec import ir
-from rulec.analysis.attributes import parameter_hints
-from rulec.analysis.coercion import coerce, mismatch, present
 from rulec.analysis.expectations import EXPECTATIONS, TELLINGS, expectation, telling
-from rulec.analysis.expressions import check, infer, loop, text
+from rulec.analysis.expressions.attributes import parameter_hints
+from rulec.analysis.expressions.coercion import coerce, mismatch, present
+from rulec.analysis.expressions.inference import check, infer, loop, text
 from rulec.analysis.index import Symbol
 from rulec.analysis.inputs import default_in
 from rulec.analysis.symbols import EventSignature, Scope, Signature
-from rulec.diagnostics import RulesError, counted, did_you_mean, listed, mistake
+from rulec.diagnostics import RulesError, did_you_mean, mistake
+from rulec.english import counted, listed
 from rulec.ir import ids
 from rulec.syntax import Node, fold
 

@@ -1,1 +1,1 @@
-"""The rulebook. `compose` turns a version into a `document`, and each format renders that."""
+"""The rulebook. `compose` turns a version into a `document`, which `formats` renders."""

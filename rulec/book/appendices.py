@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from rulec import ir
@@ -11,7 +10,8 @@ from rulec.book.links import clause_list
 from rulec.book.provenance import anchor_of, long_date, name_of, versions_behind
 from rulec.book.wording import Speaker
 from rulec.compiler import CompiledRules
-from rulec.engine.display import capitalised
+from rulec.engine.unparse import paragraphs
+from rulec.english import capitalised
 from rulec.ir import Op
 from rulec.proof.one_version import open_gaps
 from rulec.storage.ruling_record import Recorded
@@ -40,14 +40,14 @@ def _record(rulings: Sequence[Recorded]) -> Section:
     opening = "Each of these settled one card or one night. None is a rule."
     blocks = [Paragraph(plain(opening if rulings else "No one-off ruling is on record."))]
     for each in rulings:
-        first, *others = re.split(r"\n\s*\n", each.because)
+        first, *others = paragraphs(each.because) or [""]
         heading = f"{long_date(each.date)}, " if each.date else ""
         heading += f"game “{each.game}”, under "
         told = f". {each.question} {each.by or 'The dealer'} ruled: {each.answer}. {first}"
         blocks.append(
             Paragraph((Span(heading), *clause_list([each.clause]), Span(" ".join(told.split()))))
         )
-        blocks += (Paragraph(plain(" ".join(x.split()))) for x in others)
+        blocks += (Paragraph(plain(x)) for x in others)
     return Section("rulings", "Appendix C", plain("Record of rulings"), tuple(blocks))
 
 

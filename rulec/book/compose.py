@@ -11,7 +11,6 @@ from attrs import evolve
 from rulec import ir
 from rulec.book import appendices, front
 from rulec.book.decks import decks, printouts
-from rulec.book.diagram import phase_diagram, table_diagram
 from rulec.book.document import (
     Block,
     Book,
@@ -26,6 +25,7 @@ from rulec.book.document import (
     anchor,
     plain,
 )
+from rulec.book.drawing.diagram import phase_diagram, table_diagram
 from rulec.book.examples import Storyteller
 from rulec.book.illustrations import illustrations, sampled_turn
 from rulec.book.links import linked
@@ -34,8 +34,9 @@ from rulec.book.provenance import HISTORY, history, mark_of
 from rulec.book.redline import is_changed, redline
 from rulec.book.tables import table_block
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import listed, problem
+from rulec.diagnostics import problem
 from rulec.engine.prose import prose_of
+from rulec.english import listed
 from rulec.storage.ruling_record import read_record
 from rulec.syntax import formatted_rules
 
@@ -110,19 +111,23 @@ def table_card(rules: CompiledRules) -> Book:
 
 def earlier(rules: CompiledRules, version: str) -> CompiledRules:
     """The same ruleset as it stood at `version`, which may be written `league@1.0`."""
-    known = adopted_versions(rules)
+    known = _adopted_versions(rules)
     wanted = version.removeprefix(f"{rules.name}@")
     if wanted not in known:
         hint = f"Name {listed(known)}."
-        raise problem(f"{rules.name}@{rules.version} has no earlier version {version}.", hint=hint)
+        raise problem(f"{rules} has no earlier version {version}.", hint=hint)
     amendments = rules.texts.amendments[: known.index(wanted)]
     return CompiledRules(evolve(rules.texts, amendments=amendments, drafts=()), rules.folder)
 
 
-def adopted_versions(rules: CompiledRules) -> list[str]:
+def _adopted_versions(rules: CompiledRules) -> list[str]:
     """Up to this one, oldest first."""
     adopted = rules.ruleset.amendments[: len(rules.texts.amendments)]
     return [rules.ruleset.base_version, *(each.version for each in adopted)]
+
+
+def older_versions(rules: CompiledRules) -> list[str]:
+    return [each for each in _adopted_versions(rules) if each != rules.version]
 
 
 def _text_of(

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from rulec import ir
 from rulec.book.document import Card, Deck, Paragraph, Printout, Row, Table, plain
-from rulec.book.pictures import blank_track
+from rulec.book.drawing.pictures import blank_track
 from rulec.book.provenance import mark_of
 from rulec.book.tables import grid_of, title_of, undescribed
 from rulec.compiler import CompiledRules
 from rulec.engine.descriptions import describer_of, descriptions
-from rulec.engine.display import capitalised
 from rulec.engine.run import fold
+from rulec.english import capitalised
 from rulec.live import board
 
 
@@ -26,7 +26,7 @@ def decks(rules: CompiledRules) -> Iterator[Deck]:
 def printouts(rules: CompiledRules) -> Iterator[Printout]:
     ruleset = rules.ruleset
     for widget in ruleset.widgets:
-        if board.TO_PRINT in widget.places and widget.form == "track":
+        if ir.TO_PRINT in widget.places and widget.form == "track":
             panel = board.panel_of(fold(rules, []), widget.report)
             yield from [Printout(panel.title, blank_track(panel))] if panel.rows else ()
     if sheets := [_sheet(each) for each in ruleset.tables if ir.FILL_IN in each.marks]:
@@ -43,8 +43,7 @@ def _sheet(table: ir.Table) -> Table:
 def _cards(rules: CompiledRules, table: ir.Table) -> Iterator[Card]:
     ruleset, described = rules.ruleset, descriptions(rules, table.name)
     grid, home = undescribed(ruleset, table), ruleset.clause[table.origin.clause]
-    texts = (each for each in grid.columns if each.type.present == ir.TEXT)
-    wording = None if describer_of(ruleset, table.name) else next(texts, None)
+    wording = None if describer_of(ruleset, table.name) else table.wording
     for line in grid.lines:
         title, cells = " ".join(line.keys), dict(zip(grid.columns, line.cells, strict=True))
         own, about = cells.pop(wording) if wording else "", described.get(title)

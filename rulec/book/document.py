@@ -206,6 +206,11 @@ def words_of(text: Iterable[Span]) -> str:
     return "".join(span.text for span in text)
 
 
+def words_now(text: Iterable[Span]) -> str:
+    """Without what is struck."""
+    return words_of(span for span in text if span.change != "struck")
+
+
 def anchor(sort: str, id: str) -> str:
     spelled = re.sub(r"[^A-Za-z0-9.-]", lambda sign: f"_{ord(sign[0]):x}", id)
     return f"{sort}-{spelled}"
@@ -243,9 +248,9 @@ def changed_runs(text: Text) -> Iterator[tuple[Change, Iterable[Span]]]:
     return itertools.groupby(text, lambda span: span.change)
 
 
-def coloured(lines: Sequence[tuple[str, Change]]) -> list[list[Run]]:
+def coloured(lines: Sequence[tuple[str, Change]]) -> list[Sequence[Run]]:
     """Lines of logic. Those that are struck are read as part of the text as it was."""
-    runs: dict[int, list[Run]] = {}
+    runs: dict[int, Sequence[Run]] = {}
     for other in ("added", "struck") if any(change for _, change in lines) else ("struck",):
         places = [place for place, (_, change) in enumerate(lines) if change != other]
         runs |= zip(places, highlighted("\n".join(lines[x][0] for x in places)), strict=False)

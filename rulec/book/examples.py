@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rulec import ir
 from rulec.book.document import Example, Span, Text, plain
-from rulec.book.wording import Speaker, counted, is_plural_noun, joined
-from rulec.engine.display import capitalised
+from rulec.book.wording import Speaker, is_plural_noun, with_unit
+from rulec.english import capitalised, joined
 from rulec.syntax import Node, parse_rule
 from rulec.versions import members_of
 
@@ -25,7 +25,7 @@ class Storyteller:
     def __init__(self, ruleset: ir.Ruleset) -> None:
         self._ruleset = ruleset
         self._speaker = Speaker(ruleset)
-        self._examples = {example.name: example for example in ruleset.examples}
+        self._examples = ruleset.example
 
     def examples(self, clause: ir.Clause) -> list[Example]:
         """Its tests. Those that are marked for the book come first, and the others are extra."""
@@ -141,7 +141,7 @@ class Storyteller:
         if not is_plural_noun(parameter.name):
             return words
         head = words.removesuffix(number).removesuffix(f"{parameter.name} for ")
-        return head + counted(number, parameter.name)
+        return head + with_unit(number, parameter.name)
 
     def _happening(self, node: Node, call: ir.Call) -> str:
         ruleset = self._ruleset

@@ -24,7 +24,7 @@ from rulec.book.document import (
 from rulec.book.links import clause_list
 from rulec.book.provenance import citation, long_date
 from rulec.book.redline import is_changed
-from rulec.engine.display import capitalised
+from rulec.english import capitalised
 from rulec.versions import DRAFT
 
 _MEANINGS = {

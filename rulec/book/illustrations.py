@@ -9,11 +9,11 @@ from attrs import evolve
 
 from rulec import ir, runtime
 from rulec.book.document import Illustration, Picture, Scene, plain
-from rulec.book.pictures import picture_of, sum_picture
+from rulec.book.drawing.pictures import picture_of, sum_picture
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError
 from rulec.engine.autoplay import Autoplayer
-from rulec.engine.examples import run_example
+from rulec.engine.examples.running import run_example
 from rulec.engine.run import Run, fold
 from rulec.live import board
 
@@ -37,8 +37,8 @@ def sampled_turn(rules: CompiledRules) -> Illustration | None:
         player.start(1)
         for id in range(1, most + 1):
             before, played = _board(run), len(run.steps)
-            move = None if run.is_held_up else run.consult(lambda: player.next_move(run.machine))
-            if move is None or run.offer(evolve(run.fact_of(*move), id=id)) or run.is_held_up:
+            fact = None if run.is_held_up else player.next_fact(run)
+            if fact is None or run.offer(evolve(fact, id=id)) or run.is_held_up:
                 break
             said = [each.text.strip() for step in run.steps[played:] for each in step.announcements]
             if said and before and (after := _board(run)) != before:
@@ -51,7 +51,7 @@ def sampled_turn(rules: CompiledRules) -> Illustration | None:
 
 
 def _board(run: Run) -> tuple[Picture, ...]:
-    return tuple(map(picture_of, board.panels(run, board.ON_THE_TABLE, public=True)[:3]))
+    return tuple(map(picture_of, board.panels(run, ir.ON_THE_TABLE, public=True)[:3]))
 
 
 def scenes_of(rules: CompiledRules, example: ir.Example) -> tuple[Scene, ...]:

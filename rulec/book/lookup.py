@@ -6,11 +6,22 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rulec import ir
-from rulec.book.document import Entries, Paragraph, Section, Span, Table, Text, plain, words_of
+from rulec.book.document import (
+    Entries,
+    Paragraph,
+    Section,
+    Span,
+    Table,
+    Text,
+    plain,
+    words_now,
+    words_of,
+)
 from rulec.book.links import id_list
 from rulec.compiler import CompiledRules
 from rulec.engine.descriptions import descriptions
-from rulec.engine.display import capitalised, cell
+from rulec.engine.display import cell
+from rulec.english import capitalised
 
 _MOST_PLACES = 12
 """A word that is in more clauses than this is no help in finding one."""
@@ -66,7 +77,7 @@ def _words_in(clause: Section) -> str:
             texts.append(block.text)
         elif isinstance(block, Table):
             texts += [block.title, *block.header.cells]
-    return " ".join(words_of(x for x in each if x.change != "struck") for each in texts)
+    return " ".join(words_now(each) for each in texts)
 
 
 def _entry(term: str, text: Text) -> Text:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from rulec import ir
 from rulec.book.document import Mark, Paragraph, Span, anchor
-from rulec.engine.display import capitalised
+from rulec.english import capitalised
 from rulec.versions import DRAFT
 
 HISTORY = Mark("history")
@@ -69,9 +69,8 @@ def history(ruleset: ir.Ruleset, clause: ir.Clause) -> Iterator[Paragraph]:
 
 def versions_behind(ruleset: ir.Ruleset, values: tuple[ir.Expr | None, ...]) -> set[str | None]:
     """The amendments that wrote any definition or row that these values rest on."""
-    used = tuple(ruleset.definition[id] for id in ir.Footprints(ruleset).of(values).definitions)
     origins = []
-    for node in ir.walk((values, used)):
+    for node in ir.walk(ir.with_definitions(ruleset, values)):
         match node:
             case ir.Case() | ir.Adjustment():
                 origins.append(node.origin)

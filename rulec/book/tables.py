@@ -8,10 +8,11 @@ from rulec import ir
 from rulec.book.document import Block, Mark, Paragraph, Row, Span, Table, Text, plain
 from rulec.book.links import id_list
 from rulec.book.provenance import mark_of, name_of
-from rulec.book.wording import counted, is_plural_noun
+from rulec.book.wording import is_plural_noun, with_unit
 from rulec.compiler import CompiledRules
 from rulec.engine.descriptions import describer_of, descriptions
-from rulec.engine.display import capitalised, cell
+from rulec.engine.display import cell
+from rulec.english import capitalised, numeral
 from rulec.syntax import as_typed
 
 SEE = "see also"
@@ -56,8 +57,8 @@ def undescribed(ruleset: ir.Ruleset, table: ir.Table) -> Grid:
     grid, describer = grid_of(table), describer_of(ruleset, table.name)
     if describer is None:
         return grid
-    used = [ruleset.definition[id] for id in ir.Footprints(ruleset).of(describer).definitions]
-    read = {x.column for x in ir.find((describer, *used), ir.Lookup) if x.table == table.name}
+    used = ir.with_definitions(ruleset, describer)
+    read = {x.column for x in ir.find(used, ir.Lookup) if x.table == table.name}
     kept = [place for place, each in enumerate(grid.columns) if each.name not in read]
     lines = (x._replace(cells=tuple(x.cells[place] for place in kept)) for x in grid.lines)
     return Grid(grid.keys, tuple(grid.columns[place] for place in kept), tuple(lines))
@@ -106,10 +107,12 @@ def _as_cards(rules: CompiledRules, table: ir.Table) -> Grid:
     def told(line: Line) -> Line:
         about = described[line.keys[0]]
         see = ", ".join(each for each in about.clauses if each != table.origin.clause)
-        return line._replace(cells=(*[" ".join(about.sentences)] * in_words, *line.cells, see))
+        words = [" ".join(about.sentences)] if in_words else []
+        return line._replace(cells=(*words, *line.cells, see))
 
-    said, see = (ir.Variable(each, ir.TEXT) for each in ("what it does", SEE))
-    return Grid(grid.keys, (*[said] * in_words, *grid.columns, see), tuple(map(told, grid.lines)))
+    said = [ir.Variable("what it does", ir.TEXT)] if in_words else []
+    columns = *said, *grid.columns, ir.Variable(SEE, ir.TEXT)
+    return Grid(grid.keys, columns, tuple(map(told, grid.lines)))
 
 
 def _mark(ruleset: ir.Ruleset, table: ir.Table) -> Mark:
@@ -194,7 +197,7 @@ def _with_sources(ruleset: ir.Ruleset, grid: Grid) -> Grid:
 
 def _amount(column: ir.Variable, words: str) -> str:
     is_count = column.type.present == ir.NUMBER and is_plural_noun(column.name)
-    return counted(words, column.name) if is_count else _figure(column, words)
+    return with_unit(words, column.name) if is_count else _figure(column, words)
 
 
 def _figure(column: ir.Variable, words: str) -> str:
@@ -217,4 +220,4 @@ def _shown(value: ir.Expr, is_key: bool = False) -> str:
     written = as_typed(value.span.text).strip() if value.span else ""
     if written == f"+{value.value}" and not is_key:
         return written
-    return cell(value.value).replace("-", "−") if value.value or is_key or written == "0" else ""
+    return numeral(value.value) if value.value or is_key or written == "0" else ""

@@ -3,28 +3,25 @@
 from __future__ import annotations
 
 import datetime
-import functools
 import itertools
 import re
 from collections.abc import Sequence
 
 from rulec import ir
 from rulec.book.provenance import long_date
-from rulec.diagnostics import listed
-from rulec.syntax import Node
+from rulec.english import is_plural, joined, numeral, singular
+from rulec.syntax import Node, unescape_braces
 
 _NAMES = ("reference", "indefinite")
-_ENDS_PLURAL = re.compile(r"[a-z]*[^su\W]s\b", re.I)
 
 
-@functools.lru_cache(maxsize=2048)
 def is_plural_noun(name: str) -> bool:
     """Such as `prizes won`."""
-    return any(_ENDS_PLURAL.fullmatch(word) for word in name.split())
+    return any(is_plural(word) for word in name.lower().split() if word.isalpha())
 
 
-def counted(number: str, plural: str) -> str:
-    return f"{number} {plural.removesuffix('s') if number == '1' else plural}"
+def with_unit(number: str, plural: str) -> str:
+    return f"{number} {singular(plural) if number == '1' else plural}"
 
 
 class Speaker:
@@ -52,7 +49,7 @@ class Speaker:
             case "text":
                 return self._text(_as_typed(node))
             case "number":
-                return node[0].text.replace("-", "−")
+                return numeral(node[0].text)
             case "date":
                 return f"{datetime.date.fromisoformat(node[0].text):%A}, {long_date(node[0].text)}"
             case "reference" if node.words in self._takes_the:
@@ -107,13 +104,13 @@ class Speaker:
 
     def _setting(self, setting: Node) -> str:
         name, value = setting[0].text, setting[1]
-        is_plural = is_plural_noun(name)
+        is_count = is_plural_noun(name)
         if value.kind in ("yes", "no"):
             return name if value.kind == "yes" else f"not {name}"
-        if value.kind == "number" and is_plural:
-            return counted(self.say(value), name)
-        if value.kind == "list" and len(value.children) == 1 and is_plural:
-            name = name.removesuffix("s")
+        if value.kind == "number" and is_count:
+            return with_unit(self.say(value), name)
+        if value.kind == "list" and len(value.children) == 1 and is_count:
+            name = singular(name)
         items = value.children if value.kind == "list" else (value,)
         if items and all(each.kind == "text" for each in items):
             return f"{name}: {joined([_as_typed(each) for each in items])}"
@@ -128,12 +125,8 @@ class Speaker:
         return said + _one_line(written[position : node.span.end])
 
 
-def joined(words: Sequence[str]) -> str:
-    return listed(words, "and", most=len(words))
-
-
 def _as_typed(text: Node) -> str:
-    return text[0].text.replace("{{", "{").replace("}}", "}")
+    return unescape_braces(text[0].text)
 
 
 def _times(count: int) -> str:

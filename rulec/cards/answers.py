@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rulec.cards import autographs, settings
 from rulec.cards.names import Doubt, fold, name_key, quoted, set_key
+from rulec.cards.nfl.teams import IN_FULL, TeamReader, franchises_of
 from rulec.cards.player_cell import is_position, read_positions
-from rulec.cards.teams import IN_FULL, TeamReader, franchises_of
 from rulec.diagnostics import problem
 from rulec.files import failed, replace_file
 from rulec.tabular import read_table, write_csv

@@ -13,20 +13,20 @@ from attrs import evolve, frozen
 
 from rulec.cards import print_runs, settings
 from rulec.cards.answers import CARD, Answers, Topic
-from rulec.cards.checklist import Checklist
+from rulec.cards.checklists.checklist import Checklist
 from rulec.cards.columns import COLUMNS, LOOKED_UP, PRINT_RUN, ROOKIE
 from rulec.cards.completion import Completion, References
 from rulec.cards.names import Doubt, fold, words
+from rulec.cards.nfl.teams import TeamReader, franchises_of
+from rulec.cards.nfl.trades import Trades
 from rulec.cards.player_cell import read_subject
 from rulec.cards.readiness import Question, questions_of
-from rulec.cards.teams import TeamReader, franchises_of
-from rulec.cards.trades import Trades
 from rulec.cards.working_row import WorkingRow
-from rulec.diagnostics import Diagnostic, RulecError, problem
+from rulec.diagnostics import RulecError, notice, problem
 from rulec.tabular import Row, Table
 
 if TYPE_CHECKING:
-    from rulec.cards.players import Directory
+    from rulec.cards.nfl.players import Directory
 
 _MOST_SUGGESTIONS = 10
 _DECK_COLUMNS = ("set", "number", "player", "team", "position", "drafted by", "year")
@@ -128,7 +128,7 @@ class Catalogue:
         notices = []
         if left_out := len(self.checklist.cards) - len(usable):
             message = f"Cards left out because their position or team is unknown: {left_out:,}."
-            notices.append(Diagnostic(message, place=self.checklist.name, severity="notice"))
+            notices.append(notice(message, place=self.checklist.name))
         return Table(self.checklist.name, tuple(usable[0].cells), usable, tuple(notices))
 
     def completions(self, role: str, typed: str, cells: Mapping[str, str]) -> dict[str, str]:
@@ -192,6 +192,6 @@ class Catalogue:
 
 
 def _directory(path: Path) -> Directory:
-    from rulec.cards.players import Directory
+    from rulec.cards.nfl.players import Directory
 
     return Directory(path)

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve
 
-from rulec.cards import autographs, colleges, print_runs
+from rulec.cards import autographs, print_runs
 from rulec.cards.answers import AUTOGRAPHS, CARD, OWNER, POSITION, SOURCE, Answers
-from rulec.cards.checklist import Checklist, is_as_printed
-from rulec.cards.checklist_layout import Card
+from rulec.cards.checklists.checklist import Checklist, is_as_printed
+from rulec.cards.checklists.layout import Card
 from rulec.cards.columns import LOOKED_UP, PRINT_RUN, ROOKIE
-from rulec.cards.franchises import NOW
 from rulec.cards.names import (
     SEPARATOR,
     Doubt,
@@ -22,6 +21,9 @@ from rulec.cards.names import (
     quoted,
     set_title,
 )
+from rulec.cards.nfl import colleges
+from rulec.cards.nfl.franchises import NOW
+from rulec.cards.nfl.teams import IN_FULL, Team, TeamReader, settle
 from rulec.cards.player_cell import (
     COACH,
     check_is_one_card,
@@ -31,13 +33,12 @@ from rulec.cards.player_cell import (
     shows_coaches,
     split_team,
 )
-from rulec.cards.teams import IN_FULL, Team, TeamReader, settle
-from rulec.cards.working_row import Findings, WorkingRow
-from rulec.tabular import Row, Table
+from rulec.cards.working_row import WorkingRow
+from rulec.tabular import Row, RowFindings, Table
 
 if TYPE_CHECKING:
-    from rulec.cards.players import Directory
-    from rulec.cards.trades import Trades
+    from rulec.cards.nfl.players import Directory
+    from rulec.cards.nfl.trades import Trades
 
 
 class References(NamedTuple):
@@ -67,7 +68,7 @@ class Completion:
         self._teams = TeamReader(known)
         self._counts_autographs = any(row.cells.get("autographs") for row in table.rows)
         self.columns = self._columns(table)
-        self.findings = Findings(table.path)
+        self.findings = RowFindings(table.path)
         self.rows: list[Row] = []
         self.worked = [WorkingRow(typed, self.findings) for typed in table.rows]
         for row, card in zip(self.worked, cards, strict=False):

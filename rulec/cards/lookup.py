@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from functools import cache, cached_property
 
-from rulec.cards import colleges
 from rulec.cards.answers import OWNER, POSITION
-from rulec.cards.data import rows_of
 from rulec.cards.names import SEPARATOR, Doubt, name_key, suffix
+from rulec.cards.nfl import colleges
+from rulec.cards.nfl.data import rows_of
+from rulec.cards.nfl.players import Directory, Match, Player
+from rulec.cards.nfl.trades import Trade, Trades
 from rulec.cards.player_cell import read_positions
-from rulec.cards.players import Directory, Match, Player
-from rulec.cards.trades import Trade, Trades
 from rulec.cards.working_row import WorkingRow
-from rulec.diagnostics import listed
+from rulec.english import listed
 
 _GROUPS_THAT_ARE_POSITIONS = frozenset({"RB", "OL", "DL", "LB", "DB"})
 _A_GENERATION = 18

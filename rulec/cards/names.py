@@ -14,14 +14,15 @@ LONGEST_CELL = 500
 _NOTHING = {"", "na", "none", "noteam", "nonflteam", "nfl", "freeagent", "undrafted", "udfa"}
 # The slash of a tag such as `</b>` separates no names.
 _SLASH = re.compile(r"(?<!<)/(?!>)")
-_PRINT_RUN = re.compile(r"\(?(?:#(?:'?d)? ?)?(?:\b\d+)?/ ?\d+\b\)?|[*†®™]")
+PRINT_RUN = re.compile(r"\(?(?:#(?:'?d)? ?)?(?:\b\d+)?/ ?(\d+)\b\)?")
+_MARKS = re.compile(f"{PRINT_RUN.pattern}|[*†®™]")
 # Rookie card, short print, error, all-pro, record breaker and the like.
 _TAGS = re.compile(r"(?:,? \(?(?:X?RC|[Rr]c|S?SP|VAR|ERR|COR|UER|AP|RB|GC|HOF|IA|DP|FOIL)\)?)+$")
 _NOTE = re.compile(r",? \(?(?:VAR|ERR|COR|UER)\b.*")
 _PRODUCT = re.compile(r"^(19|20)\d\d .*? [–—-] ")
 _ROOKIE_TAG = re.compile(r"(?:^|[ (])(?:X?RC|rc|Rc)\b")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "v"})
-_YEAR = re.compile(r"(19[2-9]\d|20\d\d)(?!\d)")
+YEAR = re.compile(r"(?<!\d)(19[2-9]\d|20\d\d)(?!\d)")
 
 
 class Doubt(Exception):
@@ -74,7 +75,7 @@ def parts(cell: str) -> tuple[str, ...]:
         raise Doubt(f"{quoted(cell)} is not a name.", "Type what the card shows.")
     if says_nothing(cell):
         return ()
-    names = (" ".join(name.split()) for name in _SLASH.split(_PRINT_RUN.sub(" ", cell)))
+    names = (" ".join(name.split()) for name in _SLASH.split(_MARKS.sub(" ", cell)))
     return tuple(filter(None, (_TAGS.sub("", _NOTE.sub("", x)).strip(", ") for x in names)))
 
 
@@ -97,7 +98,7 @@ def is_marked_rookie(cell: str) -> bool:
 
 
 def leading_year(text: str) -> int | None:
-    match = _YEAR.match(text)
+    match = YEAR.match(text)
     return int(match[1]) if match else None
 
 

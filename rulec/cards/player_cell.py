@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from rulec.cards import colleges, teams
 from rulec.cards.names import SEPARATOR, Doubt, fold, parts, quoted
+from rulec.cards.nfl import colleges, teams
 
 COACH = "Coach"
 _NO_PLAYER = re.compile(

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 
-from rulec.cards.names import Doubt, quoted
+from rulec.cards.names import PRINT_RUN, Doubt, quoted
 
-_IN_A_NAME = re.compile(r"\(?(?:#(?:'?d)? ?)?(?:\b[0-9]+)?/ ?([0-9]+)\b\)?")
 _ALONE = re.compile(r"(?:#(?:'?d)? ?)?(?:[0-9]* ?/|[0-9]+ of|to)? ?([0-9]{1,9})", re.IGNORECASE)
 
 
@@ -18,7 +17,7 @@ def in_cell(text: str) -> str:
 
 def split(name: str) -> tuple[str, str]:
     """A name without the print run beside it, and that run or ""."""
-    runs = {int(each) for each in _IN_A_NAME.findall(name[:500])}
+    runs = {int(each) for each in PRINT_RUN.findall(name[:500])}
     if len(runs) > 1:
         raise Doubt(f"{quoted(name)} has two print runs.", "Keep one.")
-    return (_IN_A_NAME.sub(" ", name).strip(), str(runs.pop())) if runs else (name, "")
+    return (PRINT_RUN.sub(" ", name).strip(), str(runs.pop())) if runs else (name, "")

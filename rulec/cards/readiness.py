@@ -9,7 +9,8 @@ from attrs import evolve, frozen
 
 from rulec.cards.answers import ABOUTS, AUTOGRAPHS, CARD, OWNER, POSITION, Topic, read_answer
 from rulec.cards.names import Doubt, fold, name_key
-from rulec.diagnostics import did_you_mean, listed, problem
+from rulec.diagnostics import did_you_mean, problem
+from rulec.english import listed
 
 if TYPE_CHECKING:
     from rulec.cards.catalogue import Catalogue

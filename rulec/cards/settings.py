@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from rulec.diagnostics import decode, problem, read_bytes
-from rulec.files import replace_file
+from rulec.diagnostics import problem
+from rulec.files import failed, json_bytes, replace_file, stored_json
 
 KINDS = ("players", "checklist", "trades")
 _MOST_BYTES = 100_000
@@ -42,28 +41,25 @@ def remember(files: Mapping[str, Path]) -> None:
     saved = _saved() | {kind: str(path.resolve()) for kind, path in files.items()}
     target = settings_file()
     try:
-        replace_file(target, (json.dumps(saved, indent=2) + "\n").encode())
+        replace_file(target, json_bytes(saved))
     except OSError as error:
-        raise problem(f"The setting was not saved: {error.strerror}.", place=str(target)) from None
+        raise failed("The setting was not saved", error, target) from None
 
 
 def forget() -> None:
     try:
         settings_file().unlink(missing_ok=True)
     except OSError as error:
-        message = f"The setting was not removed: {error.strerror}."
-        raise problem(message, place=str(settings_file())) from None
+        raise failed("The setting was not removed", error, settings_file()) from None
 
 
 def _saved() -> dict[str, str]:
     path = settings_file()
     if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
         return {}
-    try:
-        saved = json.loads(decode(read_bytes(path, _MOST_BYTES)))
-    except (ValueError, RecursionError):
-        saved = None
-    if not isinstance(saved, dict) or not all(isinstance(name, str) for name in saved.values()):
-        hint = "Run `rulec cards --forget`, then remember the files again."
-        raise problem("This settings file is damaged.", place=str(path), hint=hint)
-    return saved
+    hint = "Run `rulec cards --forget`, then remember the files again."
+    damaged = problem("This settings file is damaged.", place=str(path), hint=hint)
+    with stored_json(path, _MOST_BYTES, damaged) as saved:
+        if not all(isinstance(name, str) for name in saved.values()):
+            raise damaged
+        return dict(saved)

@@ -4,45 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
-
-from attrs import evolve
 
 from rulec.cards.answers import AUTOGRAPHS, OWNER, POSITION, Topic
-from rulec.cards.checklist_layout import Card
+from rulec.cards.checklists.layout import Card
 from rulec.cards.names import leading_year, set_title
-from rulec.cards.teams import Team
-from rulec.diagnostics import Diagnostic, listed
-from rulec.tabular import Row, row_list
-
-Severity = Literal["error", "warning", "notice"]
-
-
-class Findings:
-    """One diagnostic for each cause, with all its rows."""
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-        self._causes: dict[Diagnostic, list[tuple[int, str]]] = defaultdict(list)
-
-    def add(self, cause: Diagnostic, row: int, who: str) -> None:
-        self._causes[cause].append((row, who))
-
-    def of(self, *severities: Severity) -> tuple[Diagnostic, ...]:
-        diagnostics = []
-        for cause, rows in self._causes.items():
-            if cause.severity in severities:
-                names = listed(dict.fromkeys(who for _, who in rows if who), "and")
-                place = f"{self._path}, {row_list(number for number, _ in rows)}"
-                text = f"{cause.message} {names.removesuffix('.')}." if names else cause.message
-                diagnostics.append(evolve(cause, message=text, place=place))
-        return tuple(diagnostics)
+from rulec.cards.nfl.teams import Team
+from rulec.diagnostics import Diagnostic, Severity, notice
+from rulec.english import listed
+from rulec.tabular import Row, RowFindings
 
 
 class WorkingRow:
     """`typed` is the row as it came. In `cells`, a column that the sheet lacks is empty."""
 
-    def __init__(self, row: Row, findings: Findings) -> None:
+    def __init__(self, row: Row, findings: RowFindings) -> None:
         self.typed = row.cells
         self.cells: dict[str, str] = defaultdict(str, row.cells)
         self.year = leading_year(self.cells["year"]) or leading_year(self.cells["set"])
@@ -74,15 +49,17 @@ class WorkingRow:
     @property
     def topics(self) -> list[Topic]:
         """All that the dealer could settle about it."""
-        abouts = [POSITION] if self.team and self.team.clubs else [POSITION, OWNER]
-        return [self.topic(each) for each in (AUTOGRAPHS, *abouts[: 2 * bool(self.players)])]
+        abouts = [AUTOGRAPHS]
+        if self.players:
+            abouts += [POSITION] if self.team and self.team.clubs else [POSITION, OWNER]
+        return [self.topic(each) for each in abouts]
 
     def fill(self, column: str, value: str, source: str) -> None:
         """What the dealer typed outranks any look-up."""
         if value and not self.cells[column]:
             self.cells[column] = value
             self._sources.setdefault(source, []).append(column)
-            summary = Diagnostic(f"Looked up in {source}:", severity="notice", code="summary")
+            summary = notice(f"Looked up in {source}:", code="summary")
             self._findings.add(summary, self._number, f"`{column}`")
 
     def as_row(self, columns: Sequence[str]) -> Row:

@@ -13,8 +13,9 @@ from rulec.checking.shrinking import Attempt, shrink, with_defaults
 from rulec.checking.transcript import Transcript, facts_in, rulings_in, transcript_of
 from rulec.checking.violations import Check, Violation
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, counted
+from rulec.diagnostics import Diagnostic
 from rulec.engine.facts import Fact, Ruling
+from rulec.english import counted
 
 
 @frozen

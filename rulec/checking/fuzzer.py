@@ -78,8 +78,7 @@ class Fuzzer:
             len(harness.facts) >= _LONGEST_ODD_GAME or self._refusals > _MOST_REFUSALS
         ):
             return None
-        move = run.consult(lambda: self.player.next_move(run.machine))
-        advice = run.fact_of(*move) if move else None
+        advice = self.player.next_fact(run)
         if advice and self._random() * 100 >= self._plan.fuzz_percent:
             return advice
         if advice is None:

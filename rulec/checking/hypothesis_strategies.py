@@ -73,7 +73,7 @@ class _Values:
 
     def __init__(self, ruleset: ir.Ruleset) -> None:
         self._ruleset = ruleset
-        logic = ruleset.definitions, ruleset.inputs, ruleset.events, ruleset.procedures
+        logic = ruleset.logic
         named = {
             value + step
             for node in ir.walk(logic)

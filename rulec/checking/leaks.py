@@ -18,7 +18,8 @@ from rulec.engine import views
 from rulec.engine.autoplay import sides_of
 from rulec.engine.facts import Fact
 from rulec.engine.run import RulesFault, Run
-from rulec.live.board import ON_THE_TABLE, panels
+from rulec.ir import ON_THE_TABLE
+from rulec.live.board import panels
 from rulec.runtime import Value, Values
 
 Seen = tuple[str, str]
@@ -155,10 +156,8 @@ def _offered(view: Run, input: ir.Input) -> Iterator[tuple[Seen, object]]:
 
 
 def _turns_up(ruleset: ir.Ruleset, logic: object) -> bool:
-    uses = {each.definition for each in ir.find(logic, ir.Use)}
-    return any(each.operation is ir.Op.FACE_UP for each in ir.find(logic, ir.Apply)) or any(
-        _turns_up(ruleset, ruleset.definition[each]) for each in uses
-    )
+    used = ir.with_definitions(ruleset, logic)
+    return any(each.operation is ir.Op.FACE_UP for each in ir.find(used, ir.Apply))
 
 
 def _check_same(one: Mapping[Seen, object], other: Mapping[Seen, object], secret: str) -> None:

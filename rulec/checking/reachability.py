@@ -16,7 +16,7 @@ from rulec.checking.properties import PropertyMonitor
 from rulec.checking.sweep import sweep
 from rulec.checking.violations import Violation
 from rulec.compiler import CompiledRules
-from rulec.engine.examples import run_example
+from rulec.engine.examples.running import run_example
 from rulec.engine.run import Run
 
 _SEED = 0

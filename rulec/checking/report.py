@@ -64,9 +64,7 @@ class TestReport:
     def to_json(self) -> JsonObject:
         ruleset, coverage = self.rules.ruleset, self.coverage
         return {
-            "ruleset": ruleset.name,
-            "version": ruleset.version,
-            "fingerprint": ruleset.fingerprint,
+            **self.rules.to_json(),
             "seed": self.seed,
             "passed": self.passed,
             "examples": {"count": len(ruleset.examples), "failed": self.failed_examples},

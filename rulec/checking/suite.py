@@ -17,11 +17,11 @@ from rulec.checking.report import TestReport
 from rulec.checking.sweep import sweep
 from rulec.checking.violations import runtime_error
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import listed
-from rulec.engine.autoplay import generators_of, new_seed
-from rulec.engine.examples import Outcome, may_lapse, run_example
+from rulec.engine.autoplay import generators_of, seed_or_new
+from rulec.engine.examples.running import Outcome, may_lapse, run_example
 from rulec.engine.prose import prose_of
 from rulec.engine.run import RulesFault
+from rulec.english import listed
 from rulec.parallel import Progress, in_order
 
 # Effort is counted in entries, never in seconds, so that a seed gives one result everywhere.
@@ -49,7 +49,7 @@ def check_rules(
 
     A `fail_fast` run stops at the first failure and does not shrink it.
     """
-    report = TestReport(rules, new_seed() if seed is None else seed)
+    report = TestReport(rules, seed_or_new(seed))
     tell = progress or (lambda *_: None)
     in_examples = _run_examples(report, tell, fail_fast)
     if fail_fast and report.failed:

@@ -13,7 +13,12 @@ from rulec.checking.fuzzer import Plan
 from rulec.checking.one_game import Trial, try_plan
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
-from rulec.engine.autoplay import Lineup, generators_of, lacks_advice, strategies_of
+from rulec.engine.autoplay import (
+    Lineup,
+    can_make_up_games,
+    generators_of,
+    strategies_of,
+)
 from rulec.parallel import in_order
 from rulec.simulation import native
 from rulec.simulation.seeded_games import Series
@@ -37,8 +42,8 @@ def sweep(
     rules: CompiledRules, seed: int, games: int, executor: Executor | None
 ) -> Generator[Swept]:
     """Half of the `games` are played in the usual way, and the others share the rest."""
-    ruleset, machine = rules.ruleset, rules.loaded(Build.CHECKING).machine
-    if not games or any(lacks_advice(each, machine) for each in ruleset.inputs if each.is_entered):
+    ruleset, machine = rules.ruleset, rules.loaded(Build.PLAIN).machine
+    if not games or not can_make_up_games(rules):
         return
     styles, generators = strategies_of(ruleset, machine), generators_of(ruleset)
     usual, *others = (Lineup({"": x}, {}, y) for x, y in itertools.product(styles, generators))

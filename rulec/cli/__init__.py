@@ -15,7 +15,7 @@ import click
 
 from rulec import cache
 from rulec.cli.terminal.console import BAD_INPUT
-from rulec.diagnostics import Diagnostic, Notice, RulecError
+from rulec.diagnostics import Diagnostic, Notice, RulecError, notice
 
 # Each command and its module, in the order that help lists them.
 _COMMANDS = {
@@ -62,7 +62,7 @@ def _notices_shown() -> Iterator[None]:
             usual(message, category, *place)
         elif str(message) not in shown:
             shown.add(str(message))
-            click.echo(Diagnostic(str(message), severity="notice"), err=True)
+            click.echo(notice(str(message)), err=True)
 
     with warnings.catch_warnings(action="always", category=Notice):
         warnings.showwarning = show  # type: ignore[assignment]

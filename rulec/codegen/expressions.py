@@ -187,8 +187,7 @@ class Expressions:
     def _lookup(self, node: ir.Lookup) -> str:
         table = self.unit.ruleset.table[node.table]
         column, key = self.unit.column(table, node.column), self._row_key(node)
-        is_total = all(key.type.form == "kind" for key in table.keys)
-        return f"{column}[{key}]" if is_total else f"{column}.get({key})"
+        return f"{column}[{key}]" if table.is_total else f"{column}.get({key})"
 
     def _row_key(self, node: ir.Lookup) -> str:
         keys = [f"rt.plain({self(key)})" if key.type == ir.TEXT else self(key) for key in node.keys]

@@ -70,10 +70,7 @@ class Comparison:
         return bool(self.witness or (self.shift and self.shift.games_changed))
 
     def to_json(self) -> JsonObject:
-        a, b = (
-            {"ruleset": each.name, "version": each.version, "fingerprint": each.ruleset.fingerprint}
-            for each in self.versions
-        )
+        a, b = (each.to_json() for each in self.versions)
         witness = self.witness
         return {
             "a": a,
@@ -123,7 +120,7 @@ def compare(
         comparison.shift = shift.summary(both)
         rare = [_lead(both[0], both[0].lineup, number) for _, number in shift.leads]
     except RulecError as error:
-        comparison.why_no_shift = error.diagnostics[0].message
+        comparison.why_no_shift = error.message
     progress("Shrinking", 0, 1)
     if lead:
         comparison.witness = shrinking.result() if shrinking else _witness(comparison, lead, budget)

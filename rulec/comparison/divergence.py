@@ -9,10 +9,11 @@ from typing import NamedTuple
 from rulec import ir
 from rulec.checking.violations import runtime_error
 from rulec.engine.codec import identity_only
-from rulec.engine.display import capitalised, compact, statement
+from rulec.engine.display import compact, statement
 from rulec.engine.facts import Ruling
 from rulec.engine.run import Refused, RulesFault, Run
 from rulec.engine.trace import Evaluation, Step
+from rulec.english import capitalised
 from rulec.explain.adjustments import adjustment_sum
 
 Sides = Sequence[list[str]]

@@ -136,8 +136,7 @@ class Lockstep:
 
     def _effects(self, response: Response) -> list[tuple[object, ...]]:
         effects = (each for step in response.steps for each in step.effects)
-        shared = (each for each in effects if each.state in self._shared_states)
-        return [(each.operation, each.state, each.key, each.value) for each in shared]
+        return [each.change for each in effects if each.state in self._shared_states]
 
 
 def _sort_of_stop(one: Response, other: Response) -> Sort | None:

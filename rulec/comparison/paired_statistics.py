@@ -66,7 +66,7 @@ class Pair:
             zip(*([x[n] for n in changed] for x in sides), strict=True)
         ).items():
             self.products.add(a, m, b - a, n - m, times)
-            self.games += times * (not m)
+            self.games += 0 if m else times
         self.changed += len(changed)
         return changed
 

@@ -7,7 +7,7 @@ from statistics import NormalDist
 from attrs import evolve, frozen
 
 from rulec import ir
-from rulec.diagnostics import counted, listed
+from rulec.english import counted, listed
 from rulec.simulation import formatting
 from rulec.simulation.results import Sort
 from rulec.simulation.statistics import Z
@@ -99,6 +99,6 @@ def _moves(statistic: ShiftedStatistic) -> str:
         rows = (f"{x.group} (by {size(abs(x.shift))})" for x in clear if (x.shift > 0) == is_up)
         return listed(rows, "and", _MOST_NAMED)
 
-    ups, downs = (any((row.shift > 0) == each for row in clear) for each in (True, False))
-    parts = [f"favours {named(True)}"] * ups + [f"sets back {named(False)}"] * downs
+    verbs = {True: "favours", False: "sets back"}
+    parts = [f"{verb} {names}" for is_up, verb in verbs.items() if (names := named(is_up))]
     return f"{' and '.join(parts)} in “{statistic.name}”" if parts else ""

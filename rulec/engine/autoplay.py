@@ -12,10 +12,13 @@ from typing import NamedTuple
 from attrs import Factory, evolve, frozen
 
 from rulec import ir, runtime
-from rulec.diagnostics import Diagnostic, did_you_mean, listed, problem
+from rulec.codegen import Build
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import Diagnostic, did_you_mean, problem
 from rulec.engine.codec import BadValue, Codec
 from rulec.engine.facts import MOST_FACTS, Fact
 from rulec.engine.run import Refused, RulesFault, Run
+from rulec.english import listed
 from rulec.lowering import playing
 from rulec.runtime import Advice, Value, Values
 
@@ -100,6 +103,11 @@ class Autoplayer:
                 if arguments is not None:
                     return move.name, arguments
         return None
+
+    def next_fact(self, run: Run, skip: Callable[[str], bool] = lambda input: False) -> Fact | None:
+        """`next_move` in a traced run, as a fact with no id yet."""
+        move = run.consult(lambda: self.next_move(run.machine, skip))
+        return run.fact_of(*move) if move else None
 
     def play_out(self, machine: runtime.Machine) -> int:
         """`next_move` to the end of the game, unchecked and unrecorded. Gives its length."""
@@ -228,6 +236,15 @@ def sides_of(ruleset: ir.Ruleset) -> list[str]:
     return [str(side) for kind in ruleset.side_kinds for side in ruleset.table[kind].values]
 
 
+def side_named(ruleset: ir.Ruleset, name: str, other: str) -> str:
+    """The side that a user typed. A refusal lists the sides and `other`, such as `both`."""
+    sides = sides_of(ruleset)
+    if side := next((x for x in sides if runtime.plain(x) == runtime.plain(name)), None):
+        return side
+    hint = f"Name {listed([*sides, other])}." if sides else "This game has only a dealer."
+    raise problem(f"There is no side `{name}`.", hint=hint)
+
+
 def strategies_of(ruleset: ir.Ruleset, machine: type[runtime.Machine]) -> list[str]:
     """The usual strategy, named "", and then the others."""
     chosen = [machine.INPUTS[each.name] for each in ruleset.inputs if each.manner == "chosen"]
@@ -237,6 +254,11 @@ def strategies_of(ruleset: ir.Ruleset, machine: type[runtime.Machine]) -> list[s
 def lacks_advice(input: ir.Input, machine: type[runtime.Machine]) -> bool:
     """Whether a game may wait for this input, and nothing in the rules makes it up."""
     return not input.can_wait and "" not in machine.INPUTS[input.name].advice
+
+
+def can_make_up_games(rules: CompiledRules) -> bool:
+    machine = rules.loaded(Build.PLAIN).machine
+    return not any(lacks_advice(each, machine) for each in rules.ruleset.inputs if each.is_entered)
 
 
 def generators_of(ruleset: ir.Ruleset) -> list[str]:
@@ -273,18 +295,19 @@ def _stamped(arguments: Values, places: tuple[int, ...], entry_id: int) -> Value
     )
 
 
-def new_seed() -> int:
-    return secrets.randbelow(1_000_000)
+def seed_or_new(given: int | None = None) -> int:
+    """The `given` seed, or else a random one that is short enough to type."""
+    return secrets.randbelow(1_000_000) if given is None else given
 
 
 def generate(run: Run, player: Autoplayer, last_id: int = 0) -> list[Fact]:
     """Plays made-up facts on a traced run, until the game ends or asks the dealer."""
     facts: list[Fact] = []
     while not run.is_over and not run.is_held_up:
-        move = run.consult(lambda: player.next_move(run.machine))
-        if move is None or len(facts) >= MOST_FACTS - last_id:
-            raise _stuck(dead_end(run.machine.phase) if move is None else endless(MOST_FACTS))
-        facts.append(fact := evolve(run.fact_of(*move), id=last_id + len(facts) + 1))
+        fact = player.next_fact(run)
+        if fact is None or len(facts) >= MOST_FACTS - last_id:
+            raise _stuck(dead_end(run.machine.phase) if fact is None else endless(MOST_FACTS))
+        facts.append(fact := evolve(fact, id=last_id + len(facts) + 1))
         if refused := run.offer(fact):
             raise _stuck(bad_advice(refused))
     return facts

@@ -11,9 +11,10 @@ from collections.abc import Mapping, Sequence
 
 from rulec import ir, runtime
 from rulec.dates import read_date
-from rulec.diagnostics import did_you_mean, listed
+from rulec.diagnostics import did_you_mean
 from rulec.engine import display
 from rulec.engine.display import IDENTITY, entry_of
+from rulec.english import listed
 from rulec.runtime import Value
 from rulec.serialise import Json, JsonObject
 from rulec.syntax import as_typed

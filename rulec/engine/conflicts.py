@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from rulec.diagnostics import Diagnostic, listed
+from rulec.diagnostics import Diagnostic
 from rulec.engine.display import cell
 from rulec.engine.facts import Fact
 from rulec.engine.run import Run
 from rulec.engine.tracer import Place
+from rulec.english import listed
 from rulec.ir import Footprints
 from rulec.runtime import Value
 
@@ -57,5 +57,4 @@ def _reads(run: Run, input: str, state: str) -> bool:
 
 
 def _cells(fact: Fact) -> str:
-    values: Iterable[str] = map(cell, fact.arguments.values())
-    return ", ".join(values)
+    return ", ".join(map(cell, fact.arguments.values()))

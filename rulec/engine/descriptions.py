@@ -31,8 +31,7 @@ class Description(NamedTuple):
 
     @property
     def text(self) -> str:
-        ours = {"reading": "Reading: ", "house rule": "House rule: "}
-        rules = (ours.get(paragraph.standing, "") + text for paragraph, text in self.rules)
+        rules = (paragraph.labelled(text) for paragraph, text in self.rules)
         return " ".join((*self.sentences, *rules))
 
 
@@ -57,7 +56,7 @@ def descriptions(rules: CompiledRules, kind: str) -> Mapping[str, Description]:
     naming, testing = _touching(ruleset, table)
     clauses = [x for x in ruleset.clauses if x.standing != "machinery" and not x.is_primer]
     texts = {x.id: " ".join(prose[each] for each in x.paragraphs) for x in clauses}
-    wording = next((x.name for x in table.columns if x.type.present == ir.TEXT), "")
+    wording = table.wording.name if table.wording else ""
     for title, (_, _, cells) in ((str(key), row) for key, row in table.row_of.items()):
         own = [x for x in clauses if x.id in naming[title] and x.part == home.part and x != home]
         said = value_of(rules, describer.id, title) if describer else cells.get(wording)

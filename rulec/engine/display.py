@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from rulec import ir
-from rulec.diagnostics import listed
+from rulec.english import listed
 from rulec.runtime import Value, show
 from rulec.serialise import Json
 
@@ -81,16 +81,20 @@ def statement(
     say: Callable[[Value], str] = words,
 ) -> str:
     """`the owner of entry 12 is Bills`, or `the pack is not short`. A text names a column."""
-    whose = " and ".join(map(say, subject))
     if not isinstance(about, str) and (claim := about.predicate):
+        whose = " and ".join(map(say, subject))
         return f"{whose or f'the {claim.subject}'} is {'' if value else 'not '}{claim.word}"
-    name = about if isinstance(about, str) else about.name
-    verb = "are" if type(value) is tuple else "is"
-    return f"the {name}{f' of {whose}' if whose else ''} {verb} {say(value)}"
+    name = _whose(about if isinstance(about, str) else about.name, subject, say)
+    return f"{name} {'are' if type(value) is tuple else 'is'} {say(value)}"
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def topic(
+    about: ir.Definition | ir.State, subject: Sequence[Value], say: Callable[[Value], str] = words
+) -> str:
+    """What a `statement` answers: `the owner of entry 12`, or `whether the pack is short`."""
+    if about.predicate:
+        return f"whether {statement(about, subject, True, say)}"
+    return _whose(about.name, subject, say)
 
 
 def entry_of(value: object) -> int | None:
@@ -113,3 +117,8 @@ def _field(name: str, value: Printable) -> str:
     if value is True:
         return name
     return f"{name} {compact(value)}" if isinstance(value, int) else compact(value)
+
+
+def _whose(name: str, subject: Sequence[Value], say: Callable[[Value], str]) -> str:
+    owners = " and ".join(map(say, subject))
+    return f"the {name} of {owners}" if owners else f"the {name}"

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from rulec import ir, runtime
@@ -11,6 +13,7 @@ from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.engine import unparse
 from rulec.engine.facts import Ruling
+from rulec.engine.run import Run
 from rulec.engine.trace import Step
 from rulec.engine.tracer import Place, Tracer
 from rulec.runtime import Value, Values
@@ -28,6 +31,24 @@ class Moment(NamedTuple):
     def at(cls, definition: str, subject: Values, machine: runtime.Machine) -> Moment:
         whole = {ir.PHASE: machine.phase, **machine.state()}
         return cls(definition, subject, {(id, ()): value for id, value in whole.items()})
+
+
+def watching(
+    ids: Collection[str], note: Callable[[Moment], object], most: float = math.inf
+) -> Callable[[Run], None]:
+    """A hook that makes a run call `note` on the first `most` uses of each definition in `ids`."""
+
+    def attach(run: Run) -> None:
+        uses = Counter[str]()
+
+        def observe(id: str, subject: Values) -> None:
+            uses[id] += 1
+            if id in ids and uses[id] <= most:
+                note(Moment.at(id, subject, run.machine))
+
+        run.tracer.observer = observe
+
+    return attach
 
 
 class Outcome(NamedTuple):
@@ -89,8 +110,7 @@ class Probe:
         id, key = place
         if not key:
             return value == (self._start[0] if id == ir.PHASE else self._start[1].get(id))
-        start = self.ruleset.state[id].start if id in self.ruleset.state else None
-        usual = start.value if isinstance(start, ir.Literal) else ()
+        usual = self.ruleset.state[id].usual if id in self.ruleset.state else ()
         return bool(value == self._start[1].get(id, {}).get(key[0], usual))
 
     def least(self, moment: Moment, holds: Callable[[Moment], bool]) -> Moment:

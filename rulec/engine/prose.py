@@ -10,11 +10,16 @@ from rulec.compiler import CompiledRules
 from rulec.engine.run import Run
 from rulec.engine.tracer import Tracer
 from rulec.runtime import Value
+from rulec.versions.model import Prose
 
 
 def prose_of(rules: CompiledRules) -> dict[ir.Paragraph, str]:
     """Each paragraph's text, with its holes filled from the logic."""
     return {paragraph: "".join(texts) for paragraph, texts in pieces_of(rules).items()}
+
+
+def prose_by_place(rules: CompiledRules) -> Prose:
+    return {(each.origin.path, each.origin.line): text for each, text in prose_of(rules).items()}
 
 
 def pieces_of(rules: CompiledRules) -> dict[ir.Paragraph, Sequence[str]]:

@@ -9,19 +9,12 @@ from attrs import evolve
 from rulec import ir, runtime
 from rulec.diagnostics import CommandHint, problem
 from rulec.engine.codec import BadValue, Codec
-from rulec.engine.display import (
-    IDENTITY,
-    brief,
-    capitalised,
-    choices,
-    compact,
-    statement,
-    words,
-)
+from rulec.engine.display import IDENTITY, brief, choices, compact, statement, words
 from rulec.engine.facts import Ruling
 from rulec.engine.run import Asked, Run
 from rulec.engine.trace import Evaluation, Step
 from rulec.engine.tracer import Tracer
+from rulec.english import capitalised
 from rulec.runtime import Value
 from rulec.serialise import Json, JsonObject
 

@@ -18,12 +18,13 @@ from attrs import evolve
 
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, RulecError, did_you_mean, listed, problem
+from rulec.diagnostics import Diagnostic, RulecError, did_you_mean, problem
 from rulec.engine.codec import BadValue, identity_only, in_range
 from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.trace import Step
 from rulec.engine.tracer import Tracer, UndoLog
+from rulec.english import listed
 from rulec.runtime import Value, Values
 from rulec.serialise import Json, JsonObject
 
@@ -96,6 +97,11 @@ class Run:
     def unused(self) -> Sequence[Fact]:
         """The facts that have had no part in the game's result, but for those that can wait."""
         return self.late or self.unplayed
+
+    @property
+    def played(self) -> set[int]:
+        """The ids of the facts that some step has played."""
+        return {step.fact.id for step in self.steps if step.fact}
 
     def take_back(self, facts: Sequence[Fact]) -> bool:
         """Becomes the run of all but these last facts, if it can do so without a replay."""
@@ -325,8 +331,9 @@ class Run:
         for step in self.steps[self._digested :]:
             self._earlier_digests.append(self._digest.copy())
             for effect in step.effects:
-                change = effect.operation, effect.state, effect.key, effect.value
-                self._digest.update(json.dumps(canonical(change, with_identity=True)).encode())
+                self._digest.update(
+                    json.dumps(canonical(effect.change, with_identity=True)).encode()
+                )
         self._digested = len(self.steps)
         return self._digest.hexdigest()[:32]
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from attrs import evolve, field, frozen
 
-from rulec.diagnostics import Diagnostic, counted, listed
+from rulec.diagnostics import Diagnostic, notice
 from rulec.engine.conflicts import conflicts_of
 from rulec.engine.display import compact
 from rulec.engine.run import Asked, Run
+from rulec.english import counted, listed
 from rulec.serialise import Json
 
 
@@ -58,9 +59,6 @@ def notices_of(run: Run) -> list[Diagnostic]:
         return []
     notices = []
 
-    def notice(message: str, place: str = "", hint: str = "") -> None:
-        notices.append(Diagnostic(message, hint=hint, place=place, severity="notice"))
-
     if run.unused:
         first, entries = run.unused[0], counted(len(run.unused), "entry is", "entries are")
         cause = run.why_unplayed(first)
@@ -68,18 +66,19 @@ def notices_of(run: Run) -> list[Diagnostic]:
             each.input for each in run.steps if run.ruleset.input[each.input].stands_in_for
         ]:
             cause += f" Of these, the rules take {len(taken):,} as `{taken[0]}`."
-        notice(f"{entries} left unplayed, from entry {first.id} on. {cause}", first.place)
+        message = f"{entries} left unplayed, from entry {first.id} on. {cause}"
+        notices.append(notice(message, place=first.place))
     notices += (evolve(each.diagnostic(run), severity="warning") for each in conflicts_of(run))
     for fact in run.parked:
-        notice(
-            f"Entry {fact.id} (`{fact.input}`) is not used. {run.why_unplayed(fact)}", fact.place
-        )
+        message = f"Entry {fact.id} (`{fact.input}`) is not used. {run.why_unplayed(fact)}"
+        notices.append(notice(message, place=fact.place))
     for ruling in run.tracer.rulings:
         if ruling.id not in run.tracer.used_rulings:
             message = (
                 f"Ruling {ruling.id} is not used: {ruling.question} ({compact(ruling.answer)})"
             )
-            notice(message, hint="It is kept, and applies again if what it rested on holds again.")
+            hint = "It is kept, and applies again if what it rested on holds again."
+            notices.append(notice(message, hint=hint))
     return notices
 
 

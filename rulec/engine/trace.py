@@ -61,6 +61,11 @@ class Effect(NamedTuple):
     because: tuple[Evaluation, ...]
     sources: tuple[Evaluation, ...] = ()
 
+    @property
+    def change(self) -> tuple[str, str, Values, Value]:
+        """What it does, whichever rule did it. A game file's digest is of these."""
+        return self.operation, self.state, self.key, self.value
+
 
 class Announcement(NamedTuple):
     clause: str

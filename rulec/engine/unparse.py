@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import cast
 
 from rulec import ir
 from rulec.diagnostics import Source, printable
 from rulec.engine.tracer import Place
+from rulec.english import is_plural
 from rulec.runtime import Value, Values, show
 from rulec.syntax import escape_braces, filled, name_or_quote, node_at, parse_fragment, quote
 from rulec.versions import DRAFT
@@ -22,8 +22,8 @@ def literal(ruleset: ir.Ruleset, type: ir.Type, value: Value, is_expected: bool 
         case tuple() if type.form == "list":
             return f"[{', '.join(literal(ruleset, type.item, each) for each in value)}]"
         case tuple():
-            pairs = list(zip(ruleset.record[type.name].fields, value, strict=False))
-            given = [(f, each) for f, each in pairs if not _is_empty(f.type, each)] or pairs[:1]
+            first = zip(ruleset.record[type.name].fields[:1], value, strict=False)
+            given = _given(ruleset, type, value) or first
             fields = ", ".join(f"{f.name}: {literal(ruleset, f.type, each)}" for f, each in given)
             return f"({fields})" if is_expected else f"{type.described} with ({fields})"
         case str() if type.form == "kind" and value.casefold() != type.name.casefold():
@@ -38,14 +38,12 @@ def in_brief(ruleset: ir.Ruleset, type: ir.Type, value: Value) -> str:
     type = type.present
     if isinstance(value, tuple) and type.form == "list":
         items = [in_brief(ruleset, type.item, each) for each in value[:_MOST_ITEMS]]
-        more = [f"… {len(value):,} in all"] * (len(value) > _MOST_ITEMS)
-        return f"[{', '.join([*items, *more])}]"
+        if len(value) > _MOST_ITEMS:
+            items.append(f"… {len(value):,} in all")
+        return f"[{', '.join(items)}]"
     if not isinstance(value, tuple):
         return literal(ruleset, type, value)
-    pairs = zip(ruleset.record[type.name].fields, value, strict=False)
-    fields = [
-        f"{x.name}: {in_brief(ruleset, x.type, y)}" for x, y in pairs if not _is_empty(x.type, y)
-    ]
+    fields = [f"{x.name}: {in_brief(ruleset, x.type, y)}" for x, y in _given(ruleset, type, value)]
     return f"{type.described} with ({', '.join(fields)})" if fields else type.described
 
 
@@ -55,9 +53,7 @@ def state_in_words(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
         (state := ruleset.state[place[0]]).key or isinstance(value, tuple)
     ):
         return state_is(ruleset, place, value)
-    types = ruleset.key_types(state)
-    keys = cast(Values, place[1][0]) if len(types) > 1 else place[1]
-    whose = [in_brief(ruleset, *each) for each in zip(types, keys, strict=True)]
+    whose = [in_brief(ruleset, *each) for each in ruleset.keys_of(state, place[1])]
     if state.predicate:
         return f"{whose[0]} is {_said(state.predicate, bool(value))}"
     return f"{_of(state.name, whose)} is {in_brief(ruleset, state.type, value)}"
@@ -155,8 +151,22 @@ def source_of(origin: ir.Origin) -> str:
 
 def unless(case: ir.Case) -> str:
     """The condition that an exception or a settlement does not apply."""
-    assert case.condition and case.condition.span
-    return f"not ({node_at(case.origin.span)[2].words})"
+    return f"not ({condition_of(case)})"
+
+
+def condition_of(case: ir.Case) -> str:
+    """Of an exception or a settlement, as it is written."""
+    return node_at(case.origin.span)[2].words
+
+
+def denied(claim: str) -> str:
+    return claim.replace(" is ", " is not ", 1) if " is " in claim else f"not {claim}"
+
+
+def stages_of(event: ir.Event) -> list[str]:
+    """As they are written, in order."""
+    lines = node_at(event.origin.span).all("stages")
+    return [each.text for line in lines for each in line.children] or ["main"]
 
 
 def paragraphs(text: str) -> list[str]:
@@ -179,11 +189,8 @@ def one_line(text: str) -> str:
 
 def _state(ruleset: ir.Ruleset, place: Place, key: str | None = None) -> str:
     state = ruleset.state[place[0]]
-    types, whose = ruleset.key_types(state), place[1]
-    if len(types) > 1:
-        whose, key = cast(Values, whose[0]), None
-    keys = [key or literal(ruleset, x, y, False) for x, y in zip(types, whose, strict=True)]
-    return _of(state.name, keys)
+    keys = [literal(ruleset, *each, False) for each in ruleset.keys_of(state, place[1])]
+    return _of(state.name, [key] if key and len(keys) == 1 else keys)
 
 
 def _claim(ruleset: ir.Ruleset, place: Place, value: Value, link: str) -> str | None:
@@ -196,8 +203,7 @@ def _claim(ruleset: ir.Ruleset, place: Place, value: Value, link: str) -> str | 
 
 
 def _any(noun: str) -> str:
-    is_plural = noun.endswith("s") and not noun.endswith(("ss", "us", "is", "species", "series"))
-    return f"some {noun}" if is_plural else ir.indefinite(noun)
+    return f"some {noun}" if is_plural(noun) else ir.indefinite(noun)
 
 
 def _of(name: str, whose: list[str]) -> str:
@@ -206,8 +212,12 @@ def _of(name: str, whose: list[str]) -> str:
     return f"the {name} of {whose[0]}" if whose else f"the {name}"
 
 
-def _is_empty(type: ir.Type, value: Value) -> bool:
-    return value is None or (not value and type.form not in ("optional", "kind"))
+def _given(ruleset: ir.Ruleset, type: ir.Type, record: Values) -> list[tuple[ir.Variable, Value]]:
+    """The fields that are not blank."""
+    pairs = zip(ruleset.record[type.name].fields, record, strict=False)
+    return [
+        (x, y) for x, y in pairs if y or (y is not None and x.type.form in ("optional", "kind"))
+    ]
 
 
 def _said(claim: ir.Predicate, holds: bool) -> str:

@@ -107,8 +107,7 @@ class View(Run):
             return True
         if not key or (place := self.ruleset.owner_place(state)) is None:
             return False
-        keys = cast(Values, key[0]) if len(self.ruleset.key_types(state)) > 1 else key
-        return keys[place] == self._side
+        return self.ruleset.keys_of(state, key)[place][1] == self._side
 
     def shown(self, fact: Fact) -> Fact:
         return evolve(fact, arguments={}) if fact.id in self.hidden else fact

@@ -238,6 +238,4 @@ def _details(run: Run, type: ir.Type, label: str) -> tuple[str, ...]:
         return ()
     if about := descriptions(run.tracer.rules, table.name).get(label):
         return about.text, table.name, about.clauses[0]
-    cells = table.row_of[label][2]
-    texts = (cells[each.name] for each in table.columns if each.type.present == ir.TEXT)
-    return (str(next(texts, "") or ""),)
+    return (str((table.wording and table.row_of[label][2][table.wording.name]) or ""),)

@@ -72,7 +72,7 @@ class Sources(NamedTuple):
     checklist: Path | None = None
 
     def completer(self, ruleset: ir.Ruleset) -> RowCompleter | None:
-        if ruleset.sheet is None or ruleset.sheet.contents is None:
+        if not ruleset.has_sheet_contents:
             return None
         from rulec.cards.catalogue import Catalogue
 
@@ -81,7 +81,7 @@ class Sources(NamedTuple):
 
 def speller_of(ruleset: ir.Ruleset) -> RowCompleter | None:
     """A completer that reads no file."""
-    if ruleset.sheet is None or ruleset.sheet.contents is None:
+    if not ruleset.has_sheet_contents:
         return None
     from rulec.cards.catalogue import Catalogue
 

@@ -66,13 +66,19 @@ def of_options(codec: Codec, type: ir.Type, options: Sequence[Value]) -> Vocabul
 
 def of_texts(ruleset: ir.Ruleset, codec: Codec) -> Vocabulary:
     """The texts that mean something to the rules: those they `read as` a kind, or look up."""
-    logic = ir.walk((ruleset.definitions, ruleset.procedures, ruleset.events, ruleset.inputs))
+    logic = ir.walk(ruleset.logic)
     kinds = dict.fromkeys(
         node.type.present
         for node in logic
         if isinstance(node, ir.Apply) and node.operation is ir.Op.READ_AS
     )
-    known = {text: label for kind in kinds for text, label in codec.spellings(kind).items()}
+    tables = [codec.spellings(kind) for kind in kinds]
+    known: dict[str, str] = {}
+    shared: dict[str, str] = {}
+    for text, label in (each for table in tables for each in table.items()):
+        # A spelling that two kinds share stays as it is, so each rule reads it as its own kind.
+        is_shared = len({each[plain(text)] for each in tables if plain(text) in each}) > 1
+        known[text] = shared.setdefault(plain(text), text) if is_shared else label
     return Vocabulary(known, {name: name for name in sorted(names_in(ruleset))})
 
 

@@ -14,11 +14,12 @@ from collections.abc import Callable, Mapping, Sequence
 from rulec import ir
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulecError, did_you_mean, listed, problem
+from rulec.diagnostics import RulecError, did_you_mean, problem
 from rulec.engine.codec import LONGEST_TEXT, BadValue, Codec, without_blanks
 from rulec.engine.display import cell, words
 from rulec.engine.facts import Fact
 from rulec.engine.run import Asked, Run
+from rulec.english import listed
 from rulec.entries import prefixes
 from rulec.entries.arguments import choose, read_arguments
 from rulec.entries.completion import (
@@ -232,7 +233,7 @@ def _reading(read: Callable[[Reading, str], None], line: str) -> Reading:
     except BadValue as error:
         reading.question = str(error)
     except RulecError as error:
-        reading.question = f"{error.diagnostics[0].message} {error.diagnostics[0].hint}"
+        reading.question = f"{error.message} {error.diagnostics[0].hint}"
     return reading
 
 

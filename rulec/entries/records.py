@@ -18,6 +18,7 @@ from rulec.engine.codec import BadValue, without_blanks
 from rulec.engine.display import cell
 from rulec.engine.facts import Fact
 from rulec.engine.run import Run
+from rulec.english import singular
 from rulec.entries import prefixes
 from rulec.entries.completion import RowCompleter, completed, fields_by_role, read_slot
 from rulec.entries.line import Choice, Reading, Unclear, Words, best_match, check_spent
@@ -67,7 +68,7 @@ class RecordReader:
 
     def marks(self) -> list[tuple[str, str]]:
         """Each mark, and what it means for this input."""
-        same = f"same {self._name.name.removesuffix('s')}" if self._name else "same again"
+        same = f"same {singular(self._name.name)}" if self._name else "same again"
         marks = ((_COUNT[0], self._counted), (_SAME, same), (_FLAG, self._flagged))
         added = [
             (f", {slot.name}{'' if slot.type == ir.TRUTH else '='}", "")
@@ -338,4 +339,4 @@ def _marked(choice: Choice, marks: str) -> Choice:
 
 
 def _singular(slot: ir.Variable) -> str:
-    return slot.name.removesuffix("s") if slot.type.form == "list" else slot.name
+    return singular(slot.name) if slot.type.form == "list" else slot.name

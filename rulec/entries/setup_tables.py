@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,14 +11,15 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
-from rulec.diagnostics import Diagnostic, RulecError, listed, problem
+from rulec.diagnostics import Diagnostic, RulecError, notice, problem
 from rulec.engine.codec import BadValue
 from rulec.engine.facts import Fact, row_place
 from rulec.engine.run import Run
+from rulec.english import listed
 from rulec.entries.completion import speller_of
 from rulec.runtime import address_part
 from rulec.serialise import Json, JsonObject
-from rulec.tabular import Table, row_list
+from rulec.tabular import RowFindings, Table
 from rulec.tabular.grid import Grid
 from rulec.tabular.headers import Headings
 from rulec.tabular.tables import read_grids, table_in
@@ -105,7 +105,7 @@ def _columns(input: ir.Input) -> dict[str, Sequence[str]]:
     parameters = input.event.parameters
     firsts = [each.name.split()[0].casefold() for each in parameters]
     return {
-        each.name: [*each.headers, *[first] * (firsts.count(first) == 1)]
+        each.name: [*each.headers, first] if firsts.count(first) == 1 else each.headers
         for each, first in zip(parameters, firsts, strict=True)
     }
 
@@ -115,12 +115,14 @@ def _required(input: ir.Input) -> list[str]:
 
 
 def _add_rows(run: Run, input: ir.Input, table: Table, setup: Setup) -> None:
-    faults, told = [], defaultdict(list)
+    faults, told = [], RowFindings(table.path)
     first, *others = _required(input) or [""]
     for row in table.rows:
         place, given = row_place(table.path, row.number), [x for x, y in row.cells.items() if y]
         if not given or (others and given == [first]):
-            told[f"Rows with no `{(others or [first])[0]}` are passed over."].append(row.number)
+            told.add(
+                notice(f"Rows with no `{(others or [first])[0]}` are passed over."), row.number
+            )
             continue
         try:
             fact, remarks = read_row(run, input, row.cells)
@@ -129,14 +131,10 @@ def _add_rows(run: Run, input: ir.Input, table: Table, setup: Setup) -> None:
             continue
         setup.facts.append(evolve(fact, place=place))
         for remark in remarks:
-            told[remark].append(row.number)
+            told.add(notice(remark), row.number)
     if faults:
         raise RulecError(*faults)
-    setup.notices.extend(table.notices)
-    setup.notices.extend(
-        Diagnostic(text, place=f"{table.path}, {row_list(rows)}", severity="notice")
-        for text, rows in told.items()
-    )
+    setup.notices.extend((*table.notices, *told.of("notice")))
 
 
 def _value(run: Run, parameter: ir.Parameter, text: str) -> Json:

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 from attrs import evolve
 
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, RulecError, problem
+from rulec.diagnostics import Diagnostic, RulecError, notice, problem
 from rulec.engine.codec import BadValue
 from rulec.engine.facts import MOST_FACTS, Fact, row_place
 from rulec.engine.run import RulesFault, Run
 from rulec.engine.tracer import Tracer
 from rulec.entries.completion import RowCompleter, Sources, names_in, with_embedded
 from rulec.runtime import Value, Values, desks
-from rulec.tabular import Row, Table, read_table, row_list
+from rulec.tabular import Row, RowFindings, Table, read_table
 
 
 def read_sheet(
@@ -97,15 +96,14 @@ class SheetReader(Tracer, desks.SheetDesk):
                     "Add it to the row of headers.",
                 )
                 raise problem(message, place=table.path, hint=hint)
-        faults: dict[str, list[int]] = defaultdict(list)
-        notices: dict[str, list[int]] = defaultdict(list)
+        findings = RowFindings(table.path)
         records: list[Value] = []
         for row in table.rows:
             try:
                 records.append(self._record(row))
             except BadValue as error:
                 records.append(None)
-                faults[str(error)].append(row.number)
+                findings.add(Diagnostic(str(error)), row.number)
         facts: list[Fact] = []
         neighbours = zip(records, [None, *records], [*records[1:], None], strict=False)
         for row, (record, before, after) in zip(table.rows, neighbours, strict=True):
@@ -114,19 +112,18 @@ class SheetReader(Tracer, desks.SheetDesk):
             try:
                 self._convert(record, before, after)
             except runtime.Refusal as refusal:
-                faults[refusal.reason].append(row.number)
+                findings.add(Diagnostic(refusal.reason), row.number)
             for text in self._notices:
-                notices[text].append(row.number)
+                findings.add(notice(text), row.number)
             place, note = row_place(table.path, row.number), row.cells.get(note_column, "")
             for fact in self._entered:
                 noted = evolve(fact, note=note, looked_up=row.filled) if fact.arguments else fact
                 facts.append(evolve(noted, place=place))
-        if faults:
+        if faults := findings.of("error"):
             # A look-up that came to nothing may be the cause.
             causes = (each for each in table.notices if each.code != "summary")
-            raise RulecError(*_grouped(faults, table), *causes)
-        told = (evolve(each, severity="notice") for each in _grouped(notices, table))
-        return facts, [*table.notices, *told]
+            raise RulecError(*faults, *causes)
+        return facts, [*table.notices, *findings.of("notice")]
 
     def _convert(self, row: Value, before: Value, after: Value) -> None:
         self._entered, self._notices = [], []
@@ -142,9 +139,3 @@ class SheetReader(Tracer, desks.SheetDesk):
             except BadValue as error:
                 raise BadValue(f"In the `{header}` column: {error}") from None
         return self.codec.decode(ir.ROW, cells)
-
-
-def _grouped(rows: Mapping[str, list[int]], table: Table) -> list[Diagnostic]:
-    return [
-        Diagnostic(text, place=f"{table.path}, {row_list(each)}") for text, each in rows.items()
-    ]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rulec import ir
 from rulec.engine.trace import Evaluation, Step
+from rulec.english import signed
 
 
 class Term(NamedTuple):
@@ -25,10 +26,6 @@ def terms_of(evaluation: Evaluation) -> list[Term]:
         if change := step.total - before.total:
             terms.append(Term(str(step.label), change, step.origin))
     return terms
-
-
-def signed(number: int) -> str:
-    return f"{'+' if number > 0 else '−'}{abs(number)}"
 
 
 def adjustment_sum(evaluation: Evaluation) -> str:

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.diagnostics import CommandHint, RulecError, did_you_mean, listed, problem
+from rulec.diagnostics import CommandHint, RulecError, did_you_mean, problem
 from rulec.engine import rulings
 from rulec.engine.codec import BadValue
-from rulec.engine.display import brief, capitalised, entry_of, statement
+from rulec.engine.display import brief, entry_of, statement
 from rulec.engine.display import words as in_words
 from rulec.engine.facts import Ruling
 from rulec.engine.trace import Evaluation, Step
+from rulec.english import capitalised, listed
 from rulec.explain import lookup
 from rulec.explain.provenance import Provenance, number_of
 from rulec.games.game import RecordedGame
@@ -86,7 +87,7 @@ def overridable_for(game: RecordedGame, words: str) -> list[Use]:
             id(evaluation) not in direct,
         )
 
-    return sorted(_uses_within(game.rules.ruleset, steps), key=remoteness)
+    return sorted(_uses_within(game.ruleset, steps), key=remoteness)
 
 
 def overruling(
@@ -96,7 +97,7 @@ def overruling(
     answer: object,
 ) -> Ruling:
     """The unsigned ruling that overrides the one use of `definition` that `subject` names."""
-    ruleset = game.rules.ruleset
+    ruleset = game.ruleset
     words = subject.strip()
     ids = {each.id for each in lookup.definitions_named(ruleset, definition)}
     if not ids:
@@ -118,7 +119,7 @@ def overruling(
 
 def _uses_named(game: RecordedGame, ids: set[str], words: str) -> list[Use]:
     """`words` name a subject, an entry or a play, or both, as in `WR in play 14`."""
-    ruleset = game.rules.ruleset
+    ruleset = game.ruleset
 
     def within(steps_words: str) -> list[Use]:
         uses = _uses_within(ruleset, _steps_named(game, steps_words))
@@ -136,7 +137,7 @@ def _steps_named(game: RecordedGame, words: str) -> list[Step]:
     """The steps of `play 14`, `entry 12`, `row 12` or a player's cards."""
     provenance = Provenance(game.run)
     if row := lookup.row_named(provenance, words):
-        number = entry_of(row.items[-1]) if row.items else None
+        number = row.entry
         return provenance.steps_of(number) if number else provenance.steps_behind(row)
     return [
         step for fact in lookup.facts_named(game, words) for step in provenance.steps_of(fact.id)

@@ -34,6 +34,11 @@ class Row(NamedTuple):
     items: Values
     addition: Cause | None
 
+    @property
+    def entry(self) -> int | None:
+        """The one that brought its item into the game."""
+        return entry_of(self.items[-1]) if self.items else None
+
 
 def mentions(whole: Value, part: Value) -> bool:
     """Whether `whole` is `part`, or is a list or a record that the rules made and that holds it."""
@@ -185,9 +190,7 @@ class Provenance:
         """What the rules fill each field of each record with."""
         ruleset = self.ruleset
         found: dict[tuple[str, str], list[ir.Expr]] = defaultdict(list)
-        for node in ir.walk(
-            (ruleset.definitions, ruleset.procedures, ruleset.events, ruleset.inputs)
-        ):
+        for node in ir.walk(ruleset.logic):
             if isinstance(node, ir.Make):
                 for field, value in zip(
                     ruleset.record[node.type.name].fields, node.values, strict=True

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rulec import ir
-from rulec.diagnostics import did_you_mean, listed, problem
+from rulec.diagnostics import did_you_mean, problem
+from rulec.english import listed
 from rulec.explain import lookup
 from rulec.explain.render import Explanation
 from rulec.explain.select import Selector
@@ -31,7 +32,7 @@ def why(game: RecordedGame, words: Sequence[str]) -> Explanation:
         if value := lookup.value_named(game.run, phrase):
             selector.renderer.say(f"There is nothing to tell of {value} so far.")
             return selector.renderer.done()
-        ruleset = game.rules.ruleset
+        ruleset = game.ruleset
         columns = [column.name for report in ruleset.reports for column in report.columns]
         values = [str(value) for table in ruleset.tables for value in table.values]
         advice = (
@@ -46,7 +47,7 @@ def why(game: RecordedGame, words: Sequence[str]) -> Explanation:
 def why_cell(game: RecordedGame, report: str, row_index: int, column: str) -> Explanation:
     """`row_index` counts the rows of `game.run.report(report)` from 0."""
     count = len(game.run.report(report))
-    declared = game.rules.ruleset.report[report]
+    declared = game.ruleset.report[report]
     names = [each.name for each in declared.columns]
     if column not in names:
         hint = did_you_mean(column, names, f"Its columns are {listed(names, 'and')}.")
@@ -75,7 +76,7 @@ def _answer(selector: Selector, subject: str, aspect: str) -> bool:
     game = selector.game
     if not subject:
         return bool(aspect) and (_citation(selector, aspect) or _aspect(selector, aspect, None))
-    is_known = not aspect or _is_aspect(game.rules.ruleset, aspect)
+    is_known = not aspect or _is_aspect(game.ruleset, aspect)
     if is_known and (row := lookup.row_named(selector.provenance, subject)):
         names = [plain(each.name) for each in row.report.columns]
         if plain(aspect) in names:
@@ -104,7 +105,7 @@ def _citation(selector: Selector, words: str) -> bool:
         selector.of_ruling(selector.game.ledger.ruling(number))
         return True
     wanted = words.casefold().removeprefix("clause ")
-    for clause in selector.game.rules.ruleset.clauses:
+    for clause in selector.game.ruleset.clauses:
         if clause.id.casefold() == wanted:
             selector.renderer.clause(clause)
             return True
@@ -113,7 +114,7 @@ def _citation(selector: Selector, words: str) -> bool:
 
 def _topic(selector: Selector, words: str) -> bool:
     """Words from the title of a report or a clause, such as `Twin Up`."""
-    ruleset, wanted = selector.game.rules.ruleset, plain(words)
+    ruleset, wanted = selector.game.ruleset, plain(words)
     if len(wanted) < _SHORTEST_TOPIC:
         return False
     if any(wanted in plain(e.title) and selector.of_report(e, None) for e in selector.summary):
@@ -127,7 +128,7 @@ def _topic(selector: Selector, words: str) -> bool:
 
 def _aspect(selector: Selector, words: str, value: str | None) -> bool:
     """A report, a column, a state or a definition, perhaps for one value."""
-    ruleset = selector.game.rules.ruleset
+    ruleset = selector.game.ruleset
     names = {plain(words), plain(ir.plural(words))}
     report = lookup.report_named(ruleset, words)
     states = (each for each in ruleset.states if plain(lookup.short_name(each)) in names)

@@ -8,12 +8,12 @@ from typing import TypeVar
 from attrs import Factory, define
 
 from rulec import ir
-from rulec.diagnostics import listed
 from rulec.engine.display import brief, compact, entry_of, statement
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.prose import prose_of
 from rulec.engine.rulings import ruling_json, ruling_text
 from rulec.engine.trace import Announcement, Effect, Evaluation, Step
+from rulec.english import listed, signed
 from rulec.explain.adjustments import adjustment_sum
 from rulec.explain.provenance import Cause, Provenance, number_of
 from rulec.serialise import JsonObject
@@ -131,9 +131,7 @@ class Renderer:
         amended = f", as amended in {listed(clause.amended_by, 'and')}" if clause.amended_by else ""
         self.say(f"{clause.id} {clause.title}{amended}")
         for paragraph in clause.paragraphs:
-            is_ours = paragraph.standing in ("reading", "house rule")
-            label = f"{paragraph.standing.capitalize()}: " if is_ours else ""
-            self.say(label + prose[paragraph], 1)
+            self.say(paragraph.labelled(prose[paragraph]), 1)
         numbers = {
             number_of(step)
             for step in self._provenance.run.steps
@@ -150,7 +148,7 @@ class Renderer:
         whose = brief(effect.key[0]) if effect.key else ""
         name = f"the {state.name} of {whose}" if whose else f"the {state.name}"
         if effect.operation in ("add", "subtract") and isinstance(value, int):
-            amount = f"{value if effect.operation == 'add' else -value:+}".replace("-", "−")
+            amount = signed(value if effect.operation == "add" else -value)
             return f"{amount} to {name}" if with_state else amount
         if effect.operation == "reset":
             return f"{name} is reset"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from rulec import ir
-from rulec.diagnostics import listed
 from rulec.engine.display import FACE_DOWN, entry_of, words
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.trace import Step
 from rulec.engine.views import View
+from rulec.english import listed
 from rulec.explain import lookup
 from rulec.explain.provenance import Provenance, Row, mentions, number_of
 from rulec.explain.render import Renderer
@@ -30,9 +30,9 @@ class Selector:
         self.game = game
         self.provenance = Provenance(game.run)
         self.renderer = Renderer(self.provenance)
-        self._ruleset = ruleset = game.rules.ruleset
-        shown = dict.fromkeys(w.report for w in ruleset.widgets if "in the summary" in w.places)
-        public = [each for each in ruleset.reports if "private" not in each.marks]
+        self._ruleset = ruleset = game.ruleset
+        shown = dict.fromkeys(w.report for w in ruleset.widgets if ir.IN_THE_SUMMARY in w.places)
+        public = [each for each in ruleset.reports if not each.is_private]
         self.summary = [ruleset.report[name] for name in shown] or public
 
     def has_results(self, value: str) -> bool:
@@ -103,7 +103,7 @@ class Selector:
         if row.cells[column] is FACE_DOWN:
             return
         causes = self.provenance.causes_of_cell(row, column)
-        if number := _entry_in(row):
+        if number := row.entry:
             self.of_facts([self.game.ledger.fact(number)])
         elif row.addition and (not causes or len(self.provenance.steps_behind(row)) > 1):
             self._steps_behind(row)
@@ -113,7 +113,7 @@ class Selector:
             self._unchanged(row, column, 1)
 
     def of_row(self, row: Row) -> None:
-        if number := _entry_in(row):
+        if number := row.entry:
             self.of_facts([self.game.ledger.fact(number)])
             return
         self.renderer.say(_row_words(row))
@@ -249,7 +249,7 @@ class Selector:
             text = _row_words(row, value if row.items else None)
             if row.addition:
                 cited = self.renderer.cite(row.addition.effect.origin)
-                number = _entry_in(row)
+                number = row.entry
                 at = f"entry {number}" if number else self.renderer.entries([row.addition])
                 text += f" ({cited}): {at}"
             self.renderer.say(text)
@@ -289,10 +289,6 @@ class Selector:
     def _more(self, count: int, advice: str) -> None:
         if (more := count - _MOST_ROWS) > 0:
             self.renderer.say(f"There {'is' if more == 1 else 'are'} {more} more. {advice}")
-
-
-def _entry_in(row: Row) -> int | None:
-    return entry_of(row.items[-1]) if row.items else None
 
 
 def _row_words(row: Row, without: str | None = None) -> str:

@@ -17,9 +17,9 @@ from rulec.diagnostics import (
     Diagnostic,
     RulecError,
     did_you_mean,
-    listed,
     printable,
     problem,
+    warning,
 )
 from rulec.engine.conflicts import conflicts_of
 from rulec.engine.display import IDENTITY
@@ -27,6 +27,7 @@ from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked, Refused, Run, fold, not_taken
 from rulec.engine.status import Waiting, notices_of, waiting_of
 from rulec.engine.views import View, face_down, seen_by
+from rulec.english import listed
 from rulec.serialise import JsonObject, to_json
 from rulec.storage.actions import Action, Correct, Enter, Remove, Rule, Undo
 from rulec.storage.game_file import REQUEST, create_game_file, read_game_file, records_of
@@ -67,7 +68,7 @@ class RecordedGame:
         if file.digest not in (None, game.run.digest()):
             message = "This game now replays to another result than the one that was saved."
             hint = f"Compare it with your records. {file.advice}"
-            game.remarks.append(Diagnostic(message, hint=hint, place=str(path), severity="warning"))
+            game.remarks.append(warning(message, hint=hint, place=str(path)))
         return game
 
     def save(self, path: Path) -> None:
@@ -131,7 +132,7 @@ class RecordedGame:
         earlier.run = self.run.rewound(
             next(n for n, x in enumerate(self.run.steps) if x is down[0])
         )
-        played = {step.fact.id for step in earlier.run.steps if step.fact}
+        played = earlier.run.played
         facts = [each for each in self.ledger.facts if each.id in played]
         earlier.ledger = evolve(self.ledger, facts=facts, changes=[])
         earlier.withheld = frozenset(each.id for each in self.ledger.facts) - played
@@ -139,9 +140,7 @@ class RecordedGame:
 
     def to_json(self) -> JsonObject:
         return {
-            "ruleset": self.rules.name,
-            "version": self.rules.version,
-            "fingerprint": self.ruleset.fingerprint,
+            **self.rules.to_json(),
             **({} if self.seed is None else {"seed": self.seed}),
             "finished": self.finished,
             "waiting": to_json(waiting) if (waiting := self.waiting) else None,

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from attrs import frozen
 
 from rulec import ir
-from rulec.diagnostics import listed
 from rulec.engine.display import compact
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.rulings import ruling_json
 from rulec.engine.run import Asked, Run
 from rulec.engine.status import AwaitedEntry, AwaitedRuling, Waiting, waiting_of
+from rulec.english import listed
 from rulec.serialise import Json, JsonObject, to_json
 
 _MOST_ITEMS = 8
@@ -216,8 +216,8 @@ def _turns(run: Run) -> dict[int, int]:
 
 def _parties(before: Run, after: Run) -> Iterator[Party]:
     shared = [each for each in after.ruleset.reports if each.name in before.ruleset.report]
-    marked = [each for each in shared if "for compensation" in each.marks]
-    for report in marked or [each for each in shared if "private" not in each.marks]:
+    marked = [each for each in shared if ir.FOR_COMPENSATION in each.marks]
+    for report in marked or [each for each in shared if not each.is_private]:
         old, new = _keyed(before, report, bool(marked)), _keyed(after, report, bool(marked))
         second = report.columns[1] if marked and len(report.columns) > 1 else None
         for name in {**old, **new}:

@@ -6,11 +6,10 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, RulecError, problem
+from rulec.diagnostics import Diagnostic, RulecError, problem, warning
 from rulec.engine.run import Run, fold
 from rulec.games.game import RecordedGame
-from rulec.storage.game_file import GameFile, is_game_file, read_game_file
-from rulec.storage.journal import Journal
+from rulec.storage.game_file import GameFile, game_files_in
 
 _USUAL_PLACES = (Path(), Path("games"))
 
@@ -43,16 +42,16 @@ def saved_games(
     """
     for place in list(named) or [each for each in _USUAL_PLACES if each.is_dir()]:
         if not place.is_dir():
-            file = read_game_file(Journal.open(place))
+            file = GameFile.at(place)
             check_same_game(file.header.game.ruleset, rules, place)
             yield file
             continue
-        for path in filter(is_game_file, sorted(place.glob("[!.]*"))):
+        for path in game_files_in(place):
             try:
-                file = read_game_file(Journal.open(path))
+                file = GameFile.at(path)
             except RulecError as error:
-                message = f"This game is left out. {error.diagnostics[0].message}"
-                warnings.append(Diagnostic(message, place=str(path), severity="warning"))
+                message = f"This game is left out. {error.message}"
+                warnings.append(warning(message, place=str(path)))
                 continue
             if file.header.game.ruleset == rules.name:
                 yield file

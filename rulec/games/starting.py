@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from rulec.diagnostics import Diagnostic, RulecError, problem
-from rulec.engine.autoplay import Autoplayer, Lineup, generate, new_seed
+from rulec.diagnostics import RulecError, notice, problem
+from rulec.engine.autoplay import Autoplayer, Lineup, generate, seed_or_new
 from rulec.entries.completion import Sources
 from rulec.entries.resuming import still_to_come
 from rulec.entries.setup_tables import read_setup
@@ -13,8 +13,7 @@ from rulec.entries.sheets import read_sheet
 from rulec.games.game import RecordedGame
 from rulec.games.replay import check_same_game
 from rulec.storage.actions import Action, Enter, Rule
-from rulec.storage.game_file import is_game_file, read_game_file
-from rulec.storage.journal import Journal
+from rulec.storage.game_file import GameFile, is_game_file
 
 
 def start(
@@ -30,7 +29,7 @@ def start(
         if (samples / "setup").is_dir() and not game.ledger.facts:
             add_setup(game, samples / "setup")
     if sheet is None:
-        autoplay(game, new_seed() if seed is None else seed, lineup)
+        autoplay(game, seed_or_new(seed), lineup)
     elif is_game_file(sheet):
         _copy_entries(sheet, game)
     else:
@@ -56,7 +55,7 @@ def add_sheet(game: RecordedGame, sheet: Path, sources: Sources) -> None:
     game.remarks += notices
     if known := len(facts) - len(new):
         message = f"The game already has this sheet as far as {facts[known - 1].where}."
-        game.remarks.append(Diagnostic(message, place=str(sheet), severity="notice"))
+        game.remarks.append(notice(message, place=str(sheet)))
 
 
 def autoplay(game: RecordedGame, seed: int, lineup: Lineup | None = None) -> None:
@@ -71,7 +70,7 @@ def autoplay(game: RecordedGame, seed: int, lineup: Lineup | None = None) -> Non
 
 
 def _copy_entries(path: Path, game: RecordedGame) -> None:
-    source = read_game_file(Journal.open(path))
+    source = GameFile.at(path)
     check_same_game(source.header.game.ruleset, game.rules, path)
     if game.ledger.facts:
         raise problem("A game file brings its own set-up.", hint="Leave `--setup` out.")

@@ -86,7 +86,7 @@ def _values(findings: Findings, view: View, typed: str) -> list[Completion]:
 
 
 def _choices(mistakes: Iterable[Diagnostic], version: Version, typed: str) -> Iterator[Completion]:
-    titles = {each.id: each.node.one("STRING").text for each in version.clauses}
+    titles = {each.id: each.node.title for each in version.clauses}
     for hint in (each.hint for each in mistakes):
         if isinstance(hint, Hint) and PLACEHOLDER in hint.written:
             begun = hint.written.partition(PLACEHOLDER)[0]
@@ -105,7 +105,7 @@ def _rules_to_replace(version: Version, path: Sequence[Node], typed: str) -> lis
         return []
     own, found = edits[1][0], []
     clauses = (each for each in version.clauses if fold(each.id) == fold(edits[0][0].text))
-    for rule in (each for clause in clauses for each in clause.rules if not each.is_prose):
+    for rule in (each for clause in clauses for each in clause.logic):
         opening = rule.source.partition("\n")[0]
         if rule.node is not own and _matches(opening, typed[own.span.start :]):
             text = rule.source.replace("\n", f"\n{_margin(own.span)}")

@@ -10,14 +10,14 @@ from rulec import ir
 from rulec.analysis import Findings
 from rulec.analysis.index import Reference
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulecError, Span, listed
-from rulec.engine.prose import prose_of, value_of
+from rulec.diagnostics import RulecError, Span
+from rulec.engine.prose import prose_by_place, value_of
+from rulec.english import joined, listed
 from rulec.ide.navigation import clause_named_at
 from rulec.ide.view import View
 from rulec.runtime import show
 from rulec.versions import DRAFT, Clause, Texts, Version
-
-_STANDINGS = {"READING": "Reading: ", "HOUSE_RULE": "House rule: "}
+from rulec.versions.model import Prose
 
 
 class Hover(NamedTuple):
@@ -45,7 +45,7 @@ def hover(view: View, offset: int) -> Hover | None:
         return None
     if clause is None:
         return Hover(span, summary)
-    title = f"{clause.id} {clause.node.one('STRING').text}"
+    title = f"{clause.id} {clause.node.title}"
     return Hover(span, summary, title, _prose(view.texts, clause), _history(version, clause))
 
 
@@ -83,27 +83,22 @@ def _constant(texts: Texts, findings: Findings, definition: ir.Definition) -> st
 
 def _prose(texts: Texts, clause: Clause) -> tuple[str, ...]:
     """A value stays in its braces while the rules have a mistake."""
-    nodes = [rule.node for rule in clause.rules if rule.is_prose]
-    filled = _filled(texts) if any("{" in each.text for each in nodes) else {}
-    return tuple(
-        _STANDINGS.get(x.kind, "") + filled.get((x.span.source.path, x.span.line), x.text)
-        for x in nodes
-    )
+    has_holes = any("{" in each.node.text for each in clause.prose)
+    return tuple(clause.paragraphs(_filled(texts) if has_holes else {}))
 
 
 @functools.lru_cache(maxsize=2)
-def _filled(texts: Texts) -> dict[tuple[str, int], str]:
+def _filled(texts: Texts) -> Prose:
     with contextlib.suppress(RulecError):
-        prose = prose_of(CompiledRules(texts))
-        return {(each.origin.path, each.origin.line): text for each, text in prose.items()}
+        return prose_by_place(CompiledRules(texts))
     return {}
 
 
 def _history(version: Version, clause: Clause) -> str:
     def named(number: str) -> str:
-        title = next(x.node.one("STRING").text for x in version.amendments if x.version == number)
+        title = next(x.node.title for x in version.amendments if x.version == number)
         return f"{'the draft' if number == DRAFT else number} “{title}”"
 
     added = f"Added by {named(clause.added_by)}." if clause.added_by else ""
-    amenders = listed(map(named, clause.amended_by), "and", most=len(clause.amended_by))
+    amenders = joined(map(named, clause.amended_by))
     return f"{added} Amended by {amenders}.".strip() if amenders else added

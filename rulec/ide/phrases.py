@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.analysis.attributes import OF_LISTS
-from rulec.analysis.coercion import fits
+from rulec.analysis.expressions.attributes import OF_LISTS
+from rulec.analysis.expressions.coercion import fits
 from rulec.analysis.index import Symbol, Wanted
 from rulec.analysis.symbols import Attribute, Symbols
 from rulec.diagnostics import RulesError

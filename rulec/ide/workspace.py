@@ -58,7 +58,7 @@ class Workspace:
             return [View(Texts((), (), (source,)), source, self._memory)], list(error.diagnostics)
         latest = folder.texts()
         if source in folder.drafts:
-            versions = [evolve(latest, drafts=(source,))]
+            versions = [latest.plus(source)]
         else:
             count = latest.amendments.index(source) + 1 if source in latest.amendments else 0
             versions = [latest, evolve(latest, amendments=latest.amendments[:count])]

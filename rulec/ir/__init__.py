@@ -2,7 +2,7 @@
 
 from rulec.ir.bounds import Bounds
 from rulec.ir.cost import Workloads
-from rulec.ir.effects import Callee, CycleError, Footprint, Footprints
+from rulec.ir.effects import Callee, CycleError, Footprint, Footprints, with_definitions
 from rulec.ir.ids import GAME_OVER, PHASE, plural
 from rulec.ir.nodes import (
     EACH,
@@ -48,15 +48,25 @@ from rulec.ir.nodes import (
     Tell,
     Use,
     apply,
+    phase_test,
 )
 from rulec.ir.ops import Op
 from rulec.ir.rules import (
+    AFTER_THE_GAME,
     ALIASES,
     CUT_OUT,
     DIAGRAM,
     FILL_IN,
+    FOR_COMPENSATION,
+    FOR_IMPORT,
     GLOSSARY,
+    IN_THE_RECORD,
+    IN_THE_SUMMARY,
+    ON_THE_TABLE,
+    PLACES,
     PRINTED_AS,
+    PRIVATE,
+    TO_PRINT,
     Adjustment,
     Amendment,
     Case,
@@ -90,6 +100,7 @@ from rulec.ir.rules import (
     Table,
     Variable,
     Widget,
+    locals_of,
     plain_value,
 )
 from rulec.ir.secrecy import Secrecy, face_value
@@ -100,6 +111,7 @@ from rulec.ir.traverse import (
     find,
     free_variables,
     map_children,
+    own_expressions,
     walk,
     with_span,
 )

@@ -64,8 +64,9 @@ class Workloads:
                 definition = self._ruleset.definition[node.definition]
                 return _total([self.of(node.arguments), self._of_callee(definition)])
             case nodes.Call(sort="procedure" | "event"):
-                callees = self._ruleset.event if node.sort == "event" else self._ruleset.procedure
-                return _total([self.of(node.arguments), self._of_callee(callees[node.name])])
+                return _total(
+                    [self.of(node.arguments), self._of_callee(self._ruleset.callee(node))]
+                )
             case nodes.Apply(operation=Op.THROUGH):
                 return _total([self.of(node.operands), self._over(node, Work(1))])
             case nodes.Apply() if node.operation.signature.is_linear:

@@ -149,3 +149,9 @@ class Footprints:
                     if not handler.phases or phase in handler.phases:
                         found |= {(phase, input.name, target) for target in targets}
         return sorted(found)
+
+
+def with_definitions(ruleset: Ruleset, logic: object) -> tuple[object, ...]:
+    """Some logic, and then every definition that it rests on."""
+    used = sorted(Footprints(ruleset).of(logic).definitions)
+    return logic, *(ruleset.definition[each] for each in used)

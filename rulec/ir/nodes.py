@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import typing
+from collections.abc import Iterable
 
 from attrs import field, frozen
 
 from rulec.diagnostics import Span
 from rulec.ir.ops import Op
-from rulec.ir.types import NOTHING, TRUTH, Type
+from rulec.ir.types import NOTHING, TEXT, TRUTH, Type, list_of
 
 Scalar = bool | int | str | None
 
@@ -142,6 +143,12 @@ def apply(operation: Op, *operands: Expr) -> Apply:
     """For an operation whose result is always of one type."""
     assert operation.signature.result.core.form != "variable"
     return Apply(operation.signature.result, operation, operands)
+
+
+def phase_test(phase: Expr, phases: Iterable[str]) -> Apply:
+    """The expression `phase is in phases`."""
+    names = tuple(Literal(TEXT, each) for each in phases)
+    return apply(Op.IN, phase, Apply(list_of(TEXT), Op.LIST, names))
 
 
 @frozen

@@ -4,15 +4,28 @@ from __future__ import annotations
 
 import functools
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import field, frozen
 
 from rulec.diagnostics import Span
-from rulec.ir.nodes import NO, YES, Apply, Ask, Expr, Keys, Let, Literal, Origin, Statement
+from rulec.ir.nodes import (
+    NO,
+    YES,
+    Apply,
+    Ask,
+    Call,
+    Expr,
+    Keys,
+    Let,
+    Literal,
+    Local,
+    Origin,
+    Statement,
+)
 from rulec.ir.ops import Op
 from rulec.ir.types import TEXT, TRUTH, Type, list_of
-from rulec.runtime import Value, plain
+from rulec.runtime import Value, Values, plain
 
 ALIASES = "also called"
 """A kind's column of this name holds other spellings of its values."""
@@ -87,6 +100,16 @@ class Table:
         place = len(self.keys) + [each.name for each in self.columns].index(column)
         return [row.cells[place] for row in self.rows]
 
+    @property
+    def is_total(self) -> bool:
+        """Whether it has a row for every key, as one that is keyed by kinds alone must."""
+        return all(each.type.form == "kind" for each in self.keys)
+
+    @property
+    def wording(self) -> Variable | None:
+        """Its first column of text, which says in words what a row is."""
+        return next((each for each in self.columns if each.type.present == TEXT), None)
+
     def spellings(self) -> Iterator[tuple[str, str]]:
         """Each text that names a row, with that row's key: the keys, then a kind's aliases."""
         keys = [str(plain_value(row.cells[0])) for row in self.rows]
@@ -157,6 +180,11 @@ class State:
     range: Range | None = None
     is_secret: bool = False
 
+    @property
+    def usual(self) -> Value:
+        """What a key holds until it is set. Any start but a literal is taken for an empty list."""
+        return self.start.value if isinstance(self.start, Literal) else ()
+
 
 @frozen
 class Case:
@@ -215,6 +243,10 @@ class Definition:
     @property
     def modifiers(self) -> tuple[Case, ...]:
         return self.exceptions + self.settlements
+
+    @property
+    def asks(self) -> list[Ask]:
+        return [each.result for each in self.cases if isinstance(each.result, Ask)]
 
 
 @frozen
@@ -336,6 +368,10 @@ class Strategy:
     body: tuple[Statement, ...]
 
 
+PRIVATE, FOR_COMPENSATION, FOR_IMPORT = "private", "for compensation", "for import"
+"""The marks of a report."""
+
+
 @frozen
 class Report:
     origin: Origin
@@ -344,6 +380,10 @@ class Report:
     columns: tuple[Variable, ...]
     body: tuple[Statement, ...]
     marks: tuple[str, ...]
+
+    @property
+    def is_private(self) -> bool:
+        return PRIVATE in self.marks
 
 
 @frozen
@@ -354,6 +394,10 @@ class Statistic:
     name: str
     type: Type
     body: tuple[Statement, ...]
+
+
+PLACES = ("on the table", "in the summary", "after the game", "in the record", "to print")
+ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME, IN_THE_RECORD, TO_PRINT = PLACES
 
 
 @frozen
@@ -455,6 +499,11 @@ class Paragraph:
         parts = self.text.operands if isinstance(self.text, Apply) else (self.text,)
         return tuple(Apply(TEXT, Op.TEXT_OF, (each,), span=each.span) for each in parts)
 
+    def labelled(self, text: str) -> str:
+        """Its filled-in `text`, after a label if it is a reading or a house rule."""
+        is_unpublished = self.standing in ("reading", "house rule")
+        return f"{self.standing.capitalize()}: {text}" if is_unpublished else text
+
 
 @frozen
 class Logic:
@@ -542,6 +591,11 @@ class Ruleset:
         return f"{self.version} ({self.fingerprint})"
 
     @property
+    def has_sheet_contents(self) -> bool:
+        """Whether it has a sheet `of` something, whose rows can be cleaned up and looked up."""
+        return self.sheet is not None and self.sheet.contents is not None
+
+    @property
     def scripts(self) -> tuple[Example, ...]:
         return (*self.examples, *self.illustrations)
 
@@ -549,6 +603,11 @@ class Ruleset:
     def all_events(self) -> tuple[Event, ...]:
         """The rules' own events, then those of the inputs."""
         return (*self.events, *(input.event for input in self.inputs))
+
+    @property
+    def logic(self) -> tuple[object, ...]:
+        """All that referees a game."""
+        return self.definitions, self.procedures, self.events, self.inputs
 
     @property
     def gaps(self) -> list[tuple[Definition, Case, Ask]]:
@@ -576,6 +635,11 @@ class Ruleset:
             return tuple(each.type for each in record.fields)
         return (state.key,) if state.key else ()
 
+    def keys_of(self, state: State, key: Values) -> list[tuple[Type, Value]]:
+        """A state's keys, each with its type. A machine packs several keys into one."""
+        types = self.key_types(state)
+        return [*zip(types, typing.cast(Values, key[0]) if len(types) > 1 else key, strict=True)]
+
     def owner_place(self, state: State) -> int | None:
         """Which of a secret state's keys is the side that sees it, if any does."""
         keys = enumerate(self.key_types(state))
@@ -585,6 +649,13 @@ class Ruleset:
         return next(
             x for x in self.clause[example.origin.clause].logic if x.origin == example.origin
         )
+
+    def is_machinery(self, origin: Origin) -> bool:
+        """Whether its clause only keeps the records, and so is not for players."""
+        return self.clause[origin.clause].standing == "machinery"
+
+    def callee(self, call: Call) -> Procedure | Event:
+        return self.event[call.name] if call.sort == "event" else self.procedure[call.name]
 
     def values_of(self, type: Type) -> tuple[Value, ...]:
         """Every value of a kind or a yes or no, and none for a type with more."""
@@ -630,5 +701,14 @@ class Ruleset:
         return {report.name: report for report in self.reports}
 
     @functools.cached_property
+    def example(self) -> dict[str, Example]:
+        return {example.name: example for example in self.examples}
+
+    @functools.cached_property
     def clause(self) -> dict[str, Clause]:
         return {clause.id: clause for clause in self.clauses}
+
+
+def locals_of(parameters: Iterable[Variable | Parameter]) -> tuple[Local, ...]:
+    """The expressions by which a body refers to its parameters."""
+    return tuple(Local(each.type, each.name) for each in parameters)

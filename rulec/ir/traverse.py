@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import attrs
 
 from rulec.diagnostics import Span
-from rulec.ir.nodes import Expr, Local, Origin, Query
+from rulec.ir.nodes import Expr, Local, Origin, Query, Statement
 from rulec.ir.types import Type
 
 T = TypeVar("T")
@@ -53,6 +53,12 @@ def children(node: object) -> tuple[object, ...]:
     if type(node) is tuple:
         return node
     return read(node) if (read := _READERS[type(node)]) else ()
+
+
+def own_expressions(statement: Statement) -> tuple[Expr, ...]:
+    """Those that it holds itself, and not through the statements inside it."""
+    parts = (x for each in children(statement) for x in (each if type(each) is tuple else [each]))
+    return tuple(each for each in parts if isinstance(each, Expr))
 
 
 def map_children(node: Any, rewrite: Rewrite) -> Any:

@@ -8,17 +8,20 @@ from typing import NamedTuple
 from attrs import Factory, evolve, frozen
 
 from rulec import ir
-from rulec.diagnostics import Diagnostic
+from rulec.diagnostics import Diagnostic, notice
 from rulec.engine.descriptions import Description, descriptions
 from rulec.engine.display import FACE_DOWN, cell
 from rulec.engine.run import Run
+from rulec.ir import (
+    AFTER_THE_GAME,
+    FOR_IMPORT,
+    IN_THE_SUMMARY,
+    ON_THE_TABLE,
+)
 from rulec.serialise import Json
 from rulec.tabular import write_csv
 from rulec.tabular.cells import without_formula
 
-ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME = "on the table", "in the summary", "after the game"
-IN_THE_RECORD, TO_PRINT = "in the record", "to print"
-FOR_IMPORT = "for import"
 COLOURS = {
     "red": "#d6333f",
     "yellow": "#f5c518",
@@ -96,7 +99,7 @@ def panels(run: Run, *places: str, public: bool = False) -> list[Panel]:
     found = []
     for widget in _widgets(run.ruleset):
         in_phase = not widget.phases or run.machine.phase in widget.phases
-        is_shown = not (public and "private" in run.ruleset.report[widget.report].marks)
+        is_shown = not (public and run.ruleset.report[widget.report].is_private)
         if in_phase and is_shown and set(places) & set(widget.places):
             found.append(_filled(run, widget))
     return [each for each in found if each.rows]
@@ -157,7 +160,7 @@ def import_notices(run: Run, name: str) -> list[Diagnostic]:
         for text in texts
         if (bare := without_formula(text)) != text
     ]
-    return [Diagnostic(each, severity="notice") for each in messages]
+    return [notice(each) for each in messages]
 
 
 def flat(cells: Iterable[Json]) -> list[Json]:

@@ -260,15 +260,11 @@ class LiveGame:
         self._turns_at = {count: each for count, each in self._turns_at.items() if count <= made}
         player.turns.update(next(reversed(self._turns_at.values()), {}))
         with self._keeping_secrets(RulecError):
-            move = run.consult(
-                lambda: player.next_move(
-                    run.machine, lambda name: not is_wanted(self.ruleset.input[name])
-                )
-            )
-            if move:
-                self.game.enter(evolve(run.fact_of(*move), note=BY_THE_APP))
+            fact = player.next_fact(run, lambda name: not is_wanted(self.ruleset.input[name]))
+            if fact:
+                self.game.enter(evolve(fact, note=BY_THE_APP))
                 self._turns_at[made + 1] = player.turns
-        return move is not None
+        return fact is not None
 
     @contextlib.contextmanager
     def _keeping_secrets(self, sort: type[RulecError]) -> Iterator[None]:

@@ -36,10 +36,9 @@ def dispatch_of(event: ir.Event) -> Dispatch:
         id = f"{event.name}: {handler.stage.replace(' stage ', ' ')}"
         id = f"{id} ({place})" if id in handlers else id
         handlers[id] = ir.Procedure(handler.origin, id, parameters, handler.body)
-        call = ir.Call(handler.origin, "handler", id, _arguments(event))
-        phases = tuple(ir.Literal(ir.TEXT, each) for each in handler.phases)
-        is_due = ir.apply(Op.IN, _BEGAN_IN, ir.Apply(ir.list_of(ir.TEXT), Op.LIST, phases))
-        body.append(ir.If(handler.origin, is_due, (call,)) if phases else call)
+        call = ir.Call(handler.origin, "handler", id, ir.locals_of(event.parameters))
+        is_due = ir.phase_test(_BEGAN_IN, handler.phases)
+        body.append(ir.If(handler.origin, is_due, (call,)) if handler.phases else call)
     main = ir.Procedure(event.origin, event.name, parameters, tuple(body))
     return Dispatch(main, tuple(handlers.values()))
 
@@ -88,7 +87,7 @@ def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
         if parameter.condition:
             value = ir.Conditional(parameter.type, parameter.condition, value, ir.NO_VALUE)
         body.append(ir.Let(event.origin, parameter.name, value))
-    body.append(ir.Give(event.origin, "choice", _arguments(event)))
+    body.append(ir.Give(event.origin, "choice", ir.locals_of(event.parameters)))
     return ir.Strategy(event.origin, "", event.name, sort, tuple(body))
 
 
@@ -105,7 +104,3 @@ def _several(several: ir.Several, options: ir.Expr, sort: Literal["draw", "defau
     taken = ir.Apply(item, Op.ITEM, (one if several.may_repeat else place, options))
     each = ir.Apply(item, Op.PICK, (options,)) if sort == "draw" else taken
     return ir.Query(options.type, "map", place.name, ir.apply(Op.THROUGH, one, count), each)
-
-
-def _arguments(event: ir.Event) -> tuple[ir.Expr, ...]:
-    return tuple(ir.Local(each.type, each.name) for each in event.parameters)

@@ -191,7 +191,7 @@ def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
                 return [types.TextEdit(server.positions(params.text_document).whole(), text)]
             cause = "This file is adopted, so it stays exactly as it is."
         except RulecError as error:
-            cause = f"This file was not formatted. {error.diagnostics[0].message}"
+            cause = f"This file was not formatted. {error.message}"
         server.window_show_message(types.ShowMessageParams(types.MessageType.Info, cause))
     return []
 

@@ -11,14 +11,14 @@ from typing import NamedTuple, cast
 
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import listed
 from rulec.engine import unparse
 from rulec.engine.moments import Moment, Outcome, Probe
 from rulec.engine.tracer import Place
+from rulec.english import listed
 from rulec.proof.solver import Model
-from rulec.proof.space import LAST_DAY, Address, Space, Unknown
+from rulec.proof.space import Address, Space, Unknown
 from rulec.proof.values import ENTRY
-from rulec.runtime import Value, Values
+from rulec.runtime import LAST_DAY, Value, Values
 
 LONGEST_LIST = 5_000
 _MOST_TRIES, _MOST_SHRUNK = 80, 8
@@ -53,9 +53,9 @@ class Bench:
         model: Model,
         definition: str,
         holds: Callable[[Case], bool],
-        tries: int = _MOST_TRIES,
+        is_cut_down: bool,
     ) -> Case | None:
-        """The model's case, cut down to what it needs, if it really `holds`."""
+        """The model's case, if it really `holds`. One that `is_cut_down` has only what it needs."""
         facts = {
             Address(each.address.path, tuple(map(model, each.address.arguments))): model(symbol)
             for symbol, each in space.unknowns.items()
@@ -73,9 +73,11 @@ class Bench:
 
         if (case := tried(facts)) is None:
             return None
+        if not is_cut_down:
+            return case
         # Entered records keep their tokens, since their fields go by them.
         spare, size = [each for each in facts if each.path[-1] != ENTRY], len(facts)
-        is_cut_down = tries > 0
+        tries = _MOST_TRIES
         while spare and size and tries > 0:
             for chunk in [set(spare[n : n + size]) for n in range(0, len(spare), size)][:tries]:
                 fewer = {address: x for address, x in facts.items() if address not in chunk}
@@ -85,7 +87,7 @@ class Bench:
             size //= 2
         # Where the solver ran out of effort, a value may still be odder than it need be.
         unknowns = {each.address.path: each for each in space.unknowns.values()}
-        for address in spare[: _MOST_SHRUNK * is_cut_down]:
+        for address in spare[:_MOST_SHRUNK]:
             for word in _plainer(space, unknowns[address.path], facts[address], text):
                 if smaller := tried(fewer := {**facts, address: word}):
                     facts, case = fewer, smaller
@@ -111,10 +113,8 @@ def _plainer(space: Space, unknown: Unknown, word: int, text: Callable[[int], st
     if unknown.type == ir.TEXT:
         alike = (x for x in space.texts.known if x != runtime.plain(x) == runtime.plain(text(word)))
         return [*map(space.texts.of, alike)][:1]
-    limits, small = (
-        unknown.range or ir.Range(None, None),
-        (1, -1, 2, 3) * (unknown.type == ir.NUMBER),
-    )
+    limits = unknown.range or ir.Range(None, None)
+    small = (1, -1, 2, 3) if unknown.type == ir.NUMBER else ()
     return [x for x in small if x in limits and (abs(x), -x) < (abs(word), -word)]
 
 
@@ -211,7 +211,7 @@ class _Reader:
         if type == ir.NUMBER:
             return range_.clamped(0) if range_ else 0
         plainest: dict[ir.Type, Value] = {
-            ir.TEXT: "Anything" * (address.path[0] == "subject" and len(address.path) == 2),
+            ir.TEXT: "Anything" if address.path[0] == "subject" and len(address.path) == 2 else "",
             ir.DATE: datetime.date(2026, 1, 1),
         }
         return next(iter(self._ruleset.values_of(type)), plainest.get(type))

@@ -12,8 +12,7 @@ from rulec.proof.ranges import unchecked_fields
 
 def content_of(ruleset: ir.Ruleset, definition: ir.Definition) -> object:
     """All that a claim about it rests on."""
-    used = sorted(ir.Footprints(ruleset).of_callee(definition).definitions)
-    logic = definition, *(ruleset.definition[each] for each in used)
+    logic = ir.with_definitions(ruleset, definition)
     kinds = [(each.name, each.values) for each in ruleset.tables if each.is_kind]
     unchecked = sorted(unchecked_fields(ruleset, definition.id))
     return (

@@ -106,7 +106,7 @@ def _sorted(translator: Translator, items: Items, keys: Sequence[Term], type: ir
             (space.all(x, space.equal(n, place)), y)
             for (x, y), n in zip(items, places, strict=True)
         ]
-        return space.first_of(cases[:-1], items[-1][1])
+        return space.one_of(cases)
 
     length = space.finite(items).length()
     return space.finite([(space.compare("<", n, length), at(n)) for n in range(len(items))])

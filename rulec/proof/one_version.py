@@ -19,6 +19,7 @@ from rulec.proof.content import content_of
 from rulec.proof.search import Finding, Problem, Search
 from rulec.proof.solver import remembered
 from rulec.proof.translation import Reach, Site
+from rulec.runtime import Question
 
 _OVERFLOWING = {Op.PLUS, Op.MINUS, Op.TIMES, Op.SUM, Op.TEXT_OF, Op.JOIN, Op.THROUGH}
 
@@ -89,29 +90,31 @@ class _Prover:
 
     def gap(self, case: ir.Case) -> Claim:
         def asked(found: Case) -> str:
-            questions = (x for x, _ in found.rulings[0] if x.definition == self._definition.id)
+            questions = self._questions(found)
             text = next((each.text for each in questions if not each.clash), "")
-            return text and f"The dealer is asked: {text}" * (case.origin in found.fired)
+            return f"The dealer is asked: {text}" if text and case.origin in found.fired else ""
 
         return self._at(Site("gap", (case.origin,)), "gap", asked)
 
     def _clash(self, one: ir.Case, other: ir.Case) -> Claim:
         def disagreement(found: Case) -> str:
-            questions = (x for x, _ in found.rulings[0] if x.definition == self._definition.id)
+            questions = self._questions(found)
             clash = next((each.clash for each in questions if each.clash), ())
             said = (
                 f"{x} says {unparse.in_brief(self._ruleset, self._definition.type, y)}"
                 for x, y in clash
             )
-            return f"Clause {'; '.join(said)}." * bool(
-                clash and {one.origin, other.origin} <= found.fired
-            )
+            is_theirs = clash and {one.origin, other.origin} <= found.fired
+            return f"Clause {'; '.join(said)}." if is_theirs else ""
 
         return self._at(Site("clash", (one.origin, other.origin)), "clash", disagreement)
 
+    def _questions(self, case: Case) -> Iterator[Question]:
+        return (x for x, _ in case.rulings[0] if x.definition == self._definition.id)
+
     def _dead(self, origin: ir.Origin) -> Claim:
         return self._at(
-            Site("case", (origin,)), "dead", lambda x: "It applies." * (origin in x.fired)
+            Site("case", (origin,)), "dead", lambda x: "It applies." if origin in x.fired else ""
         )
 
     def _at(self, site: Site, kind: Kind, outcome: Callable[[Case], str]) -> Claim:

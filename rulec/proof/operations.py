@@ -11,10 +11,10 @@ from rulec import ir, runtime
 from rulec.engine.holidays import HolidayDesk
 from rulec.ir import Op
 from rulec.proof import lists
-from rulec.proof.space import LAST_DAY, Space
+from rulec.proof.space import Space
 from rulec.proof.terms import Symbol, Term, number
 from rulec.proof.values import Maybe, Symbolic, split
-from rulec.runtime import LARGEST_NUMBER, Value
+from rulec.runtime import LARGEST_NUMBER, LAST_DAY, Value
 
 if TYPE_CHECKING:
     from rulec.proof.translation import Translator
@@ -50,8 +50,7 @@ def lookup(translator: Translator, node: ir.Lookup, keys: Sequence[Term]) -> Sym
     cases += (
         (space.any(*y), constant(space, node.type, ir.plain_value(x))) for x, y in tests.items()
     )
-    is_total = cases and all(each.form == "kind" for each in types)
-    return space.first_of(cases[:-1], cases[-1][1]) if is_total else space.first_of(cases, None)
+    return space.one_of(cases) if table.is_total else space.first_of(cases, None)
 
 
 def _spelled(space: Space, table: ir.Table, text: Term) -> Symbolic:
@@ -174,7 +173,7 @@ def _text(translator: Translator, node: ir.Apply, operands: Sequence[Symbolic]) 
             days = space.sum(terms[0], -1)
             day = space.difference(days, space.product(7, space.floor_quotient(days, 7)))
             names = [(space.equal(day, n), texts.of(x)) for n, x in enumerate(runtime.WEEKDAYS)]
-            return space.first_of(names[:-1], names[-1][1])
+            return space.one_of(names)
         case Op.HOLIDAY | Op.ADDRESS_PART:
             return _by_the_runtime(translator, node.operation, *terms)
     return _written(translator, node, operands)

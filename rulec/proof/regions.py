@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
-from rulec.diagnostics import listed
+from rulec.english import is_plural, listed
 from rulec.proof.claims import Claim
 from rulec.proof.search import SMALL, Finding, Problem
 from rulec.proof.solver import Undecided
@@ -114,7 +114,7 @@ def _numeric(
         amount = f"{high:,} or {{less}}" if low is None else f"{low:,} or more"
     else:
         amount = f"{low:,}" if low == high else f"{low:,} to {high:,}"
-    if label.owner and (is_length or label.field.endswith("s")):
+    if label.owner and (is_length or is_plural(label.field)):
         return _Bound(test, f"{amount.format(less='fewer')} {label.field}", label.owner)
     return _Bound(test, f"{label.words} is {amount.format(less='less')}")
 

@@ -85,7 +85,7 @@ class Search:
             while True:
                 problem = self._problem(bound)
                 space, reach = problem.space, breaks(problem)
-                needed = max(_LEAST_BOUND, (space.threshold + 2) * depends_on_length)
+                needed = max(_LEAST_BOUND, space.threshold + 2 if depends_on_length else 0)
                 breach = space.all(space.unless(reach.happens, reach.is_cut), problem.is_sensible())
                 exact = space.unless(breach, space.is_guessed)
                 if case := problem.solver.allows(exact) and self._case(
@@ -129,7 +129,7 @@ class Search:
         for _ in range(_MOST_CORRECTIONS):
             if (model := _plainest(problem, breach, is_shown)) is None:
                 return None
-            if case := self._bench.confirmed(problem.space, model, self._id, holds, 80 * is_shown):
+            if case := self._bench.confirmed(problem.space, model, self._id, holds, is_shown):
                 return case
             if not problem.space.texts.correct(model):
                 break

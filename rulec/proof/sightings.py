@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
 from rulec import runtime
-from rulec.codegen import Build
 from rulec.comparison.paired_statistics import differing_games
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError
-from rulec.engine.autoplay import Lineup, generators_of, lacks_advice
-from rulec.engine.moments import Moment, Probe
+from rulec.engine.autoplay import Lineup, can_make_up_games, generators_of
+from rulec.engine.moments import Moment, Probe, watching
 from rulec.engine.run import Run
 from rulec.lowering.playing import MOST_ENTRIES
 from rulec.proof.claims import Claim
@@ -36,7 +34,7 @@ Sighting = tuple[str, str, str]
 
 def with_sightings(versions: Sequence[CompiledRules], claims: Sequence[Claim]) -> list[Claim]:
     def key(claim: Claim) -> Sighting:
-        return claim.kind, claim.id, claim.clause * (claim.kind == "gap")
+        return claim.kind, claim.id, claim.clause if claim.kind == "gap" else ""
 
     wanted = {key(x) for x in claims if x.verdict == "counterexample" and x.kind != "dead"}
     search = _Search(versions[0])
@@ -57,15 +55,11 @@ class _Search:
         self.found: dict[Sighting, str] = {}
         self.games = self._entries = 0
         self._rules = rules
-        machine = rules.loaded(Build.PLAIN).machine
-        can_play = not any(lacks_advice(x, machine) for x in rules.ruleset.inputs if x.is_entered)
-        self._generators = generators_of(rules.ruleset) if can_play else []
+        self._generators = generators_of(rules.ruleset) if can_make_up_games(rules) else []
 
     def for_stops(self) -> None:
         """A module counts the questions. A game that it gives up is traced, to see why."""
-        ruleset = self._rules.ruleset
-        reports = (Output(x.name, tuple(y.name for y in x.columns)) for x in ruleset.reports)
-        task = Task((*self._generators,), digested=(*reports,))
+        task = Task((*self._generators,), digested=(*map(Output.of, self._rules.ruleset.reports),))
         for series in self._series(self._rules):
             numbers, left_over = range(1, _GAMES // len(self._generators) + 1), 0
             for part in native.play([native.Module(series, task)], numbers):
@@ -109,18 +103,13 @@ class _Search:
                 self._compare(series, number, probes, left)
 
     def _compare(self, series: Series, number: int, probes: Sequence[Probe], ids: set[str]) -> None:
-        looks = Counter[str]()
+        def look(moment: Moment) -> None:
+            one, other = (each.outcome(moment) for each in probes)
+            if one.result != other.result and (other.cause or not other.fault):
+                self._note(("same", moment.definition, ""), series, number)
+                ids.remove(moment.definition)
 
-        def attach(run: Run) -> None:
-            def look(id: str, subject: runtime.Values) -> None:
-                looks[id] += 1
-                if id in ids and looks[id] <= _MOST_LOOKS:
-                    one, other = (x.outcome(Moment.at(id, subject, run.machine)) for x in probes)
-                    if one.result != other.result and (other.cause or not other.fault):
-                        self._note(("same", id, ""), series, number)
-                        ids.remove(id)
-
-            run.tracer.observer = look
+        attach = watching(ids, look, _MOST_LOOKS)
 
         self.games += 1
         with contextlib.suppress(RulecError):

@@ -87,7 +87,7 @@ class Solver:
             effort = min(_EFFORT // 6, self._spare[0] - self._effort())
             if effort <= 0 or self._terms_read > self._spare[1]:
                 raise Undecided("its budget is spent")
-        opening = "(pop)" * bool(self._context)
+        opening = "(pop)" if self._context else ""
         script, self._read = space.script[self._read :], len(space.script)
         self._tell("\n".join([opening, *script, f"(push)(assert {spelled(goal)})"]))
         said = self._tell(f"(set-option :rlimit {effort})(check-sat)(set-option :rlimit 0)")

@@ -6,7 +6,6 @@ the state. Versions that are compared share one space, and so get the same subje
 
 from __future__ import annotations
 
-import datetime
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -15,8 +14,7 @@ from rulec.proof.ranges import Field
 from rulec.proof.terms import Inexpressible, Symbol, Term
 from rulec.proof.texts import Texts
 from rulec.proof.values import ENTRY, Maybe, Record, Symbolic, Values
-
-LAST_DAY = datetime.date.max.toordinal()
+from rulec.runtime import LAST_DAY
 
 Path = tuple[str, ...]
 
@@ -39,7 +37,7 @@ class Label(NamedTuple):
     field: str = ""
 
     def of(self, field: str) -> Label:
-        return Label(f"the {field} of {self.words}", self.owner * (not self.field), field)
+        return Label(f"the {field} of {self.words}", "" if self.field else self.owner, field)
 
 
 class Unknown(NamedTuple):

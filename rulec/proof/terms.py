@@ -73,7 +73,7 @@ class Terms:
     @property
     def threshold(self) -> float:
         """The longest that a list has had to be for some comparison here to change."""
-        return max(self._threshold, self._largest * self._counts_against_input)
+        return max(self._threshold, self._largest if self._counts_against_input else 0)
 
     def need_lists_of(self, length: float) -> None:
         self._threshold = max(self._threshold, length)

@@ -102,7 +102,7 @@ class Texts:
         stem = (
             self.text(plain)
             if self.text(plain) is not None
-            else f"name {abs(plain)}{'x' * (plain < 0)}"
+            else f"name {abs(plain)}{'x' if plain < 0 else ''}"
         )
         alike = sorted(
             x for x, y in spellings.items() if y == plain and x != plain and self.text(x) is None

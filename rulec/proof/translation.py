@@ -79,7 +79,7 @@ class Translator:
         names = dict(zip((each.name for each in function.parameters), subject, strict=True))
         results: list[tuple[Term, Symbolic]] = []
         self._run(function, function.body, names, results)
-        value = self.space.first_of(results[:-1], results[-1][1] if results else None)
+        value = self.space.one_of(results)
         outcome.value = self.space.certain(value, function.type)
         self.path, self._outcome, self._matter = outer
         if not self._footprints.of_callee(self.ruleset.definition[id]).is_random:
@@ -294,7 +294,7 @@ class Translator:
         ruled = self.under(
             clash, lambda: self._answer(function, names, 0, space.finite(claims)), None
         )
-        agreed = space.first_of(claims[:-1], claims[-1][1])
+        agreed = space.one_of(claims)
         results.append((space.all(self.path, applies), space.merge(clash, ruled, agreed)))
         self.path = space.unless(self.path, applies)
 

@@ -98,7 +98,8 @@ class _Judge:
                     yield from (each.type for each in node.operands)
             elif isinstance(node, ir.Read) and node.key:
                 record = self._rulesets[-1].record.get(node.key.type.name)
-                yield from [node.key.type] * bool(record and not record.has_identity)
+                if record and not record.has_identity:
+                    yield node.key.type
 
     def _has_changed(self, type: ir.Type) -> bool:
         """Whether it holds a record whose fields are not the same in both."""
@@ -120,7 +121,7 @@ class _Judge:
         )
         if own := _questions(case, side) - _questions(case, 1 - side):
             return f"{name} asks the dealer: {min(text for _, text, _ in own)}"
-        ruled = ", with the same rulings" * bool(case.rulings[side])
+        ruled = ", with the same rulings" if case.rulings[side] else ""
         return f"{name} gives {value}{ruled}."
 
 

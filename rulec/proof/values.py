@@ -100,6 +100,10 @@ class Values(Terms):
             otherwise = self.merge(test, value, otherwise)
         return otherwise
 
+    def one_of(self, cases: Sequence[tuple[Term, Symbolic]]) -> Symbolic:
+        """Like `first_of`, where some case is known to hold, so that the last needs no test."""
+        return self.first_of(cases[:-1], cases[-1][1]) if cases else None
+
     def _either(self, test: Term, then: List, otherwise: List) -> List:
         def slots() -> Slots:
             one, other = then.slots(), otherwise.slots()
@@ -126,7 +130,7 @@ class Values(Terms):
                 (self.all(x, self.equal(n, place)), y)
                 for (x, y), n in zip(items, places, strict=False)
             ]
-            return self.first_of(cases[:-1], items[-1][1]) if items else None
+            return self.one_of(cases)
 
         return List(length, at, lambda: Slots(items), is_finite=True)
 
@@ -191,4 +195,4 @@ class Values(Terms):
 
 def fields_of(ruleset: ir.Ruleset, type: ir.Type) -> tuple[ir.Variable, ...]:
     record = ruleset.record[type.name]
-    return (*record.fields, *[ir.Variable(ENTRY, ir.NUMBER)] * record.has_identity)
+    return (*record.fields, ir.Variable(ENTRY, ir.NUMBER)) if record.has_identity else record.fields

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from rulec.diagnostics import Diagnostic, counted, listed
-from rulec.engine.display import capitalised
+from rulec import diagnostics
+from rulec.diagnostics import Diagnostic
+from rulec.english import capitalised, counted, listed
 from rulec.proof.claims import VERDICTS, Claim
 
 # What is said if the claim is proved, if it has a counterexample, and if neither is known.
@@ -35,7 +36,7 @@ def headline(claim: Claim) -> str:
     words = capitalised(_HEADLINES[claim.kind][place].format(it=claim.definition))
     if claim.region == "always":
         return f"{words} in every case."
-    always = ", and always there" * claim.is_region_exact
+    always = ", and always there" if claim.is_region_exact else ""
     return f"{words} {claim.region}{always}." if claim.region else f"{words}."
 
 
@@ -59,8 +60,7 @@ def details(claim: Claim) -> Iterator[str]:
 
 
 def warning(claim: Claim) -> Diagnostic:
-    hint = " ".join(details(claim))
-    return Diagnostic(headline(claim), hint=hint, place=claim.place, severity="warning")
+    return diagnostics.warning(headline(claim), place=claim.place, hint=" ".join(details(claim)))
 
 
 def reach(claims: Sequence[Claim]) -> Iterator[tuple[str, list[str]]]:
@@ -77,7 +77,8 @@ def reach(claims: Sequence[Claim]) -> Iterator[tuple[str, list[str]]]:
 def sameness(claims: Sequence[Claim]) -> Iterator[str]:
     """What is proved unchanged, in brief."""
     same = [each for each in claims if each.verdict == "proved"]
-    assuming = ", on the assumptions that `rulec prove` states" * any(x.assumptions for x in same)
+    is_assumed = any(each.assumptions for each in same)
+    assuming = ", on the assumptions that `rulec prove` states" if is_assumed else ""
     yield f"Proved unchanged{assuming}: {len(same):,} of {counted(len(claims), 'definition')}."
     for opening, found in (
         ("Rewritten, but the same", [each for each in same if each.is_rewritten]),

@@ -18,6 +18,7 @@ from rulec.runtime.machine import (
 from rulec.runtime.stops import Fault, NeedsRuling, Question, Refusal
 from rulec.runtime.values import (
     LARGEST_NUMBER,
+    LAST_DAY,
     LONGEST,
     WEEKDAYS,
     Random,

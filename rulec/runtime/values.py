@@ -23,6 +23,7 @@ Random = Callable[[], float]
 
 LARGEST_NUMBER = 10**18
 LONGEST = 200_000
+LAST_DAY = datetime.date.max.toordinal()
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 

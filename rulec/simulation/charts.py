@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import jinja2
 
-from rulec.diagnostics import counted
+from rulec.english import counted
 from rulec.simulation import formatting
 from rulec.simulation.results import Distribution, Figure, Share, Simulation
 from rulec.simulation.seeded_games import Series

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, problem
+from rulec.diagnostics import Diagnostic, notice, problem
 from rulec.engine.autoplay import Autoplayer, Move
 from rulec.engine.codec import Codec
 from rulec.entries.completion import Sources
@@ -54,8 +54,8 @@ def read_deck(rules: CompiledRules, sources: Sources) -> Deck:
         raise problem(f"The sheet of {rules.name} makes no card of these rows.", place=table.path)
     message = f"Dealing from {len(cards):,} cards."
     hint = "A checklist gives no odds, so autographs and junk come at the generator's rates."
-    notice = Diagnostic(message, hint=hint, place=table.path, severity="notice")
-    return Deck(table.path, cards[0][0], [json for _, json in cards], (*table.notices, notice))
+    notices = (*table.notices, notice(message, place=table.path, hint=hint))
+    return Deck(table.path, cards[0][0], [json for _, json in cards], notices)
 
 
 def piles_of(deck: Deck, ruleset: ir.Ruleset, values: Codec) -> dict[Sort, list[Value]]:

@@ -159,7 +159,7 @@ def autoplayer(series: Series, machine: type[runtime.Machine]) -> Autoplayer:
 
 
 def _breakdown(series: Series, number: int, cause: Diagnostic) -> RulesFault:
-    game = f"game {number:,} of seed {series.seed} under {series.rules.name}@{series.rules.version}"
+    game = f"game {number:,} of seed {series.seed} under {series.rules}"
     message = f"The rules break down in {game}. {cause.message}"
     hint = CommandHint.of("`rulec test` looks for such games, and shrinks them.")
     return RulesFault(Diagnostic(message, place=cause.place, hint=hint))

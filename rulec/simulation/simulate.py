@@ -97,7 +97,7 @@ def _tallying(ruleset: ir.Ruleset) -> Task:
 
 
 def _listing(ruleset: ir.Ruleset, report: str) -> Task:
-    return Task(listed=(Output(report, tuple(x.name for x in ruleset.report[report].columns)),))
+    return Task(listed=(Output.of(ruleset.report[report]),))
 
 
 def _total(series: Series, numbers: range) -> Totals:

@@ -49,6 +49,10 @@ class GameFile:
     ledger: Ledger
     digest: str | None
 
+    @classmethod
+    def at(cls, path: Path) -> GameFile:
+        return read_game_file(Journal.open(path))
+
     @property
     def advice(self) -> str:
         return f"It was started with rulec {self.header.rulec[:40]}, which shows it as played."
@@ -73,6 +77,11 @@ def is_game_file(path: Path) -> bool:
             return b'{"journal":' in file.read(40)
     except OSError:
         return False
+
+
+def game_files_in(folder: Path) -> list[Path]:
+    """By name. A hidden file is one that is still being written."""
+    return [*filter(is_game_file, sorted(folder.glob("[!.]*")))]
 
 
 def read_game_file(journal: Journal) -> GameFile:

@@ -18,8 +18,8 @@ from io import FileIO
 from pathlib import Path
 from typing import Self
 
-from rulec.diagnostics import Diagnostic, RulecError, problem, read_bytes
-from rulec.files import failed, locked, numbered_path, write_new
+from rulec.diagnostics import Diagnostic, RulecError, problem, warning
+from rulec.files import failed, locked, numbered_path, read_bytes, write_new
 from rulec.serialise import Json, JsonObject
 
 FORMAT = 1
@@ -172,7 +172,7 @@ class Journal:
         message = f"The last entry is torn: it was not written to its end. {fate}"
         place = f"{self.path}, line {self._lines + 1}"
         hint = "Every entry before it is sound."
-        self.notices.append(Diagnostic(message, place=place, hint=hint, severity="warning"))
+        self.notices.append(warning(message, place=place, hint=hint))
 
 
 def already_there(path: Path) -> RulecError:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from attrs import Factory, define, evolve
 
-from rulec.diagnostics import CommandHint, listed, problem
+from rulec.diagnostics import CommandHint, problem
 from rulec.engine.facts import MOST_FACTS, Fact, Ruling
+from rulec.english import listed
 from rulec.storage.actions import (
     Action,
     Change,

@@ -11,9 +11,9 @@ from typing import Literal
 import cattrs
 from attrs import frozen
 
-from rulec.diagnostics import decode, problem, read_bytes
+from rulec.diagnostics import problem
 from rulec.engine.facts import Ruling
-from rulec.files import replace_file
+from rulec.files import json_bytes, replace_file, stored_json
 from rulec.serialise import to_json
 from rulec.storage.game_file import GameFile
 
@@ -51,20 +51,13 @@ def key_of(game: GameFile, ruling: Ruling) -> str:
 def read_record(folder: Path | None) -> list[Recorded]:
     if folder is None or not (path := folder / RECORD_FILE).exists():
         return []
-    try:
-        document = json.loads(decode(read_bytes(path, _LARGEST)))
-        if document["format"] != _FORMAT:
-            message = (
-                f"This record is in format {document['format']}, which this rulec cannot read."
-            )
-            raise problem(message, place=str(path), hint="Install a newer rulec.")
+    hint = "Restore it from a copy. If you delete it, its rulings are open again."
+    damaged = problem("The record of rulings is damaged.", place=str(path), hint=hint)
+    with stored_json(path, _LARGEST, damaged, "record", _FORMAT) as document:
         return cattrs.structure(document["rulings"], list[Recorded])
-    except (ValueError, KeyError, TypeError, RecursionError, cattrs.BaseValidationError):
-        hint = "Restore it from a copy. If you delete it, its rulings are open again."
-        raise problem("The record of rulings is damaged.", place=str(path), hint=hint) from None
 
 
 def write_record(folder: Path, rulings: Sequence[Recorded]) -> Path:
     document = {"format": _FORMAT, "rulings": cattrs.unstructure(list(rulings))}
-    replace_file(path := folder / RECORD_FILE, (json.dumps(document, indent=2) + "\n").encode())
+    replace_file(path := folder / RECORD_FILE, json_bytes(document))
     return path

@@ -2,12 +2,14 @@
 
 from rulec.syntax.fragments import (
     escape_braces,
+    indented,
     name_or_quote,
     quote,
     spliced,
     split_cells,
     split_holes,
     title,
+    unescape_braces,
 )
 from rulec.syntax.lexer import as_typed, first_line, headings
 from rulec.syntax.parser import (
@@ -38,6 +40,7 @@ __all__ = [
     "formatted",
     "formatted_rules",
     "headings",
+    "indented",
     "keywords",
     "name_or_quote",
     "needs_language_2",
@@ -52,4 +55,5 @@ __all__ = [
     "split_holes",
     "table_lines",
     "title",
+    "unescape_braces",
 ]

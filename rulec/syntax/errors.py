@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from rulec.diagnostics import Hint, RulesError, closest, did_you_mean, listed, mistake
+from rulec.diagnostics import Hint, RulesError, closest, did_you_mean, mistake
+from rulec.english import listed
 from rulec.syntax.hints import habit
 from rulec.syntax.lexer import Word
 

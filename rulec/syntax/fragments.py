@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+import textwrap
 from collections.abc import Iterable
 
 from rulec.diagnostics import Span, mistake
@@ -77,6 +78,14 @@ def title(text: str) -> str:
 
 def escape_braces(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
+
+
+def unescape_braces(text: str) -> str:
+    return text.replace("{{", "{").replace("}}", "}")
+
+
+def indented(text: str) -> str:
+    return textwrap.indent(text.strip("\n"), "    ")
 
 
 def spliced(whole: Span, edits: Iterable[tuple[Span, str]]) -> str:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import html
 import itertools
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rulec.diagnostics import Source, Span
-from rulec.syntax.lexer import Word, scan
+from rulec.syntax.lexer import Word
 from rulec.syntax.parser import read_tree
 from rulec.syntax.reader import RESERVED
 from rulec.syntax.tree import SyntaxTree
@@ -45,9 +46,7 @@ _PYGMENTS_CLASSES = {"keyword": "k", "text": "s", "number": "m", "comment": "c",
 def colours(tree: SyntaxTree) -> Iterator[tuple[Span, str]]:
     """A later stretch is painted over an earlier one."""
     for line in (each for top in tree.lines for each in top.walk()):
-        is_unread = line.mistake and line.words[0].kind == "word"
-        words = (part for each in line.words for part in scan(each.span))
-        yield from ((x.span, _colour(x)) for x in (words if is_unread else line.words))
+        yield from ((each.span, _colour(each)) for each in line.words)
     yield from ((each.span, _colour(each)) for each in (*tree.tokens.values(), *tree.trivia))
 
 
@@ -65,7 +64,8 @@ def painted(text: str, stretches: Iterable[tuple[Span, str]]) -> list[list[Run]]
     return lines
 
 
-def highlighted(text: str) -> list[list[Run]]:
+@functools.lru_cache(maxsize=512)
+def highlighted(text: str) -> Sequence[Sequence[Run]]:
     """Of a file or any fragment of one, which is read wherever it makes most sense."""
     trials = []
     for headings in _HEADINGS:

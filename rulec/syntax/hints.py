@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from rulec.syntax.lexer import Word
+from rulec.syntax.tree import PARAGRAPHS
 
 _COMPARISONS = (
     "Compare with `is`, `is not`, `is at least`, `is at most`, `is more than` or `is less than`."
@@ -62,7 +63,7 @@ def habit(line: Sequence[Word], possible: Sequence[str]) -> str:
     """Advice for a line that ends with its unexpected word, if the mistake is a familiar one."""
     marks = {"STRING": '"', "_NL": "¶"}
     words = [marks.get(word.kind, word.text.lower()) for word in line]
-    if line[-1].kind in ("PROSE", "READING", "HOUSE_RULE"):
+    if line[-1].kind in PARAGRAPHS:
         return "Prose goes between a clause's rules. Inside a rule, start a note with `#`."
     is_outside_amend = possible == ["example"] or (len(line) == 1 and "amend" in possible)
     if is_outside_amend or (words[0] == "add" and possible == ["clause"]):

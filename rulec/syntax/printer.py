@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
 import textwrap
@@ -35,6 +36,7 @@ def formatted(source: Source) -> str:
     return text
 
 
+@functools.lru_cache(maxsize=512)  # Most clauses are the same in each version of a book.
 def formatted_rules(text: str, language: int) -> str:
     """Rules as they would stand in a clause, without its margin."""
     lines = formatted(in_a_clause(text, language)).split("\n")
@@ -155,7 +157,7 @@ class _Printer:
         if is_kept:
             ends = [p for p in range(1, len(words)) if words[p].span.line > words[p - 1].span.line]
             spans = itertools.pairwise([0, *ends, len(words)])
-            parts = [Piece(start, end, 2 * bool(start)) for start, end in spans]
+            parts = [Piece(start, end, 2 if start else 0) for start, end in spans]
         else:
             parts = pieces(self._tree, line, INDENT * depth, forced)
         for part, following in itertools.pairwise([*parts, parts[-1]]):

@@ -47,6 +47,11 @@ class Node:
         return self.one("name", "phrase").text
 
     @property
+    def title(self) -> str:
+        """Its one text in quotes."""
+        return self.one("STRING").text
+
+    @property
     def marks(self) -> list[Node]:
         return [mark[0] for mark in self.all("mark")]
 

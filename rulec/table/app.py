@@ -17,6 +17,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from rulec import ir
 from rulec.diagnostics import RulecError, problem
 from rulec.files import command_line
 from rulec.live import board
@@ -171,7 +172,7 @@ class _Pages:
         name, live = request.path_params["report"], self._live({})
         text = board.report_csv(live.seen.run, name)
         # Without the mark Excel misreads accents, and with it an importer the first header.
-        is_plain = board.FOR_IMPORT in live.ruleset.report[name].marks
+        is_plain = ir.FOR_IMPORT in live.ruleset.report[name].marks
         contents = text.encode("utf-8" if is_plain else "utf-8-sig", "replace")
         return attachment(f"{live.path.stem}-{name}.csv", contents, "text/csv")
 

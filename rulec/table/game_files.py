@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,12 +10,13 @@ from pathlib import Path
 
 from rulec.compiler import CompiledRules, load
 from rulec.diagnostics import RulecError, problem
-from rulec.engine.autoplay import new_seed
+from rulec.engine.autoplay import seed_or_new
 from rulec.entries.completion import RowCompleter
 from rulec.files import unused_path
 from rulec.games.game import RecordedGame
 from rulec.live.live_game import LiveGame
-from rulec.storage.game_file import GameFile, is_game_file, read_game_file
+from rulec.serialise import short_digest
+from rulec.storage.game_file import GameFile, game_files_in, read_game_file
 from rulec.storage.journal import Journal
 from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder
 from rulec.versions.editions import texts_of
@@ -39,7 +39,7 @@ class TableGame(LiveGame):
     def revision(self) -> str:
         """Differs after every change, even an undo, and is the same after a restart."""
         assert self.game.journal
-        return _digest(self.id, self.ruleset.version, len(self.game.journal.records))
+        return short_digest(self.id, self.ruleset.version, len(self.game.journal.records))
 
     @property
     def id(self) -> str:
@@ -89,10 +89,10 @@ class TableGame(LiveGame):
 
     def earlier_games(self) -> Iterator[GameFile]:
         """The ruleset's other games in the folder, latest first."""
-        others = (each for each in self.path.parent.iterdir() if each.name != self.path.name)
-        for other in sorted(filter(is_game_file, others), key=lambda x: -x.stat().st_mtime_ns):
+        others = (each for each in game_files_in(self.path.parent) if each.name != self.path.name)
+        for other in sorted(others, key=lambda x: -x.stat().st_mtime_ns):
             with suppress(RulecError):
-                file = read_game_file(Journal.open(other))
+                file = GameFile.at(other)
                 if file.header.game.ruleset == self.ruleset.name:
                     yield file
 
@@ -100,11 +100,7 @@ class TableGame(LiveGame):
 def id_of(journal: Journal) -> str:
     """It outlasts a change of version, and tells a game from a later one in a file of its name."""
     about = journal.records[0].get("game")
-    return _digest(journal.path.name, about.get("seed") if isinstance(about, dict) else None)
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+    return short_digest(journal.path.name, about.get("seed") if isinstance(about, dict) else None)
 
 
 def open_game(target: str, save: Path | None, seed: int | None) -> RecordedGame:
@@ -113,12 +109,11 @@ def open_game(target: str, save: Path | None, seed: int | None) -> RecordedGame:
         if save or seed is not None:
             raise problem("A saved game has its file and its seed.", hint="Leave the option out.")
         game = RecordedGame.open(Path(target), write=True)
-        if game.seed is None:
-            game.seed = new_seed()
+        game.seed = seed_or_new(game.seed)
         return game
     if Path(target).suffix == ".game":
         raise problem("There is no such game file.", place=target)
-    game = RecordedGame(load(target), new_seed() if seed is None else seed)
+    game = RecordedGame(load(target), seed_or_new(seed))
     if save is None:
         GAMES.mkdir(exist_ok=True)
     stem = f"{'-'.join(game.rules.name.split())}-{datetime.date.today()}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulec import ir
 from rulec.engine.status import loose_ends
 from rulec.games.game import RecordedGame
 from rulec.live import board
@@ -16,8 +17,8 @@ def record_page(game: RecordedGame) -> str:
         "record",
         game=game,
         styles=[(STATIC / f"{each}.css").read_text("utf-8") for each in ("board", "record")],
-        panels=board.panels(game.run, board.IN_THE_SUMMARY, public=True),
-        lists=board.panels(game.run, board.IN_THE_RECORD, public=True),
+        panels=board.panels(game.run, ir.IN_THE_SUMMARY, public=True),
+        lists=board.panels(game.run, ir.IN_THE_RECORD, public=True),
         rulings=[(x, x.id in used) for x in game.ledger.rulings if game.finished],
         loose_ends=loose_ends(game.run),
         started=game.journal.records[0].get("started"),

@@ -13,8 +13,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from rulec.diagnostics import CommandHint, RulecError, counted, problem
-from rulec.engine.display import capitalised, cell, compact
+from rulec.diagnostics import CommandHint, RulecError, problem
+from rulec.engine.display import cell, compact
+from rulec.english import capitalised, counted
 from rulec.live import board
 from rulec.live.live_game import Unfinished
 from rulec.table.forms import Form

@@ -70,7 +70,8 @@ def _check_no_row_is_swallowed(
 ) -> None:
     """Two stray quotes make one cell of all the rows between them."""
     # In an address, a space follows each comma.
-    counts = (x.count(delimiter) - x.count(f"{delimiter} ") * is_tight for x in cells if "\n" in x)
+    tight = (x.replace(f"{delimiter} ", " ") if is_tight else x for x in cells if "\n" in x)
+    counts = (each.count(delimiter) for each in tight)
     if any(count >= max(2, len(cells) - 1) for count in counts):
         raise problem(_UNCLOSED, place=place, hint=_CLOSE_IT)
 

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from rulec.diagnostics import Diagnostic, RulecError, decode, listed, problem, read_bytes
+from rulec.diagnostics import Diagnostic, RulecError, notice, problem
+from rulec.english import listed
+from rulec.files import decode, read_bytes
 from rulec.tabular.cells import plain
 from rulec.tabular.delimited import read_delimited
 from rulec.tabular.grid import MOST_BYTES, Grid, Line, over_limit
@@ -198,15 +200,15 @@ def _left_out(
         raise problem("There are more cells here than headings.", place=place, hint=shifted)
     notices = []
 
-    def notice(message: str, rows: list[int], hint: str = "") -> None:
+    def tell(message: str, rows: list[int], hint: str = "") -> None:
         if rows:
             place = f"{grid.place}, {row_list(rows)}"
-            notices.append(Diagnostic(message, hint=hint, place=place, severity="notice"))
+            notices.append(notice(message, hint=hint, place=place))
 
     unread = [name for index, name in enumerate(names) if name and index not in read]
     if unknown := [name for name in unread if headings.are_ranked or not headings.column(name)]:
-        notice(f"Columns that are not read: {_quoted(unknown, len(unknown))}.", [start])
-    notice(
+        tell(f"Columns that are not read: {_quoted(unknown, len(unknown))}.", [start])
+    tell(
         "Cells under no heading are not read.",
         [
             n
@@ -215,12 +217,12 @@ def _left_out(
         ],
     )
     wide = max(2, sum(map(bool, names)) // 2)
-    notice(
+    tell(
         "Rows above the header are not read.",
         [n for n, cells in grid.lines if n < start and sum(map(bool, cells)) > wide],
     )
     if len(longer := [n for n, cells in body if len(cells) > len(names)]) < len(body):
-        notice("There are more cells here than headings; the last are empty.", longer, shifted)
+        tell("There are more cells here than headings; the last are empty.", longer, shifted)
     return tuple(notices)
 
 

@@ -256,7 +256,7 @@ class _Amender:
             message = f"Clause {clause.id} is {'already' if own else 'not'} {TABLE_CARD}."
             raise mistake(change.span, message, "Leave this out.")
         mark = Node("mark", (Node("phrase", (), TABLE_CARD, change.span),), "", change.span)
-        children = [x for x in clause.node.children if x not in own] + [mark] * (not own)
+        children = [x for x in clause.node.children if x not in own] + ([] if own else [mark])
         self._clauses[place] = evolve(clause, node=evolve(clause.node, children=tuple(children)))
         self._store(place, list(clause.rules))
 

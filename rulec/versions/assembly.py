@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, Source, mistake
-from rulec.syntax import Node, declared_language, fold, parse
+from rulec.syntax import LANGUAGE, Node, declared_language, fold, indented, parse
 from rulec.versions.amending import NO_CHANGE, Report, Text, amend, check_id_is_free, read_clause
 from rulec.versions.model import DRAFT, Clause, Version
 
@@ -30,6 +30,10 @@ class Texts:
     @property
     def sources(self) -> tuple[Source, ...]:
         return self.base + self.amendments + self.drafts
+
+    def plus(self, draft: Source) -> Texts:
+        """With one more draft, after any that it has."""
+        return evolve(self, drafts=(*self.drafts, draft))
 
 
 def version_order(number: str) -> tuple[int, int] | None:
@@ -94,6 +98,15 @@ def _parse_all(sources: Sequence[Source]) -> dict[Source, tuple[Node, ...]]:
     if mistakes:
         raise RulesError(*mistakes)
     return trees
+
+
+def amendment_in(source: Source) -> Node:
+    """Raises `RulesError` unless the file is one amendment."""
+    return _only_amendment(source, tuple(x for x in parse(source) if x.kind != "language"))
+
+
+def as_amendment(changes: str, heading: str = 'draft amendment ""', path: str = "") -> Source:
+    return Source(path, f"language {LANGUAGE}\n\n{heading}\n{indented(changes)}\n")
 
 
 def _base(

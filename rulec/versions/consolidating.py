@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import textwrap
 from collections.abc import Sequence
 
 from attrs import evolve
 
-from rulec.diagnostics import CommandHint, Source, did_you_mean, listed, mistake, problem
-from rulec.syntax import LANGUAGE, Node, fold, formatted
+from rulec.diagnostics import CommandHint, Source, did_you_mean, mistake, problem
+from rulec.english import listed
+from rulec.syntax import LANGUAGE, Node, fold, formatted, indented
 from rulec.versions.amending import placed, read_clause
 from rulec.versions.model import DRAFT, Clause, Rule, Version
 
@@ -33,7 +33,7 @@ def heading_of(clause: Clause) -> str:
 def consolidated(clause: Clause) -> str:
     """What amendments have added stands with its like: prose first, and examples last."""
     body = text_of(sorted(clause.rules, key=_rank) if clause.amended_by else clause.rules)
-    return formatted(Source("", f"{heading_of(clause)}\n{textwrap.indent(body, '    ')}"))
+    return formatted(Source("", f"{heading_of(clause)}\n{indented(body)}"))
 
 
 def overlaid(version: Version, sections: Sequence[Node]) -> Version:

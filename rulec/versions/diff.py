@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from attrs import frozen
 
-from rulec.diagnostics import listed
+from rulec.english import listed
 from rulec.serialise import JsonObject
 from rulec.versions.labels import label, sort_of
-from rulec.versions.model import Clause, Rule, Version
+from rulec.versions.model import Clause, Prose, Rule, Version
 
 Status = Literal["added", "repealed", "changed"]
 
-_STANDINGS = {"READING": "Reading: ", "HOUSE_RULE": "House rule: "}
 _CONTEXT = 2
-
-Prose = Mapping[tuple[str, int], str]
-"""Each paragraph with its values filled in, by its path and line."""
 
 
 @frozen
@@ -115,16 +111,17 @@ def clause_changes(
     found = list(_heading_changes(before, after))
     for id in order:
         was, now = old.get(id), new.get(id)
-        said, says = _paragraphs(was, old_prose or {}), _paragraphs(now, new_prose or {})
+        said = was.paragraphs(old_prose or {}) if was else []
+        says = now.paragraphs(new_prose or {}) if now else []
         if was and now and _heading(was) != _heading(now):
             said, says = [_heading(was), *said], [_heading(now), *says]
         change = ClauseChange(
             id,
-            (now or old[id]).node.one("STRING").text,
+            (now or old[id]).node.title,
             "added" if was is None else "repealed" if now is None else "changed",
             tuple(each for each in said if each not in says),
             tuple(each for each in says if each not in said),
-            tuple(_rule_changes(_logic(was), _logic(now))),
+            tuple(_rule_changes(was.logic if was else (), now.logic if now else ())),
         )
         if change.status != "changed" or change.text_added or change.text_removed or change.logic:
             found.append(change)
@@ -134,7 +131,7 @@ def clause_changes(
 def _heading_changes(before: Version, after: Version) -> Iterator[ClauseChange]:
     """The ruleset's title and its parts, which belong to no clause."""
     old, new = (
-        {"Title": version.header.one("STRING").text}
+        {"Title": version.header.title}
         | {f"Part {each[0].text}": each[1].text for each in version.parts}
         for version in (before, after)
     )
@@ -161,18 +158,5 @@ def _rule_changes(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[RuleChan
     yield from (RuleChange(*name(rule), rule.source.rstrip(), "") for rule in gone)
 
 
-def _paragraphs(clause: Clause | None, filled: Prose) -> list[str]:
-    nodes = [rule.node for rule in (clause.rules if clause else ()) if rule.is_prose]
-    return [
-        _STANDINGS.get(each.kind, "")
-        + filled.get((each.span.source.path, each.span.line), each.text)
-        for each in nodes
-    ]
-
-
-def _logic(clause: Clause | None) -> list[Rule]:
-    return [rule for rule in (clause.rules if clause else ()) if not rule.is_prose]
-
-
 def _heading(clause: Clause) -> str:
-    return ", ".join([clause.node.one("STRING").text, *clause.marks])
+    return ", ".join([clause.node.title, *clause.marks])

@@ -10,16 +10,9 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rulec.diagnostics import (
-    Diagnostic,
-    RulesError,
-    Source,
-    decode,
-    did_you_mean,
-    listed,
-    problem,
-    read_bytes,
-)
+from rulec.diagnostics import Diagnostic, RulesError, Source, did_you_mean, problem
+from rulec.english import listed
+from rulec.files import decode, read_bytes
 from rulec.syntax import headings
 from rulec.versions.assembly import Texts, version_order
 from rulec.versions.lock import LOCK_FILE, digest, read_lock

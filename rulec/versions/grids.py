@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from rulec.diagnostics import Label, did_you_mean, listed, mistake
+from rulec.diagnostics import Label, did_you_mean, mistake
+from rulec.english import listed
 from rulec.runtime import plain
 from rulec.syntax import Node, fold, parse_fragment, split_cells
 from rulec.versions.model import Grid, TableRow

@@ -38,7 +38,7 @@ def label(node: Node) -> str:
         case "show":
             return f"show {node[0].text} as {node[1].text}"
         case "example" | "always" | "sometimes" | "statistic":
-            return node.one("STRING").text
+            return node.title
         case "opening":
             return "the game starts"
         case "sheet":

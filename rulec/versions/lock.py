@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import hashlib
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from rulec.diagnostics import decode, problem, read_bytes
+from rulec.diagnostics import problem
+from rulec.files import json_bytes, stored_json
 
 LOCK_FILE = "adopted.lock"
 _FORMAT = 1
@@ -24,16 +24,11 @@ def read_lock(folder: Path) -> dict[str, str] | None:
     path = folder / LOCK_FILE
     if not path.exists():
         return None
-    try:
-        document = json.loads(decode(read_bytes(path, _LARGEST)))
-        if document["format"] != _FORMAT:
-            message = f"This list is in format {document['format']}, which this rulec cannot read."
-            raise problem(message, place=str(path), hint="Install a newer rulec.")
+    hint = "Restore it from a copy. Or delete it and run `rulec adopt` to lock the files anew."
+    damaged = problem("The list of adopted files is damaged.", place=str(path), hint=hint)
+    with stored_json(path, _LARGEST, damaged, "list", _FORMAT) as document:
         return {str(name): str(value) for name, value in document["files"].items()}
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        hint = "Restore it from a copy. Or delete it and run `rulec adopt` to lock the files anew."
-        raise problem("The list of adopted files is damaged.", place=str(path), hint=hint) from None
 
 
-def lock_text(files: Mapping[str, str]) -> str:
-    return json.dumps({"format": _FORMAT, "files": dict(sorted(files.items()))}, indent=2) + "\n"
+def lock_bytes(files: Mapping[str, str]) -> bytes:
+    return json_bytes({"format": _FORMAT, "files": dict(sorted(files.items()))})

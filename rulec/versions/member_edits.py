@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 
 from attrs import evolve, frozen
 
-from rulec.diagnostics import Label, RulesError, did_you_mean, listed, mistake
+from rulec.diagnostics import Label, RulesError, did_you_mean, mistake
+from rulec.english import listed
 from rulec.syntax import Node
 from rulec.versions.labels import bare, label, predicate_name
 from rulec.versions.members import (

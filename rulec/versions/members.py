@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 
 from rulec.diagnostics import Span
-from rulec.syntax import Node, first_line, fold
+from rulec.syntax import Node, first_line, fold, indented
 from rulec.versions.labels import bare
 
 CASES = ("case", "last_case", "else_case")
@@ -145,4 +145,4 @@ def _heading(node: Node) -> str:
 
 def _block(heading: str, holder: Node) -> str:
     lines = "\n".join(map(composed, members_of(holder)))
-    return f"{heading}\n{textwrap.indent(lines, '    ')}"
+    return f"{heading}\n{indented(lines)}"

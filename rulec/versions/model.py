@@ -13,6 +13,10 @@ from rulec.versions.members import composed, written
 
 DRAFT = "draft"
 TABLE_CARD = "on the table card"
+_LABELS = {"READING": "Reading", "HOUSE_RULE": "House rule"}
+
+Prose = Mapping[tuple[str, int], str]
+"""Each paragraph with its values filled in, by its path and line."""
 
 
 @frozen
@@ -37,6 +41,9 @@ class Grid:
     def texts(self, row: TableRow) -> list[str]:
         return [row.cells[name].text if name in row.cells else "" for name in self.columns]
 
+    def cells(self, row: TableRow) -> dict[str, str]:
+        return dict(zip(self.columns, self.texts(row), strict=True))
+
     def name_of(self, row: TableRow) -> str:
         return ", ".join(self.texts(row)[: self.key_count])
 
@@ -60,6 +67,15 @@ class Rule:
     @property
     def is_prose(self) -> bool:
         return self.node.kind in PARAGRAPHS
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.node.span.source.path, self.node.span.line
+
+    @property
+    def label(self) -> str:
+        """What marks a paragraph that is not published text."""
+        return _LABELS.get(self.node.kind, "")
 
     @property
     def content(self) -> object:
@@ -105,6 +121,19 @@ class Clause:
         """Where an added clause was put is no part of the clause."""
         return [fold(x.text) for x in self.node.marks if not fold(x.text).startswith("after ")]
 
+    @property
+    def prose(self) -> list[Rule]:
+        return [each for each in self.rules if each.is_prose]
+
+    @property
+    def logic(self) -> list[Rule]:
+        return [each for each in self.rules if not each.is_prose]
+
+    def paragraphs(self, filled: Prose) -> list[str]:
+        """Each after its label. One that `filled` lacks keeps its braces."""
+        texts = ((each.label, filled.get(each.place, each.node.text)) for each in self.prose)
+        return [f"{label}: {text}" if label else text for label, text in texts]
+
 
 @frozen
 class Amendment:
@@ -144,8 +173,17 @@ class Version:
         """The version of each amendment, by its path."""
         return {each.path: each.version for each in reversed(self.amendments)}
 
+    @functools.cached_property
+    def rules(self) -> list[Rule]:
+        return [each for clause in self.clauses for each in clause.rules]
+
+    @functools.cached_property
+    def examples(self) -> dict[str, Node]:
+        """By title."""
+        return {each.node.title: each.node for each in self.rules if each.node.kind == "example"}
+
     def rule_at(self, at: Span) -> Rule | None:
-        for rule in (each for clause in self.clauses for each in clause.rules):
+        for rule in self.rules:
             rows = (
                 (cell for row in rule.grid.rows for cell in row.cells.values()) if rule.grid else ()
             )

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from rulec.diagnostics import Hint, Label, did_you_mean, listed, mistake
+from rulec.diagnostics import Hint, Label, did_you_mean, mistake
+from rulec.english import listed
 from rulec.syntax import Node, fold, title
 from rulec.versions.labels import (
     bare,
@@ -148,7 +149,7 @@ def _places(clause: Clause, matches: Callable[[Node], bool]) -> list[int]:
 def _check_is_no_value(clause: Clause, node: Node) -> None:
     """`the bonus is prize points if …` reads like `the pack is short if …`."""
     name = node[0][0].name
-    if any(not each.is_prose and bare(label(each.node)) == bare(name) for each in clause.rules):
+    if any(bare(label(each.node)) == bare(name) for each in clause.logic):
         hint = "End it with `otherwise` and a value, or write `except that` for `replace:`."
         raise mistake(node.span, f"`{name}` does not say what holds in every other case.", hint)
 
@@ -163,7 +164,7 @@ def _only(clause: Clause, places: list[int], node: Node, name: str, verb: str) -
             'Write `repeal "…"` with enough of the rule\'s opening words to tell it apart.',
             *(Label(clause.rules[place].node.span, "this one?") for place in places),
         )
-    labels = [label(rule.node) for rule in clause.rules if not rule.is_prose]
+    labels = [label(rule.node) for rule in clause.logic]
     holds = f"It holds {listed((f'`{each}`' for each in labels), 'and')}." if labels else ""
     advice = holds or "It holds only prose."
     if verb == "replace":
@@ -174,7 +175,7 @@ def _only(clause: Clause, places: list[int], node: Node, name: str, verb: str) -
 
 def opening_of(clause: Clause, paragraph: Rule) -> str:
     """Enough of a paragraph's first words to tell it from the clause's others."""
-    others = [spelling(x.node.text) for x in clause.rules if x.is_prose and x is not paragraph]
+    others = [spelling(x.node.text) for x in clause.prose if x is not paragraph]
     words = paragraph.node.text.split()
     openings = (" ".join(words[:count]) for count in range(_USUAL_OPENING, len(words)))
     unique = (x for x in openings if not any(other.startswith(spelling(x)) for other in others))

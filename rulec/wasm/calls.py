@@ -25,16 +25,20 @@ _LARGEST_UNMEMOISED = 25
 def use(scope: Scope, node: ir.Use, is_read: bool = True) -> str:
     """A text that is not read leaves no value."""
     unit, callee = scope.unit, scope.unit.program.functions[node.definition]
-    result = "i64" * is_read
+    result = "i64" if is_read else ""
 
     def body(inner: Scope) -> str:
         done = inner.function.label()
         inner = evolve(inner, callee=callee, exit=done, is_read=is_read)
-        return op(f"block {done}", "(result i64)" * is_read, inner.block(callee.body), w.GIVE_UP)
+        return op(
+            f"block {done}", "(result i64)" if is_read else "", inner.block(callee.body), w.GIVE_UP
+        )
 
     if _is_memoised(unit, callee) and is_read:
         setup, inner = _entered(scope, callee, node.arguments)
-        return setup + tables.memoised(inner, callee.id, _subject(callee), callee.type, body)
+        return setup + tables.memoised(
+            inner, callee.id, ir.locals_of(callee.parameters), callee.type, body
+        )
     if _is_inlined(unit, callee):
         setup, inner = _entered(scope, callee, node.arguments)
         return setup + body(inner)
@@ -88,15 +92,11 @@ def _procedure(unit: Unit, node: ir.Call) -> ir.Procedure:
     return dispatches[node.name].main if node.sort == "event" else unit.ruleset.procedure[node.name]
 
 
-def _subject(callee: Function) -> list[ir.Local]:
-    return [ir.Local(each.type, each.name) for each in callee.parameters]
-
-
 def _is_memoised(unit: Unit, callee: Function) -> bool:
     is_pure = unit.footprints.of_callee(unit.ruleset.definition[callee.id]).is_pure
     return (
         is_pure
-        and tables.are_few(unit, _subject(callee))
+        and tables.are_few(unit, ir.locals_of(callee.parameters))
         and _size(unit, callee) > _LARGEST_UNMEMOISED
     )
 

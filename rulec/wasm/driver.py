@@ -148,7 +148,7 @@ class _Driver:
             self._stamped(function, parameters[n], arguments[n])
             for n in playing.entered_records(unit.ruleset, input)
         )
-        values = tuple(ir.Local(each.type, each.name) for each in parameters)
+        values = ir.locals_of(parameters)
         return op(
             f"block {passed}",
             scope.jump(input.guard, passed, False) if input.guard else "",

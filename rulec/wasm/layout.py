@@ -3,11 +3,11 @@
 Every value is one 64-bit word. A number is itself, a yes 1, a date its ordinal, and a kind's value
 its place. A text is the number under which it is interned. A record is the address of its fields.
 A list is its length in the upper half and the address of its items in the lower.
+`runtime.wat` names this module's constants in braces.
 """
 
 from __future__ import annotations
 
-import datetime
 import struct
 from collections.abc import Iterable, Sequence
 from typing import cast
@@ -18,8 +18,7 @@ from rulec.runtime import Value, Values
 NOTHING = -(2**63)
 UNSET = NOTHING + 1
 """No value is this."""
-LARGEST, LONGEST = runtime.LARGEST_NUMBER, runtime.LONGEST
-LAST_DAY = datetime.date.max.toordinal()
+LARGEST, LONGEST, LAST_DAY = runtime.LARGEST_NUMBER, runtime.LONGEST, runtime.LAST_DAY
 MIXER = 0x9E3779B97F4A7C15
 LONGEST_TEXT = 4_000
 """In bytes. A game with a longer one is left to the plain machine."""
@@ -103,7 +102,8 @@ class Image:
 def fields_of(ruleset: ir.Ruleset, type: ir.Type) -> tuple[ir.Type, ...]:
     """With the entry's id last, if the dealer enters the record."""
     record = ruleset.record[type.name]
-    return (*(each.type for each in record.fields), *[ir.NUMBER] * record.has_identity)
+    types = tuple(each.type for each in record.fields)
+    return (*types, ir.NUMBER) if record.has_identity else types
 
 
 def encoded(text: str) -> bytes:

@@ -333,7 +333,7 @@ def _folded(scope: Scope, node: ir.Apply) -> str:
             case Op.SUM:
                 return result.set(scope.checked(op("i64.add", result, item)))
             case Op.FIRST | Op.LAST:
-                return result.set(item) + f"(br {done})" * may_exit
+                return result.set(item) + (f"(br {done})" if may_exit else "")
         beats = op("i64.gt_s" if sort is Op.HIGHEST else "i64.lt_s", item, result)
         return result.set(op("select", item, result, op("i32.or", beats, w.is_nothing(result))))
 
@@ -369,11 +369,11 @@ def _sifted(scope: Scope, node: ir.Apply) -> str:
 
         def by_map(item: str, so_far: str) -> str:
             key = shapes.as_key(unit, function, type, item)
-            return w.narrow(call("get", map, key, w.ZERO)) + noted(item) * is_distinct
+            return w.narrow(call("get", map, key, w.ZERO)) + (noted(item) if is_distinct else "")
 
         filled = map.set(w.narrow(function.allocated([w.ZERO, w.ZERO])))
         filled += "" if is_distinct else function.each(others, noted)
-        is_short = op("i64.le_u", w.length(others), const(_FEW * (1 + is_distinct)))
+        is_short = op("i64.le_u", w.length(others), const(2 * _FEW if is_distinct else _FEW))
         return w.either(is_short, sift(by_search), filled + sift(by_map))
 
     scope.function.allocations += 1

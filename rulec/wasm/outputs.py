@@ -93,10 +93,7 @@ def watching(unit: Unit) -> tuple[str, str]:
     """Code for before each entry and for after it. A false `always` gives the game up."""
 
     def is_due(claim: ir.Property) -> ir.Expr:
-        phases = ir.Apply(
-            ir.list_of(ir.TEXT), ir.Op.LIST, tuple(ir.Literal(ir.TEXT, x) for x in claim.phases)
-        )
-        return ir.apply(ir.Op.IN, ir.apply(ir.Op.PHASE), phases) if claim.phases else ir.YES
+        return ir.phase_test(ir.apply(ir.Op.PHASE), claim.phases) if claim.phases else ir.YES
 
     def remember(scope: Scope, claim: ir.Property) -> str:
         lets = (

@@ -115,7 +115,7 @@ def _answer(scope: Scope, origin: ir.Origin, ask: ir.Ask) -> str:
     """Like a ruling, an answer stands for as long as what the question rested on does."""
     unit, function, callee = scope.unit, scope.function, scope.callee
     assert callee
-    subject = (ir.Local(each.type, each.name) for each in callee.parameters)
+    subject = ir.locals_of(callee.parameters)
     grounds = [ask.options or ir.NO_VALUE, *subject, *(each.value for each in ask.seen)]
     code = scope.unread(ask.question)
     setup, held = function.hold_all([*map(scope.value, grounds)])

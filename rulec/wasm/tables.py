@@ -39,8 +39,7 @@ def lookup(scope: Scope, node: ir.Lookup) -> str:
         shapes.plain(scope.function, scope.value(x)) if x.type == ir.TEXT else scope.value(x)
         for x in node.keys
     ]
-    is_total = all(each.type.form == "kind" for each in table.keys)
-    return _found(scope, (node.table, node.column), cells, keys, is_total)
+    return _found(scope, (node.table, node.column), cells, keys, table.is_total)
 
 
 def spelled(scope: Scope, table: ir.Table, text: str) -> str:
@@ -79,7 +78,7 @@ def _found(
     for key, span in zip(keys, spans, strict=True):
         own = op("i64.sub", key, const(span.start))
         place = op("i64.add", op("i64.mul", place, const(len(span))), own)
-        tests += op("i64.lt_u", own, const(len(span))) + "(i32.and)" * bool(tests)
+        tests += op("i64.lt_u", own, const(len(span))) + ("(i32.and)" if tests else "")
     return setup + (
         w.cell(array, place) if is_total else w.either(tests, w.cell(array, place), w.NOTHING)
     )

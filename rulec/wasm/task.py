@@ -17,6 +17,10 @@ class Output(NamedTuple):
     name: str
     columns: tuple[str, ...] | None = None
 
+    @classmethod
+    def of(cls, report: ir.Report) -> Output:
+        return cls(report.name, tuple(each.name for each in report.columns))
+
     def types(self, ruleset: ir.Ruleset) -> list[ir.Type]:
         if self.columns is not None:
             types = {each.name: each.type for each in ruleset.report[self.name].columns}

@@ -154,9 +154,9 @@ class Function:
     def text(self, body: str, result: str = "", is_exported: bool = False) -> str:
         return op(
             f"func ${self.name}",
-            f'(export "{self.name}")' * is_exported,
+            f'(export "{self.name}")' if is_exported else "",
             "(param i64)" * len(self.parameters),
-            f"(result {result})" * bool(result),
+            f"(result {result})" if result else "",
             op("local", *self._types),
             body,
         )

@@ -18,20 +18,21 @@ from rulec.diagnostics import (
     RulecError,
     RulesError,
     Source,
-    listed,
+    notice,
     problem,
+    warning,
 )
-from rulec.engine.examples import untrue_illustrations
+from rulec.engine.examples.running import untrue_illustrations
 from rulec.engine.run import RulesFault, fold
-from rulec.files import commit, locked, replace_file, staged, write_new
+from rulec.english import listed
+from rulec.files import commit, replace_file, staged, write_new
 from rulec.games.outcome_diff import Differences, differences
 from rulec.games.replay import saved_games
 from rulec.generated_folder import generated_path, stale_files
 from rulec.serialise import JsonObject
 from rulec.storage.ruling_record import read_record
-from rulec.syntax import parse
 from rulec.versions import Folder, Texts, next_version, read_folder
-from rulec.versions.assembly import version_order
+from rulec.versions.assembly import amendment_in, version_order
 from rulec.versions.diff import ClauseChange
 from rulec.versions.editions import own_drafts
 from rulec.versions.lock import LOCK_FILE
@@ -42,6 +43,7 @@ from rulec.workflow.folders import (
     free_path,
     generated_beside,
     lock_of,
+    locked_as_read,
     own_folder,
     reheaded,
 )
@@ -114,17 +116,17 @@ def review(
     found.notices += _left_aside(folder, found.draft)
     found.failures += _lapsed(found.draft)
     try:
-        before = CompiledRules(folder.texts(), folder.path)
+        before = CompiledRules.of(folder)
         tested = found.rules = before
         if found.draft:
             # Tested under its own name, so that a message points into the file that the dealer has.
-            tested = CompiledRules(evolve(before.texts, drafts=(found.draft,)), folder.path)
+            tested = before.plus(found.draft)
             found.rules = CompiledRules(_numbered(folder, found.draft, tested), folder.path)
             found.changes = changes_between(before, tested)
         found.notices += [*condensed(tested.warnings, folder), *_omissions(found.changes)]
         if found.draft and (untrue := untrue_illustrations(tested)):
             known = untrue_illustrations(before)
-            found.notices += (notice for name, notice in untrue.items() if name not in known)
+            found.notices += (each for name, each in untrue.items() if name not in known)
         if proves and (found.draft or not (folder.path / LOCK_FILE).exists()):
             mistakes = new_mistakes(before if found.draft else None, tested)
             found.notices += map(wording.warning, mistakes)
@@ -154,15 +156,11 @@ def adopt(review: Review) -> list[Path]:
     folder, rules = review.folder, review.rules
     if (failures := review.failures or _lapsed(review.draft)) or rules is None:
         raise RulecError(*failures)
-    with locked(Path(folder.base[0].path), "is adopting this ruleset"), ExitStack() as undo:
-        if read_folder(folder.path) != folder:
-            hint = CommandHint.of(
-                f"`rulec log {folder.path.name}` shows where it stands. Nothing was adopted now.",
-                "Nothing was adopted now.",
-            )
-            raise problem(
-                "The ruleset changed while it was being tested.", place=str(folder.path), hint=hint
-            )
+    hint = CommandHint.of(
+        f"`rulec log {folder.path.name}` shows where it stands. Nothing was adopted now.",
+        "Nothing was adopted now.",
+    )
+    with locked_as_read(folder, "is adopting this ruleset", hint), ExitStack() as undo:
         new = rules.texts.amendments[-1:] if review.draft else ()
         lock = folder.path / LOCK_FILE
         outputs = {lock: lock_of(folder, new)}
@@ -203,7 +201,7 @@ def _number(draft: Path, amendment: Source, undo: ExitStack) -> None:
 
 def _numbered(folder: Folder, draft: Source, tested: CompiledRules) -> Texts:
     """The draft under today's date and the next number, or a later one that it gives itself."""
-    (node,) = [each for each in parse(draft) if each.kind == "amendment"]
+    node = amendment_in(draft)
     version, title = next_version(folder.versions[-1]), node.one("STRING")
     if (own := node.find("REF")) and (version_order(own.text) or ()) > (
         version_order(version) or ()
@@ -235,7 +233,7 @@ def chosen_draft(folder: Folder, name: str | None) -> Source | None:
     if not drafts:
         # An adoption that was cut off at its very end has only its machine left to write.
         generated = generated_beside(folder)
-        if generated and stale_files([CompiledRules(folder.texts(), folder.path)], generated):
+        if generated and stale_files([CompiledRules.of(folder)], generated):
             return None
         hint = f"Start one with `rulec amend {folder.path.name}`."
         raise problem(f"There is no draft to adopt after version {folder.versions[-1]}.", hint=hint)
@@ -252,7 +250,7 @@ def _left_aside(folder: Folder, draft: Source | None) -> Iterator[Diagnostic]:
                 f"Adopt it with `--draft {Path(other.path).stem}`, or delete it if unwanted.",
                 "It is under Other drafts, beside the rulebook.",
             )
-            yield Diagnostic("This stays a draft.", place=other.path, hint=hint, severity="notice")
+            yield notice("This stays a draft.", place=other.path, hint=hint)
 
 
 def _omissions(changes: Sequence[ClauseChange]) -> Iterator[Diagnostic]:
@@ -262,23 +260,19 @@ def _omissions(changes: Sequence[ClauseChange]) -> Iterator[Diagnostic]:
             hint = (
                 "An example shows what is meant, and keeps later amendments from undoing it unseen."
             )
-            yield Diagnostic(
-                "This amendment has no example.", hint=hint, severity="warning", code=NO_EXAMPLE
-            )
+            yield warning("This amendment has no example.", hint=hint, code=NO_EXAMPLE)
         is_printed = any(each.sort in ("kind", "table") for each in logic)
         if not is_printed and not any(each.text_added or each.text_removed for each in changes):
             hint = "Add a line that starts with `>` under `amend clause`, so that the book says it."
-            yield Diagnostic(
-                "This amendment changes no clause's text.", hint=hint, severity="warning"
-            )
+            yield warning("This amendment changes no clause's text.", hint=hint)
     elif changes and not any(not rule.is_check for each in changes for rule in each.logic):
         message = "This amendment changes only words: the game will be refereed as before."
         hint = "If the words promise points or a new result, the clause's logic must say so too."
-        yield Diagnostic(message, hint=hint, severity="warning")
+        yield warning(message, hint=hint)
 
 
 def _with_advice(failure: Failure, before: CompiledRules, review: Review) -> Diagnostic:
-    older = {each.name for each in before.ruleset.examples}
+    older = set(before.ruleset.example)
     older -= {rule.name for change in review.changes for rule in change.logic}
     if not review.draft or failure.example not in older:
         return failure.diagnostic

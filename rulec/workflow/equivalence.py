@@ -25,8 +25,8 @@ _GAMES = 6
 
 def of_version(old: Folder, new: Folder, version: str) -> list[Diagnostic]:
     """The latest version, which is the one that will be played, is tested furthest."""
-    after = CompiledRules(new.texts(version), new.path)
-    before = CompiledRules(old.texts(version), old.path) if version in old.versions else None
+    after = CompiledRules.of(new, version)
+    before = CompiledRules.of(old, version) if version in old.versions else None
     is_latest = version == new.versions[-1]
     seeds = _GAMES if is_latest else 1
     failures = new_failures(before, after, _GAMES if is_latest else 0)
@@ -64,7 +64,7 @@ def on_saved_games(
     old: Folder, new: Folder, named: Iterable[Path], warnings: list[Diagnostic]
 ) -> Iterator[tuple[Path, Diagnostic | None]]:
     """Each under its own version, or under the latest if the folder has none of that number."""
-    for file in saved_games(CompiledRules(old.texts(), old.path), named, warnings):
+    for file in saved_games(CompiledRules.of(old), named, warnings):
         version = (
             file.header.game.version
             if file.header.game.version in old.versions
@@ -73,7 +73,7 @@ def on_saved_games(
         runs: list[Run | None] = []
         for folder in (old, new):
             try:
-                rules = CompiledRules(folder.texts(version), folder.path)
+                rules = CompiledRules.of(folder, version)
                 runs.append(fold(rules, file.ledger.facts, file.ledger.rulings))
             except RulesFault:
                 runs.append(None)
@@ -110,7 +110,7 @@ def _effects(run: Run, older: Run) -> list[Json]:
     """A later edition may keep more state than the older one."""
     kept = {ir.PHASE, *older.ruleset.state}
     return [
-        run.codec.canonical((x.operation, x.state, x.key, x.value), with_identity=True)
+        run.codec.canonical(x.change, with_identity=True)
         for step in run.steps
         for x in step.effects
         if x.state in kept

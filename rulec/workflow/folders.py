@@ -8,19 +8,21 @@ import re
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from rulec.analysis import OBJECTION
 from rulec.compiler import load
-from rulec.diagnostics import Diagnostic, Source, listed, problem
-from rulec.files import blaming, shortest, unused_path, write_new
+from rulec.diagnostics import Diagnostic, Source, problem, warning
+from rulec.english import listed
+from rulec.files import blaming, locked, shortest, unused_path, write_new
 from rulec.generated_folder import build_folder
-from rulec.syntax import parse
 from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder, rulesets_in
+from rulec.versions.assembly import amendment_in
 from rulec.versions.editions import EDITIONS_FILE
 from rulec.versions.folders import SUFFIX
-from rulec.versions.lock import LOCK_FILE, digest, lock_text
+from rulec.versions.lock import LOCK_FILE, digest, lock_bytes
 
 _LONGEST_SLUG = 60
 _FEWEST_CONDENSED = 4
@@ -67,7 +69,17 @@ def own_folder(ruleset: str | os.PathLike[str]) -> Path:
 def lock_of(folder: Folder, more: Iterable[Source] = ()) -> bytes:
     """The lock that lists the folder's adopted files, and `more`."""
     sources = (*folder.texts().sources, *more)
-    return lock_text({folder.relative(each): digest(each.text) for each in sources}).encode()
+    return lock_bytes({folder.relative(each): digest(each.text) for each in sources})
+
+
+@contextmanager
+def locked_as_read(folder: Folder, busy: str, hint: str) -> Iterator[None]:
+    """Locks a folder, and refuses one that changed since it was read. `busy` is as for `locked`."""
+    with locked(Path(folder.base[0].path), busy):
+        if read_folder(folder.path) != folder:
+            message = "The ruleset changed while it was being tested."
+            raise problem(message, place=str(folder.path), hint=hint)
+        yield
 
 
 def write_draft(folder: Path, title: str, text: str) -> Path:
@@ -99,7 +111,7 @@ def generated_beside(folder: Folder) -> Path | None:
 
 def reheaded(source: Source, opening: str, date: datetime.date | None = None) -> str:
     """An amendment's text with another opening before its title, and another date or none."""
-    (node,) = [each for each in parse(source) if each.kind == "amendment"]
+    node = amendment_in(source)
     title = node.one("STRING")
     end = (dated[0] if (dated := node.find("dated")) else title).span.end
     heading = f"{opening} {title.span.text}{f' on {date}' if date else ''}"
@@ -116,5 +128,5 @@ def condensed(warnings: Sequence[Diagnostic], folder: Folder) -> list[Diagnostic
     places = listed((f"{Path(x.source.path).name}:{x.line}" for x in spans), "and", 4)
     message = f"Language 2 would object to {len(old)} lines of the adopted rules: {places}."
     hint = "`rulec check --json` lists all. `rulec upgrade` mends those that came with rulec."
-    summary = Diagnostic(message, place=str(folder.path), hint=hint, severity="warning")
+    summary = warning(message, place=str(folder.path), hint=hint)
     return [*(each for each in warnings if each not in old), summary]

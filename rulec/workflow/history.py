@@ -10,11 +10,11 @@ from typing import NamedTuple
 from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.engine.facts import Ruling
-from rulec.engine.prose import prose_of
+from rulec.engine.prose import prose_by_place
 from rulec.serialise import JsonObject
 from rulec.storage.game_file import GameFile
 from rulec.versions import Texts, assemble, fingerprint
-from rulec.versions.diff import ClauseChange, Prose, clause_changes
+from rulec.versions.diff import ClauseChange, clause_changes
 from rulec.workflow.rulings import open_situations
 
 
@@ -62,8 +62,4 @@ def pending_rulings(rules: CompiledRules, games: Iterable[GameFile]) -> list[tup
 def changes_between(before: CompiledRules, after: CompiledRules) -> list[ClauseChange]:
     """Prose is compared with its values filled in, so a new number shows wherever it is told."""
     versions = assemble(before.texts), assemble(after.texts)
-    return clause_changes(*versions, _filled(before), _filled(after))
-
-
-def _filled(rules: CompiledRules) -> Prose:
-    return {(each.origin.path, each.origin.line): text for each, text in prose_of(rules).items()}
+    return clause_changes(*versions, prose_by_place(before), prose_by_place(after))

@@ -12,8 +12,7 @@ from rulec.engine.facts import Ruling
 from rulec.engine.rulings import answering
 from rulec.engine.run import fold
 from rulec.games.outcome_diff import Differences, differences
-from rulec.storage.game_file import GameFile, read_game_file
-from rulec.storage.journal import Journal
+from rulec.storage.game_file import GameFile
 from rulec.storage.ruling_record import Outcome, Recorded, key_of, read_record, write_record
 from rulec.workflow.drafting.context import Situation, situations_of
 from rulec.workflow.drafting.notes import Precedent
@@ -82,7 +81,7 @@ def lapsed(precedents: Iterable[Precedent]) -> list[Diagnostic]:
     found = []
     for each in (each for each in precedents if Path(each.game).is_file()):
         try:
-            game = read_game_file(Journal.open(Path(each.game)))
+            game = GameFile.at(Path(each.game))
         except RulecError:
             continue
         if each.key not in (key_of(game, ruling) for ruling in game.ledger.rulings):

@@ -11,8 +11,8 @@ from pathlib import Path
 from attrs import Factory, define, evolve
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, RulecError, Source, problem
-from rulec.files import blaming, commit, locked, replace_file, replace_files
+from rulec.diagnostics import Diagnostic, RulecError, Source, problem, warning
+from rulec.files import blaming, commit, replace_file, replace_files
 from rulec.generated_folder import generated_path
 from rulec.parallel import Progress, in_order
 from rulec.serialise import JsonObject
@@ -22,7 +22,14 @@ from rulec.versions.editions import Shipped
 from rulec.versions.folders import PENDING_UPGRADE
 from rulec.versions.lock import LOCK_FILE
 from rulec.workflow import equivalence
-from rulec.workflow.folders import free_path, generated_beside, lock_of, own_folder, reheaded
+from rulec.workflow.folders import (
+    free_path,
+    generated_beside,
+    lock_of,
+    locked_as_read,
+    own_folder,
+    reheaded,
+)
 
 
 @define
@@ -68,14 +75,14 @@ def review(
     found = _planned(read_folder(path))
     old, new = found.old, found.new
     if not found.files:
-        found.rules = CompiledRules(old.texts(), path)
+        found.rules = CompiledRules.of(old)
         return found
     try:
         calls = ((old, new, version) for version in new.versions)
         for done, failures in enumerate(in_order(executor, equivalence.of_version, calls), 1):
             progress("Versions", done, len(new.versions))
             found.failures += failures
-        found.rules = CompiledRules(new.texts(), path)
+        found.rules = CompiledRules.of(new)
         if not found.failures:
             for game, difference in equivalence.on_saved_games(old, new, games, found.notices):
                 found.games.append(game)
@@ -99,10 +106,9 @@ def upgrade(found: Upgrade) -> list[Path]:
     files = {name: text.encode() for name, text in found.files.items()}
     if found.old.is_locked:
         files[LOCK_FILE] = lock_of(found.new)
-    with locked(Path(found.old.base[0].path), "is changing this ruleset"):
-        if read_folder(path) != found.old:
-            message = "The ruleset changed while it was being tested."
-            raise problem(message, place=str(path), hint="Nothing was changed. Run this again.")
+    with locked_as_read(
+        found.old, "is changing this ruleset", "Nothing was changed. Run this again."
+    ):
         workshop = path / f"{PENDING_UPGRADE}-{os.urandom(4).hex()}"
         try:
             with blaming(path):
@@ -123,7 +129,7 @@ def finish(path: Path) -> list[Path]:
     shutil.rmtree(pending)
     folder = read_folder(path)
     if generated := generated_beside(folder):
-        rules = CompiledRules(folder.texts(), path)
+        rules = CompiledRules.of(folder)
         replace_file(machine := generated_path(rules, generated), rules.python_source().encode())
         written.append(machine)
     return written
@@ -181,8 +187,8 @@ def _bundled(folder: Folder) -> Folder:
 def _title(source: Source) -> str:
     """A draft that cannot be read has none."""
     try:
-        return next(x for x in parse(source) if x.kind == "amendment").one("STRING").text
-    except (RulecError, StopIteration):
+        return next((x.title for x in parse(source) if x.kind == "amendment"), "")
+    except RulecError:
         return ""
 
 
@@ -190,7 +196,7 @@ def _failing_drafts(folder: Folder) -> Iterator[Diagnostic]:
     for draft in folder.drafts:
         failures: Sequence[Diagnostic]
         try:
-            rules = CompiledRules(evolve(folder.texts(), drafts=(draft,)), folder.path)
+            rules = CompiledRules(folder.texts().plus(draft), folder.path)
             failures = equivalence.new_failures(None, rules, games=0)
         except RulecError as error:
             failures = error.diagnostics
@@ -198,4 +204,4 @@ def _failing_drafts(folder: Folder) -> Iterator[Diagnostic]:
             message = f"This draft is kept, but it fails. {failures[0].message}"
             name = Path(draft.path).stem
             hint = f"`rulec adopt {folder.path.name} --draft {name} --preview` tells more."
-            yield Diagnostic(message, place=draft.path, hint=hint, severity="warning")
+            yield warning(message, place=draft.path, hint=hint)

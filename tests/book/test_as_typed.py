@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from rulec.book.document import Paragraph, plain
-from rulec.book.markdown import Markdown
+from rulec.book.formats.markdown import Markdown
 
 TYPED = r"<script>go()</script> #let $x$ *a* _b_ {c} [d](e) `f` &amp; ~g~ // @h \n -- {: .i}"
 PLACES = [

@@ -6,7 +6,7 @@ import pytest
 
 from rulec import compiler
 from rulec.book import compose
-from rulec.book.text import as_text
+from rulec.book.formats.text import as_text
 from rulec.engine.prose import prose_of
 from tests import facades
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from rulec import ir
-from rulec.book.diagram import phase_diagram
+from rulec.book.drawing.diagram import phase_diagram
 
 
 @pytest.mark.parametrize("name", ["league", "footee"])

@@ -6,7 +6,7 @@ from pypdf import PdfReader
 
 from rulec import compiler
 from rulec.book import compose
-from rulec.book.pdf import as_pdf
+from rulec.book.formats.pdf import as_pdf
 
 
 @pytest.fixture(scope="module")

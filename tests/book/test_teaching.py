@@ -7,9 +7,9 @@ import pytest
 
 from rulec import compiler
 from rulec.book import compose
-from rulec.book.pdf import as_pdf
+from rulec.book.formats.pdf import as_pdf
 from rulec.engine.descriptions import descriptions
-from rulec.engine.examples import untrue_illustrations
+from rulec.engine.examples.running import untrue_illustrations
 from rulec.proof.one_version import open_gaps
 
 PICTURED = """\

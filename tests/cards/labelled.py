@@ -11,9 +11,9 @@ from collections import Counter
 from pathlib import Path
 
 from rulec.cards.catalogue import Catalogue
-from rulec.cards.checklist_layout import HEADINGS, printed_rows
-from rulec.cards.franchises import CLUBS
+from rulec.cards.checklists.layout import HEADINGS, printed_rows
 from rulec.cards.names import fold
+from rulec.cards.nfl.franchises import CLUBS
 from rulec.diagnostics import RulecError
 from rulec.tabular import Row, Table
 from rulec.tabular.tables import read_grids

@@ -1,7 +1,7 @@
 import pytest
 
 from rulec.cards.catalogue import Catalogue, Suggestion
-from rulec.cards.summary import Summary
+from rulec.cards.checklists.summary import Summary
 from rulec.diagnostics import RulecError
 from tests.tabular.workbooks import write_workbook
 

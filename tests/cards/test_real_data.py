@@ -1,8 +1,8 @@
 import pytest
 
 from rulec.cards.catalogue import Catalogue
+from rulec.cards.checklists.summary import Summary
 from rulec.cards.columns import COLUMNS
-from rulec.cards.summary import Summary
 from rulec.tabular import Row, Table, read_table
 from tests.cards import labelled
 from tests.cards.conftest import is_needed

@@ -1,8 +1,8 @@
 import pytest
 
-from rulec.cards.franchises import CLUBS
 from rulec.cards.names import Doubt
-from rulec.cards.teams import TeamReader
+from rulec.cards.nfl.franchises import CLUBS
+from rulec.cards.nfl.teams import TeamReader
 from rulec.diagnostics import RulecError
 
 
@@ -12,6 +12,7 @@ from rulec.diagnostics import RulecError
         ("Bills", "Bills", False),
         ("buffalo bills RC #/ 99*", "Buffalo Bills", False),
         ("Bills 12/99/49ers", "Bills / 49ers", False),
+        ("Bills /\uff19\uff19", "Bills", False),
         ("Green Bay Packers P", "Green Bay Packers", False),
         ("GNB", "Green Bay Packers", False),
         ("no", "New Orleans Saints", False),

@@ -8,7 +8,7 @@ from rulec.checking.one_game import try_plan
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, RulesError, problem
-from rulec.engine.examples import run_example, run_examples
+from rulec.engine.examples.running import run_example, run_examples
 from rulec.versions import assemble
 from tests.mutation.mutants import PLAY, mutants_of, origins_in
 from tests.mutation.patching import Patcher

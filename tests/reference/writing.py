@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Source
-from rulec.engine.examples import run_examples
+from rulec.engine.examples.running import run_examples
 from rulec.versions import Texts
 
 DEPTH = int(os.environ.get("RULEC_DEPTH", "1"))

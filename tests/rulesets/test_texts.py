@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rulec import compiler
-from rulec.engine.examples import run_examples
+from rulec.engine.examples.running import run_examples
 from tests.conftest import ROOT
 from tests.rulesets.league_sheets import VERSIONS
 

@@ -7,7 +7,7 @@ from hypothesis import given, note, strategies
 
 from rulec import RulecError
 from rulec.codegen import Build
-from rulec.engine.examples import run_examples
+from rulec.engine.examples.running import run_examples
 from rulec.engine.prose import prose_of
 from rulec.syntax import keywords
 from tests.analysis.test_mistakes import SCORING

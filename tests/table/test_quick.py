@@ -4,6 +4,7 @@ from attrs import evolve
 from rulec.cards.catalogue import Catalogue
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, Source
+from rulec.versions import Texts
 
 STACKED, PULLED = "a card is stacked", "a card is pulled"
 
@@ -162,3 +163,40 @@ def test_a_number_may_be_typed_after_the_name(page_of, league, line, player, run
     page.type("ae", line)
     card = page.live.facts[-1].arguments["card"]
     assert (card["players"], card.get("print run")) == ([player], run)
+
+
+TWO_KINDS = """
+ruleset places "Places" version 1.0
+
+clause 1 "Cards"
+    kind city
+        | city    | also called |
+        | Chicago | CH          |
+        | Denver  | DE          |
+
+    kind club
+        | club   | also called |
+        | Chiefs | CH          |
+
+    record card
+        place: text
+
+    phase the play
+    the game starts in the play
+
+    input a card is shown
+        during the play
+        takes a card
+
+    when a card is shown
+        if the place of the card read as a city exists
+            announce "A city."
+        if the place of the card read as a club exists
+            end the game
+"""
+
+
+@pytest.mark.parametrize(("line", "place"), [("ch", "CH"), ("de", "Denver"), ("chie", "Chiefs")])
+def test_a_spelling_that_two_kinds_share_is_given_to_neither(sit, line, place):
+    live = sit(CompiledRules(Texts((Source("places.rules", TWO_KINDS),))))
+    assert read(live, line, "a card is shown").fact.arguments == {"card": {"place": place}}

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Source
-from rulec.engine.examples import run_example, run_examples
+from rulec.engine.examples.running import run_example, run_examples
 from rulec.games.outcome_diff import differences
 from rulec.games.replay import replayed
 from tests import facades

@@ -9,9 +9,10 @@ from attrs import evolve
 from rulec.diagnostics import Source
 from rulec.syntax import formatted, parse
 from rulec.versions import assemble
+from rulec.versions.assembly import as_amendment
 from rulec.versions.consolidating import clause_called, consolidated, overlaid
 from rulec.versions.diff import clause_changes
-from rulec.workflow.drafting.deriving import as_amendment, changes_to
+from rulec.workflow.drafting.deriving import changes_to
 from tests.conftest import ROOT
 
 EDITS = [

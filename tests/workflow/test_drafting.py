@@ -6,7 +6,7 @@ from click.testing import CliRunner
 import rulec
 from rulec import compiler
 from rulec.cli import rulec as commands
-from rulec.engine.examples import run_examples
+from rulec.engine.examples.running import run_examples
 from rulec.engine.prose import prose_of
 from rulec.games.replay import replayed
 from rulec.workflow import folders

@@ -85,6 +85,15 @@ def test_own_amendments_and_drafts_stay_and_a_bundled_one_arrives_as_a_draft(shi
     assert upgrade()["up_to_date"]
 
 
+def test_a_bundled_amendment_does_not_arrive_beside_a_faulty_draft_of_it(ship, upgrade):
+    ship(theirs=THEIRS)
+    folder = locked(Path("rulesets/derby"), {"amendments/ours.rules": OWN})
+    draft = folder / "amendments/draft-mine.rules"
+    draft.write_text('draft amendment "Theirs"\n    > Why.\n\nclause 9 "Astray"\n    > Text.\n')
+    upgrade()
+    assert list(folder.glob("amendments/draft-*")) == [draft]
+
+
 def test_a_copy_with_no_amendments_of_its_own_takes_a_new_version(ship, upgrade):
     ship(theirs=THEIRS)
     assert upgrade()["version"] == compiler.load("derby").version == "1.1"

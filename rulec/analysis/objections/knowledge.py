@@ -263,7 +263,7 @@ class Knowledge:
         table = self.ruleset.table[lookup.table]
         rows = self.term(ir.Keys(ir.list_of(table.keys[0].type), table.name))
         key, _ = self.resolved(lookup.keys[0])
-        has_row = all(each.type.form == "kind" for each in table.keys) or (
+        has_row = table.is_total or (
             len(lookup.keys) == 1
             and (
                 ("in", self.term(key if isinstance(key, ir.Literal) else lookup.keys[0]), rows)

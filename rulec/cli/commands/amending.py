@@ -15,7 +15,8 @@ from rulec.analysis import analyse
 from rulec.cards.columns import SCHEMA
 from rulec.cli.terminal import console
 from rulec.compiler import CompiledRules, load
-from rulec.diagnostics import RulesError, counted, listed, problem
+from rulec.diagnostics import RulesError, problem
+from rulec.english import counted, listed
 from rulec.storage.game_file import GameFile, read_game_file
 from rulec.storage.journal import Journal
 from rulec.versions import DRAFT, Folder, read_folder
@@ -160,7 +161,7 @@ def _picked(
     choice: int,
     because: str,
 ) -> Drafted:
-    rules = CompiledRules(folder.texts(), folder.path)
+    rules = CompiledRules.of(folder)
     found = [
         x for group in suggestions_for(rules, wanted(rules, games, numbers)) for x in group.found
     ]
@@ -204,7 +205,7 @@ def _edited(
 
 
 def _mend(working: WorkingDraft, is_due: Callable[[Mend], bool]) -> None:
-    mends = mends_of(CompiledRules(working.folder.texts()), working.compiled())
+    mends = mends_of(CompiledRules.of(working.folder), working.compiled())
     if made := list(filter(is_due, mends)):
         working.change("\n".join(each.changes for each in made), "The older examples")
     _tell_mends(made, [each for each in mends if each not in made], is_asked=False)

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from rulec.cli.terminal import console
-from rulec.diagnostics import Diagnostic, RulecError, counted, problem
+from rulec.diagnostics import RulecError, notice, problem
+from rulec.english import counted
 from rulec.files import replace_file
 from rulec.syntax import formatted
 from rulec.versions import assemble, locate, read_folder
@@ -88,7 +89,7 @@ def _format(path: Path, only_check: bool) -> str:
         return "changed"
     if is_adopted(path):
         message = "This file is adopted and locked, so it stays exactly as it is."
-        console.message(Diagnostic(message, place=str(path), severity="notice"))
+        console.message(notice(message, place=str(path)))
         return "adopted"
     # A file keeps the line ends that its editor gave it.
     ending = "\r\n" if b"\r\n" in path.read_bytes() else "\n"

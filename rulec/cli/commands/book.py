@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import click
 
 from rulec.cli.terminal import console
-from rulec.diagnostics import counted
+from rulec.english import counted
 
 if TYPE_CHECKING:
     from rulec.book.document import Book
-    from rulec.book.pdf import Paper
+    from rulec.book.formats.pdf import Paper
 
 
 @click.command()
@@ -46,13 +46,13 @@ def book(
 
     With no --out, print it as plain text.
     """
-    from rulec.book import compose, output
+    from rulec.book import compose
     from rulec.book.document import as_data
-    from rulec.book.text import as_text
+    from rulec.book.formats import output
+    from rulec.book.formats.text import as_text
     from rulec.compiler import load
-    from rulec.engine.examples import untrue_illustrations
-    from rulec.storage.game_file import is_game_file, read_game_file
-    from rulec.storage.journal import Journal
+    from rulec.engine.examples.running import untrue_illustrations
+    from rulec.storage.game_file import GameFile, is_game_file
 
     if brief and since is None:
         raise click.UsageError("--brief needs --since VERSION.")
@@ -62,7 +62,7 @@ def book(
     if format == "site" and (card or brief):
         raise click.UsageError("A site already holds the table card and each version's changes.")
     is_game = is_game_file(Path(ruleset)) or Path(ruleset).suffix == ".game"
-    rules = read_game_file(Journal.open(Path(ruleset))).compiled() if is_game else load(ruleset)
+    rules = GameFile.at(Path(ruleset)).compiled() if is_game else load(ruleset)
     earlier = None if since is None else compose.earlier(rules, since)
     detail: compose.Detail = "machinery" if logic else "prose"
 
@@ -74,11 +74,7 @@ def book(
         return compose.rulebook(rules, detail=detail, since=earlier)
 
     console.messages(() if card else untrue_illustrations(rules).values())
-    about = {
-        "ruleset": rules.name,
-        "version": rules.version,
-        "fingerprint": rules.ruleset.fingerprint,
-    }
+    about = rules.to_json()
     if out is None and as_json:
         console.result_json(about | as_data(composed()))
     elif out is None:

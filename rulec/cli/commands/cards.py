@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import click
 
 from rulec.cli.terminal import console
-from rulec.diagnostics import counted
+from rulec.english import counted
 
 if TYPE_CHECKING:
     from rulec.cards.catalogue import Catalogue
+    from rulec.cards.checklists.summary import Summary
     from rulec.cards.readiness import Question
-    from rulec.cards.summary import Summary
 
 _EXAMPLES = {"card": "PLAYER, TEAM", "owner": "TEAM", "position": "POSITION", "autographs": "COUNT"}
 _FILE = click.Path(path_type=Path, dir_okay=False)
@@ -33,7 +33,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 )
 @click.option("--remember", is_flag=True, help="Use the files given here in every later game.")
 @click.option("--forget", is_flag=True, help="Stop using the remembered files.")
-@click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+@console.json_option
 def cards(
     players: Path | None,
     checklist: Path | None,
@@ -48,7 +48,7 @@ def cards(
 
     from rulec.cards import settings
     from rulec.cards.catalogue import Catalogue
-    from rulec.cards.summary import Summary
+    from rulec.cards.checklists.summary import Summary
 
     given = dict(zip(settings.KINDS, (players, checklist, trades), strict=True))
     if remember and (forget or not any(given.values())):

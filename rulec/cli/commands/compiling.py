@@ -11,8 +11,9 @@ from rulec.analysis import OBJECTION
 from rulec.cli.terminal import console
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules, load
-from rulec.diagnostics import Diagnostic, RulesError, counted
+from rulec.diagnostics import Diagnostic, RulesError
 from rulec.engine.prose import prose_of
+from rulec.english import counted
 from rulec.generated_folder import build_folder, default_rulesets, stale_files
 from rulec.proof.one_version import open_gaps
 from rulec.serialise import JsonObject
@@ -88,9 +89,7 @@ def _gaps(rules: CompiledRules) -> list[JsonObject]:
 
 def _summary(rules: CompiledRules) -> JsonObject:
     return {
-        "ruleset": rules.name,
-        "version": rules.version,
-        "fingerprint": rules.ruleset.fingerprint,
+        **rules.to_json(),
         "ok": True,
         "warnings": _as_json(rules.warnings),
         "gaps": _gaps(rules),
@@ -107,9 +106,7 @@ def _print_summary(rules: CompiledRules) -> None:
         each.labels[0].span.source.path for each in rules.warnings if each.code == OBJECTION
     }
     verdict = "compiles, but mend what is warned of" if drafts & objected else "is sound"
-    console.result(
-        f"{rules.name}@{rules.version} {verdict}: {counts}. Fingerprint {ruleset.fingerprint}."
-    )
+    console.result(f"{rules} {verdict}: {counts}. Fingerprint {ruleset.fingerprint}.")
     for draft in rules.texts.drafts:
         console.result(f"It includes the draft {draft.path}.")
     console.result("It may ask the dealer:" if gaps else "It never asks the dealer.")

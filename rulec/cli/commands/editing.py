@@ -9,9 +9,10 @@ from typing import NoReturn
 import click
 
 from rulec.cli.terminal import console
-from rulec.diagnostics import listed, problem
+from rulec.diagnostics import problem
 from rulec.engine.facts import Fact
 from rulec.engine.rulings import ruling_text
+from rulec.english import listed
 from rulec.entries.completion import Sources
 from rulec.entries.reader import EntryReader
 from rulec.explain.lookup import facts_found, facts_named
@@ -33,7 +34,7 @@ def entries(file: Path, words: Sequence[str], as_json: bool) -> None:
     game = RecordedGame.open(file)
     console.messages(game.remarks)
     facts = facts_found(game, " ".join(words)) if words else game.ledger.facts
-    played = {each.fact.id for each in game.run.steps if each.fact}
+    played = game.run.played
     if as_json:
         console.result_json(
             [

@@ -10,7 +10,7 @@ import click
 from rulec.cli.terminal import console, options
 from rulec.cli.terminal.outcome import finish, narration_options
 from rulec.compiler import load
-from rulec.engine.autoplay import Autoplayer, Lineup, new_seed
+from rulec.engine.autoplay import Autoplayer, Lineup, seed_or_new
 from rulec.entries.completion import Sources
 from rulec.entries.reader import EntryReader
 from rulec.games import starting
@@ -52,7 +52,7 @@ def play(
         raise already_there(save)
     interactive = seating.interactive
     if seed is None and (interactive or (not sheet and lineup != Lineup())):
-        seed = new_seed()
+        seed = seed_or_new()
     with RecordedGame(load(ruleset), seed if interactive else None) as game:
         if report:
             game.run.report(report)
@@ -125,7 +125,7 @@ def resume(
             if sheet:
                 starting.add_sheet(game, sheet, sources)
         if seating.interactive:
-            game.seed = next(each for each in (seed, game.seed, new_seed()) if each is not None)
+            game.seed = seed_or_new(game.seed if seed is None else seed)
             console.message(f"Seed {game.seed}")
             finish(_prompt(game, sources, Lineup(), seating, explain=False).run(), as_json, report)
         if seed is not None:

@@ -9,7 +9,8 @@ import click
 
 from rulec.cli.terminal import console
 from rulec.compiler import CompiledRules, load
-from rulec.diagnostics import counted, listed, problem
+from rulec.diagnostics import problem
+from rulec.english import counted, listed
 from rulec.proof import wording
 from rulec.proof.claims import VERDICTS, Claim
 from rulec.serialise import to_json
@@ -45,13 +46,10 @@ def prove(
     claims = with_sightings(versions, claims)
     beyond = _beyond(*versions) if other else {}
     if as_json:
-        stamps = [
-            {"ruleset": x.name, "version": x.version, "fingerprint": x.ruleset.fingerprint}
-            for x in versions
-        ]
+        stamps = [x.to_json() for x in versions]
         console.result_json({"versions": stamps, "claims": [*map(to_json, claims)], **beyond})
     else:
-        console.result(" against ".join(f"{each.name}@{each.version}" for each in versions))
+        console.result(" against ".join(map(str, versions)))
         _print(claims, in_full)
         _print_beyond(beyond)
     context.exit(console.FAILED if any(each.is_mistake for each in claims) else console.DONE)

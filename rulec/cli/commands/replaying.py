@@ -9,7 +9,7 @@ import click
 
 from rulec.cli.terminal import console
 from rulec.compiler import load
-from rulec.diagnostics import listed
+from rulec.english import listed
 from rulec.games.game import RecordedGame
 from rulec.games.outcome_diff import by_holder, differences
 from rulec.games.replay import replayed

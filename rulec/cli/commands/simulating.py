@@ -13,7 +13,7 @@ import click
 from rulec.cli.terminal import console, options
 from rulec.cli.terminal.progress import jobs_option, progress_shown
 from rulec.compiler import load
-from rulec.engine.autoplay import Lineup, new_seed
+from rulec.engine.autoplay import Lineup
 from rulec.entries.completion import Sources
 from rulec.files import replace_file
 from rulec.games.game import RecordedGame
@@ -51,19 +51,13 @@ def simulate(
     """Play many games, and give the ruleset's statistics."""
     from rulec.cli.terminal.findings import print_simulation
     from rulec.parallel import pool
-    from rulec.simulation.checklist_deck import read_deck
-    from rulec.simulation.seeded_games import Series
     from rulec.simulation.simulate import statistics_of
 
     if html and report:
         raise click.UsageError("--html draws the statistics, so it does not go with --report.")
     if html and (html.is_dir() or not html.parent.is_dir()):
         raise click.BadParameter(f"`{html}` is not a file in a folder.", param_hint="--html")
-    rules = load(ruleset)
-    deck = read_deck(rules, sources) if any(sources) else None
-    console.messages(deck.notices if deck else ())
-    series = Series(rules, new_seed() if seed is None else seed, lineup, deck)
-    console.message(f"Seed {series.seed}")
+    (series,) = options.series_of([load(ruleset)], seed, lineup, sources)
     if report:
         _print_reports(series, games, jobs, report, as_json)
         return

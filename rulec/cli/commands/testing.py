@@ -9,8 +9,8 @@ import click
 from rulec.cli.terminal import console, options
 from rulec.cli.terminal.progress import jobs_option, progress_shown
 from rulec.compiler import load
-from rulec.diagnostics import Diagnostic, RulecError
-from rulec.engine.autoplay import Lineup, new_seed
+from rulec.diagnostics import RulecError, warning
+from rulec.engine.autoplay import Lineup, seed_or_new
 from rulec.entries.completion import Sources
 from rulec.generated_folder import default_rulesets
 from rulec.storage.journal import already_there
@@ -59,7 +59,7 @@ def run_tests(
     specs = [ruleset] if ruleset else [str(each) for each in default_rulesets()]
     rulesets = [load(spec) for spec in specs]
     reports: list[TestReport] = []
-    seed = new_seed() if seed is None else seed
+    seed = seed_or_new(seed)
     console.message(f"Seed {seed}")
     for spec, rules in zip(specs, rulesets, strict=True):
         with pool(jobs) as executor, progress_shown() as progress:
@@ -70,7 +70,7 @@ def run_tests(
         except (OSError, RulecError):
             message = "The failing games cannot be saved here."
             hint = "Name another folder with `--save-to`."
-            console.message(Diagnostic(message, hint=hint, place=str(save_to), severity="warning"))
+            console.message(warning(message, hint=hint, place=str(save_to)))
         if not as_json:
             if reports:
                 console.result()
@@ -115,17 +115,11 @@ def compare(
     from rulec.comparison import compare
     from rulec.parallel import pool
     from rulec.proof.two_versions import claims_between
-    from rulec.simulation.checklist_deck import read_deck
-    from rulec.simulation.seeded_games import Series
 
     if save and save.exists():
         raise already_there(save)
     versions = [load(a), load(b)]
-    deck = read_deck(versions[0], sources) if any(sources) else None
-    console.messages(deck.notices if deck else ())
-    seed = new_seed() if seed is None else seed
-    console.message(f"Seed {seed}")
-    both = [Series(rules, seed, lineup, deck) for rules in versions]
+    both = options.series_of(versions, seed, lineup, sources)
     with pool(jobs) as executor, progress_shown() as progress:
         proving = executor and executor.submit(claims_between, versions[0], versions[1], True)
         found = compare.compare(both, games, _DEEP if deep else 1, executor, progress)

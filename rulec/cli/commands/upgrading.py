@@ -10,7 +10,8 @@ import click
 
 from rulec.cli.terminal import console, options
 from rulec.cli.terminal.progress import progress_shown
-from rulec.diagnostics import RulecError, counted, listed, problem
+from rulec.diagnostics import RulecError, problem
+from rulec.english import counted, listed
 from rulec.parallel import pool
 from rulec.serialise import JsonObject
 from rulec.versions import bundled_rulesets, rulesets_in

@@ -116,9 +116,7 @@ def log(ruleset: str, full: bool, games: Sequence[Path], as_json: bool) -> None:
         first["fingerprint"] = original
         console.result_json(
             {
-                "ruleset": rules.name,
-                "version": rules.version,
-                "fingerprint": base.fingerprint,
+                **rules.to_json(),
                 "versions": [first, *(each.to_json() for each in revisions)],
                 "drafts": drafts,
                 "pending_rulings": [{"game": str(g), **ruling_json(each)} for g, each in pending],
@@ -152,7 +150,7 @@ def diff(first: str, second: str, as_json: bool) -> None:
 
     before, after = load(first), load(second)
     changes = changes_between(before, after)
-    names = [f"{each.name}@{each.version}" for each in (before, after)]
+    names = [str(before), str(after)]
     if as_json:
         clauses = [each.to_json() for each in changes]
         prints = [each.ruleset.fingerprint for each in (before, after)]
@@ -175,7 +173,7 @@ def _consequences(review: Review) -> tuple[list[Case], list[Passage]]:
 
     if not (review.draft and review.tests):
         return [], []
-    before, after = CompiledRules(review.folder.texts()), review.tests.rules
+    before, after = CompiledRules.of(review.folder), review.tests.rules
     overturned = [each.example for each in review.tests.failed if each.example]
     cases = [] if overturned else new_cases(before, after, ())
     upheld = read_notes(Path(review.draft.path)).upheld

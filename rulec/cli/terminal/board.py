@@ -12,11 +12,12 @@ from rich.table import Table
 from rich.text import Text
 
 from rulec.diagnostics import printable
-from rulec.engine.display import capitalised
 from rulec.engine.run import Run
 from rulec.engine.views import View
+from rulec.english import capitalised
 from rulec.explain.adjustments import adjustment_lines
-from rulec.live.board import IN_THE_SUMMARY, ON_THE_TABLE, Panel, Row, colour_of, grouped, panels
+from rulec.ir import IN_THE_SUMMARY, ON_THE_TABLE
+from rulec.live.board import Panel, Row, colour_of, grouped, panels
 
 _TRACK_WIDTH = 50
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from rulec import ir
 from rulec.cli.terminal import console
-from rulec.diagnostics import counted, listed
+from rulec.english import counted, listed
 from rulec.files import command_line
 from rulec.proof.claims import Claim
 from rulec.proof.wording import sameness
@@ -62,7 +62,7 @@ def print_simulation(result: Simulation) -> None:
 
 def print_test(report: TestReport, spec: str, in_full: bool) -> None:
     ruleset, coverage = report.rules.ruleset, report.coverage
-    name, examples = f"{ruleset.name}@{ruleset.version}", len(ruleset.examples)
+    name, examples = str(report.rules), len(ruleset.examples)
     console.result(f"{name}, seed {report.seed}")
     console.result(f"Examples: {examples - report.failed_examples} of {examples} pass.")
     console.result(

@@ -6,16 +6,19 @@ import functools
 import inspect
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from rulec.cli.terminal.console import FILE
-from rulec.diagnostics import listed, problem
-from rulec.engine.autoplay import Lineup, sides_of
+from rulec.cli.terminal.console import FILE, messages
+from rulec.compiler import CompiledRules
+from rulec.engine.autoplay import Lineup, seed_or_new, side_named, sides_of
 from rulec.entries.completion import Sources
 from rulec.games.game import RecordedGame
 from rulec.runtime import plain
+
+if TYPE_CHECKING:
+    from rulec.simulation.seeded_games import Series
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -127,8 +130,19 @@ def seen_as(game: RecordedGame, viewer: str | None) -> RecordedGame:
     """Whoever holds the file and names no side is the dealer, and sees all."""
     if viewer is None:
         return game
-    sides = sides_of(game.ruleset)
-    side = next((each for each in sides if plain(each) == plain(viewer)), None)
-    if side is None and plain(viewer) != "nobody":
-        raise problem(f"There is no side `{viewer}`.", hint=f"Name {listed([*sides, 'nobody'])}.")
+    is_nobody = plain(viewer) == "nobody" and "nobody" not in map(plain, sides_of(game.ruleset))
+    side = None if is_nobody else side_named(game.ruleset, viewer, "nobody")
     return game.turned_up(side).seen_by(side)
+
+
+def series_of(
+    versions: Sequence[CompiledRules], seed: int | None, lineup: Lineup, sources: Sources
+) -> list[Series]:
+    """The same made-up games under each version. It tells the seed, and what the deck lacks."""
+    from rulec.simulation.checklist_deck import read_deck
+    from rulec.simulation.seeded_games import Series
+
+    deck = read_deck(versions[0], sources) if any(sources) else None
+    seed = seed_or_new(seed)
+    messages([*(deck.notices if deck else ()), f"Seed {seed}"])
+    return [Series(each, seed, lineup, deck) for each in versions]

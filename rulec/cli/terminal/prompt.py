@@ -16,17 +16,17 @@ from rich.text import Text
 
 from rulec import ir
 from rulec.cli.terminal import board
-from rulec.diagnostics import RulecError, listed, printable, problem
-from rulec.engine.autoplay import Lineup, sides_of
+from rulec.diagnostics import RulecError, printable, problem
+from rulec.engine.autoplay import Lineup, side_named, sides_of
 from rulec.engine.descriptions import Description, descriptions
-from rulec.engine.display import capitalised
 from rulec.engine.status import AwaitedRuling
+from rulec.english import capitalised, listed
 from rulec.entries.line import Choice, Reading
 from rulec.entries.prefixes import Vocabulary
 from rulec.entries.slots import record_of, slots_of
 from rulec.explain.adjustments import adjustment_lines
 from rulec.games.game import RecordedGame
-from rulec.live.board import ON_THE_TABLE
+from rulec.ir import ON_THE_TABLE
 from rulec.live.live_game import LiveGame
 from rulec.runtime import plain
 from rulec.storage.actions import Seats
@@ -51,10 +51,8 @@ def take_seats(live: LiveGame, human: str | None, own_dice: bool, lineup: Lineup
     if human is not None and human.casefold() in ("both", "all") and sides:
         coached = []
     elif human is not None:
-        coached = [side for side in sides if plain(side) != plain(human)]
-        if coached == sides:
-            hint = f"Name {listed([*sides, 'both'])}." if sides else "This game has only a dealer."
-            raise problem(f"There is no side `{human}`.", hint=hint)
+        own = side_named(live.ruleset, human, "both")
+        coached = [side for side in sides if side != own]
     named = lineup.strategies
     strategies = {x: named.get(x) or named.get("") or seats.coached.get(x, "") for x in coached}
     if (wanted := Seats(strategies, own_dice or seats.own_dice)) != seats:

@@ -8,7 +8,7 @@ import functools
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError, problem
 from rulec.engine import unparse
-from rulec.engine.display import capitalised
+from rulec.english import capitalised
 from rulec.syntax import title
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context

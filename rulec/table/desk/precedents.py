@@ -16,8 +16,7 @@ from rulec.engine.facts import Ruling
 from rulec.games.outcome_diff import Party
 from rulec.games.replay import saved_games
 from rulec.parallel import Progress
-from rulec.storage.game_file import GameFile, is_game_file, read_game_file
-from rulec.storage.journal import Journal
+from rulec.storage.game_file import GameFile, is_game_file
 from rulec.storage.ruling_record import key_of, read_record
 from rulec.table.desk.jobs import Job
 from rulec.table.desk.state import Visit
@@ -108,17 +107,11 @@ def reopen(visit: Visit) -> str:
 
 def games_key(visit: Visit) -> object:
     """It changes with the saved games and their rulings, and not with each card of a live one."""
-    files = (
-        x
-        for folder in visit.desk.venue.folders
-        for x in sorted(folder.glob("[!.]*"))
-        if x.is_file()
-    )
-    return [
-        (x, keys)
-        for x in files
-        if (keys := _ruling_keys(x.absolute(), x.stat().st_mtime_ns)) is not None
-    ]
+    # Not `game_files_in`, which opens every file, as the desk asks this at each look.
+    folders = visit.desk.venue.folders
+    files = (x for each in folders for x in sorted(each.glob("[!.]*")) if x.is_file())
+    found = ((x, _ruling_keys(x.absolute(), x.stat().st_mtime_ns)) for x in files)
+    return [(path, keys) for path, keys in found if keys is not None]
 
 
 @functools.lru_cache(maxsize=4096)
@@ -126,7 +119,7 @@ def _ruling_keys(path: Path, modified: int) -> tuple[str, ...] | None:
     if not is_game_file(path):
         return None
     try:
-        game = read_game_file(Journal.open(path))
+        game = GameFile.at(path)
     except RulecError:
         return ()
     return tuple(key_of(game, each) for each in game.ledger.rulings)
@@ -148,7 +141,7 @@ def _chosen(visit: Visit) -> Needed:
 
 def _game_and_ruling(visit: Visit) -> tuple[GameFile, list[Ruling]]:
     chosen = _chosen(visit)
-    game = read_game_file(Journal.open(chosen.game))
+    game = GameFile.at(chosen.game)
     return game, [game.ledger.ruling(chosen.ruling.id)]
 
 
@@ -184,7 +177,7 @@ def _suggest(
     tell("Trying rules on made-up games", 0, 1)
     keys, cases = {each.key for each in alike}, []
     for path in dict.fromkeys(each.game for each in alike):
-        game = read_game_file(Journal.open(path))
+        game = GameFile.at(path)
         cases += [
             (game, x) for x in situations_of(game.ledger, rules) if key_of(game, x.ruling) in keys
         ]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from rulec.book import compose
-from rulec.book.document import Paragraph, Section, Table, Text
-from rulec.book.pdf import as_pdf
+from rulec.book.document import Paragraph, Section, Table, Text, words_now, words_of
+from rulec.book.formats.pdf import as_pdf
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
 from rulec.table.desk.reading import redline_of
@@ -47,14 +47,14 @@ def _rules(visit: Visit) -> CompiledRules:
 
 
 def _previous(rules: CompiledRules) -> CompiledRules:
-    if not (older := [x for x in compose.adopted_versions(rules) if x != rules.version]):
+    if not (older := compose.older_versions(rules)):
         raise problem(f"Version {rules.version} is the first, so it changes nothing.")
     return compose.earlier(rules, older[-1])
 
 
 def _news(redline: Sequence[Section]) -> Iterator[str]:
     def now(text: Text) -> str:
-        return " ".join("".join(x.text for x in text if x.change != "struck").split())
+        return " ".join(words_now(text).split())
 
     for clause in redline:
         if not now(clause.title):
@@ -73,7 +73,7 @@ def _news(redline: Sequence[Section]) -> Iterator[str]:
                 said = "; ".join(
                     f"{now(name).lower()} {now(cell) or 'none'}" for name, cell in changed
                 )
-                name = "".join(each.text for each in key[1])
+                name = words_of(key[1])
                 yield (
                     f"{clause.number}: {now(key[1])}: {said}."
                     if now(key[1])

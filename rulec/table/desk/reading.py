@@ -76,7 +76,7 @@ class Reader:
             )
             reading.folder = review.folder
             if review.tests:
-                before, after = CompiledRules(folder.texts(), folder.path), review.tests.rules
+                before, after = CompiledRules.of(folder), review.tests.rules
                 reading.mends = mends_of(before, after) if review.tests.failed else ()
                 reading.passages = dated_passages(
                     before, after, [x.example.name for x in reading.mends]

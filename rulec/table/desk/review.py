@@ -15,6 +15,7 @@ from rulec.engine import unparse
 from rulec.parallel import Progress
 from rulec.proof import wording
 from rulec.proof.drafts import new_mistakes, reach_of
+from rulec.serialise import short_digest
 from rulec.simulation import formatting
 from rulec.syntax import title
 from rulec.table.desk.jobs import Job
@@ -24,7 +25,6 @@ from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 from rulec.versions import Texts
 from rulec.versions.consolidating import clause_called
-from rulec.versions.lock import digest
 from rulec.workflow import adopting
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.example_updates import Mend, mends_of
@@ -158,7 +158,7 @@ def _rewording(visit: Visit, passage: Passage, typed: str) -> str:
 
 
 def _seal(visit: Visit) -> str:
-    return digest(ascii([each.text for each in visit.draft.texts.sources]))
+    return short_digest(*(each.text for each in visit.draft.texts.sources))
 
 
 def _standing(visit: Visit) -> Standing:
@@ -166,7 +166,7 @@ def _standing(visit: Visit) -> Standing:
     reading = desk.reader.of(visit.folder, draft.path)
     job = None
     with contextlib.suppress(RulecError):  # The reading tells of a draft that does not compile.
-        rules = [x for clause in draft.version.clauses for x in clause.rules if not x.is_prose]
+        rules = (each for each in draft.version.rules if not each.is_prose)
         logic = [each.content for each in rules if each.node.kind != "example"]
         key = visit.adopted.texts, draft.path, logic, games_key(visit)
         given = visit.adopted, draft.texts, desk.venue.folders, desk.test_games

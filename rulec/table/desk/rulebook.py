@@ -12,16 +12,15 @@ from rulec.book.illustrations import scenes_of
 from rulec.book.provenance import mark_of
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError
-from rulec.engine.display import capitalised, cell
+from rulec.engine.display import cell
 from rulec.engine.prose import pieces_of, prose_of
+from rulec.english import capitalised
 from rulec.storage.ruling_record import read_record
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 from rulec.versions import DRAFT, Clause, Rule, Version, assemble, label
 from rulec.versions.model import TABLE_CARD
 from rulec.workflow.drafting.edits import named_values
-
-_LABELS = {"READING": "Reading", "HOUSE_RULE": "House rule"}
 
 
 class Piece(NamedTuple):
@@ -86,7 +85,7 @@ def screen(visit: Visit) -> Context:
     return {
         "number": number,
         "problems": problems,
-        "title": version.header.one("STRING").text,
+        "title": version.header.title,
         "preface": [prose[each] for each in ruleset.preface],
         "parts": {x.id: (x.title, [prose[each] for each in x.paragraphs]) for x in ruleset.parts},
         "entries": [pages.entry(each) for each in version.clauses],
@@ -111,7 +110,7 @@ class _Pages:
         self._storyteller = Storyteller(rules.ruleset) if rules else None
 
     def entry(self, clause: Clause) -> Entry:
-        prose = [self._prose(each) for each in clause.rules if each.is_prose]
+        prose = [self._prose(each) for each in clause.prose]
         shown = {x.edit.get("name") for each in prose for x in each.pieces if x.edit}
         values = [
             (capitalised(name), Piece(rule.node[1].words, {"do": "value", "name": name}))
@@ -124,7 +123,7 @@ class _Pages:
             examples = self._storyteller.examples(self.rules.ruleset.clause[clause.id])
         return Entry(
             clause,
-            clause.node.one("STRING").text,
+            clause.node.title,
             clause.marks,
             prose,
             values,
@@ -136,9 +135,9 @@ class _Pages:
     def _prose(self, rule: Rule) -> Prose:
         node, is_drafted = rule.node, rule.amendment == DRAFT
         if self.rules is None:
-            return Prose(node.text, _LABELS.get(node.kind, ""), [Piece(node.text)], is_drafted)
+            return Prose(node.text, rule.label, [Piece(node.text)], is_drafted)
         ruleset = self.rules.ruleset
-        paragraph, texts = self._paragraphs[node.span.source.path, node.span.line]
+        paragraph, texts = self._paragraphs[rule.place]
         pieces = [
             Piece(text, _edit(ruleset, x)) for x, text in zip(paragraph.pieces, texts, strict=True)
         ]

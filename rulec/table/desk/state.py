@@ -51,7 +51,7 @@ class Visit:
 
     @functools.cached_property
     def adopted(self) -> CompiledRules:
-        return CompiledRules(self.folder.texts(), self.folder.path)
+        return CompiledRules.of(self.folder)
 
     @functools.cached_property
     def draft(self) -> WorkingDraft:

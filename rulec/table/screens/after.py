@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rulec.diagnostics import counted
+from rulec import ir
 from rulec.engine.status import loose_ends
+from rulec.english import counted
 from rulec.live import board
 from rulec.table.forms import Context
 from rulec.table.game_files import TableGame
@@ -14,6 +15,7 @@ from rulec.table.screens import setup
 
 # A browser cannot number the pages of one slip, so slips are cut to fit Letter and A4 here.
 _LINES_A_PAGE = 34
+_HEADING_LINES = 2
 _LETTERS_A_LINE = 80
 
 
@@ -28,9 +30,9 @@ class Slip(NamedTuple):
 
 def screen(live: TableGame) -> Context:
     run = live.seen.run
-    lists = board.panels(run, board.AFTER_THE_GAME)
+    lists = board.panels(run, ir.AFTER_THE_GAME)
     listed = {each.report for each in lists}
-    summary = board.panels(run, board.IN_THE_SUMMARY)
+    summary = board.panels(run, ir.IN_THE_SUMMARY)
     cautions = loose_ends(run)
     return {
         "cautions": cautions,
@@ -45,7 +47,8 @@ def _slips(panel: board.Panel, lists: Sequence[board.Panel], cautions: list[str]
     headings, roles = board.slip_headings(panel, lists), panel.roles
     for name, rows in sorted(board.grouped(panel.rows, roles["group"]).items()):
         pending = sum(bool(row.get(roles.get("pending", ""))) for row in rows)
-        own = [f"{counted(pending, 'item is', 'items are')} still to be decided."] * bool(pending)
+        items = counted(pending, "item is", "items are")
+        own = [f"{items} still to be decided."] if pending else []
         sections = dict(sorted(board.grouped(rows, roles.get("section", "")).items()))
         yield Slip(name, headings.get(name, {}), _pages(sections), [*cautions, *own])
 
@@ -56,9 +59,10 @@ def _pages(sections: dict[str, list[board.Row]]) -> list[dict[str, list[board.Ro
     for section, rows in sections.items():
         for row in rows:
             lines = 1 + max(len(str(cell)) for cell in row.values()) // _LETTERS_A_LINE
-            if not pages or room < lines + 2 * (section not in pages[-1]):
+            heading = 0 if pages and section in pages[-1] else _HEADING_LINES
+            if not pages or room < heading + lines:
                 pages.append({})
-                room = _LINES_A_PAGE
-            room -= lines + 2 * (section not in pages[-1])
+                room, heading = _LINES_A_PAGE, _HEADING_LINES
+            room -= heading + lines
             pages[-1].setdefault(section, []).append(row)
     return pages

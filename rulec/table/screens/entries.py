@@ -36,7 +36,7 @@ def explain(live: TableGame, form: Form) -> Context:
 def entry(live: TableGame, form: Form) -> Context:
     fact, ruleset = _fact_in(live, form), live.ruleset
     input = ruleset.input.get(fact.input)
-    is_played = any(step.fact and step.fact.id == fact.id for step in live.run.steps)
+    is_played = fact.id in live.run.played
     return {
         "told": play.tell(live, fact, is_hidden=False),
         "why": query.why(live.seen, ["entry", str(fact.id)]) if is_played else None,
@@ -98,12 +98,11 @@ def _sensible(live: TableGame, uses: list[overridable.Use]) -> list[overridable.
         for effect in step.effects
         for x in effect.sources
     }
-    clauses = live.ruleset.clause
     own = (
         each
         for each in uses
         if each.definition.type.core != ir.TEXT
-        and clauses[each.definition.origin.clause].standing != "machinery"
+        and not live.ruleset.is_machinery(each.definition.origin)
     )
     return sorted(own, key=lambda each: id(each.evaluation) not in sources)
 

@@ -48,7 +48,7 @@ class Said(NamedTuple):
 
 def screen(live: TableGame) -> Context:
     seen, echo, offered = live.seen, _echo(live), live.offered()
-    waiting, panels = seen.waiting, board.panels(seen.run, board.ON_THE_TABLE)
+    waiting, panels = seen.waiting, board.panels(seen.run, ir.ON_THE_TABLE)
     return {
         "panels": panels,
         "clicks": {each.report: clicks_on(live, each) for each in panels},
@@ -66,7 +66,7 @@ def screen(live: TableGame) -> Context:
 def overlay(live: TableGame, form: Form) -> Context:
     """Public reports and announcements only: an entry or a question may name a face-down card."""
     run = live.game.seen_by(None).run
-    panels = board.panels(run, board.ON_THE_TABLE, public=True)
+    panels = board.panels(run, ir.ON_THE_TABLE, public=True)
     wanted = [name.strip() for name in form.get("show", "").split(",") if name.strip()]
     steps = reversed(list(enumerate(run.steps)))
     said = (

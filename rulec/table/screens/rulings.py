@@ -7,8 +7,7 @@ from pathlib import Path
 
 from rulec.diagnostics import problem
 from rulec.engine.display import compact
-from rulec.storage.game_file import read_game_file
-from rulec.storage.journal import Journal
+from rulec.storage.game_file import GameFile
 from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
 from rulec.versions.diff import ClauseChange
@@ -31,7 +30,7 @@ def copy_rules(live: TableGame, form: Form) -> str:
 def review(live: TableGame, form: Form) -> Context:
     """Slow, so it runs beside the game, and on a copy of it read from the file."""
     ruleset = live.ruleset_name
-    drafted = draft(ruleset, [read_game_file(Journal.open(live.path))])
+    drafted = draft(ruleset, [GameFile.at(live.path)])
     name = drafted.path.name if drafted.is_draft else None
     live.review = found = adopting.review(ruleset, name, [live.path.parent])
     return {"review": found, "redlines": [(each, _redline(each)) for each in found.changes]}

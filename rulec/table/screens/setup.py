@@ -16,11 +16,12 @@ from attrs import evolve
 from rulec import ir
 from rulec.cards import readiness
 from rulec.cards.catalogue import Catalogue
-from rulec.diagnostics import RulecError, counted, problem
+from rulec.diagnostics import RulecError, problem
 from rulec.engine.autoplay import sides_of, strategies_of
 from rulec.engine.codec import BadValue
 from rulec.engine.conflicts import conflicts_of
 from rulec.engine.facts import Fact
+from rulec.english import counted
 from rulec.entries.setup_tables import Reader, read_row, read_tables
 from rulec.games import corrections
 from rulec.storage.actions import Remove, Seats
@@ -186,9 +187,8 @@ def _setup_input(live: TableGame, form: Form) -> ir.Input:
 
 def _catalogue(live: TableGame) -> Catalogue | None:
     """If the dealer has named a product, and these rules read cards."""
-    has_cards = live.ruleset.sheet is not None and live.ruleset.sheet.contents is not None
-    found = live.completer
-    return found if has_cards and isinstance(found, Catalogue) and found.checklist else None
+    found = live.completer if live.ruleset.has_sheet_contents else None
+    return found if isinstance(found, Catalogue) and found.checklist else None
 
 
 def _row(live: TableGame, fact: Fact) -> Row:
@@ -229,8 +229,7 @@ def _added(live: TableGame, facts: Sequence[Fact], remarks: Sequence[str]) -> st
 
 
 def _said(live: TableGame, done: str, remarks: Sequence[str]) -> str:
-    count = len(conflicts_of(live.run))
-    asked = [f"{counted(count, 'question waits', 'questions wait')} at the top of Set-up."] * bool(
-        count
-    )
-    return "\n".join([done, *remarks, *asked])
+    lines = [done, *remarks]
+    if count := len(conflicts_of(live.run)):
+        lines.append(f"{counted(count, 'question waits', 'questions wait')} at the top of Set-up.")
+    return "\n".join(lines)

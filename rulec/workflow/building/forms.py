@@ -11,7 +11,7 @@ from attrs import evolve
 from rulec import ir
 from rulec.diagnostics import problem
 from rulec.engine import unparse
-from rulec.engine.display import capitalised
+from rulec.english import capitalised
 from rulec.syntax import RESERVED, fold, node_at
 from rulec.workflow.building.sentence import Blank, Said, Sentence, Unfilled
 from rulec.workflow.drafting.rule_text import modifier
@@ -39,7 +39,7 @@ def built(vocabulary: Vocabulary, form: str, clause: str, answers: Mapping[str, 
         last = sentence.blanks[-1]
         is_wrong = last.box == "number" and last.value
         return Built(
-            sentence.blanks, note="Write a whole number, in figures alone." * bool(is_wrong)
+            sentence.blanks, note="Write a whole number, in figures alone." if is_wrong else ""
         )
     name = re.sub(r"\{([^{}]+)\}", lambda x: sentence.values.get(x[1], x[1]), prose)
     return Built(sentence.blanks, capitalised(name.removesuffix(".")), wordings, sentence.note)
@@ -123,8 +123,7 @@ def _bonus(sentence: Sentence) -> Iterator[str]:
     )
     tests = " and ".join([*(each.logic for each in conditions), *guards])
     action = _adding(ruleset, amount.logic, target) + (f" if {tests}" if tests else "")
-    lines = node_at(event.origin.span).all("stages")
-    stages = [each.text for line in lines for each in line.children] or ["main"]
+    stages = unparse.stages_of(event)
     # Before a step's own rules if it ends something, since they may settle a result.
     is_closing = bool(ir.Footprints(ruleset).of(event).goes_to)
     places = [f"{side} stage {x}" for side in ("after", "before") for x in reversed(stages)]
@@ -145,7 +144,7 @@ def _fact(sentence: Sentence) -> Iterator[str]:
     sorts |= {
         x.name: ir.indefinite(x.name)
         for x in ruleset.tables
-        if x.is_kind and ruleset.clause[x.origin.clause].standing != "machinery"
+        if x.is_kind and not ruleset.is_machinery(x.origin)
     }
     sentence.say(", which is")
     sort = sentence.choose("sort", "what sort of thing", {"": list(sorts.items())})
@@ -169,9 +168,7 @@ def _definition(
     choices = [
         (each.origin.clause, each.id, unparse.matter(each))
         for each in ruleset.definitions
-        if suits(each)
-        and not each.overridden
-        and ruleset.clause[each.origin.clause].standing != "machinery"
+        if suits(each) and not each.overridden and not ruleset.is_machinery(each.origin)
     ]
     definition = ruleset.definition[sentence.choose("of", prompt, sentence.grouped(choices))]
     if (home := definition.origin.clause) != sentence.clause:
@@ -188,9 +185,7 @@ def _ranked(
     """Precedence is never inferred, so the dealer says which exception wins."""
     if not definition.exceptions:
         return modifier(definition, result, tests, False)
-    others = " or ".join(
-        f"“{node_at(each.origin.span)[2].words}”" for each in definition.exceptions
-    )
+    others = " or ".join(f"“{unparse.condition_of(each)}”" for each in definition.exceptions)
     sentence.say(
         f"There is already an exception for when {others}. If both apply,", starts_a_line=True
     )
@@ -215,8 +210,7 @@ def _with_owners(vocabulary: Vocabulary, parameters: Sequence[ir.Parameter]) -> 
         Term(f"the {x.name} of {owner.text}", x.type, x.name, "state", x.origin.clause)
         for x in totals
         for owner in owners
-        if owner.type == x.key
-        and vocabulary.ruleset.clause[x.origin.clause].standing != "machinery"
+        if owner.type == x.key and not vocabulary.ruleset.is_machinery(x.origin)
     ]
 
 
@@ -224,7 +218,7 @@ def _adding(ruleset: ir.Ruleset, amount: str, target: Term) -> str:
     """By the ruleset's own procedure for that, if it has one, which may keep other books too."""
     whose = target.text.removeprefix(f"the {target.name} of ")
     for procedure in (each for each in ruleset.procedures if len(each.parameters) == 2):
-        number, owner = (ir.Local(each.type, each.name) for each in procedure.parameters)
+        number, owner = ir.locals_of(procedure.parameters)
         changes = [each for each in procedure.body if isinstance(each, ir.Change)]
         is_plain = len(changes) == len(procedure.body) and all(
             (x.operation, x.value, x.key) == ("add", number, owner) for x in changes

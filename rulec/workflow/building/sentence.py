@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from rulec import ir
 from rulec.engine import unparse
-from rulec.engine.display import capitalised, words
+from rulec.engine.display import words
+from rulec.english import capitalised
 from rulec.syntax import as_typed, escape_braces, quote
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.vocabulary import Term, Vocabulary
@@ -163,8 +164,7 @@ class Sentence:
                 self.choose(f"{name} how", "", {"": [("yes", "is so"), ("no", "is not so")]})
                 == "yes"
             )
-            denied = text.replace(" is ", " is not ", 1) if " is " in text else f"not {text}"
-            return Said(*[text if holds else denied] * 2)
+            return Said(*[text if holds else unparse.denied(text)] * 2)
         relations = ["is", "is not", *(_ORDERINGS if type in (ir.NUMBER, ir.DATE) else ())]
         relations += ["is in"] if any(x.type == ir.list_of(type) for x in terms) else []
         relations = (
@@ -189,5 +189,6 @@ class Sentence:
         others = [each for each in terms if each != term]
         other, guards = self.value(f"{name} what", wanted, others, f"{term.name} limit")
         is_unsafe = term.type.form == "optional" and (relation in _ORDERINGS or type.form == "list")
-        logic = [*([f"{text} exists"] * is_unsafe), *guards, f"{text} {relation} {other.logic}"]
+        logic = [f"{text} exists"] if is_unsafe else []
+        logic += [*guards, f"{text} {relation} {other.logic}"]
         return Said(" and ".join(logic), f"{text} {relation} {other.prose}")

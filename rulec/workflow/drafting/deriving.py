@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import difflib
-import textwrap
 from collections.abc import Iterator, Sequence
 
-from rulec.diagnostics import RulesError, Source, problem
-from rulec.syntax import LANGUAGE, fold, parse, title
+from rulec.diagnostics import RulesError, problem
+from rulec.syntax import fold, indented, title
 from rulec.versions import DRAFT, Clause, Rule, Version, label
 from rulec.versions.amending import Text, amend
+from rulec.versions.assembly import amendment_in, as_amendment
 from rulec.versions.consolidating import consolidated, text_of
 from rulec.versions.labels import identity
 from rulec.versions.model import TABLE_CARD
@@ -38,14 +38,6 @@ def changes_to(before: Version, after: Version) -> str:
         elif was is not clause and not _are_alike(was, clause):
             lines.append(_clause_changes(was, clause))
     return "\n".join(lines)
-
-
-def as_amendment(changes: str, heading: str = 'draft amendment ""', path: str = "") -> Source:
-    return Source(path, f"language {LANGUAGE}\n\n{heading}\n{indented(changes)}\n")
-
-
-def indented(text: str) -> str:
-    return textwrap.indent(text.strip("\n"), "    ")
 
 
 def _clause_changes(old: Clause, new: Clause) -> str:
@@ -88,7 +80,7 @@ def _amending(old: Clause, new: Clause, is_fine: bool) -> str:
 
 
 def _prose_changes(old: Clause, new: Clause, is_fine: bool) -> Iterator[str]:
-    was, now = ([x for x in each.rules if x.is_prose] for each in (old, new))
+    was, now = old.prose, new.prose
     matcher = difflib.SequenceMatcher(None, [*map(_said, was)], [*map(_said, now)], autojunk=False)
     steps = [each for each in matcher.get_opcodes() if each[0] != "equal"]
     if steps and now and not is_fine:
@@ -110,9 +102,7 @@ def _prose_changes(old: Clause, new: Clause, is_fine: bool) -> Iterator[str]:
 
 def _counterpart(rule: Rule, gone: Sequence[Rule], clause: Clause) -> Rule | None:
     """The rule of that name, if the clause has only one, or an example that was just renamed."""
-    namesakes = [
-        x for x in clause.rules if not x.is_prose and identity(x.node) == identity(rule.node)
-    ]
+    namesakes = [x for x in clause.logic if identity(x.node) == identity(rule.node)]
     if len(namesakes) == 1:
         return next((each for each in gone if each is namesakes[0]), None)
     if rule.node.kind == "example":
@@ -131,14 +121,14 @@ def _replacement(old: Rule, new: Rule, opening: str, is_fine: bool) -> str:
 
 
 def _name_in(clause: Clause, rule: Rule) -> str:
-    others = [x.node for x in clause.rules if not x.is_prose and x is not rule]
+    others = [x.node for x in clause.logic if x is not rule]
     is_shared = any(label(each) == label(rule.node) for each in others)
     return rule.node.words if is_shared else label(rule.node)
 
 
 def _unshared(clause: Clause, other: Clause) -> list[Rule]:
     theirs, found = [each.content for each in other.rules], []
-    for rule in (each for each in clause.rules if not each.is_prose):
+    for rule in clause.logic:
         if rule.content in theirs:
             theirs.remove(rule.content)
         else:
@@ -149,7 +139,7 @@ def _unshared(clause: Clause, other: Clause) -> list[Rule]:
 def _gives(old: Clause, changes: str, new: Clause) -> bool:
     text, mistakes = Text(old.node, [], [old]), list[RulesError]()
     try:
-        amend(text, parse(as_amendment(changes))[-1], DRAFT, True, mistakes.append)
+        amend(text, amendment_in(as_amendment(changes)), DRAFT, True, mistakes.append)
     except RulesError:
         return False
     return not text.objections and _are_alike(text.clauses[0], new)
@@ -157,10 +147,7 @@ def _gives(old: Clause, changes: str, new: Clause) -> bool:
 
 def _are_alike(one: Clause, other: Clause) -> bool:
     """The order of a clause's logic means nothing."""
-    words = [
-        (x.node.one("STRING"), set(x.marks), [_said(each) for each in x.rules if each.is_prose])
-        for x in (one, other)
-    ]
+    words = [(x.node.one("STRING"), set(x.marks), [*map(_said, x.prose)]) for x in (one, other)]
     return words[0] == words[1] and not (_unshared(one, other) or _unshared(other, one))
 
 

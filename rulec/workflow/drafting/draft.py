@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -11,24 +10,25 @@ from typing import NamedTuple
 from attrs import Factory, define, evolve
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulesError, Source, listed, problem
+from rulec.diagnostics import RulesError, Source, problem
 from rulec.engine import unparse
 from rulec.engine.display import compact, words
-from rulec.engine.examples import run_example
+from rulec.engine.examples.running import run_example
 from rulec.engine.facts import Ruling
+from rulec.english import listed
 from rulec.files import command_line
 from rulec.games.replay import check_same_game
 from rulec.runtime import show
 from rulec.storage.game_file import GameFile
 from rulec.storage.ruling_record import RECORD_FILE, Recorded
-from rulec.syntax import fold, formatted, title
+from rulec.syntax import formatted, indented, title
 from rulec.versions import Folder, assemble, read_folder
+from rulec.versions.assembly import as_amendment
 from rulec.versions.lock import digest
 from rulec.workflow import rulings
 from rulec.workflow.drafting.context import Situation, situations_of
-from rulec.workflow.drafting.deriving import as_amendment, indented
 from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.example_updates import least_changes, mends_of
+from rulec.workflow.drafting.example_updates import free_title, least_changes, mends_of
 from rulec.workflow.drafting.notes import Notes, forget_notes, read_notes, write_notes
 from rulec.workflow.drafting.rule_text import Provision, provisions_for
 from rulec.workflow.drafting.skeleton import skeleton
@@ -55,7 +55,7 @@ class Drafted(NamedTuple):
 
 def outline(ruleset: str | os.PathLike[str]) -> Drafted:
     folder = read_folder(own_folder(ruleset))
-    text = skeleton(CompiledRules(folder.texts(), folder.path))
+    text = skeleton(CompiledRules.of(folder))
     if same := next((each for each in folder.drafts if text in each.text), None):
         return Drafted(Path(same.path), False)
     return Drafted(write_draft(folder.path, "next", text), True)
@@ -69,7 +69,7 @@ def draft(
     An earlier draft of these games' rulings gives way, unless the dealer has changed it.
     """
     folder = read_folder(own_folder(ruleset))
-    rules = CompiledRules(folder.texts(), folder.path)
+    rules = CompiledRules.of(folder)
     withdrawn = [each for game in games for each in rulings.withdrawn_one_offs(folder.path, game)]
     if withdrawn:
         rulings.reopen(folder.path, (each.key for each in withdrawn))
@@ -185,8 +185,10 @@ class _Draft:
                 raise problem(
                     message, hint="Name the one that is to be the rule with `--ruling N`."
                 )
-            self.provisions.append(evolve(provision, example_name=self._free_name(provision)))
-            if not (cause := self._fault(self.provisions[-1].example_name)):
+            taken = [*self.rules.ruleset.example, *(x.example_name for x in self.provisions)]
+            name = free_title(provision.example_name, taken)
+            self.provisions.append(evolve(provision, example_name=name))
+            if not (cause := self._fault(name)):
                 return
             self.provisions.pop()
         hint = (
@@ -199,7 +201,7 @@ class _Draft:
 
     def finished(self) -> str:
         """With the older examples that it overturns put right."""
-        rules, old = self._compiled(), {each.name for each in self.rules.ruleset.examples}
+        rules, old = self._compiled(), self.rules.ruleset.example
         mends = mends_of(self.rules, rules)
         for mend in (each for each in mends if each.example.name not in old):
             hint = "Draft them one at a time, with `--ruling N`."
@@ -218,24 +220,16 @@ class _Draft:
         heading = heading_for(assemble(self.rules.texts), self.title)
         return formatted(as_amendment("\n".join([*lines, *further]), heading, "the draft"))
 
-    def _free_name(self, provision: Provision) -> str:
-        taken = [each.name for each in self.rules.ruleset.examples]
-        taken += [each.example_name for each in self.provisions]
-        first = provision.example_name
-        names = itertools.chain([first], (f"{first} ({n})" for n in itertools.count(2)))
-        return next(name for name in names if fold(name) not in map(fold, taken))
-
     def _compiled(self) -> CompiledRules:
-        return CompiledRules(evolve(self.rules.texts, drafts=(Source("the draft", self._text()),)))
+        return self.rules.plus(Source("the draft", self._text()))
 
     def _fault(self, example: str) -> str:
         """Why the draft so far does not compile, or fails this example."""
         try:
             rules = self._compiled()
         except RulesError as error:
-            return error.diagnostics[0].message
-        (found,) = [each for each in rules.ruleset.examples if each.name == example]
-        failure = run_example(rules, found).failure
+            return error.message
+        failure = run_example(rules, rules.ruleset.example[example]).failure
         return failure.message if failure else ""
 
 

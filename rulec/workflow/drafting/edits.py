@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from rulec.diagnostics import did_you_mean, listed, problem
+from rulec.diagnostics import did_you_mean, problem
 from rulec.engine import unparse
+from rulec.english import listed
 from rulec.syntax import (
     Node,
     as_typed,
     escape_braces,
     fold,
+    indented,
     name_or_quote,
     quote,
     split_holes,
@@ -21,7 +23,6 @@ from rulec.syntax import (
 from rulec.versions import Clause, Grid, Rule, Version, label
 from rulec.versions.labels import bare, spelling
 from rulec.versions.targets import opening_of
-from rulec.workflow.drafting.deriving import indented
 
 _SIGNS = {"PROSE": ">", "READING": "reading:", "HOUSE_RULE": "house rule:"}
 _LITERALS = ("number", "text", "date", "yes", "no", "reference", "list", "nothing")
@@ -33,10 +34,9 @@ def under(clause: str, *lines: str) -> str:
 
 def named_values(version: Version) -> dict[str, Rule]:
     """Each rule such as `prize points is 10`, by its name."""
-    rules = (each for clause in version.clauses for each in clause.rules)
     return {
         bare(label(x.node)): x
-        for x in rules
+        for x in version.rules
         if x.node.kind == "definition"
         and len(x.node[0].children) == 1
         and len(x.node.children) == 2
@@ -64,7 +64,7 @@ def set_value(version: Version, name: str, typed: str) -> str:
 
 
 def table_called(version: Version, name: str) -> tuple[Rule, Grid]:
-    for rule in (each for clause in version.clauses for each in clause.rules):
+    for rule in version.rules:
         if rule.grid and fold(rule.node.name) == fold(name):
             return rule, rule.grid
     raise problem(f"There is no table `{name}`.")
@@ -100,7 +100,7 @@ def remove_row(version: Version, table: str, row: str) -> str:
 
 def reword(version: Version, clause: Clause, old: str, typed: str) -> str:
     """With no `old` the text is added, and with none `typed` it is removed."""
-    paragraph = next((x for x in clause.rules if x.is_prose and x.node.text == old), None)
+    paragraph = next((x for x in clause.prose if x.node.text == old), None)
     if old and paragraph is None:
         hint = f"Look at clause {clause.id} as it is now, and make your change again."
         raise problem("This paragraph has changed since the page was drawn.", hint=hint)
@@ -160,7 +160,7 @@ def _with_holes(text: str, known: set[str]) -> str:
 def _row(grid: Grid, table: str, name: str) -> dict[str, str]:
     for row in grid.rows:
         if grid.name_of(row) == name:
-            return dict(zip(grid.columns, grid.texts(row), strict=True))
+            return grid.cells(row)
     raise problem(f"`{table}` has no row `{name}`.")
 
 

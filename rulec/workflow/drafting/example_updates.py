@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,17 +13,20 @@ from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulesError, Source
 from rulec.engine import unparse
-from rulec.engine.display import capitalised, statement, words
-from rulec.engine.examples import run_example, run_examples, without_identity
-from rulec.engine.lenient import Surprise, surprises_in
+from rulec.engine.display import topic, words
+from rulec.engine.examples.lenient import Surprise, surprises_in
+from rulec.engine.examples.running import run_example, run_examples
+from rulec.engine.examples.script import without_identity
 from rulec.engine.tracer import Place
+from rulec.english import capitalised
 from rulec.files import replace_file
 from rulec.runtime import Value
-from rulec.syntax import LANGUAGE, Node, formatted, parse_rule, title
+from rulec.syntax import LANGUAGE, Node, fold, formatted, indented, parse_rule, title
 from rulec.versions import DRAFT, Folder, Texts, assemble, members_of
+from rulec.versions.assembly import as_amendment
 from rulec.versions.member_edits import with_members
 from rulec.versions.members import composed
-from rulec.workflow.drafting.deriving import as_amendment, changes_to, indented
+from rulec.workflow.drafting.deriving import changes_to
 
 _ASKED = "left to the dealer"
 _LONGEST_TITLE = 140
@@ -58,7 +61,7 @@ class Mend(NamedTuple):
             return self.example.name
         what, _, now = results[-1]
         claim = what.removeprefix("whether ") if now == "yes" else f"{what} is {now}"
-        return unparse.one_line(capitalised(claim))[:_LONGEST_TITLE]
+        return example_title(claim)
 
     @property
     def told(self) -> list[str]:
@@ -66,7 +69,9 @@ class Mend(NamedTuple):
             f"{x.what} is {x.now}, and was {x.was}" if x.what else f"`{x.was}` is dropped. {x.now}"
             for x in self.shifts
         ]
-        return lines + ["It has nothing left to show, and is repealed."] * self.is_repeal
+        if self.is_repeal:
+            lines.append("It has nothing left to show, and is repealed.")
+        return lines
 
 
 class StateShift(NamedTuple):
@@ -75,14 +80,8 @@ class StateShift(NamedTuple):
     now: Value
 
     def told(self, ruleset: ir.Ruleset) -> Shift:
-        state, (_, key) = ruleset.state[self.place[0]], self.place
-        whose = "".join(f" of {words(each)}" for each in key)
-        what = (
-            f"whether {statement(state, key, True)}"
-            if state.predicate
-            else f"the {state.name}{whose}"
-        )
-        return Shift(what, words(self.was), words(self.now))
+        id, key = self.place
+        return Shift(topic(ruleset.state[id], key), words(self.was), words(self.now))
 
     def expectation(self, ruleset: ir.Ruleset) -> str:
         return unparse.expectation(ruleset, self.place, self.now)
@@ -90,8 +89,7 @@ class StateShift(NamedTuple):
 
 def mends_of(before: CompiledRules, after: CompiledRules) -> list[Mend]:
     failing = [(x.example, x.failure) for x in run_examples(after) if x.failure]
-    rules = (x for clause in assemble(after.texts).clauses for x in clause.rules) if failing else ()
-    nodes = {each.node[0].text: each.node for each in rules if each.node.kind == "example"}
+    nodes = assemble(after.texts).examples if failing else {}
     return [_mend(before, after, x, failure, nodes[x.name]) for x, failure in failing]
 
 
@@ -100,18 +98,32 @@ def least_changes(texts: Texts, mends: Sequence[Mend]) -> str:
     if not mends:
         return ""
     further = as_amendment("\n".join(each.changes for each in mends))
-    mended = assemble(evolve(texts, drafts=(*texts.drafts, further)), may_change_nothing=True)
+    mended = assemble(texts.plus(further), may_change_nothing=True)
     return changes_to(assemble(texts), mended)
+
+
+def expectations_in(node: Node) -> list[Node]:
+    return [each for each in node.walk() if each.kind.startswith("expect")]
+
+
+def example_title(claim: str) -> str:
+    return unparse.one_line(capitalised(claim))[:_LONGEST_TITLE]
+
+
+def free_title(wish: str, taken: Collection[str]) -> str:
+    """`wish`, or else `wish (2)` and so on."""
+    titles = itertools.chain([wish], (f"{wish} ({count})" for count in itertools.count(2)))
+    return next(each for each in titles if fold(each) not in map(fold, taken))
 
 
 def refresh_figures(folder: Folder, draft: Source) -> tuple[list[Mend], list[Mend]]:
     """The mends made, and those left. The draft's own examples say what the dealer means."""
-    before = CompiledRules(folder.texts(), folder.path)
-    texts = evolve(before.texts, drafts=(draft,))
-    mends = mends_of(before, CompiledRules(texts, folder.path))
+    before = CompiledRules.of(folder)
+    after = before.plus(draft)
+    mends = mends_of(before, after)
     made = [x for x in mends if x.is_of_figures and x.example.origin.path != draft.path]
     if made:
-        text = f"{formatted(draft)}\n{indented(least_changes(texts, made))}\n"
+        text = f"{formatted(draft)}\n{indented(least_changes(after.texts, made))}\n"
         replace_file(Path(draft.path), formatted(evolve(draft, text=text)).encode())
     return made, [each for each in mends if each not in made]
 
@@ -119,15 +131,14 @@ def refresh_figures(folder: Folder, draft: Source) -> tuple[list[Mend], list[Men
 def state_shifts(after: ir.Ruleset, old: runtime.Machine, new: runtime.Machine) -> list[StateShift]:
     """Of plain values that both versions keep. Those that players see come first."""
     footprints = ir.Footprints(after)
-    shown = [footprints.of(x.body).reads for x in after.reports if "for compensation" in x.marks]
+    shown = [footprints.of(x.body).reads for x in after.reports if ir.FOR_COMPENSATION in x.marks]
     was, now, found = old.state(), new.state(), []
     for state in (
         each for each in after.states if each.id in was and each.type.core.form != "record"
     ):
-        usual = state.start.value if isinstance(state.start, ir.Literal) else ()
         keys = [(each,) for each in {**was[state.id], **now[state.id]}] if state.key else [()]
         for key in () if any(x.core.form == "record" for x in after.key_types(state)) else keys:
-            one, other = (each.read_state(state.id, key, usual) for each in (old, new))
+            one, other = (each.read_state(state.id, key, state.usual) for each in (old, new))
             if without_identity(one) != without_identity(other):
                 found.append(StateShift((state.id, key), one, other))
 
@@ -148,8 +159,7 @@ def _mend(
     ruleset, (surprises, machine) = after.ruleset, surprises_in(after, example)
     shifts, lines, old = [], members_of(node), node
     for surprise in surprises:
-        checks = (each for each in node.walk() if each.kind.startswith("expect"))
-        own = next((each for each in checks if each.span == surprise.origin.span), None)
+        own = next((x for x in expectations_in(node) if x.span == surprise.origin.span), None)
         line = next((x for x in members_of(node) if _holds(x, surprise.line)), None)
         if own and (restated := _restated(ruleset, example, own, surprise)):
             shifts.append(restated[0])
@@ -177,7 +187,7 @@ def _mend(
                 if last
                 else node
             )
-    is_left = node != old and any(each.kind.startswith("expect") for each in node.walk())
+    is_left = node != old and bool(expectations_in(node))
     changes = f"replace {composed(node)}" if is_left else f"repeal example {title(example.name)}"
     kinds = {x.kind for x in old.walk() for each in surprises if x.span == each.origin.span}
     is_of_figures = is_left and is_whole and kinds == {"expect_equal"}
@@ -228,13 +238,11 @@ def _ending_reached_sooner(
     trial = composed(with_members(shortened, kept[-1], [kept[-1], *ending]))
     # An amendment must change more than an example.
     changes = f'replace {trial}\nadd clause trial-0 "Trial", machinery\n    > A trial.'
-    drafts = (*rules.texts.drafts, as_amendment(changes, path="the trial"))
     try:
-        tried = CompiledRules(evolve(rules.texts, drafts=drafts))
+        tried = rules.plus(as_amendment(changes, path="the trial"))
     except RulesError:
         return []
-    own = next(each for each in tried.ruleset.examples if each.name == example.name)
-    return [] if run_example(tried, own).failure else ending
+    return [] if run_example(tried, tried.ruleset.example[example.name]).failure else ending
 
 
 def _sooner(line: Node) -> Shift:
@@ -251,10 +259,10 @@ def _first_shift(
     stop: ir.Origin | None,
 ) -> Sequence[StateShift]:
     """Against the older rules at the same point of the story."""
-    older = [each for each in before.ruleset.examples if each.name == example.name]
-    if not older or (stop and older[0] != example):
+    older = before.ruleset.example.get(example.name)
+    if not older or (stop and older != example):
         return ()
-    return state_shifts(ruleset, surprises_in(before, older[0], stop)[1], machine)[:1]
+    return state_shifts(ruleset, surprises_in(before, older, stop)[1], machine)[:1]
 
 
 def _holds(line: Node, origin: ir.Origin) -> bool:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 
 import cattrs
 from attrs import Factory, define, frozen
 
-from rulec.diagnostics import decode, problem, read_bytes
-from rulec.files import replace_file
+from rulec.diagnostics import problem
+from rulec.files import json_bytes, replace_file, stored_json
 
 FORMAT = 1
 _FOLDER = ".notes"
@@ -55,18 +54,14 @@ class Notes:
 def read_notes(draft: Path) -> Notes:
     if not (path := _path(draft)).is_file():
         return Notes()
-    try:
-        notes = cattrs.structure(json.loads(decode(read_bytes(path, _LARGEST))), Notes)
-    except (ValueError, TypeError, RecursionError, cattrs.BaseValidationError):
-        notes = None
-    if notes is None or notes.format != FORMAT:
-        hint = "Delete this file. The draft stays, but its changes can no longer be undone."
-        raise problem("The notes on a draft cannot be read.", place=str(path), hint=hint)
-    return notes
+    hint = "Delete this file. The draft stays, but its changes can no longer be undone."
+    damaged = problem("The notes on a draft cannot be read.", place=str(path), hint=hint)
+    with stored_json(path, _LARGEST, damaged, "file of notes", FORMAT) as document:
+        return cattrs.structure(document, Notes)
 
 
 def write_notes(draft: Path, notes: Notes) -> None:
-    replace_file(_path(draft), json.dumps(cattrs.unstructure(notes), indent=1).encode())
+    replace_file(_path(draft), json_bytes(cattrs.unstructure(notes)))
 
 
 def forget_notes(draft: Path) -> None:

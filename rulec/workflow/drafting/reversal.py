@@ -5,7 +5,8 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import CommandHint, RulesError, listed, problem
+from rulec.diagnostics import CommandHint, RulesError, problem
+from rulec.english import listed
 from rulec.versions import assemble
 from rulec.workflow.drafting.working_draft import WorkingDraft
 
@@ -21,12 +22,12 @@ def take_back(draft: WorkingDraft, number: str, reason: str = "") -> None:
     try:
         CompiledRules(without)
     except RulesError as error:
-        message = f"A later amendment builds on {number}. {error.diagnostics[0].message}"
+        message = f"A later amendment builds on {number}. {error.message}"
         raise problem(
             message, hint="Take the later one back first, or change the rules by hand."
         ) from None
     taken = draft.version.amendments[numbers.index(number)]
-    title, wanted = taken.node.one("STRING").text, assemble(without)
+    title, wanted = taken.node.title, assemble(without)
     if lost := [x[0].text for x in wanted.parts if x[0] not in [y[0] for y in draft.version.parts]]:
         hint = CommandHint.of(
             "Copy the clauses that you want from `rulec clause`, and add them to another part.",

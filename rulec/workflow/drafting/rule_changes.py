@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import difflib
-import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rulec.diagnostics import RulesError, Source
-from rulec.syntax import LANGUAGE, Node, parse, table_lines, title
+from rulec.diagnostics import RulesError
+from rulec.syntax import Node, indented, table_lines, title
 from rulec.versions import Grid, Rule, members_of
+from rulec.versions.assembly import amendment_in, as_amendment
 from rulec.versions.member_edits import edited, with_members
 from rulec.versions.members import composed, names_of
 from rulec.versions.targets import as_target
@@ -112,7 +112,7 @@ def _wordings(target: str, step: _Step) -> Iterator[str]:
         yield from (f"repeal from {target}: {each}" for each in names)
         return
     is_inline = len(new) == 1 and "\n" not in new[0]
-    lines = f": {new[0]}" if is_inline else ":\n" + textwrap.indent("\n".join(new), "    ")
+    lines = f": {new[0]}" if is_inline else ":\n" + indented("\n".join(new))
     if len(new) == len(step.result):
         yield f"replace in {target}{lines}"
         yield from (f"replace in {target}, at {each}{lines}" for each in names)
@@ -123,9 +123,8 @@ def _wordings(target: str, step: _Step) -> Iterator[str]:
 
 
 def _after(rule: Node, edit: str) -> Node | None:
-    text = f'language {LANGUAGE}\ndraft amendment ""\n{textwrap.indent(edit, "    ")}'
     try:
-        return edited(rule, parse(Source("", text))[-1][-1], lambda *_: None)
+        return edited(rule, amendment_in(as_amendment(edit))[-1], lambda *_: None)
     except RulesError:
         return None
 

@@ -9,8 +9,9 @@ from attrs import frozen
 from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.engine import unparse
-from rulec.engine.display import capitalised, entry_of, statement
+from rulec.engine.display import entry_of, statement
 from rulec.engine.moments import examples_of
+from rulec.english import capitalised
 from rulec.runtime import Value, Values, show
 from rulec.syntax import table_lines
 from rulec.workflow.drafting.context import Situation, least_moment
@@ -111,8 +112,7 @@ def table_row(ruleset: ir.Ruleset, situation: Situation) -> tuple[str, list[str]
 def _conditions(ruleset: ir.Ruleset, situation: Situation, in_full: bool) -> Iterator[str]:
     """A gap names the values that its question rests on. Otherwise all that was read counts."""
     definition, question = situation.definition, situation.question
-    asks = [case.result for case in definition.cases if isinstance(case.result, ir.Ask)]
-    formulas = {seen.words: seen.value for ask in asks for seen in ask.seen}
+    formulas = {seen.words: seen.value for ask in definition.asks for seen in ask.seen}
     seen = [(formulas[words], words, value) for words, value in (question.seen if question else ())]
     spoken_of = {
         each.name for each in ir.walk(tuple(f for f, _, _ in seen)) if isinstance(each, ir.Local)

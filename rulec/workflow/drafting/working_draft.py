@@ -9,15 +9,27 @@ from pathlib import Path
 from attrs import evolve
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulesError, Source, listed, problem
+from rulec.diagnostics import RulesError, Source, problem
 from rulec.engine import unparse
+from rulec.english import listed
 from rulec.files import replace_file
-from rulec.syntax import PARAGRAPHS, Node, formatted, parse, read_tree, spliced, title
+from rulec.syntax import (
+    PARAGRAPHS,
+    Node,
+    formatted,
+    indented,
+    parse,
+    read_tree,
+    spliced,
+    title,
+    unescape_braces,
+)
 from rulec.versions import DRAFT, Folder, Texts, Version, assemble
+from rulec.versions.assembly import amendment_in, as_amendment
 from rulec.versions.consolidating import overlaid
 from rulec.versions.diff import clause_changes
 from rulec.versions.members import written
-from rulec.workflow.drafting.deriving import as_amendment, changes_to, indented
+from rulec.workflow.drafting.deriving import changes_to
 from rulec.workflow.drafting.notes import Notes, Precedent, Snapshot, read_notes, write_notes
 from rulec.workflow.folders import free_path
 
@@ -57,12 +69,12 @@ class WorkingDraft:
 
     @property
     def title(self) -> str:
-        return node.one("STRING").text if (node := self.heading) else ""
+        return node.title if (node := self.heading) else ""
 
     @property
     def reasons(self) -> list[str]:
         nodes = node.all(*PARAGRAPHS) if (node := self.heading) else ()
-        return [each.text.replace("{{", "{").replace("}}", "}") for each in nodes]
+        return [unescape_braces(each.text) for each in nodes]
 
     def compiled(self) -> CompiledRules:
         return CompiledRules(self.texts, self.folder.path)
@@ -70,8 +82,7 @@ class WorkingDraft:
     def amended(self, changes: str) -> Version:
         """The draft's version after some further lines of an amendment."""
         further = as_amendment(changes, path="this change")
-        texts = evolve(self.texts, drafts=(*self.texts.drafts, further))
-        return assemble(texts, may_change_nothing=True)
+        return assemble(self.texts.plus(further), may_change_nothing=True)
 
     def edited(self, clauses: Source) -> Version:
         return overlaid(self.version, parse(clauses))
@@ -89,10 +100,10 @@ class WorkingDraft:
         lost = (each.text for each in comments if each.text not in changes)
         return formatted(as_amendment("\n\n".join([body, changes, "\n".join(lost)]), opening))
 
-    def check(self, text: str) -> None:
+    def check(self, text: str) -> CompiledRules:
         """Raises `RulesError` if the draft would not compile with this text."""
         drafts = (Source(self.path.as_posix(), text),) if text else ()
-        CompiledRules(evolve(self.texts, drafts=drafts), self.folder.path)
+        return CompiledRules(evolve(self.texts, drafts=drafts), self.folder.path)
 
     def change(
         self, changes: str, name: str, is_checked: bool = True, retitles: bool = False
@@ -104,7 +115,7 @@ class WorkingDraft:
         text = self.text_for(wanted := self.amended(changes), name)
         if retitles and text:
             touched = (x for x in wanted.clauses if DRAFT in (*x.amended_by, x.added_by))
-            names = listed((f"“{each.node.one('STRING').text}”" for each in touched), "and", 3)
+            names = listed((f"“{each.node.title}”" for each in touched), "and", 3)
             text = text.replace(title(self.title), title(f"Changes to {names or 'the rules'}"), 1)
         if is_checked and self.compiles():
             self.check(text)
@@ -123,7 +134,7 @@ class WorkingDraft:
         if not (name := unparse.one_line(name)):
             raise problem("An amendment needs a title.")
         text = formatted(self.source)
-        node = next(each for each in parse(Source("", text)) if each.kind == "amendment")
+        node = amendment_in(Source("", text))
         edits = [(node.one("STRING").span, title(name))]
         edits += [(each.span, "") for each in node.all(*PARAGRAPHS)]
         heading, _, rest = spliced(node.span, edits).partition("\n")

@@ -11,24 +11,32 @@ from attrs import evolve, frozen
 
 from rulec import ir
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulesError, listed
+from rulec.diagnostics import RulesError
 from rulec.engine import unparse
-from rulec.engine.display import capitalised, statement, words
-from rulec.engine.examples import run_example
-from rulec.engine.lenient import surprises_in
+from rulec.engine.display import statement, topic, words
+from rulec.engine.examples.lenient import surprises_in
+from rulec.engine.examples.running import run_example
 from rulec.engine.moments import Moment, Outcome, Probe, examples_of
+from rulec.english import joined
 from rulec.runtime import Value
 from rulec.serialise import JsonObject
-from rulec.syntax import LANGUAGE, fold, parse_rule, title
+from rulec.syntax import LANGUAGE, fold, indented, parse_rule, title
 from rulec.versions import DRAFT, Version, assemble, members_of
+from rulec.versions.assembly import as_amendment
 from rulec.versions.members import composed
-from rulec.workflow.drafting.deriving import as_amendment, indented
 from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.example_updates import Mend, Shift, StateShift, state_shifts
+from rulec.workflow.drafting.example_updates import (
+    Mend,
+    Shift,
+    StateShift,
+    example_title,
+    expectations_in,
+    free_title,
+    state_shifts,
+)
 
 Oddity = Literal["", "set-up missing", "set-up late", "nothing", "a tie"]
 
-_LONGEST_NAME = 140
 _MOST_FROM_EXAMPLES = 2
 
 
@@ -55,8 +63,7 @@ class Case:
         body = members_of(
             parse_rule("\n".join(['example ""', *map(indented, self.wordings[0])]), LANGUAGE)
         )
-        rules = (each.node for clause in version.clauses for each in clause.rules)
-        return any(each.kind == "example" and members_of(each) == body for each in rules)
+        return any(members_of(each) == body for each in version.examples.values())
 
     def to_json(self) -> JsonObject:
         shifts = [{"what": x.what, "before": x.was, "after": x.now} for x in self.shifts]
@@ -90,12 +97,6 @@ def case_of(
     definition = ruleset.definition[moment.definition]
     say = functools.partial(_unnumbered, ruleset)
     claim = statement(definition, moment.subject, value, say)
-    whose = " and ".join(map(say, moment.subject))
-    what = (
-        f"whether {statement(definition, moment.subject, True, say)}"
-        if definition.predicate
-        else f"the {definition.name}" + (f" of {whose}" if whose else "")
-    )
     story = tuple(
         f"the game is in the {each}"
         if id == ir.PHASE
@@ -103,8 +104,8 @@ def case_of(
         for (id, key), each in moment.state.items()
     )
     wordings = examples_of(ruleset, moment, unparse.literal(ruleset, definition.type, value))
-    name = unparse.one_line(capitalised(claim))[:_LONGEST_NAME]
-    return Case(name, clause, story, (Shift(what, was, say(value)),), tuple(wordings), oddity)
+    shift = Shift(topic(definition, moment.subject, say), was, say(value))
+    return Case(example_title(claim), clause, story, (shift,), tuple(wordings), oddity)
 
 
 def told(outcome: Outcome) -> str:
@@ -121,17 +122,12 @@ def from_examples(
     before: CompiledRules, after: CompiledRules, mends: Sequence[Mend], clause: str
 ) -> Iterator[Case]:
     """Older examples that still pass, but that end in another state. The shortest are taken."""
-    broken, new = {x.example.name for x in mends}, {x.name: x for x in after.ruleset.examples}
-    rules = (x for each in assemble(after.texts).clauses for x in each.rules)
-    nodes = {each.node[0].text: each.node for each in rules if each.node.kind == "example"}
+    broken, new = {x.example.name for x in mends}, after.ruleset.example
+    nodes = assemble(after.texts).examples
     older = (x for x in before.ruleset.examples if new.get(x.name) == x and x.name not in broken)
     seen = set()
     for example in sorted(older, key=lambda each: len(nodes[each.name].span.text)):
-        lines = [
-            x
-            for x in members_of(nodes[example.name])
-            if not any(y.kind.startswith("expect") for y in x.walk())
-        ]
+        lines = [x for x in members_of(nodes[example.name]) if not expectations_in(x)]
         # One that ends on an open question could not go on to expect anything.
         if not lines or any(not x.about for x in ir.find(example.body, ir.ExpectQuestion)):
             continue
@@ -152,7 +148,7 @@ def scenario_case(
     name = statement(ruleset.state[shown[0].place[0]], shown[0].place[1], shown[0].now)
     wording = (*lines, *(each.expectation(ruleset) for each in shown))
     oddity: Oddity = "a tie" if len({(x.was, x.now) for x in shown}) < len(shown) else ""
-    return Case(capitalised(name)[:_LONGEST_NAME], clause, tuple(lines), said, (wording,), oddity)
+    return Case(example_title(name), clause, tuple(lines), said, (wording,), oddity)
 
 
 def passing(rules: CompiledRules, cases: Sequence[Case]) -> list[Case]:
@@ -169,21 +165,14 @@ def passing(rules: CompiledRules, cases: Sequence[Case]) -> list[Case]:
         "\n".join([under(cases[0].clause, "> Trials."), *lines]), path="the trials"
     )
     try:
-        tried = CompiledRules(evolve(rules.texts, drafts=(*rules.texts.drafts, source)))
+        tried = rules.plus(source)
     except RulesError:
         return [x for each in cases for x in passing(rules, [each])] if len(cases) > 1 else []
-    examples = {each.name: each for each in tried.ruleset.examples}
-    taken, found = {fold(each.name) for each in rules.ruleset.examples}, dict[Case, Case]()
+    taken, found = [*rules.ruleset.example], dict[Case, Case]()
     for name, (case, wording) in trials.items():
-        if case not in found and not run_example(tried, examples[name]).failure:
-            names = (
-                case.name + (f" ({count})" if count > 1 else "")
-                for count in range(1, len(taken) + 2)
-            )
-            found[case] = evolve(
-                case, name=next(x for x in names if fold(x) not in taken), wordings=(wording,)
-            )
-            taken.add(fold(found[case].name))
+        if case not in found and not run_example(tried, tried.ruleset.example[name]).failure:
+            taken.append(free_title(case.name, taken))
+            found[case] = evolve(case, name=taken[-1], wordings=(wording,))
     return list(found.values())
 
 
@@ -209,7 +198,7 @@ def _unnumbered(ruleset: ir.Ruleset, value: Value) -> str:
     if not isinstance(value, tuple) or not value:
         return words(value)
     if record is None:
-        return listed((_unnumbered(ruleset, each) for each in value), "and", len(value))
+        return joined(_unnumbered(ruleset, each) for each in value)
     given = [
         (x.name, each)
         for x, each in zip(record.fields, value, strict=False)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import math
 import re
 from collections import Counter
@@ -12,14 +11,15 @@ from typing import Literal
 from attrs import frozen
 
 from rulec import ir
-from rulec.analysis.names import NUMBER_WORDS
+from rulec.analysis.expressions.names import NUMBER_WORDS
 from rulec.compiler import CompiledRules
-from rulec.engine.prose import prose_of
-from rulec.serialise import JsonObject
+from rulec.engine.prose import prose_by_place
+from rulec.serialise import JsonObject, short_digest
 from rulec.syntax import RESERVED, Node, fold
 from rulec.versions import DRAFT, Rule, Version, assemble
 from rulec.versions.diff import clause_changes
-from rulec.workflow.preview.varying import changed_definitions
+from rulec.workflow.drafting.example_updates import expectations_in
+from rulec.workflow.preview.varying import touched_definitions
 
 _MOST_ALIKE = 3
 _LEAST_LIKENESS = 0.2
@@ -42,8 +42,7 @@ class Passage:
 
     @property
     def key(self) -> str:
-        content = ascii((self.sort, self.clause, self.written, self.place))
-        return hashlib.sha256(content.encode()).hexdigest()[:16]
+        return short_digest(self.sort, self.clause, self.written, self.place)
 
     def to_json(self) -> JsonObject:
         return {"sort": self.sort, "clause": self.clause, "text": self.shown, "why": self.why}
@@ -54,15 +53,14 @@ def dated_passages(
 ) -> list[Passage]:
     """It goes by links and shared words, so it can miss one. `overturned` examples now fail."""
     old, new = assemble(before.texts), assemble(after.texts)
-    shown = {(x.origin.path, x.origin.line): text for x, text in prose_of(after).items()}
+    shown = prose_by_place(after)
     ruleset, found = after.ruleset, dict[str, Passage]()
-    older = {each.name: each for each in before.ruleset.examples}
-    newer = {each.name: each for each in ruleset.examples}
+    older, newer = before.ruleset.example, ruleset.example
     turned = [older[x] for x in older if x in overturned or _says_otherwise(old, new, x)]
     for rule, why in _sentences(before.ruleset, ruleset, old, new, turned):
         clause, node = ruleset.clause[rule.clause], rule.node
         if rule.amendment != DRAFT and clause.standing != "machinery":
-            text = shown[node.span.source.path, node.span.line]
+            text = shown[rule.place]
             passage = Passage("sentence", clause.id, node.text, text, why, clause.on_table_card)
             found.setdefault(passage.key, passage)
     titles = [title_passage(x) for x in turned if x.name in newer and x.name not in overturned]
@@ -82,7 +80,7 @@ def title_passage(example: ir.Example) -> Passage:
 def _sentences(
     before: ir.Ruleset, after: ir.Ruleset, old: Version, new: Version, turned: Sequence[ir.Example]
 ) -> Iterator[tuple[Rule, str]]:
-    prose = [rule for clause in new.clauses for rule in clause.rules if rule.is_prose]
+    prose = [each for each in new.rules if each.is_prose]
     changes = clause_changes(old, new)
     values = {x.id: x for x in before.definitions if x.literal and after.definition.get(x.id) != x}
     names = {fold(each.name) for each in values.values()}
@@ -94,7 +92,7 @@ def _sentences(
     ]
     reasons = {id: "Its clause's logic has changed." for id, _ in deep}
     reasons |= {id: "Its clause's table has changed." for id, x in logic if x.sort == "table"}
-    for each in changed_definitions(before, after) if deep else ():
+    for each in touched_definitions(before, after) if deep else ():
         if before.definition[each.id] != each:
             reasons.setdefault(
                 each.origin.clause, f"Its clause defines the {each.name}, which has changed."
@@ -102,7 +100,7 @@ def _sentences(
     for example in turned if deep else ():
         why = f"Its clause's example “{example.name}” no longer holds."
         reasons.setdefault(example.origin.clause, why)
-    turned = [x for x in turned if before.clause[x.origin.clause].standing != "machinery"]
+    turned = [x for x in turned if not before.is_machinery(x.origin)]
     news = [*(x for each in changes for x in each.text_added), *(each.name for each in turned)]
     likeness = _likeness(prose, " ".join(news))
     for clause, why in reasons.items():
@@ -139,8 +137,8 @@ def _sentences(
     )
     yield from (
         (x, "It speaks of the same things.")
-        for x in others[: _MOST_ALIKE * bool(deep)]
-        if likeness[id(x)] > _LEAST_LIKENESS
+        for x in others[:_MOST_ALIKE]
+        if deep and likeness[id(x)] > _LEAST_LIKENESS
     )
 
 
@@ -148,9 +146,7 @@ def _says_otherwise(old: Version, new: Version, name: str) -> bool:
     """Whether an example expects something else, and not just comes to it another way."""
 
     def expectations(version: Version) -> list[Node]:
-        rules = (each.node for clause in version.clauses for each in clause.rules)
-        own = (each for each in rules if each.kind == "example" and each[0].text == name)
-        return [x for each in own for x in each.walk() if x.kind.startswith("expect")]
+        return expectations_in(own) if (own := version.examples.get(name)) else []
 
     now = expectations(new)
     return any(each not in now for each in expectations(old))
@@ -160,15 +156,10 @@ def _changed_rows(
     old: Version, new: Version
 ) -> Iterator[tuple[Rule, str, dict[str, str], dict[str, str]]]:
     """Each table, with a row's name and its cells before and after."""
-    grids = {x.node.name: x.grid for clause in old.clauses for x in clause.rules if x.grid}
-    for rule in (
-        x for clause in new.clauses for x in clause.rules if x.grid and x.node.name in grids
-    ):
+    grids = {x.node.name: x.grid for x in old.rules if x.grid}
+    for rule in (x for x in new.rules if x.grid and x.node.name in grids):
         was, now = (
-            {
-                grid.name_of(row): dict(zip(grid.columns, grid.texts(row), strict=True))
-                for row in grid.rows
-            }
+            {grid.name_of(row): grid.cells(row) for row in grid.rows}
             for grid in (grids[rule.node.name], rule.grid)
             if grid
         )

@@ -44,7 +44,7 @@ def odds(
     try:
         shift = shift_between(both, games, None, progress)
     except RulecError as error:
-        return error.diagnostics[0].message, []
+        return error.message, []
     return shift.summary(both), [number for _, number in shift.leads]
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import itertools
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
@@ -15,10 +14,9 @@ from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError
 from rulec.engine.codec import BadValue
 from rulec.engine.display import statement
-from rulec.engine.examples import run_example
-from rulec.engine.moments import Moment, Outcome, Probe
-from rulec.engine.run import Run
-from rulec.runtime import Value, Values
+from rulec.engine.examples.running import run_example
+from rulec.engine.moments import Moment, Outcome, Probe, watching
+from rulec.runtime import Value
 from rulec.simulation.seeded_games import Series, traced_game
 from rulec.workflow.preview.cases import Case, Oddity, case_of, told, value_case
 from rulec.workflow.suggesting.rankings import is_tie
@@ -27,7 +25,7 @@ _MOST_MOMENTS, _VARIATIONS, _MOST_CASES = 300, 400, 5
 _NAMES = ("Pat", "Sam")
 
 
-def changed_definitions(before: ir.Ruleset, after: ir.Ruleset) -> list[ir.Definition]:
+def touched_definitions(before: ir.Ruleset, after: ir.Ruleset) -> list[ir.Definition]:
     """Those of both versions that read differently, or that use a changed value or table."""
     tables = {each.name for each in after.tables if before.table.get(each.name) != each}
     changed = {x.id for x in after.definitions if before.definition.get(x.id) != x}
@@ -42,7 +40,7 @@ def changed_definitions(before: ir.Ruleset, after: ir.Ruleset) -> list[ir.Defini
             getattr(x, "table", "") in tables or getattr(x, "definition", "") in values
             for x in nodes
         )
-        is_for_players = after.clause[each.origin.clause].standing != "machinery"
+        is_for_players = not after.is_machinery(each.origin)
         if (
             (each.id in changed or is_user)
             and is_for_players
@@ -56,7 +54,7 @@ def from_definitions(
     before: CompiledRules, after: CompiledRules, games: Sequence[int], clause: str
 ) -> list[Case]:
     """`games` are the numbers, in seed 0, of made-up games worth looking into."""
-    if not (definitions := changed_definitions(before.ruleset, after.ruleset)):
+    if not (definitions := touched_definitions(before.ruleset, after.ruleset)):
         return []
     old, new = Probe(before), Probe(after)
     moments = _moments(after, {each.id for each in definitions}, games)
@@ -68,15 +66,7 @@ def from_definitions(
 def _moments(rules: CompiledRules, ids: set[str], games: Sequence[int]) -> dict[str, list[Moment]]:
     found: dict[str, list[Moment]] = {id: [] for id in ids}
 
-    def attach(run: Run) -> None:
-        counts = Counter[str]()
-
-        def note(id: str, subject: Values) -> None:
-            counts[id] += 1
-            if id in ids and counts[id] <= _MOST_MOMENTS:
-                found[id].append(Moment.at(id, subject, run.machine))
-
-        run.tracer.observer = note
+    attach = watching(ids, lambda each: found[each.definition].append(each), _MOST_MOMENTS)
 
     for example in rules.ruleset.examples:
         run_example(rules, example, attach)

@@ -6,20 +6,19 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from rulec import ir
-from rulec.diagnostics import listed
 from rulec.engine import unparse
-from rulec.engine.display import capitalised, words
-from rulec.engine.examples import without_identity
+from rulec.engine.display import words
+from rulec.engine.examples.script import without_identity
 from rulec.engine.moments import Probe
-from rulec.runtime import Value
+from rulec.english import capitalised, joined
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.rule_text import modifier, provisions_for, table_row
 from rulec.workflow.drafting.vocabulary import Term
-from rulec.workflow.suggesting.gap import Candidate, Gap, Unsettled
+from rulec.workflow.suggesting.gap import Answer, Candidate, Gap, Unsettled
 
 _MOST_FIELDS = 2
 
-Column = Sequence[Value | type[Unsettled]]
+Column = Sequence[Answer]
 """A term's value in each sample."""
 
 
@@ -55,9 +54,7 @@ def as_ruled(gap: Gap) -> list[Candidate]:
     if len(gap.situations) > 1:
         return []
     provision = next(provisions_for(gap.rules, gap.situations[0], in_full=True))
-    sentence = (
-        f"{capitalised(_said(gap, provision.answer))} if {listed(provision.conditions, 'and', 99)}."
-    )
+    sentence = f"{capitalised(_said(gap, provision.answer))} if {joined(provision.conditions)}."
     first = gap.situations[0]
     probe = Probe(gap.rules)
     answers = tuple(
@@ -93,7 +90,7 @@ def _alike(gap: Gap, fields: Sequence[Term], columns: Sequence[Column]) -> Itera
         ]
         tests = [_test(x, unparse.literal(ruleset, x.type, value)) for x, value in pairs]
         rules.append((unparse.literal(ruleset, definition.type, answer), tests))
-        said = listed((_test(x, words(without_identity(value))) for x, value in pairs), "and", 99)
+        said = joined(_test(x, words(without_identity(value))) for x, value in pairs)
         sentences.append(capitalised(_said(gap, words(answer))) + (f" if {said}." if said else "."))
     rows = dict.fromkeys(
         row and (row[0], *row[1]) for x in gap.situations for row in [table_row(ruleset, x)]
@@ -106,7 +103,7 @@ def _alike(gap: Gap, fields: Sequence[Term], columns: Sequence[Column]) -> Itera
 
 def _test(term: Term, value: str) -> str:
     if term.type == ir.TRUTH and " is " in term.text:
-        return term.text if value == "yes" else term.text.replace(" is ", " is not ", 1)
+        return term.text if value == "yes" else unparse.denied(term.text)
     return f"{term.text} is {value}"
 
 

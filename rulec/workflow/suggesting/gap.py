@@ -16,12 +16,11 @@ from rulec.diagnostics import RulecError, Source
 from rulec.engine import unparse
 from rulec.engine.autoplay import Lineup, generators_of
 from rulec.engine.display import words
-from rulec.engine.moments import Moment, Probe, State
-from rulec.engine.run import Run
+from rulec.engine.moments import Moment, Probe, State, watching
 from rulec.runtime import Value, Values
 from rulec.simulation.seeded_games import PlainRunner, Series, play_traced, traced_game
+from rulec.syntax import indented
 from rulec.workflow.drafting.context import Situation
-from rulec.workflow.drafting.deriving import indented
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.vocabulary import Vocabulary
 
@@ -44,6 +43,9 @@ class Unsettled:
     """What a rule gives for a case that it does not speak of."""
 
 
+Answer = Value | type[Unsettled]
+
+
 @frozen
 class Candidate:
     """`answers` has what it gives for each of a gap's samples. `changes` are amendment lines.
@@ -53,7 +55,7 @@ class Candidate:
 
     sentence: str
     complexity: float
-    answers: tuple[Value | type[Unsettled], ...]
+    answers: tuple[Answer, ...]
     changes: str
     is_chance: bool = False
     given: State | None = None
@@ -80,19 +82,16 @@ class Gap:
 
     def reader(
         self, parameters: Sequence[ir.Variable], texts: Sequence[str]
-    ) -> Callable[[int, State, Values], Value | type[Unsettled]]:
+    ) -> Callable[[int, State, Values], Answer]:
         """Evaluates the text at a place, for a state and some values of these parameters."""
         like = evolve(self.definition, parameters=tuple(parameters), predicate=None)
         rules = (unparse.head(evolve(like, name=f"probe-{p}"), x) for p, x in enumerate(texts))
         changes = under(self.definition.origin.clause, "> Probes.", *(f"add: {x}" for x in rules))
         source = Source("the probes", f'draft amendment "Probes"\n{indented(changes)}\n')
-        probe = Probe(
-            CompiledRules(evolve(self.rules.texts, drafts=(*self.rules.texts.drafts, source))),
-            Build.TRACING,
-        )
+        probe = Probe(self.rules.plus(source), Build.TRACING)
         ids = {each.name: each.id for each in probe.ruleset.definitions}
 
-        def read(place: int, state: State, subject: Values) -> Value | type[Unsettled]:
+        def read(place: int, state: State, subject: Values) -> Answer:
             found = probe.outcome(Moment(ids[f"probe-{place}"], subject, state))
             return Unsettled if found.question or found.fault else found.value
 
@@ -121,12 +120,7 @@ def _asked(gap: Gap) -> list[Sample]:
 def _evaluated(gap: Gap) -> list[Sample]:
     found: list[Sample] = []
 
-    def attach(run: Run) -> None:
-        def note(id: str, subject: Values) -> None:
-            if id == gap.definition.id:
-                found.append(Sample(Moment.at(id, subject, run.machine), None))
-
-        run.tracer.observer = note
+    attach = watching([gap.definition.id], lambda each: found.append(Sample(each, None)))
 
     work = 0
     for number in range(1, _MOST_GAMES):

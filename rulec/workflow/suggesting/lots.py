@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rulec import ir
 from rulec.engine import unparse
-from rulec.syntax import node_at, spliced
+from rulec.syntax import spliced
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.rule_text import modifier
 from rulec.workflow.drafting.vocabulary import Vocabulary
@@ -80,9 +80,7 @@ def _awaited(definition: ir.Definition, name: str, input: str, site: _Site) -> s
     conditions += [f"({_words(ask.condition, names)})"] if ask.condition else []
     step, item, items = site.input, definition.type.present, choice_of(definition)
     guard = [f"({_words(step.guard, {})})"] if step.guard else []
-    stages = [
-        x.text for line in node_at(step.event.origin.span).all("stages") for x in line.children
-    ]
+    last = unparse.stages_of(step.event)[-1]
     when = (
         f"during {', '.join(f'the {each}' for each in step.phases)}"
         if step.phases
@@ -100,7 +98,7 @@ def _awaited(definition: ir.Definition, name: str, input: str, site: _Site) -> s
                 f"    takes {item.described} from {_words(ask.result.seen[0].value, names)}",
                 _DRAWN,
                 f"add: when {input}\n    set the {name} to the {item}",
-                f"add: when {step.name} after stage {['main', *stages][-1]}\n    reset the {name}",
+                f"add: when {step.name} after stage {last}\n    reset the {name}",
                 modifier(
                     definition,
                     f"the {name}",
@@ -152,12 +150,7 @@ class _Finder:
     def _statement(
         self, statement: ir.Statement, names: Names, way: _Site, written: set[str]
     ) -> Iterator[_Site]:
-        values = tuple(
-            x
-            for each in ir.children(statement)
-            for x in (each if type(each) is tuple else [each])
-            if isinstance(x, ir.Expr)
-        )
+        values = ir.own_expressions(statement)
         own = self._footprints.of(values)
         way = way._replace(is_foreseen=way.is_foreseen and written.isdisjoint(own.reads))
         if self._definition.id in own.definitions:
@@ -185,9 +178,7 @@ class _Finder:
                     statement.body, names, way._replace(is_foreseen=False), written
                 )
             case ir.Call(sort="procedure" | "event"):
-                callee = (
-                    self._ruleset.event if statement.sort == "event" else self._ruleset.procedure
-                )[statement.name]
+                callee = self._ruleset.callee(statement)
                 taken = [each.name for each in callee.parameters]
                 inner = {
                     x: _operand(y, names) for x, y in zip(taken, statement.arguments, strict=True)

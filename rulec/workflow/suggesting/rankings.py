@@ -8,11 +8,12 @@ from typing import Literal, NamedTuple
 
 from rulec import ir
 from rulec.engine import unparse
+from rulec.english import is_plural
 from rulec.runtime import Value
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.rule_text import modifier
 from rulec.workflow.drafting.vocabulary import Term, Vocabulary
-from rulec.workflow.suggesting.gap import Candidate, Gap, Unsettled
+from rulec.workflow.suggesting.gap import Answer, Candidate, Gap, Unsettled
 
 Way = Literal["highest", "lowest", "is", "is not", "first", "last"]
 
@@ -41,13 +42,12 @@ class Ranking(NamedTuple):
         if self.term.type.form == "list":
             return (
                 f"with the {amount} {name}"
-                if name.endswith("s")
+                if is_plural(name)
                 else f"with the {amount} in its {name}"
             )
         if name.endswith(" count"):
             return f"with the {amount} {ir.plural(name.removesuffix(' count'))}"
-        is_plural = name.endswith("s") and not name.endswith(("ss", "us"))
-        return f"with the {amount if is_plural else self.way} {name}"
+        return f"with the {amount if is_plural(name) else self.way} {name}"
 
     def applied(self, items: str) -> str:
         """The rule text of the items that are left."""
@@ -79,7 +79,7 @@ def rankings_of(vocabulary: Vocabulary, item: ir.Type, apart_from: str = "") -> 
 
 def choice_of(definition: ir.Definition) -> str | None:
     """The words for the list that the dealer chooses from, if that is all the definition asks."""
-    asks = [each.result for each in definition.cases if isinstance(each.result, ir.Ask)]
+    asks = definition.asks
     is_among = len(asks) == 1 and asks[0].seen and asks[0].options is not None
     if not is_among or asks[0].seen[0].value not in ir.walk(asks[0].options):
         return None
@@ -92,8 +92,8 @@ def choice_of(definition: ir.Definition) -> str | None:
 
 def is_tie(ruleset: ir.Ruleset, logic: object) -> bool:
     """Whether it rests on those with the most or the fewest of something."""
-    used = [ruleset.definition[id] for id in ir.Footprints(ruleset).of(logic).definitions]
-    return any(each.operation in ("most", "fewest") for each in ir.find((logic, *used), ir.Query))
+    used = ir.with_definitions(ruleset, logic)
+    return any(each.operation in ("most", "fewest") for each in ir.find(used, ir.Query))
 
 
 def settlement(
@@ -106,10 +106,8 @@ def settlement(
     test = f"{items} is not empty" if chain[-1].is_final else f"the number of {items} is 1"
     # The dealer is never asked to choose from nothing, and ranking leaves at least one.
     is_sure = chain[-1].is_final and all(each.way not in ("is", "is not") for each in chain)
-    answer = (
-        f"the {'last' if chain[-1].way == 'last' else 'first'} of {items}"
-        + " for certain" * is_sure
-    )
+    end = "last" if chain[-1].way == "last" else "first"
+    answer = f"the {end} of {items}{' for certain' if is_sure else ''}"
     helpers = dict.fromkeys(x for each in chain for x in each.helpers(definition.type.present))
     return [
         *helpers,
@@ -152,9 +150,7 @@ def by_ranking(gap: Gap, subject: str) -> Iterator[Candidate]:
             )
 
 
-def _chosen(
-    chain: Sequence[Ranking], items: dict[Value, dict[Term, Value | type[Unsettled]]]
-) -> Value | type[Unsettled]:
+def _chosen(chain: Sequence[Ranking], items: dict[Value, dict[Term, Answer]]) -> Answer:
     left = list(items)
     for way, term, measure in chain:
         if term is None:

@@ -9,14 +9,13 @@ from typing import NamedTuple
 from attrs import evolve, frozen
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulecError, Source, counted
+from rulec.diagnostics import RulecError
 from rulec.engine import unparse
 from rulec.engine.display import words
 from rulec.engine.moments import Moment, Probe, State
-from rulec.runtime import Value
+from rulec.english import counted
 from rulec.serialise import JsonObject
-from rulec.storage.game_file import read_game_file
-from rulec.storage.journal import Journal
+from rulec.storage.game_file import GameFile
 from rulec.workflow import rulings
 from rulec.workflow.drafting.context import situations_of
 from rulec.workflow.drafting.draft import Case, reason_for
@@ -25,7 +24,7 @@ from rulec.workflow.drafting.notes import Precedent
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.preview.cases import passing, value_case
 from rulec.workflow.suggesting.formulas import as_ruled, by_formula
-from rulec.workflow.suggesting.gap import Candidate, Gap, Unsettled
+from rulec.workflow.suggesting.gap import Answer, Candidate, Gap, Unsettled
 from rulec.workflow.suggesting.lots import lot_for
 from rulec.workflow.suggesting.rankings import by_ranking, choice_of, is_tie
 
@@ -102,8 +101,7 @@ def pick(draft: WorkingDraft, suggestion: Suggestion) -> None:
     def text_with(changes: str) -> str:
         return draft.text_for(draft.amended(changes), name, suggestion.reason)
 
-    text = text_with(suggestion.changes)
-    after = CompiledRules(evolve(draft.texts, drafts=(Source(draft.path.as_posix(), text),)))
+    after = draft.check(text_with(suggestion.changes))
     moment = _first_moment(draft, suggestion)
     case = value_case(Probe(before), Probe(after), moment, suggestion.clause)
     examples = [each.changes for each in passing(after, [case] if case else [])]
@@ -115,8 +113,8 @@ def _first_moment(draft: WorkingDraft, suggestion: Suggestion) -> Moment:
     if lapsed := rulings.lapsed(suggestion.precedents):
         raise RulecError(evolve(lapsed[0], message="That ruling has been withdrawn.", hint=""))
     first = suggestion.precedents[0]
-    game = read_game_file(Journal.open(Path(first.game)))
-    situations = situations_of(game.ledger, CompiledRules(draft.folder.texts()))
+    game = GameFile.at(Path(first.game))
+    situations = situations_of(game.ledger, CompiledRules.of(draft.folder))
     moment = next(each.moment for each in situations if each.ruling.id == first.number)
     return moment._replace(state={**moment.state, **suggestion.given})
 
@@ -190,7 +188,7 @@ def _contrast(gap: Gap, candidate: Candidate, best: Candidate) -> str:
     if candidate is best or candidate.is_chance or best.is_chance:
         return ""
 
-    def said(answer: Value | type[Unsettled]) -> str:
+    def said(answer: Answer) -> str:
         return "nothing new" if isinstance(answer, type) else words(answer)
 
     rows = zip(gap.samples, best.answers, candidate.answers, strict=True)

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
-from rulec.cards import autographs, colleges
-from rulec.cards.checklist_layout import Card, Printed
-from rulec.cards.names import SEPARATOR, Doubt, fold, leading_year, parts, quoted, set_key
-from rulec.cards.teams import TeamReader, is_full_name, is_nickname
+from rulec.cards import autographs
+from rulec.cards.checklists.layout import Card, Printed
+from rulec.cards.names import SEPARATOR, YEAR, Doubt, fold, leading_year, parts, quoted, set_key
+from rulec.cards.nfl import colleges
+from rulec.cards.nfl.teams import TeamReader, is_full_name, is_nickname
 
-_YEAR = re.compile(r"(?<!\d)(19[2-9]\d|20\d\d)(?!\d)")
 _MOST_FROM_A_SMALL_COLLEGE = 12
 _MOST_ON_A_CARD = 8
 
 
 def year_of(file_name: str, rows: Sequence[Printed]) -> int | None:
-    if named := _YEAR.search(file_name):
+    if named := YEAR.search(file_name):
         return int(named[1])
     years = Counter(leading_year(x.cells.get("year") or x.cells["set"]) for x in rows)
     return next((year for year, count in years.most_common(1) if 2 * count > len(rows)), None)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Container
 from functools import cache, lru_cache
 
-from rulec.cards.data import rows_of
 from rulec.cards.names import fold, words
+from rulec.cards.nfl.data import rows_of
 
 _LOOKALIKES = rows_of("college-lookalikes")
 LOOKALIKES = frozenset(fold(" ".join(row)) for row in _LOOKALIKES)

@@ -18,6 +18,7 @@ from rulec.book.document import (
     Table,
     Text,
     changed_runs,
+    words_of,
 )
 
 _BRACKETS = {"": "{}", "struck": "[-{}-]", "added": "[+{}+]"}
@@ -81,7 +82,4 @@ def _table(table: Table) -> Iterator[str]:
 
 
 def _text(text: Text) -> str:
-    return "".join(
-        _BRACKETS[change].format("".join(span.text for span in run))
-        for change, run in changed_runs(text)
-    )
+    return "".join(_BRACKETS[change].format(words_of(run)) for change, run in changed_runs(text))

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulec import ir
-from rulec.analysis.coercion import all_present, coerce, fits, present, unify
+from rulec.analysis.expressions.coercion import all_present, coerce, fits, present, unify
 from rulec.analysis.index import Wanted
 from rulec.analysis.symbols import Symbols
-from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulec.diagnostics import RulesError, did_you_mean, mistake
+from rulec.english import listed
 from rulec.ir import Op
 from rulec.syntax import Node, fold
 

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Sequence
 from attrs import evolve
 
 from rulec import ir
-from rulec.analysis import names
-from rulec.analysis.attributes import (
+from rulec.analysis.expressions import names
+from rulec.analysis.expressions.attributes import (
     OF_LISTS,
     attribute_of,
     attribute_of_several,
     find_attribute,
     parameter_hints,
 )
-from rulec.analysis.coercion import (
+from rulec.analysis.expressions.coercion import (
     all_present,
     as_list,
     coerce,
@@ -27,11 +27,12 @@ from rulec.analysis.coercion import (
     present,
     unify,
 )
+from rulec.analysis.expressions.names import AmbiguousError, Hints
 from rulec.analysis.index import Wanted
-from rulec.analysis.names import AmbiguousError, Hints
 from rulec.analysis.objections.ambiguity import check_connectives, check_fallback, check_reach
 from rulec.analysis.symbols import Scope, check_distinct
-from rulec.diagnostics import RulesError, did_you_mean, listed, mistake
+from rulec.diagnostics import RulesError, did_you_mean, mistake
+from rulec.english import listed
 from rulec.ir import Op
 from rulec.syntax import Node, fold, split_holes
 

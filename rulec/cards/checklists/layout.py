@@ -12,7 +12,8 @@ from rulec.cards.answers import CARD, Topic
 from rulec.cards.columns import COLUMNS
 from rulec.cards.names import name_key, quoted, set_title
 from rulec.cards.player_cell import read_subject
-from rulec.diagnostics import listed, problem
+from rulec.diagnostics import problem
+from rulec.english import listed
 from rulec.tabular.cells import plain
 from rulec.tabular.grid import Grid
 from rulec.tabular.headers import Headings

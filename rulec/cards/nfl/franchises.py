@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import frozen
 
-from rulec.cards.data import rows_of
+from rulec.cards.nfl.data import rows_of
 
 NOW = 9999
 

@@ -11,16 +11,8 @@ from collections.abc import Sequence
 from rulec import ir
 from rulec.analysis.index import Symbol, Wanted
 from rulec.analysis.symbols import Scope, Symbols
-from rulec.diagnostics import (
-    Diagnostic,
-    Hint,
-    Label,
-    RulesError,
-    closest,
-    did_you_mean,
-    listed,
-    mistake,
-)
+from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, closest, did_you_mean, mistake
+from rulec.english import listed
 from rulec.runtime import LARGEST_NUMBER
 from rulec.syntax import Node, as_typed, fold
 

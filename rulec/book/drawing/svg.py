@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from collections.abc import Iterable
 
-from rulec.diagnostics import printable
+from rulec.engine.unparse import one_line
 
 INK, WASH, GREY, WHITE = "#1d3a5f", "#eef2f7", "#666", "#fff"
 FELT, TURF, GOLD, GLOW = "#1f6b3f", "#e3f1e4", "#b06a00", "#fdf0d0"
@@ -76,4 +76,4 @@ def width_of(words: str, size: float) -> float:
 
 
 def _escaped(words: str) -> str:
-    return html.escape(" ".join(printable(words).split()))
+    return html.escape(one_line(words))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError
-from rulec.engine.examples import Script, Unmet, without_identity
+from rulec.engine.examples.script import Script, Unmet, without_identity
 from rulec.runtime import Value, Values
 
 
@@ -31,8 +31,7 @@ def surprises_in(
     """With the machine as the example leaves it. A `value` is the same each time round a loop."""
     script = _Lenient(rules, until)
     try:
-        script.machine.EXAMPLES[example.name](script.machine)
-        script.check_nothing_is_open()
+        script.perform(example)
     except (
         runtime.NeedsRuling,
         runtime.Fault,
@@ -41,7 +40,7 @@ def surprises_in(
         RecursionError,
     ) as stop:
         line = script.line or example.origin
-        cause = stop.diagnostics[0].message if isinstance(stop, RulecError) else str(stop)
+        cause = stop.message if isinstance(stop, RulecError) else str(stop)
         asks = "The dealer is asked: " if isinstance(stop, runtime.NeedsRuling) else ""
         script.found.append(Surprise("stop", line, line, asks + cause))
     found = [
@@ -102,7 +101,7 @@ class _Lenient(Script):
         try:
             judge()
         except (Unmet, RulecError) as error:
-            cause = error.diagnostics[0].message if isinstance(error, RulecError) else str(error)
+            cause = error.message if isinstance(error, RulecError) else str(error)
             self.found.append(
                 Surprise(sort, origin, self.line or origin, cause, actual and actual())
             )

@@ -9,10 +9,10 @@ from functools import cache, lru_cache
 
 from attrs import evolve, frozen
 
-from rulec.cards import colleges
-from rulec.cards.franchises import CLUBS, FOLDED_CLUBS, NOW, SHORT_NAMES, Club
 from rulec.cards.names import Doubt, fold, parts, quoted, says_nothing, words
-from rulec.diagnostics import listed
+from rulec.cards.nfl import colleges
+from rulec.cards.nfl.franchises import CLUBS, FOLDED_CLUBS, NOW, SHORT_NAMES, Club
+from rulec.english import listed
 
 IN_FULL = "Write the team's place and nickname in full, as the card shows them."
 _OR_UNIVERSITY = "Write the team's name in full, or a college's with the word `University`."

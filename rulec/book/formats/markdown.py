@@ -63,7 +63,7 @@ class Markdown:
             return
         yield "## Contents"
         yield "\n".join(
-            f"{'    ' * (each is not section)}- [{self.title(each)}](#{each.anchor})"
+            f"{'' if each is section else '    '}- [{self.title(each)}](#{each.anchor})"
             for section in book.sections
             for each in section.walk()
         )
@@ -101,7 +101,7 @@ class Markdown:
     def paragraph(self, paragraph: Paragraph) -> str:
         if paragraph.mark.tone == "history":
             return f"<small>{self.text(paragraph.text)}</small>"
-        return f"{'> ' * bool(paragraph.mark.label)}{self.labelled(paragraph)}"
+        return f"{'> ' if paragraph.mark.label else ''}{self.labelled(paragraph)}"
 
     def labelled(self, paragraph: Paragraph) -> str:
         label = paragraph.mark.label

@@ -5,13 +5,13 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
-from rulec.book import svg
 from rulec.book.document import Picture
-from rulec.book.svg import FELT, GLOW, GOLD, GREY, INK, TURF, WASH, WHITE
-from rulec.book.wording import counted, is_plural_noun
-from rulec.engine.display import capitalised
+from rulec.book.drawing import svg
+from rulec.book.drawing.svg import FELT, GLOW, GOLD, GREY, INK, TURF, WASH, WHITE
+from rulec.book.wording import is_plural_noun, with_unit
 from rulec.engine.trace import Evaluation
-from rulec.explain.adjustments import signed, terms_of
+from rulec.english import capitalised, numeral, signed
+from rulec.explain.adjustments import terms_of
 from rulec.live.board import COLOURS, Panel, Row, colour_of, grouped
 
 _WIDTH, _ROW = 520, 17
@@ -29,14 +29,15 @@ def sum_picture(name: str, evaluation: Evaluation) -> Picture:
     """An adjusted value, as a sum on a slip of paper."""
     terms, start = terms_of(evaluation), evaluation.adjustments[0].total
     lines = [
-        (x.label, x.origin.clause, signed(x.change) if x.change else _number(start)) for x in terms
+        (x.label, x.origin.clause, signed(x.change) if x.change else numeral(start)) for x in terms
     ]
     if lines[0][0] == str(start):
         lines[0] = ("To start", *lines[0][1:])
-    total, rule = _number(evaluation.value), 10 + _ROW * len(lines)
+    total, rule = numeral(evaluation.value), 10 + _ROW * len(lines)
     shapes = [svg.box(1, 1, 218, rule + 24, WHITE, GREY), svg.line(f"M10 {rule}H210")]
     for place, (label, clause, amount) in enumerate([*lines, (capitalised(name), "", total)]):
-        y, is_total = 19 + _ROW * place + 8 * (place == len(lines)), place == len(lines)
+        is_total = place == len(lines)
+        y = 19 + _ROW * place + (8 if is_total else 0)
         shapes += [
             svg.text(10, y, label, anchor="start", is_bold=is_total, room=135),
             svg.text(180, y, clause, 10, ink=GREY, anchor="end"),
@@ -93,11 +94,12 @@ def _scoreboard(panel: Panel) -> Picture:
     """A group in which nothing has happened is left out."""
     groups = grouped(panel.parts, "group")
     groups = {k: v for k, v in groups.items() if any(x["score"] for x in v)} or groups
-    tall, shapes = _height(max(groups.values(), key=len)) + 16 * any(groups), []
+    heading = 16 if any(groups) else 0
+    tall, shapes = heading + _height(max(groups.values(), key=len)), []
     for place, (name, parts) in enumerate(groups.items()):
         x, y = 1 + 150 * (place % 3), 1 + (tall + 8) * (place // 3)
         shapes += [svg.text(x, y + 11, name, 11, ink=GREY, anchor="start")]
-        shapes += _roster(parts, x, y + 16 * any(groups), 140)
+        shapes += _roster(parts, x, y + heading, 140)
     height = (tall + 8) * -(-len(groups) // 3)
     shapes.append(svg.text(1, height + 8, _key(panel), 11, ink=GREY, anchor="start"))
     told = (_roster_words(panel, name, parts) for name, parts in groups.items())
@@ -213,7 +215,7 @@ def _cards(panel: Panel) -> Picture:
     shapes, top, widest = [], 1, 1
     for name, cards in panel.cards.items():
         shapes.append(svg.text(1, top + 11, name, 12, anchor="start", is_bold=True))
-        top += 17 * bool(name)
+        top += 17 if name else 0
         for place, card in enumerate(cards):
             x, y = 1 + 50 * (place % 10), top + 66 * (place // 10)
             shapes.append(svg.box(x, y, 45, 61, WHITE))
@@ -223,7 +225,7 @@ def _cards(panel: Panel) -> Picture:
                 shapes.append(svg.text(x + 22.5, at, word, 12, room=41))
         top, widest = top + 66 * -(-len(cards) // 10), max(widest, min(10, len(cards)))
     told = (
-        f"{name}{': ' * bool(name)}{', '.join(x.title for x in cards) or 'none'}"
+        _headed(name, ", ".join(x.title for x in cards) or "none")
         for name, cards in panel.cards.items()
     )
     return _picture(max(50 * widest, 120), top, _sentence(panel, told), shapes)
@@ -233,14 +235,16 @@ def _table(panel: Panel) -> Picture:
     """Also for every widget that has no picture of its own."""
     columns, more = panel.columns, len(panel.rows) - _MOST_ROWS
     cells = [[str(row[name]) for name in columns] for row in panel.rows]
-    header = [[_heading(each) for each in columns]] * (len(columns) > 1)
+    header = [[_heading(each) for each in columns]] if len(columns) > 1 else []
     lines = [*header, *cells[:_MOST_ROWS]]
     widths = [max(svg.width_of(x, 13) for x in each) + 16 for each in zip(*lines, strict=True)]
     fit = min(1, _WIDTH / (sum(widths) or 1))
     lefts = list(itertools.accumulate((each * fit for each in widths), initial=9))
-    height = _ROW * (len(lines) + (more > 0)) + 8
+    if more > 0:
+        lines.append([f"and {more} more"])
+    height = _ROW * len(lines) + 8
     shapes = [svg.box(1, 1, lefts[-1] - 6, height, WASH, GREY)]
-    for place, line in enumerate([*lines, *[[f"and {more} more"]] * (more > 0)]):
+    for place, line in enumerate(lines):
         shapes += (
             svg.text(x, 18 + _ROW * place, words, 13 * fit, anchor="start", is_bold=line in header)
             for x, words in zip(lefts, line, strict=False)
@@ -269,7 +273,7 @@ def _roster(parts: Sequence[Row], x: float, top: float, width: float) -> Iterato
     yield svg.box(x, top, width, _height(parts), WASH, GREY)
     for place, part in enumerate(parts):
         y, is_lit = top + 15 + _ROW * place, bool(part.get("lit"))
-        label = f"{part['label']}{'*' * bool(part.get('starred'))}"
+        label = f"{part['label']}{'*' if part.get('starred') else ''}"
         ink = "#888" if part.get("dimmed") else FELT if is_lit else INK
         yield svg.text(x + 7, y, label, ink=ink, anchor="start", is_bold=is_lit, room=width - 32)
         yield svg.text(
@@ -279,7 +283,7 @@ def _roster(parts: Sequence[Row], x: float, top: float, width: float) -> Iterato
 
 def _roster_words(panel: Panel, name: str, parts: Sequence[Row]) -> str:
     lines = (f"{x['label']} {_cell(x, 'score')}".strip() + _aside(_flags(panel, x)) for x in parts)
-    return f"{name}{': ' * bool(name)}{', '.join(lines)}"
+    return _headed(name, ", ".join(lines))
 
 
 def _height(parts: Sequence[Row]) -> int:
@@ -300,7 +304,7 @@ def _labelled(panel: Panel, part: Row, role: str) -> str:
     if not _cell(part, role):
         return ""
     name = _heading(panel.roles[role])
-    return counted(str(part[role]), name) if is_plural_noun(name) else f"{name} {part[role]}"
+    return with_unit(str(part[role]), name) if is_plural_noun(name) else f"{name} {part[role]}"
 
 
 def _cell(part: Row, role: str) -> str:
@@ -316,10 +320,6 @@ def _heading(column: str) -> str:
     return column.replace("_", " ")
 
 
-def _number(value: object) -> str:
-    return str(value).replace("-", "−")
-
-
 def _aside(notes: Sequence[str]) -> str:
     return f" ({', '.join(filter(None, notes))})" if any(notes) else ""
 
@@ -330,3 +330,7 @@ def _sentence(panel: Panel, items: Iterator[str] | Sequence[str]) -> str:
 
 def _picture(width: float, height: float, words: str, shapes: Sequence[str]) -> Picture:
     return Picture(svg.drawing(round(width), round(height), words, shapes), words)
+
+
+def _headed(name: str, words: str) -> str:
+    return f"{name}: {words}" if name else words

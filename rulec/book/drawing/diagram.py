@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.book import svg
 from rulec.book.document import Bullets, Diagram, Span, Text
-from rulec.book.svg import INK, WASH, WHITE
-from rulec.diagnostics import listed
-from rulec.engine.display import capitalised, cell
+from rulec.book.drawing import svg
+from rulec.book.drawing.svg import INK, WASH, WHITE
+from rulec.engine.display import cell
+from rulec.english import capitalised, listed
 
 _BOX_WIDTH, _LINE, _PADDING, _GAP, _LANE, _BEND, _LETTERS = 330, 15, 6, 24, 18, 7, 54
 # A colour for each lane makes a jump easier to follow across the others.
@@ -107,7 +107,7 @@ def _svg(course: Course) -> str:
         bottom = y + _PADDING + 1
         shapes += [svg.box(left, top, _BOX_WIDTH, bottom - top, INK if is_end else WASH), *inside]
         label = textwrap.wrap(onward or "", _LETTERS // 2 + 2)
-        top = bottom + max(_GAP - 6 * (not label), 13 * len(label) + 10)
+        top = bottom + max(_GAP if label else _GAP - 6, 13 * len(label) + 10)
         if onward is not None:
             shapes += _arrow(f"M{middle:g} {bottom:g}V{top - 5:g}", f"M{middle:g} {top:g}l-4 -8h8z")
         for place, line in enumerate(label):

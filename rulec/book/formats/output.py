@@ -5,12 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Literal
 
-from rulec.book import site
 from rulec.book.compose import Detail
 from rulec.book.document import Book
-from rulec.book.markdown import Markdown
-from rulec.book.pdf import Paper, as_pdf
-from rulec.book.text import as_text
+from rulec.book.formats import site
+from rulec.book.formats.markdown import Markdown
+from rulec.book.formats.pdf import Paper, as_pdf
+from rulec.book.formats.text import as_text
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
 from rulec.files import replace_file, replace_files

@@ -29,10 +29,10 @@ from rulec.book.document import (
     coloured,
     words_of,
 )
-from rulec.book.markdown import Markdown, escape
-from rulec.book.pdf import Paper, as_pdf
+from rulec.book.formats.markdown import Markdown, escape
+from rulec.book.formats.pdf import Paper, as_pdf
+from rulec.book.formats.text import words_in
 from rulec.book.provenance import HISTORY
-from rulec.book.text import words_in
 from rulec.compiler import CompiledRules
 from rulec.syntax.highlight import as_html
 
@@ -55,7 +55,7 @@ def pages_of(
 ) -> Pages:
     """`detail` is that of the PDF. The pages have the logic in any case, folded away."""
     on_screen: Detail = "logic" if detail == "prose" else detail
-    older = [each for each in compose.adopted_versions(rules) if each != rules.version]
+    older = compose.older_versions(rules)
     versions = [*(compose.earlier(rules, each) for each in older), rules]
     names = {each.version: f"{each.version}.md" for each in versions} | {rules.version: "index.md"}
     files = {
@@ -165,7 +165,9 @@ class _Page(Markdown):
             yield f"{self.tag(section.mark).strip()}\n{{: .standing }}"
 
     def tag(self, mark: Mark) -> str:
-        return f' <span class="tag {_class(mark)}">{escape(mark.label)}</span>' * bool(mark.label)
+        if not mark.label:
+            return ""
+        return f' <span class="tag {_class(mark)}">{escape(mark.label)}</span>'
 
     def blocks(self, blocks: Sequence[Block]) -> Iterator[str]:
         tests = [each for each in blocks if isinstance(each, Example) and each.is_extra]

@@ -1,10 +1,11 @@
-"""Runs a ruleset's examples."""
+"""The desk of an example: it plays the entries, and judges what is expected."""
 
 from __future__ import annotations
 
 import itertools
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -13,13 +14,14 @@ from attrs import evolve
 from rulec import ir, runtime
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import Diagnostic, RulecError, listed, problem
+from rulec.diagnostics import problem
 from rulec.engine import rulings
 from rulec.engine.display import compact, words
 from rulec.engine.facts import MOST_FACTS
 from rulec.engine.run import Asked, Run, not_taken
 from rulec.engine.trace import Step
 from rulec.engine.tracer import Tracer, UndoLog
+from rulec.english import listed
 from rulec.runtime import Value, Values, desks
 
 T = TypeVar("T")
@@ -29,95 +31,33 @@ Audience = Callable[[Run, str, Sequence[str], Sequence[str]], None]
 
 _DRAWS = 20
 """A strategy may use chance, and must make the expected choice every time."""
-_UNMET_OUTPUTS = {
-    "row": "The report has {}.",
-    "entry": "The row enters {}.",
-    "refusal": "The row is taken.",
-    "choice": "It chooses {}.",
-}
-
-
-class Outcome(NamedTuple):
-    """`fired` holds the cases and statements that the example ran, `stopped_at` its last line.
-
-    If it fails before it can judge what it expects, `obstacle` is what stopped it.
-    """
-
-    example: ir.Example
-    failure: Diagnostic | None
-    fired: frozenset[ir.Origin]
-    stopped_at: str
-    obstacle: Diagnostic | None = None
-
-
-def run_examples(rules: CompiledRules) -> list[Outcome]:
-    return [run_example(rules, example) for example in rules.ruleset.examples]
-
-
-def may_lapse(ruleset: ir.Ruleset, illustration: ir.Example) -> bool:
-    """Whether an amendment came after it. If it then fails, the book just leaves it out."""
-    return bool(ruleset.amendments) and illustration.origin.amendment != ruleset.version
-
-
-def untrue_illustrations(rules: CompiledRules) -> dict[str, Diagnostic]:
-    """A notice for each illustration that these rules no longer bear out, by its name."""
-    hint = "To keep it, tell it anew with `replace example`, in the logic of that clause."
-    return {
-        each.name: Diagnostic(
-            f'The book leaves out the illustration "{each.name}" of clause {each.origin.clause},'
-            " since it is no longer true.",
-            hint=hint,
-            severity="warning",
-        )
-        for each in rules.ruleset.illustrations
-        if run_example(rules, each).failure
-    }
-
-
-def run_example(
-    rules: CompiledRules,
-    example: ir.Example,
-    attach: Callable[[Run], None] | None = None,
-    audience: Audience | None = None,
-) -> Outcome:
-    """`attach` is given the example's game before it starts, to watch it."""
-    script = Script(rules, audience)
-    if attach:
-        attach(script.run)
-    cause, obstacle = "", None
-    try:
-        script.machine.EXAMPLES[example.name](script.machine)
-        script.check_nothing_is_open()
-    except runtime.NeedsRuling as stop:
-        obstacle = Diagnostic(cause := f"The rules ask the dealer: {stop}")
-    except Unmet as stop:
-        cause = str(stop)
-    except runtime.Refusal as stop:
-        obstacle = Diagnostic(cause := str(stop))
-    except (runtime.Fault, RecursionError) as stop:
-        obstacle = Diagnostic(
-            cause := str(stop), place=script.origin.place if script.origin else ""
-        )
-    except RulecError as error:
-        obstacle = error.diagnostics[0]
-        cause = f"{obstacle.message} {obstacle.place or obstacle.hint}".strip()
-    failure = None
-    if cause:
-        origin = script.line or example.origin
-        which = f'The example "{example.name}" of clause {example.origin.clause}'
-        message = f"{which} fails at `{origin.words}`. {cause}"
-        failure = Diagnostic(message, place=f"{origin.path}:{origin.line}")
-    fired = frozenset(script.origins[site] for site in script.fired)
-    return Outcome(example, failure, fired, script.line.words if script.line else "", obstacle)
 
 
 class Unmet(Exception):
     """An expectation does not hold."""
 
 
-class Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
-    """Plays the entries that an example makes, and judges what it expects."""
+class _Wanted(NamedTuple):
+    """The `values` that some output is to have at `places`, or is not to have."""
 
+    places: Sequence[int]
+    values: Values
+    is_there: bool
+
+    def judge(
+        self, holds: Callable[[Iterable[bool]], bool], outputs: Iterable[Values], opening: str
+    ) -> None:
+        found = [tuple(each[place] for place in self.places) for each in outputs]
+        if holds(map(self._matches, found)) != self.is_there:
+            wrong = (each for each in found if self._matches(each) != self.is_there)
+            shown = dict.fromkeys(f"({', '.join(map(compact, each))})" for each in wrong)
+            raise Unmet(f"{opening} {listed(shown, 'and', 6) or 'none'}.")
+
+    def _matches(self, values: Values) -> bool:
+        return without_identity(values) == without_identity(self.values)
+
+
+class Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
     def __init__(self, rules: CompiledRules, audience: Audience | None = None) -> None:
         super().__init__(rules, Build.CHECKING)
         self._audience = audience
@@ -132,10 +72,9 @@ class Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
         self._read: list[tuple[str, Values]] | None = None
         """The entries of a sheet's row, while one is being read."""
 
-    @property
-    def lately_said(self) -> list[str]:
-        """The announcements since the latest line that did something."""
-        return self._said[self._action_start :]
+    def perform(self, example: ir.Example) -> None:
+        self.machine.EXAMPLES[example.name](self.machine)
+        self.check_nothing_is_open()
 
     def begin(self, site: int, uses: Sequence[int]) -> None:
         if not self._is_playing and not self._statements:
@@ -204,49 +143,46 @@ class Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
     ) -> None:
         self._play()
         self.check_nothing_is_open()
-        given, *wanted = values()
-        if sort == "announcement":
-            said = self.lately_said
-            if any(str(wanted[0]) in each for each in said) != is_there:
-                raise Unmet(
-                    f"The table is told: {' '.join(said)}" if said else "Nothing is announced."
-                )
-            return
-        outputs = self._outputs(sort, source, given)
-        found = [tuple(each[place] for place in places) for each in outputs]
-        matches = [without_identity(each) == without_identity(tuple(wanted)) for each in found]
-        if (all if sort == "choice" else any)(matches) != is_there:
-            shown = (
-                each for each, is_match in zip(found, matches, strict=True) if is_match != is_there
-            )
-            there = listed(
-                dict.fromkeys(f"({', '.join(map(compact, x))})" for x in shown), "and", 6
-            )
-            raise Unmet(_UNMET_OUTPUTS[sort].format(there or "none"))
+        given, *rest = values()
+        wanted = _Wanted(places, tuple(rest), is_there)
+        match sort:
+            case "announcement":
+                self._expect_said(str(rest[0]), is_there)
+            case "row":
+                rows = self._aside(lambda: self.run.consult(lambda: [*self.run.rows(source)]))
+                wanted.judge(any, rows, "The report has")
+            case "choice":
+                wanted.judge(all, self._advice(source, str(given)), "It chooses")
+            case "entry":
+                entries = (x for input, x in self._entries_of(given) if input == source)
+                wanted.judge(any, entries, "The row enters")
+            case "refusal":
+                with suppress(runtime.Refusal):
+                    self._entries_of(given)
+                    raise Unmet("The row is taken.")
 
-    def _outputs(self, sort: str, source: str, given: Value) -> list[Values]:
-        machine = self.machine
-        if sort == "row":
-            return self._aside(
-                lambda: self.run.consult(lambda: [*machine.REPORTS[source].rows(machine)])
-            )
-        if sort == "choice":
-            self._make_way_for(source)
-            if not self._aside(lambda: self.run.accepts(source)):
-                raise problem(not_taken(source))
-            advise = machine.INPUTS[source].advice[str(given)]
-            drawn = (advise(machine, random.Random(seed).random) for seed in range(_DRAWS))
-            return [each or (None,) * len(machine.INPUTS[source].parameters) for each in drawn]
+    def _expect_said(self, text: str, is_there: bool) -> None:
+        """Among the announcements since the latest line that did something."""
+        said = self._said[self._action_start :]
+        if any(text in each for each in said) != is_there:
+            raise Unmet(f"The table is told: {' '.join(said)}" if said else "Nothing is announced.")
+
+    def _advice(self, input: str, strategy: str) -> list[Values]:
+        self._make_way_for(input)
+        if not self._aside(lambda: self.run.accepts(input)):
+            raise problem(not_taken(input))
+        terms = self.machine.INPUTS[input]
+        streams = (random.Random(seed).random for seed in range(_DRAWS))
+        drawn = (terms.advice[strategy](self.machine, each) for each in streams)
+        return [each or (None,) * len(terms.parameters) for each in drawn]
+
+    def _entries_of(self, row: Value) -> list[tuple[str, Values]]:
         self._read = read = list[tuple[str, Values]]()
         try:
-            self.machine_class.SHEET(machine, given, None, None)
-        except runtime.Refusal:
-            if sort == "entry":
-                raise
-            return [()]
+            self.machine_class.SHEET(self.machine, row, None, None)
         finally:
             self._read = None
-        return [arguments for input, arguments in read if input == source]
+        return read
 
     def tell(self, text: Callable[[], str], reports: Sequence[str], sums: Sequence[str]) -> None:
         self._play()

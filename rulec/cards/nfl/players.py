@@ -11,11 +11,11 @@ from typing import ClassVar
 
 from attrs import frozen
 
-from rulec.cards.colleges import school_key, school_on_card, schools_called
 from rulec.cards.columns import COLUMNS
-from rulec.cards.franchises import CLUBS, NOW, Club, clubs_coded
 from rulec.cards.names import Doubt, fold, name_key, name_words, suffix
-from rulec.cards.teams import Team, TeamReader
+from rulec.cards.nfl.colleges import school_key, school_on_card, schools_called
+from rulec.cards.nfl.franchises import CLUBS, NOW, Club, clubs_coded
+from rulec.cards.nfl.teams import Team, TeamReader
 from rulec.diagnostics import problem
 from rulec.tabular import read_table
 
@@ -63,7 +63,9 @@ class Player:
     @property
     def seasons(self) -> tuple[int, int]:
         first = self._number("draft year") or self._number("rookie season") or 0
-        return first - _LONGEST_CAREER * self.began_unknown, self._number("last season") or NOW
+        if self.began_unknown:
+            first -= _LONGEST_CAREER
+        return first, self._number("last season") or NOW
 
     @property
     def began_unknown(self) -> bool:

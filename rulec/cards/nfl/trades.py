@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulec.cards.columns import COLUMNS
-from rulec.cards.data import path_of
-from rulec.cards.franchises import Club, clubs_coded
 from rulec.cards.names import Doubt, name_key, quoted
-from rulec.cards.teams import IN_FULL, TeamReader
+from rulec.cards.nfl.data import path_of
+from rulec.cards.nfl.franchises import Club, clubs_coded
+from rulec.cards.nfl.teams import IN_FULL, TeamReader
 from rulec.dates import read_date
 from rulec.diagnostics import problem
 from rulec.tabular import read_table

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from attrs import evolve
 
-from rulec.cards import autographs, checklist_context
+from rulec.cards import autographs
 from rulec.cards.answers import JUNK, Answers
-from rulec.cards.checklist_layout import HEADINGS, Card, Printed, first_player_key, printed_rows
-from rulec.cards.colleges import NON_NFL
+from rulec.cards.checklists import context
+from rulec.cards.checklists.layout import HEADINGS, Card, Printed, first_player_key, printed_rows
 from rulec.cards.names import (
     Doubt,
     fold,
@@ -24,8 +24,9 @@ from rulec.cards.names import (
     set_words,
     words,
 )
+from rulec.cards.nfl.colleges import NON_NFL
+from rulec.cards.nfl.teams import TeamReader
 from rulec.cards.player_cell import check_is_one_card, read_subject, split_team
-from rulec.cards.teams import TeamReader
 from rulec.diagnostics import did_you_mean, problem
 from rulec.tabular.tables import read_grids
 
@@ -41,7 +42,7 @@ class Checklist:
         self.name, self._answers = path.name, answers
         rows = [row for grid in read_grids(path, HEADINGS) for row in printed_rows(grid)]
         printed = [row for row in rows if row.cells]
-        self.year = checklist_context.year_of(path.stem, printed)
+        self.year = context.year_of(path.stem, printed)
         self.headings = len(rows) - len(printed)
         self.repeats = 0
         self.cards: list[Card] = []
@@ -163,11 +164,11 @@ class Checklist:
 
     def _cards_of(self, rows: list[Printed]) -> list[Card]:
         cards = [self._card(row) for row in rows]
-        league = checklist_context.League(card.cells["team"] for card in cards)
+        league = context.League(card.cells["team"] for card in cards)
         cards = [self._with_team_read(league.read(card)) for card in cards]
         if not league.is_college:
-            cards = checklist_context.with_labels_listed(cards, self._teams)
-        return checklist_context.with_signers_counted(checklist_context.with_teams_lent(cards))
+            cards = context.with_labels_listed(cards, self._teams)
+        return context.with_signers_counted(context.with_teams_lent(cards))
 
     def _card(self, row: Printed) -> Card:
         cells = {"player": "", "team": "", "number": "", **row.cells}

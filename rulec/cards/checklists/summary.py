@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 
 from attrs import frozen
 
-from rulec.cards.checklist import Checklist
-from rulec.cards.checklist_layout import Card
+from rulec.cards.checklists.checklist import Checklist
+from rulec.cards.checklists.layout import Card
 from rulec.tabular import row_list
 
 

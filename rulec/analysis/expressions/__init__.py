@@ -1,0 +1,1 @@
+"""Expressions to typed IR. `inference` is the way in."""

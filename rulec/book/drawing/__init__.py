@@ -1,0 +1,1 @@
+"""A book's pictures and diagrams, as SVG and in words."""

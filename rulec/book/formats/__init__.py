@@ -1,0 +1,1 @@
+"""Renderers of a `document`: plain text, Markdown, a site and a PDF."""

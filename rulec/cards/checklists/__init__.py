@@ -1,0 +1,1 @@
+"""Reads a product's checklist, as its maker or a collector lays it out."""

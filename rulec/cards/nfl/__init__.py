@@ -1,0 +1,1 @@
+"""What is known of football: its clubs, colleges, players and trades."""

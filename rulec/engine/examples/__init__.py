@@ -1,0 +1,1 @@
+"""Runs a ruleset's examples, to test them or to learn how a draft overturns them."""

@@ -1,0 +1,52 @@
+"""Plain English for messages and books: lists, counts, and singular and plural.
+
+Nothing here is stored. The plurals and articles that rule files and ids rely on are in `ir.ids`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+_SINGULAR_ENDINGS = ("ss", "us", "is", "species", "series")
+
+
+def listed(words: Iterable[str], conjunction: str = "or", most: int = 12) -> str:
+    """`a, b or c`, cut short after `most` words."""
+    words = list(words)
+    if len(words) > most:
+        return f"{', '.join(words[:most])} {conjunction} {len(words) - most} more"
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def joined(words: Iterable[str]) -> str:
+    """`a, b and c`, however many there are."""
+    words = list(words)
+    return listed(words, "and", len(words))
+
+
+def is_plural(noun: str) -> bool:
+    """A guess, by its ending."""
+    return noun.endswith("s") and not noun.endswith(_SINGULAR_ENDINGS)
+
+
+def singular(noun: str) -> str:
+    return noun.removesuffix("s") if is_plural(noun) else noun
+
+
+def numeral(number: object) -> str:
+    """With a true minus sign."""
+    return str(number).replace("-", "−")
+
+
+def signed(number: int) -> str:
+    return numeral(f"{number:+}")
