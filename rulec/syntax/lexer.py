@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from attrs import Factory, define
@@ -35,6 +35,7 @@ PARAGRAPH = re.compile(
 _CONTINUES_ABOVE = {"and", "or", "plus", "minus", "but", "where", "whose", "that", "with", "from"}
 _CONTINUES_ABOVE |= {"weighted", "sorted", "without", "times"}
 _CONTINUES_BELOW = {",", ":", "and", "or", "if", "plus", "minus", "where", "in"}
+_ENDS_A_VALUE = "word", "sign", "stray", "STRING", "NUMBER"
 # After these, a colon at the end opens a block. No line of language 1 starts so.
 _MEMBER_EDITS = ["add", "to"], ["replace", "in"], ["repeal", "from"]
 _TOO_WORDY = f"This line is over the limit of {MOST_WORDS_IN_A_LINE:,} words."
@@ -149,6 +150,12 @@ def scan(span: Span) -> Iterator[Word]:
             yield Word(kind, match[kind], place)
 
 
+def first_stray(words: Iterable[Word]) -> Diagnostic | None:
+    """What is wrong with the first sign that the language lacks."""
+    stray = next((each for each in words if each.kind == "stray"), None)
+    return _stray(stray.span, stray.text).diagnostics[0] if stray else None
+
+
 def as_typed(text: str) -> str:
     """`text` with a word processor's spaces, dashes and apostrophes made plain."""
     return text.translate(_AS_TYPED)
@@ -236,11 +243,8 @@ def _physical_lines(source: Source, trivia: list[Word]) -> Iterator[Line | None]
             words = list(scan(span))
             if words[-1].kind == "comment":
                 trivia.append(words.pop())
-            if stray := next((each for each in words if each.kind == "stray"), None):
-                cause = _stray(stray.span, stray.text).diagnostics[0]
-                yield Line(indent, [Word("word", text, span)], mistake=cause)
-            elif words:
-                yield Line(indent, words)
+            if words:
+                yield Line(indent, words, mistake=first_stray(words))
 
 
 def _extends_paragraph(current: Line, line: Line) -> bool:
@@ -250,11 +254,12 @@ def _extends_paragraph(current: Line, line: Line) -> bool:
 
 def continues(current: Line, line: Line, brackets: int) -> bool:
     """Whether the physical `line` goes on with `current`, in which `brackets` are open."""
-    last, first = current.words[-1], line.words[0]
+    last = current.words[-1]
+    first = next((each for each in line.words if each.kind != "stray"), line.words[0])
     if first.text in (")", "]") and first.kind == "sign":
         return brackets > 0
     if first.kind == "word" and first.text.lower() in ("and", "or", "plus", "minus"):
-        return line.indent >= current.indent and last.kind in ("word", "sign", "STRING", "NUMBER")
+        return line.indent >= current.indent and last.kind in _ENDS_A_VALUE
     if line.indent <= current.indent or first.kind in ("ROW", "PROSE", "READING", "HOUSE_RULE"):
         return False
     if last.text == ":" and [each.text.lower() for each in current.words[:2]] in _MEMBER_EDITS:

@@ -14,7 +14,7 @@ from lark.parsers.lalr_analysis import Shift
 from rulec import cache
 from rulec.diagnostics import RulesError, Span, mistake
 from rulec.syntax.errors import unexpected
-from rulec.syntax.lexer import Line, Word
+from rulec.syntax.lexer import Line, Word, first_stray
 from rulec.syntax.tree import Node
 
 LANGUAGE = 2
@@ -112,12 +112,12 @@ class Reader:
         self.open_lines.append(line)
         self.read_words(line)
         last = line.words[-1].span
-        self._layout("_NL", Span(last.source, last.end, last.end, last.line), line.words)
+        self._layout("_NL", Span(last.source, last.end, last.end, last.line), line)
         if block := line.kept:
-            self._layout("_INDENT", block[0].words[0].span, line.words)
+            self._layout("_INDENT", block[0].words[0].span, line)
             for inner in block:
                 self.read_line(inner)
-            self._layout("_DEDENT", line.span, line.words)
+            self._layout("_DEDENT", line.span, line)
         elif self.takes("_INDENT") and not (self.takes("_DEDENT") or self.takes("$END")):
             self.miss_block(line)
         self.open_lines.pop()
@@ -188,10 +188,13 @@ class Reader:
             pushed.append(state)
         return False
 
-    def _layout(self, terminal: str, span: Span, before: Sequence[Word]) -> None:
+    def _layout(self, terminal: str, span: Span, line: Line) -> None:
         word = Word(terminal, "", span)
         if not self.takes(terminal):
-            raise self._unexpected(word, before)
+            # A stray sign can make the rest of a line look like a block under it.
+            below = (x for top in line.kept for inner in top.walk() for x in inner.words)
+            stray = first_stray(below)
+            raise RulesError(stray) if stray else self._unexpected(word, line.words)
         self.feed(word)
 
     def feed(self, word: Word) -> None:
