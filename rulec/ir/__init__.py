@@ -1,7 +1,24 @@
 """The checked form of a ruleset, as frozen attrs nodes. `serial` turns it into JSON."""
 
 from rulec.ir.bounds import Bounds
+from rulec.ir.checks import Example, Property
 from rulec.ir.cost import Workloads
+from rulec.ir.data import (
+    ALIASES,
+    CUT_OUT,
+    DIAGRAM,
+    FILL_IN,
+    GLOSSARY,
+    PRINTED_AS,
+    Predicate,
+    Range,
+    Record,
+    Row,
+    State,
+    Table,
+    Variable,
+    plain_value,
+)
 from rulec.ir.effects import Callee, CycleError, Footprint, Footprints, with_definitions
 from rulec.ir.ids import GAME_OVER, PHASE, plural
 from rulec.ir.nodes import (
@@ -51,59 +68,40 @@ from rulec.ir.nodes import (
     phase_test,
 )
 from rulec.ir.ops import Op
-from rulec.ir.rules import (
+from rulec.ir.reports import (
     AFTER_THE_GAME,
-    ALIASES,
-    CUT_OUT,
-    DIAGRAM,
-    FILL_IN,
     FOR_COMPENSATION,
     FOR_IMPORT,
-    GLOSSARY,
     IN_THE_RECORD,
     IN_THE_SUMMARY,
     ON_THE_TABLE,
     PLACES,
-    PRINTED_AS,
     PRIVATE,
     TO_PRINT,
-    Adjustment,
-    Amendment,
-    Case,
-    Clause,
-    Definition,
-    Event,
-    Example,
-    Handler,
-    Input,
-    Logic,
-    Manner,
-    Paragraph,
-    Parameter,
-    Part,
-    Predicate,
-    Procedure,
-    Property,
-    Range,
-    Record,
     Report,
-    Row,
-    Ruleset,
-    Several,
     Sheet,
     SheetColumn,
     SheetSchema,
-    Standing,
-    State,
     Statistic,
-    Strategy,
-    Table,
-    Variable,
     Widget,
-    locals_of,
-    plain_value,
 )
+from rulec.ir.rules import (
+    Adjustment,
+    Case,
+    Definition,
+    Event,
+    Handler,
+    Input,
+    Manner,
+    Parameter,
+    Procedure,
+    Several,
+    Strategy,
+    locals_of,
+)
+from rulec.ir.ruleset import Ruleset
 from rulec.ir.secrecy import Secrecy, face_value
+from rulec.ir.text import Amendment, Clause, Logic, Paragraph, Part, Standing
 from rulec.ir.traverse import (
     Rewrite,
     bottom_up,

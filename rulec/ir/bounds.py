@@ -7,7 +7,7 @@ from math import inf
 
 from rulec.ir.nodes import Apply, Ask, Conditional, Expr, Keys, Literal, Lookup, Query, Use
 from rulec.ir.ops import Op
-from rulec.ir.rules import Ruleset
+from rulec.ir.ruleset import Ruleset
 from rulec.ir.types import TEXT
 from rulec.runtime import LARGEST_NUMBER, LONGEST
 

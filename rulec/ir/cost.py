@@ -10,7 +10,8 @@ from rulec.ir import nodes
 from rulec.ir.bounds import Bounds
 from rulec.ir.effects import Callee
 from rulec.ir.ops import Op
-from rulec.ir.rules import Definition, Ruleset
+from rulec.ir.rules import Definition
+from rulec.ir.ruleset import Ruleset
 from rulec.ir.traverse import children
 
 _LIGHT_TURN = 100

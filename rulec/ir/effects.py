@@ -9,7 +9,8 @@ from rulec.ir.bounds import Bounds
 from rulec.ir.ids import PHASE
 from rulec.ir.nodes import Ask
 from rulec.ir.ops import Effect, Op
-from rulec.ir.rules import Definition, Event, Procedure, Ruleset
+from rulec.ir.rules import Definition, Event, Procedure
+from rulec.ir.ruleset import Ruleset
 from rulec.ir.traverse import walk
 
 Callee = Definition | Procedure | Event

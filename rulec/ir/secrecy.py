@@ -15,7 +15,9 @@ from rulec.ir import nodes
 from rulec.ir.effects import Footprints
 from rulec.ir.nodes import Expr, Local
 from rulec.ir.ops import Op
-from rulec.ir.rules import Input, Report, Ruleset
+from rulec.ir.reports import Report
+from rulec.ir.rules import Input
+from rulec.ir.ruleset import Ruleset
 from rulec.ir.traverse import bottom_up, children, find, free_variables, map_children
 from rulec.ir.types import TEXT, list_of, optional
 

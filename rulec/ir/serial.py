@@ -10,31 +10,30 @@ from types import UnionType
 import attrs
 from cattrs.preconf.json import JsonConverter, make_converter
 
+from rulec import ir
 from rulec.diagnostics import Span
-from rulec.ir import nodes, rules, types
 
 FORMAT = 2
 
 
-def to_json(ruleset: rules.Ruleset) -> str:
+def to_json(ruleset: ir.Ruleset) -> str:
     return json.dumps({"format": FORMAT, "ruleset": _converter().unstructure(ruleset)})
 
 
-def from_json(text: str) -> rules.Ruleset:
+def from_json(text: str) -> ir.Ruleset:
     document = json.loads(text)
     if document["format"] != FORMAT:
         raise ValueError(f"IR format {document['format']} is not format {FORMAT}")
-    return _converter().structure(document["ruleset"], rules.Ruleset)
+    return _converter().structure(document["ruleset"], ir.Ruleset)
 
 
 @functools.cache
 def _converter() -> JsonConverter:
     """A node in a union carries its class's name, looked up late as the IR is recursive."""
     converter = make_converter()
-    members = (value for module in (types, nodes, rules) for value in vars(module).values())
     classes = {
         each.__name__: attrs.resolve_types(each)
-        for each in members
+        for each in vars(ir).values()
         if isinstance(each, type) and attrs.has(each)
     }
 
