@@ -14,7 +14,6 @@ from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.engine.autoplay import Autoplayer, Lineup, bad_advice, lacks_advice
 from rulec.engine.codec import Codec
-from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact
 from rulec.engine.run import Refused, Run
 from rulec.runtime import Value
@@ -149,7 +148,7 @@ class Fuzzer:
         """A realistic record with one odd field gets further than one that is odd throughout."""
         for parameter in self._ruleset.input[advice.input].event.parameters:
             usual, other = (each.arguments.get(parameter.name) for each in (advice, odd))
-            if isinstance(usual, dict) and isinstance(other, dict) and IDENTITY not in usual:
+            if isinstance(usual, dict) and isinstance(other, dict) and ir.IDENTITY not in usual:
                 field = runtime.pick(
                     self._random, self._ruleset.record[parameter.type.core.name].fields
                 )

@@ -15,7 +15,6 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.checking.transcript import Transcript, facts_in, renumbered, rulings_in
-from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Run
 from rulec.serialise import Json, JsonObject
@@ -167,7 +166,7 @@ class _Shrinker:
 
 def _is_record(value: Json) -> TypeGuard[JsonObject]:
     """One that is spelled out, not one that is named by its entry."""
-    return isinstance(value, dict) and IDENTITY not in value
+    return isinstance(value, dict) and ir.IDENTITY not in value
 
 
 def _without(record: JsonObject, field: str) -> Json:
@@ -199,7 +198,7 @@ def _size(facts: Sequence[Fact]) -> tuple[int, int]:
 
 def _weight(value: Json) -> int:
     if isinstance(value, dict):
-        return 1 + _weight([each for name, each in value.items() if name != IDENTITY])
+        return 1 + _weight([each for name, each in value.items() if name != ir.IDENTITY])
     if isinstance(value, list):
         return 1 + sum(map(_weight, value))
     return 1 + abs(value) if type(value) is int else 1

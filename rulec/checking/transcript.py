@@ -7,8 +7,9 @@ from pathlib import Path
 
 from attrs import evolve
 
+from rulec import ir
 from rulec.compiler import CompiledRules
-from rulec.engine.display import IDENTITY, compact
+from rulec.engine.display import compact
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Run
 from rulec.serialise import Json
@@ -64,7 +65,7 @@ def renumbered(steps: Transcript) -> list[Fact | Ruling]:
         if isinstance(value, list):
             return [moved(each) for each in value]
         if isinstance(value, Mapping):
-            return {k: ids.get(v, 0) if k == IDENTITY else moved(v) for k, v in value.items()}
+            return {k: ids.get(v, 0) if k == ir.IDENTITY else moved(v) for k, v in value.items()}
         return value
 
     return [

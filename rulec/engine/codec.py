@@ -13,7 +13,7 @@ from rulec import ir, runtime
 from rulec.dates import read_date
 from rulec.diagnostics import did_you_mean
 from rulec.engine import display
-from rulec.engine.display import IDENTITY, entry_of
+from rulec.engine.display import entry_of
 from rulec.english import listed
 from rulec.runtime import Value
 from rulec.serialise import Json, JsonObject
@@ -59,8 +59,8 @@ def identity_only(value: Json) -> Json:
     if isinstance(value, list):
         return [identity_only(each) for each in value]
     if isinstance(value, dict):
-        if IDENTITY in value:
-            return {IDENTITY: value[IDENTITY]}
+        if ir.IDENTITY in value:
+            return {ir.IDENTITY: value[ir.IDENTITY]}
         return {name: identity_only(each) for name, each in value.items()}
     return value
 
@@ -83,7 +83,7 @@ class Codec:
         pairs = zip(record.fields, value, strict=False)
         json = without_blanks(record, {f.name: self.encode(f.type, each) for f, each in pairs})
         # One that the rules made up has no entry, and is known by its fields.
-        return {**json, IDENTITY: entry_of(value)} if entry_of(value) else json
+        return {**json, ir.IDENTITY: entry_of(value)} if entry_of(value) else json
 
     def canonical(self, value: Value, with_identity: bool) -> Json:
         """A value of any type, for a game file to compare with years later.
@@ -100,7 +100,7 @@ class Codec:
                 pairs = zip(record.fields, value, strict=False)
                 json = {field.name: walk(each) for field, each in pairs if each}
                 is_named = with_identity and record.has_identity
-                return {**json, IDENTITY: entry_of(value) or 0} if is_named else json
+                return {**json, ir.IDENTITY: entry_of(value) or 0} if is_named else json
             items, room = value[:room], max(0, room - len(value))
             return [walk(each) for each in items]
 
@@ -122,7 +122,7 @@ class Codec:
                 )
                 pairs = zip(record.fields, given, strict=True)
                 fields = [in_range(f, self.decode(f.type, each, entry_id)) for f, each in pairs]
-                identity = [value.get(IDENTITY, entry_id)] if record.has_identity else []
+                identity = [value.get(ir.IDENTITY, entry_id)] if record.has_identity else []
                 if all(isinstance(each, int) for each in identity):
                     return self._makers[record.name](*fields, *identity)
             case str() if form == "kind":

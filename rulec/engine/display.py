@@ -16,9 +16,6 @@ from rulec.serialise import Json
 Printable = Value | Json
 Style = Literal["sentence", "brief", "compact"]
 
-IDENTITY = "#"
-"""In a record's JSON, the id of the entry that brought the record into the game."""
-
 
 class _FaceDown(str):
     pass
@@ -84,7 +81,7 @@ def statement(
     if not isinstance(about, str) and (claim := about.predicate):
         whose = " and ".join(map(say, subject))
         return f"{whose or f'the {claim.subject}'} is {'' if value else 'not '}{claim.word}"
-    name = _whose(about if isinstance(about, str) else about.name, subject, say)
+    name = owned(about if isinstance(about, str) else about.name, subject, say)
     return f"{name} {'are' if type(value) is tuple else 'is'} {say(value)}"
 
 
@@ -94,18 +91,18 @@ def topic(
     """What a `statement` answers: `the owner of entry 12`, or `whether the pack is short`."""
     if about.predicate:
         return f"whether {statement(about, subject, True, say)}"
-    return _whose(about.name, subject, say)
+    return owned(about.name, subject, say)
 
 
 def entry_of(value: object) -> int | None:
     """The number of the entry that brought this record into the game."""
-    number = value.get(IDENTITY) if type(value) is dict else getattr(value, "entry_id", 0)
+    number = value.get(ir.IDENTITY) if type(value) is dict else getattr(value, "entry_id", 0)
     return number or None
 
 
 def _fields(value: Printable) -> dict[str, Printable] | None:
     if isinstance(value, Mapping):
-        return {name: each for name, each in value.items() if name != IDENTITY}
+        return {name: each for name, each in value.items() if name != ir.IDENTITY}
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         pairs = zip(value._fields, value, strict=True)
         return {name.replace("_", " "): each for name, each in pairs if each and name != "entry_id"}
@@ -119,6 +116,7 @@ def _field(name: str, value: Printable) -> str:
     return f"{name} {compact(value)}" if isinstance(value, int) else compact(value)
 
 
-def _whose(name: str, subject: Sequence[Value], say: Callable[[Value], str]) -> str:
+def owned(name: str, subject: Sequence[Value], say: Callable[[Value], str]) -> str:
+    """`the score of Bills`, or with no subject `the score`."""
     owners = " and ".join(map(say, subject))
     return f"the {name} of {owners}" if owners else f"the {name}"

@@ -9,7 +9,7 @@ from attrs import evolve
 from rulec import ir, runtime
 from rulec.diagnostics import CommandHint, problem
 from rulec.engine.codec import BadValue, Codec
-from rulec.engine.display import IDENTITY, brief, choices, compact, statement, words
+from rulec.engine.display import brief, choices, compact, statement, words
 from rulec.engine.facts import Ruling
 from rulec.engine.run import Asked, Run
 from rulec.engine.trace import Evaluation, Step
@@ -107,5 +107,5 @@ def _read_answer(
 def _names(codec: Codec, type: ir.Type, record: Value) -> list[str]:
     """Each way in which a record has been shown as an option."""
     json = codec.encode(type, record)
-    fields = {k: v for k, v in json.items() if k != IDENTITY} if isinstance(json, dict) else json
+    fields = {k: v for k, v in json.items() if k != ir.IDENTITY} if isinstance(json, dict) else json
     return [words(record), brief(record), compact(json), compact(fields)]

@@ -20,7 +20,6 @@ from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, did_you_mean, problem
 from rulec.engine.codec import BadValue, identity_only, in_range
-from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.trace import Step
 from rulec.engine.tracer import Tracer, UndoLog
@@ -281,7 +280,7 @@ class Run:
                 arguments.append(options[0])
             elif given is None:
                 raise BadValue(f"The {parameter.name} is missing.")
-            elif options is None and isinstance(given, dict) and IDENTITY in given:
+            elif options is None and isinstance(given, dict) and ir.IDENTITY in given:
                 raise BadValue(f"The {parameter.name} must be a new one, not an earlier entry's.")
             elif options is None:
                 arguments.append(codec.decode(parameter.type, given, fact.id))
@@ -301,7 +300,7 @@ class Run:
             if parameter.options:
                 encoded = identity_only(encoded)
             elif isinstance(encoded, dict):
-                encoded.pop(IDENTITY, None)
+                encoded.pop(ir.IDENTITY, None)
             if encoded is not None:
                 given[parameter.name] = encoded
         return Fact(input, given)

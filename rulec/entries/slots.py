@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from rulec import ir
-from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact
 from rulec.engine.run import Run
 from rulec.serialise import Json, JsonObject
@@ -27,7 +26,7 @@ def slots_of(ruleset: ir.Ruleset, input: ir.Input) -> list[ir.Variable]:
 def read_value(run: Run, type: ir.Type, text: str) -> Json:
     """A record that is already in the game is typed as its entry's number."""
     if type.present.form == "record":
-        return {IDENTITY: run.codec.read(ir.NUMBER, text.strip().removeprefix("entry"))}
+        return {ir.IDENTITY: run.codec.read(ir.NUMBER, text.strip().removeprefix("entry"))}
     return run.codec.read(type, text)
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from attrs import Factory, define
 
 from rulec import ir
-from rulec.engine.display import brief, compact, entry_of, statement
+from rulec.engine.display import brief, compact, entry_of, owned, statement
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.prose import prose_of
 from rulec.engine.rulings import ruling_json, ruling_text
@@ -145,8 +145,7 @@ class Renderer:
 
     def effect(self, effect: Effect, with_state: bool = True) -> str:
         state, value = self._ruleset.state[effect.state], effect.value
-        whose = brief(effect.key[0]) if effect.key else ""
-        name = f"the {state.name} of {whose}" if whose else f"the {state.name}"
+        name = owned(state.name, effect.key, brief)
         if effect.operation in ("add", "subtract") and isinstance(value, int):
             amount = signed(value if effect.operation == "add" else -value)
             return f"{amount} to {name}" if with_state else amount
@@ -155,6 +154,7 @@ class Renderer:
         if effect.operation != "set":
             return f"{brief(value)} {'leaves' if effect.operation == 'remove' else 'joins'} {name}"
         if claim := state.predicate:
+            whose = brief(effect.key[0]) if effect.key else ""
             return f"{whose or f'the {claim.subject}'}: {'' if value else 'not '}{claim.word}"
         return f"{name} is {brief(value)}"
 

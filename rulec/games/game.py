@@ -11,6 +11,7 @@ from typing import Self
 
 from attrs import evolve
 
+from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import (
     CommandHint,
@@ -22,7 +23,6 @@ from rulec.diagnostics import (
     warning,
 )
 from rulec.engine.conflicts import conflicts_of
-from rulec.engine.display import IDENTITY
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked, Refused, Run, fold, not_taken
 from rulec.engine.status import Waiting, notices_of, waiting_of
@@ -291,7 +291,7 @@ class RecordedGame:
 
         def check(given: Iterable[str], known: Sequence[str], what: str) -> None:
             for name in given:
-                if name not in known and name != IDENTITY:
+                if name not in known and name != ir.IDENTITY:
                     hint = did_you_mean(
                         str(name), known, f"There is {listed(known, 'and')}." if known else ""
                     )

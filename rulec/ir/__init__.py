@@ -20,7 +20,7 @@ from rulec.ir.data import (
     plain_value,
 )
 from rulec.ir.effects import Callee, CycleError, Footprint, Footprints, with_definitions
-from rulec.ir.ids import GAME_OVER, PHASE, plural
+from rulec.ir.ids import GAME_OVER, IDENTITY, PHASE, plural
 from rulec.ir.nodes import (
     EACH,
     NO,

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from attrs import field, frozen
 
 from rulec.diagnostics import Span
+from rulec.ir.ids import IDENTITY
 from rulec.ir.nodes import (
     Apply,
     Expr,
     Literal,
     Origin,
 )
-from rulec.ir.types import TEXT, Type
+from rulec.ir.types import NUMBER, TEXT, Type
 from rulec.runtime import Value, plain
 
 ALIASES = "also called"
@@ -148,6 +149,11 @@ class Record:
     fields: tuple[Variable, ...]
     has_identity: bool
     is_key: bool = False
+
+    @functools.cached_property
+    def slots(self) -> tuple[Variable, ...]:
+        """What a value of it holds, in order: its fields, then its identity if it has one."""
+        return (*self.fields, Variable(IDENTITY, NUMBER)) if self.has_identity else self.fields
 
 
 @frozen

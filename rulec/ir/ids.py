@@ -12,6 +12,8 @@ GAME_OVER = "the end"
 """The phase of a finished game. No rule can name a phase so, since `the` is never in a name."""
 PHASE = "the phase"
 """Stands for the current phase among the state that is read or written."""
+IDENTITY = "#"
+"""The field of an entered record that holds the id of the entry that brought it into the game."""
 
 
 def attribute(name: str, owners: Sequence[str]) -> str:

@@ -18,8 +18,7 @@ _LIST, _TWO_NUMBERS = list_of(T), (NUMBER, NUMBER)
 class Signature(NamedTuple):
     """A variadic operation repeats its one operand.
 
-    One that `is_linear` passes over its list operands; any other takes constant time. One that
-    `is_lazy` evaluates its second operand only if the first does not decide the result.
+    One that `is_linear` passes over its list operands; any other takes constant time.
     """
 
     operands: tuple[Type, ...]
@@ -27,11 +26,12 @@ class Signature(NamedTuple):
     effect: Effect | None = None
     may_fault: bool = False
     is_linear: bool = False
-    is_lazy: bool = False
     is_variadic: bool = False
 
 
 class Op(enum.StrEnum):
+    """`AND`, `OR` and `OR_ELSE` evaluate their second operand only if the first does not decide."""
+
     signature: Signature
 
     def __new__(cls, name: str, signature: Signature) -> Op:
@@ -39,8 +39,8 @@ class Op(enum.StrEnum):
         member._value_, member.signature = name, signature
         return member
 
-    AND = "and", Signature((TRUTH, TRUTH), TRUTH, is_lazy=True)
-    OR = "or", Signature((TRUTH, TRUTH), TRUTH, is_lazy=True)
+    AND = "and", Signature((TRUTH, TRUTH), TRUTH)
+    OR = "or", Signature((TRUTH, TRUTH), TRUTH)
     NOT = "not", Signature((TRUTH,), TRUTH)
     IS = "is", Signature((T, T), TRUTH, is_linear=True)
     # Of two numbers, or of two dates.
@@ -63,7 +63,7 @@ class Op(enum.StrEnum):
     NEED = "need", Signature((optional(T), TEXT), T, may_fault=True)
     # A fault unless the number is between the two ends. The text says what its range is.
     WITHIN = "within", Signature((optional(NUMBER), NUMBER, NUMBER, TEXT), TRUTH, may_fault=True)
-    OR_ELSE = "or else", Signature((optional(T), T), T, is_lazy=True)
+    OR_ELSE = "or else", Signature((optional(T), T), T)
     # Gives its operand, which is then no secret. Lowering removes it.
     FACE_UP = "face up", Signature((T,), T)
 

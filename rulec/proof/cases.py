@@ -16,8 +16,7 @@ from rulec.engine.moments import Moment, Outcome, Probe
 from rulec.engine.tracer import Place
 from rulec.english import listed
 from rulec.proof.solver import Model
-from rulec.proof.space import Address, Space, Unknown
-from rulec.proof.values import ENTRY
+from rulec.proof.space import LENGTH, Address, Space, Unknown
 from rulec.runtime import LAST_DAY, Value, Values
 
 LONGEST_LIST = 5_000
@@ -75,9 +74,9 @@ class Bench:
             return None
         if not is_cut_down:
             return case
-        # Entered records keep their tokens, since their fields go by them.
-        spare, size = [each for each in facts if each.path[-1] != ENTRY], len(facts)
-        tries = _MOST_TRIES
+        # Entered records keep their tokens and lists their lengths, since their parts go by them.
+        spare = [each for each in facts if each.path[-1] not in (ir.IDENTITY, LENGTH)]
+        size, tries = len(facts), _MOST_TRIES
         while spare and size and tries > 0:
             for chunk in [set(spare[n : n + size]) for n in range(0, len(spare), size)][:tries]:
                 fewer = {address: x for address, x in facts.items() if address not in chunk}
@@ -199,12 +198,12 @@ class _Reader:
                     else None
                 )
             case "list":
-                if (length := facts.get(address.part("#"), 0)) > LONGEST_LIST:
+                if (length := facts.get(address.part(LENGTH), 0)) > LONGEST_LIST:
                     raise _TooLong
                 return tuple(self._value(address.part("item", n), type.item) for n in range(length))
             case "record":
                 if (record := self._ruleset.record[type.name]).has_identity:
-                    return self._entered(record, facts.get(address.part(ENTRY), 1))
+                    return self._entered(record, facts.get(address.part(ir.IDENTITY), 1))
                 return self._made(record, self._fields(address, record))
         if address in facts:
             return self._scalar(type, facts[address])

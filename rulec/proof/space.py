@@ -13,10 +13,13 @@ from rulec import ir
 from rulec.proof.ranges import Field
 from rulec.proof.terms import Inexpressible, Symbol, Term
 from rulec.proof.texts import Texts
-from rulec.proof.values import ENTRY, Maybe, Record, Symbolic, Values
+from rulec.proof.values import Maybe, Record, Symbolic, Values
 from rulec.runtime import LAST_DAY
 
 Path = tuple[str, ...]
+
+LENGTH = "#"
+"""The part of a list's address that holds its length."""
 
 
 class Address(NamedTuple):
@@ -48,7 +51,7 @@ class Unknown(NamedTuple):
 
     @property
     def is_length(self) -> bool:
-        return self.type == ir.NUMBER and self.address.path[-1] == "#"
+        return self.type == ir.NUMBER and self.address.path[-1] == LENGTH
 
 
 class Space(Values):
@@ -139,7 +142,7 @@ class Space(Values):
                 return Maybe(self.negation(is_there), self.value(address, type.item, label, range))
             case "list":
                 counted = label and label._replace(words=f"the number of {label.words}")
-                length = self._scalar(address.part("#"), ir.NUMBER, counted, ir.Range(0, None))
+                length = self._scalar(address.part(LENGTH), ir.NUMBER, counted, ir.Range(0, None))
                 self.counted(length)
                 length.has_input = False
                 return self.indexed(
@@ -154,13 +157,13 @@ class Space(Values):
         records = [each.record[type.name] for each in self.rulesets if type.name in each.record]
         token = None
         if any(each.has_identity for each in records):
-            token = self._scalar(address.part(ENTRY), type, None)
+            token = self._scalar(address.part(ir.IDENTITY), type, None)
             address = Address(("record", type.name), (token,))
             if label:
                 self.labels[token] = label.words
 
         def field(name: str) -> Symbolic:
-            if name == ENTRY and token is not None:
+            if name == ir.IDENTITY and token is not None:
                 return self.choice(self.compare("<", 0, token), token, 0)
             twins = [x for each in records for x in each.fields if x.name == name]
             if len({each.type for each in twins}) > 1:

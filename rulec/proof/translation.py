@@ -15,7 +15,7 @@ from rulec.lowering import Function, Program
 from rulec.proof import lists, operations
 from rulec.proof.space import Address, Space
 from rulec.proof.terms import Term
-from rulec.proof.values import ENTRY, List, Record, Symbolic, fields_of, split
+from rulec.proof.values import List, Record, Symbolic, split
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -136,7 +136,7 @@ class Translator:
             case ir.Make():
                 fields = (each.name for each in self.ruleset.record[node.type.name].fields)
                 values = dict(zip(fields, (self.value(x, names) for x in node.values), strict=True))
-                return Record((values | {ENTRY: 0}).get)
+                return Record((values | {ir.IDENTITY: 0}).get)
             case ir.Conditional():
                 test = self.test(node.condition, names)
                 then = self.under(test, lambda: self.value(node.then, names), None)
@@ -181,7 +181,7 @@ class Translator:
         if one.token is not None and other.token is not None:
             return space.equal(one.token, other.token)
         so_far: Term = True
-        for each in reversed(fields_of(self.ruleset, type)):
+        for each in reversed(self.ruleset.record[type.name].slots):
             fields = each.type, one.field(each.name), other.field(each.name)
             so_far = space.all(
                 so_far, self.under(so_far, functools.partial(self.equal, *fields), False)

@@ -10,9 +10,6 @@ from typing import NamedTuple, cast
 from rulec import ir
 from rulec.proof.terms import Term, Terms, sort_of
 
-ENTRY = "#"
-"""The field of an entered record that holds its entry's id."""
-
 
 class Maybe(NamedTuple):
     is_nothing: Term
@@ -175,7 +172,7 @@ class Values(Terms):
             case Record() if value.token is not None:
                 return [value.token]
             case Record():
-                fields = fields_of(ruleset, type)
+                fields = ruleset.record[type.name].slots
                 return [
                     y for x in fields for y in self.signature(ruleset, x.type, value.field(x.name))
                 ]
@@ -191,8 +188,3 @@ class Values(Terms):
 
     def _masked(self, is_blank: Term, term: Term) -> Term:
         return self.choice(is_blank, False if sort_of(term) == "Bool" else 0, term)
-
-
-def fields_of(ruleset: ir.Ruleset, type: ir.Type) -> tuple[ir.Variable, ...]:
-    record = ruleset.record[type.name]
-    return (*record.fields, ir.Variable(ENTRY, ir.NUMBER)) if record.has_identity else record.fields

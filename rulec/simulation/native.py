@@ -236,7 +236,7 @@ class Instance:
                 items = self._memory.words(word & _LOW, word >> 32)
                 return tuple([self._value(type.item, each) for each in items])
             case "record":
-                return self._record(layout.fields_of(ruleset, type), word)
+                return self._record(layout.slot_types(ruleset, type), word)
         return word
 
 

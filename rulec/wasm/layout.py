@@ -92,18 +92,15 @@ class Image:
             case "list":
                 return self.list([self.word(ruleset, type.item, x) for x in cast(Values, value)])
             case "record":
-                fields = zip(fields_of(ruleset, type), cast(Values, value), strict=True)
+                fields = zip(slot_types(ruleset, type), cast(Values, value), strict=True)
                 return self.array([self.word(ruleset, *each) for each in fields])
         if abs(number := int(cast(int, value))) > LARGEST:
             raise TooLarge("a number in the rules is too large")
         return number
 
 
-def fields_of(ruleset: ir.Ruleset, type: ir.Type) -> tuple[ir.Type, ...]:
-    """With the entry's id last, if the dealer enters the record."""
-    record = ruleset.record[type.name]
-    types = tuple(each.type for each in record.fields)
-    return (*types, ir.NUMBER) if record.has_identity else types
+def slot_types(ruleset: ir.Ruleset, type: ir.Type) -> tuple[ir.Type, ...]:
+    return tuple(each.type for each in ruleset.record[type.name].slots)
 
 
 def encoded(text: str) -> bytes:

@@ -87,7 +87,7 @@ class Unit:
     def fields(self, type: ir.Type) -> tuple[ir.Type, ...]:
         if type.name in self._tuples:
             return self._tuples[type.name]
-        return layout.fields_of(self.ruleset, type)
+        return layout.slot_types(self.ruleset, type)
 
     def tuple_type(self, types: Sequence[ir.Type]) -> ir.Type:
         """A record that no rule declares."""

@@ -17,7 +17,7 @@ from rulec.proof import operations
 from rulec.proof.solver import Solver
 from rulec.proof.space import Address, Space
 from rulec.proof.translation import Translator
-from rulec.proof.values import Record, fields_of
+from rulec.proof.values import Record
 from tests import reference
 from tests.reference.generating import Writer, made_up
 from tests.reference.interpreter import Refusal
@@ -34,7 +34,7 @@ class Pinned(Space):
         if isinstance(value, tuple) and type.present.form == "list":
             return self.finite([(True, self.constant(type.present.item, x)) for x in value])
         if isinstance(value, tuple):
-            fields = zip(fields_of(self.rulesets[0], type.present), value, strict=True)
+            fields = zip(self.rulesets[0].record[type.present.name].slots, value, strict=True)
             return Record({x.name: self.constant(x.type, y) for x, y in fields}.get)
         return operations.constant(self, type, value)
 
