@@ -2,9 +2,14 @@
 
 import os
 
+from rulec.live.board import COLOURS
 from tests.table.dealing import ROOT, Server, changing
 
 GAMES = ROOT / "docs" / "games"
+PAINTED_AS = """(disc, name) => {
+    disc.className = `disc ${name}`;
+    return getComputedStyle(disc).backgroundColor;
+}"""
 
 
 def picture(tab, name):
@@ -27,6 +32,11 @@ def test_a_click_on_any_square_drops_a_disc_in_its_column(tab, tmp_path):
             tab.click('.square[aria-label="4, 1: empty"]')
         assert tab.locator('.square[aria-label="4, 6: Red"] .disc.red').count() == 1
         assert tab.locator(".disc.yellow").count() == 1
+        # The page's policy forbids inline styles, so its stylesheet repeats the book's colours.
+        disc = tab.locator(".disc").first
+        for name, colour in COLOURS.items():
+            painted = disc.evaluate(PAINTED_AS, name)
+            assert painted == "rgb({}, {}, {})".format(*bytes.fromhex(colour[1:])), name
 
 
 def test_dice_are_held_and_a_box_is_filled_by_clicks(tab, tmp_path):
