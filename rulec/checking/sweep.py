@@ -13,12 +13,7 @@ from rulec.checking.fuzzer import Plan
 from rulec.checking.one_game import Trial, try_plan
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
-from rulec.engine.autoplay import (
-    Lineup,
-    can_make_up_games,
-    generators_of,
-    strategies_of,
-)
+from rulec.engine.autoplay import Lineup, can_make_up_games, generators_of, strategies_of
 from rulec.parallel import in_order
 from rulec.simulation import native
 from rulec.simulation.seeded_games import Series

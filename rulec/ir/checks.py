@@ -6,12 +6,7 @@ import typing
 
 from attrs import frozen
 
-from rulec.ir.nodes import (
-    Expr,
-    Let,
-    Origin,
-    Statement,
-)
+from rulec.ir.nodes import Expr, Let, Origin, Statement
 
 
 @frozen

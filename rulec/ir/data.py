@@ -9,12 +9,7 @@ from attrs import field, frozen
 
 from rulec.diagnostics import Span
 from rulec.ir.ids import IDENTITY
-from rulec.ir.nodes import (
-    Apply,
-    Expr,
-    Literal,
-    Origin,
-)
+from rulec.ir.nodes import Apply, Expr, Literal, Origin
 from rulec.ir.types import NUMBER, TEXT, Type
 from rulec.runtime import Value, plain
 

@@ -7,10 +7,7 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from rulec.ir.data import Variable
-from rulec.ir.nodes import (
-    Origin,
-    Statement,
-)
+from rulec.ir.nodes import Origin, Statement
 from rulec.ir.types import Type
 
 PRIVATE, FOR_COMPENSATION, FOR_IMPORT = "private", "for compensation", "for import"

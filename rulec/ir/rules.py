@@ -8,18 +8,7 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from rulec.ir.data import Predicate, Range, Variable
-from rulec.ir.nodes import (
-    NO,
-    YES,
-    Apply,
-    Ask,
-    Expr,
-    Keys,
-    Literal,
-    Local,
-    Origin,
-    Statement,
-)
+from rulec.ir.nodes import NO, YES, Apply, Ask, Expr, Keys, Literal, Local, Origin, Statement
 from rulec.ir.ops import Op
 from rulec.ir.types import TRUTH, Type, list_of
 

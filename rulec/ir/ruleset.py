@@ -9,11 +9,7 @@ from attrs import frozen
 
 from rulec.ir.checks import Example, Property
 from rulec.ir.data import Record, State, Table
-from rulec.ir.nodes import (
-    Ask,
-    Call,
-    Origin,
-)
+from rulec.ir.nodes import Ask, Call, Origin
 from rulec.ir.reports import Report, Sheet, Statistic, Widget
 from rulec.ir.rules import Case, Definition, Event, Input, Procedure, Strategy
 from rulec.ir.text import Amendment, Clause, Logic, Paragraph, Part

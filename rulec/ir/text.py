@@ -6,11 +6,7 @@ import typing
 
 from attrs import frozen
 
-from rulec.ir.nodes import (
-    Apply,
-    Expr,
-    Origin,
-)
+from rulec.ir.nodes import Apply, Expr, Origin
 from rulec.ir.ops import Op
 from rulec.ir.types import TEXT
 

@@ -12,12 +12,7 @@ from rulec.diagnostics import Diagnostic, notice
 from rulec.engine.descriptions import Description, descriptions
 from rulec.engine.display import FACE_DOWN, cell
 from rulec.engine.run import Run
-from rulec.ir import (
-    AFTER_THE_GAME,
-    FOR_IMPORT,
-    IN_THE_SUMMARY,
-    ON_THE_TABLE,
-)
+from rulec.ir import AFTER_THE_GAME, FOR_IMPORT, IN_THE_SUMMARY, ON_THE_TABLE
 from rulec.serialise import Json
 from rulec.tabular import write_csv
 from rulec.tabular.cells import without_formula
