@@ -2,6 +2,6 @@
 
 from rulec.tabular.cells import write_csv
 from rulec.tabular.findings import RowFindings
-from rulec.tabular.tables import Row, Table, read_pasted, read_table, row_list
+from rulec.tabular.tables import Row, Table, read_table, row_list
 
-__all__ = ["Row", "RowFindings", "Table", "read_pasted", "read_table", "row_list", "write_csv"]
+__all__ = ["Row", "RowFindings", "Table", "read_table", "row_list", "write_csv"]

@@ -72,13 +72,6 @@ def pasted_grids(text: str, headings: Headings) -> list[Grid]:
     return [read_delimited(decode(text.encode(errors="replace")), place, headings)]
 
 
-def read_pasted(
-    text: str, columns: Mapping[str, Sequence[str]], required: Collection[str] = ()
-) -> Table:
-    headings = Headings(columns)
-    return table_in(pasted_grids(text, headings), headings, required)
-
-
 def read_grids(path: Path, headings: Headings) -> list[Grid]:
     """Every sheet of a file, whose kind is told by its contents and not by its name."""
     data = read_bytes(path, MOST_BYTES)

@@ -3,7 +3,7 @@ import pytest
 from rulec.cards import settings
 from rulec.cards.catalogue import Catalogue
 from rulec.cards.columns import COLUMNS
-from rulec.tabular import read_pasted
+from tests.tabular.pasting import read_pasted
 
 # Made-up players, in nflverse's columns, but for two whose trades are in the bundled table.
 PLAYERS = """\

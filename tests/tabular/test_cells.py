@@ -3,7 +3,8 @@ import io
 
 import pytest
 
-from rulec.tabular import read_pasted, write_csv
+from rulec.tabular import write_csv
+from tests.tabular.pasting import read_pasted
 
 
 @pytest.mark.parametrize(

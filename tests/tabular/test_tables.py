@@ -3,8 +3,9 @@ import random
 import pytest
 
 from rulec.diagnostics import RulecError
-from rulec.tabular import read_pasted, read_table, row_list
+from rulec.tabular import read_table, row_list
 from rulec.tabular.grid import MOST_ROWS
+from tests.tabular.pasting import read_pasted
 from tests.tabular.workbooks import MAIN, sheet_xml, write_workbook
 
 COLUMNS = {"pack": (), "player": ("name",), "pocket": (), "autographs": ("auto",)}
