@@ -14,6 +14,7 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.checking.violations import Violation
+from rulec.compiler import CompiledRules
 from rulec.engine import views
 from rulec.engine.autoplay import sides_of
 from rulec.engine.facts import Fact
@@ -134,7 +135,7 @@ def _sight(run: Run, side: str | None, since: int) -> Sight:
         sight["What is announced", place] = [each.text for each in step.announcements]
     for panel in panels(view, ON_THE_TABLE):
         report = ruleset.report[panel.report]
-        if not (view is not run and _turns_up(ruleset, report)):
+        if not (view is not run and _turns_up(run.tracer.rules, report.name)):
             sight[f"The report `{report.name}` on the table", report.origin.place] = panel.rows
     for input in view.accepted():
         if input.chooser and run.chooser(input) == side:
@@ -155,8 +156,10 @@ def _offered(view: Run, input: ir.Input) -> Iterator[tuple[Seen, object]]:
         yield (f"The strategy for `{input.name}`", strategy.origin.place), advice
 
 
-def _turns_up(ruleset: ir.Ruleset, logic: object) -> bool:
-    used = ir.with_definitions(ruleset, logic)
+@functools.lru_cache(maxsize=32)
+def _turns_up(rules: CompiledRules, report: str) -> bool:
+    """Whether a report rests on anything that is `face up`."""
+    used = ir.with_definitions(rules.ruleset, rules.ruleset.report[report])
     return any(each.operation is ir.Op.FACE_UP for each in ir.find(used, ir.Apply))
 
 
