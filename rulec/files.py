@@ -8,19 +8,25 @@ import itertools
 import json
 import operator
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from rulec.diagnostics import RulecError, problem
 
+T = TypeVar("T")
+
 _BEYOND_ANY_FILE = 128_000_000
+_PATIENCE = 3.0
+"""Seconds to wait for a file that a virus scanner, a sync program or another rulec holds."""
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -71,15 +77,17 @@ def json_bytes(document: object) -> bytes:
 
 
 def write_new(path: Path, data: bytes) -> None:
-    """Raises `FileExistsError` rather than replace a file."""
+    """Makes the folder if need be, and raises `FileExistsError` rather than replace a file."""
     with ExitStack() as undo, blaming(path):
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
         undo.callback(_quietly, (hidden := staged(path, data)).unlink)
         try:
             os.link(hidden, path)
         except OSError:
             # A memory stick has no links: claim the name, then move the file over the claim.
             path.touch(exist_ok=False)
-            hidden.replace(path)
+            _patiently(lambda: hidden.replace(path))
     _sync_folder(path.parent)
 
 
@@ -93,7 +101,7 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
         ready = {}
         for path, data in contents.items():
             for folder in reversed([each for each in path.parents if not each.exists()]):
-                folder.mkdir()
+                folder.mkdir(exist_ok=True)
                 undo.callback(_quietly, folder.rmdir)
             with blaming(path):
                 if path.exists() and not path.is_file():
@@ -108,13 +116,13 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
 
 def staged(path: Path, data: bytes) -> Path:
     """A hidden file beside `path` that holds `data` on disk, ready to replace it in one step."""
-    hidden = path.with_name(f".rulec-{os.urandom(8).hex()}.tmp")
+    hidden = scratch_path(path.parent)
     with ExitStack() as undo:
         undo.callback(_quietly, hidden.unlink)
         with blaming(path), hidden.open("xb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         undo.pop_all()
     with suppress(OSError):
         shutil.copymode(path, hidden)
@@ -123,8 +131,41 @@ def staged(path: Path, data: bytes) -> Path:
 
 def commit(hidden: Path, path: Path) -> None:
     """Moves a `staged` file into its place."""
-    hidden.replace(path)
+    _patiently(lambda: hidden.replace(path))
     _sync_folder(path.parent)
+
+
+def remove(path: Path) -> None:
+    _patiently(lambda: path.unlink(missing_ok=True))
+
+
+def sync(descriptor: int) -> None:
+    """Returns once what was written would outlast a power cut."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There `fsync` stops at the drive's cache. Network drives have nothing stronger.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def scratch_path(folder: Path) -> Path:
+    """A hidden name for a file or a folder that is still being written."""
+    sweep(folder)
+    return folder / f".rulec-{os.getpid()}-{os.urandom(6).hex()}.tmp"
+
+
+def sweep(folder: Path) -> None:
+    """Removes the scratch files that killed processes have left there."""
+    for path in folder.glob(".rulec-*.tmp"):
+        import psutil
+
+        writer = re.match(r"\.rulec-([0-9]{1,9})-", path.name)
+        if not (writer and psutil.pid_exists(int(writer[1]))):
+            shutil.rmtree(path, ignore_errors=True)
+            _quietly(path.unlink)
 
 
 @contextmanager
@@ -164,30 +205,35 @@ def command_line(*words: object) -> str:
     return join([str(each) for each in words])
 
 
-def locked(path: Path, busy: str) -> FileIO:
+def locked(path: Path, busy: str, waits: bool = False) -> FileIO:
     """The file, under a lock that the system drops when this process ends."""
     try:
         file = FileIO(path, "r+")
     except OSError as error:
         raise failed("This file cannot be opened for writing", error, path) from None
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            # Windows keeps readers out of locked bytes, so lock one that no file reaches.
-            file.seek(_BEYOND_ANY_FILE)
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        _patiently(lambda: _lock(file), _PATIENCE if waits else 0)
     except OSError as error:
         file.close()
         if not isinstance(error, BlockingIOError | PermissionError):
             raise failed("This file cannot be locked", error, path) from None
-        message = f"Another rulec {busy}."
-        raise problem(message, place=str(path), hint="Close that one first.") from None
+        hint = "Try again once it has finished." if waits else "Close that one first."
+        raise problem(f"Another rulec {busy}.", place=str(path), hint=hint) from None
+    sweep(path.parent)
     return file
+
+
+def _lock(file: FileIO) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        # Windows keeps readers out of locked bytes, so lock one that no file reaches.
+        file.seek(_BEYOND_ANY_FILE)
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def failed(what: str, error: OSError, path: Path, hint: str = "") -> RulecError:
@@ -199,9 +245,19 @@ def _sync_folder(path: Path) -> None:
     with suppress(OSError):
         folder = os.open(path, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)
+
+
+def _patiently(attempt: Callable[[], T], patience: float = _PATIENCE) -> T:
+    """Tries again for as long as another program may be about to let go of the file."""
+    deadline = time.monotonic() + patience
+    while time.monotonic() < deadline:
+        with suppress(PermissionError, BlockingIOError):
+            return attempt()
+        time.sleep(0.05)
+    return attempt()
 
 
 def _quietly(clean_up: Callable[[], None]) -> None:

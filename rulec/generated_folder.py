@@ -8,6 +8,7 @@ from pathlib import Path
 from rulec.codegen import module_name
 from rulec.compiler import CompiledRules
 from rulec.files import decode, replace_files
+from rulec.output_files import MACHINE
 from rulec.versions import bundled_rulesets, rulesets_in
 
 
@@ -27,6 +28,8 @@ def stale_files(rulesets: Iterable[CompiledRules], folder: Path) -> list[Path]:
 def build_folder(rulesets: Iterable[CompiledRules], folder: Path) -> list[Path]:
     """Writes the files that are stale, and names them."""
     texts = _fresh_texts(rulesets, folder)
+    for path in texts:
+        MACHINE.check(path)
     replace_files({path: text.encode() for path, text in texts.items()})
     return list(texts)
 

@@ -313,12 +313,8 @@ class Run:
         return True
 
     def report(self, name: str) -> list[JsonObject]:
-        if name not in self.ruleset.report:
-            names = list(self.ruleset.report)
-            hint = did_you_mean(name, names, f"The reports are {listed(names, 'and', 30)}.")
-            raise problem(f"There is no report `{name}`.", hint=hint)
+        columns, encode = report_named(self.ruleset, name).columns, self.codec.encode
         rows = self.consult(lambda: list(self.rows(name)))
-        columns, encode = self.ruleset.report[name].columns, self.codec.encode
         return [
             {c.name: encode(c.type, cell) for c, cell in zip(columns, row, strict=True)}
             for row in rows
@@ -442,6 +438,14 @@ def fold(rules: CompiledRules, facts: Iterable[Fact], rulings: Iterable[Ruling] 
     run = Run(Tracer(rules, rulings=rulings))
     run.play(facts)
     return run
+
+
+def report_named(ruleset: ir.Ruleset, name: str) -> ir.Report:
+    if name not in ruleset.report:
+        names = list(ruleset.report)
+        hint = did_you_mean(name, names, f"The reports are {listed(names, 'and', 30)}.")
+        raise problem(f"There is no report `{name}`.", hint=hint)
+    return ruleset.report[name]
 
 
 def not_taken(input: str, when: str = "now") -> str:

@@ -34,6 +34,8 @@ from rulec.storage.game_file import REQUEST, create_game_file, read_game_file, r
 from rulec.storage.journal import Journal
 from rulec.storage.ledger import Ledger
 
+_LONGEST_REASON = 10_000
+
 
 class RecordedGame:
     """A method that raises `RulecError` leaves the game, and its file, as they were.
@@ -204,6 +206,8 @@ class RecordedGame:
                 "Say in a sentence why you ruled so.",
             )
             raise problem("A ruling needs its reason.", hint=hint)
+        if len(because) + len(by) > _LONGEST_REASON:
+            raise problem(f"A ruling's reason is limited to {_LONGEST_REASON:,} characters.")
         because, by = printable(because.strip()), printable(by.strip())
         today, number = datetime.date.today().isoformat(), self.ledger.last_ruling + 1
         return evolve(ruling, because=because, by=by, date=today, id=number)

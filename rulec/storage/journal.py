@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Self
 
 from rulec.diagnostics import Diagnostic, RulecError, problem, warning
-from rulec.files import failed, locked, numbered_path, read_bytes, write_new
+from rulec.files import failed, locked, numbered_path, read_bytes, sync, write_new
 from rulec.serialise import Json, JsonObject
 
 FORMAT = 1
@@ -121,7 +121,7 @@ class Journal:
             file.seek(self._size)
             while data:
                 data = data[os.write(file.fileno(), data) :]
-            os.fsync(file.fileno())
+            sync(file.fileno())
         except BaseException:
             # Should this fail too, the size gives it away and the next open sets the rest aside.
             with suppress(OSError):
@@ -130,7 +130,7 @@ class Journal:
 
     def _cut_back(self, file: FileIO) -> None:
         file.truncate(self._size)
-        os.fsync(file.fileno())
+        sync(file.fileno())
 
     def _take_whole_appends(self, data: bytes) -> None:
         """`_size` is left at the start of a torn one."""

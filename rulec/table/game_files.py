@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from rulec.compiler import CompiledRules, load
 from rulec.diagnostics import RulecError, problem
 from rulec.engine.autoplay import seed_or_new
 from rulec.entries.completion import RowCompleter
-from rulec.files import unused_path
+from rulec.files import commit, failed, remove, scratch_path, unused_path
 from rulec.games.game import RecordedGame
 from rulec.live.live_game import LiveGame
 from rulec.serialise import short_digest
@@ -79,13 +78,18 @@ class TableGame(LiveGame):
         other = RecordedGame(CompiledRules(texts_of(folder, version), folder.path), seed)
         other.extend(self.facts)
         other.ledger.seats = self.game.ledger.seats
-        hidden = self.path.with_name(f".{self.path.name}.{os.urandom(4).hex()}")
         with other:
-            other.save(hidden)
+            other.save(hidden := scratch_path(self.path.parent))
+        # Windows replaces no file that is open.
         self.game.close()
-        hidden.replace(self.path)
-        other.journal = Journal.open(self.path, write=True)
-        other.seed, self.game = self.game.seed, other
+        try:
+            commit(hidden, self.path)
+            other.seed, self.game = self.game.seed, other
+        except OSError as error:
+            remove(hidden)
+            raise failed("The version was not changed", error, self.path) from None
+        finally:
+            self.game.journal = Journal.open(self.path, write=True)
 
     def earlier_games(self) -> Iterator[GameFile]:
         """The ruleset's other games in the folder, latest first."""
@@ -114,8 +118,6 @@ def open_game(target: str, save: Path | None, seed: int | None) -> RecordedGame:
     if Path(target).suffix == ".game":
         raise problem("There is no such game file.", place=target)
     game = RecordedGame(load(target), seed_or_new(seed))
-    if save is None:
-        GAMES.mkdir(exist_ok=True)
     stem = f"{'-'.join(game.rules.name.split())}-{datetime.date.today()}"
     game.save(save or unused_path(GAMES, stem, ".game"))
     return game

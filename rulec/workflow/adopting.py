@@ -29,6 +29,7 @@ from rulec.files import commit, replace_file, staged, write_new
 from rulec.games.outcome_diff import Differences, differences
 from rulec.games.replay import saved_games
 from rulec.generated_folder import generated_path, stale_files
+from rulec.output_files import MACHINE
 from rulec.serialise import JsonObject
 from rulec.storage.ruling_record import read_record
 from rulec.versions import Folder, Texts, next_version, read_folder
@@ -160,7 +161,7 @@ def adopt(review: Review) -> list[Path]:
         f"`rulec log {folder.path.name}` shows where it stands. Nothing was adopted now.",
         "Nothing was adopted now.",
     )
-    with locked_as_read(folder, "is adopting this ruleset", hint), ExitStack() as undo:
+    with locked_as_read(folder, hint), ExitStack() as undo:
         new = rules.texts.amendments[-1:] if review.draft else ()
         lock = folder.path / LOCK_FILE
         outputs = {lock: lock_of(folder, new)}
@@ -168,7 +169,8 @@ def adopt(review: Review) -> list[Path]:
             if not generated.is_dir():
                 generated.mkdir()
                 undo.callback(generated.rmdir)
-            outputs[generated_path(rules, generated)] = rules.python_source().encode()
+            MACHINE.check(machine := generated_path(rules, generated))
+            outputs[machine] = rules.python_source().encode()
         ready = {}
         for path, data in outputs.items():
             ready[path] = staged(path, data)
@@ -196,7 +198,8 @@ def _number(draft: Path, amendment: Source, undo: ExitStack) -> None:
     written = draft.read_bytes()
     replace_file(draft, amendment.text.encode())
     undo.callback(replace_file, draft, written)
-    undo.callback(draft.rename(amendment.path).rename, draft)
+    commit(draft, numbered := Path(amendment.path))
+    undo.callback(commit, numbered, draft)
 
 
 def _numbered(folder: Folder, draft: Source, tested: CompiledRules) -> Texts:

@@ -6,17 +6,17 @@ import datetime
 import os
 import re
 import shutil
-import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from io import FileIO
 from pathlib import Path
 
 from rulec.analysis import OBJECTION
 from rulec.compiler import load
 from rulec.diagnostics import Diagnostic, Source, problem, warning
 from rulec.english import listed
-from rulec.files import blaming, locked, shortest, unused_path, write_new
+from rulec.files import blaming, locked, scratch_path, shortest, unused_path
 from rulec.generated_folder import build_folder
 from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder, rulesets_in
 from rulec.versions.assembly import amendment_in
@@ -38,7 +38,7 @@ def init(directory: Path) -> tuple[list[Path], list[Path]]:
             kept.append(target)
             continue
         # Built one level down, where no command looks, so that a ruleset appears only whole.
-        workshop = Path(tempfile.mkdtemp(prefix=".", dir=home))
+        workshop = scratch_path(home)
         try:
             with blaming(target):
                 _copy(source, workshop / source.name)
@@ -72,21 +72,19 @@ def lock_of(folder: Folder, more: Iterable[Source] = ()) -> bytes:
     return lock_bytes({folder.relative(each): digest(each.text) for each in sources})
 
 
+def lock(folder: Folder) -> FileIO:
+    """The one lock under which a ruleset's drafts, versions and record of rulings change."""
+    return locked(Path(folder.base[0].path), "is changing this ruleset", waits=True)
+
+
 @contextmanager
-def locked_as_read(folder: Folder, busy: str, hint: str) -> Iterator[None]:
-    """Locks a folder, and refuses one that changed since it was read. `busy` is as for `locked`."""
-    with locked(Path(folder.base[0].path), busy):
+def locked_as_read(folder: Folder, hint: str) -> Iterator[None]:
+    """Locks a folder, and refuses one that changed since it was read."""
+    with lock(folder):
         if read_folder(folder.path) != folder:
             message = "The ruleset changed while it was being tested."
             raise problem(message, place=str(folder.path), hint=hint)
         yield
-
-
-def write_draft(folder: Path, title: str, text: str) -> Path:
-    (folder / "amendments").mkdir(exist_ok=True)
-    path = free_path(folder, "draft", title)
-    write_new(path, text.encode("utf-8", "replace"))
-    return path
 
 
 def free_path(folder: Path, version: str, title: str, own: Path | None = None) -> Path:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from rulec.compiler import CompiledRules
@@ -14,8 +14,10 @@ from rulec.engine.run import fold
 from rulec.games.outcome_diff import Differences, differences
 from rulec.storage.game_file import GameFile
 from rulec.storage.ruling_record import Outcome, Recorded, key_of, read_record, write_record
+from rulec.versions import read_folder
 from rulec.workflow.drafting.context import Situation, situations_of
 from rulec.workflow.drafting.notes import Precedent
+from rulec.workflow.folders import lock
 
 
 def open_situations(rules: CompiledRules, game: GameFile) -> list[Situation]:
@@ -52,13 +54,17 @@ def record(
         )
         for x in rulings
     ]
-    old = [x for x in read_record(rules.folder) if x.key not in {each.key for each in new}]
-    return write_record(rules.folder, [*old, *new])
+    return _change_record(rules.folder, {each.key for each in new}, new)
 
 
 def reopen(folder: Path, keys: Iterable[str]) -> None:
-    unwanted = set(keys)
-    write_record(folder, [each for each in read_record(folder) if each.key not in unwanted])
+    _change_record(folder, set(keys), [])
+
+
+def _change_record(folder: Path, unwanted: Collection[str], new: Sequence[Recorded]) -> Path:
+    with lock(read_folder(folder)):
+        kept = [each for each in read_record(folder) if each.key not in unwanted]
+        return write_record(folder, [*kept, *new])
 
 
 def withdrawn_one_offs(folder: Path, game: GameFile) -> list[Recorded]:

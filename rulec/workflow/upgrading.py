@@ -12,8 +12,8 @@ from attrs import Factory, define, evolve
 
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, Source, problem, warning
-from rulec.files import blaming, commit, replace_file, replace_files
-from rulec.generated_folder import generated_path
+from rulec.files import blaming, commit, failed, replace_files, scratch_path
+from rulec.generated_folder import build_folder
 from rulec.parallel import Progress, in_order
 from rulec.serialise import JsonObject
 from rulec.syntax import parse
@@ -106,10 +106,8 @@ def upgrade(found: Upgrade) -> list[Path]:
     files = {name: text.encode() for name, text in found.files.items()}
     if found.old.is_locked:
         files[LOCK_FILE] = lock_of(found.new)
-    with locked_as_read(
-        found.old, "is changing this ruleset", "Nothing was changed. Run this again."
-    ):
-        workshop = path / f"{PENDING_UPGRADE}-{os.urandom(4).hex()}"
+    with locked_as_read(found.old, "Nothing was changed. Run this again."):
+        workshop = scratch_path(path)
         try:
             with blaming(path):
                 replace_files({workshop / name: data for name, data in files.items()})
@@ -127,12 +125,19 @@ def finish(path: Path) -> list[Path]:
         commit(file, target)
         written.append(target)
     shutil.rmtree(pending)
-    folder = read_folder(path)
-    if generated := generated_beside(folder):
-        rules = CompiledRules.of(folder)
-        replace_file(machine := generated_path(rules, generated), rules.python_source().encode())
-        written.append(machine)
-    return written
+    return [*written, *rebuild(read_folder(path))]
+
+
+def rebuild(folder: Folder) -> list[Path]:
+    """Writes the ruleset's machine if it is stale, as it is after an upgrade that stopped here."""
+    if (generated := generated_beside(folder)) is None:
+        return []
+    try:
+        return build_folder([CompiledRules.of(folder)], generated)
+    except OSError as error:
+        hint = "The rules play as they should. Mend the cause, and run `rulec upgrade` again."
+        what = "The rules are up to date, but their machine was not written"
+        raise failed(what, error, Path(error.filename or generated), hint) from None
 
 
 def _planned(old: Folder) -> Upgrade:

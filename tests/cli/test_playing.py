@@ -152,3 +152,25 @@ def test_undo_on_a_file_cut_inside_its_first_record_leaves_it_alone(cli, derby):
     path.write_bytes(cut := path.read_bytes()[:150])
     assert "cut short inside its first record" in cli("undo", path).stderr
     assert path.read_bytes() == cut
+
+
+def test_a_report_is_worked_out_only_after_play(cli):
+    Path("darts").mkdir()
+    Path("darts/darts.rules").write_text("""ruleset darts "Darts" version 1.0
+clause 1 "Throwing"
+    phase the play
+    the game starts in the play
+    state the throws: number
+    input a dart lands
+        during the play
+        takes a number called ring from 1 through 3
+        left to chance
+    when a dart lands
+        add 1 to the throws
+        end the game if the throws is 2
+    report share "Share"
+        part: 100 divided by the throws rounded down
+""")
+    assert cli("play", "darts", "--seed", 1, "--report", "share").stdout == "part\n50\n"
+    assert "50" in cli("simulate", "darts", "--games", 1, "-j1", "--report", "share").stdout
+    assert "Did you mean" in cli("play", "darts", "--seed", 1, "--report", "shard").stderr

@@ -50,7 +50,7 @@ def test_create_never_overwrites(path, monkeypatch, links):
     with Journal.create(path.with_name("new"), [{"a": 1}]) as journal:
         assert journal.records == [{"a": 1}]
     assert len(list(path.parent.iterdir())) == 2
-    assert "cannot be created" in refusal(Journal.create, path.parent / "no" / "folder", [])
+    assert "cannot be created" in refusal(Journal.create, path / "no" / "folder", [])
 
 
 def test_a_write_is_synced_before_it_returns(tmp_path, monkeypatch):

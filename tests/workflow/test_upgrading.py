@@ -149,3 +149,15 @@ def test_the_book_of_a_game_is_of_the_rules_that_it_carries(ship, upgrade, cli):
     carried = json.loads(cli("show", "g.game", "--json").stdout)["fingerprint"]
     assert f"fingerprint {carried}" in (text := cli("book", "g.game").stdout)
     assert "Three anglers" in text
+
+
+def test_a_machine_that_a_full_disk_left_stale_is_written_next_time(ship, cli, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    ship()
+    with monkeypatch.context() as patch:
+        patch.setattr("rulec.generated_folder.replace_files", full)
+        assert "their machine was not written: No space" in cli("upgrade", "derby").stderr
+    assert "was stale" in cli("upgrade", "derby").stdout
+    assert cli("build", "--check").exit_code == 0

@@ -11,6 +11,7 @@ from rulec.cli.terminal import console, options
 from rulec.cli.terminal.outcome import finish, narration_options
 from rulec.compiler import load
 from rulec.engine.autoplay import Autoplayer, Lineup, seed_or_new
+from rulec.engine.run import report_named
 from rulec.entries.completion import Sources
 from rulec.entries.reader import EntryReader
 from rulec.games import starting
@@ -55,7 +56,7 @@ def play(
         seed = seed_or_new()
     with RecordedGame(load(ruleset), seed if interactive else None) as game:
         if report:
-            game.run.report(report)
+            report_named(game.ruleset, report)
         _add_by_hand(game, by_hand, sources)
         if sheet or not interactive:
             starting.start(game, sheet, seed, sources, lineup)
@@ -118,7 +119,7 @@ def resume(
     """
     with RecordedGame.open(file, write=True) as game:
         if report:
-            game.run.report(report)
+            report_named(game.ruleset, report)
         # Whoever mends a mistake runs the whole command again.
         with game.transaction():
             _add_by_hand(game, by_hand, sources)

@@ -15,9 +15,10 @@ from rulec.cli.terminal.progress import jobs_option, progress_shown
 from rulec.compiler import load
 from rulec.engine.autoplay import Lineup
 from rulec.entries.completion import Sources
-from rulec.files import replace_file
 from rulec.games.game import RecordedGame
 from rulec.live.board import flat
+from rulec.engine.run import report_named
+from rulec.output_files import CHARTS
 from rulec.serialise import Json, to_json
 from rulec.tabular import write_csv
 
@@ -57,6 +58,8 @@ def simulate(
         raise click.UsageError("--html draws the statistics, so it does not go with --report.")
     if html and (html.is_dir() or not html.parent.is_dir()):
         raise click.BadParameter(f"`{html}` is not a file in a folder.", param_hint="--html")
+    if html:
+        CHARTS.check(html)
     (series,) = options.series_of([load(ruleset)], seed, lineup, sources)
     if report:
         _print_reports(series, games, jobs, report, as_json)
@@ -70,7 +73,7 @@ def simulate(
     if html:
         from rulec.simulation.charts import page_of
 
-        replace_file(html, page_of(series, result).encode())
+        CHARTS.write(html, page_of(series, result).encode())
         console.message(f"Wrote {html}")
 
 
@@ -79,7 +82,7 @@ def _print_reports(series: Series, games: int, jobs: int | None, name: str, as_j
     from rulec.simulation.seeded_games import play_traced
     from rulec.simulation.simulate import reports_of_games
 
-    RecordedGame(series.rules).run.report(name)
+    report_named(series.rules.ruleset, name)
     play_traced(series)
     columns = ["game", *(each.name for each in series.rules.ruleset.report[name].columns)]
     render = functools.partial(_json_rows if as_json else _csv_rows, columns)

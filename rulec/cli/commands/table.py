@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from rulec.cli.terminal import console, options
-from rulec.diagnostics import problem
 from rulec.entries.completion import Sources
-from rulec.files import command_line, failed, replace_file
+from rulec.files import command_line, failed
+from rulec.output_files import RECORD
 
 
 @click.command()
@@ -96,16 +96,11 @@ def table(
 def record(game: Path, out: Path | None) -> None:
     """Write a game's record for its buyers: one web page, with no address on it."""
     from rulec.games.game import RecordedGame
-    from rulec.storage.game_file import is_game_file
     from rulec.table.record import record_page
 
     page, out = record_page(saved := RecordedGame.open(game)), out or game.with_suffix(".html")
-    if is_game_file(out):
-        raise problem(
-            "A game is never overwritten.", place=str(out), hint="Choose another `--out`."
-        )
     try:
-        replace_file(out, page.encode())
+        RECORD.write(out, page.encode())
     except OSError as error:
         raise failed("The record was not written", error, out) from None
     console.messages(saved.notices)

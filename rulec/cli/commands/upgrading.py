@@ -65,6 +65,8 @@ def _upgrade(ruleset: str, games: Sequence[Path], preview: bool, as_json: bool) 
     console.messages([*found.notices, *found.failures])
     is_due = bool(found.files) and not found.failures and not preview
     written = upgrading.upgrade(found) if is_due else []
+    if not (found.files or preview):
+        written = upgrading.rebuild(found.old)
     if not as_json:
         _print(found, written)
     return {**found.to_json(), "upgraded": is_due, "written": [x.as_posix() for x in written]}
@@ -78,6 +80,8 @@ def _print(found: Upgrade, written: Sequence[Path]) -> None:
     edition, stamp = rules.ruleset.edition, rules.ruleset.stamp
     if not found.files:
         console.result(f"{name} {stamp} is up to date, at edition {edition}.")
+        for path in written:
+            console.result(f"  Wrote {path}, which was stale.")
         return
     versions, games = found.old.versions, counted(len(found.games), "saved game")
     span = " to ".join(dict.fromkeys((versions[0], versions[-1])))

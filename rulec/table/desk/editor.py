@@ -9,7 +9,6 @@ from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 from rulec.versions.consolidating import consolidated
 from rulec.versions.lock import digest
-from rulec.workflow.drafting.notes import write_notes
 
 _PATH = "the editor"
 _MOST_COMPLETIONS = 40
@@ -69,4 +68,4 @@ def _keep(visit: Visit, text: str | None) -> None:
     notes, id = visit.draft.notes, visit.clause.id
     if notes.scraps.get(id) != text:
         notes.scraps = {x: y for x, y in (notes.scraps | {id: text}).items() if y is not None}
-        write_notes(visit.draft.path, notes)
+        visit.draft.save_notes()

@@ -28,7 +28,6 @@ from rulec.versions.consolidating import clause_called
 from rulec.workflow import adopting
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.example_updates import Mend, mends_of
-from rulec.workflow.drafting.notes import write_notes
 from rulec.workflow.preview.cases import Case
 from rulec.workflow.preview.dated_text import Passage, title_passage
 from rulec.workflow.preview.effects import new_cases, odds
@@ -119,7 +118,7 @@ def resolve(visit: Visit) -> str:
         visit.desk.reader.note_answer([first.key])
     else:
         draft.notes.upheld += [each.key for each in passages]
-        write_notes(draft.path, draft.notes)
+        draft.save_notes()
     return ""
 
 

@@ -29,11 +29,11 @@ from rulec.workflow import rulings
 from rulec.workflow.drafting.context import Situation, situations_of
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.example_updates import free_title, least_changes, mends_of
-from rulec.workflow.drafting.notes import Notes, forget_notes, read_notes, write_notes
+from rulec.workflow.drafting.notes import read_notes
 from rulec.workflow.drafting.rule_text import Provision, provisions_for
 from rulec.workflow.drafting.skeleton import skeleton
-from rulec.workflow.drafting.working_draft import heading_for
-from rulec.workflow.folders import own_folder, write_draft
+from rulec.workflow.drafting.working_draft import WorkingDraft, heading_for
+from rulec.workflow.folders import own_folder
 
 _LONGEST_TITLE = 70
 
@@ -58,7 +58,8 @@ def outline(ruleset: str | os.PathLike[str]) -> Drafted:
     text = skeleton(CompiledRules.of(folder))
     if same := next((each for each in folder.drafts if text in each.text), None):
         return Drafted(Path(same.path), False)
-    return Drafted(write_draft(folder.path, "next", text), True)
+    (working := WorkingDraft.new(folder, "next")).save(text, "The outline")
+    return Drafted(working.path, True)
 
 
 def draft(
@@ -140,11 +141,11 @@ def _written(folder: Folder, rules: CompiledRules, cases: Sequence[Case]) -> tup
             and notes.written == digest(source.text)
             and rulings.lapsed(notes.precedents)
         ):
-            Path(source.path).unlink()
-            forget_notes(Path(source.path))
-    path = write_draft(folder.path, writing.title, text)
-    write_notes(path, Notes(precedents=sources, written=digest(text)))
-    return path, True
+            WorkingDraft(folder, Path(source.path)).save("", "Drafting the rulings anew")
+    working = WorkingDraft.new(read_folder(folder.path), writing.title)
+    working.notes.written = digest(text)
+    working.save(text, writing.title, sources)
+    return working.path, True
 
 
 @define

@@ -19,7 +19,6 @@ from rulec.engine.examples.running import run_example, run_examples
 from rulec.engine.examples.script import without_identity
 from rulec.engine.tracer import Place
 from rulec.english import capitalised
-from rulec.files import replace_file
 from rulec.runtime import Value
 from rulec.syntax import LANGUAGE, Node, fold, formatted, indented, parse_rule, title
 from rulec.versions import DRAFT, Folder, Texts, assemble, members_of
@@ -27,6 +26,7 @@ from rulec.versions.assembly import as_amendment
 from rulec.versions.member_edits import with_members
 from rulec.versions.members import composed
 from rulec.workflow.drafting.deriving import changes_to
+from rulec.workflow.drafting.working_draft import WorkingDraft
 
 _ASKED = "left to the dealer"
 _LONGEST_TITLE = 140
@@ -124,7 +124,8 @@ def refresh_figures(folder: Folder, draft: Source) -> tuple[list[Mend], list[Men
     made = [x for x in mends if x.is_of_figures and x.example.origin.path != draft.path]
     if made:
         text = f"{formatted(draft)}\n{indented(least_changes(after.texts, made))}\n"
-        replace_file(Path(draft.path), formatted(evolve(draft, text=text)).encode())
+        working = WorkingDraft(folder, Path(draft.path))
+        working.save(formatted(evolve(draft, text=text)), "The older examples")
     return made, [each for each in mends if each not in made]
 
 

@@ -8,7 +8,7 @@ import cattrs
 from attrs import Factory, define, frozen
 
 from rulec.diagnostics import problem
-from rulec.files import json_bytes, replace_file, stored_json
+from rulec.files import json_bytes, remove, stored_json
 
 FORMAT = 1
 _FOLDER = ".notes"
@@ -60,12 +60,17 @@ def read_notes(draft: Path) -> Notes:
         return cattrs.structure(document, Notes)
 
 
-def write_notes(draft: Path, notes: Notes) -> None:
-    replace_file(_path(draft), json_bytes(cattrs.unstructure(notes)))
+def notes_file(draft: Path, notes: Notes) -> dict[Path, bytes]:
+    """The file to write. The oldest snapshots give way where it could not be read back."""
+    while len(contents := json_bytes(cattrs.unstructure(notes))) > _LARGEST:
+        if not notes.history:
+            raise problem(f"The notes on a draft are limited to {_LARGEST:,} bytes.")
+        del notes.history[0]
+    return {_path(draft): contents}
 
 
 def forget_notes(draft: Path) -> None:
-    _path(draft).unlink(missing_ok=True)
+    remove(_path(draft))
 
 
 def _path(draft: Path) -> Path:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from attrs import evolve
@@ -12,7 +14,7 @@ from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError, Source, problem
 from rulec.engine import unparse
 from rulec.english import listed
-from rulec.files import replace_file
+from rulec.files import remove, replace_files
 from rulec.syntax import (
     PARAGRAPHS,
     Node,
@@ -24,14 +26,15 @@ from rulec.syntax import (
     title,
     unescape_braces,
 )
-from rulec.versions import DRAFT, Folder, Texts, Version, assemble
+from rulec.versions import DRAFT, Folder, Texts, Version, assemble, read_folder
 from rulec.versions.assembly import amendment_in, as_amendment
 from rulec.versions.consolidating import overlaid
 from rulec.versions.diff import clause_changes
+from rulec.versions.folders import LARGEST_RULE_FILE, normalised
 from rulec.versions.members import written
 from rulec.workflow.drafting.deriving import changes_to
-from rulec.workflow.drafting.notes import Notes, Precedent, Snapshot, read_notes, write_notes
-from rulec.workflow.folders import free_path
+from rulec.workflow.drafting.notes import Notes, Precedent, Snapshot, notes_file, read_notes
+from rulec.workflow.folders import free_path, lock
 
 _MOST_UNDOS = 100
 _LONGEST_TITLE = 120
@@ -40,13 +43,15 @@ _LONGEST_TITLE = 120
 class WorkingDraft:
     """One draft on a folder's latest version. It need not have a file yet.
 
-    Each change is on disk when its method returns. Until then it has no effect.
+    Each change is on disk when its method returns. Until then it has no effect. One that rests on
+    what another process has since changed is refused.
     """
 
     def __init__(self, folder: Folder, path: Path) -> None:
         self.folder, self.path = folder, path
         self.source = next((x for x in folder.drafts if Path(x.path) == path), None)
         self.notes = read_notes(path)
+        self._stored_notes = copy.deepcopy(self.notes)
 
     @classmethod
     def new(cls, folder: Folder, name: str) -> WorkingDraft:
@@ -81,6 +86,7 @@ class WorkingDraft:
 
     def amended(self, changes: str) -> Version:
         """The draft's version after some further lines of an amendment."""
+        _check_size(changes)
         further = as_amendment(changes, path="this change")
         return assemble(self.texts.plus(further), may_change_nothing=True)
 
@@ -89,6 +95,7 @@ class WorkingDraft:
 
     def text_for(self, wanted: Version, name: str, reason: str = "") -> str:
         """Empty if nothing is left to change. A draft that has a title and reasons keeps them."""
+        _check_size(reason)
         adopted = _assembled(self.folder.texts())
         if not (changes := changes_to(adopted, wanted)) or _is_only_examples(adopted, wanted):
             return ""
@@ -133,6 +140,7 @@ class WorkingDraft:
             raise problem("There is no draft to name yet.", hint="Change something first.")
         if not (name := unparse.one_line(name)):
             raise problem("An amendment needs a title.")
+        _check_size(name + reason)
         text = formatted(self.source)
         node = amendment_in(Source("", text))
         edits = [(node.one("STRING").span, title(name))]
@@ -151,25 +159,49 @@ class WorkingDraft:
         notes.precedents = list(dict.fromkeys([*notes.precedents, *precedents])) if text else []
         if not text:
             notes.upheld, notes.takes_back = [], ""
-        write_notes(self.path, notes)
-        self._write(text)
+        self._store(text)
 
     def undo(self) -> str:
         """Says what was undone."""
         if not self.notes.history:
             raise problem("There is nothing to undo.")
         last = self.notes.history.pop()
-        self._write(last.text)
         self.notes.precedents = list(last.precedents)
-        write_notes(self.path, self.notes)
+        self._store(last.text)
         return last.change
 
-    def _write(self, text: str) -> None:
-        if text:
-            replace_file(self.path, text.encode("utf-8", "replace"))
-        else:
-            self.path.unlink(missing_ok=True)
-        self.source = Source(self.path.as_posix(), text) if text else None
+    def save_notes(self) -> None:
+        with self._locked():
+            replace_files(notes_file(self.path, self.notes))
+
+    def _store(self, text: str) -> None:
+        """The text and the notes change together or, on a full disk, not at all."""
+        _check_size(text)
+        contents = text.encode("utf-8", "replace")
+        with self._locked():
+            replace_files(
+                notes_file(self.path, self.notes) | ({self.path: contents} if text else {})
+            )
+            if not text:
+                remove(self.path)
+        self.source = Source(self.path.as_posix(), normalised(contents.decode())) if text else None
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with lock(self.folder):
+            now = WorkingDraft(read_folder(self.folder.path), self.path)
+            if (now.texts, now.notes) != (self.texts, self._stored_notes):
+                message = "Another rulec changed these rules just now, so this was not saved."
+                hint = "Look at the draft as it stands, and make the change again."
+                raise problem(message, place=str(self.path), hint=hint)
+            yield
+        self._stored_notes = copy.deepcopy(self.notes)
+
+
+def _check_size(text: str) -> None:
+    if len(text.encode("utf-8", "replace")) > LARGEST_RULE_FILE:
+        message = f"This would take the draft over the limit of {LARGEST_RULE_FILE:,} bytes."
+        raise problem(message, hint="Nothing was changed. Shorten it.")
 
 
 def heading_for(version: Version, name: str) -> str:
