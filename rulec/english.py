@@ -6,6 +6,7 @@ Nothing here is stored. The plurals and articles that rule files and ids rely on
 from __future__ import annotations
 
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 _SINGULAR_ENDINGS = ("ss", "us", "is", "species", "series")
 
@@ -50,3 +51,9 @@ def numeral(number: object) -> str:
 
 def signed(number: int) -> str:
     return numeral(f"{number:+}")
+
+
+def is_respelling(old: str, new: str) -> bool:
+    """Whether `new` is the same name, spelt better or given more fully."""
+    old, new = old.casefold(), new.casefold()
+    return old in new or SequenceMatcher(None, old, new).ratio() > 0.8

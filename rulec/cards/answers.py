@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from rulec.cards import autographs, settings
+from rulec.cards import autographs
 from rulec.cards.names import Doubt, fold, name_key, quoted, set_key
 from rulec.cards.nfl.teams import IN_FULL, TeamReader, franchises_of
 from rulec.cards.player_cell import is_position, read_positions
+from rulec.cards.products import Product
 from rulec.diagnostics import problem
 from rulec.files import failed, replace_file
 from rulec.tabular import read_table, write_csv
@@ -19,13 +22,17 @@ JUNK = "junk"
 
 
 class Topic(NamedTuple):
-    """A set's autographs, a player's position or owner under one team, or an unclear card."""
+    """A set's autographs, a player's position or owner under one team, or an unclear card.
+
+    With no checklist, `issue` has what a sheet tells of the card's product, such as its year.
+    """
 
     about: str
     set: str = ""
     number: str = ""
     player: str = ""
     team: str = ""
+    issue: str = ""
 
     @property
     def subject(self) -> str:
@@ -36,16 +43,20 @@ class Topic(NamedTuple):
     @property
     def key(self) -> tuple[str, ...]:
         team = min(franchises_of(self.team)) if self.team else ""
-        return self.about, set_key(self.set), fold(self.number), name_key(self.player), team
+        card = set_key(self.set), fold(self.number), name_key(self.player)
+        return self.about, *card, team, fold(self.issue)
+
+
+Given = dict[tuple[str, ...], tuple[Topic, str]]
 
 
 class Answers:
-    """A product is known by its checklist's file name. With none, there are no answers."""
+    """With no `product`, there are none and none can be kept."""
 
-    def __init__(self, checklist: Path | None = None) -> None:
-        folder = settings.settings_file().with_name("answers") if checklist else None
-        self.path = folder / f"{checklist.stem}.csv" if folder and checklist else None
-        self._given = _read(self.path) if self.path and self.path.is_file() else {}
+    def __init__(self, product: Product | None = None) -> None:
+        self._product = product
+        self.path = product.answers_file() if product else None
+        self._given = _read(self.path)
 
     def to(self, topic: Topic) -> str:
         return self._given.get(topic.key, (topic, ""))[1] if self._given else ""
@@ -54,19 +65,36 @@ class Answers:
     def given(self) -> list[tuple[Topic, str]]:
         return list(self._given.values())
 
-    def save(self, answers: dict[Topic, str]) -> None:
+    def plus(self, answers: Mapping[Topic, str]) -> Self:
+        """A copy that also has these, which are not saved."""
+        more = copy.copy(self)
+        more._given = _joined(self._given, answers)  # noqa: SLF001
+        return more
+
+    def save(self, answers: Mapping[Topic, str]) -> None:
         """All or none. An empty answer opens its question again."""
-        assert self.path
-        given = _read(self.path) if self.path.is_file() else {}
-        for topic, answer in answers.items():
-            given[topic.key] = topic, _checked(topic, answer, topic.subject)
-        given = {key: each for key, each in given.items() if each[1]}
-        rows = [(*topic, answer) for topic, answer in given.values()]
+        assert self._product
+        _joined({}, answers)  # A wrong answer must leave no trace of the product.
         try:
-            replace_file(self.path, write_csv([*Topic._fields, "answer"], rows).encode())
+            with self._product.registered() as path:
+                given = _joined(_read(path), answers)
+                rows = [(*topic, answer) for topic, answer in given.values()]
+                replace_file(path, write_csv([*Topic._fields, "answer"], rows).encode())
         except OSError as error:
-            raise failed("Your answers were not saved", error, self.path) from None
-        self._given = given
+            raise failed("Your answers were not saved", error, Path(error.filename or "")) from None
+        self.path, self._given = path, given
+
+    def take_over_named(self, printed: Collection[str]) -> None:
+        """Takes the answers that a release kept under the checklist's name, if they are about it.
+
+        `printed` has the keys of the product's sets and players.
+        """
+        if self.path is None and self._product and (path := self._product.unclaimed_file()):
+            given = _read(path)
+            names = [name_key(x.player) or set_key(x.set) for x, _ in given.values()]
+            if 2 * sum(each in printed for each in names) > len(names):
+                self._product.claim(path)
+                self.path, self._given = path, given
 
 
 def read_answer(about: str, answer: str) -> str:
@@ -97,10 +125,17 @@ def _checked(topic: Topic, answer: str, place: str) -> str:
         raise problem(str(doubt), place=place, hint=doubt.hint) from None
 
 
-def _read(path: Path) -> dict[tuple[str, ...], tuple[Topic, str]]:
+def _joined(given: Given, answers: Mapping[Topic, str]) -> Given:
+    new = {x.key: (x, _checked(x, answer, x.subject)) for x, answer in answers.items()}
+    return {key: each for key, each in (given | new).items() if each[1]}
+
+
+def _read(path: Path | None) -> Given:
+    if path is None or not path.is_file():
+        return {}
     columns = dict.fromkeys([*Topic._fields, "answer"], ())
     given = {}
-    for row in read_table(path, columns, columns).rows:
-        topic = Topic(*(row.cells[each] for each in Topic._fields))
+    for row in read_table(path, columns, columns.keys() - {"issue"}).rows:
+        topic = Topic(*(row.cells.get(each, "") for each in Topic._fields))
         given[topic.key] = topic, _checked(topic, row.cells["answer"], f"{path}, row {row.number}")
     return given

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulec.cards.names import Doubt, quoted, words
+from rulec.cards.names import LONGEST_CELL, Doubt, quoted, words
 
 _COUNTS = {"single": 1, "one": 1, "dual": 2, "double": 2, "two": 2, "triple": 3, "three": 3}
 _COUNTS |= {"quad": 4, "four": 4}
@@ -30,6 +31,15 @@ _SWATCHES = re.compile(
 _SEVERAL = re.compile(
     r"\b((dual|double|triple|quad|duo|trio|combo|tandem|pair|connection|teammate|foursome)s?)\b"
 )
+_BESIDE_A_NAME = re.compile(
+    r"(?:[,–—-] ?)?[(\[]?\b(?:(?P<denied>no|non|facsimile)[ -])?"
+    r"(?:(?P<count>dual|double|triple|quad|[2-4])x? )?"
+    r"(?P<swatch>(?:(?:rookie|patch|jersey|jsy|relic|on[ -]card|sticker) )*)"
+    r"(?:autos?|auto'd|autograph(?:s|ed)?|signed|signatures?|sigs?|rpa|(?-i:AU))\b"
+    r"(?: (?:patch|jersey|jsy|relic|card)\b)*(?: ?x(?P<times>[2-4])\b)?[)\]]?",
+    re.IGNORECASE,
+)
+_FIRST_SIGNED_IN_PACKS = 1990
 
 
 class Count(NamedTuple):
@@ -60,17 +70,44 @@ def says_signed(name: str) -> bool:
     return not _is_denied(name) and ("pen pals" in text or any(map(_SIGNED.fullmatch, words(name))))
 
 
+def split(cell: str) -> tuple[str, list[int]]:
+    """A name without `AUTO` and the like, and what each such mark counts: 0 if it does not say."""
+    if len(cell) > LONGEST_CELL or not (marks := [*_BESIDE_A_NAME.finditer(cell)]):
+        return cell, []
+    stated = (x["times"] or ("" if x["swatch"] else x["count"]) for x in marks if not x["denied"])
+    counts = [int(count_in_cell(each)) if each else 0 for each in stated]
+    name = " ".join(_BESIDE_A_NAME.sub(" ", cell).split()).strip(" ,-–—")
+    return (name, counts) if name else (cell, [])
+
+
+def count_beside(marks: Sequence[int], players: int) -> int:
+    """Of the marks that `split` found."""
+    if any(marks):
+        return max(marks)
+    if len(marks) < players:
+        hint = "Give the number of autographs."
+        raise Doubt("This card is signed, and does not say by how many of its players.", hint)
+    return max(players, 1)
+
+
 def says_several(name: str) -> bool:
     return _SEVERAL.search(" ".join(words(name))) is not None
 
 
 @lru_cache(maxsize=4096)
-def count_in_set(name: str, players: int, is_signed: bool) -> Count:
-    """One for each player. Beside a word for a swatch, `Double` counts the swatches."""
+def count_in_set(name: str, players: int, is_signed: bool, year: int | None = None) -> Count:
+    """One for each player. Beside a word for a swatch, `Double` counts the swatches.
+
+    No word in a name proves that a set is unsigned, but a base set and an old one are taken so.
+    """
     text = " ".join(words(name))
     if not is_signed:
-        hint = None if _is_denied(name) else _HINT_OF_INK.search(text)
-        return Count(0, f"Sets with {quoted(hint[0])} in their name can be signed." if hint else "")
+        if _is_denied(name) or (year and year < _FIRST_SIGNED_IN_PACKS):
+            return Count(0)
+        if hint := _HINT_OF_INK.search(text):
+            return Count(0, f"Sets with {quoted(hint[0])} in their name can be signed.")
+        is_base = not text or "base" in words(name)
+        return Count(0, "" if is_base else "Its name does not say whether it is signed.")
     if players > 1 or _SWATCHES.search(text) or not (several := _SEVERAL.search(text)):
         return Count(max(1, players))
     stated = (_COUNTS.get(a, 1) for a, b in pairwise(words(name)) if _SIGNED.fullmatch(b))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
+import functools
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -13,22 +13,26 @@ from attrs import evolve, frozen
 
 from rulec.cards import print_runs, settings
 from rulec.cards.answers import CARD, Answers, Topic
-from rulec.cards.checklists.checklist import Checklist
+from rulec.cards.checklists.checklist import Checklist, settled
 from rulec.cards.columns import COLUMNS, LOOKED_UP, PRINT_RUN, ROOKIE
 from rulec.cards.completion import Completion, References
-from rulec.cards.names import Doubt, fold, words
-from rulec.cards.nfl.teams import TeamReader, franchises_of
+from rulec.cards.names import Doubt, fold, set_key, words
+from rulec.cards.nfl import colleges
+from rulec.cards.nfl.teams import Team, TeamReader, franchises_of
 from rulec.cards.nfl.trades import Trades
 from rulec.cards.player_cell import read_subject
-from rulec.cards.readiness import Question, questions_of
-from rulec.cards.working_row import WorkingRow
+from rulec.cards.products import Product
+from rulec.cards.questions import Question, answers_to, asking, in_order, questions_in
 from rulec.diagnostics import RulecError, notice, problem
+from rulec.english import is_respelling, listed
 from rulec.tabular import Row, Table
+from rulec.tabular.completing import Reply, Terms
 
 if TYPE_CHECKING:
     from rulec.cards.nfl.players import Directory
 
 _MOST_SUGGESTIONS = 10
+_LONGEST_COLLEGE = 4
 _DECK_COLUMNS = ("set", "number", "player", "team", "position", "drafted by", "year")
 
 
@@ -50,15 +54,28 @@ class Catalogue:
     embedded = PRINT_RUN, ROOKIE
 
     def __init__(
-        self, players: Path | None = None, checklist: Path | None = None, trades: Path | None = None
+        self,
+        players: Path | None = None,
+        checklist: Path | None = None,
+        trades: Path | None = None,
+        remembers: bool = True,
     ) -> None:
+        """Unless it `remembers`, it reads and keeps no answers."""
         self.directory = _directory(players) if players else None
-        self.answers = Answers(checklist)
-        self.checklist = Checklist(checklist, self.answers) if checklist else None
-        if self.checklist and self.directory and not self.checklist.year:
-            shown = (read_subject(card.cells["player"]).players for card in self.checklist.cards)
-            self.checklist.year = self.directory.year_of({each[0] for each in shown if each})
-        self._references = References(self.directory, self.checklist, Trades(trades), self.answers)
+        self.checklist = Checklist(checklist) if checklist else None
+        self._trades = Trades(trades)
+        self.answers = Answers(Product() if remembers and not checklist else None)
+        if checklist and self.checklist:
+            cards = (*self.checklist.cards, *self.checklist.listed)
+            self.answers = Answers(Product(checklist.stem, self.checklist.contents))
+            self.answers.take_over_named(
+                {x for c in cards for x in (c.player_key, set_key(c.cells["set"]))}
+            )
+            if self.directory and not self.checklist.year:
+                shown = (
+                    read_subject(card.cells["player"]).players for card in self.checklist.cards
+                )
+                self.checklist.year = self.directory.year_of({each[0] for each in shown if each})
 
     @classmethod
     def load(
@@ -74,23 +91,51 @@ class Catalogue:
     def complete(
         self,
         table: Table,
-        known: Collection[str] = (),
-        is_needed: Callable[[Row, str], bool] = lambda row, column: True,
+        terms: Terms = Terms(),  # noqa: B008
+        reply: Reply | None = None,
     ) -> Table:
-        """The same rows, cleaned and filled in. `known` team names pass unchanged."""
-        completion = Completion(table, known, self._references, is_needed)
-        if errors := completion.findings.of("error"):
-            raise RulecError(*errors)
-        notices = table.notices + completion.findings.of("warning", "notice")
-        return Table(table.path, completion.columns, tuple(completion.rows), notices)
+        """The same rows, cleaned and filled in. All that is at fault or in doubt is one error."""
+        teams = TeamReader(terms.known, terms.spellings)
+
+        def completed(answers: Answers) -> tuple[Completion, list[Question]]:
+            found = Completion(table, teams, self._references(answers), terms.is_needed)
+            return found, questions_in(found.worked, only_stopping=True)
+
+        completion, questions = completed(self.answers)
+        notices = list(table.notices)
+        if reply and (given := answers_to(questions, completion.worked, reply)):
+            reply.asked = [*map(str, questions)]
+            reply.remember = functools.partial(self.settle, given)
+            completion, left = completed(self.answers.plus(given))
+            # Nothing is settled until all is, so the next message is as whole as this one.
+            questions = [*left, *(x for x in questions if x not in left)] if left else []
+            said = listed((f"{x.subject} as {y}" for x, y in given.items()), "and")
+            notices.append(notice(f"Settled: {said}.", code="summary"))
+        errors = completion.findings.of("error")
+        if errors or questions:
+            raise RulecError(*errors, *([asking(questions, table.path)] if questions else ()))
+        notices += completion.findings.of("warning", "notice")
+        return Table(table.path, completion.columns, tuple(completion.rows), tuple(notices))
+
+    def other_reading(self, name: str, rest: str) -> tuple[str, str] | None:
+        """A college whose name begins with a team's, or is the town's where the player studied."""
+        each = rest.split()
+        for count in range(min(len(each), _LONGEST_COLLEGE), 0, -1):
+            college = " ".join([name, *each[:count]])
+            if colleges.schools_called(college) or colleges.goes_on(each[:count]):
+                return college, " ".join(each[count:])
+        if rest and self.directory and fold(name) in colleges.COLLEGE_TOWNS:
+            college = f"University of {name}"
+            if self.directory.find(rest, Team(college), None).at_college:
+                return college, rest
+        return None
 
     def cleaned(self, role: str, text: str) -> str:
         return print_runs.in_cell(text) if role == PRINT_RUN else text
 
     def outdated(self, old: Mapping[str, str], new: Mapping[str, str]) -> Collection[str]:
         """A name that is only spelt better, or in full, is the same player's."""
-        was, now = (fold(each.get("player", "")) for each in (old, new))
-        is_same = was in now or SequenceMatcher(None, was, now).ratio() > 0.8
+        is_same = is_respelling(*(fold(each.get("player", "")) for each in (old, new)))
         return () if is_same else ("drafted by", "traded to")
 
     def respelled(self, text: str) -> str:
@@ -102,25 +147,30 @@ class Catalogue:
 
     @cached_property
     def questions(self) -> list[Question]:
-        return questions_of(self)
+        """All that is open about the checklist, and all that the dealer has answered."""
+        unclear = self.checklist.listed if self.checklist else ()
+        asked = [Question(x.topic, x.doubt, rows=(x.row,)) for x in unclear if not x.is_spare]
+        asked += questions_in(self._completion.worked)
+        asked += (Question(topic, "", answer=answer) for topic, answer in self.answers.given)
+        return in_order({each.topic.key: each for each in asked}.values())
 
-    def settle(self, answers: dict[Topic, str]) -> None:
-        """For every later game with this checklist."""
+    def answered(self, reply: Reply) -> dict[Topic, str]:
+        """The topics of the checklist that the reply settles, each with its answer."""
+        return answers_to(self.questions, self._completion.worked, reply)
+
+    def settle(self, answers: Mapping[Topic, str]) -> None:
+        """For every later game with this product."""
         self.answers.save(answers)
         # Reading a large product again takes seconds, which a game under way cannot spare.
         is_final = all(answer and topic.about != CARD for topic, answer in answers.items())
         for stale in ("questions",) if is_final else ("questions", "_completion", "_suggestions"):
             vars(self).pop(stale, None)
 
-    @property
-    def worked_rows(self) -> list[WorkingRow]:
-        return self._completion.worked
-
     def deck(self) -> Table:
         """The checklist's cards that can be dealt at any stage: junk, or with a position."""
         if self.checklist is None:
             raise problem("There is no checklist to deal from.", hint="Give --checklist FILE.")
-        rows = self._completion.rows
+        rows = self._completion.guessed()
         usable = tuple(row for row in rows if row.cells["position"] or not row.cells["player"])
         if not any(row.cells["position"] for row in usable):
             hint = "Give --players FILE, or add a position column."
@@ -159,14 +209,18 @@ class Catalogue:
         """Of every card of the checklist that is understood."""
         cards, name = [], ""
         if checklist := self.checklist:
-            every = map(checklist.settled, (*checklist.cards, *checklist.listed))
+            every = (settled(x, self.answers) for x in (*checklist.cards, *checklist.listed))
             cards, name = [card for card in every if not card.doubt], checklist.name
         rows = tuple(
             Row(number, {each: card.cells.get(each, "") for each in _DECK_COLUMNS})
             for number, card in enumerate(cards, 1)
         )
         table = Table(name, _DECK_COLUMNS, rows)
-        return Completion(table, (), self._references, lambda *_: False, cards)
+        references = self._references(self.answers)
+        return Completion(table, TeamReader(), references, lambda *_: True, cards)
+
+    def _references(self, answers: Answers) -> References:
+        return References(self.directory, self.checklist, self._trades, answers)
 
     @cached_property
     def _suggestions(self) -> list[tuple[str, Suggestion]]:

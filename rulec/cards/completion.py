@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve
 
 from rulec.cards import autographs, print_runs
-from rulec.cards.answers import AUTOGRAPHS, CARD, OWNER, POSITION, SOURCE, Answers
+from rulec.cards.answers import AUTOGRAPHS, OWNER, POSITION, SOURCE, Answers
 from rulec.cards.checklists.checklist import Checklist, is_as_printed
 from rulec.cards.checklists.layout import Card
 from rulec.cards.columns import LOOKED_UP, PRINT_RUN, ROOKIE
 from rulec.cards.names import (
+    LONGEST_CELL,
     SEPARATOR,
     Doubt,
     fold,
     is_marked_rookie,
     leading_year,
+    parts,
     quoted,
     set_title,
 )
 from rulec.cards.nfl import colleges
 from rulec.cards.nfl.franchises import NOW
-from rulec.cards.nfl.teams import IN_FULL, Team, TeamReader, settle
+from rulec.cards.nfl.teams import IN_FULL, Team, TeamReader, franchises_of, settle
 from rulec.cards.player_cell import (
     COACH,
     check_is_one_card,
@@ -33,12 +36,16 @@ from rulec.cards.player_cell import (
     shows_coaches,
     split_team,
 )
-from rulec.cards.working_row import WorkingRow
+from rulec.cards.working_row import Unknown, WorkingRow
 from rulec.tabular import Row, RowFindings, Table
 
 if TYPE_CHECKING:
+    from rulec.cards.lookup import Lookup
     from rulec.cards.nfl.players import Directory
     from rulec.cards.nfl.trades import Trades
+
+_GIVE_THE_COUNT = "Fill in `autographs` with the number, or with 0."
+_NO_TABLE = "There is no table of players."
 
 
 class References(NamedTuple):
@@ -49,15 +56,16 @@ class References(NamedTuple):
 
 
 class Completion:
-    """`rows` are the table's, completed, but for those in doubt: `findings` has them as errors.
+    """`rows` are the table's, completed, but for those at fault: `findings` has them as errors.
 
-    `worked` has them all. Where each row's card is known beforehand, `cards` has it.
+    `worked` has them all, each with what is unknown about it. Where each row's card is known
+    beforehand, `cards` has it.
     """
 
     def __init__(
         self,
         table: Table,
-        known: Collection[str],
+        teams: TeamReader,
         references: References,
         is_needed: Callable[[Row, str], bool],
         cards: Sequence[Card] = (),
@@ -65,33 +73,60 @@ class Completion:
         self._is_needed = is_needed
         self._directory, checklist, self._trades, self._answers = references
         self._checklist = None if _number_counts_rows(table) else checklist
-        self._teams = TeamReader(known)
+        self._teams = teams
+        if not teams.is_football:
+            self._directory = None
         self._counts_autographs = any(row.cells.get("autographs") for row in table.rows)
         self.columns = self._columns(table)
         self.findings = RowFindings(table.path)
-        self.rows: list[Row] = []
-        self.worked = [WorkingRow(typed, self.findings) for typed in table.rows]
+        self._sound: list[WorkingRow] = []
+        self.worked = [WorkingRow(x, self.findings, bool(checklist)) for x in table.rows]
+        self._date_if_old()
         for row, card in zip(self.worked, cards, strict=False):
             row.card = card
         for row in self.worked:
             try:
                 self._complete(row)
-                self.rows.append(row.as_row(self.columns))
+                self._sound.append(row)
             except Doubt as doubt:
                 row.say("error", str(doubt), doubt.hint)
-                row.doubts = {CARD: str(doubt)}
+                row.unknowns = (
+                    {row.card.topic: Unknown(str(doubt), stops=False)} if row.card else {}
+                )
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return [row.as_row(self.columns) for row in self._sound]
+
+    def guessed(self) -> Iterator[Row]:
+        """The `rows` with each guess in its cell, for made-up games."""
+        for worked, row in zip(self._sound, self.rows, strict=True):
+            guesses = {topic.about: each.guess for topic, each in worked.unknowns.items()}
+            cells = {x: guesses[x] for x in (POSITION, AUTOGRAPHS) if guesses.get(x)}
+            yield evolve(row, cells={**row.cells, **cells})
+
+    def _date_if_old(self) -> None:
+        """Where the table of players lacks most of a sheet's names, the rest are namesakes."""
+        open_rows = [x for x in self.worked if not (x.year or x.cells["position"])]
+        if self._directory and not self._checklist:
+            names = {row.cells["player"][:LONGEST_CELL] for row in open_rows} - {""}
+            if year := self._directory.year_if_old(names):
+                for row in open_rows:
+                    row.year = year
 
     def _columns(self, table: Table) -> tuple[str, ...]:
         columns = list(table.columns)
         if self._checklist and "number" in columns:
             columns += ["player", "team", "position", "autographs", "drafted by"]
-        if "set" in columns:
+        if "set" in columns or any(map(_implies_autographs, table.rows)):
             columns += ["autographs"]
         if "player" in columns:
             if self._checklist:
                 columns += ["team", "position", "drafted by"]
             if self._directory:
                 columns += ["position", "drafted by", "traded to"]
+            if "drafted by" in columns:
+                columns += ["traded to"]
             if "position" not in columns and any(map(_implies_position, table.rows)):
                 columns += ["position"]
         return tuple(dict.fromkeys([*columns, LOOKED_UP]))
@@ -103,14 +138,15 @@ class Completion:
             # A sheet's own column outranks a mark beside the name.
             said = row.typed.get(ROOKIE, f"{row.cells['player']} {row.cells['team']}")
             row.cells[ROOKIE] = "yes" if is_marked_rookie(said) else row.cells[ROOKIE]
+        marks = _take_marks(row)
         if "team" in row.typed and not row.cells["team"]:
             row.cells["player"], row.cells["team"] = split_team(row.cells["player"])
         if self._checklist:
-            _consult(self._checklist, row)
+            _consult(self._checklist, self._answers, row)
         _read_subject(row)
         self._tell_college_from_club(row)
         self._read_team(row)
-        self._count_autographs(row)
+        self._count_autographs(row, marks)
         if row.players and row.cells["position"] != COACH:
             self._look_up(row)
         row.cells[LOOKED_UP] = row.looked_up
@@ -143,7 +179,7 @@ class Completion:
                 row.cells["team"] = colleges.NON_NFL + team
 
     def _read_team(self, row: WorkingRow) -> None:
-        junk = "player" in self.columns and not (row.players or row.cells["position"])
+        junk = self._is_junk(row)
         try:
             row.team = next(iter(self._teams_in(row, "team")), None)
             row.printed_team = row.team.name if row.team else ""
@@ -151,13 +187,16 @@ class Completion:
             if not junk:
                 raise
             row.cells["team"] = ""
-        if not junk and not (row.team and row.team.clubs):
+        if not junk and row.needs_first_team:
             self._read_first_teams(row)
+
+    def _is_junk(self, row: WorkingRow) -> bool:
+        return "player" in self.columns and not (row.players or row.cells["position"])
 
     def _read_first_teams(self, row: WorkingRow) -> None:
         for column in ("drafted by", "traded to"):
             teams = self._teams_in(row, column)
-            if not all(team.clubs or self._teams.knows(team.name) for team in teams):
+            if not all(not team.is_college or self._teams.knows(team.name) for team in teams):
                 cell = quoted(row.cells[column])
                 raise Doubt(f"{cell} under `{column}` is not a professional team.", IN_FULL)
             row.cells[column] = teams[0].name if teams else ""
@@ -184,22 +223,30 @@ class Completion:
                 last = min(last, max(end for _, end in careers) + 1)
         return first, last
 
-    def _count_autographs(self, row: WorkingRow) -> None:
-        name, (count, doubt), source = row.cells["set"], *self._autographs_of(row)
-        if not row.cells["autographs"] and self._counts_autographs:
+    def _count_autographs(self, row: WorkingRow, marks: Sequence[int]) -> None:
+        """The sheet's own count comes first, then a mark beside the name, and then the set."""
+        cells, (count, doubt), source = row.cells, *self._autographs_of(row)
+        if cells["autographs"]:
+            if marks and autographs.count_in_cell(cells["autographs"]) == "0":
+                raise Doubt(
+                    "The name says that this card is signed, and `autographs` 0.", "Keep one."
+                )
+        elif marks:
+            cells["autographs"] = str(autographs.count_beside(marks, len(set(row.players))))
+        elif _is_starred(row) and not count:
+            raise Doubt("A `*` beside a name may mean an autograph.", _GIVE_THE_COUNT)
+        elif self._counts_autographs:
             if count:
-                message = "`autographs` is empty, which is 0, though the set is a signed one."
-                row.say("warning", message, "Write the number, or 0.")
-        elif not row.cells["autographs"]:
+                raise Doubt(
+                    "`autographs` is empty, though the set is a signed one.", _GIVE_THE_COUNT
+                )
+        elif doubt and not self._is_junk(row) and cells["position"] != COACH:
+            row.ask(AUTOGRAPHS, doubt, str(count))
+        else:
             row.fill("autographs", str(count or ""), source)
-            if doubt:
-                row.doubt(AUTOGRAPHS, doubt, is_said=False)
-                message = f"The autographs are in doubt, and taken as {count} a card, in"
-                hint = "Fill in `autographs`, or settle the set in the report of the checklist."
-                row.say("warning", message, hint, quoted(set_title(name)))
-            elif count and name:
-                row.say("notice", "Taken as signed:", who=quoted(name))
-        row.cells["autographs"] = autographs.count_in_cell(row.cells["autographs"])
+            if count and cells["set"]:
+                row.say("notice", "Taken as signed:", who=quoted(cells["set"]))
+        cells["autographs"] = autographs.count_in_cell(cells["autographs"])
 
     def _autographs_of(self, row: WorkingRow) -> tuple[autographs.Count, str]:
         name, card = row.cells["set"], row.card
@@ -209,50 +256,67 @@ class Completion:
             count = int(card.cells.get("autographs", "0"))
             return autographs.Count(count, card.autograph_doubt), self._checklist.name
         players, is_signed = len(set(row.players)), autographs.says_signed(name)
-        return autographs.count_in_set(set_title(name), players, is_signed), "the set's name"
+        return autographs.count_in_set(
+            set_title(name), players, is_signed, row.year
+        ), "the set's name"
 
     def _look_up(self, row: WorkingRow) -> None:
-        from rulec.cards.lookup import Lookup, note_trade
+        from rulec.cards.lookup import Lookup
 
         row.fill("position", self._answers.to(row.topic(POSITION)), SOURCE)
         if row.cells["position"] == COACH:
             return
         lookup = Lookup(self._directory, row) if self._directory else None
-        needs_team = not (row.team and row.team.clubs) and not row.cells["traded to"]
-        if needs_team and row.cells["drafted by"]:
-            clubs = self._teams.read(row.cells["drafted by"])[0].clubs
-            season = lookup.rookie_season if lookup else None
-            trade = self._trades.find(row.players[0], clubs, season)
-            if trade and trade.is_sure and (lookup is None or "traded to" in row.typed):
-                # A sheet that has a column for trades is believed when it shows none.
-                name, club = row.players[0], trade.received.name
-                message = f"{name} was traded to the {club} before his first game."
-                row.say("warning", message, "The sheet does not say so: fill in `traded to`.")
-            elif trade:
-                note_trade(row, trade)
-        elif needs_team:
-            row.fill("drafted by", self._answers.to(row.topic(OWNER)), SOURCE)
         if lookup and not row.cells["position"]:
             lookup.fill_position(lambda: self._is_needed(row.as_row(self.columns), "position"))
-        if lookup and needs_team and not row.cells["drafted by"]:
-            lookup.fill_first_team(self._trades)
-        if needs_team:
+        elif not row.cells["position"]:
+            row.leave_open(POSITION, _NO_TABLE)
+        if row.needs_first_team and not row.cells["traded to"]:
+            self._find_first_team(row, lookup)
             self._read_first_teams(row)
         if lookup and row.cells["team"].startswith(colleges.NON_NFL) and lookup.college:
             name = row.cells["team"].replace(colleges.NON_NFL, f"{lookup.college} ", 1)
             row.cells["team"] = name if colleges.schools_called(name) else row.cells["team"]
-        if lookup is None:
-            for about, column in ((POSITION, "position"), (OWNER, "drafted by"))[: 1 + needs_team]:
-                if not row.cells[column]:
-                    row.doubt(about, "There is no table of players.", is_said=False)
+
+    def _find_first_team(self, row: WorkingRow, lookup: Lookup | None) -> None:
+        from rulec.cards.lookup import note_trade
+
+        answer, drafted_by = self._answers.to(row.topic(OWNER)), row.cells["drafted by"]
+        if not drafted_by:
+            if answer:
+                row.fill("drafted by", answer, SOURCE)
+            elif lookup:
+                lookup.fill_first_team(self._trades)
+            else:
+                row.leave_open(OWNER, _NO_TABLE)
+            return
+        clubs = self._teams.read(drafted_by)[0].clubs
+        trade = self._trades.find(row.players[0], clubs, lookup.rookie_season if lookup else None)
+        if "traded to" in row.typed:
+            # A sheet that names the draft and has a column for trades says that there was none.
+            if trade and trade.is_sure:
+                message = (
+                    f"{row.players[0]} was traded to the {trade.received.name} before he played."
+                )
+                row.say("warning", message, "The sheet says that he was not: fill in `traded to`.")
+        elif answer:
+            row.fill(
+                "traded to",
+                "" if franchises_of(answer) & franchises_of(drafted_by) else answer,
+                SOURCE,
+            )
+        elif trade:
+            note_trade(row, trade)
+        elif lookup:
+            lookup.check_for_a_trade(self._trades)
 
 
-def _consult(checklist: Checklist, row: WorkingRow) -> None:
+def _consult(checklist: Checklist, answers: Answers, row: WorkingRow) -> None:
     """Fill the row in from its card in the checklist, if it points at one."""
     cells = row.cells
     whole = bool(cells["player"] and cells["team"])
     try:
-        card = row.card = row.card or checklist.card_for(cells)
+        card = row.card = row.card or checklist.card_for(cells, answers)
     except Doubt as doubt:
         if not whole:
             raise
@@ -274,6 +338,10 @@ def _consult(checklist: Checklist, row: WorkingRow) -> None:
         row.say("warning", message, who=cells["player"])
     if cells["team"]:
         row.card = evolve(card, may_be_college=False)
+    elif card.team_doubt:
+        row.unknowns[card.topic] = Unknown(
+            card.team_doubt, f"{card.cells['player']}, {parts(card.cells['team'])[0]}"
+        )
     for column in ("player", "team", "position", "drafted by"):
         row.fill(column, card.cells.get(column, ""), checklist.name)
     coach = COACH if shows_coaches(card.cells["set"]) else ""
@@ -290,6 +358,15 @@ def _check_nothing_is_misread(checklist: Checklist, row: WorkingRow) -> None:
     by_number = "number" in row.typed and "player" not in row.typed
     if by_number and (cells["team"] or cells["set"]) and not cells["position"]:
         raise Doubt("There is no number to look this card up by.", "Give it, or a position.")
+
+
+def _take_marks(row: WorkingRow) -> list[int]:
+    """Takes `AUTO` and the like out of the names, and gives what each counts."""
+    marks = []
+    for column in ("player", "team"):
+        row.cells[column], found = autographs.split(row.cells[column])
+        marks += found
+    return marks
 
 
 def _read_print_run(row: WorkingRow) -> None:
@@ -324,6 +401,17 @@ def _number_counts_rows(table: Table) -> bool:
     if "set" in table.columns or "player" not in table.columns or len(table.rows) < 3:
         return False
     return all(row.cells.get("number") == str(n) for n, row in enumerate(table.rows, 1))
+
+
+def _is_starred(row: WorkingRow) -> bool:
+    """A star that the checklist prints means something else. Many print one after a team."""
+    is_printed = row.card and "*" in row.card.cells["player"]
+    team = "" if row.cells["set"] else row.typed.get("team", "")
+    return not is_printed and "*" in row.typed.get("player", "") + team
+
+
+def _implies_autographs(row: Row) -> bool:
+    return any(autographs.split(row.cells.get(each, ""))[1] for each in ("player", "team"))
 
 
 def _implies_position(row: Row) -> bool:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Collection
 from functools import cache, cached_property
 
 from rulec.cards.answers import OWNER, POSITION
-from rulec.cards.names import SEPARATOR, Doubt, name_key, suffix
+from rulec.cards.names import SEPARATOR, name_key, suffix
 from rulec.cards.nfl import colleges
 from rulec.cards.nfl.data import rows_of
 from rulec.cards.nfl.players import Directory, Match, Player
+from rulec.cards.nfl.teams import franchises_of
 from rulec.cards.nfl.trades import Trade, Trades
-from rulec.cards.player_cell import read_positions
+from rulec.cards.player_cell import COACH, read_positions
 from rulec.cards.working_row import WorkingRow
 from rulec.english import listed
 
@@ -20,7 +21,9 @@ _A_GENERATION = 18
 _A_LONG_CAREER = 6
 _RECENT_SEASONS = 10
 _ASKS = "Fill in `drafted by`, or the dealer will be asked."
-_CHECK = "If that is wrong, fill in `position`."
+_FIRST_DRAFT_ON_FILE = 1980
+"""From then on a second table shows who changed position, and `two-positions` lists them."""
+_WHERE_BACKS_END_UP = frozenset({"WR", "TE"})
 
 
 class Lookup:
@@ -31,39 +34,54 @@ class Lookup:
         self._name, self._source = row.players[0], directory.name
 
     def fill_position(self, is_needed: Callable[[], bool]) -> None:
-        row, name, source = self._row, self._name, self._source
-        players = self._match.players
-        position = _shared_position(players)
+        """If the rules need no position, the only doubt that matters is whether it is a coach."""
+        row, players = self._row, self._match.players
+        position = SEPARATOR.join(read_positions(_shared_position(players)))
         is_tied = any(map(self._is_tied, players))
-        if position and (is_tied or any(map(self._may_have_passed_through, players))):
-            row.fill("position", SEPARATOR.join(read_positions(position)), source)
-            if caution := self._caution(is_tied):
-                row.doubt(POSITION, caution, _CHECK, f"{name} ({position})", is_needed())
-        elif position:
-            message = f"No position, as {source} may have only a namesake of"
-            row.doubt(POSITION, message, "", f"{name} ({players[0]})", is_needed())
-        elif len(players) > 1:
-            message = f"{name} could be {listed(f'({player})' for player in players)} in {source}."
-            if is_needed():
-                raise Doubt(message, "Fill in `position`.")
-            row.doubt(POSITION, message, is_said=False)
-        else:
-            row.doubt(POSITION, f"No position in {source} for", "", name, is_needed())
+        if not position or not (is_tied or any(map(self._may_have_passed_through, players))):
+            if self._coached:
+                row.ask(POSITION, "He has coached that team.", COACH)
+            elif is_needed():
+                row.ask(POSITION, self._why_no_position())
+        elif why := self._why_somebody_else(is_tied) or (
+            self._why_another() if is_needed() else ""
+        ):
+            row.ask(POSITION, why, position)
+        elif not self._why_another():
+            row.fill("position", position, self._source)
 
     def fill_first_team(self, trades: Trades) -> None:
-        row, name, source = self._row, self._name, self._source
+        row, source = self._row, self._source
         if (player := self._draftee()) is None:
             return
         clubs = player.drafted_by
         row.fill("traded to", player.get("traded to"), source)
         if len(clubs) == 1:
             row.fill("drafted by", clubs[0].name, source)
-        if trade := trades.find(name, clubs, player.rookie_season):
+        if trade := trades.find(self._name, clubs, player.rookie_season):
             row.fill("drafted by", trade.gave.name, trade.source)
             note_trade(row, trade)
         if not row.cells["drafted by"]:
-            why = "leaves the drafting team open" if player.get("drafted by") else "has no draft"
-            row.doubt(OWNER, f"{source} {why} for", _ASKS, name)
+            why = "leaves his drafting team open" if player.get("drafted by") else "has no draft"
+            self._leave_to_a_ruling(f"{source} {why}")
+        elif not self._match.at_college:
+            first = row.cells["traded to"] or row.cells["drafted by"]
+            row.ask(OWNER, "His draft was looked up by his name alone.", first)
+        elif not trade:
+            self.check_for_a_trade(trades)
+
+    def check_for_a_trade(self, trades: Trades) -> None:
+        """Asks unless he ended where he was drafted, or the dealer's tables would show a trade."""
+        row, players = self._row, self._match.players
+        if len(players) != 1 or row.cells["traded to"] or "traded to" in players[0].cells:
+            return
+        last = {club.franchise for club in players[0].latest_team}
+        has_left = last and last.isdisjoint(franchises_of(row.cells["drafted by"]))
+        if has_left and not trades.would_show(players[0].seasons[0]):
+            why = (
+                "He left the team that drafted him, and no table says if that was before he played."
+            )
+            row.ask(OWNER, why, row.cells["drafted by"])
 
     @property
     def rookie_season(self) -> int | None:
@@ -115,14 +133,39 @@ class Lookup:
             return False
         return last - first + 1 >= _A_LONG_CAREER and (player.has_moved or not year)
 
-    def _caution(self, is_tied: bool) -> str:
+    def _why_no_position(self) -> str:
+        players, source = self._match.players, self._source
+        if _shared_position(players):
+            return f"{source} may have only a namesake ({players[0]})."
+        if len(players) > 1:
+            return f"He could be {listed(f'({player})' for player in players)} in {source}."
+        return f"{source} has no position for him."
+
+    def _why_somebody_else(self, is_tied: bool) -> str:
+        """With no year, a name that one player has is his, unless an elder had it too."""
+        team = self._row.team
         if self._coached:
-            return "Taken as a player, though he has also coached that team:"
-        seasons = {player.seasons[0] for player in self._match.players}
+            return "He has also coached that team."
+        elders = _by_name("elders").get(name_key(self._name), ())
+        is_shared = team and any([club.franchise] in elders for club in team.clubs)
+        if not is_tied and (is_shared or self._row.year or (team and team.is_college)):
+            return f"Only his name joins this card to a player in {self._source}."
+        return ""
+
+    def _why_another(self) -> str:
+        """The table gives one position for a whole career: the one at its end."""
+        players, team = self._match.players, self._row.team
+        seasons = {player.seasons[0] for player in players}
         for season, one, other in _by_name("two-positions").get(name_key(self._name), ()):
             if int(season) in seasons:
-                return f"Listed at both {one} and {other} in his career, and taken as"
-        return "" if is_tied else "The position was looked up by name alone for"
+                return f"He was listed at both {one} and {other} in his career."
+        for player in players:
+            last = {club.franchise for club in player.latest_team}
+            is_earlier = team and last and last.isdisjoint(club.franchise for club in team.clubs)
+            is_unchecked = 0 < (player.rookie_season or 0) < _FIRST_DRAFT_ON_FILE
+            if is_earlier and is_unchecked and player.get("position") in _WHERE_BACKS_END_UP:
+                return f"{self._source} has only the position that he had with a later team."
+        return ""
 
     @property
     def _coached(self) -> bool:
@@ -135,18 +178,18 @@ class Lookup:
         """A name is not enough: many a college player has a namesake who was drafted."""
         row, players = self._row, self._match.players
         if len({(*player.drafted_by, player.get("traded to")) for player in players}) > 1:
-            row.doubt(OWNER, f"{self._source} has several players called", _ASKS, self._name)
-            return None
-        if not players or (row.team and players[0].schools and not self._match.at_college):
-            who = f"{self._name} of {row.team.name}" if row.team else self._name
-            row.doubt(OWNER, f"{self._source} does not have", _ASKS, who)
-            return None
-        if self._may_be_the_father(players[0]):
-            row.doubt(OWNER, f"{self._source} may have only the father of", _ASKS, self._name)
-            return None
-        if not self._match.at_college:
-            row.doubt(OWNER, "The draft was looked up by name alone for", who=self._name)
-        return players[0]
+            why = "has several players of the name"
+        elif not players or (row.team and players[0].schools and not self._match.at_college):
+            why = "does not have him" + (f" at {row.team.name}" if row.team else "")
+        elif self._may_be_the_father(players[0]):
+            why = "may have only his father"
+        else:
+            return players[0]
+        self._leave_to_a_ruling(f"{self._source} {why}")
+        return None
+
+    def _leave_to_a_ruling(self, why: str) -> None:
+        self._row.leave_open(OWNER, f"No first team for {self._name}: {why}.", _ASKS)
 
     def _may_be_the_father(self, player: Player) -> bool:
         """Tables often drop `Jr.`, so a missing one counts only for a player old enough."""
@@ -159,8 +202,10 @@ def note_trade(row: WorkingRow, trade: Trade) -> None:
     if trade.is_sure:
         row.fill("traded to", trade.received.name, trade.source)
     else:
-        message = f"{row.players[0]} was traded to the {trade.received.name} on {trade.date}."
-        row.doubt(OWNER, message, "If he had not played by then, fill in `traded to`.")
+        why = (
+            f"He was traded to the {trade.received.name} on {trade.date}, and may not have played."
+        )
+        row.ask(OWNER, why, row.cells["drafted by"])
 
 
 @cache

@@ -84,6 +84,12 @@ def set_title(name: str) -> str:
     return _PRODUCT.sub("", name[:200])
 
 
+def product_in(set_name: str) -> str:
+    """What `set_title` leaves out."""
+    found = _PRODUCT.match(set_name[:200])
+    return found[0].rstrip(" –—-") if found else ""
+
+
 @lru_cache(maxsize=4096)
 def set_words(name: str) -> tuple[str, ...]:
     return tuple(each for each in words(set_title(name)) if each not in ("set", "checklist"))

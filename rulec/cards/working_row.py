@@ -4,20 +4,33 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rulec.cards.answers import AUTOGRAPHS, OWNER, POSITION, Topic
 from rulec.cards.checklists.layout import Card
-from rulec.cards.names import leading_year, set_title
+from rulec.cards.names import leading_year, product_in, set_title
 from rulec.cards.nfl.teams import Team
 from rulec.diagnostics import Diagnostic, Severity, notice
 from rulec.english import listed
 from rulec.tabular import Row, RowFindings
 
 
+class Unknown(NamedTuple):
+    """Why a topic is open, and its likeliest answer if it has one.
+
+    One that `stops` the card is put to the dealer before it plays. Any other is left to the rules.
+    """
+
+    why: str
+    guess: str = ""
+    stops: bool = True
+
+
 class WorkingRow:
     """`typed` is the row as it came. In `cells`, a column that the sheet lacks is empty."""
 
-    def __init__(self, row: Row, findings: RowFindings) -> None:
+    def __init__(self, row: Row, findings: RowFindings, has_checklist: bool) -> None:
+        self._has_checklist = has_checklist
         self.typed = row.cells
         self.cells: dict[str, str] = defaultdict(str, row.cells)
         self.year = leading_year(self.cells["year"]) or leading_year(self.cells["set"])
@@ -25,33 +38,42 @@ class WorkingRow:
         self.team: Team | None = None
         self.card: Card | None = None
         self.printed_team = ""
-        self.doubts: dict[str, str] = {}
-        """Why each of its topics is open, or may be wrong."""
-        self._number, self._findings = row.number, findings
+        self.unknowns: dict[Topic, Unknown] = {}
+        self.number, self._findings = row.number, findings
         self._sources: dict[str, list[str]] = {}
 
     def say(self, severity: Severity, message: str, hint: str = "", who: str = "") -> None:
         """The `who` of all rows with the same message are listed after it."""
-        self._findings.add(Diagnostic(message, hint=hint, severity=severity), self._number, who)
+        self._findings.add(Diagnostic(message, hint=hint, severity=severity), self.number, who)
 
-    def doubt(
-        self, about: str, message: str, hint: str = "", who: str = "", is_said: bool = True
-    ) -> None:
-        self.doubts[about] = f"{message} {who.removesuffix('.')}." if who else message
-        if is_said:
-            self.say("notice", message, hint, who)
+    def ask(self, about: str, why: str, guess: str = "") -> None:
+        self.unknowns[self.topic(about)] = Unknown(why, guess)
+
+    def leave_open(self, about: str, why: str, hint: str = "") -> None:
+        """With a `hint`, the dealer is told."""
+        self.unknowns[self.topic(about)] = Unknown(why, stops=False)
+        if hint:
+            self.say("notice", why, hint)
 
     def topic(self, about: str) -> Topic:
+        """A player's first team is the same in every product."""
+        issue = product_in(self.cells["set"]) or str(self.year or "")
+        issue = "" if self._has_checklist or about == OWNER else issue
         if about == AUTOGRAPHS:
-            return Topic(about, set_title(self.cells["set"]))
-        return Topic(about, player=self.players[0], team=self.printed_team)
+            return Topic(about, set_title(self.cells["set"]), issue=issue)
+        return Topic(about, player=self.players[0], team=self.printed_team, issue=issue)
+
+    @property
+    def needs_first_team(self) -> bool:
+        """Whether the card shows a college or no team."""
+        return self.team is None or self.team.is_college
 
     @property
     def topics(self) -> list[Topic]:
         """All that the dealer could settle about it."""
-        abouts = [AUTOGRAPHS]
+        abouts = [AUTOGRAPHS] if self.cells["set"] else []
         if self.players:
-            abouts += [POSITION] if self.team and self.team.clubs else [POSITION, OWNER]
+            abouts += [POSITION, OWNER] if self.needs_first_team else [POSITION]
         return [self.topic(each) for each in abouts]
 
     def fill(self, column: str, value: str, source: str) -> None:
@@ -60,11 +82,11 @@ class WorkingRow:
             self.cells[column] = value
             self._sources.setdefault(source, []).append(column)
             summary = notice(f"Looked up in {source}:", code="summary")
-            self._findings.add(summary, self._number, f"`{column}`")
+            self._findings.add(summary, self.number, f"`{column}`")
 
     def as_row(self, columns: Sequence[str]) -> Row:
         filled = tuple(column for each in self._sources.values() for column in each)
-        return Row(self._number, {column: self.cells[column] for column in columns}, filled)
+        return Row(self.number, {column: self.cells[column] for column in columns}, filled)
 
     @property
     def looked_up(self) -> str:

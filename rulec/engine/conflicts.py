@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulec.diagnostics import Diagnostic
@@ -15,40 +16,40 @@ from rulec.runtime import Value
 
 
 class Conflict(NamedTuple):
-    """`matter` names the state. Until one row changes, the game goes by the later."""
+    """The `rows` that set one piece of state, which `matter` names. The game goes by the last."""
 
-    earlier: Fact
-    later: Fact
+    rows: Sequence[Fact]
     matter: str
 
     @property
     def question(self) -> str:
-        return f"Two rows of the set-up disagree about the {self.matter}."
+        count = "Two" if len(self.rows) == 2 else len(self.rows)
+        return f"{count} rows of the set-up disagree about the {self.matter}."
 
     def diagnostic(self, run: Run) -> Diagnostic:
-        rows = listed((f"{x.where} ({_cells(x)})" for x in (self.earlier, self.later)), "and")
-        help = run.help(run.ruleset.input[self.later.input])
+        rows = listed((f"{x.where} ({_cells(x)})" for x in self.rows), "and")
+        help = run.help(run.ruleset.input[self.rows[-1].input])
         return Diagnostic(self.question, place=rows, hint=f"Mend or remove one. {help}".strip())
 
 
 def conflicts_of(run: Run) -> list[Conflict]:
-    """One for each row that contradicts an earlier one."""
-    written: dict[Place, tuple[Fact, Value]] = {}
-    found = []
+    """One for each set of rows, however many things they disagree about."""
+    written: dict[Place, list[tuple[Fact, Value]]] = {}
     for step in run.steps:
         if step.fact and run.is_setup(step.fact):
-            clashes = []
             last = {(x.state, x.key): x for x in step.effects if x.state in run.ruleset.state}
             for place, effect in last.items():
-                fact, value = written.setdefault(place, (step.fact, effect.value))
-                if (
-                    effect.operation == "set"
-                    and value != effect.value
-                    and not _reads(run, step.input, place[0])
-                ):
-                    clashes.append(Conflict(fact, step.fact, run.ruleset.state[place[0]].name))
-            found += clashes[:1]
-    return found
+                if effect.operation == "set":
+                    written.setdefault(place, []).append((step.fact, effect.value))
+    found: dict[tuple[int, ...], Conflict] = {}
+    for (state, _), writes in written.items():
+        differing = (fact for fact, value in writes if value != writes[0][1])
+        if not all(_reads(run, fact.input, state) for fact in differing):
+            rows = [fact for fact, _ in writes]
+            found.setdefault(
+                tuple(x.id for x in rows), Conflict(rows, run.ruleset.state[state].name)
+            )
+    return list(found.values())
 
 
 def _reads(run: Run, input: str, state: str) -> bool:

@@ -5,6 +5,7 @@ The names of their fields are keys in game files.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -37,6 +38,11 @@ class Fact:
     @property
     def is_by_app(self) -> bool:
         return self.note == BY_THE_APP
+
+    @property
+    def content(self) -> str:
+        """The same for two facts that say the same."""
+        return json.dumps([self.input, self.arguments], sort_keys=True)
 
     def is_from_row(self, number: int) -> bool:
         return self.place.endswith(row_place("", number))

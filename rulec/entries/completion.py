@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import functools
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from attrs import evolve
 
 from rulec import ir
+from rulec.compiler import CompiledRules
 from rulec.engine.codec import without_blanks
 from rulec.engine.display import cell
 from rulec.engine.facts import Fact
@@ -16,6 +18,7 @@ from rulec.engine.run import Run
 from rulec.entries.slots import read_value, record_of
 from rulec.serialise import Json, JsonObject
 from rulec.tabular import Row, Table
+from rulec.tabular.completing import Reply, Terms
 
 
 class RowCompleter(Protocol):
@@ -53,10 +56,11 @@ class RowCompleter(Protocol):
     def respelled(self, text: str) -> str:
         """The usual spelling of a name that a sheet could hold, or else `text`."""
 
-    def complete(
-        self, table: Table, known: Collection[str], is_needed: Callable[[Row, str], bool]
-    ) -> Table:
-        """`known` names pass unchanged. A role in doubt is left empty unless it `is_needed`."""
+    def complete(self, table: Table, terms: Terms, reply: Reply | None) -> Table:
+        """Raises one error with all that is in doubt and that the `reply` does not settle."""
+
+    def other_reading(self, name: str, rest: str) -> tuple[str, str] | None:
+        """Another place to cut a typed line, whose first words were taken for a known name."""
 
     def completions(self, role: str, typed: str, cells: Mapping[str, str]) -> dict[str, str]:
         """What `typed` may be the start of, likeliest first, each with a few words about it."""
@@ -66,10 +70,15 @@ class RowCompleter(Protocol):
 
 
 class Sources(NamedTuple):
-    """The files that a completer looks things up in, where the dealer names any."""
+    """The files that a completer looks things up in, and the dealer's reply to its questions."""
 
     players: Path | None = None
     checklist: Path | None = None
+    reply: Reply | None = None
+
+    @property
+    def names_a_file(self) -> bool:
+        return bool(self.players or self.checklist)
 
     def completer(self, ruleset: ir.Ruleset) -> RowCompleter | None:
         if not ruleset.has_sheet_contents:
@@ -85,7 +94,7 @@ def speller_of(ruleset: ir.Ruleset) -> RowCompleter | None:
         return None
     from rulec.cards.catalogue import Catalogue
 
-    return Catalogue()
+    return Catalogue(remembers=False)
 
 
 def names_in(ruleset: ir.Ruleset) -> set[str]:
@@ -95,6 +104,23 @@ def names_in(ruleset: ir.Ruleset) -> set[str]:
     conditions = [case.condition for each in ruleset.definitions for case in each.modifiers]
     values = (each.value for each in ir.find((*keys, *conditions), ir.Literal))
     return {each for each in values if isinstance(each, str)}
+
+
+@functools.lru_cache(maxsize=2)
+def terms_of(rules: CompiledRules) -> Terms:
+    """The rules' teams are the `team` column's kind, or the largest that texts are read as."""
+    ruleset = rules.ruleset
+    kinds = [
+        x.type.core for x in _columns(ruleset) if x.role == "team" and x.type.core.form == "kind"
+    ]
+    tables = (ruleset.table[each.name] for each in kinds or kinds_read_as(ruleset))
+    spellings = max((dict(each.spellings()) for each in tables), key=len, default={})
+    return Terms(names_in(ruleset), spellings)
+
+
+def kinds_read_as(ruleset: ir.Ruleset) -> list[ir.Type]:
+    calls = (each for each in ir.find(ruleset.logic, ir.Apply) if each.operation is ir.Op.READ_AS)
+    return list(dict.fromkeys(each.type.present for each in calls))
 
 
 def fields_by_role(ruleset: ir.Ruleset, record: ir.Record) -> dict[str, ir.Variable]:
@@ -122,7 +148,12 @@ def read_slot(
 
 
 def completed(
-    run: Run, input: ir.Input, record: ir.Record, fields: JsonObject, completer: RowCompleter | None
+    run: Run,
+    input: ir.Input,
+    record: ir.Record,
+    fields: JsonObject,
+    completer: RowCompleter | None,
+    reply: Reply | None = None,
 ) -> Fact:
     """The fact of a typed record. Only what the input is `typed as` is needed of it."""
     parameter, roles = input.event.parameters[0].name, fields_by_role(run.ruleset, record)
@@ -133,9 +164,11 @@ def completed(
     def is_needed(_: Row, role: str) -> bool:
         return not input.typed_as or (role in roles and roles[role].name in input.typed_as)
 
-    table = Table(f"the {record.name}", tuple(cells), (Row(1, cells),))
+    table = Table(f"the {record.name}", tuple(cells), (Row(0, cells),))
     table = with_embedded(table, run.ruleset, completer)
-    table = completer.complete(table, names_in(run.ruleset), is_needed)
+    table = completer.complete(
+        table, terms_of(run.tracer.rules)._replace(is_needed=is_needed), reply
+    )
     (row,) = table.rows
     read = {
         f.name: run.codec.read(f.type, row.cells.get(role, ""), role) for role, f in roles.items()

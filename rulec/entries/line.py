@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from attrs import Factory, define
@@ -55,7 +55,8 @@ class Reading:
 
     `correction` is an earlier fact as this line would leave it. `pending` names the value that is
     still to come, if nothing else is wrong with the line. `defaulted` names the first that is left
-    to its default, which the `question` and the `choices` are then about.
+    to its default, which the `question` and the `choices` are then about. `slips` say why the line
+    may not be what was meant. `remember` is to be called as the fact is entered.
     """
 
     parts: list[tuple[str, str]] = Factory(list)
@@ -66,6 +67,9 @@ class Reading:
     defaulted: str = ""
     choices: list[Choice] = Factory(list)
     picking: Picking | None = None
+    slips: list[str] = Factory(list)
+    other_readings: list[Choice] = Factory(list)
+    remember: Callable[[], None] = lambda: None
 
 
 class Unclear(Exception):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from rulec import ir
 from rulec.engine.codec import Codec
 from rulec.engine.display import words as in_words
-from rulec.entries.completion import names_in
+from rulec.entries.completion import kinds_read_as, names_in
 from rulec.runtime import Value, plain
 
 
@@ -66,13 +66,7 @@ def of_options(codec: Codec, type: ir.Type, options: Sequence[Value]) -> Vocabul
 
 def of_texts(ruleset: ir.Ruleset, codec: Codec) -> Vocabulary:
     """The texts that mean something to the rules: those they `read as` a kind, or look up."""
-    logic = ir.walk(ruleset.logic)
-    kinds = dict.fromkeys(
-        node.type.present
-        for node in logic
-        if isinstance(node, ir.Apply) and node.operation is ir.Op.READ_AS
-    )
-    tables = [codec.spellings(kind) for kind in kinds]
+    tables = [codec.spellings(kind) for kind in kinds_read_as(ruleset)]
     known: dict[str, str] = {}
     shared: dict[str, str] = {}
     for text, label in (each for table in tables for each in table.items()):

@@ -6,6 +6,7 @@ order or as `name=value`, perhaps in quotes. Both may follow the input's name an
 
 from __future__ import annotations
 
+import copy
 import csv
 import functools
 import re
@@ -33,8 +34,10 @@ from rulec.entries.line import Choice, Reading, Unclear, Words, check_spent
 from rulec.entries.records import RecordReader
 from rulec.entries.slots import record_of, slots_of, values_of
 from rulec.serialise import JsonObject
+from rulec.tabular.completing import Reply
 
-_SURE = re.compile(r"[ ,]+sure$", re.IGNORECASE)
+_SURE = re.compile(r"[ ,]+sure(?: (?P<answer>.+))?$", re.IGNORECASE)
+_END_WITH_SURE = "If it is right, end the entry with `sure`."
 
 
 class EntryReader:
@@ -49,6 +52,7 @@ class EntryReader:
     ) -> None:
         self._run, self._ruleset = run, run.ruleset
         self._completer, self._piles, self._earlier = completer, piles, earlier
+        self._reply: Reply | None = None
 
     def addressed(self, line: str) -> tuple[ir.Input | None, str]:
         """The input that the line names before a colon, if any, and the rest of the line."""
@@ -59,25 +63,22 @@ class EntryReader:
         return None, line
 
     def read(self, input: ir.Input, line: str) -> Reading:
-        """For someone at the keyboard: whatever is wrong with `line` becomes a question."""
+        """For someone at the keyboard: whatever is wrong with `line` becomes a question.
+
+        So does all that is unlikely or guessed about it, until it ends in `sure`.
+        """
 
         def read(reading: Reading, line: str) -> None:
-            bare = _SURE.sub("", line) if input.query else line
-            read_values(reading, bare)
-            if bare == line and reading.fact and (query := self._run.query(reading.fact)):
+            bare, reply = self._without_sure(input, line)
+            self._replying(reply)._read_values(input, bare, reading)  # noqa: SLF001
+            reading.remember = reply.remember
+            query = self._run.query(reading.fact) if reading.fact else ""
+            if bare == line and (doubts := [*reading.slips, *reply.asked, *filter(None, [query])]):
                 reading.fact, reading.choices = None, []
-                choice = Choice("Yes, enter it", f"{line} sure")
-                raise Unclear(f"{query} If it is right, end the line with “sure”.", [choice])
-
-        def read_values(reading: Reading, line: str) -> None:
-            if self._is_spelled_out(input, line):
-                reading.fact = self._spelled_out(input, line)
-                values = values_of(self._ruleset, reading.fact)
-                reading.parts = [(name, words(each, "compact")) for name, each in values.items()]
-            elif records := self.records(input):
-                records.read(line, reading)
-            else:
-                read_arguments(self._run, input, line, reading)
+                how = "If it is right, end the line with “sure”."
+                how += " If not, add the right answer after that." if reply.asked else ""
+                choices = [*reading.other_readings, Choice("Yes, enter it", f"{line} sure")]
+                raise Unclear(" ".join([*doubts, how]), choices)
 
         return _reading(read, line)
 
@@ -108,11 +109,14 @@ class EntryReader:
         all given by name replace only those of `like`.
         """
         input, values = self.addressed(text)
-        if like or input is None or input.query is None:
-            return self._from_option(text, like, keep)
-        fact = self._from_option(_SURE.sub("", text), like, keep)
-        if "=" not in values and not _SURE.search(values) and (query := self._run.query(fact)):
-            raise problem(query, hint="If it is right, end the entry with `sure`.")
+        bare, reply = self._without_sure(
+            input or self._ruleset.input.get(like.input if like else ""), text
+        )
+        if bare != text:
+            return self._replying(reply)._from_option(bare, like, keep)  # noqa: SLF001
+        fact = self._from_option(text, like, keep)
+        if not like and "=" not in values and (query := self._run.query(fact)):
+            raise problem(query, hint=_END_WITH_SURE)
         return fact
 
     def _from_option(self, text: str, like: Fact | None, keep: bool) -> Fact:
@@ -161,7 +165,32 @@ class EntryReader:
         if record_of(self._ruleset, input) is None:
             return None
         texts = _known_texts(self._run.tracer.rules)
-        return RecordReader(self._run, input, texts, self._completer, self._piles, self._earlier)
+        return RecordReader(
+            self._run, input, texts, self._completer, self._piles, self._earlier, self._reply
+        )
+
+    def _without_sure(self, input: ir.Input | None, line: str) -> tuple[str, Reply]:
+        """The reply takes every guess, but where an answer follows the word."""
+        can_be_asked = input and (input.query or record_of(self._ruleset, input))
+        if not (can_be_asked and (sure := _SURE.search(line))):
+            return line, Reply(takes_guesses=True)
+        answers = [("", sure["answer"])] if sure["answer"] else []
+        return line[: sure.start()], Reply(answers, takes_guesses=True)
+
+    def _replying(self, reply: Reply) -> EntryReader:
+        reader = copy.copy(self)
+        reader._reply = reply  # noqa: SLF001
+        return reader
+
+    def _read_values(self, input: ir.Input, line: str, reading: Reading) -> None:
+        if self._is_spelled_out(input, line):
+            reading.fact = self._spelled_out(input, line)
+            values = values_of(self._ruleset, reading.fact)
+            reading.parts = [(name, words(each, "compact")) for name, each in values.items()]
+        elif records := self.records(input):
+            records.read(line, reading)
+        else:
+            read_arguments(self._run, input, line, reading)
 
     def _is_spelled_out(self, input: ir.Input, line: str) -> bool:
         """In a record's shorthand `=` is also a mark, and later values can have names."""
@@ -174,13 +203,18 @@ class EntryReader:
 
     def _shorthand(self, input: ir.Input, line: str) -> Fact | None:
         """Only if one of its words is a kind's value, so that it cannot be a text as written."""
-        if (fact := self.read(input, f"{line} sure" if input.query else line).fact) is None:
+        reading = _reading(lambda reading, line: self._read_values(input, line, reading), line)
+        if (fact := reading.fact) is None:
             return None
         record = record_of(self._ruleset, input)
         roles = fields_by_role(self._ruleset, record) if record else {}
         found = {roles[each].name for each in fact.looked_up if each in roles}
         kinds = {x.name for x in slots_of(self._ruleset, input) if x.type.core.form == "kind"}
-        return fact if (kinds - found) & values_of(self._ruleset, fact).keys() else None
+        if (kinds - found).isdisjoint(values_of(self._ruleset, fact)):
+            return None
+        if reading.slips and self._reply is None:
+            raise problem(" ".join(reading.slips), hint=_END_WITH_SURE)
+        return fact
 
     def _spelled_out(self, input: ir.Input, line: str, over: Fact | None = None) -> Fact:
         slots, values = slots_of(self._ruleset, input), JsonObject()
@@ -209,7 +243,7 @@ class EntryReader:
     def _fact(self, input: ir.Input, values: JsonObject) -> Fact:
         if record := record_of(self._ruleset, input):
             fields = without_blanks(record, values)
-            return completed(self._run, input, record, fields, self._completer)
+            return completed(self._run, input, record, fields, self._completer, self._reply)
         return Fact(input.name, {name: each for name, each in values.items() if each is not None})
 
     def _no_input(self, name: str) -> RulecError:

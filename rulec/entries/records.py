@@ -26,11 +26,14 @@ from rulec.entries.prefixes import Vocabulary
 from rulec.entries.slots import record_of, slots_of, values_of
 from rulec.runtime import plain
 from rulec.serialise import Json, JsonObject
+from rulec.tabular.completing import Reply
 
 _COUNT, _FLAG, _SAME = "*+", "!", "="
 _NAMED = re.compile(r",\s*([^,=]+?)\s*=([^,]*)")
 _PILE_KEY = re.compile(r"[1-9](?![0-9])")
 _INITIAL = re.compile(r"(?:^|(?<=[\s.\-'’\"“]))(?:ii+\b|iv\b|mc\w|\w)")
+_NO_NAME = re.compile(r"(?:^|\s)(?![^\s]*/)[^\s]*[0-9]|^\W+$")
+"""A word with a digit that is no print run, or signs alone."""
 _PARTICLES = "de", "le", "la"
 _MOST_NAMES = 8
 _SHORTEST_SECOND_WORD = 3
@@ -47,7 +50,9 @@ class RecordReader:
         completer: RowCompleter | None,
         piles: Sequence[str],
         earlier: Sequence[Fact],
+        reply: Reply | None,
     ) -> None:
+        self._reply = reply
         self._run, self._input, self._completer = run, input, completer
         self._piles = [each for each in piles if texts.spelled(each)][:9]
         self._texts = texts.favouring(self._piles)
@@ -122,6 +127,7 @@ class RecordReader:
             raise
         finally:
             reading.choices[:] = [_marked(each, marks) for each in reading.choices]
+            reading.other_readings[:] = [_marked(each, marks) for each in reading.other_readings]
         if _SAME in marks:
             reading.correction = self._repeat()
         reading.fact = self._completed(self._fields)
@@ -170,7 +176,9 @@ class RecordReader:
         if slot is self._name:
             self._read_kind_before_name(words)
             reading.choices = self._names(words)
-            text = _as_a_name(words.take(self._name_at(words)))
+            text = _as_a_name(name := words.take(self._name_at(words)))
+            if self._is_no_name(name):
+                reading.slips.append(f"Is “{name}” the {_singular(slot)}’s name?")
         elif slot in self._after_name:
             text = words.take(words.field)
         elif not words.field or core.form == "truth":
@@ -178,13 +186,32 @@ class RecordReader:
         elif core.form == "number":
             text = words.take(words.first) if words.first.lstrip("-").isdecimal() else ""
         elif core.form == "text":
+            before = words.rest
             text = self._text(slot, words)
+            self._note_other_reading(text, before.removesuffix(words.rest), words, reading)
         elif core.form == "kind":
             text = self._kind(slot, words)
         else:
             text = words.take(words.first)
         if text:
             self._fields[slot.name] = self._value(slot, text)
+
+    def _is_no_name(self, name: str) -> bool:
+        """Two entries on one line, or a count, would otherwise pass for somebody's name."""
+        if not name or self._flagged in self._fields:
+            return False
+        first, kinds = name.split()[0], (x for x in self._slots if x.type.core.form == "kind")
+        is_code = first == name and any(self._values_of(each).spelled(name) for each in kinds)
+        return bool(_NO_NAME.search(name) or is_code or self._texts.spelled(first))
+
+    def _note_other_reading(self, text: str, typed: str, words: Words, reading: Reading) -> None:
+        """The words after a known text may go on with it, and make it another."""
+        if self._completer is None or words.is_after_comma or _PILE_KEY.match(typed):
+            return
+        if other := self._completer.other_reading(typed.strip(), words.field):
+            name, rest = _as_a_name(other[0]), other[1] + words.rest.removeprefix(words.field)
+            reading.slips.append(f"“{typed.strip()}” is read as {text}, and not as {name}.")
+            reading.other_readings.append(Choice(name, f"{name}, {rest}"))
 
     def _read_kind_before_name(self, words: Words) -> None:
         """One that this input does not need, typed from the habit of another that does."""
@@ -313,7 +340,7 @@ class RecordReader:
     def _completed(self, fields: JsonObject) -> Fact:
         if not (given := without_blanks(self._record, fields)):
             raise Unclear(f"Type the {self._record.name}.")
-        return completed(self._run, self._input, self._record, given, self._completer)
+        return completed(self._run, self._input, self._record, given, self._completer, self._reply)
 
     def _fields_of(self, fact: Fact) -> JsonObject:
         return values_of(self._run.ruleset, fact)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 
@@ -17,7 +16,7 @@ def still_to_come(entered: Sequence[Fact], sheet: Sequence[Fact]) -> Sequence[Fa
     """The sheet either holds none of the game so far, or begins with it."""
     inputs = {fact.input for fact in sheet}
     known = [fact for fact in entered if fact.input in inputs]
-    old, new = [*map(_content, known)], [*map(_content, sheet)]
+    old, new = [x.content for x in known], [x.content for x in sheet]
     shorter = min(len(old), len(new))
     same = next((place for place in range(shorter) if old[place] != new[place]), shorter)
     if same == len(old) or _TELLING <= same == len(new):
@@ -42,7 +41,3 @@ def _mostly_agree(old: Sequence[str], new: Sequence[str]) -> bool:
 
     own = stretches(old)
     return 2 * (own & stretches(new[: len(old) + _TELLING])).total() > own.total()
-
-
-def _content(fact: Fact) -> str:
-    return json.dumps([fact.input, fact.arguments], sort_keys=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,17 +17,23 @@ from rulec.engine.codec import BadValue
 from rulec.engine.facts import Fact, row_place
 from rulec.engine.run import Run
 from rulec.english import listed
+from rulec.entries import postal
 from rulec.entries.completion import speller_of
-from rulec.runtime import address_part
+from rulec.entries.orders import Columns, Export
+from rulec.runtime import address_part, plain
 from rulec.serialise import Json, JsonObject
-from rulec.tabular import RowFindings, Table
+from rulec.tabular import RowFindings
 from rulec.tabular.grid import Grid
 from rulec.tabular.headers import Headings
 from rulec.tabular.tables import read_grids, table_in
 
 Reader = Callable[[Headings], list[Grid]]
 _ENDINGS = (".csv", ".tsv", ".xlsx")
-_SHORTENED_ZIP = re.compile(r"([0-9]{3,4})(-[0-9]{4})?|([0-9]{3,5}?)([0-9]{4})")
+_UNSOLD = re.compile(
+    r"|x+|na|n?one|nil|null|nobody|no(buyer|owner)|tb[acd]|(team|spot)?(open|available|empty|free)(team|spot)?"
+    r"|(un|not)(yet)?(sold|claimed|assigned|taken|filled)(yet)?|forsale|vacant|pending"
+)
+_ITEM_PARTS = re.compile(r" [-–—] |[:|(),\[\]]")
 
 
 class Setup(NamedTuple):
@@ -46,23 +53,55 @@ def read_setup(run: Run, path: Path) -> Setup:
 def read_tables(run: Run, readers: Sequence[Reader]) -> Setup:
     setup = Setup([], [])
     for read in readers:
-        _add_rows(run, *_table_of(run.ruleset, read), setup)
+        _add_rows(run, *_input_of(run.ruleset, read), setup)
     return setup
 
 
 def read_row(run: Run, input: ir.Input, texts: Mapping[str, str]) -> tuple[Fact, list[str]]:
     """With what was respelled. Raises `BadValue`."""
+    if (sale := _sale_of(input)) and _names_nobody(buyer := texts.get(sale.buyer, "")):
+        raise BadValue(f"`{buyer}` is nobody's name. If this is unsold, give no row for it.")
     arguments: JsonObject = {}
     remarks = []
     for each in input.event.parameters:
-        if text := texts.get(each.name, "").strip():
-            if each.name.casefold() in ("zip", "zip code"):
-                text = _whole_zip(text, texts.get("country", ""))
+        if typed := texts.get(each.name, "").strip():
+            text = _postal(input, each, texts)
             arguments[each.name] = value = _value(run, each, text)
-            if text != texts[each.name].strip() or _is_respelled(run, each, text):
-                remarks.append(f"`{texts[each.name].strip()}` is read as {value}.")
+            if text != typed or _is_respelled(run, each, text):
+                remarks.append(f"`{typed}` is read as {value}.")
     run.arguments_of(fact := Fact(input.name, arguments))
     return fact, remarks
+
+
+def _headed(input: ir.Input, *headings: str) -> str:
+    """The name of the value that one of these headings is for, or ""."""
+    known = Headings(_columns(input))
+    return next(filter(None, map(known.column, headings)), "")
+
+
+def _sale_of(input: ir.Input) -> Columns | None:
+    """An input that takes a thing and its buyer can be read from a shop's export."""
+    item, buyer = next(iter(_required(input)), ""), _headed(input, "buyer", "owner", "customer")
+    return Columns(item, buyer) if item and buyer and item != buyer else None
+
+
+def _names_nobody(buyer: str) -> bool:
+    return bool(buyer.strip()) and _UNSOLD.fullmatch(plain(buyer)) is not None
+
+
+def _postal(input: ir.Input, parameter: ir.Parameter, texts: Mapping[str, str]) -> str:
+    code, region, country, address = (
+        _headed(input, each) for each in ("zip code", "state", "country", "address")
+    )
+    said = {
+        name: texts.get(name, "").strip() for name in (region, country, address, parameter.name)
+    }
+    if parameter.name in (code, "zip"):
+        state = said[region] or address_part(said[address], "state")
+        return postal.whole_zip(said[parameter.name], state, said[country])
+    if parameter.name == address:
+        return postal.whole_address(said[address], said[country])
+    return said[parameter.name]
 
 
 def _is_table(path: Path) -> bool:
@@ -70,8 +109,8 @@ def _is_table(path: Path) -> bool:
     return path.suffix.lower() in _ENDINGS and not path.name.startswith((".", "~$"))
 
 
-def _table_of(ruleset: ir.Ruleset, read: Reader) -> tuple[ir.Input, Table]:
-    """The input that the most headers belong to. Other columns are left out, with a notice."""
+def _input_of(ruleset: ir.Ruleset, read: Reader) -> tuple[ir.Input, list[Grid]]:
+    """The input that the most headers belong to."""
     inputs = [each for each in ruleset.inputs if each.is_setup]
     grids = read(Headings({k: v for each in inputs for k, v in _columns(each).items()}))
 
@@ -87,8 +126,7 @@ def _table_of(ruleset: ir.Ruleset, read: Reader) -> tuple[ir.Input, Table]:
     fits = {each.name: fit(each) for each in inputs}
     best = [each for each in inputs if fits[each.name] == max(fits.values())]
     if (len(best) == 1 and fits[best[0].name][0]) or (inputs and not any(x.lines for x in grids)):
-        headings = Headings(_columns(best[0]), are_ranked=True)
-        return best[0], table_in(grids, headings, _required(best[0]), joins_lines=True)
+        return best[0], grids
     forms = "; ".join(
         ", ".join((*each.headers, each.name)[0] for each in input.event.parameters)
         for input in inputs
@@ -114,11 +152,27 @@ def _required(input: ir.Input) -> list[str]:
     return [each.name for each in input.event.parameters if each.default is None]
 
 
-def _add_rows(run: Run, input: ir.Input, table: Table, setup: Setup) -> None:
-    faults, told = [], RowFindings(table.path)
+def _add_rows(run: Run, input: ir.Input, grids: list[Grid], setup: Setup) -> None:
+    """Other columns are left out, with a notice."""
+    headings, sale = Headings(_columns(input), are_ranked=True), _sale_of(input)
+    exports = {x.sheet: Export(x, headings, sale) for x in grids} if sale else {}
+    grids = [exports[x.sheet].grid for x in grids] if sale else grids
+    table = table_in(grids, headings, _required(input), joins_lines=True)
+    export = exports.get(table.sheet)
+    told = export.findings if export else RowFindings(table.path)
+    faults = [*told.of("error")]
     first, *others = _required(input) or [""]
     for row in table.rows:
         place, given = row_place(table.path, row.number), [x for x, y in row.cells.items() if y]
+        if sale and _names_nobody(buyer := row.cells[sale.buyer]):
+            if not any(
+                row.cells[x] and not _names_nobody(row.cells[x]) for x in given if x != first
+            ):
+                told.add(notice(f"`{buyer}` is read as unsold."), row.number)
+                continue
+        elif export and export.has_orders and given == [first]:
+            faults.append(Diagnostic("This order names no buyer.", place=place))
+            continue
         if not given or (others and given == [first]):
             told.add(
                 notice(f"Rows with no `{(others or [first])[0]}` are passed over."), row.number
@@ -138,17 +192,20 @@ def _add_rows(run: Run, input: ir.Input, table: Table, setup: Setup) -> None:
 
 
 def _value(run: Run, parameter: ir.Parameter, text: str) -> Json:
-    """A kind's value can also be spelt in any way that a sheet's can."""
+    """A kind's value can also be spelt in any way that a sheet's can, or end an item's title."""
     try:
         return run.codec.read(parameter.type, text, parameter.name)
     except BadValue as error:
         completer = speller_of(run.ruleset)
         if completer is None or parameter.type.present.form != "kind":
             raise
-        try:
-            return run.codec.read(parameter.type, completer.respelled(text), parameter.name)
-        except BadValue:
-            raise error from None
+        found: list[Json] = []
+        for part in dict.fromkeys(filter(None, [text, *map(str.strip, _ITEM_PARTS.split(text))])):
+            with suppress(BadValue):
+                found += [run.codec.read(parameter.type, completer.respelled(part), parameter.name)]
+        if found and found.count(found[0]) == len(found):
+            return found[0]
+        raise error from None
 
 
 def _is_respelled(run: Run, parameter: ir.Parameter, text: str) -> bool:
@@ -157,13 +214,3 @@ def _is_respelled(run: Run, parameter: ir.Parameter, text: str) -> bool:
     except BadValue:
         return True
     return False
-
-
-def _whole_zip(text: str, country: str) -> str:
-    """A spreadsheet takes a ZIP code for a number, and drops its zeros."""
-    found = _SHORTENED_ZIP.fullmatch(text)
-    if not found or (country.strip() and address_part(country, "country") != "US"):
-        return text
-    if found[1]:
-        return found[1].zfill(5) + (found[2] or "")
-    return f"{found[3].zfill(5)}-{found[4]}"

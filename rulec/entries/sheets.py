@@ -14,7 +14,7 @@ from rulec.engine.codec import BadValue
 from rulec.engine.facts import MOST_FACTS, Fact, row_place
 from rulec.engine.run import RulesFault, Run
 from rulec.engine.tracer import Tracer
-from rulec.entries.completion import RowCompleter, Sources, names_in, with_embedded
+from rulec.entries.completion import RowCompleter, Sources, terms_of, with_embedded
 from rulec.runtime import Value, Values, desks
 from rulec.tabular import Row, RowFindings, Table, read_table
 
@@ -24,7 +24,9 @@ def read_sheet(
 ) -> tuple[list[Fact], list[Diagnostic]]:
     """Its facts and its notices."""
     columns, reader = sheet_of(rules).columns, SheetReader(rules)
-    completer = completer_of(rules, sources) if any(sources) else sources.completer(rules.ruleset)
+    completer = (
+        completer_of(rules, sources) if sources.names_a_file else sources.completer(rules.ruleset)
+    )
     known = completer.headers if completer else {}
     own = {header.casefold() for each in columns for header in each.headers}
     headers = {role: [x for x in others if x not in own] for role, others in known.items()}
@@ -39,7 +41,10 @@ def read_sheet(
     if completer is None:
         return reader.facts_of(table)
     table = with_embedded(table, rules.ruleset, completer)
-    table = completer.complete(table, names_in(rules.ruleset), lambda row, _: reader.refuses(row))
+    terms = terms_of(rules)._replace(is_needed=lambda row, _: reader.refuses(row))
+    table = completer.complete(table, terms, sources.reply)
+    if sources.reply:
+        sources.reply.remember()
     return reader.facts_of(table, completer.note_column)
 
 

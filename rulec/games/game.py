@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import datetime
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -190,9 +191,18 @@ class RecordedGame:
         """Where nobody can be asked: rows that contradict each other are refused."""
         with self.transaction():
             first = self.ledger.last_fact + 1
-            self.extend(facts)
-            if found := [each for each in conflicts_of(self.run) if each.later.id >= first]:
+            self.extend(self.not_yet_entered(facts))
+            if found := [each for each in conflicts_of(self.run) if each.rows[-1].id >= first]:
                 raise RulecError(*(each.diagnostic(self.run) for each in found))
+
+    def not_yet_entered(self, facts: Sequence[Fact]) -> list[Fact]:
+        """Rows of the set-up, less one for each that the game already has."""
+        known, new = Counter(each.content for each in self.ledger.facts), []
+        for fact in facts:
+            known[fact.content] -= 1
+            if known[fact.content] < 0:
+                new.append(fact)
+        return new
 
     def rule(self, ruling: Ruling, because: str, by: str = "") -> Ruling:
         ruling = self.signed(ruling, because, by)

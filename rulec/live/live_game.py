@@ -246,6 +246,7 @@ class LiveGame:
             raise Unfinished(Diagnostic(reading.question))
         if reading.fact is None:
             raise problem(reading.question or "Type the entry first.")
+        reading.remember()
         if reading.correction is None:
             return self.game.enter(reading.fact)
         (fact,) = self.game.ledger.numbered([reading.fact])

@@ -15,7 +15,7 @@ _SIGNS = re.compile(r"^[\s=+\-@＝＋－＠]+")
 _NEGATIVE = re.compile(r"-[1-9][0-9]*")
 # A spreadsheet drops leading zeros, and rounds a number as long as a parcel's.
 _FRAGILE_DIGITS = re.compile(r"0[0-9]+|[0-9]{12,}")
-_DRESSED_NUMBER = re.compile(r"""="([0-9]+)"|'([0-9]+)|(0|-?[1-9][0-9]*)\.0+""")
+_DRESSED_NUMBER = re.compile(r"""="([0-9][0-9-]*)"|'([0-9][0-9-]*)|(0|-?[1-9][0-9]*)\.0+""")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from attrs import frozen
 
 from rulec.diagnostics import RulecError, problem
+from rulec.english import listed
 
 MOST_BYTES = 32_000_000
 MOST_ROWS = 200_000
 MOST_CELLS = 5_000_000
+UNCALCULATED = "\0"
+"""Begins a cell whose formula has no result. Its address follows."""
 
 Line = tuple[int, list[str]]
 
@@ -35,6 +38,19 @@ class Grid:
                 if cells > MOST_CELLS:
                     raise over_limit(grid.place, MOST_CELLS, "cells")
         return grid
+
+    def check_calculated(self, columns: Collection[int], header: int) -> None:
+        """Refuses formulas with no result in the columns that are read, below the header's row."""
+        cells = [
+            row[index].removeprefix(UNCALCULATED)
+            for number, row in (self.lines if self.sheet else ())
+            for index in columns
+            if number > header and index < len(row) and row[index].startswith(UNCALCULATED)
+        ]
+        if cells:
+            message = f"The file holds no result for the formula in {listed(cells, 'and')}."
+            hint = "Open it in a spreadsheet, let it calculate, and save it again."
+            raise problem(message, place=self.place, hint=hint)
 
     @property
     def place(self) -> str:

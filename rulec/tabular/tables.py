@@ -40,6 +40,7 @@ class Table:
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
     notices: tuple[Diagnostic, ...] = ()
+    sheet: str = field(default="", eq=False)
 
 
 def read_table(
@@ -120,12 +121,13 @@ def _table(grid: Grid, headings: Headings, required: Collection[str]) -> Table:
     number, header = headings.header(grid.lines)
     body = _body(grid, number, header, headings)
     positions = _positions(grid, (number, header), body, headings, required)
+    grid.check_calculated(positions.values(), number)
     notices = _left_out(grid, (number, header), body, headings, positions.values())
     rows = tuple(
         Row(line, {name: _cell(cells, index) for name, index in positions.items()})
         for line, cells in body
     )
-    return Table(grid.path, tuple(positions), rows, notices)
+    return Table(grid.path, tuple(positions), rows, notices, grid.sheet)
 
 
 def _body(grid: Grid, start: int, header: list[str], headings: Headings) -> list[Line]:

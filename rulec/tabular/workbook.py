@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import re
 import zipfile
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 from xml.parsers import expat
 
 from rulec.diagnostics import RulecError, problem
-from rulec.tabular.grid import MOST_CELLS, Grid, over_limit
+from rulec.tabular.grid import MOST_CELLS, UNCALCULATED, Grid, over_limit
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -20,6 +21,11 @@ MOST_UNPACKED_BYTES = 100_000_000
 MOST_PARTS = 2_000
 _ADDRESS = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
 _HOLDS_CELLS = re.compile(rb"[<:](sheetData|sst)\b")
+_FORMULA = re.compile(
+    rb"<c(?P<attributes>(?: [^<>]{0,200})?)>\s*<f\b[^<>]{0,200}(?:/>|>[^<]*</f>)\s*"
+    rb"(?:<v ?/>|<v>(?P<result>[^<]*)</v>)?\s*</c>"
+)
+_NO_RESULT = "\ue000no result"
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, OverflowError)
 
 
@@ -34,7 +40,7 @@ def read_workbook(data: bytes, path: str) -> list[Grid]:
             raise over_limit(path, MOST_PARTS, "sheets")
         grids, cells = [], 0
         for name in names:
-            rows = _rows(book.get_sheet_by_name(name))
+            rows = _rows(book.get_sheet_by_name(name, load_merged_cells=True))
             if (cells := cells + sum(map(len, rows))) > MOST_CELLS:
                 raise over_limit(path, MOST_CELLS, "cells")
             grids.append(Grid.of(path, name, enumerate(rows, 1)))
@@ -67,18 +73,31 @@ def _repacked(data: bytes, path: str) -> io.BytesIO:
             raise over_limit(path, MOST_UNPACKED_BYTES, "bytes when unpacked")
         if "xl/workbook.xml" not in parts:
             raise _damaged(path)
-        for name, part in parts.items():
+        is_stale = False
+        for name, part in sorted(parts.items(), key=lambda each: each[0] != "xl/workbook.xml"):
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise _damaged(path)
             with source.open(part) as file:
                 xml = file.read(part.file_size)
             if _HOLDS_CELLS.search(xml):
                 size.add(xml)
+                xml = _FORMULA.sub(functools.partial(_marked, is_stale), xml)
+            elif name == "xl/workbook.xml":
+                is_stale = re.search(rb'fullCalcOnLoad="(1|true)"', xml) is not None
             # Calamine would read `#N/A` as an empty cell, which means something else.
             target.writestr(name, re.sub(rb'(<c [^<>]{0,80})t="e"', rb'\1t="str"', xml))
     size.check_text()
     packed.seek(0)
     return packed
+
+
+def _marked(is_stale: bool, cell: re.Match[bytes]) -> bytes:
+    """Programs that write formulas leave no result, or else 0 and a request to calculate."""
+    is_text = b't="str"' in cell["attributes"]
+    if cell["result"] not in (None, b"0" if is_stale else None, None if is_text else b""):
+        return cell[0]
+    attributes = re.sub(rb' t="\w*"', b"", cell["attributes"])
+    return b'<c%s t="str"><v>%s</v></c>' % (attributes, _NO_RESULT.encode())
 
 
 class _Size:
@@ -148,6 +167,10 @@ class _Size:
 
 def _rows(sheet: CalamineSheet) -> list[list[str]]:
     rows = [list(map(_shown, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for number, row in enumerate(rows, 1):
+        while _NO_RESULT in row:
+            index = row.index(_NO_RESULT)
+            row[index] = f"{UNCALCULATED}{_letters(index)}{number}"
     # A cell merged down a column speaks for every row that it spans.
     allowance = MOST_CELLS
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
@@ -158,6 +181,11 @@ def _rows(sheet: CalamineSheet) -> list[list[str]]:
             for row in filter(any, spanned):
                 row[left] = rows[top][left]
     return rows
+
+
+def _letters(column: int) -> str:
+    more, last = divmod(column, 26)
+    return (_letters(more - 1) if more else "") + chr(ord("A") + last)
 
 
 def _shown(value: object) -> str:

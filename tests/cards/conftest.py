@@ -3,6 +3,7 @@ import pytest
 from rulec.cards import settings
 from rulec.cards.catalogue import Catalogue
 from rulec.cards.columns import COLUMNS
+from rulec.tabular.completing import Reply, Terms
 from tests.tabular.pasting import read_pasted
 
 # Made-up players, in nflverse's columns, but for two whose trades are in the bundled table.
@@ -67,10 +68,14 @@ def is_needed(row, role):
     return row.cells.get("stage") != "playoffs"
 
 
+def confirming():
+    return Reply(takes_guesses=True)
+
+
 @pytest.fixture
 def complete():
-    def complete(text, known=(), **files):
+    def complete(text, known=(), reply=None, **files):
         table = read_pasted(text, {"stage": (), **COLUMNS})
-        return Catalogue.load(**files).complete(table, known, is_needed)
+        return Catalogue.load(**files).complete(table, Terms(known, is_needed=is_needed), reply)
 
     return complete

@@ -10,9 +10,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from rulec.cards.answers import ABOUTS
 from rulec.cards.catalogue import Catalogue
 from rulec.cards.checklists.layout import HEADINGS, printed_rows
-from rulec.cards.names import fold
 from rulec.cards.nfl.franchises import CLUBS
 from rulec.diagnostics import RulecError
 from rulec.tabular import Row, Table
@@ -26,35 +26,19 @@ GROUPS |= dict.fromkeys(["C", "G", "OG", "T", "OT", "LS", "OL"], "OL")
 GROUPS |= {each: each for each in ("QB", "RB", "WR", "TE", "K", "KR", "PR")}
 
 
-def verdicts(data, name):
-    """Each sampled card is entered by its set and number alone."""
-    path = data / "checklists" / name
-    catalogue = Catalogue(data / "players.csv", path)
+def verdicts(catalogue, path):
+    """Each sampled card is entered by its set and number alone, with nothing settled."""
     rows = {(x.sheet, x.number): x for g in read_grids(path, HEADINGS) for x in printed_rows(g)}
-    for label in (each for each in LABELS if each["checklist"] == name):
+    for label in (each for each in LABELS if each["checklist"] == path.name):
         printed = rows[label["sheet"], int(label["row"])].cells
         cells = {each: printed[each] for each in ("set", "number")}
         try:
-            table = catalogue.complete(Table("sheet", tuple(cells), (Row(2, cells),)))
+            found = catalogue.complete(Table("sheet", tuple(cells), (Row(2, cells),))).rows[0].cells
         except RulecError:
             yield "asked", printed
             continue
-        found = table.rows[0].cells
-        doubts = {about for about, _ in doubts_of(catalogue, found)}
         wrong = wrong_in(found, label, printed)
-        if wrong is None:
-            yield "asked", printed
-        else:
-            yield "silent" if wrong - doubts else "listed" if wrong else "right", (found, label)
-
-
-def doubts_of(catalogue, found):
-    for each in catalogue.questions:
-        topic = each.topic
-        if fold(topic.player) == fold(found["player"].split(" / ")[0]) or (
-            topic.about == "autographs" and found["set"].endswith(topic.set)
-        ):
-            yield topic.about, each
+        yield "asked" if wrong is None else "wrong" if wrong else "right", (found, label)
 
 
 def wrong_in(found, label, printed):
@@ -80,10 +64,15 @@ def wrong_in(found, label, printed):
 
 
 if __name__ == "__main__":
-    for checklist in CHECKLISTS:
-        results = list(verdicts(Path(sys.argv[1]), checklist))
+    for name in CHECKLISTS:
+        path = Path(sys.argv[1], "checklists", name)
+        catalogue = Catalogue(Path(sys.argv[1], "players.csv"), path)
+        results = list(verdicts(catalogue, path))
         tally = Counter(verdict for verdict, _ in results)
-        print(checklist, *(tally[x] for x in ("right", "asked", "listed", "silent")), sep=" | ")
+        asked = Counter(each.topic.about for each in catalogue.questions)
+        guessed = sum(bool(each.guess) for each in catalogue.questions)
+        questions = *(asked[each] for each in ABOUTS), asked.total(), guessed
+        print(name, *questions, *(tally[x] for x in ("right", "asked", "wrong")), sep=" | ")
         for verdict, about in results:
-            if verdict == "silent":
+            if verdict == "wrong":
                 print("   ", about)

@@ -18,7 +18,7 @@ def run(*arguments):
 def test_the_summary_accounts_for_every_row(players, checklist):
     text = run("--players", players, "--checklist", checklist).stdout
     assert "12 players" in text and "row 6: `Wrong photo.` is not a team." in text
-    assert "Dual Auto Set" in text and "Dual Jerseys" not in text
+    assert "Dual Auto Set" in text and "Dual Jerseys Set: Its name does not say" in text
     summary = json.loads(run("--checklist", checklist, "--json").stdout)["checklist"]
     assert [summary[count] for count in ("rows", "cards", "headings", "listed")] == [10, 8, 1, 1]
 

@@ -6,6 +6,7 @@ from rulec.cards.catalogue import Catalogue
 from rulec.cards.columns import COLUMNS
 from rulec.diagnostics import RulecError
 from rulec.tabular import Row, Table
+from tests.cards.conftest import confirming
 
 NAMESAKES = """player,position,drafted by,team,rookie season,last season
 Al Stone,QB,Bills,Bills,1980,1985
@@ -40,25 +41,47 @@ def test_other_autographs_are_refused(complete, cell):
 @pytest.mark.parametrize(
     ("row", "cleaned"),
     [
-        ("Al Stone RC/Bo Reed*,qb/Wide Receiver,", ("Al Stone / Bo Reed", "QB / WR", "0")),
+        ("Al Stone RC/Bo Reed†,qb/Wide Receiver,", ("Al Stone / Bo Reed", "QB / WR", "0")),
         ("Al Stone (LB),,Rookie Signatures", ("Al Stone", "LB", "1")),
         ("Al Stone & Bo Reed,WR-KR,Tandem Ink", ("Al Stone / Bo Reed", "WR / KR", "2")),
         ("Al Stone,head coach,Dual Jerseys", ("Al Stone", "Coach", "0")),
         ("Al Stone,QB,Dual Patch Autographs", ("Al Stone", "QB", "1")),
         ("Al Stone,QB,Ticket No Auto", ("Al Stone", "QB", "0")),
+        ("Al Stone AUTO,QB,", ("Al Stone", "QB", "1")),
+        ("Al Stone (Autograph),QB,", ("Al Stone", "QB", "1")),
+        ("Al Stone RC - Patch Auto /99,QB,Base", ("Al Stone", "QB", "1")),
+        ("Signed Al Stone,QB,", ("Al Stone", "QB", "1")),
+        ("Al Stone / Bo Reed Dual Auto,QB,", ("Al Stone / Bo Reed", "QB", "2")),
+        ("Al Stone AU / Bo Reed AU,QB,", ("Al Stone / Bo Reed", "QB", "2")),
+        ("Al Stone (no auto),QB,", ("Al Stone", "QB", "0")),
+        ("Al Au,QB,", ("Al Au", "QB", "0")),
         ("Checklist (1-77),,", ("", "", "0")),
         ("Chicago Bears,,", ("", "", "0")),
     ],
 )
 def test_cells_are_cleaned(complete, row, cleaned):
-    table = complete(f"team,player,position,set\nBears,{row}")
+    table = complete(f"team,player,position,set\nBears,{row}", reply=confirming())
     assert first(table, "player", "position", "autographs") == cleaned
 
 
-def test_a_column_of_autographs_outranks_the_set(complete):
-    table = complete("team,set,auto\nBills,Rookie Autos,\nBills,Base,1")
+def test_a_count_of_autographs_outranks_the_set_and_a_star(complete):
+    table = complete("player,team,set,auto\nAl Stone,Bills,Rookie Autos,0\nAl Stone*,Bills,Gold,1")
     assert [row.cells["autographs"] for row in table.rows] == ["0", "1"]
-    assert [notice.severity for notice in table.notices] == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("Al Stone,Bills,Rookie Autos,", "is empty, though"),
+        ("Al Stone*,Bills,,", "may mean an autograph"),
+        ("Al Stone,Bills*,,", "may mean an autograph"),
+        ("Al Stone AUTO,Bills,,0", "says that this card is signed"),
+        ("Al Stone / Bo Reed AUTO,Bills,,", "how many of its players"),
+    ],
+)
+def test_a_row_that_is_unclear_about_its_autographs_is_refused(complete, row, words):
+    with pytest.raises(RulecError, match=words):
+        complete(f"player,team,set,auto\n{row}\nBo Reed,Jets,,1")
 
 
 def test_no_player_column_is_invented(complete, players, checklist):
@@ -87,7 +110,7 @@ def test_no_player_column_is_invented(complete, players, checklist):
     ],
 )
 def test_players_are_looked_up(complete, players, row, found):
-    table = complete(f"player,team\n{row}", players=players)
+    table = complete(f"player,team\n{row}", players=players, reply=confirming())
     assert first(table, "position", "drafted by", "traded to") == found
     assert "from players.csv" in table.rows[0].cells["looked up"]
 
@@ -96,9 +119,9 @@ def test_players_are_looked_up(complete, players, row, found):
     ("row", "why"),
     [
         ("Bo Reed,Duke Blue Devils", "has no draft"),
-        ("Ed Moss,Yale Bulldogs", "leaves the drafting team open"),
+        ("Ed Moss,Yale Bulldogs", "leaves his drafting team open"),
         ("Fay Wood,Clemson Tigers", "does not have"),
-        ("Fay Wood Jr.,Auburn Tigers", "only the father"),
+        ("Fay Wood Jr.,Auburn Tigers", "only his father"),
         ("Eli Manning,Mississippi State Bulldogs", "does not have"),
         ("Al Stone,", "several players"),
     ],
@@ -110,10 +133,9 @@ def test_a_doubtful_draft_is_left_to_the_dealer(complete, players, row, why):
 
 
 def test_a_shared_name_is_asked_only_where_the_position_matters(complete, players):
-    sheet = "stage,player,team\nplayoffs,Al Stone,Bears\nregular,Gus Unknown,Bears\n"
-    (notice,) = complete(sheet, players=players).notices
-    assert notice.message == "No position in players.csv for Gus Unknown."
-    with pytest.raises(RulecError, match=r"(?s)Al Stone could be \(QB.*row 4"):
+    sheet = "stage,player,team\nplayoffs,Al Stone,Bears\nplayoffs,Gus Unknown,Bears\n"
+    assert complete(sheet, players=players).notices == ()
+    with pytest.raises(RulecError, match=r"row 4: Al Stone \(Bears\): He could be \(QB"):
         complete(sheet + "regular,Al Stone,Bears", players=players)
 
 
@@ -121,7 +143,7 @@ def test_a_year_settles_a_name_unless_the_team_points_elsewhere(complete, player
     sheet = "player,team,year\nAl Stone,Bears,2023\nAl Stone,Cowboys,2023\n"
     table = complete(sheet, players=players)
     assert [row.cells["position"] for row in table.rows] == ["QB", "C"]
-    with pytest.raises(RulecError, match="Al Stone could be"):
+    with pytest.raises(RulecError, match="He could be"):
         complete("player,team,year\nAl Stone,Bills,2016", players=write("p.csv", NAMESAKES))
     with pytest.raises(RulecError, match="Chargers"):
         complete("player,team,year\nEd Moss,LA,1979", players=players)
@@ -144,10 +166,13 @@ def test_what_the_dealer_typed_stands(complete, players):
 def test_a_dealers_own_tables(complete, write):
     own = write("mine.csv", "Name;Pos;Drafted by\nJo Park;kicker;Jets\n")
     trades = write("more.csv", "player,drafted by,traded to\nJo Park,NYJ,DEN\n")
-    table = complete("player,team\nJo Park,Duke", players=own, trades=trades)
+    table = complete(
+        "player,team\nJo Park,Duke", players=own, trades=trades, reply=(reply := confirming())
+    )
+    assert "by his name alone" in reply.asked[0]
     assert first(table, "position", "drafted by", "traded to", "looked up") == (
-        *("K", "New York Jets", "Denver Broncos"),
-        "position and drafted by from mine.csv; traded to from more.csv",
+        *("K", "Denver Broncos", ""),
+        "position from mine.csv; drafted by from your answers",
     )
     with pytest.raises(RulecError, match="row 2"):
         Catalogue(trades=write("bad.csv", "player,drafted by,traded to\nJo Park,NY,DEN\n"))
@@ -155,7 +180,7 @@ def test_a_dealers_own_tables(complete, write):
 
 def test_a_table_of_draft_picks_serves_too(complete, write):
     picks = write("picks.csv", "season,pick,team,pfr_player_name,college\n1985,9,STL,Jo Park,Duke")
-    table = complete("player,team\nJo Park,Duke Blue Devils", players=picks)
+    table = complete("player,team,position\nJo Park,Duke Blue Devils,K", players=picks)
     assert first(table, "drafted by") == ("St. Louis Cardinals",)
 
 

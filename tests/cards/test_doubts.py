@@ -1,4 +1,4 @@
-"""Cards that a look-up could misread: each is read rightly, asked about or listed."""
+"""Cards that a look-up could misread: each is read rightly or asked about."""
 
 import json
 
@@ -6,6 +6,7 @@ import pytest
 
 from rulec.cards.catalogue import Catalogue
 from rulec.diagnostics import RulecError
+from tests.cards.conftest import confirming
 from tests.cards.test_command import run
 
 HEADER = "Set,Number,Player,Team\n"
@@ -23,6 +24,8 @@ Cal Gum,QB,Duke,1991,2010,MIN,1991,ATL
 Logan Thomas,TE,Virginia Tech,2014,2023,WAS,2014,ARI
 Doug Flutie,QB,Boston College,1986,2005,NE,1985,LA
 Mike Vrabel,LB,Ohio State,1997,2010,KC,1997,PIT
+Lou Ivy,WR,Rice,1975,1982,WAS,1975,CLE
+Willie Davis,WR,Central Arkansas,1991,1998,TEN,,
 """
 TRADES = """\
 trade_id,season,trade_date,gave,received,pick_season,pick_round,pick_number,conditional,pfr_id,pfr_name
@@ -34,7 +37,7 @@ trade_id,season,trade_date,gave,received,pick_season,pick_round,pick_number,cond
 
 @pytest.fixture
 def look_up(complete, write):
-    """Gives the first card of a checklist, and all that was said of it."""
+    """Gives the first card of a checklist with its guesses taken, and what was asked of it."""
 
     def look_up(rows, name="2024-list.csv", sheet=None):
         first = rows.split(",")[:2]
@@ -42,9 +45,9 @@ def look_up(complete, write):
             sheet or f"set,number\n{','.join(first)}",
             players=write("careers.csv", COLUMNS + CAREERS),
             checklist=write(name, HEADER + rows),
+            reply=(reply := confirming()),
         )
-        said = " ".join(each.message for each in table.notices if each.code != "summary")
-        return table.rows[0].cells, said
+        return table.rows[0].cells, " ".join(reply.asked)
 
     return look_up
 
@@ -68,7 +71,7 @@ def look_up(complete, write):
     ],
 )
 def test_a_nickname_is_read_in_the_light_of_its_list(look_up, rows, team, drafted_by):
-    cells, _ = look_up(rows)
+    cells, _ = look_up(rows, sheet="stage,set,number\nplayoffs,B,1")
     assert (cells["team"], cells["drafted by"]) == (team, drafted_by)
 
 
@@ -99,19 +102,51 @@ def test_a_teams_own_card_stays_junk(look_up, cell):
 @pytest.mark.parametrize(
     ("name", "card", "position", "words"),
     [
-        ("2024-a.csv", "Tom Ash,Kansas City Chiefs", "", "namesake"),
-        ("bowman-1948.csv", "Vic Fir,Chicago Bears", "", "namesake"),
-        ("2024-a.csv", "Mike Vrabel,Tennessee Titans", "", "namesake"),
-        ("2024-a.csv", "Tom Ash,Clemson Tigers", "", "namesake"),
-        ("2024-a.csv", "Cal Gum,Green Bay Packers", "QB", "by name alone"),
+        ("2024-a.csv", "Mike Vrabel,Tennessee Titans", "Coach", "has coached"),
+        ("1977-a.csv", "Lou Ivy,Cleveland Browns", "WR", "with a later team"),
+        ("2024-a.csv", "Cal Gum,Green Bay Packers", "QB", "Only his name"),
         ("2014-a.csv", "Logan Thomas,Arizona Cardinals", "TE", "both QB and TE"),
-        ("2020-a.csv", "Walt Yew,Washington Redskins", "RB", "settled by team"),
-        ("2020-a.csv", "Walt Yew ERR: wrong photo,Washington FB Team", "RB", "settled by"),
+        ("2020-a.csv", "Walt Yew,Washington Redskins", "RB", ""),
+        ("2020-a.csv", "Walt Yew ERR: wrong photo,Washington FB Team", "RB", ""),
     ],
 )
 def test_a_position_needs_more_than_a_name(look_up, name, card, position, words):
     cells, said = look_up(f"Base,1,{card}", name)
-    assert cells["position"] == position and words in said
+    assert cells["position"] == position and words in said and bool(words) == bool(said)
+
+
+@pytest.mark.parametrize(
+    ("name", "card"),
+    [
+        ("2024-a.csv", "Tom Ash,Kansas City Chiefs"),
+        ("bowman-1948.csv", "Vic Fir,Chicago Bears"),
+        ("2024-a.csv", "Tom Ash,Clemson Tigers"),
+    ],
+)
+def test_a_namesakes_position_is_not_even_a_guess(look_up, name, card):
+    with pytest.raises(RulecError, match=r"only a namesake .*Coach\?\n"):
+        look_up(f"Base,1,{card}", name)
+
+
+def test_one_name_and_era_need_no_question_unless_an_elder_had_it(complete, write):
+    players = write("careers.csv", COLUMNS + CAREERS)
+    assert (
+        complete("player,team\nCal Gum,Packers", players=players).rows[0].cells["position"] == "QB"
+    )
+    with pytest.raises(RulecError, match="Only his name"):
+        complete("player,team\nWillie Davis,Packers", players=players)
+    old = "".join(f"Al Long{chr(97 + n % 26) * (1 + n // 26)},Bears\n" for n in range(30))
+    with pytest.raises(RulecError, match=r"Cal Gum \(Packers\): careers.csv has no position"):
+        complete(f"player,team\nCal Gum,Packers\n{old}", players=players)
+
+
+def test_a_coachs_card_is_asked_about_in_the_playoffs_too(complete, write):
+    players, header = write("careers.csv", COLUMNS + CAREERS), "stage,player,team\nplayoffs,"
+    assert (
+        complete(f"{header}Logan Thomas,Cardinals", players=players).rows[0].cells["position"] == ""
+    )
+    with pytest.raises(RulecError, match="The guess is Coach"):
+        complete(f"{header}Mike Vrabel,Titans", players=players)
 
 
 @pytest.mark.parametrize(
@@ -124,14 +159,15 @@ def test_a_position_needs_more_than_a_name(look_up, name, card, position, words)
         ("Pen Pals", "1", False),
         ("Supreme Signers", "1", False),
         ("College Ticket", "0", True),
-        ("Season Ticket", "0", False),
-        ("Signal Callers", "0", False),
-        ("Photographs", "0", False),
+        ("Season Ticket", "0", True),
+        ("Photographs", "0", True),
+        ("Base Gold", "0", False),
+        ("Legends Facsimile Signatures", "0", False),
     ],
 )
 def test_autographs_by_the_sets_name(look_up, name, count, is_doubtful):
     cells, said = look_up(f"{name},1,Sam Elm,Dallas Cowboys")
-    assert (cells["autographs"], "in doubt" in said) == (count, is_doubtful)
+    assert (cells["autographs"], bool(said)) == (count, is_doubtful)
 
 
 def test_a_dual_on_two_rows(look_up):
@@ -146,6 +182,11 @@ def test_a_label_is_listed_and_the_card_still_plays(look_up, tmp_path):
     cells, _ = look_up("Gold,1,Sam Elm,One Of Ones\nGold,1,Sam Elm,Dallas Cowboys")
     (listed,) = Catalogue(checklist=tmp_path / "2024-list.csv").checklist.listed
     assert cells["team"] == "Dallas Cowboys" and "is a label" in listed.doubt
+
+
+def test_a_team_that_is_taken_from_another_card_is_a_guess(look_up):
+    cells, said = look_up("Base Gold,1,Sam Elm,\nBase,1,Sam Elm,Dallas Cowboys")
+    assert cells["team"] == "Dallas Cowboys" and "The guess is Sam Elm, Dallas Cowboys" in said
 
 
 def test_only_the_rows_at_fault_are_listed(write):
@@ -174,10 +215,34 @@ def test_trades_before_the_first_game(complete, write):
         "player,team\nAbe Box,Ohio State\nBen Bay,Duke\nDoug Flutie,Boston College Eagles",
         players=write("careers.csv", COLUMNS + CAREERS),
         trades=write("trades.csv", TRADES),
+        reply=(reply := confirming()),
     )
     firsts = [row.cells["traded to"] for row in table.rows]
     assert firsts == ["New England Patriots", "", "Chicago Bears"]
-    assert any("Ben Bay was traded to the New York Jets on" in x.message for x in table.notices)
+    assert ["Ben Bay (Duke): He was traded to the New York Jets on" in x for x in reply.asked] == [
+        True
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "trades", "is_asked"),
+    [
+        ("player,team\nAbe Box,Ohio State", "", True),
+        ("player,team,drafted by\nAbe Box,Ohio State,Ravens", "", True),
+        ("player,team,drafted by,traded to\nAbe Box,Ohio State,Ravens,", "", False),
+        ("player,team\nSam Elm,Ohio", "", False),
+        ("player,team\nCal Gum,Duke", TRADES, True),
+        ("player,team\nAbe Box,Ohio State", TRADES.replace("Abe Box", "Hal Fig"), False),
+    ],
+)
+def test_a_first_team_is_asked_unless_a_trade_is_ruled_out(
+    complete, write, sheet, trades, is_asked
+):
+    files = {"trades": write("trades.csv", trades)} if trades else {}
+    complete(
+        sheet, players=write("c.csv", COLUMNS + CAREERS), reply=(reply := confirming()), **files
+    )
+    assert bool(reply.asked) == is_asked
 
 
 def test_a_products_doubts_are_listed_and_settled_once(write, complete):

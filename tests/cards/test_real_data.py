@@ -4,10 +4,12 @@ from rulec.cards.catalogue import Catalogue
 from rulec.cards.checklists.summary import Summary
 from rulec.cards.columns import COLUMNS
 from rulec.tabular import Row, Table, read_table
+from rulec.tabular.completing import Terms
 from tests.cards import labelled
-from tests.cards.conftest import is_needed
+from tests.cards.conftest import confirming, is_needed
 
 SHEET = {"stage": (), "pack": (), **COLUMNS}
+TERMS = Terms(is_needed=is_needed)
 GAMES = [
     "1989-score",
     "2016-classics",
@@ -37,19 +39,22 @@ def test_clean_sheets_pass_through(shared, game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_drafts_and_positions_are_found_again(shared, catalogue, game):
+    def position(cells):
+        return cells["position"] if cells["stage"] == "regular" else "not needed"
+
     def facts(table):
         # The sheets give some franchises under today's name, and rulec under that of the draft.
         def team(name):
             return "Washington" if "Washington" in name else name.rpartition(" ")[2]
 
         cells = (row.cells for row in table.rows)
-        return [(c["position"], team(c["drafted by"]), team(c["traded to"])) for c in cells]
+        return [(position(c), team(c["drafted by"]), team(c["traded to"])) for c in cells]
 
     sheet = read_table(shared / f"games/{game}.csv", SHEET)
-    found = catalogue.complete(only(sheet, "stage", "player", "team"), (), is_needed)
+    found = catalogue.complete(only(sheet, "stage", "player", "team"), TERMS, confirming())
     # The 2021 sheet does not know that Shaun Wade first played for the Patriots.
     assert facts(found) == [
-        ("CB", "Ravens", "Patriots") if row.cells["player"] == "Shaun Wade" else each
+        (each[0], "Ravens", "Patriots") if row.cells["player"] == "Shaun Wade" else each
         for row, each in zip(sheet.rows, facts(sheet), strict=True)
     ]
 
@@ -63,7 +68,9 @@ def test_a_game_as_printed(shared, catalogue, by_number):
         catalogue = Catalogue.load(
             shared / "data/players.csv", shared / "data/checklists/2023-donruss.csv"
         )
-    assert only(catalogue.complete(printed, (), is_needed), *clean.columns).rows == clean.rows
+    found = catalogue.complete(printed, TERMS, reply := confirming())
+    assert only(found, *clean.columns).rows == clean.rows
+    assert ["listed at both" in each for each in reply.asked] == [True] * 5
 
 
 @pytest.mark.parametrize(
@@ -90,7 +97,8 @@ def test_the_counts_in_the_manual(shared, name, counts):
 
 
 @pytest.mark.parametrize("name", [x for x in labelled.CHECKLISTS if x.endswith(".csv")])
-def test_no_labelled_card_is_silently_wrong(shared, name):
-    verdicts = list(labelled.verdicts(shared / "data", name))
-    assert [about for verdict, about in verdicts if verdict == "silent"] == []
+def test_no_labelled_card_is_wrong_and_played(shared, name):
+    path = shared / "data/checklists" / name
+    verdicts = list(labelled.verdicts(Catalogue(shared / "data/players.csv", path), path))
+    assert [about for verdict, about in verdicts if verdict == "wrong"] == []
     assert sum(verdict == "right" for verdict, _ in verdicts) > 0

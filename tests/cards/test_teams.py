@@ -10,7 +10,7 @@ from rulec.diagnostics import RulecError
     ("printed", "team", "noticed"),
     [
         ("Bills", "Bills", False),
-        ("buffalo bills RC #/ 99*", "Buffalo Bills", False),
+        ("buffalo bills RC #/ 99†", "Buffalo Bills", False),
         ("Bills 12/99/49ers", "Bills / 49ers", False),
         ("Bills /\uff19\uff19", "Bills", False),
         ("Green Bay Packers P", "Green Bay Packers", False),

@@ -168,3 +168,25 @@ def test_mangled_files_are_read_or_refused(path, layer):
 def test_row_lists():
     assert row_list([3]) == "row 3"
     assert row_list([9, 3, 7, 8, 3]) == "rows 3, 7-9"
+
+
+@pytest.mark.parametrize(
+    ("cell", "book", "read"),
+    [
+        ('<c r="B2"><f>1+0</f><v/></c>', "", None),
+        ('<c r="B2" t="n"><f>1+0</f></c>', "", None),
+        ('<c r="B2"><f>1+0</f><v>0</v></c>', '<calcPr fullCalcOnLoad="1"/>', None),
+        ('<c r="B2"><f>1-1</f><v>0</v></c>', "", "0"),
+        ('<c r="B2" t="str"><f>""</f><v></v></c>', "", ""),
+        ('<c r="C2"><f>1+0</f><v/></c>', "", ""),
+    ],
+)
+def test_a_formula_with_no_result_is_named_if_its_column_is_read(tmp_path, cell, book, read):
+    xml = sheet_xml([["team", "autographs", "price"], ["Bills"]])
+    xml = xml.replace("</row></sheetData>", f"{cell}</row></sheetData>")
+    path = write_workbook(tmp_path / "a.xlsx", {"Cards": xml}, settings=book)
+    if read is None:
+        with pytest.raises(RulecError, match="no result for the formula in B2"):
+            read_table(path, {"team": (), "autographs": ()})
+    else:
+        assert read_table(path, {"team": (), "autographs": ()}).rows[0].cells["autographs"] == read

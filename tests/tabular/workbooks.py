@@ -26,7 +26,7 @@ def sheet_xml(rows, after=""):
     return f'<worksheet xmlns="{MAIN}"><sheetData>{body}</sheetData>{after}</worksheet>'
 
 
-def write_workbook(path, sheets, hidden=(), parts=None):
+def write_workbook(path, sheets, hidden=(), parts=None, settings=""):
     """`sheets` maps a name to its rows, or to its XML."""
     listing = links = ""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
@@ -41,7 +41,8 @@ def write_workbook(path, sheets, hidden=(), parts=None):
             book.writestr(f"xl/worksheets/sheet{n}.xml", xml)
         book.writestr(
             "xl/workbook.xml",
-            f'<workbook xmlns="{MAIN}" xmlns:r="{RELATIONS}"><sheets>{listing}</sheets></workbook>',
+            f'<workbook xmlns="{MAIN}" xmlns:r="{RELATIONS}"><sheets>{listing}</sheets>'
+            f"{settings}</workbook>",
         )
         book.writestr(
             "xl/_rels/workbook.xml.rels",

@@ -38,11 +38,13 @@ _CROWDED = f"Over {_MOST_WITH_ONE_NUMBER} cards have the same set and number."
 class Checklist:
     """`cards` has each card once. With `repeats`, `listed` and `headings` it covers every row."""
 
-    def __init__(self, path: Path, answers: Answers) -> None:
-        self.name, self._answers = path.name, answers
+    def __init__(self, path: Path) -> None:
+        self.name = path.name
         rows = [row for grid in read_grids(path, HEADINGS) for row in printed_rows(grid)]
         printed = [row for row in rows if row.cells]
         self.year = context.year_of(path.stem, printed)
+        self.contents = {_identity(row) for row in printed}
+        """What tells this product from another, however its list was saved or named."""
         self.headings = len(rows) - len(printed)
         self.repeats = 0
         self.cards: list[Card] = []
@@ -78,7 +80,7 @@ class Checklist:
         for card in self.cards:
             self._by_player[card.player_key].append(card)
 
-    def card_for(self, cells: Mapping[str, str]) -> Card | None:
+    def card_for(self, cells: Mapping[str, str], answers: Answers) -> Card | None:
         """The card that a sheet's row stands for, or None if the row does not point at one."""
         set_name, number, player, team = (cells[c] for c in ("set", "number", "player", "team"))
         if number:
@@ -99,22 +101,13 @@ class Checklist:
                 cards = [c for c in cards if set_key(c.cells["set"]) == set_key(set_name)]
         else:
             return None
-        cards = [self.settled(card) for card in cards if not card.is_spare]
+        cards = [settled(card, answers) for card in cards if not card.is_spare]
         if team:
             cards = [card for card in cards if not self.contradicts(card, team)] or cards
         return self._one(cards, what, cells) if cards else None
 
     def shows(self, player: str) -> bool:
         return first_player_key(player) in self._by_player
-
-    def settled(self, card: Card) -> Card:
-        """As the dealer has said that it is to be read."""
-        if not (answer := self._answers.to(card.topic)):
-            return card
-        player, _, team = answer.rpartition(", ")
-        told = {"player": player or card.cells["player"], "team": team}
-        cells = {**card.cells, **(dict.fromkeys(told, "") if answer == JUNK else told)}
-        return evolve(card, cells=cells, doubt="", may_be_college=False)
 
     def contradicts(self, card: Card, team: str) -> bool:
         if is_as_printed(card, team):
@@ -146,7 +139,8 @@ class Checklist:
                 message = f"{what} fits cards in {self.name} that differ in `{column}`."
                 raise Doubt(message, f"Give the set and number, or fill in `{column}`.")
         if cells["set"] or cells["number"]:
-            return cards[0]
+            return next((card for card in cards if card.autograph_doubt), cards[0])
+        cards.sort(key=lambda card: bool(card.team_doubt))
         # A name alone tells the team, but not which of the player's cards was pulled.
         team = "".join(parts(cards[0].cells["team"])[:1])
         told = {"set": "", "autographs": "0", "player": cells["player"], "team": team}
@@ -172,11 +166,12 @@ class Checklist:
 
     def _card(self, row: Printed) -> Card:
         cells = {"player": "", "team": "", "number": "", **row.cells}
+        cells["player"], marks = autographs.split(cells["player"])
         try:
             if not cells["team"]:
                 cells["player"], cells["team"] = split_team(cells["player"])
             subject = read_subject(cells["player"])
-            count, signed_by = self._autographs(row, len(set(subject.players)))
+            count, signed_by = self._autographs(row, len(set(subject.players)), bool(marks))
         except Doubt as doubt:
             return Card(row.sheet, row.number, {**cells, "player": ""}, doubt=str(doubt))
         cells["autographs"] = str(count.autographs)
@@ -200,26 +195,31 @@ class Checklist:
             return evolve(card, remark=f"The {teams[0].name} have no successor today.")
         return evolve(card, remark=teams[0].remark) if teams and teams[0].remark else card
 
-    def _autographs(self, row: Printed, players: int) -> tuple[autographs.Count, str]:
+    def _autographs(
+        self, row: Printed, players: int, is_marked: bool
+    ) -> tuple[autographs.Count, str]:
         if "autographs" in row.cells:
             count = int(autographs.count_in_cell(row.cells["autographs"]))
             return autographs.Count(count), "its column" if count else ""
         name, ground = row.cells["set"], ""
         if autographs.says_signed(name):
             ground = "the set's name"
-        elif self._stands_on_signed_sheet(name):
+        elif is_on_signed_sheet := self._stands_on_signed_sheet(name):
             ground = "the checklist's sheet"
-        elif autographs.says_signed(row.remarks):
+        elif is_marked or autographs.says_signed(row.remarks):
             ground = "a note in the row"
-        elif any(self._on_signed_sheet.values()):
+        elif is_on_signed_sheet is False and any(self._on_signed_sheet.values()):
             return autographs.Count(0), ""
-        return autographs.count_in_set(set_title(name), players, bool(ground)), ground
+        return autographs.count_in_set(set_title(name), players, bool(ground), self.year), ground
 
-    def _stands_on_signed_sheet(self, set_name: str) -> bool:
-        """A parallel, such as `Superlatives Gold`, goes with the longest set that begins it."""
+    def _stands_on_signed_sheet(self, set_name: str) -> bool | None:
+        """A parallel, such as `Superlatives Gold`, goes with the longest set that begins it.
+
+        None is for a set that the maker has sorted onto no sheet.
+        """
         each = set_words(set_name)
         starts = (each[:length] for length in range(len(each), 0, -1))
-        return next((self._on_signed_sheet[s] for s in starts if s in self._on_signed_sheet), False)
+        return next((self._on_signed_sheet[s] for s in starts if s in self._on_signed_sheet), None)
 
     def _add(self, card: Card, in_section: bool) -> None:
         name, number = card.cells["set"], fold(card.cells["number"])
@@ -257,11 +257,25 @@ class Checklist:
         return card.player_key, next(teams, ""), card.cells["autographs"]
 
 
+def settled(card: Card, answers: Answers) -> Card:
+    """As the dealer has said that it is to be read."""
+    if not (answer := answers.to(card.topic)):
+        return card
+    player, _, team = answer.rpartition(", ")
+    told = {"player": player or card.cells["player"], "team": team}
+    cells = {**card.cells, **(dict.fromkeys(told, "") if answer == JUNK else told)}
+    return evolve(card, cells=cells, doubt="", team_doubt="", may_be_college=False)
+
+
 def is_as_printed(card: Card, team: str) -> bool:
     """Whether `team` is the bare nickname that stands for a college on this card."""
     printed = card.cells["team"]
     is_bare = card.may_be_college or printed.startswith(NON_NFL)
     return is_bare and parts(printed.removeprefix(NON_NFL))[:1] == parts(team)[:1]
+
+
+def _identity(row: Printed) -> str:
+    return " ".join(fold(row.cells.get(each, "")) for each in ("set", "number", "player", "team"))
 
 
 def _by_team(sheet: str) -> bool:

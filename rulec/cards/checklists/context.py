@@ -88,7 +88,7 @@ def with_teams_lent(cards: Sequence[Card]) -> list[Card]:
             card,
             cells={**card.cells, "team": SEPARATOR.join(names)},
             doubt="",
-            remark=f"{card.doubt} The player's other card of that number has one.",
+            team_doubt=f"{card.doubt} The player's other card of that number has one.",
             may_be_college=lender.may_be_college,
         )
 

@@ -39,7 +39,8 @@ class Printed:
 class Card:
     """`cells` are as a sheet would have them. A card with a `doubt` is listed, not understood.
 
-    It `is_spare` if another row has the same card, understood.
+    It `is_spare` if another row has the same card, understood. With a `team_doubt` or an
+    `autograph_doubt`, that cell is a guess.
     """
 
     sheet: str
@@ -47,6 +48,7 @@ class Card:
     cells: Mapping[str, str]
     signed_by: str = ""
     autograph_doubt: str = ""
+    team_doubt: str = ""
     doubt: str = ""
     remark: str = ""
     lacks_team: bool = False
@@ -70,6 +72,7 @@ def first_player_key(cell: str) -> str:
 
 def printed_rows(grid: Grid) -> Iterator[Printed]:
     start, columns = _columns(grid)
+    grid.check_calculated(columns.values(), start)
     headings: list[str] = []
     section = grid.sheet
     for number, raw in grid.lines:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 
 from rulec.cards.names import fold, words
@@ -27,6 +27,7 @@ NON_NFL = "non-NFL "
 """Put before a nickname that would otherwise be read as a professional team's."""
 
 _CANADIAN = frozenset(fold(row[0]) for row in rows_of("canadian-nicknames"))
+_AFTER_A_PLACE = frozenset({"state", "tech", "university", "college"})
 _FILLER = frozenset({"the", "of", "university", "univ", "college", "col", "u"})
 _OTHER_SCHOOLS = frozenset({"southern", "central", "valley", "atlantic", "wesleyan"})
 _SAME_SCHOOL = {row[0]: row[1] for row in rows_of("college-aliases")}
@@ -42,14 +43,21 @@ def school_on_card(team: str, schools: Container[str]) -> str:
     printed = _school_words(team)
     for length in range(len(printed), 0, -1):
         if (key := _key(printed[:length])) in schools:
-            goes_on = set(printed[length : length + 1]) & (SCHOOL_WORDS | _OTHER_SCHOOLS)
-            return "" if goes_on else key
+            is_longer = set(printed[length : length + 1]) & (SCHOOL_WORDS | _OTHER_SCHOOLS)
+            return "" if is_longer else key
     return ""
 
 
 def schools_called(team: str) -> frozenset[str]:
     """The schools whose full name ends so: `Tigers`, `Golden Bears`, `Southern Eagles`."""
     return _by_ending().get(fold(team.removeprefix(NON_NFL)), frozenset())
+
+
+def goes_on(rest: Sequence[str]) -> bool:
+    """Whether these words make a college of a place, as `State` and `State Sun Devils` do."""
+    first, *nickname = rest
+    is_school = fold(first) in _AFTER_A_PLACE
+    return is_nickname(" ".join(nickname if is_school else rest)) or (is_school and not nickname)
 
 
 def is_nickname(team: str) -> bool:

@@ -185,14 +185,19 @@ class Directory:
 
     def year_of(self, names: Collection[str]) -> int | None:
         """The year of a product that shows these players: that of its latest class of rookies."""
-        if len(names) < _ENOUGH_TO_DATE:
-            return None
+        if (old := self.year_if_old(names)) or len(names) < _ENOUGH_TO_DATE:
+            return old
         found = [self.find(name, None, None).players for name in names]
-        if 2 * sum(map(bool, found)) < len(names) and self._has_old_players:
-            return Player.first_season_on_file - 1
         classes = Counter(each[0].seasons[0] for each in found if len(each) == 1)
         large = (year for year, size in classes.items() if size >= max(3, len(names) // 40))
         return max(large, default=0) or None
+
+    def year_if_old(self, names: Collection[str]) -> int | None:
+        """The last year before this table begins, if it lacks most of these players."""
+        if len(names) < _ENOUGH_TO_DATE or not self._has_old_players:
+            return None
+        found = sum(bool(self.find(name, None, None).players) for name in names)
+        return Player.first_season_on_file - 1 if 2 * found < len(names) else None
 
     @cached_property
     def _has_old_players(self) -> bool:

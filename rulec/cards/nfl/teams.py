@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 
@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 
 from rulec.cards.names import Doubt, fold, parts, quoted, says_nothing, words
 from rulec.cards.nfl import colleges
+from rulec.cards.nfl.data import rows_of
 from rulec.cards.nfl.franchises import CLUBS, FOLDED_CLUBS, NOW, SHORT_NAMES, Club
 from rulec.english import listed
 
@@ -31,12 +32,26 @@ class Team:
     name: str
     clubs: tuple[Club, ...] = ()
     remark: str = ""
+    is_the_rules_own: bool = False
+
+    @property
+    def is_college(self) -> bool:
+        return not (self.clubs or self.is_the_rules_own)
 
 
 class TeamReader:
-    """Reads team cells. The `known` names are the rules' own, and pass unchanged."""
+    """Reads team cells. The `known` names are the rules' own, and pass unchanged.
 
-    def __init__(self, known: Collection[str] = ()) -> None:
+    `spellings` maps each name that the rules have for a team to that team. Where one means another
+    team than it does in football, it too passes unchanged. If most do, every name does.
+    """
+
+    def __init__(
+        self, known: Collection[str] = (), spellings: Mapping[str, str] | None = None
+    ) -> None:
+        own = _unlike_football(tuple(spellings.items())) if spellings else ()
+        self.is_football = not spellings or 2 * len(own) < len(spellings)
+        self._own = {fold(name) for name in own}
         self._known = {fold(name): name for name in sorted(known) if not says_nothing(name)}
         self._added = tuple(name for name in self._known.values() if 1 < len(words(name)) < 5)
         self._read: dict[str, tuple[Team, ...]] = {}
@@ -54,6 +69,8 @@ class TeamReader:
         return fold(name) in self._known
 
     def _team(self, text: str) -> Team:
+        if not self.is_football or fold(text) in self._own:
+            return Team(text, is_the_rules_own=True)
         team = _exactly(text)
         if self.knows(text):
             if team and fold(team.name) == fold(text):
@@ -61,6 +78,25 @@ class TeamReader:
             spelt = self._known[fold(text)]
             return Team(spelt, team.clubs if team else ())
         return team or _loosely(text, self._added)
+
+
+@lru_cache(maxsize=8)
+def _unlike_football(spellings: tuple[tuple[str, str], ...]) -> list[str]:
+    """Those that are not the name of a football team which the rules take for the same one."""
+    meaning = {fold(name): team for name, team in spellings}
+
+    def is_football(name: str, team: str) -> bool:
+        clubs = found.clubs if (found := _exactly(name)) else ()
+        return any(meaning.get(fold(x)) == team for c in clubs for x in (c.name, c.franchise))
+
+    return [name for name, team in spellings if not is_football(name, team)]
+
+
+@cache
+def _other_sports() -> dict[str, str]:
+    rows = rows_of("other-sports")
+    bare = {fold(name): sport for sport, _, name in rows if not colleges.is_nickname(name)}
+    return bare | {fold(place + name): sport for sport, place, name in rows}
 
 
 @frozen
@@ -135,6 +171,8 @@ def _at(place: str, clubs: Sequence[Club]) -> tuple[Club, ...]:
 def _loosely(text: str, added: tuple[str, ...]) -> Team:
     """A name that is not a professional team's as it stands, and may be a slip for one."""
     index, key = _index(), fold(text)
+    if sport := _other_sports().get(key):
+        raise Doubt(f"{quoted(text)} is a {sport} team.", "These rules are for football cards.")
     if clubs := index.places.get(key):
         if key in colleges.COLLEGE_TOWNS:
             raise _either(text, [clubs[0].name, "a college"])
@@ -179,12 +217,12 @@ def _misspelt(text: str, added: tuple[str, ...]) -> Team | None:
 
 
 def _nearest(key: str, names: Iterable[str], allowed: int | None = None) -> list[str]:
-    """The names fewest slips away from `key`, by default up to about one slip in six letters."""
+    """The names fewest slips away from `key`, by default one in a short name and two in a long."""
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
     if allowed is None:
-        allowed = 0 if len(key) < 4 else 1 if len(key) < 9 else 2 if len(key) < 16 else 3
+        allowed = 0 if len(key) < 4 else 1 if len(key) < 9 else 2
     found = extract(key, list(names), scorer=OSA.distance, score_cutoff=allowed, limit=None)
     return [name for name, slips, _ in found if slips == found[0][1]]
 
@@ -232,17 +270,18 @@ def _either(text: str, names: Iterable[str]) -> Doubt:
 
 
 def settle(team: Team, text: str, first: int, last: int) -> Team:
-    """Choose among a code's teams for a card that shows a season from `first` to `last`."""
+    """Choose among a code's teams for a card that shows a season from `first` to `last`.
+
+    With no `first`, nothing speaks for a former team, and a code of today is today's team.
+    """
     clubs = [club for club in team.clubs if club.first <= last and first <= club.last]
     names = list(dict.fromkeys(club.name for club in clubs or team.clubs))
     today = [club for club in team.clubs if club.last == NOW]
     if len(today) > 1:
         raise _either(text, (club.name for club in team.clubs))
-    if len(names) > 1 and not (today and today[0].name in names):
+    if len(names) > 1 and (first or not (today and today[0].name in names)):
         raise _either(text, names)
     remark = f"{quoted(text)} is read as the {names[0]}."
-    if len(names) > 1:
-        remark += f" For the {listed(names[1:])}, write the name in full."
     return Team(names[0], tuple(club for club in team.clubs if club.name == names[0]), remark)
 
 

@@ -40,6 +40,12 @@ class Trade(NamedTuple):
 class Trades:
     def __init__(self, extension: Path | None) -> None:
         self._added = _read(extension, extension.name) if extension else {}
+        dates = [x.date for each in self._added.values() for x in each if x.date]
+        self._years = {each.year for each in dates}
+
+    def would_show(self, season: int) -> bool:
+        """Whether the dealer's table has the league's trades of that season."""
+        return bool(self._years) and min(self._years) <= season <= max(self._years)
 
     def find(
         self, name: str, drafted_by: Sequence[Club], season: int | None = None

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulec.cli.terminal import console
+from rulec.cli.terminal import console, options
 from rulec.english import counted
 
 if TYPE_CHECKING:
-    from rulec.cards.catalogue import Catalogue
     from rulec.cards.checklists.summary import Summary
-    from rulec.cards.readiness import Question
+    from rulec.cards.questions import Question
+    from rulec.tabular.completing import Reply
 
-_EXAMPLES = {"card": "PLAYER, TEAM", "owner": "TEAM", "position": "POSITION", "autographs": "COUNT"}
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
 
@@ -25,12 +24,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option("--players", type=_FILE, help="nflverse's table of players, or your own.")
 @click.option("--checklist", type=_FILE, help="A product's checklist, as CSV or XLSX.")
 @click.option("--trades", type=_FILE, help="nflverse's table of trades, or your own.")
-@click.option(
-    "--settle",
-    metavar="NAME=ANSWER",
-    multiple=True,
-    help="Answer a question about the checklist, for all its games. No answer opens it again.",
-)
+@options.reply
 @click.option("--remember", is_flag=True, help="Use the files given here in every later game.")
 @click.option("--forget", is_flag=True, help="Stop using the remembered files.")
 @console.json_option
@@ -38,7 +32,7 @@ def cards(
     players: Path | None,
     checklist: Path | None,
     trades: Path | None,
-    settle: tuple[str, ...],
+    reply: Reply,
     remember: bool,
     forget: bool,
     as_json: bool,
@@ -57,12 +51,13 @@ def cards(
         settings.forget()
         console.message("No file is remembered now.")
     files = {kind: path or settings.chosen(kind) for kind, path in given.items()}
-    catalogue = Catalogue(**files)
+    catalogue = Catalogue(files["players"], files["checklist"], files["trades"])
     if remember:
         settings.remember({kind: path for kind, path in given.items() if path})
         console.message(f"Remembered for all games, in {settings.settings_file()}.")
-    if settle:
-        _settle(catalogue, settle)
+    if answers := catalogue.answered(reply):
+        catalogue.settle(answers)
+        console.message(f"Saved for this product, in {catalogue.answers.path}.")
     summary = Summary.of(catalogue.checklist) if catalogue.checklist else None
     count = len(catalogue.directory.players) if catalogue.directory else None
     if as_json:
@@ -74,7 +69,8 @@ def cards(
         }
         result["questions"] = [
             {"about": each.topic.about, "subject": each.topic.subject}
-            | {"why": each.why, "taken": each.taken, "cards": each.cards, "answer": each.answer}
+            | {"why": each.why, "taken": each.guess, "cards": len(each.rows)}
+            | {"answer": each.answer}
             for each in catalogue.questions
         ]
         click.echo(console.json_text(result, indent=2))
@@ -84,39 +80,30 @@ def cards(
         lines += ["", f"{count:,} players."]
     if summary:
         lines += [*_described(summary), *_asked(catalogue.questions)]
+    elif catalogue.questions:
+        lines += [*_asked(catalogue.questions)][:-1]
     console.result("\n".join(lines))
 
 
-def _settle(catalogue: Catalogue, texts: Sequence[str]) -> None:
-    from rulec.cards.readiness import topic_named
-
-    if catalogue.checklist is None or not all("=" in each for each in texts):
-        raise click.UsageError('--settle needs a checklist, and takes "NAME=ANSWER".')
-    pairs = [
-        (name.strip(), answer.strip()) for name, _, answer in (x.rpartition("=") for x in texts)
-    ]
-    catalogue.settle({topic_named(catalogue, name, answer): answer for name, answer in pairs})
-    console.message(f"Saved for this product, in {catalogue.answers.path}.")
-
-
 def _asked(questions: Sequence[Question]) -> Iterator[str]:
-    from rulec.cards.readiness import grouped
+    from rulec.cards.questions import grouped
 
     for title, group in grouped(questions).items():
         yield f"\n{title}:"
         for each in group:
-            taken = f" Taken as {each.taken}." if each.taken else ""
-            said = each.answer or f"{each.why}{taken} ({counted(each.cards, 'card')})"
+            guess = f" The guess is {each.guess}." if each.guess else ""
+            said = each.answer or f"{each.why}{guess} ({counted(len(each.rows), 'card')})"
             yield f"  {each.topic.subject}: {said}"
     still_open = [each for each in questions if not each.answer]
     if not still_open:
         yield "\nReady: nothing is in doubt."
         return
     yield f"\nNot ready: {counted(len(still_open), 'question is', 'questions are')} open."
-    for about, example in _EXAMPLES.items():
-        for each in [x for x in still_open if x.topic.about == about][:1]:
-            yield f'  To answer one: --settle "{each.topic.subject}={example}"'
-    yield "  They are also under Set-up at the table."
+    for each in {x.topic.about: x for x in reversed(still_open)}.values():
+        yield f"  To answer one: {each.option}"
+    if guesses := sum(bool(each.guess) for each in still_open):
+        yield f"  To take the {guesses:,} guessed, but for any that you settle: --confirm"
+    yield "  They are also under Set-up at the table, and each is asked when its card is pulled."
 
 
 def _described(summary: Summary) -> Iterator[str]:
@@ -126,7 +113,7 @@ def _described(summary: Summary) -> Iterator[str]:
     )
     for title, findings in (
         ("Not understood", summary.reasons),
-        ("Cards to check", summary.corrections),
+        ("Notes", summary.corrections),
     ):
         if findings:
             yield f"\n{title}:"
@@ -137,4 +124,3 @@ def _described(summary: Summary) -> Iterator[str]:
     for ground, lines in by_ground.items():
         yield f"\nCards taken as signed, by {ground}:"
         yield from lines
-    yield f"\n{'All other' if summary.signed else 'All'} cards are taken as unsigned."

@@ -17,6 +17,7 @@ from rulec.entries.reader import EntryReader
 from rulec.games import starting
 from rulec.games.game import RecordedGame
 from rulec.storage.journal import already_there
+from rulec.tabular.completing import Reply
 
 if TYPE_CHECKING:
     from rulec.cli.terminal.prompt import Prompt
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 @click.option("--save", type=console.FILE, metavar="GAME", help="Keep the game in a new file.")
 @options.by_hand
 @options.sources
+@options.reply
 @console.seed_option
 @options.lineup
 @options.seating
@@ -40,6 +42,7 @@ def play(
     save: Path | None,
     by_hand: options.ByHand,
     sources: Sources,
+    reply: Reply,
     seed: int | None,
     lineup: Lineup,
     seating: options.Seating,
@@ -59,7 +62,7 @@ def play(
             report_named(game.ruleset, report)
         _add_by_hand(game, by_hand, sources)
         if sheet or not interactive:
-            starting.start(game, sheet, seed, sources, lineup)
+            starting.start(game, sheet, seed, sources._replace(reply=reply), lineup)
         # It checks its options, so it comes before the file is made.
         prompt = _prompt(game, sources, lineup, seating, explain) if interactive else None
         if save:
@@ -99,6 +102,7 @@ def show(
 @click.argument("sheet", type=console.FILE, required=False)
 @options.by_hand
 @options.sources
+@options.reply
 @click.option("--seed", type=int, help="Let the computer play on, from this seed.")
 @options.seating
 @console.report_option
@@ -108,6 +112,7 @@ def resume(
     sheet: Path | None,
     by_hand: options.ByHand,
     sources: Sources,
+    reply: Reply,
     seed: int | None,
     seating: options.Seating,
     report: str | None,
@@ -124,7 +129,7 @@ def resume(
         with game.transaction():
             _add_by_hand(game, by_hand, sources)
             if sheet:
-                starting.add_sheet(game, sheet, sources)
+                starting.add_sheet(game, sheet, sources._replace(reply=reply))
         if seating.interactive:
             game.seed = seed_or_new(game.seed if seed is None else seed)
             console.message(f"Seed {game.seed}")

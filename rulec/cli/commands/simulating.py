@@ -14,10 +14,9 @@ from rulec.cli.terminal import console, options
 from rulec.cli.terminal.progress import jobs_option, progress_shown
 from rulec.compiler import load
 from rulec.engine.autoplay import Lineup
-from rulec.entries.completion import Sources
-from rulec.games.game import RecordedGame
-from rulec.live.board import flat
 from rulec.engine.run import report_named
+from rulec.entries.completion import Sources
+from rulec.live.board import flat
 from rulec.output_files import CHARTS
 from rulec.serialise import Json, to_json
 from rulec.tabular import write_csv

@@ -58,7 +58,7 @@ def table(
 
     if target is None and (save or seed is not None):
         raise click.UsageError("--save and --seed need a ruleset to play.")
-    catalogue = Catalogue.load(*sources)
+    catalogue = Catalogue.load(sources.players, sources.checklist)
     address = server.listen(host, port)
     with address.socket, contextlib.ExitStack() as stack:
         live = (

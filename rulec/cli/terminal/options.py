@@ -16,6 +16,7 @@ from rulec.engine.autoplay import Lineup, seed_or_new, side_named, sides_of
 from rulec.entries.completion import Sources
 from rulec.games.game import RecordedGame
 from rulec.runtime import plain
+from rulec.tabular.completing import Reply
 
 if TYPE_CHECKING:
     from rulec.simulation.seeded_games import Series
@@ -64,6 +65,13 @@ def _lineup(strategies: Sequence[str], choices: Sequence[str], generator: str) -
     return Lineup({side.strip(): name.strip() for side, name in by_side.items()}, fixed, generator)
 
 
+def _reply(settle: Sequence[str], confirm: bool) -> Reply:
+    if wrong := next((x for x in settle if not x.rpartition("=")[0].strip()), None):
+        raise click.BadParameter(f"`{wrong}` should be NAME=ANSWER.", param_hint="--settle")
+    pairs = (each.rpartition("=") for each in settle)
+    return Reply([(name.strip(), answer.strip()) for name, _, answer in pairs], confirm)
+
+
 lineup = _group(
     "lineup",
     _lineup,
@@ -87,9 +95,20 @@ lineup = _group(
 )
 sources = _group(
     "sources",
-    Sources,
+    lambda players, checklist: Sources(players, checklist),
     click.option("--players", type=FILE, help="A table of players, to fill in cards."),
     click.option("--checklist", type=FILE, help="A product's cards, to look up or to deal from."),
+)
+reply = _group(
+    "reply",
+    _reply,
+    click.option(
+        "--settle",
+        metavar="NAME=ANSWER",
+        multiple=True,
+        help="Answer a question about the cards, for every game of their product.",
+    ),
+    click.option("--confirm", is_flag=True, help="Take the guess for each other such question."),
 )
 by_hand = _group(
     "by_hand",
@@ -142,7 +161,7 @@ def series_of(
     from rulec.simulation.checklist_deck import read_deck
     from rulec.simulation.seeded_games import Series
 
-    deck = read_deck(versions[0], sources) if any(sources) else None
+    deck = read_deck(versions[0], sources) if sources.names_a_file else None
     seed = seed_or_new(seed)
     messages([*(deck.notices if deck else ()), f"Seed {seed}"])
     return [Series(each, seed, lineup, deck) for each in versions]

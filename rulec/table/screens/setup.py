@@ -14,8 +14,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
-from rulec.cards import readiness
 from rulec.cards.catalogue import Catalogue
+from rulec.cards.questions import grouped
 from rulec.diagnostics import RulecError, problem
 from rulec.engine.autoplay import sides_of, strategies_of
 from rulec.engine.codec import BadValue
@@ -56,11 +56,11 @@ def screen(live: TableGame) -> Context:
     ruleset, catalogue = live.ruleset, _catalogue(live)
     return {
         "conflicts": [
-            (x.question, ruleset.input[x.later.input], [_row(live, x.earlier), _row(live, x.later)])
+            (x.question, ruleset.input[x.rows[-1].input], [_row(live, row) for row in x.rows])
             for x in conflicts_of(live.run)
         ],
         "catalogue": catalogue,
-        "questions": readiness.grouped(catalogue.questions) if catalogue else {},
+        "questions": grouped(catalogue.questions) if catalogue else {},
         "versions": live.versions,
         "has_begun": live.game.has_begun,
         "sections": sections(live),
@@ -110,17 +110,18 @@ def edit_row(live: TableGame, form: Form) -> str:
 
 
 def settle(live: TableGame, form: Form) -> str:
-    """One question about the product's cards. No answer opens it again."""
+    """The page sends each answer as a field `ABOUT:SUBJECT`, or names one such to `reopen`."""
     catalogue = _catalogue(live)
-    asked = catalogue.questions if catalogue else ()
-    named = form.get("about"), form.get("subject")
-    topic = next((x.topic for x in asked if (x.topic.about, x.topic.subject) == named), None)
-    if catalogue is None or topic is None:
-        raise problem("That question is no longer asked.")
-    answer = "" if form.get("verb") == "reopen" else form.get("answer", "").strip()
-    if not answer and form.get("verb") != "reopen":
-        raise problem("Type the answer first.")
-    catalogue.settle({topic: answer})
+    topics = {
+        f"{x.topic.about}:{x.topic.subject}": x.topic
+        for x in (catalogue.questions if catalogue else ())
+    }
+    typed = (
+        {form["reopen"]: ""} if "reopen" in form else {x: y for x, y in form.items() if y.strip()}
+    )
+    if catalogue is None or not (answers := {topics[x]: typed[x] for x in typed if x in topics}):
+        raise problem("Type an answer first.")
+    catalogue.settle(answers)
     return "Saved for this product. Cards that are already entered stay as they are."
 
 
@@ -186,9 +187,9 @@ def _setup_input(live: TableGame, form: Form) -> ir.Input:
 
 
 def _catalogue(live: TableGame) -> Catalogue | None:
-    """If the dealer has named a product, and these rules read cards."""
+    """If these rules read cards, and the dealer has named a product or settled a card."""
     found = live.completer if live.ruleset.has_sheet_contents else None
-    return found if isinstance(found, Catalogue) and found.checklist else None
+    return found if isinstance(found, Catalogue) and (found.checklist or found.questions) else None
 
 
 def _row(live: TableGame, fact: Fact) -> Row:
@@ -224,8 +225,10 @@ def _add_tables(live: TableGame, readers: Sequence[Reader]) -> str:
 
 
 def _added(live: TableGame, facts: Sequence[Fact], remarks: Sequence[str]) -> str:
-    live.game.extend(facts)
-    return _said(live, f"Added {counted(len(facts), 'row')}.", remarks)
+    live.game.extend(new := live.game.not_yet_entered(facts))
+    known = len(facts) - len(new)
+    again = [f"{counted(known, 'row was', 'rows were')} there already."] if known else []
+    return _said(live, f"Added {counted(len(new), 'row')}.", [*again, *remarks])
 
 
 def _said(live: TableGame, done: str, remarks: Sequence[str]) -> str:

@@ -8,10 +8,12 @@
   away from a professional team or in the same town as one.
 - `college-aliases`: one school under its several names, in plain spelling.
 - `college-nicknames`, `canadian-nicknames`: what other leagues call their teams.
+- `other-sports`: the teams of basketball, baseball and hockey, which are no slips for football's.
 - `trades`: players traded before their first game.
 - `two-positions`: players whose position in nflverse's table of draft picks differs from that in
   its table of players (both CC BY 4.0), and ten more who are known to have changed.
-- `coaches`: head coaches who are also in nflverse's table of players.
+- `elders`: well-known players from before nflverse's table begins, who have a namesake in it.
+- `coaches`: head coaches whose names are also in nflverse's table of players.
 
 All but the figures credited to nflverse are model-written.
 """

@@ -1,0 +1,37 @@
+"""What passes between the reader of a sheet and whatever cleans up and fills in its rows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from attrs import define
+
+from rulec.tabular.tables import Row
+
+
+class Terms(NamedTuple):
+    """What the rules say of the rows.
+
+    `known` names pass unchanged. `spellings` gives the team that each of the rules' own names
+    means. A role that is in doubt is asked about if it `is_needed`, and otherwise left empty.
+    """
+
+    known: Collection[str] = ()
+    spellings: Mapping[str, str] = MappingProxyType({})
+    is_needed: Callable[[Row, str], bool] = lambda row, role: True
+
+
+@define
+class Reply:
+    """The dealer's answers to what is in doubt, each after the name of what it is about.
+
+    Reading with them stores nothing. The completer leaves in `asked` the questions that they
+    settled, and in `remember` the call that stores them.
+    """
+
+    answers: Sequence[tuple[str, str]] = ()
+    takes_guesses: bool = False
+    asked: Sequence[str] = ()
+    remember: Callable[[], None] = lambda: None
