@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from statistics import NormalDist
 
 from attrs import evolve, frozen
@@ -31,7 +32,7 @@ class ShiftRow:
 
     @property
     def reach(self) -> float:
-        return (self.interval[1] - self.interval[0]) / 2 if self.interval else float("inf")
+        return (self.interval[1] - self.interval[0]) / 2 if self.interval else inf
 
 
 @frozen
@@ -68,37 +69,53 @@ def with_verdict(summary: ShiftSummary, ruleset: ir.Ruleset) -> ShiftSummary:
 
 
 def _verdict(statistics: list[ShiftedStatistic], ruleset: ir.Ruleset) -> str:
-    """A yes or no for each of a kind, such as who wins, tells whom a change favours.
-
-    With none of those, a number for each does. One that moves for all alike favours nobody.
-    """
-    grouped = [each for each in statistics if each.is_grouped]
-    if not (telling := [each for each in grouped if each.sort == "share"] or grouped):
+    """Accounts for every clear row. Without a statistic `for each` of a kind there is none."""
+    declared = {each.name: each for each in ruleset.statistics}
+    by_kind: dict[str, list[ShiftedStatistic]] = {}
+    for each in (x for x in statistics if x.is_grouped):
+        kind = next(ir.find(declared[each.name].body, ir.Give)).values[0].type.name
+        by_kind.setdefault(kind or "group", []).append(each)
+    if not by_kind:
         return ""
-    declared = next(each for each in ruleset.statistics if each.name == telling[0].name)
-    kind = next(ir.find(declared.body, ir.Give)).values[0].type.name or "group"
-    allowing = f"Allowing for the {counted(len(telling[0].rows), kind, ir.plural(kind))} looked at"
-    if moves := [*filter(None, map(_moves, telling))]:
-        return f"{allowing}, the change {'; and it '.join(moves)}."
-    rows = [row for each in telling for row in each.rows]
-    if (most := max(abs(row.shift) + row.reach for row in rows)) == float("inf"):
+    sentences = [_verdict_on(kind, alike) for kind, alike in by_kind.items()]
+    overall = [x for x in statistics if not x.is_grouped and any(row.is_clear for row in x.rows)]
+    if overall:
+        sentences.append(f"In the game as a whole, it moves {_titles(overall, 'and')}.")
+    return " ".join(sentences)
+
+
+def _verdict_on(kind: str, statistics: list[ShiftedStatistic]) -> str:
+    groups = {row.group for each in statistics for row in each.rows}
+    allowing = f"Allowing for the {counted(len(groups), kind, ir.plural(kind))} looked at"
+    shares = [each for each in statistics if each.sort == "share"]
+    most = max(abs(row.shift) + row.reach for each in shares or statistics for row in each.rows)
+    bound = f": none moves by over {formatting.points(most)}" if shares and 0 < most < inf else ""
+    if moves := [move for each in statistics if (move := _move(each, kind))]:
+        verdict = f"{allowing}, the change {'; and it '.join(moves)}."
+        if not bound or any(row.is_clear for each in shares for row in each.rows):
+            return verdict
+        return f"{verdict} No {kind} clearly gains or loses in {_titles(shares, 'or')}{bound}."
+    if most == inf:
         return "These are too few games to tell whom the change favours."
-    verdict = f"{allowing}, the change favours no {kind} in any statistic"
-    if telling[0].sort != "share" or not most:
-        return f"{verdict}."
-    return f"{verdict}: none moves by over {formatting.points(most)}."
+    return f"{allowing}, the change favours no {kind} in any statistic{bound}."
 
 
-def _moves(statistic: ShiftedStatistic) -> str:
+def _move(statistic: ShiftedStatistic, kind: str) -> str:
+    """A yes is taken to be good. More of a number may not be, so it is only raised or lowered."""
     clear = sorted((row for row in statistic.rows if row.is_clear), key=lambda x: -abs(x.shift))
-    if len(clear) == len(statistic.rows) and len({row.shift > 0 for row in clear}) == 1:
-        return ""
+    rises, falls = [x for x in clear if x.shift > 0], [x for x in clear if x.shift < 0]
+    title, is_share = f"“{statistic.name}”", statistic.sort == "share"
+    size = formatting.points if is_share else "{:,.2f}".format
 
-    def named(is_up: bool) -> str:
-        size = formatting.points if statistic.sort == "share" else "{:,.2f}".format
-        rows = (f"{x.group} (by {size(abs(x.shift))})" for x in clear if (x.shift > 0) == is_up)
-        return listed(rows, "and", _MOST_NAMED)
+    def named(rows: list[ShiftRow]) -> str:
+        return listed((f"{x.group} (by {size(abs(x.shift))})" for x in rows), "and", _MOST_NAMED)
 
-    verbs = {True: "favours", False: "sets back"}
-    parts = [f"{verb} {names}" for is_up, verb in verbs.items() if (names := named(is_up))]
-    return f"{' and '.join(parts)} in “{statistic.name}”" if parts else ""
+    if len(statistic.rows) in (len(rises), len(falls)):
+        return f"{'raises' if rises else 'lowers'} {title} for every {kind}"
+    verbs = ("favours", "sets back") if is_share else (f"raises {title} for", f"lowers {title} for")
+    parts = [f"{verb} {named(x)}" for verb, x in zip(verbs, (rises, falls), strict=True) if x]
+    return " and ".join(parts) + (f" in {title}" if parts and is_share else "")
+
+
+def _titles(statistics: list[ShiftedStatistic], conjunction: str) -> str:
+    return listed((f"“{each.name}”" for each in statistics), conjunction)

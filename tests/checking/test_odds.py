@@ -80,3 +80,42 @@ def test_a_game_changes_if_a_report_does_and_not_if_only_its_state_does():
         for x in (coarse, coarse.replace("to the luck", "to the luck plus 50"))
     ]
     assert 25 < shift_between(both, 1_000, None, lambda *_: None).changed < 75
+
+
+PRIZES = (
+    RAFFLE
+    + """\
+    the prize of a team is 100 if the winner is the team otherwise 0
+    statistic "winnings" for each team: the prize of the team
+"""
+)
+
+
+def verdict(old, new, more=""):
+    assert PRIZES.count(old) == 1
+    both = [Series(compiled(each + more), 1) for each in (PRIZES, PRIZES.replace(old, new))]
+    return shift_between(both, 2_000, None, lambda *_: None).summary(both).verdict
+
+
+def test_a_number_that_moves_is_told_though_nobodys_chances_do():
+    told = verdict("is 100 if", "is 10 if the team is Eels and the winner is Eels otherwise 100 if")
+    assert "the change lowers “winnings” for Eels (by " in told
+    assert "favours" not in told
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("otherwise 0", "otherwise 1", "raises “winnings” for every team."),
+        (": the winner is the team", ": no", "lowers “wins” for every team."),
+    ],
+)
+def test_a_move_for_all_alike_is_told(old, new, told):
+    assert verdict(old, new) == f"Allowing for the 10 teams looked at, the change {told}"
+
+
+def test_a_move_in_the_game_as_a_whole_is_told():
+    told = verdict("stub to the luck", "stub to 1", '    statistic "luck": the stub\n')
+    assert told.endswith(
+        "favours no team in any statistic. In the game as a whole, it moves “luck”."
+    )
