@@ -46,17 +46,33 @@ class Harness:
 
     def offer(self, fact: Fact) -> Refused | None:
         """Plays a fact, numbering it if it is new."""
+        if not self.run.accepts(fact.input):
+            self.work += 1
+            return Refused(fact, not_taken(fact.input))
+        return self._recorded(fact, self.run.offer)
+
+    def replay(self, fact: Fact) -> Refused | None:
+        """Plays a fact as a saved game's is played: after default steps, or once it has a use.
+
+        A refusal holds the run up for good.
+        """
+
+        def play(fact: Fact) -> Refused | None:
+            self.run.play([fact])
+            return Refused(fact, self.run.why_unplayed(fact)) if self.run.is_held_up else None
+
+        return self._recorded(fact, play)
+
+    def _recorded(self, fact: Fact, play: Callable[[Fact], Refused | None]) -> Refused | None:
         run = self.run
         self.work += 1
-        if not run.accepts(fact.input):
-            return Refused(fact, not_taken(fact.input))
         fact = fact if fact.id else evolve(fact, id=self.last_id + 1)
         self.last_id = max(self.last_id, fact.id)
         place, played = len(self.steps), len(run.steps)
         # It is on record before it is played, since playing it may raise a violation.
         self.steps.append(fact)
         self.facts.append(fact)
-        if refused := run.offer(fact):
+        if refused := play(fact):
             del self.steps[place], self.facts[-1]
         else:
             self.work += len(run.steps) - played - 1

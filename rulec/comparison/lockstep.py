@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from attrs import evolve
@@ -52,10 +52,11 @@ class Lockstep:
         ]
         self.leader = self.harnesses[lead]
         self.difference: Difference | None = None
-        self._shared_states = {
-            ir.PHASE,
-            *versions[0].ruleset.state.keys() & versions[1].ruleset.state,
-        }
+        one, other = (each.ruleset for each in versions)
+        self._shared_states = one.state.keys() & other.state
+        # A phase that only one version has is a detour, which counts only by what comes of it.
+        if set(one.phases) == set(other.phases):
+            self._shared_states.add(ir.PHASE)
         self._parting: Sequence[Response] = ()
         self._latest: Sequence[Response] = ()
         self._reads_reports = reads_reports
@@ -91,11 +92,13 @@ class Lockstep:
     def _step(self, fact: Fact | None) -> Refused | None:
         # Rulings on this entry are left out, so that playing the game again shows the question.
         steps = [*self.leader.steps, *filter(None, [fact])]
-        one, other = both = self._latest = [_respond(each, fact) for each in self.harnesses]
+        one, other = both = self._latest = self._responses(fact)
         if sort := _sort_of_stop(one, other):
             self._found(Difference(sort, divergence.stops(one, other), steps, both))
         elif one.breakdown:
             self._is_done = True
+        elif one.run.is_over != other.run.is_over:
+            self._compare_standing()
         elif self._effects(one) != self._effects(other):
             self._parting = self._parting or both
             # Reports are slow, so a hidden difference is looked for less and less often.
@@ -110,6 +113,16 @@ class Lockstep:
             said = divergence.side_by_side(divergence.unshared(one.said, other.said))
             self._found(Difference("wording", said, steps, both))
         return one.refusal or other.refusal
+
+    def _responses(self, fact: Fact | None) -> Sequence[Response]:
+        """A fact that only one version takes at once is put to the other as a replay would."""
+        both = [_respond(each, fact, each.offer) for each in self.harnesses]
+        if all(each.refusal for each in both):
+            return both
+        return [
+            _respond(harness, fact, harness.replay) if response.refusal else response
+            for harness, response in zip(self.harnesses, both, strict=True)
+        ]
 
     def _compare_standing(self, compares_words: bool = False) -> None:
         one, other = self._latest
@@ -147,12 +160,14 @@ def _sort_of_stop(one: Response, other: Response) -> Sort | None:
     return "question" if len(one.rulings) != len(other.rulings) else None
 
 
-def _respond(harness: Harness, fact: Fact | None) -> Response:
+def _respond(
+    harness: Harness, fact: Fact | None, play: Callable[[Fact], Refused | None]
+) -> Response:
     run, asked, played = harness.run, len(harness.rulings), len(harness.run.steps)
     breakdown, refusal = "", None
     try:
         if fact:
-            refusal = harness.offer(fact)
+            refusal = play(fact)
         else:
             run.play()
     except Violation as violation:

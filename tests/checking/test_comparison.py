@@ -121,3 +121,41 @@ def test_each_amendment_is_told_from_the_version_before(before, after, clause, m
     found = compared(compiler.load(before), compiler.load(after), games=1)
     assert found.witness.clauses[0].startswith(clause)
     assert found.witness.outcomes[0] != found.witness.outcomes[1]
+
+
+STRETCHING = """
+clause 5 "Stretching"
+    phase the stretch
+    when the mover decides after stage main
+        go to the stretch if the pace is run
+    input the mover stretches
+        during the stretch
+        takes a number called lunges from 0 through 3, 0 by default
+        chosen by the mover
+    when the mover stretches
+        go to the throw
+    strategy for the mover stretches
+        choose 2
+"""
+LANGUAGE_2 = "language 2\n" + RACE
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_new_choice_whose_default_changes_nothing_is_no_difference(tmp_path, monkeypatch, order):
+    monkeypatch.setattr(compare, "_SEARCH_GAMES", 30)
+    versions = load(tmp_path, LANGUAGE_2), load(tmp_path, LANGUAGE_2, add=STRETCHING)
+    found = compared(*versions[::order])
+    assert found.searched == 30 and not found.differs
+
+
+def test_a_new_choice_differs_by_what_comes_of_it(against):
+    lunging = "go to the throw\n        add the lunges to the place of the mover"
+    found = against(LANGUAGE_2, add=STRETCHING.replace("go to the throw", lunging))
+    assert (found.witness.sort, found.witness.clauses) == ("result", ["5"])
+    assert last_entry(found)[0] == "the mover stretches"
+
+
+def test_a_new_choice_with_no_default_holds_an_old_game_up(against):
+    found = against(LANGUAGE_2, add=STRETCHING.replace(", 0 by default", ""))
+    assert found.witness.sort == "refusal"
+    assert "does not take `the die is rolled`" in found.witness.outcomes[1][0]
