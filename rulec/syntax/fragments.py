@@ -8,14 +8,13 @@ import textwrap
 from collections.abc import Iterable
 
 from rulec.diagnostics import Span, mistake
-from rulec.syntax.lexer import as_typed
+from rulec.syntax.lexer import CELL, as_typed
 from rulec.syntax.parser import parse_fragment
 from rulec.syntax.reader import keywords
 from rulec.syntax.tree import Node
 
 _HOLE = re.compile(r"\{\{|\}\}|\{(\s*[^{}\s][^{}]*)\}")
 _PLAIN_NAME = re.compile(r"[0-9]*[A-Za-z]+(?:[ -][A-Za-z]+)*")
-_CELL = re.compile(r"\|((?:[^|\\]|\\.?)*)")
 
 
 def split_holes(node: Node) -> list[str | Node]:
@@ -49,7 +48,7 @@ def unbroken(text: str) -> list[str]:
 
 def split_cells(row: Node) -> tuple[Node, ...]:
     cells = []
-    for match in _CELL.finditer(row.text):
+    for match in CELL.finditer(row.text):
         if not match[1] and match.end() == len(row.text):
             break
         text = match[1].strip()

@@ -32,6 +32,7 @@ _WORD = re.compile(
 PARAGRAPH = re.compile(
     r"(?:add text\s*)?(?P<PROSE>>)|(?P<READING>reading:)|(?P<HOUSE_RULE>house rule:)", re.I
 )
+CELL = re.compile(r"\|((?:[^|\\]|\\.?)*)")
 _CONTINUES_ABOVE = {"and", "or", "plus", "minus", "but", "where", "whose", "that", "with", "from"}
 _CONTINUES_ABOVE |= {"weighted", "sorted", "without", "times"}
 _CONTINUES_BELOW = {",", ":", "and", "or", "if", "plus", "minus", "where", "in"}
@@ -216,6 +217,7 @@ def _logical_lines(source: Source, trivia: list[Word]) -> Iterator[Line]:
 def _physical_lines(source: Source, trivia: list[Word]) -> Iterator[Line | None]:
     offset = 0
     in_paragraph_at: int | None = None
+    columns: int | None = None
     for number, raw in enumerate(source.text.split("\n"), 1):
         plain = as_typed(raw)
         text = plain.strip()
@@ -232,19 +234,39 @@ def _physical_lines(source: Source, trivia: list[Word]) -> Iterator[Line | None]
             yield None
         elif paragraph := PARAGRAPH.match(text):
             kind = paragraph.lastgroup or ""
-            in_paragraph_at = None if kind == "PROSE" else indent
+            in_paragraph_at, columns = None if kind == "PROSE" else indent, None
             yield Line(indent, [Word(kind, span.text[paragraph.end() :].strip(), span)])
         elif text[0] == "|":
-            if text.strip("|-: ") or "--" not in text:
-                yield Line(indent, [Word("ROW", span.text, span)])
-            else:
-                trivia.append(Word("ruler", text, span))
+            row, *note = _row_and_note(span, columns)
+            trivia += [row, *note] if row.kind == "ruler" else note
+            if row.kind == "ROW":
+                columns = columns or len(CELL.findall(row.text.removesuffix("|")))
+                yield Line(indent, [row])
         else:
             words = list(scan(span))
             if words[-1].kind == "comment":
                 trivia.append(words.pop())
             if words:
+                columns = None
                 yield Line(indent, words, mistake=first_stray(words))
+
+
+def _row_and_note(line: Span, columns: int | None) -> list[Word]:
+    """A `ROW` or `ruler`, and then any `comment`. `columns` is None until the heading is read.
+
+    A cell may start with `#`, so a note begins only where the table has no column left. No
+    column's name starts so, but a heading that ends in a bar is taken to be all names.
+    """
+    cells = list(CELL.finditer(line.text))
+    spare = cells[columns or (1 if cells[-1][1] else len(cells)) :]
+    note = next((each for each in spare if as_typed(each[1]).lstrip().startswith("#")), None)
+    row = line.within(0, note.start(1)) if note else line
+    plain = as_typed(row.text)
+    is_ruler = "--" in plain and not plain.strip("|-: ")
+    words = [Word("ruler", plain, row) if is_ruler else Word("ROW", row.text, row)]
+    if note:
+        words += scan(line.within(note.start(1), len(line.text)))
+    return words
 
 
 def _extends_paragraph(current: Line, line: Line) -> bool:

@@ -98,6 +98,8 @@ class _Printer:
                 self._paragraph(line.words[0], depth)
             elif line.words[0].kind == "ROW":
                 self._write(depth, _row(_cells(line), self._widths))
+                for note in self._comments(line.words[0], None):
+                    self._out[-1] += f"  {note.span.text}"
             else:
                 self._logic(line, depth, is_kept=not starting.isdisjoint(_NAMED_BY_LINE))
             self._block(line.block, depth + 1, not starting.isdisjoint(_HOLDS_RULES))
@@ -130,7 +132,9 @@ class _Printer:
             if lacks_blank and own == depth:
                 self._out.append("")
                 lacks_blank = False
-            if each.kind == "comment":
+            if each.kind == "comment" and before and before.span.line == each.span.line:
+                self._out[-1] += f"  {each.span.text}"
+            elif each.kind == "comment":
                 self._write(own, each.span.text)
             elif each.kind == "ruler":
                 self._write(own, _ruler(each.text, self._widths))
