@@ -57,6 +57,7 @@ RESERVED = frozenset(
     ]
 )
 _LEAVES = {"WORD", "NUMBER", "STRING", "DATE", "REF", "ROW", "PROSE", "READING", "HOUSE_RULE"}
+_CHAINS = {"plus", "minus", "times", "divided", "and", "or", "or_else"}
 _SPELLED = {"name", "phrase", "relation", "rounding", "preposition"}
 
 
@@ -212,6 +213,18 @@ class Reader:
         return unexpected(word, before, self.possible(), RESERVED)
 
 
+def _too_deep(tree: Tree[Token]) -> RulesError:
+    # The tree may be deeper than Python's stack, so this search does not recurse.
+    parts: list[Tree[Token] | Token] = [tree]
+    while not (tokens := [each for each in parts if isinstance(each, Token)]):
+        parts = [x for each in parts if isinstance(each, Tree) for x in each.children]
+    word = tokens[0].value
+    # A chain is a deep tree, though it looks flat to its author.
+    why = f", since each `{word.text}` in a row is one level" if tree.data in _CHAINS else ""
+    message = f"This is nested more than {DEEPEST_NESTING} deep{why}."
+    return mistake(word.span, message, "Give its parts names of their own.")
+
+
 def _node(tree: Tree[Token], fallback: Span, depth: int) -> Node:
     kind = str(tree.data)
     children: list[Node] = []
@@ -220,11 +233,7 @@ def _node(tree: Tree[Token], fallback: Span, depth: int) -> Node:
     for child in tree.children:
         if isinstance(child, Tree):
             if depth > DEEPEST_NESTING:
-                raise mistake(
-                    next(child.scan_values(lambda token: True)).value.span,
-                    f"This is nested more than {DEEPEST_NESTING} deep.",
-                    "Give its parts names of their own.",
-                )
+                raise _too_deep(child)
             children.append(_node(child, fallback, depth + 1))
             spans.append(children[-1].span)
         elif child.type not in ("_NL", "_INDENT", "_DEDENT"):

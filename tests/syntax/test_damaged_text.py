@@ -3,13 +3,15 @@
 import contextlib
 import re
 
+import pytest
 from hypothesis import given, note, strategies
 
 from rulec import RulecError
 from rulec.codegen import Build
+from rulec.diagnostics import Source
 from rulec.engine.examples.running import run_examples
 from rulec.engine.prose import prose_of
-from rulec.syntax import keywords
+from rulec.syntax import keywords, read_tree
 from tests.analysis.test_mistakes import SCORING
 from tests.reference.generating import Writer
 from tests.reference.lockstep import Lockstep, Stopped
@@ -84,3 +86,10 @@ def test_a_slip_in_random_rules(random):
 def test_any_text(text):
     try_out(text)
     try_out(f"{SMALL_GAME}    {text}")
+
+
+@pytest.mark.parametrize("operator", ["plus", "times", "or else", "and"])
+def test_a_chain_longer_than_pythons_stack_is_told_as_a_chain(operator):
+    chain = f" {operator} ".join(["2"] * 1_200)
+    (mistake,) = read_tree(Source("", f'clause 1 ""\n    the fee is {chain}')).mistakes
+    assert f"more than 64 deep, since each `{operator}` in a row is one level" in mistake.message
