@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from lsprotocol.types import Position
+from lsprotocol.types import Position, Range
 from pygls.workspace import PositionCodec
 
 from rulec.lsp.convert import LEGEND
@@ -53,3 +53,21 @@ def test_positions_count_in_the_editors_units(encoding, column):
     assert positions.position(offset) == Position(1, column)
     assert positions.offset(Position(1, column)) == offset
     assert positions.offset(Position(1, 99)) == offset + 1
+
+
+@pytest.mark.parametrize("encoding, mark", [("utf-8", 3), ("utf-16", 1), ("utf-32", 1)])
+def test_a_byte_order_mark_is_counted_but_not_read(encoding, mark):
+    positions = Positions("\ufefflanguage 2\r\nx", PositionCodec(encoding))
+    assert positions.text == "language 2\nx"
+    assert positions.position(9) == Position(0, mark + 9)
+    assert [positions.offset(Position(0, x)) for x in (0, mark, mark + 9)] == [0, 0, 9]
+    assert positions.whole() == Range(Position(0, mark), Position(1, 1))
+
+
+def test_a_locked_file_with_a_byte_order_mark_has_no_diagnostics(workspace, league):
+    path = league.folder / "0-league.rules"
+    workspace.edit(path, Positions("\ufeff" + path.read_text("utf-8"), PositionCodec()).text)
+    try:
+        assert workspace.diagnostics(path, is_quick=True) == []
+    finally:
+        workspace.close(path)
