@@ -111,7 +111,7 @@ class Autoplayer:
 
     def play_out(self, machine: runtime.Machine) -> int:
         """`next_move` to the end of the game, unchecked and unrecorded. Gives its length."""
-        for entry_id in range(1, playing.MOST_ENTRIES):
+        for entry_id in range(1, playing.MOST_ENTRIES + 1):
             machine.work_done = 0
             if (phase := machine.phase) == ir.GAME_OVER:
                 return entry_id
@@ -126,7 +126,9 @@ class Autoplayer:
                     break
             else:
                 raise dead_end(phase)
-        raise endless()
+        if machine.phase != ir.GAME_OVER:
+            raise endless(playing.MOST_ENTRIES)
+        return playing.MOST_ENTRIES + 1
 
     def answer(self, question: runtime.Question) -> Value:
         """What a dealer who knows no better would rule."""
@@ -272,7 +274,7 @@ def dead_end(phase: str) -> DeadEnd:
     )
 
 
-def endless(entries: int = playing.MOST_ENTRIES) -> DeadEnd:
+def endless(entries: int) -> DeadEnd:
     return DeadEnd(f"The game has not ended after {entries:,} entries.")
 
 
@@ -300,13 +302,16 @@ def seed_or_new(given: int | None = None) -> int:
     return secrets.randbelow(1_000_000) if given is None else given
 
 
-def generate(run: Run, player: Autoplayer, last_id: int = 0) -> list[Fact]:
-    """Plays made-up facts on a traced run, until the game ends or asks the dealer."""
+def generate(run: Run, player: Autoplayer, last_id: int = 0, most: int = MOST_FACTS) -> list[Fact]:
+    """Plays made-up facts on a traced run, until the game ends or asks the dealer.
+
+    By default, `most` is as many as a game file holds.
+    """
     facts: list[Fact] = []
     while not run.is_over and not run.is_held_up:
         fact = player.next_fact(run)
-        if fact is None or len(facts) >= MOST_FACTS - last_id:
-            raise _stuck(dead_end(run.machine.phase) if fact is None else endless(MOST_FACTS))
+        if fact is None or len(facts) >= most - last_id:
+            raise _stuck(dead_end(run.machine.phase) if fact is None else endless(most))
         facts.append(fact := evolve(fact, id=last_id + len(facts) + 1))
         if refused := run.offer(fact):
             raise _stuck(bad_advice(refused))

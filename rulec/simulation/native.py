@@ -185,7 +185,7 @@ class Instance:
             tally = before
         return Batch(numbers, dict(reversed(found)))
 
-    def play(self, game: int, entries: int = playing.MOST_ENTRIES - 2) -> bool:
+    def play(self, game: int, entries: int = playing.MOST_ENTRIES) -> bool:
         """Whether it is over after at most so many entries."""
         self._call("play", game, entries)
         return self._memory.text(self._exports["phase"].value(self._store)) == ir.GAME_OVER

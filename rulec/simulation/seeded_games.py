@@ -15,6 +15,7 @@ from rulec.engine.codec import Codec
 from rulec.engine.holidays import HolidayDesk
 from rulec.engine.run import RulesFault, Run
 from rulec.engine.tracer import Tracer
+from rulec.lowering.playing import MOST_ENTRIES
 from rulec.runtime import Value, Values
 from rulec.simulation.batch import Batch, Column, Key
 from rulec.simulation.checklist_deck import Deck, deal_from
@@ -136,7 +137,7 @@ def traced_game(
     dealer.observer, run.tracer.dealer = observer, dealer.ask
     try:
         run.play()
-        generate(run, player)
+        generate(run, player, most=MOST_ENTRIES)
     except RulesFault as fault:
         for input in run.accepted() if not fault.diagnostics[0].place else ():
             if lacks_advice(input, type(run.machine)):

@@ -68,7 +68,7 @@ class _Driver:
         unit, task = self._unit, self._task
         function, alone = w.Function("run", 2), w.Function("digest", 1)
         (game, games), digest = function.parameters, outputs.digest(unit, task.digested)
-        whole_game = call("play", game, const(playing.MOST_ENTRIES - 2)) + w.when(
+        whole_game = call("play", game, const(playing.MOST_ENTRIES)) + w.when(
             op("i64.ne", w.PHASE, unit.text(ir.GAME_OVER)), w.GIVE_UP
         )
         each_game = (

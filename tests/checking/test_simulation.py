@@ -4,6 +4,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import rulec
+from rulec import ir
 from rulec.entries.completion import Sources
 from rulec.simulation.charts import page_of
 from rulec.simulation.checklist_deck import read_deck
@@ -123,3 +124,29 @@ def test_the_page_stands_alone_and_keeps_text_as_text(tmp_path):
     assert "&lt;script&gt;first" in page
     assert page.count('class="bar"') == 3
     assert not any(word in page for word in ("<script", "http", "src=", "href="))
+
+
+TALLY = """\
+ruleset tally "Tally" version 1.0
+clause 1 "Counting"
+    phase the count
+    the game starts in the count
+    state the total: number
+    input a stroke is made
+        during the count
+        left to chance
+    when a stroke is made
+        add 1 to the total
+        end the game if the total is LAST
+    statistic "strokes": the total
+"""
+
+
+def test_a_simulated_game_may_be_as_long_as_its_limit_and_no_longer(tmp_path):
+    longest, endless = (load(tmp_path, TALLY, {"LAST": x}) for x in ("100000", "100001"))
+    assert facades.simulate(longest, 2, seed=1)["statistics"][0]["rows"][0]["mean"] == 100_000
+    assert PlainRunner(Series(longest, 1)).play(1).phase == ir.GAME_OVER
+    with pytest.raises(rulec.RulecError, match="has not ended after 100,000 entries"):
+        facades.simulate(endless, 2, seed=1)
+    with pytest.raises(rulec.RulecError, match="has not ended after 100,000 entries"):
+        PlainRunner(Series(endless, 1)).play(1)
