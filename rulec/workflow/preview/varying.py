@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from rulec import ir
+from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError
 from rulec.engine.codec import BadValue
@@ -83,7 +83,7 @@ class _Search:
         self, old: Probe, new: Probe, definition: ir.Definition, met: list[Moment]
     ) -> None:
         self._old, self._new, self._definition, self._met = old, new, definition, met
-        self._random = random.Random(0)
+        self._random = random.Random(0).random
         ruleset, footprints = new.ruleset, ir.Footprints(new.ruleset)
         self._ruleset, self._codec = ruleset, new.tracer.codec
         self._setup = {
@@ -177,34 +177,35 @@ class _Search:
         )
 
     def _varied(self) -> Moment | None:
-        choose = self._random.choice
-        start = choose(self._met) if self._met else Moment(self._definition.id, (), {})
+        start = runtime.pick(self._random, self._met or [Moment(self._definition.id, (), {})])
         given = start.subject or (None,) * len(self._definition.parameters)
         try:
             subject = tuple(
                 self._like(x.type, y)
                 for x, y in zip(self._definition.parameters, given, strict=True)
             )
-        except (BadValue, IndexError):
+        except (BadValue, runtime.Fault):
             return None
         moment = start._replace(subject=subject)
         for place in self._new.outcome(moment).reads:
-            if place[0] in self._setup and self._random.random() < 0.6:
-                with contextlib.suppress(BadValue, IndexError):
+            if place[0] in self._setup and self._random() < 0.6:
+                with contextlib.suppress(BadValue, runtime.Fault):
                     type = self._ruleset.state[place[0]].type.present
-                    value = choose(_NAMES) if type == ir.TEXT else self._any(type)
+                    value = (
+                        runtime.pick(self._random, _NAMES) if type == ir.TEXT else self._any(type)
+                    )
                     moment = moment._replace(state={**moment.state, place: value})
         return moment
 
     def _like(self, type: ir.Type, value: Value) -> Value:
         if type.form != "record":
-            return self._any(type) if value is None or self._random.random() < 0.5 else value
+            return self._any(type) if value is None or self._random() < 0.5 else value
         record = self._ruleset.record[type.name]
         fields = self._codec.encode(type, value) if value else {}
         assert isinstance(fields, dict)
         for field in record.fields:
             is_needed = field.type.form == "kind" and field.name not in fields
-            if is_needed or (field.name in self._fields and self._random.random() < 0.4):
+            if is_needed or (field.name in self._fields and self._random() < 0.4):
                 fields[field.name] = self._codec.encode(
                     field.type, self._any(field.type, field.name)
                 )
@@ -212,16 +213,15 @@ class _Search:
 
     def _any(self, type: ir.Type, field: str = "") -> Value:
         if type.form == "optional":
-            return None if self._random.random() < 0.25 else self._any(type.item, field)
+            return None if self._random() < 0.25 else self._any(type.item, field)
         if type.form == "list":
-            return tuple(
-                dict.fromkeys(
-                    self._any(type.item, field) for _ in range(self._random.randint(0, 4))
-                )
-            )
+            length = runtime.pick(self._random, range(5))
+            return tuple(dict.fromkeys(self._any(type.item, field) for _ in range(length)))
+        if type.form == "record":
+            return self._like(type, None)
         own = self._pool.get(field) if type == ir.TEXT else None
         known = [*self._ruleset.values_of(type), *(own or self._pool.get(type, {}))]
-        return self._like(type, None) if type.form == "record" else self._random.choice(known)
+        return runtime.pick(self._random, known)
 
     def _note(self, type: ir.Type, value: Value, field: str = "") -> None:
         """Texts are kept by field too, since a player's name will not do for a team's."""
