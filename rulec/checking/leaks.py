@@ -12,7 +12,7 @@ from typing import cast
 
 from attrs import evolve
 
-from rulec import ir
+from rulec import ir, runtime
 from rulec.checking.violations import Violation
 from rulec.compiler import CompiledRules
 from rulec.engine import views
@@ -36,10 +36,10 @@ _WITHIN = 200
 
 def check_leaks(game: Run, seed: int, any_fact: AnyFact) -> int:
     """Tries a few moments of a game. Gives how many comparisons it made, or raises `Violation`."""
-    chance, steps = random.Random(seed), game.steps[:_WITHIN]
+    chance, steps = random.Random(seed).random, game.steps[:_WITHIN]
 
     def some(moments: list[int]) -> list[int]:
-        return sorted(chance.sample(moments, min(_MOMENTS, len(moments))))
+        return sorted(runtime.draw(chance, min(_MOMENTS, len(moments)), moments))
 
     compared = 0
     concealing = views.secrets_of(game.tracer.rules).concealing
@@ -94,7 +94,7 @@ def _check_told(runs: Sequence[Run], moment: int, input: ir.Input) -> int:
     return len(owners)
 
 
-def _vary_state(run: Run, side: str | None, chance: random.Random) -> int:
+def _vary_state(run: Run, side: str | None, chance: runtime.Random) -> int:
     machine = run.machine
     true_state = machine.state()
     try:
@@ -110,7 +110,7 @@ def _vary_state(run: Run, side: str | None, chance: random.Random) -> int:
     return 1
 
 
-def _redeal(view: views.View, chance: random.Random) -> None:
+def _redeal(view: views.View, chance: runtime.Random) -> None:
     """Shuffles all that the view lacks among the places of its type. Lists keep their lengths."""
     places: dict[ir.Type, list[tuple[str, Values, Value]]] = defaultdict(list)
     now = view.machine.state()
@@ -120,10 +120,10 @@ def _redeal(view: views.View, chance: random.Random) -> None:
     for type, alike in places.items():
         is_list = type.form == "list"
         piles = [cast(Values, value) if is_list else (value,) for _, _, value in alike]
-        pool = [*itertools.chain(*piles)]
-        chance.shuffle(pool)
+        items = [*itertools.chain(*piles)]
+        pool = iter(runtime.draw(chance, len(items), items))
         for (id, key, _), pile in zip(alike, piles, strict=True):
-            dealt = tuple(pool.pop() for _ in pile)
+            dealt = tuple(itertools.islice(pool, len(pile)))
             view.machine.write_state(id, key, dealt if is_list else dealt[0])
 
 

@@ -1,4 +1,7 @@
-"""A session with Z3. Its effort is counted, never timed, so a verdict is the same everywhere."""
+"""A session with Z3. Its effort is counted, never timed, so a busy computer changes nothing.
+
+Each build of Z3 counts in its own way, so what it settles within the budget is not portable.
+"""
 
 from __future__ import annotations
 
