@@ -3,17 +3,32 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from typing import TypeVar
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from rulec import cache
 
 T = TypeVar("T")
 
 Progress = Callable[[str, int, int], None]
 """Is told what is being done, how much of it is done, and of how much."""
+
+
+class Settings(NamedTuple):
+    """What a forked process inherits, and a spawned one has to be told."""
+
+    cache_folder: Path | None
+    collection_thresholds: tuple[int, ...]
+
+    @classmethod
+    def current(cls) -> Settings:
+        return cls(cache.folder, gc.get_threshold())
 
 
 def cores() -> int:
@@ -30,7 +45,7 @@ def pool(jobs: int | None) -> Iterator[Executor | None]:
         return
     from concurrent.futures import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(jobs, initializer=start_worker)
+    executor = ProcessPoolExecutor(jobs, initializer=start_worker, initargs=(Settings.current(),))
     try:
         yield executor
     except KeyboardInterrupt:
@@ -61,7 +76,7 @@ def in_order(
         yield pending.popleft().result()
 
 
-def start_worker() -> None:
+def start_worker(settings: Settings) -> None:
     """Ctrl-C is for the parent to report, once. A parent that is killed takes its workers along."""
     import multiprocessing
     import threading
@@ -71,5 +86,7 @@ def start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    cache.folder = settings.cache_folder
+    gc.set_threshold(*settings.collection_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -39,3 +39,18 @@ for _ in range(10):
 
 def test_a_pool_shuts_down_after_its_results_are_abandoned():
     assert subprocess.run([sys.executable, "-c", ABANDONING], timeout=60).returncode == 0
+
+
+SPAWNING = """
+import multiprocessing, pathlib, sys
+from rulec import cache, parallel
+multiprocessing.set_start_method("spawn")
+cache.folder = pathlib.Path(sys.argv[1])
+cache.cached("answer", lambda: 42)
+with parallel.pool(2) as executor:
+    print(executor.submit(cache.cached, "answer", int).result())
+"""
+
+
+def test_a_spawned_worker_finds_what_its_parent_cached(tmp_path):
+    assert subprocess.check_output([sys.executable, "-c", SPAWNING, tmp_path], text=True) == "42\n"
