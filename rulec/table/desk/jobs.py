@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import gc
 import multiprocessing
 import os
+import pickle
 import threading
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from rulec import cache
 from rulec.diagnostics import Diagnostic, RulecError
-from rulec.parallel import start_worker
+from rulec.parallel import Settings, start_worker
 
 Work = Callable[..., Iterator[tuple[str, object]]]
 """Takes a `Progress` and then its own arguments. It yields each result, by name, once it has it."""
@@ -35,7 +33,8 @@ class Job:
         # A fork would copy the server's threads' locks, and the game's open file.
         context = multiprocessing.get_context("spawn")
         reader, writer = context.Pipe(duplex=False)
-        given = writer, cache.folder, work, arguments
+        # Unpickling rules compiles them, so it waits until the process knows of the cache.
+        given = writer, Settings.current(), pickle.dumps((work, arguments))
         self._process = context.Process(target=_run, args=given, daemon=True)
         self._process.start()
         writer.close()
@@ -86,15 +85,12 @@ class Jobs:
         self._latest = {work: job for work, job in self._latest.items() if job.key is not None}
 
 
-def _run(
-    writer: Connection, folder: Path | None, work: Work, arguments: tuple[object, ...]
-) -> None:
-    start_worker()
-    cache.folder = folder
-    gc.set_threshold(50_000, 20, 20)
+def _run(writer: Connection, settings: Settings, call: bytes) -> None:
+    start_worker(settings)
     if hasattr(os, "nice"):
         os.nice(5)
     try:
+        work, arguments = pickle.loads(call)
         for result in work(lambda *stage: writer.send(("stage", Stage(*stage))), *arguments):
             writer.send(result)
     except RulecError as error:
