@@ -134,9 +134,14 @@ def _act(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
 
 
 def _download(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
-    return attachment(
-        *publishing.pdf(Visit(desk, form), known(_BOOKS, parts["book"])), "application/pdf"
-    )
+    sort = known(_BOOKS, parts["book"])
+    try:
+        return attachment(*publishing.pdf(Visit(desk, form), sort), "application/pdf")
+    except RulecError as error:
+        # A link leads here, so the browser shows the answer as a page.
+        html = draw("desk/trouble", problems=error.diagnostics)
+        page = draw("desk/page", desk=desk, visit=None, screen="trouble", form={}, html=html)
+        return HTMLResponse(page, 422)
 
 
 def _own(desk: Desk, form: Form) -> Visit:
