@@ -1,5 +1,9 @@
 import io
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
@@ -7,6 +11,7 @@ from pypdf import PdfReader
 from rulec import compiler
 from rulec.book import compose
 from rulec.book.formats.pdf import as_pdf
+from tests.conftest import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +66,29 @@ def test_the_book_has_the_diagram_and_ends_with_its_cards(race, read_pdf):
 @pytest.mark.parametrize("name", ["league", "footee"])
 def test_a_table_card_fits_on_one_sheet(name, paper, request):
     assert as_pdf(compose.table_card(request.getfixturevalue(name)), paper).pages <= 2
+
+
+BROKEN_TYPST = """
+from starlette.testclient import TestClient
+from rulec.table.app import make_app
+from rulec.table.venue import Venue
+client = TestClient(make_app(Venue(None)), base_url="http://127.0.0.1:8642")
+assert client.get("/rules?ruleset=race").status_code == 200
+refusal = client.get("/rules/book.pdf?ruleset=race")
+print(refusal.status_code, refusal.headers["content-type"], refusal.text)
+"""
+
+
+def test_only_a_pdf_needs_typst(race):
+    Path("typst.py").write_text('raise ImportError("DLL load failed")')
+
+    def python(*arguments):
+        home = {"PYTHONPATH": os.pathsep.join([".", str(ROOT)])}
+        command = [sys.executable, *arguments]
+        return subprocess.run(command, env=os.environ | home, capture_output=True, text=True)
+
+    desk = python("-c", BROKEN_TYPST).stdout
+    assert desk.startswith("422 text/html") and "does not load (DLL load failed)" in desk
+    refused = python("-m", "rulec", "book", "race", "--out", "race.pdf")
+    assert refused.returncode == 2 and "does not load (DLL load failed)" in refused.stderr
+    assert python("-m", "rulec", "book", "race", "--out", "race.md").returncode == 0

@@ -6,9 +6,8 @@ import json
 from importlib import resources
 from typing import Any, Literal, NamedTuple
 
-import typst
-
 from rulec.book.document import Book, as_data, coloured
+from rulec.diagnostics import problem
 
 Paper = Literal["letter", "a4"]
 
@@ -42,6 +41,15 @@ def _colour_logic(sections: list[dict[str, Any]]) -> None:
 
 
 def _typeset(book: object, paper: Paper, size: float) -> Pdf:
+    try:
+        import typst
+    except (ImportError, OSError) as error:
+        cause = str(error).partition("\n")[0]
+        message = (
+            f"No PDF can be made on this computer: the package `typst` does not load ({cause})."
+        )
+        hint = "`rulec book` can still write a .md or .txt file, to print from another program."
+        raise problem(message, hint=hint) from None
     folder = resources.files(__package__) / "typst"
     with resources.as_file(folder / "book.typ") as template:
         job = json.dumps({"book": book, "paper": paper, "size": size})
