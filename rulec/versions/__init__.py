@@ -1,6 +1,6 @@
 """Ruleset folders, and the base plus its amendments as one version."""
 
-from rulec.versions.assembly import Texts, assemble, next_version
+from rulec.versions.assembly import Texts, assemble, each_version, next_version
 from rulec.versions.fingerprint import fingerprint
 from rulec.versions.folders import Folder, bundled_rulesets, locate, read_folder, rulesets_in
 from rulec.versions.labels import label, predicate_name, sort_of
@@ -18,6 +18,7 @@ __all__ = [
     "Version",
     "assemble",
     "bundled_rulesets",
+    "each_version",
     "fingerprint",
     "label",
     "locate",

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve, frozen
 
 from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, Source, mistake
 from rulec.syntax import LANGUAGE, Node, declared_language, fold, indented, parse
 from rulec.versions.amending import NO_CHANGE, Report, Text, amend, check_id_is_free, read_clause
-from rulec.versions.model import DRAFT, Clause, Version
+from rulec.versions.model import DRAFT, Amendment, Clause, Version
 
 _VERSION = re.compile(r"([0-9]{1,6})\.([0-9]{1,6})")
 
@@ -56,8 +57,26 @@ def assemble(texts: Texts, may_change_nothing: bool = False) -> Version:
     return assembled(texts, _parse_all(texts.sources), stop)
 
 
+def each_version(texts: Texts) -> Iterator[Version]:
+    """The base, and then the version after each amendment and draft, each applied only once.
+
+    A clause that an amendment leaves alone is the same object before and after it.
+    """
+
+    def stop(error: RulesError) -> None:
+        raise error
+
+    return _versions(texts, _parse_all(texts.sources), stop)
+
+
 def assembled(texts: Texts, files: Mapping[Source, Sequence[Node]], report: Report) -> Version:
     """Of each file's sections. Only base rules with no heading always raise `RulesError`."""
+    return deque(_versions(texts, files, report), maxlen=1).pop()
+
+
+def _versions(
+    texts: Texts, files: Mapping[Source, Sequence[Node]], report: Report
+) -> Iterator[Version]:
     languages = {source.path: declared_language(source) or 1 for source in files}
     trees = {
         source: tuple(node for node in nodes if node.kind != "language")
@@ -66,7 +85,13 @@ def assembled(texts: Texts, files: Mapping[Source, Sequence[Node]], report: Repo
     sections = [node for source in texts.base for node in trees[source]]
     header, parts, clauses = _base(sections, texts, report)
     previous = _number(header)
-    text, amendments = Text(header, parts, clauses), []
+    text, amendments = Text(header, parts, clauses), list[Amendment]()
+
+    def so_far() -> Version:
+        objections = tuple(text.objections)
+        return Version(text.header, (*parts,), (*clauses,), (*amendments,), languages, objections)
+
+    yield so_far()
     for source in texts.amendments + texts.drafts:
         try:
             node = _only_amendment(source, trees[source])
@@ -82,9 +107,7 @@ def assembled(texts: Texts, files: Mapping[Source, Sequence[Node]], report: Repo
         is_strict = version == DRAFT and not texts.are_played
         amendments.append(amend(text, node, version, is_strict, report))
         previous = node.find("REF") or previous
-    return Version(
-        text.header, tuple(parts), tuple(clauses), tuple(amendments), languages, (*text.objections,)
-    )
+        yield so_far()
 
 
 def _parse_all(sources: Sequence[Source]) -> dict[Source, tuple[Node, ...]]:

@@ -111,6 +111,8 @@ def clause_changes(
     found = list(_heading_changes(before, after))
     for id in order:
         was, now = old.get(id), new.get(id)
+        if was is now and old_prose == new_prose:
+            continue
         said = was.paragraphs(old_prose or {}) if was else []
         says = now.paragraphs(new_prose or {}) if now else []
         if was and now and _heading(was) != _heading(now):
@@ -147,9 +149,10 @@ def _rule_changes(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[RuleChan
         return sort_of(rule.node), label(rule.node)
 
     before, after = [each.content for each in old], [each.content for each in new]
-    gone = [rule for rule in old if rule.content not in after]
+    untouched = {*map(id, old)} & {*map(id, new)}
+    gone = [rule for rule in old if id(rule) not in untouched and rule.content not in after]
     for rule in new:
-        if rule.content not in before:
+        if id(rule) not in untouched and rule.content not in before:
             replaced = next((each for each in gone if name(each) == name(rule)), None)
             gone = [each for each in gone if each is not replaced]
             yield RuleChange(

@@ -11,10 +11,12 @@ from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.engine.facts import Ruling
 from rulec.engine.prose import prose_by_place
+from rulec.parallel import Progress
 from rulec.serialise import JsonObject
 from rulec.storage.game_file import GameFile
-from rulec.versions import Texts, assemble, fingerprint
+from rulec.versions import Texts, assemble, each_version, fingerprint
 from rulec.versions.diff import ClauseChange, clause_changes
+from rulec.versions.fingerprint import Fingerprinter
 from rulec.workflow.rulings import open_situations
 
 
@@ -37,17 +39,15 @@ class Revision(NamedTuple):
         }
 
 
-def revisions_of(rules: CompiledRules) -> list[Revision]:
+def revisions_of(rules: CompiledRules, progress: Progress) -> list[Revision]:
     """Each amendment, oldest first, with what it changed."""
-    texts = rules.texts
-    later = texts.amendments + texts.drafts
-    adopted = len(texts.amendments)
-    versions = [
-        assemble(Texts(texts.base, later[: min(count, adopted)], later[adopted:count]))
-        for count in range(len(later) + 1)
-    ]
-    changes = itertools.starmap(clause_changes, itertools.pairwise(versions))
-    return list(map(Revision, rules.ruleset.amendments, changes, map(fingerprint, versions[1:])))
+    amendments, revisions, fingerprinter = rules.ruleset.amendments, [], Fingerprinter()
+    pairs = itertools.pairwise(each_version(rules.texts))
+    for amendment, (before, after) in zip(amendments, pairs, strict=True):
+        changes = clause_changes(before, after)
+        revisions.append(Revision(amendment, changes, fingerprinter.of(after)))
+        progress("Amendments", len(revisions), len(amendments))
+    return revisions
 
 
 def base_fingerprint(rules: CompiledRules) -> str:

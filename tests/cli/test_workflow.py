@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from rulec.versions import read_folder
+from rulec import compiler
+from rulec.versions import assembly, read_folder
+from rulec.workflow.history import revisions_of
 
 
 @pytest.fixture
@@ -104,3 +106,12 @@ def test_a_ruling_is_listed_until_it_is_in_the_rules(derby, cli):
     assert cli("adopt", "derby").exit_code == 0
     assert "not yet" not in cli("log", "derby").stdout
     assert "already settles" in cli("amend", "derby", "--from", "g.game").stderr
+
+
+def test_log_applies_each_amendment_once(cli, monkeypatch):
+    rules, applied, told, amend = compiler.load("league"), [], [], assembly.amend
+    monkeypatch.setattr(assembly, "amend", lambda *given: applied.append(given[2]) or amend(*given))
+    revisions = revisions_of(rules, lambda *stage: told.append(stage))
+    assert applied == ["1.1", "1.2", "1.3", "1.4"] and told[-1] == ("Amendments", 4, 4)
+    alone = [compiler.load(f"league@{each}").ruleset.fingerprint for each in applied[:4]]
+    assert [each.fingerprint for each in revisions] == alone

@@ -97,6 +97,7 @@ def adopt(
 @console.json_option
 def log(ruleset: str, full: bool, games: Sequence[Path], as_json: bool) -> None:
     """List the versions, the drafts, and the rulings not yet in the rules."""
+    from rulec.cli.terminal.progress import progress_shown
     from rulec.compiler import load
     from rulec.engine.rulings import ruling_json, ruling_text
     from rulec.games.replay import saved_games
@@ -105,7 +106,9 @@ def log(ruleset: str, full: bool, games: Sequence[Path], as_json: bool) -> None:
 
     rules = load(ruleset)
     assert rules.folder
-    folder, base, revisions = read_folder(rules.folder), rules.ruleset, revisions_of(rules)
+    folder, base = read_folder(rules.folder), rules.ruleset
+    with progress_shown() as progress:
+        revisions = revisions_of(rules, progress)
     original = base_fingerprint(rules)
     drafts = [each.path for each in folder.drafts]
     warnings: list[Diagnostic] = []
