@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
@@ -134,8 +135,13 @@ def _text_of(
     rules: CompiledRules, detail: Detail, since: CompiledRules | None
 ) -> Sequence[Section]:
     """The preface, then the parts."""
-    sections = _Writer(rules).sections(detail)
-    return redline(_Writer(since).sections(detail), sections) if since else sections
+    sections = _sections(rules, detail)
+    return redline(_sections(since, detail), sections) if since else sections
+
+
+@functools.lru_cache(maxsize=3)  # A site needs each for its book, its changes and the next ones.
+def _sections(rules: CompiledRules, detail: Detail) -> Sequence[Section]:
+    return _Writer(rules).sections(detail)
 
 
 class _Writer:

@@ -1,9 +1,14 @@
 import re
+from collections import Counter
 from pathlib import Path
 from urllib.parse import urldefrag
 
 import pytest
 
+from rulec import compiler
+from rulec.book import compose
+from rulec.book.formats import site
+from rulec.parallel import pool
 from tests.table.dealing import chromium, chromium_path
 
 
@@ -104,3 +109,58 @@ def test_search_works_from_a_folder_and_every_page_fits_a_phone(book):
         assert "Pressure from the slot" in row.inner_text()
         row.get_by_role("link", name="P-6").click()
         assert page.locator("h3:target").inner_text().startswith("P-6")
+
+
+@pytest.mark.skipif(chromium_path() is None, reason="no chromium is on PATH")
+def test_search_takes_words_as_people_type_them(pages):
+    firsts = {
+        "finished?": "R-1 The track",
+        '"bad mistake"': "R-2 Crawling",
+        "“SAUCERS”": "Saucer in R-3 Salt",
+        "tráck": "R-1 The track",
+        "what happens with the slime": "R-2 Crawling",
+        "trackside": "R-1 The track",
+        "uphill zebra": "Appendix B: Left to the dealer",
+        "r-2": "R-2 Crawling",
+        "salt": "Salt in R-2 Crawling",
+    }
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(Path("site/changes-1.2.html").resolve().as_uri())
+        search, results = page.get_by_role("searchbox"), page.locator("[id='site.results']")
+        for typed, first in firsts.items():
+            search.fill(typed)
+            assert results.get_by_role("link").first.inner_text().split("\n")[0] == first, typed
+            assert ("nearest" in results.inner_text()) == (typed in ("trackside", "uphill zebra"))
+
+        search.press("Enter")
+        assert "A bad mistake" in page.locator("tr.found").inner_text()
+
+
+def test_a_long_history_costs_each_version_once_and_lengthens_no_menu(race, cli, monkeypatch):
+    for minor in range(3, 20):
+        (race / f"amendments/1.{minor}.rules").write_text(
+            f'amendment 1.{minor} "Track {minor}"\n'
+            f"    amend clause R-1\n        replace: track length is {100 + minor}\n"
+        )
+    written, told, sections = Counter(), [], compose._Writer.sections
+
+    def counted(writer, detail):
+        written[writer._rules.version] += detail == "logic"
+        return sections(writer, detail)
+
+    monkeypatch.setattr(compose._Writer, "sections", counted)
+    rules = compiler.load("race")
+    made = site.pages_of(rules, progress=lambda *stage: told.append(stage))
+    # The last version of a worker's share is also the one before the next share.
+    assert len(written) == 20 and written.total() == 20 + 20 // site._RUN
+    files = site.build(made, "Race", lambda *stage: told.append(stage))
+    assert ("Versions", 20, 20) in told and told[-1] == ("Pages", 41, 41)
+
+    page = files["1.9.html"].decode()
+    assert "The track is 109 inches" in page
+    assert len({*re.findall(r'href="(1\.\d+|changes-1\.\d+)\.html"', page)}) == 8 + 9 + 1
+    listed = {*re.findall(r'href="([^"#]+\.html)"', files["versions.html"].decode())}
+    assert listed == {name for name in files if name.endswith(".html")} - {"404.html"}
+    with pool(2) as executor:
+        assert site.pages_of(rules, executor=executor) == made

@@ -5,13 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Literal
 
-from rulec.book.compose import Detail
 from rulec.book.document import Book
 from rulec.book.formats import site
 from rulec.book.formats.markdown import Markdown
 from rulec.book.formats.pdf import Paper, as_pdf
 from rulec.book.formats.text import as_text
-from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
 from rulec.files import replace_file, replace_files
 
@@ -46,11 +44,8 @@ def write_book(out: Path, book: Book, paper: Paper) -> int | None:
     return None
 
 
-def write_site(
-    out: Path, rules: CompiledRules, paper: Paper, since: CompiledRules | None, detail: Detail
-) -> None:
+def write_site(out: Path, files: dict[str, bytes]) -> None:
     """Deletes nothing, and replaces files only in a folder that holds an earlier such site."""
-    files = site.build(site.pages_of(rules, paper, since, detail), rules.ruleset.title)
     taken = next((out / name for name in files if (out / name).exists()), None)
     if taken and not (out / site.STYLESHEET).exists():
         hint = "Name a new or empty folder."

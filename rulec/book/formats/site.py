@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import html
 import io
+import itertools
 import json
 import logging
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,17 +29,22 @@ from rulec.book.document import (
     Section,
     Table,
     coloured,
-    words_of,
 )
 from rulec.book.formats.markdown import Markdown, escape
 from rulec.book.formats.pdf import Paper, as_pdf
-from rulec.book.formats.text import words_in
+from rulec.book.formats.search import search_index
 from rulec.book.provenance import HISTORY
 from rulec.compiler import CompiledRules
+from rulec.parallel import Progress, in_order
 from rulec.syntax.highlight import as_html
 
 STYLESHEET = "rulebook.css"
 _THEME = Path(__file__).with_name("theme")
+_EVERY_VERSION = "versions.md"
+_MOST_LISTED = 9
+"""Versions in the menu, and at the top of a page."""
+_RUN = 8
+"""Versions that a worker takes at a time."""
 
 
 class Pages(NamedTuple):
@@ -52,50 +59,105 @@ def pages_of(
     paper: Paper = "letter",
     since: CompiledRules | None = None,
     detail: Detail = "prose",
+    executor: Executor | None = None,
+    progress: Progress = lambda *_: None,
 ) -> Pages:
     """`detail` is that of the PDF. The pages have the logic in any case, folded away."""
-    on_screen: Detail = "logic" if detail == "prose" else detail
-    older = compose.older_versions(rules)
-    versions = [*(compose.earlier(rules, each) for each in older), rules]
-    names = {each.version: f"{each.version}.md" for each in versions} | {rules.version: "index.md"}
-    files = {
-        "rulebook.pdf": as_pdf(compose.rulebook(rules, detail=detail, since=since), paper).contents
-    }
+    book = compose.rulebook(rules, detail=detail, since=since)
+    files = {"rulebook.pdf": as_pdf(book, paper).contents}
     menu = {"Rulebook": "index.md"}
-    downloads = {"Print the rulebook (PDF)": "rulebook.pdf"}
-
-    def add(name: str, book: Book, version: CompiledRules, links: dict[str, str]) -> None:
-        page = _Page(_switcher(names, version.version), links, _index_name(version))
-        files[name] = page.render(book).encode()
-
     if any(clause.on_table_card for clause in rules.ruleset.clauses):
         card = compose.table_card(rules)
         files["table-card.pdf"] = as_pdf(card, paper).contents
-        page = _Page("", {"Print it (PDF)": "table-card.pdf"}, _index_name(rules))
+        page = _Page("", {"Print it (PDF)": "table-card.pdf"}, _index_name(rules.version))
         files["table-card.md"] = page.render(card).encode()
         menu["Table card"] = "table-card.md"
-    for before, version in reversed(list(zip([None, *versions], versions, strict=False))):
-        links = dict(downloads) if version is rules else {}
-        if before:
-            changes = f"changes-{version.version}.md"
-            links[f"What changed since {before.version}"] = changes
-            book = compose.changes(version, before, detail=on_screen)
-            add(changes, book, version, {"The whole book": names[version.version]})
-            menu[f"Changes in {version.version}"] = changes
-        book = compose.rulebook(
-            version, detail=on_screen, since=since if version is rules else None
-        )
-        add(names[version.version], book, version, links)
-        address = names[version.version].removesuffix(".md") + ".html"
-        files[_index_name(version)] = _search_index(book, address)
+    versions = _Versions(rules, since, "logic" if detail == "prose" else detail)
+    count = len(versions.numbers)
+    runs = [range(x, min(x + _RUN, count)) for x in range(0, count, _RUN)]
+    parts = in_order(executor if runs[1:] else None, versions.pages, ((x,) for x in runs))
+    progress("Versions", 0, count)
+    for run, part in zip(runs, parts, strict=True):
+        files |= part
+        progress("Versions", run.stop, count)
+    for number in versions.numbers[:0:-1][:_MOST_LISTED]:
+        menu[f"Changes in {number}"] = _changes_name(number)
+    if count > _MOST_LISTED:
+        files[_EVERY_VERSION] = versions.listing().encode()
+        menu["Every version"] = _EVERY_VERSION
     return Pages(files, menu)
 
 
-def build(pages: Pages, title: str) -> dict[str, bytes]:
+class _Versions:
+    """The pages of each version up to `rules`. A version is named by its place, oldest first."""
+
+    def __init__(self, rules: CompiledRules, since: CompiledRules | None, detail: Detail) -> None:
+        self._rules, self._since, self._detail = rules, since, detail
+        self.numbers = [*compose.older_versions(rules), rules.version]
+
+    def pages(self, places: range) -> dict[str, bytes]:
+        """Compiles these versions one at a time, and the one before them."""
+        files: dict[str, bytes] = {}
+        before = self._compiled(places[0] - 1) if places[0] else None
+        for place in places:
+            version = self._compiled(place)
+            files |= self._pages(version, before, self._switcher(place))
+            before = version
+        return files
+
+    def listing(self) -> str:
+        titles = {each.version: each.title for each in reversed(self._rules.ruleset.amendments)}
+        lines = [
+            f"- [Version {x}]({self._name(x)})"
+            + (f": [{escape(titles[x])}]({_changes_name(x)})" if x in titles else "")
+            for x in reversed(self.numbers)
+        ]
+        return "\n".join(["# Every version", "", *lines, ""])
+
+    def _pages(
+        self, version: CompiledRules, before: CompiledRules | None, switcher: str
+    ) -> Iterator[tuple[str, bytes]]:
+        is_latest, name = version is self._rules, self._name(version.version)
+        index = _index_name(version.version)
+        links = {"Print the rulebook (PDF)": "rulebook.pdf"} if is_latest else {}
+        if before:
+            changes = _changes_name(version.version)
+            links[f"What changed since {before.version}"] = changes
+            book = compose.changes(version, before, detail=self._detail)
+            yield changes, _Page(switcher, {"The whole book": name}, index).render(book).encode()
+        since = self._since if is_latest else None
+        book = compose.rulebook(version, detail=self._detail, since=since)
+        yield name, _Page(switcher, links, index).render(book).encode()
+        yield index, search_index(book, name.removesuffix(".md") + ".html")
+
+    def _compiled(self, place: int) -> CompiledRules:
+        rules, number = self._rules, self.numbers[place]
+        return rules if number == rules.version else compose.earlier(rules, number)
+
+    def _name(self, number: str) -> str:
+        return "index.md" if number == self._rules.version else f"{number}.md"
+
+    def _switcher(self, place: int) -> str:
+        """Links to the nearest versions, so that no page grows with the ones that follow it."""
+        numbers = self.numbers
+        if len(numbers) == 1:
+            return ""
+        first = max(0, min(place - _MOST_LISTED // 2, len(numbers) - _MOST_LISTED))
+        links = [
+            f"**{x}**" if x == numbers[place] else f"[{x}]({self._name(x)})"
+            for x in numbers[first : first + _MOST_LISTED]
+        ]
+        if len(numbers) > _MOST_LISTED:
+            links.append(f"[All]({_EVERY_VERSION})")
+        return f"Version {' '.join(links)}\n{{: .versions }}"
+
+
+def build(pages: Pages, title: str, progress: Progress) -> dict[str, bytes]:
     """The files of a site that opens straight from a folder and loads nothing from the network."""
     from mkdocs.commands.build import build as build_site
     from mkdocs.config import load_config
 
+    done, total = itertools.count(1), sum(name.endswith(".md") for name in pages.files)
     with tempfile.TemporaryDirectory() as scratch:
         sources, site = Path(scratch, "docs"), Path(scratch, "site")
         sources.mkdir()
@@ -116,22 +178,19 @@ def build(pages: Pages, title: str) -> dict[str, bytes]:
         }
         logging.getLogger("mkdocs").setLevel(logging.WARNING)
         # An empty file keeps MkDocs from reading a `mkdocs.yml` in the working folder.
-        build_site(load_config(io.StringIO("{}"), config_file_path=None, **settings))
+        config = load_config(io.StringIO("{}"), config_file_path=None, **settings)
+        on_each_page = config.plugins.events["page_content"]
+        on_each_page.append(lambda *_, **__: progress("Pages", next(done), total))
+        build_site(config)
         return {path.name: path.read_bytes() for path in sorted(site.iterdir())}
 
 
-def _index_name(rules: CompiledRules) -> str:
-    return f"search-{rules.version}.js"
+def _index_name(number: str) -> str:
+    return f"search-{number}.js"
 
 
-def _switcher(pages: dict[str, str], current: str) -> str:
-    if len(pages) == 1:
-        return ""
-    links = (
-        f"**{version}**" if version == current else f"[{version}]({page})"
-        for version, page in pages.items()
-    )
-    return f"Version {' '.join(links)}\n{{: .versions }}"
+def _changes_name(number: str) -> str:
+    return f"changes-{number}.md"
 
 
 class _Page(Markdown):
@@ -233,16 +292,6 @@ def _figure(pictures: str, caption: str) -> Iterator[str]:
     yield f'<figcaption markdown="span">{caption}</figcaption>'
     yield f'<div class="pictures">{pictures}</div>'
     yield "</figure>"
-
-
-def _search_index(book: Book, page: str) -> bytes:
-    """As a script, since a browser fetches no data from a folder."""
-    sections = [
-        [each.anchor, f"{each.caption} {words_of(each.title)}".strip(), words]
-        for each in book.walk()
-        if each.anchor != "index" and (words := words_in(each))
-    ]
-    return f"window.rulebookIndex = {json.dumps({'page': page, 'sections': sections})};".encode()
 
 
 def _folded(name: str, summary: str, chunks: Iterable[str]) -> Iterator[str]:

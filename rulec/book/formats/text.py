@@ -37,6 +37,14 @@ def words_in(section: Section) -> str:
     return "\n".join(words for each in shown for words in _block(each))
 
 
+def rows_of(table: Table) -> Iterator[tuple[str, list[str]]]:
+    """Each row's first cell, and its other filled cells after their headings."""
+    _, *headings = map(_text, table.header.cells)
+    for row in table.rows:
+        key, *cells = map(_text, row.cells)
+        yield key, [f"{name}: {cell}" for name, cell in zip(headings, cells, strict=True) if cell]
+
+
 def _section(section: Section, book: Book) -> Iterator[str]:
     label = f"[{section.mark.label}]" if section.mark.label else ""
     heading = " ".join(filter(None, (section.caption, _text(section.title), label)))
@@ -73,12 +81,9 @@ def _block(block: Block) -> Iterator[str]:
 
 def _table(table: Table) -> Iterator[str]:
     label = f" [{table.mark.label}]" if table.mark.label else ""
-    first, *headings = map(_text, table.header.cells)
+    first = _text(table.header.cells[0])
     yield f"{_text(table.title)}{label}, by {first[:1].lower()}{first[1:]}:"
-    for row in table.rows:
-        key, *cells = map(_text, row.cells)
-        named = [f"{name}: {cell}" for name, cell in zip(headings, cells, strict=True) if cell]
-        yield " | ".join([f"- {key}", *named])
+    yield from (" | ".join([f"- {key}", *cells]) for key, cells in rows_of(table))
 
 
 def _text(text: Text) -> str:

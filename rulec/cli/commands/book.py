@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from rulec.cli.terminal import console
+from rulec.cli.terminal.progress import jobs_option, progress_shown
 from rulec.english import counted
+from rulec.parallel import pool
 
 if TYPE_CHECKING:
     from rulec.book.document import Book
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="The size of a PDF's pages.",
 )
+@jobs_option
 @console.json_option
 def book(
     ruleset: str,
@@ -40,6 +43,7 @@ def book(
     card: bool,
     logic: bool,
     paper: Paper,
+    jobs: int | None,
     as_json: bool,
 ) -> None:
     """Make the rulebook of any version, or of the rules that a saved game carries.
@@ -48,7 +52,7 @@ def book(
     """
     from rulec.book import compose
     from rulec.book.document import as_data
-    from rulec.book.formats import output
+    from rulec.book.formats import output, site
     from rulec.book.formats.text import as_text
     from rulec.compiler import load
     from rulec.engine.examples.running import untrue_illustrations
@@ -83,7 +87,9 @@ def book(
     else:
         pages = None
         if format == "site":
-            output.write_site(out, rules, paper, earlier, detail)
+            with pool(jobs) as executor, progress_shown() as progress:
+                sources = site.pages_of(rules, paper, earlier, detail, executor, progress)
+                output.write_site(out, site.build(sources, rules.ruleset.title, progress))
         else:
             pages = output.write_book(out, composed(), paper)
         if card and pages and pages > 2:
