@@ -229,6 +229,7 @@ class Shipment(NamedTuple):
     card: str
     autographs: int
     undecided: bool
+    original: Card | None
 
 
 # M-1: sheet of "trading cards"
@@ -2164,7 +2165,8 @@ class League(rt.Machine):
             "junk" if card_is_junk(card) else "pulled",
             self.caption_of_card(card),
             card.autographs,
-            False
+            False,
+            card
         )
 
     # M-3: the shipments are
@@ -2175,7 +2177,7 @@ class League(rt.Machine):
                     tuple(
                         [
                             self.card_shipment_of_card(card)
-                            for card in self.metered(self.pulled_cards, 38)
+                            for card in self.metered(self.pulled_cards, 39)
                         ]
                     )
                     + tuple(
@@ -2185,9 +2187,10 @@ class League(rt.Machine):
                                 "prize",
                                 self.prize_card_of_prize(prize),
                                 0,
-                                prize in self.metered(self.unspun_prizes(), 1)
+                                prize in self.metered(self.unspun_prizes(), 1),
+                                None
                             )
-                            for prize in self.metered(self.prizes_won, 48)
+                            for prize in self.metered(self.prizes_won, 49)
                         ]
                     )
                 )
@@ -2198,7 +2201,8 @@ class League(rt.Machine):
                             "envelope",
                             self.envelope_card_of_card(card),
                             0,
-                            self.envelope_of.get(card) is None
+                            self.envelope_of.get(card) is None,
+                            None
                         )
                         for card in self.twins
                     ]
@@ -2206,7 +2210,7 @@ class League(rt.Machine):
             )
             + tuple(
                 [
-                    Shipment(team, "champions", "The Champions Card", 0, False)
+                    Shipment(team, "champions", "The Champions Card", 0, False, None)
                     for team in tuple([team for team in TEAMS if team == self.holder])
                 ]
             )

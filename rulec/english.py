@@ -8,6 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    *("nineteen", "twenty"),
+)
 _SINGULAR_ENDINGS = ("ss", "us", "is", "species", "series")
 
 
@@ -57,3 +62,10 @@ def is_respelling(old: str, new: str) -> bool:
     """Whether `new` is the same name, spelt better or given more fully."""
     old, new = old.casefold(), new.casefold()
     return old in new or SequenceMatcher(None, old, new).ratio() > 0.8
+
+
+def number_named(word: str) -> int | None:
+    """4 for `four` and for `fours`."""
+    word = word.casefold()
+    names = (word, word.removesuffix("s"), word.removesuffix("es"))
+    return next((NUMBER_WORDS.index(each) for each in names if each in NUMBER_WORDS), None)

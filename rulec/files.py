@@ -25,7 +25,7 @@ from rulec.diagnostics import RulecError, problem
 T = TypeVar("T")
 
 _BEYOND_ANY_FILE = 128_000_000
-_PATIENCE = 3.0
+_PAUSE, _PATIENCE = 0.05, 3.0
 """Seconds to wait for a file that a virus scanner, a sync program or another rulec holds."""
 
 
@@ -79,8 +79,8 @@ def json_bytes(document: object) -> bytes:
 def write_new(path: Path, data: bytes) -> None:
     """Makes the folder if need be, and raises `FileExistsError` rather than replace a file."""
     with ExitStack() as undo, blaming(path):
-        if not path.parent.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            path.parent.mkdir(parents=True)
         undo.callback(_quietly, (hidden := staged(path, data)).unlink)
         try:
             os.link(hidden, path)
@@ -229,7 +229,10 @@ def _lock(file: FileIO) -> None:
 
         # Windows keeps readers out of locked bytes, so lock one that no file reaches.
         file.seek(_BEYOND_ANY_FILE)
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        try:
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        except OSError as error:
+            raise BlockingIOError from error  # Not every C library says why.
     else:
         import fcntl
 
@@ -252,11 +255,10 @@ def _sync_folder(path: Path) -> None:
 
 def _patiently(attempt: Callable[[], T], patience: float = _PATIENCE) -> T:
     """Tries again for as long as another program may be about to let go of the file."""
-    deadline = time.monotonic() + patience
-    while time.monotonic() < deadline:
+    for _ in range(round(patience / _PAUSE)):
         with suppress(PermissionError, BlockingIOError):
             return attempt()
-        time.sleep(0.05)
+        time.sleep(_PAUSE)
     return attempt()
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, get_args
 
 if TYPE_CHECKING:
@@ -37,3 +37,11 @@ def is_json(annotation: object) -> bool:
 def short_digest(*parts: object) -> str:
     """Sixteen hex digits that stand for some plain values."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def texts_of(value: Json) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from texts_of(each)

@@ -10,6 +10,7 @@ from rulec import cache, compiler
 from rulec.cli import rulec as commands
 
 ROOT = Path(__file__).resolve().parent.parent
+CACHE_VARIABLES = "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"
 
 
 def pytest_collection_finish():
@@ -34,7 +35,8 @@ def _own_folders(tmp_path_factory, worker_id):
         patch.setenv("RULEC_CONFIG", str(tmp_path_factory.mktemp("config")))
         # What is compiled once is kept, for every worker and every process that a test starts.
         home = tmp_path_factory.getbasetemp()
-        patch.setenv("XDG_CACHE_HOME", str(home if worker_id == "master" else home.parent))
+        for variable in CACHE_VARIABLES:
+            patch.setenv(variable, str(home if worker_id == "master" else home.parent))
         patch.setattr(cache, "folder", cache.user_folder("rules"))
         for kind in ("PLAYERS", "CHECKLIST", "TRADES"):
             patch.delenv(f"RULEC_{kind}", raising=False)

@@ -6,7 +6,7 @@ import pytest
 
 from rulec import cache, compiler
 from rulec.compiler import CompiledRules
-from tests.conftest import ROOT
+from tests.conftest import CACHE_VARIABLES, ROOT
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_damaged_parser_tables_are_built_again(tmp_path):
         command = [sys.executable, "-m", "rulec", "check", str(ROOT / "tests" / "derby")]
         return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
 
-    environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path), "LOCALAPPDATA": str(tmp_path)}
+    environment = os.environ | dict.fromkeys(CACHE_VARIABLES, str(tmp_path))
     first = check()
     kept = [each for each in tmp_path.rglob("*") if each.is_file()]
     assert len(kept) >= 4

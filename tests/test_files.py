@@ -54,6 +54,7 @@ def test_a_full_disk_changes_nothing(derby, cli, fill_disk, command, old, after)
     assert everything() == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="links and modes are those of POSIX")
 def test_a_replaced_file_keeps_its_links_and_permissions(tmp_path):
     (real := tmp_path / "real").write_text("old")
     real.chmod(0o600)
@@ -146,7 +147,7 @@ def test_a_game_is_saved_in_a_folder_that_is_not_there_yet(derby):
         "simulate derby --games 2 -j1 --html {}.html",
         "book derby --out {}.md",
         "book derby --out {}.txt",
-        "book derby --card --out {}.pdf",
+        "book derby --out {}.pdf",
     ],
 )
 def test_output_replaces_only_an_earlier_one_of_its_kind(derby, cli, command):

@@ -10,6 +10,7 @@ from rulec.analysis.expressions import names
 from rulec.analysis.expressions.inference import text
 from rulec.analysis.symbols import Scope, Symbols, read_marks
 from rulec.diagnostics import Diagnostic, Label
+from rulec.english import NUMBER_WORDS
 from rulec.syntax import PARAGRAPHS, Node, unescape_braces
 
 _STANDINGS: dict[str, ir.Standing] = {
@@ -20,7 +21,7 @@ _STANDINGS: dict[str, ir.Standing] = {
 # A hole is skipped, and so is a number inside an id or a version.
 _NUMBER = re.compile(
     rf"\{{[^{{}}]*\}}|(?P<label>\b[A-Z]\w* )?(?<![\w.-])"
-    rf"(?P<number>[0-9]+|(?i:{'|'.join(names.NUMBER_WORDS[2:])}))\b(?![.-]\w)(?=\s*(?P<noun>\w*))"
+    rf"(?P<number>[0-9]+|(?i:{'|'.join(NUMBER_WORDS[2:])}))\b(?![.-]\w)(?=\s*(?P<noun>\w*))"
 )
 
 
@@ -97,7 +98,7 @@ def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definitio
         for match in _NUMBER.finditer(span.text):
             if not (word := match["number"]) or len(word) > 18:
                 continue
-            number = int(word) if word.isdigit() else names.NUMBER_WORDS.index(word.lower())
+            number = int(word) if word.isdigit() else NUMBER_WORDS.index(word.lower())
             name, noun = named.get((rule.clause, number), ""), match["noun"].lower()
             # `two coins` and `Spin 2` are amounts only of what the name ends in: `entry coins`.
             is_its_unit = bool(name and noun) and name.lower().split()[-1] in (

@@ -38,7 +38,7 @@ from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
 from rulec.engine.prose import prose_of
 from rulec.english import listed
-from rulec.storage.ruling_record import read_record
+from rulec.storage.ruling_record import published_record
 from rulec.syntax import formatted_rules
 
 Detail = Literal["prose", "logic", "machinery"]
@@ -58,7 +58,7 @@ def rulebook(
     numbered = [each for each in parts if each.anchor != PRIMER]
     if len(numbered) == len(parts) and (overview := tuple(_overview(rules))):
         opening.append(Section("phases", "", plain("The course of a game"), overview))
-    closing = appendices.appendices(rules, read_record(rules.folder))
+    closing = appendices.appendices(rules, published_record(rules))
     sections = (*opening, *parts, *lookup_sections(rules, numbered), *closing)
     book = _finished(ruleset, "book", since, preface.blocks, sections)
     return evolve(book, decks=tuple(decks(rules)), printouts=tuple(printouts(rules)))

@@ -51,7 +51,10 @@ def sampled_turn(rules: CompiledRules) -> Illustration | None:
 
 
 def _board(run: Run) -> tuple[Picture, ...]:
-    return tuple(map(picture_of, board.panels(run, ir.ON_THE_TABLE, public=True)[:3]))
+    public = (
+        x for x in board.panels(run, ir.ON_THE_TABLE) if not run.ruleset.report[x.report].is_private
+    )
+    return tuple(map(picture_of, [*public][:3]))
 
 
 def scenes_of(rules: CompiledRules, example: ir.Example) -> tuple[Scene, ...]:

@@ -81,6 +81,7 @@ class Autoplayer:
             for phase in ruleset.phases
         }
         """What can be played in each phase, in the order in which it is tried."""
+        self._owed = [move for each, move in moves if each.can_wait and not each.phases]
 
     def rewire(self, change: Callable[[Move], Move]) -> None:
         """Replaces each move, to alter its advice."""
@@ -94,10 +95,13 @@ class Autoplayer:
         self.turns.clear()
 
     def next_move(
-        self, machine: runtime.Machine, skip: Callable[[str], bool] = lambda input: False
+        self,
+        machine: runtime.Machine,
+        skip: Callable[[str], bool] = lambda input: False,
+        after_the_end: Sequence[Move] = (),
     ) -> tuple[str, Values] | None:
         """The next input and its arguments. None if the game is over or nothing can be made up."""
-        for move in self.moves.get(machine.phase, ()):
+        for move in self.moves.get(machine.phase, after_the_end):
             if (move.guard is None or move.guard(machine)) and not skip(move.name):
                 arguments = move.advise(machine, move.stream)
                 if arguments is not None:
@@ -107,6 +111,13 @@ class Autoplayer:
     def next_fact(self, run: Run, skip: Callable[[str], bool] = lambda input: False) -> Fact | None:
         """`next_move` in a traced run, as a fact with no id yet."""
         move = run.consult(lambda: self.next_move(run.machine, skip))
+        return run.fact_of(*move) if move else None
+
+    def asked_fact(self, run: Run, is_wanted: Callable[[str], bool]) -> Fact | None:
+        """One that a person leaves to the app, which may be a spin still owed after the end."""
+        move = run.consult(
+            lambda: self.next_move(run.machine, lambda x: not is_wanted(x), self._owed)
+        )
         return run.fact_of(*move) if move else None
 
     def play_out(self, machine: runtime.Machine) -> int:

@@ -35,11 +35,11 @@ def words(value: Printable, style: Style = "sentence") -> str:
     """
     if isinstance(value, tuple) and getattr(value, "_fields", ())[:1] == ("key_1",):
         value = tuple(value)
-    if (fields := _fields(value)) is not None:
+    if (fields := fields_of(value)) is not None:
         number = entry_of(value)
         if number and (style == "brief" or not fields):
             return f"entry {number}"
-        inside = ", ".join(_field(*each) for each in fields.items())
+        inside = ", ".join(field_words(*each) for each in fields.items())
         if number:
             return f"entry {number} ({inside})"
         return inside if style == "compact" else f"({inside})"
@@ -100,7 +100,8 @@ def entry_of(value: object) -> int | None:
     return number or None
 
 
-def _fields(value: Printable) -> dict[str, Printable] | None:
+def fields_of(value: Printable) -> dict[str, Printable] | None:
+    """Those of a record that are not blank. Anything else gives None."""
     if isinstance(value, Mapping):
         return {name: each for name, each in value.items() if name != ir.IDENTITY}
     if isinstance(value, tuple) and hasattr(value, "_fields"):
@@ -109,7 +110,7 @@ def _fields(value: Printable) -> dict[str, Printable] | None:
     return None
 
 
-def _field(name: str, value: Printable) -> str:
+def field_words(name: str, value: Printable) -> str:
     """A field whose value does not speak for itself is named."""
     if value is True:
         return name

@@ -70,10 +70,11 @@ def overriding(
 
 def ruling_text(ruling: Ruling) -> str:
     who = f" by {ruling.by}" if ruling.by else ""
+    reason = f"Reason: {ruling.because}" if ruling.because else ""
     verb = "Overruled" if ruling.is_override else "Ruled"
     return " ".join(
         f"Ruling {ruling.id}{who} on {ruling.date} ({ruling.clause}): {ruling.question}"
-        f" {verb}: {compact(ruling.answer)}. Reason: {ruling.because}".split()
+        f" {verb}: {compact(ruling.answer)}. {reason}".split()
     )
 
 

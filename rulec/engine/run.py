@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import itertools
 import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -174,6 +175,18 @@ class Run:
         assert outcome
         return outcome.reason if isinstance(outcome, Refused) else ""
 
+    def would_take(self, fact: Fact) -> bool:
+        """Whether the rules would not turn this fact down now. The run stays as it is."""
+        if not self.accepts(fact.input):
+            return False
+        phase, latest, used = self.machine.phase, self._latest, set(self.tracer.used_rulings)
+        outcome = self._play_fact(fact)
+        if outcome is None:
+            self.tracer.roll_back(phase, self._checkpoints.pop().undo_log)
+            self.steps.pop()
+        self._latest, self.tracer.used_rulings = latest, used
+        return not isinstance(outcome, Refused)
+
     def why_unplayed(self, fact: Fact) -> str:
         if fact.input not in self.ruleset.input:
             return f"These rules have no `{fact.input}`."
@@ -218,10 +231,14 @@ class Run:
 
     def rewound(self, count: int) -> Run:
         """Another run, which has played only the first `count` entries of this one."""
-        twin = Run(Tracer(self.tracer.rules, rulings=self.tracer.rulings))
-        for step in self.steps[:count]:
+        return next(itertools.islice(self.retraced(), min(count, len(self.steps)), None))
+
+    def retraced(self) -> Iterator[Run]:
+        """Another run, as it stands before each of this one's steps and then after the last."""
+        yield (twin := Run(Tracer(self.tracer.rules, rulings=self.tracer.rulings)))
+        for step in self.steps:
             twin.apply(Step(step.input, step.arguments, step.fact, step.after))
-        return twin
+            yield twin
 
     def accepted(self) -> list[ir.Input]:
         """The inputs that someone could enter now."""
@@ -311,6 +328,13 @@ class Run:
 
     def sees(self, state: ir.State, key: Values) -> bool:
         return True
+
+    def shown_ruling(self, ruling: Ruling) -> Ruling:
+        return ruling
+
+    @property
+    def reports(self) -> list[ir.Report]:
+        return [*self.ruleset.reports]
 
     def report(self, name: str) -> list[JsonObject]:
         columns, encode = report_named(self.ruleset, name).columns, self.codec.encode

@@ -72,7 +72,7 @@ def notices_of(run: Run) -> list[Diagnostic]:
     for fact in run.parked:
         message = f"Entry {fact.id} (`{fact.input}`) is not used. {run.why_unplayed(fact)}"
         notices.append(notice(message, place=fact.place))
-    for ruling in run.tracer.rulings:
+    for ruling in map(run.shown_ruling, run.tracer.rulings):
         if ruling.id not in run.tracer.used_rulings:
             message = (
                 f"Ruling {ruling.id} is not used: {ruling.question} ({compact(ruling.answer)})"

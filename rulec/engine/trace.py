@@ -50,7 +50,7 @@ class Effect(NamedTuple):
     """A change of state, or of `ir.PHASE`. `key` is empty or holds the one key.
 
     `because` has the evaluations that it depended on, and `sources` those among them that
-    supplied its value and its key.
+    supplied its value and its key. `growth` is how much longer it made a secret list.
     """
 
     origin: ir.Origin
@@ -60,6 +60,7 @@ class Effect(NamedTuple):
     value: Value
     because: tuple[Evaluation, ...]
     sources: tuple[Evaluation, ...] = ()
+    growth: int = 0
 
     @property
     def change(self) -> tuple[str, str, Values, Value]:

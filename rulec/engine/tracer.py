@@ -47,6 +47,9 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         self.rulings: list[Ruling] = []
         self.used_rulings: set[int] = set()
         self._rulings: dict[tuple[str, str], list[Ruling]] = {}
+        self._secret_lists = {
+            x.id: x for x in self.ruleset.states if x.is_secret and x.type.form == "list"
+        }
         self._overridden: set[str] = set()
         # By slot: the evaluation that supplied a variable, and all that a `let` depended on.
         self._sources: dict[int, Evaluation | None] = {}
@@ -163,7 +166,15 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         sources = (
             self._sources.pop(slot, None) for slot in (desks.CHANGED_VALUE, desks.CHANGED_KEY)
         )
-        self._effect(operation, *self.undo_log[-1][0], value, tuple(filter(None, sources)))
+        (state, key), old = self.undo_log[-1]
+        self._effect(operation, state, key, value, tuple(filter(None, sources)))
+        if secret := self._secret_lists.get(state):
+            lists = (
+                secret.usual if old is _ABSENT else old,
+                self.machine.read_state(state, key, secret.usual),
+            )
+            before, after = (len(each) if isinstance(each, tuple) else 0 for each in lists)
+            self.step.effects[-1] = self.step.effects[-1]._replace(growth=after - before)
 
     def going_to(self, phase: str) -> None:
         self._effect("set", ir.PHASE, (), phase, ())

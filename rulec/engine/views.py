@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar, cast
 
 from attrs import evolve
 
 from rulec import ir
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulecError
-from rulec.engine.display import FACE_DOWN
-from rulec.engine.facts import Fact
-from rulec.engine.run import RulesFault, Run
+from rulec.diagnostics import RulecError, problem
+from rulec.engine.display import FACE_DOWN, entry_of
+from rulec.engine.facts import Fact, Ruling
+from rulec.engine.privacy import privacy_of, withheld
+from rulec.engine.run import Asked, RulesFault, Run
 from rulec.engine.trace import Effect, Step
-from rulec.runtime import Values
+from rulec.runtime import Question, Value, Values
+from rulec.serialise import JsonObject
 
 T = TypeVar("T")
 
@@ -60,8 +63,18 @@ def has_secrets(run: Run) -> bool:
 
 
 def seen_by(run: Run, side: str | None) -> Run:
-    """With no side, it is what an onlooker sees."""
+    """At the dealer's own screen: without the secrets of others. With no side, without any."""
     return View(run, side) if has_secrets(run) else run
+
+
+def published(run: Run, side: str | None, facts: Sequence[Fact]) -> Run:
+    """The one filter on what leaves the dealer: it drops secrets, and all that is private.
+
+    `facts` are all that the game has had.
+    """
+    return (
+        PublicView(run, side, facts) if privacy_of(run.tracer.rules).is_kept else seen_by(run, side)
+    )
 
 
 def face_down(run: Run) -> list[Step]:
@@ -96,25 +109,30 @@ class View(Run):
     def __init__(self, run: Run, side: str | None) -> None:
         vars(self).update(vars(run))
         self._side, self._secrets = side, secrets_of(run.tracer.rules)
+        self._keeps_secrets = has_secrets(run)
         self.hidden = {x.fact.id for x in run.steps if x.fact and not self._sees_values(x)}
         """The entries whose values it lacks."""
         waiting = (*run.unplayed, *run.parked)
-        self.hidden |= {each.id for each in waiting if each.input in self._secrets.concealing}
+        self.hidden |= {each.id for each in waiting if self.conceals(each.input)}
         self.steps = [*map(self._veiled, run.steps)]
 
     def sees(self, state: ir.State, key: Values) -> bool:
-        if not state.is_secret:
+        if not (state.is_secret and self._keeps_secrets):
             return True
         if not key or (place := self.ruleset.owner_place(state)) is None:
             return False
         return self.ruleset.keys_of(state, key)[place][1] == self._side
 
     def shown(self, fact: Fact) -> Fact:
-        return evolve(fact, arguments={}) if fact.id in self.hidden else fact
+        return Fact(fact.input, id=fact.id) if fact.id in self.hidden else fact
+
+    def shown_ruling(self, ruling: Ruling) -> Ruling:
+        """Until the game is over, any may tell of what is still face down."""
+        return ruling if self.is_over else withheld(ruling)
 
     def rows(self, report: str) -> Iterator[Values]:
         terms = self.machine.REPORTS[report]
-        if terms.audience is None:
+        if terms.audience is None or not self._keeps_secrets:
             yield from terms.rows(self.machine)
             return
         audiences = cast(list[tuple[Values, ...]], list(terms.audience(self.machine)))
@@ -150,28 +168,121 @@ class View(Run):
         return [x for x in step.effects if x.state in states and states[x.state].is_secret]
 
     def _sees_values(self, step: Step) -> bool:
-        """A concealed entry is shown to the one side whose secrets alone it changed."""
-        if step.input not in self._secrets.concealing:
+        """A concealed entry is shown to the one side whose secrets it changed.
+
+        It may also have come out of a deck, if all of it went to that side.
+        """
+        if not self.conceals(step.input):
             return True
-        return self.receives(step) and all(map(self._sees_effect, self._secret_effects(step)))
+        effects = self._secret_effects(step)
+        if not (unseen := [each for each in effects if not self._sees_effect(each)]):
+            return self.receives(step)
+        received = Counter(x for each in effects if each not in unseen for x in _items(each.value))
+        drawn = Counter(x for each in step.arguments for x in _items(each))
+        is_deck = (
+            self.ruleset.owner_place(self.ruleset.state[x.state]) is None and x.growth < 0
+            for x in unseen
+        )
+        return self.receives(step) and all(is_deck) and drawn <= received
+
+    def conceals(self, input: str) -> bool:
+        return self._keeps_secrets and input in self._secrets.concealing
+
+    def _touches(self, input: str) -> bool:
+        """Whether a value that it works out on the way may be one that this view lacks."""
+        return self._keeps_secrets and input in self._secrets.touching
+
+    def _shown_effect(self, effect: Effect, step: Step) -> Effect | None:
+        """Of another's secret list, how its length changed is public."""
+        if self._sees_effect(effect):
+            return effect._replace(because=(), sources=())
+        operation, key = "add" if effect.growth > 0 else "subtract", effect.key
+        return (
+            Effect(effect.origin, operation, effect.state, key, abs(effect.growth), ())
+            if effect.growth
+            else None
+        )
 
     def _sees_effect(self, effect: Effect) -> bool:
         return effect.state == ir.PHASE or self.sees(self.ruleset.state[effect.state], effect.key)
 
     def _veiled(self, step: Step) -> Step:
-        said = [each for each in step.announcements if each.listener in (None, self._side)]
-        if step.input not in self._secrets.touching:
+        said = [
+            each
+            for each in step.announcements
+            if each.listener in (None, self._side) or self.is_over
+        ]
+        if not self._touches(step.input):
             return evolve(step, announcements=said)
-        # Any value that was worked out on the way may have been a secret, or about one.
-        seen = [*map(self._sees_effect, step.effects)]
-        effects = (x for x, is_seen in zip(step.effects, seen, strict=True) if is_seen)
+        effects = [self._shown_effect(each, step) for each in step.effects]
+        seen = [each is not None for each in effects]
         return Step(
             step.input,
             step.arguments if self._sees_values(step) else (),
             step.fact and self.shown(step.fact),
             step.after,
-            [each._replace(because=(), sources=()) for each in effects],
+            [each for each in effects if each is not None],
             [],
             [x._replace(because=(), effects_before=sum(seen[: x.effects_before])) for x in said],
             step.secret_of,
         )
+
+
+class PublicView(View):
+    """A view for anyone but the dealer, of rules that have private reports."""
+
+    def __init__(self, run: Run, side: str | None, facts: Sequence[Fact]) -> None:
+        self._privacy, self._facts = privacy_of(run.tracer.rules), facts
+        super().__init__(run, side)
+        if isinstance(run.stop, Asked):
+            asked = run.stop.question
+            question = Question(
+                asked.definition, (), asked.clause, "The dealer is making a ruling.", None
+            )
+            self.stop = run.stop._replace(
+                question=question, fact=run.stop.fact and self.shown(run.stop.fact)
+            )
+
+    @property
+    def reports(self) -> list[ir.Report]:
+        return [each for each in self.ruleset.reports if not each.is_private]
+
+    def report(self, name: str) -> list[JsonObject]:
+        if name in self.ruleset.report and self.ruleset.report[name].is_private:
+            raise problem(f"The report `{name}` is private, so only the dealer sees it.")
+        return super().report(name)
+
+    def rows(self, report: str) -> Iterator[Values]:
+        return iter(()) if self.ruleset.report[report].is_private else super().rows(report)
+
+    def sees(self, state: ir.State, key: Values) -> bool:
+        if state.id in self._privacy.states or not super().sees(state, key):
+            return False
+        types = [state.type, *filter(None, [state.key])]
+        is_plain = all(each.core.form != "record" for each in types)
+        return self.is_over or (is_plain and state.id in self._privacy.published)
+
+    def shown_ruling(self, ruling: Ruling) -> Ruling:
+        ruling = super().shown_ruling(ruling)
+        return self._privacy.published_ruling(ruling, self._facts, self.tracer.rulings)
+
+    def conceals(self, input: str) -> bool:
+        return super().conceals(input) or self._privacy.hides(input, self.is_over)
+
+    def _sees_values(self, step: Step) -> bool:
+        names_a_record = not self.is_over and any(map(entry_of, step.arguments))
+        is_hidden = names_a_record or self._privacy.hides(step.input, self.is_over)
+        return not is_hidden and super()._sees_values(step)
+
+    def _touches(self, input: str) -> bool:
+        is_private = input in self._privacy.inputs or self._privacy.touches(
+            self.ruleset.input[input]
+        )
+        return is_private or not self.is_over
+
+    def _shown_effect(self, effect: Effect, step: Step) -> Effect | None:
+        return None if step.input in self._privacy.inputs else super()._shown_effect(effect, step)
+
+
+def _items(value: Value) -> Values:
+    return value if type(value) is tuple else (value,)

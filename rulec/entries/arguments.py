@@ -104,7 +104,7 @@ def _several(
         raise Unclear(unclear.question) from None
     finally:
         if is_open and not parameter.several.may_repeat and not (typed.rest and later):
-            items = _items(options, picked)
+            items = _items(run, type, options, picked)
             reading.picking = Picking(before, items, 0 in sizes, has_more=bool(later))
     words.take(field.removesuffix(typed.rest))
     if len(picked) < (sizes.low or 0) or not (field or sizes.high == 0 or not options):
@@ -117,10 +117,12 @@ def _several(
     return run.codec.choose_several(parameter, given, options, sizes)
 
 
-def _items(options: Sequence[Value], picked: Sequence[Value]) -> list[Item]:
+def _items(
+    run: Run, type: ir.Type, options: Sequence[Value], picked: Sequence[Value]
+) -> list[Item]:
     """Of options that are alike, the first ones count as picked."""
     labels = [*map(display.words, options)]
-    is_numbered = prefixes.is_numbered(labels)
+    is_numbered = prefixes.is_numbered(run.ruleset, type, labels)
     return [
         Item(
             label,
@@ -143,7 +145,7 @@ def choose(
     """Takes the option that the next words name, by its first letters or by its place."""
     labels = [display.words(each) for each in options]
     keys = _keys(run, type, options, is_steady)
-    is_numbered = prefixes.is_numbered(labels)
+    is_numbered = prefixes.is_numbered(run.ruleset, type, labels)
     if is_numbered and words.first in keys:
         return options[keys.index(words.take(words.first))]
     typed, found = best_match(words, prefixes.of_options(run.codec, type, options))
@@ -173,7 +175,7 @@ def _choices(
     is_steady: bool = False,
 ) -> list[Choice]:
     labels = [display.words(each) for each in options]
-    is_numbered = prefixes.is_numbered(labels)
+    is_numbered = prefixes.is_numbered(run.ruleset, type, labels)
     return [
         Choice(
             label,

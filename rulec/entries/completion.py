@@ -100,6 +100,9 @@ def speller_of(ruleset: ir.Ruleset) -> RowCompleter | None:
 def names_in(ruleset: ir.Ruleset) -> set[str]:
     """The names that the rules look up as text. No clean-up may respell them."""
     tables = [table for table in ruleset.tables if table.keys[0].type == ir.TEXT]
+    tables = [
+        table for table in tables if not {ir.GLOSSARY, ir.DIAGRAM, ir.FILL_IN} & {*table.marks}
+    ]
     keys = [row.cells[0] for table in tables for row in table.rows]
     conditions = [case.condition for each in ruleset.definitions for case in each.modifiers]
     values = (each.value for each in ir.find((*keys, *conditions), ir.Literal))

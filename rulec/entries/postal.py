@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from rulec.engine.codec import BadValue
 from rulec.runtime import address_part
@@ -44,6 +45,12 @@ def whole_zip(code: str, region: str, country: str) -> str:
         mend = "Mend it or the country." if country else "Mend it, or fill in the country."
         raise BadValue(f"`{code}` is no ZIP code{where}. {mend}")
     return code
+
+
+def plain_region(region: str) -> str:
+    """`N.J.` as the rules know it. What is no state stays as it is."""
+    bare = unicodedata.normalize("NFKC", region).replace(".", "")
+    return bare if address_part(bare, "state") else region
 
 
 def whole_address(address: str, country: str) -> str:

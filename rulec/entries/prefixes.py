@@ -8,8 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from rulec import ir
 from rulec.engine.codec import Codec
 from rulec.engine.display import words as in_words
+from rulec.english import number_named
 from rulec.entries.completion import kinds_read_as, names_in
 from rulec.runtime import Value, plain
+
+_FEWEST_RANKS = 3
 
 
 class Vocabulary:
@@ -61,7 +64,11 @@ def of_options(codec: Codec, type: ir.Type, options: Sequence[Value]) -> Vocabul
     """The options by their words, and then by the other names that their kind gives them."""
     labels = {in_words(each): in_words(each) for each in options}
     aliases = codec.spellings(type.present) if type.present.form == "kind" else {}
-    return Vocabulary({**labels, **{a: each for a, each in aliases.items() if each in labels}})
+    figures = {str(number): x for x in labels if (number := number_named(x)) is not None}
+    if type.present == ir.NUMBER and [*options] == [*range(1, 101)]:
+        # Percentile dice show two digits, and 00 is a hundred.
+        figures = {f"{number % 100:02}": str(number) for number in range(1, 101)}
+    return Vocabulary({**figures, **labels, **{a: x for a, x in aliases.items() if x in labels}})
 
 
 def of_texts(ruleset: ir.Ruleset, codec: Codec) -> Vocabulary:
@@ -81,9 +88,10 @@ def all_values(ruleset: ir.Ruleset, type: ir.Type) -> Sequence[Value] | None:
     return (True, False) if type.present == ir.TRUTH else ruleset.values_of(type.present) or None
 
 
-def is_numbered(labels: Sequence[str]) -> bool:
-    """Whether options can be typed by their places without being taken for one another."""
-    return not any(map(_is_number, labels))
+def is_numbered(ruleset: ir.Ruleset, type: ir.Type, labels: Sequence[str]) -> bool:
+    """Whether options can be typed by their places, which is not so of ranks such as `four`."""
+    ranks = [x for x in ruleset.values_of(type.present) if number_named(str(x)) is not None]
+    return not any(map(_is_number, labels)) and len(ranks) < _FEWEST_RANKS
 
 
 def _is_number(text: str) -> bool:

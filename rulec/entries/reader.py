@@ -28,6 +28,7 @@ from rulec.entries.completion import (
     completed,
     fields_after,
     fields_by_role,
+    kinds_read_as,
     read_slot,
 )
 from rulec.entries.line import Choice, Reading, Unclear, Words, check_spent
@@ -160,6 +161,12 @@ class EntryReader:
             return self._fact(input, values)
         except BadValue as error:
             raise problem(str(error)) from None
+
+    def known_text(self, text: str) -> str | None:
+        """The value of a kind that the rules read this text as."""
+        label = _known_texts(self._run.tracer.rules).spelled(text)
+        kinds = kinds_read_as(self._ruleset)
+        return label if any(label in self._ruleset.values_of(each) for each in kinds) else None
 
     def records(self, input: ir.Input) -> RecordReader | None:
         if record_of(self._ruleset, input) is None:

@@ -32,8 +32,8 @@ _COUNT, _FLAG, _SAME = "*+", "!", "="
 _NAMED = re.compile(r",\s*([^,=]+?)\s*=([^,]*)")
 _PILE_KEY = re.compile(r"[1-9](?![0-9])")
 _INITIAL = re.compile(r"(?:^|(?<=[\s.\-'’\"“]))(?:ii+\b|iv\b|mc\w|\w)")
-_NO_NAME = re.compile(r"(?:^|\s)(?![^\s]*/)[^\s]*[0-9]|^\W+$")
-"""A word with a digit that is no print run, or signs alone."""
+_NO_NAME = re.compile(r"(?:^|\s)(?![^\s]*/)\S*[0-9]")
+"""A word with a digit that is no print run."""
 _PARTICLES = "de", "le", "la"
 _MOST_NAMES = 8
 _SHORTEST_SECOND_WORD = 3
@@ -209,9 +209,12 @@ class RecordReader:
         if self._completer is None or words.is_after_comma or _PILE_KEY.match(typed):
             return
         if other := self._completer.other_reading(typed.strip(), words.field):
-            name, rest = _as_a_name(other[0]), other[1] + words.rest.removeprefix(words.field)
+            name, rest = (
+                _as_a_name(other[0].lower()),
+                other[1] + words.rest.removeprefix(words.field),
+            )
             reading.slips.append(f"“{typed.strip()}” is read as {text}, and not as {name}.")
-            reading.other_readings.append(Choice(name, f"{name}, {rest}"))
+            reading.other_readings.append(Choice(name, f"{name}, {rest}".rstrip()))
 
     def _read_kind_before_name(self, words: Words) -> None:
         """One that this input does not need, typed from the habit of another that does."""

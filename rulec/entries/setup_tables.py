@@ -96,6 +96,7 @@ def _postal(input: ir.Input, parameter: ir.Parameter, texts: Mapping[str, str]) 
     said = {
         name: texts.get(name, "").strip() for name in (region, country, address, parameter.name)
     }
+    said[region] = postal.plain_region(said[region])
     if parameter.name in (code, "zip"):
         state = said[region] or address_part(said[address], "state")
         return postal.whole_zip(said[parameter.name], state, said[country])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from rulec import ir
 from rulec.diagnostics import did_you_mean, problem
@@ -12,7 +12,7 @@ from rulec.engine.run import Run
 from rulec.explain.provenance import Provenance, Row
 from rulec.games.game import RecordedGame
 from rulec.runtime import plain
-from rulec.serialise import Json
+from rulec.serialise import texts_of
 
 _NUMBERED = re.compile(r"(.*?)[\s#]*(?<![^\s#])([0-9]{1,9})")
 
@@ -55,14 +55,6 @@ def facts_holding(facts: Iterable[Fact], words: str) -> list[Fact]:
     """The facts in which each of `words` is a word."""
     wanted = _words(words)
     return [each for each in facts if wanted and wanted <= _words(each.words)]
-
-
-def texts_of(value: Json) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from texts_of(each)
 
 
 def value_named(run: Run, words: str) -> str | None:

@@ -70,10 +70,11 @@ class Renderer:
                 _keep(self._explanation.amendments, origin.amendment)
         amended = {each.clause for each in origins if each.amendment}
         cited = (each.citation for each in origins if each.amendment or each.clause not in amended)
-        return "; ".join(dict.fromkeys(cited))
+        # A bare figure would be taken for part of what it follows.
+        return "; ".join(f"clause {x}" if x[0].isdigit() else x for x in dict.fromkeys(cited))
 
     def note_ruling(self, ruling: Ruling) -> None:
-        _keep(self._explanation.rulings, ruling)
+        _keep(self._explanation.rulings, self._provenance.run.shown_ruling(ruling))
 
     def heading(self, fact: Fact) -> str:
         """Such as `Entry 12 (game.csv, row 13): a card is stacked: (Jim Kelly, Bills, QB)`."""

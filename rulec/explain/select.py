@@ -15,6 +15,7 @@ from rulec.explain.provenance import Provenance, Row, mentions, number_of
 from rulec.explain.render import Renderer
 from rulec.games.game import RecordedGame
 from rulec.runtime import Value, Values, plain
+from rulec.serialise import texts_of
 
 _MOST_IN_FULL = 4
 _MOST_ROWS = 8
@@ -202,9 +203,7 @@ class Selector:
     def _rulings_on(self, value: str | None) -> None:
         """The rulings in force that name `value`, for or against it. With no value, all."""
         for ruling in self.game.ledger.rulings:
-            is_about = not value or value in lookup.texts_of(
-                [ruling.answer, ruling.subject, ruling.seen]
-            )
+            is_about = not value or value in texts_of([ruling.answer, ruling.subject, ruling.seen])
             if is_about and ruling.id in self.game.run.tracer.used_rulings:
                 self.renderer.note_ruling(ruling)
 

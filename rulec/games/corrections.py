@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from rulec.diagnostics import problem
+from rulec.engine.display import compact
 from rulec.engine.facts import Fact, Ruling
+from rulec.games.consequences import with_lapses, with_rulings_kept
 from rulec.games.game import RecordedGame
-from rulec.games.lapses import with_lapses
 from rulec.games.outcome_diff import Differences, differences
 from rulec.storage.actions import Action, Correct, Enter, Remove, Rule, Undo, Withdraw
 
@@ -19,11 +20,21 @@ def correcting(game: RecordedGame, number: int, fact: Fact) -> list[Action]:
     old = game.ledger.fact(number)
     if (fact.input, fact.arguments) == (old.input, old.arguments):
         raise problem(f"Entry {number} already says this: {old.words}.")
-    return with_lapses(game, [Correct(evolve(fact, id=number, place=old.place))])
+    return with_lapses(game, with_rulings_kept(game, old, evolve(fact, id=number, place=old.place)))
 
 
 def inserting(game: RecordedGame, before: int, fact: Fact) -> list[Action]:
     return with_lapses(game, [Enter(game.ledger.numbered([fact])[0], game.ledger.fact(before).id)])
+
+
+def place_for(game: RecordedGame, fact: Fact) -> Fact | None:
+    """The latest entry that closed something, and before which the rules would take `fact`."""
+    (fact,), steps, found = game.ledger.numbered([fact]), game.run.steps, None
+    for step, twin in zip(steps, game.run.retraced(), strict=False):
+        input = game.ruleset.input[step.input]
+        if step.fact and input.manner == "default" and twin.would_take(fact):
+            found = step.fact
+    return found
 
 
 def removing(game: RecordedGame, number: int) -> list[Action]:
@@ -60,7 +71,7 @@ def described(game: RecordedGame, actions: Sequence[Action]) -> str:
 def lapse_note(actions: Sequence[Action]) -> str:
     if not (lapsed := [x.fact_id for x in actions if isinstance(x, Remove) and x.is_lapse]):
         return ""
-    return f", and drop entry {lapsed[0]} and all after it, since that choice is now another side's"
+    return f", and drop entry {lapsed[0]} and all after it, since that choice must be made anew"
 
 
 def _described(game: RecordedGame, action: Action) -> str:
@@ -77,5 +88,5 @@ def _described(game: RecordedGame, action: Action) -> str:
         case Withdraw(number):
             return f"withdraw ruling {number}"
         case Rule(ruling):
-            return f"ruling {ruling.id} ({ruling.question})"
+            return f"ruling {ruling.id}, that it is {compact(ruling.answer)} ({ruling.question})"
     return "take the seats"

@@ -23,19 +23,23 @@ from rulec.diagnostics import (
     problem,
     warning,
 )
+from rulec.engine import views
 from rulec.engine.conflicts import conflicts_of
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked, Refused, Run, fold, not_taken
 from rulec.engine.status import Waiting, notices_of, waiting_of
-from rulec.engine.views import View, face_down, seen_by
 from rulec.english import listed
 from rulec.serialise import JsonObject, to_json
-from rulec.storage.actions import Action, Correct, Enter, Remove, Rule, Undo
+from rulec.storage.actions import Action, Correct, Enter, Rule, Undo, follows
 from rulec.storage.game_file import REQUEST, create_game_file, read_game_file, records_of
 from rulec.storage.journal import Journal
 from rulec.storage.ledger import Ledger
 
 _LONGEST_REASON = 10_000
+
+
+class Refusal(RulecError):
+    """The rules themselves turn an entry down."""
 
 
 class RecordedGame:
@@ -118,17 +122,36 @@ class RecordedGame:
         return [*self.remarks, *notices_of(self.run)]
 
     def seen_by(self, side: str | None) -> RecordedGame:
-        """A copy that is only for reading, without what that side may not see."""
-        if not isinstance(view := seen_by(self.run, side), View):
+        """For reading at the dealer's own screen, without the secrets of other sides."""
+        return self._through(views.seen_by(self.run, side))
+
+    def published(self, side: str | None = None) -> RecordedGame:
+        """For reading by anyone else: a player, or with no side an onlooker."""
+        return self._through(views.published(self.run, side, self.ledger.history))
+
+    def _through(self, view: Run) -> RecordedGame:
+        if not isinstance(view, views.View):
             return self
         seen = copy.copy(self)
         seen.run, seen.seed = view, None
-        seen.ledger = evolve(self.ledger, facts=[*map(view.shown, self.ledger.facts)], changes=[])
+        seen.remarks = [] if isinstance(view, views.PublicView) else self.remarks
+        standing = {each.id for each in self.ledger.facts}
+        seen.ledger = evolve(
+            self.ledger,
+            facts=[*map(view.shown, self.ledger.facts)],
+            rulings=[*map(view.shown_ruling, self.ledger.rulings)],
+            changes=[],
+            history=[
+                view.shown(x)
+                for x in self.ledger.history
+                if x.id in standing or not view.conceals(x.input)
+            ],
+        )
         return seen
 
     def turned_up(self, side: str | None) -> RecordedGame:
         """For reading: as it stood before the choices that are still face down to that side."""
-        down = [each for each in face_down(self.run) if each.secret_of != side]
+        down = [each for each in views.face_down(self.run) if each.secret_of != side]
         if not down:
             return self
         earlier = copy.copy(self)
@@ -147,7 +170,7 @@ class RecordedGame:
             **({} if self.seed is None else {"seed": self.seed}),
             "finished": self.finished,
             "waiting": to_json(waiting) if (waiting := self.waiting) else None,
-            "reports": {name: self.run.report(name) for name in self.ruleset.report},
+            "reports": {each.name: self.run.report(each.name) for each in self.run.reports},
         }
 
     def enter(self, fact: Fact) -> Fact:
@@ -165,7 +188,7 @@ class RecordedGame:
             if not (refused := run.offer(fact)):
                 self.commit([Enter(fact)], run)
         if refused:
-            raise problem(refused.reason, place=fact.place)
+            raise Refusal(Diagnostic(refused.reason, place=fact.place))
         return fact
 
     def extend(self, facts: Sequence[Fact]) -> None:
@@ -226,7 +249,7 @@ class RecordedGame:
         if not 0 < count <= len(self.ledger.changes):
             raise problem("There is nothing to undo.")
         for change in self.ledger.changes[-count:0:-1]:
-            if not (isinstance(change, Remove) and change.is_lapse):
+            if not follows(change):
                 break
             count += 1
         return [Undo()] * count

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from attrs import frozen
 
@@ -14,6 +14,7 @@ from rulec.engine.rulings import ruling_json
 from rulec.engine.run import Asked, Run
 from rulec.engine.status import AwaitedEntry, AwaitedRuling, Waiting, waiting_of
 from rulec.english import listed
+from rulec.games.unsettled import open_columns
 from rulec.serialise import Json, JsonObject, to_json
 
 _MOST_ITEMS = 8
@@ -82,6 +83,8 @@ class Differences:
     is_partial: bool
     lacks_an_input: bool = False
     """It stops for an input that the first run's rules did not have."""
+    not_known: tuple[str, ...] = ()
+    """The columns in which the second run has yet to settle who gains or loses."""
 
     def __bool__(self) -> bool:
         return bool(self.lines)
@@ -102,6 +105,7 @@ class Differences:
             "finished": self.waiting_after is None,
             "waiting": to_json(self.waiting_after) if self.waiting_after else None,
             "partial": self.is_partial,
+            "not_known": list(self.not_known),
             "unplayed": [each.id for each in self.unplayed],
             "lapsed_rulings": [ruling_json(each) for each in self.lapsed],
         }
@@ -132,8 +136,8 @@ class Differences:
             yield f"{entries} entry {first.id}{place}. {self.why_unplayed}".strip()
         if self.is_partial:
             yield "Only what is settled up to there is compared."
-        elif after and not before and self.parties:
-            yield "Whatever is still to be played for counts as not yet won."
+        if self.not_known:
+            yield not_known(self.not_known)
         for ruling in self.lapsed:
             answer = compact(ruling.answer)
             yield f"Ruling {ruling.id} is no longer used: {ruling.question} ({answer})"
@@ -149,8 +153,10 @@ def differences(before: Run, after: Run) -> Differences:
     unused = [] if is_asking else [*after.unused, *after.parked]
     unused = [each for each in unused if each.id not in was_unused]
     in_force = compared.tracer.used_rulings - after.tracer.used_rulings
+    stops_short = compared is not before or (before.is_over and not after.is_over)
+    parties, unknown = _parties(compared, after, before if stops_short else None)
     return Differences(
-        tuple(_parties(compared, after)),
+        tuple(parties),
         waiting_of(before),
         waiting := waiting_of(after),
         tuple(unused),
@@ -160,7 +166,12 @@ def differences(before: Run, after: Run) -> Differences:
         isinstance(waiting, AwaitedEntry)
         and bool(waiting.options)
         and before.ruleset.input.keys().isdisjoint(waiting.options),
+        tuple(unknown),
     )
+
+
+def not_known(columns: Iterable[str]) -> str:
+    return f"Not known, since play stops short: any further change in {listed(columns, 'or')}."
 
 
 def by_holder(parties: Sequence[Party]) -> list[Party]:
@@ -214,21 +225,42 @@ def _turns(run: Run) -> dict[int, int]:
     }
 
 
-def _parties(before: Run, after: Run) -> Iterator[Party]:
+def _parties(before: Run, after: Run, whole: Run | None) -> tuple[list[Party], list[str]]:
+    """With the columns that are not known. `whole` is the game that `after` stops short of."""
     shared = [each for each in after.ruleset.reports if each.name in before.ruleset.report]
     marked = [each for each in shared if ir.FOR_COMPENSATION in each.marks]
+    is_in_step = before.machine.phase == after.machine.phase
+    parties, unknown = [], []
     for report in marked or [each for each in shared if not each.is_private]:
         old, new = _keyed(before, report, bool(marked)), _keyed(after, report, bool(marked))
+        final = _keyed(whole, report, bool(marked)) if whole else old
+        unsettled = open_columns(after, report) if whole else set()
+        if unsettled:
+            unknown += (
+                [x.name for x in report.columns if x.name in unsettled] if marked else [report.name]
+            )
         second = report.columns[1] if marked and len(report.columns) > 1 else None
         for name in {**old, **new}:
             was, now = old.get(name, {}), new.get(name, {})
-            changes = (
-                _change(column, was.get(column), now.get(column)) for column in {**was, **now}
-            )
-            if found := tuple(filter(None, changes)):
+            changes = (_change(x, was.get(x), now.get(x)) for x in {**was, **now})
+            found = [
+                each
+                for each in filter(None, changes)
+                if each.column not in unsettled
+                or (is_in_step and _stands(each, final.get(name, {})))
+            ]
+            if found:
                 is_held = second and second.type.present == ir.TEXT
                 holder = (now or was).get(second.name) if second and is_held else None
-                yield Party(name, holder if isinstance(holder, str) else None, found)
+                parties.append(Party(name, holder if isinstance(holder, str) else None, (*found,)))
+    return parties, unknown
+
+
+def _stands(change: CellChange, final: Mapping[str, Json]) -> bool:
+    """Where two runs are in step: an item that has moved, or a number that play had done with."""
+    if change.amount is None:
+        return bool(change.gained or change.lost)
+    return change.before == final.get(change.column)
 
 
 def _keyed(run: Run, report: ir.Report, by_first_cell: bool) -> _Rows:

@@ -13,10 +13,13 @@ from rulec.engine.descriptions import Description, descriptions
 from rulec.engine.display import FACE_DOWN, cell
 from rulec.engine.run import Run
 from rulec.ir import AFTER_THE_GAME, FOR_IMPORT, IN_THE_SUMMARY, ON_THE_TABLE
+from rulec.live.particulars import particulars
 from rulec.serialise import Json
 from rulec.tabular import write_csv
 from rulec.tabular.cells import without_formula
 
+PARTICULARS = "(particulars)"
+"""A further cell in each row of a slip. No column can have this name."""
 COLOURS = {
     "red": "#d6333f",
     "yellow": "#f5c518",
@@ -89,15 +92,32 @@ class Panel:
         return not any(each.text for cards in self.cards.values() for each in cards)
 
 
-def panels(run: Run, *places: str, public: bool = False) -> list[Panel]:
-    """The widgets of `places` that have rows now. With `public`, no private report is run."""
+def panels(run: Run, *places: str) -> list[Panel]:
+    """The widgets of `places` that have rows now."""
     found = []
     for widget in _widgets(run.ruleset):
         in_phase = not widget.phases or run.machine.phase in widget.phases
-        is_shown = not (public and run.ruleset.report[widget.report].is_private)
+        is_shown = any(each.name == widget.report for each in run.reports)
         if in_phase and is_shown and set(places) & set(widget.places):
             found.append(_filled(run, widget))
     return [each for each in found if each.rows]
+
+
+def result_of(run: Run) -> str:
+    """A finished game in one line: the callouts of its summary that wait for the end."""
+    reads = ir.Footprints(run.ruleset).of
+    final = (
+        x
+        for x in panels(run, IN_THE_SUMMARY)
+        if x.form == "callout" and ir.PHASE in reads(run.ruleset.report[x.report]).reads
+    )
+    rows = [row for each in final for row in each.rows]
+    return "; ".join(
+        f"{name}: {x}" if len(row) > 1 else str(x)
+        for row in rows
+        for name, x in row.items()
+        if str(x)
+    )
 
 
 def panel_of(run: Run, name: str) -> Panel:
@@ -112,6 +132,12 @@ def _filled(run: Run, widget: ir.Widget) -> Panel:
         {name: Cell(value, report.name, place, name) for name, value in row.items()}
         for place, row in enumerate(run.report(report.name))
     ]
+    if widget.form == "slips":
+        subjects = run.consult(lambda: [run.tracer.row_items for _ in run.rows(report.name)])
+        for place, (row, details) in enumerate(
+            zip(rows, particulars(run, report, subjects, rows), strict=True)
+        ):
+            row[PARTICULARS] = Cell(details, report.name, place, PARTICULARS)
     panel = Panel(report.name, report.title, widget.form, widget.places, dict(widget.roles), rows)
     return evolve(panel, cards=_cards_in(run, panel)) if widget.form == "cards" else panel
 
@@ -161,15 +187,6 @@ def import_notices(run: Run, name: str) -> list[Diagnostic]:
 def flat(cells: Iterable[Json]) -> list[Json]:
     """A report's row with each list as one cell of a CSV file."""
     return [cell(each) if isinstance(each, list) else each for each in cells]
-
-
-def pile_labels(run: Run) -> list[str]:
-    return [
-        cell(row[dict(widget.roles)["label"]])
-        for widget in run.ruleset.widgets
-        if widget.form == "piles" and (not widget.phases or run.machine.phase in widget.phases)
-        for row in run.report(widget.report)
-    ]
 
 
 def grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:

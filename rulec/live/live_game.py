@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from attrs import evolve
@@ -18,8 +19,9 @@ from rulec.entries.line import Reading
 from rulec.entries.reader import EntryReader
 from rulec.explain.query import why
 from rulec.explain.render import Explanation
-from rulec.games.game import RecordedGame
-from rulec.live.board import pile_labels
+from rulec.games.corrections import place_for
+from rulec.games.game import RecordedGame, Refusal
+from rulec.live.piles import pile_labels
 from rulec.storage.actions import Change, Correct, Enter, Remove, Seats
 
 _NOT_A_CHOICE = "That is not one of the choices."
@@ -27,6 +29,15 @@ _NOT_A_CHOICE = "That is not one of the choices."
 
 class Unfinished(RulecError):
     """The line is right so far."""
+
+
+class Misplaced(RulecError):
+    """The rules turn this line's entry down now, and would have taken it `before` another."""
+
+    def __init__(self, reason: str, fact: Fact, before: Fact, line: str) -> None:
+        hint = f"It can still go in before entry {before.id} ({before.words})."
+        super().__init__(Diagnostic(reason, hint=hint))
+        self.fact, self.before, self.line = fact, before, line
 
 
 class LiveGame:
@@ -45,6 +56,8 @@ class LiveGame:
         """By the number of entries made: how far the fixed choices had then come."""
         self.at_the_screen: str | None = None
         """The side that says it is looking, where several people play."""
+        self.is_guest = False
+        """Whether that side looks from a device of its own, and so is not the dealer."""
 
     @property
     def ruleset(self) -> ir.Ruleset:
@@ -60,8 +73,8 @@ class LiveGame:
 
     @property
     def reader(self) -> EntryReader:
-        run = self.seen.run
-        return EntryReader(run, self.completer, pile_labels(run), self.facts)
+        seen = self.seen
+        return EntryReader(seen.run, self.completer, pile_labels(seen.run), seen.ledger.facts)
 
     @property
     def seats(self) -> Seats:
@@ -82,18 +95,20 @@ class LiveGame:
     @property
     def viewer(self) -> str | None:
         people = self.people
-        if len(people) == 1:
+        if len(people) == 1 and not self.is_guest:
             return people[0]
         return self.at_the_screen if self.at_the_screen in people else None
 
     @property
     def seen(self) -> RecordedGame:
         """All that a front end may show."""
-        return self.game.seen_by(self.viewer) if self.has_secrets else self.game
+        return self._as_seen(self.game)
 
     def waits_for(self, input: ir.Input) -> str | None:
         """The side, other than the viewer's, whose own view this choice must be made in."""
-        side = self.run.chooser(input) if self.has_secrets else None
+        side = self.run.chooser(input) if self.has_secrets or self.is_guest else None
+        if self.is_guest and side is None and input.manner != "chance":
+            return "the dealer"
         return None if side == self.viewer else side
 
     def hidden(self) -> set[int]:
@@ -106,10 +121,39 @@ class LiveGame:
 
     def seat(self, seats: Seats) -> None:
         self._autoplayer(seats)
-        if self.has_secrets and self.seats.coached.keys() - seats.coached and self._has_begun():
+        if self.is_dealt and self.seats.coached.keys() != seats.coached.keys():
             hint = "Start a new game to change who plays."
-            raise problem("Taking over from the app now would show its secrets.", hint=hint)
+            raise problem("A change of seats now would show somebody's secrets.", hint=hint)
+        if (
+            seats.own_dice
+            and not self.seats.own_dice
+            and self.is_only_the_apps
+            and not self.is_dealt
+        ):
+            self.game.apply([Remove(each.id) for each in self.facts if each.is_by_app])
         self.game.commit([seats], self.run)
+
+    @property
+    def is_dealt(self) -> bool:
+        """Whether there are secrets to see. An undo takes back a deal, but not the sight of it."""
+        return self.has_secrets and not all(map(self.run.is_setup, self.game.ledger.history))
+
+    @property
+    def is_only_the_apps(self) -> bool:
+        """Whether no person has made an entry of play."""
+        return all(each.is_by_app or self.run.is_setup(each) for each in self.facts)
+
+    @property
+    def opens_with_the_apps_draw(self) -> bool:
+        """Whether nothing has been played yet, and it is for the app to deal or roll."""
+        is_new = all(map(self.run.is_setup, self.game.ledger.history))
+        due = self._due_from_the_app()
+        return is_new and bool(due) and not any(map(self.may_be_picked, due))
+
+    def may_be_picked(self, input: ir.Input) -> bool:
+        """A person may make a choice for the app, or pick what it would draw by name, as a team."""
+        is_by_name = any(each.type.form == "kind" for each in input.event.parameters)
+        return input.manner != "chance" or (is_by_name and not self.is_concealed(input))
 
     def offered(self) -> list[ir.Input]:
         """What can be entered now, the likeliest first."""
@@ -143,13 +187,13 @@ class LiveGame:
         """A secret choice is typed unseen unless the other side is the app, or has its own view."""
         if self.has_secrets:
             return input.name in views.secrets_of(self.game.rules).blind
-        return input.is_secret and not self.seats.coached
+        return input.is_secret and not (self.seats.coached or self.is_guest)
 
     def face_down(self) -> set[int]:
         return {each.fact.id for each in views.face_down(self.run) if each.fact}
 
     def why(self, words: Sequence[str]) -> Explanation:
-        return why(self.game.turned_up(None).seen_by(self.viewer), words)
+        return why(self._as_seen(self.game.turned_up(None)), words)
 
     def read(self, input: ir.Input, line: str) -> Reading:
         """Changes nothing."""
@@ -175,8 +219,15 @@ class LiveGame:
         return Reading(fact=whole.fact, question=asked.question, choices=asked.choices)
 
     def meant(self, input: ir.Input, line: str) -> ir.Input:
-        """A number that is no entry of `input` may be the spin or the pick that is owed."""
-        if not line.strip().isdecimal() or input.can_wait or self.reader.read(input, line).fact:
+        """What is no entry of `input` may be a card or, if a number, a spin that is owed."""
+        if not line.strip() or input.can_wait:
+            return input
+        if not line.strip().isdecimal():
+            others = () if self.reader.records(input) else self._typed_records()
+            other = next((each for each in others if self.reader.read(each, line).fact), None)
+            reading = self.reader.read(input, line) if other else Reading()
+            return other if other and not (reading.fact or reading.pending) else input
+        if self.reader.read(input, line).fact:
             return input
         owed = [each for each in self.offered() if each.can_wait and self.is_routine(each)]
         said = {each.clause for step in self.run.steps[-1:] for each in step.announcements}
@@ -193,12 +244,12 @@ class LiveGame:
         input, line = self.reader.addressed(line.strip())
         if input is None and line in (each.shortcut for each in self.ruleset.inputs):
             if (input := next((each for each in offered if each.shortcut == line), None)) is None:
-                raise problem(f"“{line}” does nothing now.", hint=self.game.next_hint)
+                raise problem(f"“{line}” does nothing now.", hint=self.seen.next_hint)
             line = ""
         if input is None and name in self.ruleset.input:
             input = self.meant(self.ruleset.input[name], line)
         if input is None or input not in self.run.accepted():
-            raise problem("The game does not take this now.", hint=self.game.next_hint)
+            raise problem("The game does not take this now.", hint=self.seen.next_hint)
         fact = None
         if not line and self.may_leave_to_app(input):
             self._app_move(lambda each: each is input)
@@ -207,9 +258,18 @@ class LiveGame:
             if self.is_shielded(input) and not (reading.fact or reading.pending):
                 raise problem(_NOT_A_CHOICE)
             with self._keeping_secrets(RulesFault):
-                fact = self._enter_reading(reading)
+                fact = self._enter_reading(reading, line)
         self.let_the_app_play()
         return fact
+
+    def could_be_an_entry(self, line: str) -> bool:
+        """Whether someone who has not seen that the game asks a question may have typed it."""
+        inputs = [x for x in self.ruleset.inputs if x.is_entered and not x.can_wait]
+        records = [x for x in inputs if self.reader.records(x) and self.run.accepts(x.name)]
+        readings = (self.reader.read(each, line) for each in records)
+        is_card = any(each.fact or each.choices or each.slips for each in readings)
+        is_a_sentence = re.match(r"[A-Z][a-z’']* .*\b(?<![’'])[a-z]{2}", line)
+        return bool(records) and not is_a_sentence and (is_card or len(line.split()) == 1)
 
     def rule(self, line: str, because: str) -> str:
         """Answers the open question, and gives the answer in words."""
@@ -222,12 +282,8 @@ class LiveGame:
 
     def let_the_app_play(self) -> None:
         """Until it is a person's turn. No die is rolled over a choice that a person still has."""
-        while not self.run.unplayed:
-            due = [each for each in self.offered() if not each.can_wait]
-            apps = [each for each in due if self.is_apps(each)]
-            if len(apps) < len(due):
-                apps = [each for each in apps if each.manner == "chosen"]
-            if not apps or not self._app_move(apps.__contains__):
+        while not self.run.unplayed and (due := self._due_from_the_app()):
+            if not self._app_move(due.__contains__):
                 return
 
     def undo(self) -> Change:
@@ -241,14 +297,35 @@ class LiveGame:
         self.game.apply(undoing)
         return change
 
-    def _enter_reading(self, reading: Reading) -> Fact:
+    def _as_seen(self, game: RecordedGame) -> RecordedGame:
+        return game.published(self.viewer) if self.is_guest else game.seen_by(self.viewer)
+
+    def _typed_records(self) -> list[ir.Input]:
+        return [x for x in self.offered() if not x.can_wait and self.reader.records(x)]
+
+    def _due_from_the_app(self) -> list[ir.Input]:
+        due = [each for each in self.offered() if not each.can_wait]
+        apps = [each for each in due if self.is_apps(each)]
+        return apps if len(apps) == len(due) else [x for x in apps if x.manner == "chosen"]
+
+    def _enter_reading(self, reading: Reading, line: str) -> Fact:
         if reading.pending:
             raise Unfinished(Diagnostic(reading.question))
         if reading.fact is None:
             raise problem(reading.question or "Type the entry first.")
         reading.remember()
         if reading.correction is None:
-            return self.game.enter(reading.fact)
+            try:
+                return self.game.enter(reading.fact)
+            except Refusal as error:
+                is_a_record = self.reader.records(self.ruleset.input[reading.fact.input])
+                if (
+                    is_a_record
+                    and not self.has_secrets
+                    and (before := place_for(self.game, reading.fact))
+                ):
+                    raise Misplaced(error.message, reading.fact, before, line) from None
+                raise
         (fact,) = self.game.ledger.numbered([reading.fact])
         self.game.apply([Correct(reading.correction), Enter(fact)])
         return fact
@@ -261,7 +338,7 @@ class LiveGame:
         self._turns_at = {count: each for count, each in self._turns_at.items() if count <= made}
         player.turns.update(next(reversed(self._turns_at.values()), {}))
         with self._keeping_secrets(RulecError):
-            fact = player.next_fact(run, lambda name: not is_wanted(self.ruleset.input[name]))
+            fact = player.asked_fact(run, lambda name: is_wanted(self.ruleset.input[name]))
             if fact:
                 self.game.enter(evolve(fact, note=BY_THE_APP))
                 self._turns_at[made + 1] = player.turns
@@ -276,10 +353,6 @@ class LiveGame:
             if self.has_secrets and not isinstance(error.__context__, OSError):
                 raise views.discreet(error) from None
             raise
-
-    def _has_begun(self) -> bool:
-        """Whether anyone has made a choice."""
-        return any(self.ruleset.input[each.input].chooser for each in self.run.steps)
 
     def _autoplayer(self, seats: Seats) -> Autoplayer:
         lineup = evolve(self._lineup, strategies=seats.coached)

@@ -42,7 +42,10 @@ class Remove:
 
 @frozen
 class Rule:
+    """One that `is_carried` gives an earlier ruling new grounds, and is undone like a lapse."""
+
     ruling: Ruling
+    is_carried: bool = False
 
 
 @frozen
@@ -69,6 +72,13 @@ Action = Change | Undo | Seats
 _VERBS = "enter", "correct", "remove", "rule", "withdraw", "undo"
 
 
+def follows(change: Change) -> bool:
+    """Whether it was made for the sake of the change before it."""
+    return (isinstance(change, Remove) and change.is_lapse) or (
+        isinstance(change, Rule) and change.is_carried
+    )
+
+
 def record_of(action: Action) -> JsonObject:
     match action:
         case Enter(fact, before):
@@ -77,8 +87,8 @@ def record_of(action: Action) -> JsonObject:
             return _fact_record("correct", fact)
         case Remove(id, is_lapse):
             return {"remove": id, "lapsed": True} if is_lapse else {"remove": id}
-        case Rule(ruling):
-            return {"rule": to_json(ruling)}
+        case Rule(ruling, is_carried):
+            return {"rule": to_json(ruling), **({"carried": True} if is_carried else {})}
         case Withdraw(id):
             return {"withdraw": id}
         case Undo():
@@ -98,7 +108,7 @@ def action_of(record: Mapping[str, Json]) -> Action | None:
         case ["remove"]:
             return Remove(structured(record["remove"], int), record.get("lapsed") is True)
         case ["rule"]:
-            return Rule(structured(record["rule"], Ruling))
+            return Rule(structured(record["rule"], Ruling), record.get("carried") is True)
         case ["withdraw"]:
             return Withdraw(structured(record["withdraw"], int))
         case ["undo"]:

@@ -24,7 +24,10 @@ from rulec.storage.actions import (
 
 @define
 class Ledger:
-    """`changes` has those that have not been undone. An id is never used again, even after undo."""
+    """`changes` has those that have not been undone. An id is never used again, even after undo.
+
+    `history` has every fact that was ever entered, and every correction of one.
+    """
 
     changes: list[Change] = Factory(list)
     facts: list[Fact] = Factory(list)
@@ -33,6 +36,7 @@ class Ledger:
     last_fact: int = 0
     last_ruling: int = 0
     used_ids: set[int] = Factory(set)
+    history: list[Fact] = Factory(list)
 
     def after(self, actions: Iterable[Action]) -> Ledger:
         """A new ledger. Raises `ValueError` for an action that makes no sense."""
@@ -42,6 +46,7 @@ class Ledger:
             facts=[*self.facts],
             rulings=[*self.rulings],
             used_ids={*self.used_ids},
+            history=[*self.history],
         )
         applied = len(self.changes)
         for action in actions:
@@ -94,6 +99,8 @@ def _record(ledger: Ledger, action: Action) -> None:
             ledger.last_fact = max(ledger.last_fact, fact.id)
         case Rule(ruling):
             ledger.last_ruling = max(ledger.last_ruling, ruling.id)
+    if isinstance(action, Enter | Correct):
+        ledger.history.append(action.fact)
     ledger.changes.append(action)
 
 
@@ -113,6 +120,8 @@ def _apply(ledger: Ledger, change: Change) -> None:
             facts[place_of(fact.id)] = fact
         case Remove(id):
             del facts[place_of(id)]
+        case Rule(ruling, is_carried=True):
+            ledger.rulings = [ruling if x.id == ruling.id else x for x in ledger.rulings]
         case Rule(ruling):
             ledger.rulings.append(ruling)
         case Withdraw(id):

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Literal
 
 import cattrs
-from attrs import frozen
+from attrs import evolve, frozen
 
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
 from rulec.engine.facts import Ruling
+from rulec.engine.privacy import PRIVATE, WITHHELD, privacy_of
 from rulec.files import json_bytes, replace_file, stored_json
 from rulec.serialise import to_json
 from rulec.storage.game_file import GameFile
@@ -55,6 +57,18 @@ def read_record(folder: Path | None) -> list[Recorded]:
     damaged = problem("The record of rulings is damaged.", place=str(path), hint=hint)
     with stored_json(path, _LARGEST, damaged, "record", _FORMAT) as document:
         return cattrs.structure(document["rulings"], list[Recorded])
+
+
+def published_record(rules: CompiledRules) -> list[Recorded]:
+    """A release stored private rulings in full, and only their words say what they were about."""
+    privacy = privacy_of(rules)
+    private = [f"the {x.name} " for x in rules.ruleset.definitions if privacy.covers(x.id)]
+    return [
+        evolve(each, question=WITHHELD, answer=PRIVATE, because="")
+        if each.question.removeprefix("By the rules, ").startswith(tuple(private))
+        else each
+        for each in read_record(rules.folder)
+    ]
 
 
 def write_record(folder: Path, rulings: Sequence[Recorded]) -> Path:

@@ -25,7 +25,7 @@ from rulec.table.desk.routes import desk_routes
 from rulec.table.desk.state import Desk
 from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
-from rulec.table.guard import Guard
+from rulec.table.guard import SEAT, Guard, is_from_this_computer, seat_link
 from rulec.table.home import home_page, home_routes
 from rulec.table.record import record_page
 from rulec.table.screens import after, entries, play, rulings, setup
@@ -84,7 +84,7 @@ def make_app(
     venue: Venue, host: str = "127.0.0.1", token: str | None = None, test_games: int | None = None
 ) -> ASGIApp:
     """`test_games` is for each draft that the rules desk reviews."""
-    pages = _Pages(venue)
+    pages = _Pages(venue, token)
     routes = [Route("/static/{name}", static), *desk_routes(Desk(venue, test_games))]
     routes += [*home_routes(venue), *pages.routes()]
     handlers = {RulecError: refused, _Elsewhere: pages.elsewhere}
@@ -92,8 +92,8 @@ def make_app(
 
 
 class _Pages:
-    def __init__(self, venue: Venue) -> None:
-        self._venue = venue
+    def __init__(self, venue: Venue, token: str | None) -> None:
+        self._venue, self._token = venue, token
         self._last_request: tuple[tuple[str, Form], str] | None = None
 
     def routes(self) -> list[Route]:
@@ -111,24 +111,22 @@ class _Pages:
 
     async def page(self, request: Request) -> Response:
         screen = known(_SCREENS, request.path_params.get("screen", "play"))
-        if (live := self._venue.live) is None:
+        if self._venue.live is None and SEAT not in request.scope:
             return await home_page(self._venue)
-        live.at_the_screen = request.query_params.get("side")
+        live = self._named(request)
         titles = {name: title for name, (title, _) in _SCREENS.items()}
         again = command_line("rulec", "table", live.path)
-        view = self._view(live, screen)
+        view = self._view(live, screen, request)
         return HTMLResponse(
             draw("page", live=live, screen=screen, titles=titles, again=again, **view)
         )
 
     async def view(self, request: Request) -> Response:
-        screen, live = (
-            known(_SCREENS, request.path_params["screen"]),
-            self._live(request.query_params),
-        )
+        screen = known(_SCREENS, request.path_params["screen"])
+        live = self._live(request, request.query_params)
         if request.query_params.get("since") == live.revision:
             return Response(status_code=204)
-        return JSONResponse(self._view(live, screen))
+        return JSONResponse(self._view(live, screen, request))
 
     async def overlay(self, request: Request) -> Response:
         live = self._venue.live
@@ -136,23 +134,22 @@ class _Pages:
         return HTMLResponse(draw("overlay-page", live=live, **view))
 
     async def overlay_view(self, request: Request) -> Response:
-        try:
-            live = self._live(request.query_params)
-        except _Elsewhere:
-            return Response(status_code=204)  # It needs no token, so it is told of no other game.
-        if request.query_params.get("since") == live.revision:
+        """The stream shows whichever game is open."""
+        live = self._venue.live
+        if live is None or request.query_params.get("since") == live.revision:
             return Response(status_code=204)
         return JSONResponse(_overlay(live, request))
 
     async def part(self, request: Request) -> Response:
         name, form = known(_PARTS, request.path_params["part"]), await form_of(request)
-        work = partial(_PARTS[name], live := self._live(form), form)
+        work = partial(_PARTS[name], live := self._live(request, form), form)
         context = await run_in_threadpool(work) if name in _SLOW_PARTS else work()
         return JSONResponse({"html": draw(name, live=live, form=form, **context)})
 
     async def act(self, request: Request) -> Response:
         name, form = known(_ACTIONS, request.path_params["action"]), await form_of(request)
-        screen, live = known(_SCREENS, form.get("screen", "play")), self._live(form)
+        screen, live = known(_SCREENS, form.get("screen", "play")), self._live(request, form)
+        screen = "play" if live.is_guest else screen
         id = form.get("request", "")[:_LONGEST_ID]
         is_repeated = self._last_request and self._last_request[0] == (name, form)
         if form.get("revision") == live.revision and not live.game.has_taken(id):
@@ -166,38 +163,51 @@ class _Pages:
         else:
             message = "The game had moved on, so this was not entered."
             raise problem(message, hint="Check the last entry, and do it again if it is missing.")
-        return JSONResponse({"said": said, **self._view(live, screen)})
+        return JSONResponse({"said": said, **self._view(live, screen, request)})
 
     async def download(self, request: Request) -> Response:
-        name, live = request.path_params["report"], self._live({})
-        text = board.report_csv(live.seen.run, name)
+        live = self._named(request)
+        text = board.report_csv(live.seen.run, name := request.path_params["report"])
         # Without the mark Excel misreads accents, and with it an importer the first header.
         is_plain = ir.FOR_IMPORT in live.ruleset.report[name].marks
         contents = text.encode("utf-8" if is_plain else "utf-8-sig", "replace")
         return attachment(f"{live.path.stem}-{name}.csv", contents, "text/csv")
 
     async def record(self, request: Request) -> Response:
-        live = self._live({})
-        page = record_page(live.game.seen_by(None))
-        return attachment(f"{live.path.stem}.html", page.encode(), "text/html")
+        live = self._named(request)
+        return attachment(f"{live.path.stem}.html", record_page(live.game).encode(), "text/html")
 
     async def elsewhere(self, request: Request, error: Exception) -> Response:
         assert isinstance(error, _Elsewhere)
-        html = draw("elsewhere", live=self._venue.live, wanted=error.wanted)
+        seat = request.scope.get(SEAT)
+        link = seat_link(self._token, seat) if self._token and seat else ""
+        html = draw("elsewhere", live=self._venue.live, wanted=error.wanted, own_link=link)
         return JSONResponse({"elsewhere": html}, 409)
 
-    def _live(self, form: Form) -> TableGame:
+    def _live(self, request: Request, form: Form) -> TableGame:
         """A request that names no game is for whichever is open."""
         live, wanted = self._venue.live, form.get("game", "")
         if live is None or wanted not in ("", live.id):
             raise _Elsewhere(wanted)
-        live.at_the_screen = form.get("side")
+        return self._seated(live, request, form)
+
+    def _named(self, request: Request) -> TableGame:
+        """The game that a link names, open or not. A seat sees only the open one."""
+        wanted = "" if SEAT in request.scope else request.query_params.get("game", "")
+        return self._seated(self._venue.game(wanted), request, request.query_params)
+
+    def _seated(self, live: TableGame, request: Request, form: Form) -> TableGame:
+        """On a network a side is known by its link. At one screen it is taken at its word."""
+        live.is_guest, live.is_on_a_network = SEAT in request.scope, self._token is not None
+        live.at_the_screen = request.scope.get(SEAT) if self._token else form.get("side")
         return live
 
-    def _view(self, live: TableGame, screen: str) -> dict[str, str]:
-        offer = self._venue.unfinished if live.is_untouched else None
+    def _view(self, live: TableGame, screen: str, request: Request) -> dict[str, str]:
+        offer = self._venue.unfinished if live.is_untouched and not live.is_guest else None
+        token = self._token if is_from_this_computer(request) and not live.is_guest else None
+        links = {side: seat_link(token, side) for side in live.people} if token else {}
         try:
-            html = draw(screen, live=live, offer=offer, **_SCREENS[screen][1](live))
+            html = draw(screen, live=live, offer=offer, links=links, **_SCREENS[screen][1](live))
         except RulecError as error:
             html = draw("problem", diagnostics=error.diagnostics)
         return {"revision": live.revision, "game": live.id, "html": html}

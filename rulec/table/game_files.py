@@ -6,6 +6,7 @@ import datetime
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 from rulec.compiler import CompiledRules, load
 from rulec.diagnostics import RulecError, problem
@@ -33,6 +34,7 @@ class TableGame(LiveGame):
         self.path = game.path
         self.review: Review | None = None
         """The draft amendment that was last tested here."""
+        self.is_on_a_network = False
 
     @property
     def revision(self) -> str:
@@ -47,7 +49,8 @@ class TableGame(LiveGame):
 
     @property
     def is_untouched(self) -> bool:
-        return self.game.journal is not None and len(self.game.journal.records) == 1
+        """Whether no person has done anything in it."""
+        return all(x.is_by_app for x in self.game.ledger.history) and not self.game.ledger.seats
 
     @property
     def folder(self) -> Folder | None:
@@ -58,10 +61,16 @@ class TableGame(LiveGame):
 
     @property
     def ruleset_name(self) -> str:
-        """Its folder if it was given one, else its name, so that the dealer's copy comes first."""
+        """Its name, so that the dealer's copy comes first, unless only its path leads to it."""
         folder = self.game.rules.folder
-        is_by_name = folder is None or folder.resolve().parent == bundled_rulesets().resolve()
-        return self.ruleset.name if is_by_name else str(folder)
+        homes = bundled_rulesets().resolve(), Path("rulesets").resolve()
+        if folder is None:
+            return self.ruleset.name
+        return folder.name if folder.resolve().parent in homes else str(folder)
+
+    def link(self, path: str) -> str:
+        """An address on this game, which stays its own when another is opened."""
+        return f"{path}?{urlencode({'game': self.id})}"
 
     @property
     def versions(self) -> list[str]:
@@ -70,13 +79,13 @@ class TableGame(LiveGame):
         return [*folder.versions, DRAFT] if folder.drafts else folder.versions
 
     def change_version(self, version: str) -> None:
-        """The same entries and seats under another version, in the same file."""
+        """The same set-up and seats under another version, in the same file."""
         if (folder := self.folder) is None:
             raise problem(f"The folder of {self.ruleset.name} cannot be read.")
         assert self.game.journal
         seed = read_game_file(self.game.journal).header.game.seed
         other = RecordedGame(CompiledRules(texts_of(folder, version), folder.path), seed)
-        other.extend(self.facts)
+        other.extend([each for each in self.facts if self.run.is_setup(each)])
         other.ledger.seats = self.game.ledger.seats
         with other:
             other.save(hidden := scratch_path(self.path.parent))
@@ -104,7 +113,9 @@ class TableGame(LiveGame):
 def id_of(journal: Journal) -> str:
     """It outlasts a change of version, and tells a game from a later one in a file of its name."""
     about = journal.records[0].get("game")
-    return short_digest(journal.path.name, about.get("seed") if isinstance(about, dict) else None)
+    return short_digest(
+        str(journal.path.resolve()), about.get("seed") if isinstance(about, dict) else None
+    )
 
 
 def open_game(target: str, save: Path | None, seed: int | None) -> RecordedGame:
@@ -117,7 +128,13 @@ def open_game(target: str, save: Path | None, seed: int | None) -> RecordedGame:
         return game
     if Path(target).suffix == ".game":
         raise problem("There is no such game file.", place=target)
-    game = RecordedGame(load(target), seed_or_new(seed))
+    return new_game(load(target), save, seed)
+
+
+def new_game(
+    rules: CompiledRules, save: Path | None = None, seed: int | None = None
+) -> RecordedGame:
+    game = RecordedGame(rules, seed_or_new(seed))
     stem = f"{'-'.join(game.rules.name.split())}-{datetime.date.today()}"
     game.save(save or unused_path(GAMES, stem, ".game"))
     return game

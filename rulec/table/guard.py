@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import hmac
 import ipaddress
 import secrets
 import socket
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -13,6 +14,12 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _PUBLIC = ("overlay", "static")
+_FOR_SEATS = frozenset(
+    {"/", "/play", "/view/play", "/do/enter"}
+    | {f"/part/{each}" for each in ("hints", "card", "why", "entry")}
+)
+SEAT = "rulec.seat"
+"""The key in a request's scope of the side whose own link it came by."""
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -28,6 +35,18 @@ _CUSTOM_CSS = "; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-sr
 def is_loopback(host: str) -> bool:
     address = _address(host)
     return host == "localhost" if address is None else address.is_loopback
+
+
+def seat_link(token: str, side: str) -> str:
+    """It opens the play screen as that side sees it, and nothing else."""
+    return f"/?{urlencode({'side': side, 'key': _seat_key(token, side)})}"
+
+
+def is_from_this_computer(request: Request) -> bool:
+    client, server = request.client, request.scope.get("server")
+    return client is not None and (
+        is_loopback(client.host) or bool(server and client.host == server[0])
+    )
 
 
 class Guard:
@@ -62,13 +81,21 @@ class Guard:
                 return _refusal("Only the table's own page can change the game.")
         if self._token is None or request.scope["path"].split("/")[1] in _PUBLIC:
             return None
+        side, key = (request.query_params.get(each, "") for each in ("side", "key"))
+        if side or key:
+            if not _is_same(key, _seat_key(self._token, side)):
+                return _refusal("Each seat has its own link. Ask whoever runs the table for yours.")
+            if request.scope["path"] not in _FOR_SEATS:
+                return _refusal("Only whoever runs the table can do that.")
+            request.scope[SEAT] = side
+            return None
         # Cookies are shared between ports, and a computer may run two tables.
         cookie = f"rulec-{self._token[:4]}"
-        if request.method == "GET" and self._is_token(request.query_params.get("token", "")):
+        if request.method == "GET" and _is_same(request.query_params.get("token", ""), self._token):
             response = RedirectResponse("/", 303)
             response.set_cookie(cookie, self._token, httponly=True, samesite="lax")
             return response
-        if self._is_token(request.cookies.get(cookie, "")):
+        if _is_same(request.cookies.get(cookie, ""), self._token):
             return None
         return _refusal("Open the table by the address that `rulec table` printed, token and all.")
 
@@ -81,9 +108,13 @@ class Guard:
         on_network = self._token is not None and (host in self._names or _address(host) is not None)
         return on_network or is_loopback(host)
 
-    def _is_token(self, given: str) -> bool:
-        assert self._token
-        return secrets.compare_digest(given.encode(errors="replace"), self._token.encode())
+
+def _seat_key(token: str, side: str) -> str:
+    return hmac.new(token.encode(), side.encode(errors="replace"), "sha256").hexdigest()[:32]
+
+
+def _is_same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

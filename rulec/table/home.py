@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from rulec.table.screens import setup
 from rulec.table.venue import Venue
 from rulec.table.web import draw, form_of
 
@@ -18,7 +19,9 @@ def home_routes(venue: Venue) -> list[Route]:
     async def choose(request: Request) -> Response:
         form = await form_of(request)
         if "ruleset" in form:
-            venue.start(form["ruleset"])
+            live = venue.start(form["ruleset"])
+            if "dice" in form:
+                setup.seat(live, form)
         else:
             venue.open(form.get("open", ""))
         return JSONResponse({"next": "/play"})

@@ -9,19 +9,29 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from rulec.compiler import load
 from rulec.diagnostics import RulecError, problem
 from rulec.entries.completion import RowCompleter
+from rulec.files import remove
 from rulec.games.game import RecordedGame
-from rulec.storage.game_file import is_game_file, read_game_file
+from rulec.live.board import result_of
+from rulec.serialise import short_digest
+from rulec.storage.game_file import GameFile, is_game_file, read_game_file
 from rulec.storage.journal import Journal
-from rulec.table.game_files import GAMES, TableGame, id_of, open_game
+from rulec.table.game_files import GAMES, TableGame, id_of, new_game, open_game
 from rulec.versions import bundled_rulesets, rulesets_in
 
 _MOST_REPLAYED = 8
+_SETUP_INPUTS: dict[str, set[str]] = {}
+
+
+class Standing(NamedTuple):
+    is_finished: bool
+    result: str = ""
 
 
 class Saved(NamedTuple):
-    """One with no `id` cannot be read."""
+    """One with no `id` cannot be read. `entries` counts those of play, and not the set-up."""
 
     id: str
     path: Path
@@ -32,9 +42,9 @@ class Saved(NamedTuple):
     rulings: int
 
     @property
-    def is_finished(self) -> bool:
+    def standing(self) -> Standing:
         """Slow the first time, since it replays the game."""
-        return _is_finished(self.path.absolute(), self.path.stat().st_mtime_ns)
+        return _standing(self.path.absolute(), self.path.stat().st_mtime_ns)
 
 
 class Venue:
@@ -45,6 +55,7 @@ class Venue:
         self.completer = completer or (live.completer if live else None)
         self.unfinished: Saved | None = None
         """A game to offer in place of the open one, for as long as that is untouched."""
+        self._given = [live.ruleset_name] if live and live.folder else []
         self._folders = [Path(), GAMES, *([live.path.parent] if live else [])]
 
     @property
@@ -56,7 +67,8 @@ class Venue:
         """The one that was played last comes first. A request can name only these."""
         homes = Path("rulesets"), bundled_rulesets()
         found = sorted((x.name for home in homes for x in rulesets_in(home)), key=self._last_played)
-        return list(dict.fromkeys([*([self.live.ruleset_name] if self.live else []), *found[::-1]]))
+        latest = [self.live.ruleset_name] if self.live else []
+        return list(dict.fromkeys([*latest, *self._given, *found[::-1]]))
 
     def saved(self) -> list[Saved]:
         """The latest first."""
@@ -64,42 +76,57 @@ class Venue:
         found = (_saved(path, path.absolute(), time) for time, path in sorted(files, reverse=True))
         return [each for each in found if each]
 
-    def standings(self) -> Iterator[tuple[Saved, bool | None]]:
-        """Whether each is finished. Of the older ones that is not worked out."""
+    def standings(self) -> Iterator[tuple[Saved, Standing | None]]:
+        """Of the older games that is not worked out."""
         for place, each in enumerate(self.saved()):
-            yield each, each.is_finished if place < _MOST_REPLAYED else None
+            yield each, each.standing if place < _MOST_REPLAYED else None
 
     def look_for_unfinished(self) -> None:
         """For a game that was just started: is the last one of its rules still going?"""
         assert self.live
         others = (x for x in self.saved() if x.ruleset == self.live.ruleset.name and x.entries)
         last = next(others, None)
-        self.unfinished = last if last and not last.is_finished else None
+        self.unfinished = last if last and not last.standing.is_finished else None
 
     def open(self, id: str) -> None:
-        if self.live and self.live.id == id:
-            return
-        if (found := next((each for each in self.saved() if each.id == id), None)) is None:
-            raise problem("That game's file is not in this folder any more.")
-        self._seat(open_game(str(found.path), None, None))
+        if not (self.live and self.live.id == id):
+            self._seat(open_game(str(self._path_of(id)), None, None))
 
-    def start(self, ruleset: str) -> None:
+    def game(self, id: str) -> TableGame:
+        """The open one if `id` is its own or empty, and otherwise a saved one, only to be read."""
+        if self.live and id in ("", self.live.id):
+            return self.live
+        if not id:
+            raise problem("The table has no game open.")
+        return TableGame(RecordedGame.open(self._path_of(id)), self.completer)
+
+    def start(self, ruleset: str) -> TableGame:
+        """Rules that only the open game carries can be played again too."""
         if ruleset not in self.rulesets:
             raise problem(f"There is no ruleset `{ruleset}`.")
-        self._seat(open_game(ruleset, None, None))
+        is_carried = self.live and self.live.ruleset_name == ruleset and self.live.folder is None
+        return self._seat(
+            new_game(self.live.game.rules if self.live and is_carried else load(ruleset))
+        )
 
     def close(self) -> None:
         if self.live:
             self.live.game.close()
 
-    def _seat(self, game: RecordedGame) -> None:
+    def _path_of(self, id: str) -> Path:
+        if (found := next((each for each in self.saved() if each.id == id), None)) is None:
+            raise problem("That game's file is not in this folder any more.")
+        return found.path
+
+    def _seat(self, game: RecordedGame) -> TableGame:
         old, self.live = self.live, TableGame(game, self.completer)
         if old:
             old.game.close()
             # Nobody asked for the game that stood in for an unfinished one.
             if self.unfinished and old.is_untouched:
-                old.path.unlink()
+                remove(old.path)
         self.unfinished = None
+        return self.live
 
     def _files(self) -> Iterator[Path]:
         for folder in self.folders:
@@ -118,15 +145,29 @@ def _saved(path: Path, where: Path, modified: int) -> Saved | None:
     with suppress(RulecError):
         file = read_game_file(journal := Journal.open(path))
         about, ledger = file.header.game, file.ledger
-        counts = len(ledger.facts), len(ledger.rulings)
+        setup = _setup_inputs(file)
+        counts = sum(each.input not in setup for each in ledger.facts), len(ledger.rulings)
         return Saved(
             id_of(journal), path, about.ruleset, about.version, file.header.started, *counts
         )
     return Saved("", path, "", "", "", 0, 0)
 
 
+def _setup_inputs(file: GameFile) -> set[str]:
+    """Games under one version share their rules, which are then compiled once."""
+    header = file.header
+    if (
+        key := short_digest(
+            *header.base.values(), *header.amendments.values(), *header.drafts.values()
+        )
+    ) not in _SETUP_INPUTS:
+        _SETUP_INPUTS[key] = {x.name for x in file.compiled().ruleset.inputs if x.is_setup}
+    return _SETUP_INPUTS[key]
+
+
 @functools.lru_cache(maxsize=256)
-def _is_finished(path: Path, modified: int) -> bool:
+def _standing(path: Path, modified: int) -> Standing:
     with suppress(RulecError):
-        return RecordedGame.open(path).finished
-    return False
+        game = RecordedGame.open(path)
+        return Standing(game.finished, result_of(game.run) if game.finished else "")
+    return Standing(False)

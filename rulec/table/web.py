@@ -17,7 +17,7 @@ from rulec.diagnostics import CommandHint, RulecError, problem
 from rulec.engine.display import cell, compact
 from rulec.english import capitalised, counted
 from rulec.live import board
-from rulec.live.live_game import Unfinished
+from rulec.live.live_game import Misplaced, Unfinished
 from rulec.table.forms import Form
 
 _HERE = Path(__file__).parent
@@ -41,6 +41,7 @@ def worded(message: object) -> str:
     return re.sub(r"`([^`\n]*)`", r"“\1”", text)
 
 
+_TEMPLATES.globals["PARTICULARS"] = board.PARTICULARS
 _TEMPLATES.filters.update(
     grouped=board.grouped,
     colour=board.colour_of,
@@ -95,4 +96,5 @@ def known(names: Mapping[str, object], name: str) -> str:
 async def refused(request: Request, error: Exception) -> Response:
     assert isinstance(error, RulecError)
     html = draw("problem", diagnostics=error.diagnostics)
+    html += draw("misplaced", error=error) if isinstance(error, Misplaced) else ""
     return JSONResponse({"problem": html, "unfinished": isinstance(error, Unfinished)}, 422)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rulec.diagnostics import Diagnostic, RulesError, Source, did_you_mean, problem
+from rulec.diagnostics import Diagnostic, RulecError, RulesError, Source, did_you_mean, problem
 from rulec.english import listed
 from rulec.files import decode, read_bytes
 from rulec.syntax import headings
@@ -26,13 +26,17 @@ PENDING_UPGRADE = ".upgrade"
 
 @frozen
 class Folder:
-    """A ruleset's files. `amendments` is by version, in order."""
+    """A ruleset's files. `amendments` is by version, in order.
+
+    `unread` says why some drafts could not be read, which stops no adopted version.
+    """
 
     path: Path
     base: tuple[Source, ...]
     amendments: tuple[tuple[str, Source], ...]
     drafts: tuple[Source, ...]
     is_locked: bool
+    unread: tuple[Diagnostic, ...] = ()
 
     @property
     def versions(self) -> list[str]:
@@ -46,6 +50,8 @@ class Folder:
         if version is None:
             return Texts(self.base, adopted)
         if version == DRAFT:
+            if self.unread:
+                raise RulecError(*self.unread)
             return Texts(self.base, adopted, self.drafts)
         if version not in self.versions:
             hint = f"Name {listed([*self.versions[-11:], DRAFT])}."
@@ -96,9 +102,15 @@ def read_unchecked(path: Path, unsaved: Mapping[Path, str]) -> tuple[Folder, lis
     if (path / PENDING_UPGRADE).is_dir():
         hint = f"Run `rulec upgrade {path.name}` to finish it. Nothing is lost."
         raise problem("An upgrade of these rules was cut short.", place=str(path), hint=hint)
-    base = _read_sources(path, "", unsaved)
-    others = _read_sources(path, "amendments/", unsaved)
-    lock = read_lock(path)
+    base = {name: _source(x, unsaved) for name, x in _files(path, "", unsaved).items()}
+    lock, others, unread = read_lock(path), {}, list[Diagnostic]()
+    for name, file in _files(path, "amendments/", unsaved).items():
+        try:
+            others[name] = _source(file, unsaved)
+        except RulecError as error:
+            if lock is None or name in lock:
+                raise
+            unread += error.diagnostics
     faults = [] if lock is None else _lock_faults(path, lock, {**base, **others}, set(base))
     adopted, drafts = [], []
     for name, source in others.items():
@@ -108,8 +120,8 @@ def read_unchecked(path: Path, unsaved: Mapping[Path, str]) -> tuple[Folder, lis
         else:
             drafts.append(source)
     adopted.sort(key=lambda pair: version_order(pair[0]) or (0, 0))
-    is_locked = lock is not None
-    return Folder(path, tuple(base.values()), tuple(adopted), tuple(drafts), is_locked), faults
+    folder = Folder(path, (*base.values(),), (*adopted,), (*drafts,), lock is not None, (*unread,))
+    return folder, faults
 
 
 def read_source(path: Path) -> Source:
@@ -158,13 +170,14 @@ def _holds_rules(folder: Path) -> bool:
         return False
 
 
-def _read_sources(folder: Path, inside: str, unsaved: Mapping[Path, str]) -> dict[str, Source]:
+def _files(folder: Path, inside: str, unsaved: Mapping[Path, str]) -> dict[str, Path]:
     home = folder / inside
     paths = {*home.glob(f"[!.]*{SUFFIX}"), *(each for each in unsaved if each.parent == home)}
-    return {
-        inside + x.name: Source(x.as_posix(), unsaved[x]) if x in unsaved else read_source(x)
-        for x in sorted(paths, key=lambda path: path.name)
-    }
+    return {inside + each.name: each for each in sorted(paths, key=lambda path: path.name)}
+
+
+def _source(file: Path, unsaved: Mapping[Path, str]) -> Source:
+    return Source(file.as_posix(), unsaved[file]) if file in unsaved else read_source(file)
 
 
 def _lock_faults(

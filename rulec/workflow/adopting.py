@@ -144,8 +144,11 @@ def replays(
     before: CompiledRules, after: CompiledRules, games: Iterable[Path], notices: list[Diagnostic]
 ) -> Iterator[tuple[str, Differences]]:
     for file in saved_games(before, games, notices):
-        runs = (fold(each, file.ledger.facts, file.ledger.rulings) for each in (before, after))
-        yield str(file.path), differences(*runs)
+        old, new = (fold(x, file.ledger.facts, file.ledger.rulings) for x in (before, after))
+        if found := differences(old, new):
+            # Nobody is owed anything for a game that `before` only might have been.
+            found = differences(fold(file.compiled(), file.ledger.facts, file.ledger.rulings), new)
+        yield str(file.path), found
 
 
 def adopt(review: Review) -> list[Path]:
@@ -233,6 +236,8 @@ def chosen_draft(folder: Folder, name: str | None) -> Source | None:
         return None
     own = own or list(folder.drafts)
     drafts = [each for each in own if not (is_untouched(each.text) or _lapsed(each))] or own
+    if not drafts and folder.unread:
+        raise RulecError(*folder.unread)
     if not drafts:
         # An adoption that was cut off at its very end has only its machine left to write.
         generated = generated_beside(folder)

@@ -9,6 +9,7 @@ from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError
 from rulec.engine.display import compact
 from rulec.engine.facts import Ruling
+from rulec.engine.privacy import privacy_of
 from rulec.engine.rulings import answering
 from rulec.engine.run import fold
 from rulec.games.outcome_diff import Differences, differences
@@ -32,6 +33,11 @@ def precedent(game: GameFile, ruling: Ruling) -> Precedent:
     return Precedent(game.path.as_posix(), ruling.id, key_of(game, ruling))
 
 
+def published(rules: CompiledRules, game: GameFile, ruling: Ruling) -> Ruling:
+    """As a rulebook may print it."""
+    return privacy_of(rules).published_ruling(ruling, game.ledger.history, game.ledger.rulings)
+
+
 def record(
     rules: CompiledRules, game: GameFile, rulings: Sequence[Ruling], outcome: Outcome
 ) -> Path:
@@ -39,7 +45,7 @@ def record(
     stem, started = game.path.stem, game.header.started
     new = [
         Recorded(
-            key_of(game, x),
+            key_of(game, ruling),
             outcome,
             stem,
             started,
@@ -52,7 +58,8 @@ def record(
             x.because,
             rules.version,
         )
-        for x in rulings
+        for ruling in rulings
+        for x in [published(rules, game, ruling)]
     ]
     return _change_record(rules.folder, {each.key for each in new}, new)
 

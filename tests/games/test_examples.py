@@ -71,4 +71,6 @@ def test_own_dice_are_typed_on_one_line_and_held_by_their_faces(cli):
     words = "-i", "--own-dice", "--human", "both", "--json"
     result = cli("play", GAMES / "yahtzee", *words, input=lines)
     assert "It can be 1, 2, 3, 4, 5 or 6" in result.stderr
-    assert json.loads(result.stdout)["reports"]["totals"][0] == {"player": "Ann", "total": 50}
+    reports = json.loads(result.stdout)["reports"]
+    assert reports["totals"][0] == {"player": "Ann", "upper": 0, "bonus": 0, "total": 50}
+    assert reports["turn"] == [{"player": "Bob", "rolls_left": 3}]

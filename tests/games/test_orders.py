@@ -123,6 +123,7 @@ def test_a_name_in_two_columns(sold, header, row):
     ("row", "label"),
     [
         ('"3 Oak St, Camden, NJ 8102",,,,', "3 Oak St||Camden|NJ|08102|US"),
+        ("3 Oak St,Camden,N.J.,8102,", "3 Oak St||Camden|NJ|08102|US"),
         ("3 Oak St,Hartford,Connecticut,6101,", "3 Oak St||Hartford|CT|06101|US"),
         ("3 Oak St,Albany,WA,6330,Australia", "3 Oak St||Albany|WA|6330|Australia"),
         ("3 Oak St,Albany,WA,6330,", None),

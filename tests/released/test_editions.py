@@ -59,7 +59,7 @@ def test_the_released_dealers_folder_upgrades_with_its_own_files_intact(dealer, 
     folder = Path("rulesets/league/amendments")
     own = {each: each.read_bytes() for each in (*folder.glob("1.5-*"), *folder.glob("draft-*"))}
     result = json.loads(run("upgrade league --json"))
-    assert (result["version"], result["edition"], result["own_amendments"]) == ("1.5", 2, ["1.5"])
+    assert (result["version"], result["edition"], result["own_amendments"]) == ("1.5", 3, ["1.5"])
     assert (result["games"], result["notices"]) == (["league.game"], [])
     assert len(own) == 2
     assert all(each.read_bytes() == text for each, text in own.items())

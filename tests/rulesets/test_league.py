@@ -68,13 +68,15 @@ def test_the_vintage_sheet_waits_for_the_dealer(shared, cli):
     assert asked == ["ruling", "II-H", ["Jaguars", "Titans"]]
 
 
-def test_the_as_printed_sheet_needs_its_positions_looked_up(shared, cli):
+def test_the_as_printed_sheet_needs_its_positions_looked_up(shared, cli, monkeypatch):
+    monkeypatch.setenv("RULEC_CONFIG", "config")
     sheet = shared / "games" / "2023-donruss.as-printed.csv"
     bare = cli("play", "league", sheet)
     assert bare.exit_code == 2
     assert "position" in bare.stderr
     players = shared / "data" / "players.csv"
-    result = cli("play", "league", sheet, "--players", players, "--report", "result")
+    assert "answer 5 questions" in cli("play", "league", sheet, "--players", players).stderr
+    result = cli("play", "league", sheet, "--players", players, "--confirm", "--report", "result")
     assert result.exit_code == 0
     expected = json.loads((shared / "games" / "2023-donruss.expected.json").read_text("utf-8"))
     assert list(csv.DictReader(io.StringIO(result.stdout))) == expected["result"]

@@ -8,6 +8,10 @@ pytest.importorskip("playwright", reason="playwright is not installed")
 needs_chromium = pytest.mark.skipif(
     chromium_path() is None, reason="no chromium is on PATH, and RULEC_CHROMIUM names none"
 )
+IS_IN_VIEW = """(element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return [y + 4, y + height - 4].every((at) => element.contains(document.elementFromPoint(x + width / 2, at)));
+}"""  # noqa: E501
 
 
 def type_ahead(tab, lines):

@@ -3,13 +3,9 @@
 import pytest
 
 from tests.table.dealing import ROOT, Server, changing, revision
-from tests.table.in_browser import needs_chromium
+from tests.table.in_browser import IS_IN_VIEW, needs_chromium
 
 pytestmark = needs_chromium
-IS_IN_VIEW = """(element) => {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    return [y + 4, y + height - 4].every((at) => element.contains(document.elementFromPoint(x + width / 2, at)));
-}"""  # noqa: E501
 
 
 @pytest.fixture
@@ -62,3 +58,21 @@ def test_a_click_while_the_server_is_down_waits(tab, server, tmp_path):
     with Server(tmp_path, server.game, port=server.port):
         tab.get_by_role("button", name="1 no").click()
         tab.locator("#story").get_by_text("Slant against").wait_for()
+
+
+def test_the_last_play_stays_in_view_on_a_phone(tab, server):
+    tab.set_viewport_size({"width": 390, "height": 760})
+    for _ in range(25):
+        before = revision(tab)
+        while revision(tab) == before:
+            tab.locator("#hints .choices [data-line]").first.dispatch_event("click")
+            tab.wait_for_timeout(120)
+        tab.locator("#hints .choices [data-line]").first.wait_for()
+        assert all(each.evaluate(IS_IN_VIEW) for each in tab.locator("#story .fresh").all())
+
+
+def test_a_cards_whole_text_is_shown(tab, server):
+    card(tab, "Slant").wait_for()
+    assert tab.locator(".hand small").evaluate_all(
+        "all => all.every((x) => x.scrollHeight <= x.clientHeight + 1)"
+    )

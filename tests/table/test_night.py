@@ -182,9 +182,9 @@ def test_a_products_questions_are_settled_in_the_set_up(page_of, league, tmp_pat
     (tmp_path / "acme.csv").write_text("set,number,player,team\nBase,1,Zed Pine,Buffalo Bills\n")
     page = page_of(league, catalogue=Catalogue(checklist=tmp_path / "acme.csv"))
     assert "Cards with no position: 1" in page.get("/setup")
-    question = {"about": "position", "subject": "Zed Pine (Buffalo Bills)"}
-    assert "not a position" in page.refused("settle", **question, answer="ZZ")
-    page.do("settle", **question, answer="te")
+    question = "position:Zed Pine (Buffalo Bills)"
+    assert "not a position" in page.refused("settle", **{question: "ZZ"})
+    page.do("settle", **{question: "te"})
     assert "Settled: 1" in page.get("/setup")
     page.type("ae", "buf zed pine")
     assert last_card(page)["positions"] == ["TE"]

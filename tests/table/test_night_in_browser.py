@@ -9,7 +9,7 @@ import rulec
 from tests import facades
 from tests.table import crashing
 from tests.table.dealing import ROOT, Server, changing, type_line
-from tests.table.in_browser import needs_chromium, type_ahead
+from tests.table.in_browser import IS_IN_VIEW, needs_chromium, type_ahead
 
 pytestmark = needs_chromium
 WATCHING = """() => {
@@ -100,7 +100,8 @@ def test_no_page_turns_into_another_game(tab, tmp_path):
         fresh.goto(second.url)
         assert server.game.stem in fresh.inner_text(".panel.offer")
         tab.get_by_text("This page stays with its own game").wait_for()
-        assert teams_in(second.game) == [] and "7" in overlay.inner_text(".pile")
+        assert teams_in(second.game) == []
+        overlay.get_by_text("Open a division.").wait_for()
         tab.get_by_role("button", name="Go on with this game").click()
         drained(tab)
         overlay.get_by_text("WR", exact=True).wait_for()
@@ -161,7 +162,9 @@ def test_the_overlay_tells_every_result_fits_and_takes_custom_css(tab, league, t
         assert all(0 <= each["y"] <= 1080 - each["height"] for each in boxes)
         overlay.evaluate(WATCHING)
         tab.goto(server.url)
-        assert tab.locator("[data-shows=owed] p:visible").count() == 8
+        tab.set_viewport_size({"width": 1366, "height": 768})
+        owed = tab.locator("[data-shows=owed] p, .pile").all()
+        assert [each.evaluate(IS_IN_VIEW) for each in owed] == [True] * 12
         type_ahead(tab, ["3k", "4k", "1k", "2k", ".", "an"])
         drained(tab)
         steps = facades.inside(rulec.Game.open(server.game)).run.steps
@@ -196,3 +199,55 @@ def test_printed_slips_name_their_owner_on_every_page(tab, cli, tmp_path):
                 "page " in each and ("Pat Lee" in each or "(unsold)" in each) for each in pages
             )
         assert any("autograph" in each for each in pages)
+
+
+def test_cards_typed_past_a_question_are_never_its_ruling(tab, begun):
+    with Server(begun.parent, begun) as server:
+        tab.goto(server.url)
+        type_line(tab, "Rice Owls, q, Zed Pine")
+        tab.keyboard.type("det q\ndal w\n")
+        assert waiting(tab) == ["det q", "dal w"]
+        tab.keyboard.type("1")
+        tab.keyboard.press("Tab")
+        with changing(tab):
+            tab.keyboard.type("jets\nHe signed there.\n")
+        drained(tab)
+        assert tab.input_value("#line") == "1"
+    assert teams_in(begun) == ["Jets", "Lions", "Cowboys"]
+
+
+def test_the_next_card_is_not_joined_to_a_line_that_came_back(tab, begun):
+    with Server(begun.parent, begun) as server:
+        tab.goto(server.url)
+        tab.keyboard.type("2r x5\n")
+        tab.wait_for_function("() => document.getElementById('line').value === '2r x5'")
+        tab.keyboard.type("1q\n")
+        assert waiting(tab) == ["2r x5", "1q"]
+        tab.wait_for_function("() => document.getElementById('line').value === '2r x5'")
+        for _ in " x5":
+            tab.keyboard.press("Backspace")
+        tab.keyboard.press("Enter")
+        drained(tab)
+    assert teams_in(begun) == ["Dolphins", "Bills"]
+
+
+def test_a_late_card_is_inserted_and_the_stream_tells_nothing_again(tab, begun):
+    with Server(begun.parent, begun) as server:
+        tab.goto(server.url)
+        type_ahead(tab, ["1q", "2q", "3q", "4q", "1w", "2w", "1r", ".", "an", "1q"])
+        drained(tab)
+        overlay = tab.context.new_page()
+        overlay.goto(f"{server.url}overlay")
+        old = overlay.locator("[data-said]:not(.fresh)").all_text_contents()
+        overlay.evaluate(WATCHING)
+        type_ahead(tab, ["nyj te", "2q"])
+        tab.get_by_role("button", name="Insert it there").wait_for()
+        after = tab.context.new_page()
+        after.goto(f"{server.url}after")
+        assert waiting(after) == ["nyj te", "2q"] and after.is_visible("#queue")
+        tab.get_by_role("button", name="Insert it there").click()
+        tab.get_by_role("button", name="Make this change").click()
+        drained(tab)
+        overlay.wait_for_function("() => document.querySelectorAll('.pile .top').length === 2")
+        assert old and not set(old) & set(overlay.evaluate("[...seen]"))
+    assert teams_in(begun)[-3:] == ["Jets", "Ravens", "Bengals"]

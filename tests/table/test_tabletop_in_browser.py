@@ -19,10 +19,9 @@ def picture(tab, name):
 
 
 def begin(tab, url):
+    """The app deals or rolls by itself."""
     tab.goto(url)
-    tab.wait_for_selector("#hints button")
-    with changing(tab):
-        tab.keyboard.press("Enter")
+    tab.wait_for_selector("#echo .told")
 
 
 def test_a_click_on_any_square_drops_a_disc_in_its_column(tab, tmp_path):
@@ -80,3 +79,19 @@ def test_two_people_see_only_their_own_hands(tab, tmp_path):
             tab.click(".tile >> nth=0")
         assert f"Ann asks for {rank}" in tab.inner_text("#story")
         picture(tab, "asked")
+
+
+def test_a_double_click_is_one_move(tab, tmp_path):
+    with Server(tmp_path, GAMES / "connect-four", "--seed", 3) as server:
+        tab.goto(server.url)
+        box = tab.locator('.square[aria-label="4, 1: empty"]').bounding_box()
+        tab.mouse.move(box["x"] + 5, box["y"] + 5)
+        with changing(tab):
+            tab.mouse.down()
+            tab.mouse.up()
+        tab.mouse.down(click_count=2)
+        tab.mouse.up(click_count=2)
+        with changing(tab):
+            tab.click('.square[aria-label="1, 1: empty"]')
+        assert tab.locator(".disc.red").count() == 2
+        assert tab.locator('.square[aria-label^="4,"] .disc.red').count() == 1

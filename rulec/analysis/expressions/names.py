@@ -12,18 +12,13 @@ from rulec import ir
 from rulec.analysis.index import Symbol, Wanted
 from rulec.analysis.symbols import Scope, Symbols
 from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, closest, did_you_mean, mistake
-from rulec.english import listed
+from rulec.english import NUMBER_WORDS, listed
 from rulec.runtime import LARGEST_NUMBER
 from rulec.syntax import Node, as_typed, fold
 
 Hints = Sequence[ir.Type]
 """The types that the surroundings would welcome. They settle which kind a value belongs to."""
 
-NUMBER_WORDS = re.split(
-    " ",
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-    " fifteen sixteen seventeen eighteen nineteen twenty",
-)
 _MOST_RECORDS = 2_000
 _OPERATORS = ("plus", "minus", "times", "and", "or", "not", "is", "if", "otherwise", "exists")
 

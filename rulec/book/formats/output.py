@@ -11,7 +11,8 @@ from rulec.book.formats.markdown import Markdown
 from rulec.book.formats.pdf import Paper, as_pdf
 from rulec.book.formats.text import as_text
 from rulec.diagnostics import problem
-from rulec.files import replace_file, replace_files
+from rulec.files import replace_files
+from rulec.output_files import BOOK
 
 Format = Literal["pdf", "markdown", "text", "site"]
 
@@ -38,9 +39,9 @@ def write_book(out: Path, book: Book, paper: Paper) -> int | None:
     format = format_of(out)
     if format == "pdf":
         pdf = as_pdf(book, paper)
-        replace_file(out, pdf.contents)
+        BOOK.write(out, pdf.contents)
         return pdf.pages
-    replace_file(out, (as_text(book) if format == "text" else Markdown().render(book)).encode())
+    BOOK.write(out, (as_text(book) if format == "text" else Markdown().render(book)).encode())
     return None
 
 

@@ -256,8 +256,9 @@ def _tell(drafted: Drafted, ruleset: str, is_written: bool, as_json: bool) -> No
         )
     for ruling in drafted.one_offs:
         console.message(
-            f"Ruling {ruling.id} overrode one entry, so it is a one-off. It is in the record of"
-            f" rulings, and changes no rule. For a rule, add `--ruling {ruling.id} --suggest`."
+            f"Ruling {ruling.id} overrode one entry or is private, so it is a one-off. It is in the"
+            f" record of rulings, and changes no rule. For a rule, add"
+            f" `--ruling {ruling.id} --suggest`."
         )
     if drafted.is_draft:
         console.message(

@@ -14,10 +14,10 @@ from rulec.engine.facts import Fact
 from rulec.engine.rulings import ruling_text
 from rulec.english import listed
 from rulec.entries.completion import Sources
-from rulec.entries.reader import EntryReader
 from rulec.explain.lookup import facts_found, facts_named
 from rulec.games import corrections
 from rulec.games.game import RecordedGame
+from rulec.live.piles import reader_for
 from rulec.storage.actions import Action
 
 game_argument = click.argument("file", type=console.FILE, metavar="GAME")
@@ -147,7 +147,9 @@ def change(
 def _typed(game: RecordedGame, values: Sequence[str], like: Fact, keep: bool = False) -> Fact:
     """`teams=Jets autographs=1` is two values, and `Jets, QB` needs no quotes."""
     text = ", ".join(values) if all("=" in each for each in values) else " ".join(values)
-    return EntryReader(game.run, Sources().completer(game.ruleset)).from_option(text, like, keep)
+    return reader_for(game.run, like, Sources().completer(game.ruleset)).from_option(
+        text, like, keep
+    )
 
 
 def _one_fact(game: RecordedGame, words: str) -> Fact:

@@ -11,7 +11,7 @@ from rulec.cli.terminal import console
 from rulec.compiler import load
 from rulec.english import listed
 from rulec.games.game import RecordedGame
-from rulec.games.outcome_diff import by_holder, differences
+from rulec.games.outcome_diff import by_holder, differences, not_known
 from rulec.games.replay import replayed
 
 
@@ -46,6 +46,7 @@ def replay(
         console.messages(game.remarks)
         results.append((file, game.ruleset, differences(game.run, replayed(game, rules, without))))
     totals = by_holder([party for _, _, found in results for party in found.parties])
+    unknown = [*dict.fromkeys(x for _, _, found in results for x in found.not_known)]
     if as_json:
         games = [
             {
@@ -60,7 +61,9 @@ def replay(
             }
             for file, own, found in results
         ]
-        console.result_json({"games": games, "owners": [each.to_json() for each in totals]})
+        console.result_json(
+            {"games": games, "owners": [each.to_json() for each in totals], "not_known": unknown}
+        )
     else:
         for file, own, found in results:
             # Two texts of one number are told apart.
@@ -74,5 +77,7 @@ def replay(
                 console.result(f"  {line}")
         if totals:
             console.result("\n".join(["In all, by owner:", *(f"  {each}" for each in totals)]))
+        if unknown and totals:
+            console.result(f"  {not_known(unknown)}")
     is_waiting = any(found.waiting_after for _, _, found in results)
     context.exit(console.WAITING if is_waiting else console.DONE)

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from rulec.cli.terminal import console, options
+from rulec.engine.autoplay import sides_of
 from rulec.entries.completion import Sources
 from rulec.files import command_line, failed
 from rulec.output_files import RECORD
@@ -21,7 +22,7 @@ from rulec.output_files import RECORD
 @click.option(
     "--host",
     default="127.0.0.1",
-    help="Listen here, such as 0.0.0.0 for your network. All but the overlay then needs a token.",
+    help="Listen here, such as 0.0.0.0 for your network. The dealer and each seat then get a link.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 @click.option(
@@ -54,6 +55,7 @@ def table(
 
     from rulec.cards.catalogue import Catalogue
     from rulec.table import game_files, server
+    from rulec.table.guard import seat_link
     from rulec.table.venue import Venue
 
     if target is None and (save or seed is not None):
@@ -76,6 +78,10 @@ def table(
             console.result(f"Game:    {live.path}")
             console.result(f"Table:   {address.table}")
             console.result(f"Overlay: {address.base}/overlay")
+            for side in sides_of(live.ruleset) if address.token else ():
+                console.result(
+                    f"Seat:    {address.base}{seat_link(address.token or '', side)} ({side})"
+                )
             again = command_line("rulec", "table", live.path)
             console.message(f"Every entry is saved at once. Ctrl+C stops; `{again}` goes on.")
             if not (save or Path(target or "").is_file()):

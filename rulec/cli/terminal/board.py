@@ -31,7 +31,7 @@ def print_game(run: Run, narrate: bool, explain: bool) -> None:
     )
     if narrate:
         print_narration(terminal, run, 0, explain)
-    if isinstance(run, View):
+    if isinstance(run, View) and not run.is_over:
         print_board(terminal, run, ON_THE_TABLE, in_brief=True)
     print_board(terminal, run, IN_THE_SUMMARY)
 

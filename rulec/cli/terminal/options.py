@@ -151,7 +151,7 @@ def seen_as(game: RecordedGame, viewer: str | None) -> RecordedGame:
         return game
     is_nobody = plain(viewer) == "nobody" and "nobody" not in map(plain, sides_of(game.ruleset))
     side = None if is_nobody else side_named(game.ruleset, viewer, "nobody")
-    return game.turned_up(side).seen_by(side)
+    return game.turned_up(side).published(side)
 
 
 def series_of(

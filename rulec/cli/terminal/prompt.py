@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import getpass
 import io
+import re
 import sys
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import cast
 
@@ -25,9 +26,10 @@ from rulec.entries.line import Choice, Reading
 from rulec.entries.prefixes import Vocabulary
 from rulec.entries.slots import record_of, slots_of
 from rulec.explain.adjustments import adjustment_lines
+from rulec.games import corrections
 from rulec.games.game import RecordedGame
 from rulec.ir import ON_THE_TABLE
-from rulec.live.live_game import LiveGame
+from rulec.live.live_game import LiveGame, Misplaced
 from rulec.runtime import plain
 from rulec.storage.actions import Seats
 
@@ -65,6 +67,8 @@ class Prompt:
         self._explain = explain
         self._terminal = Console(highlight=False, stderr=True)
         self._choices: Sequence[Choice] = ()
+        self._typed_ahead: deque[str] = deque()
+        self._misplaced: Misplaced | None = None
         start = max(0, len(live.run.steps) - 3)
         self._told: dict[str | None, int] = defaultdict(lambda: start)
         """By viewer: how many steps have been told."""
@@ -72,6 +76,10 @@ class Prompt:
     def run(self) -> RecordedGame:
         """Gives the game as it may be shown to all who are at the screen."""
         self._play()
+        if self._typed_ahead:
+            self._say(
+                f"Not entered: {listed(self._typed_ahead, 'and', len(self._typed_ahead))}.", "red"
+            )
         self._live.at_the_screen = None
         return self._live.seen
 
@@ -94,6 +102,9 @@ class Prompt:
                 return
             except _Restart:
                 continue
+            except Misplaced as error:
+                self._misplaced = error
+                self._say(f"{error}\n  To put it there, type `insert`.", "red")
             except RulecError as error:
                 self._say(str(error), "red")
 
@@ -122,11 +133,7 @@ class Prompt:
     def _take_turn(self) -> None:
         live = self._live
         if isinstance(waiting := live.game.waiting, AwaitedRuling):
-            self._say(f"{waiting.clause}: {waiting.question}", "bold yellow")
-            self._menu(live.reader.read_answer("").choices)
-            if question := live.reader.read_answer(line := self._read("ruling")).question:
-                raise problem(question)
-            live.rule(line, _line("because"))
+            self._take_ruling(waiting)
             return
         offered = [each for each in live.offered() if not live.waits_for(each)]
         due = [each for each in offered if not each.can_wait]
@@ -142,6 +149,39 @@ class Prompt:
             input = self._meant(offered, line)
         if (fact := live.enter(input.name, line)) and fact.note:
             self._say(fact.note, "yellow")
+
+    def _take_ruling(self, waiting: AwaitedRuling) -> None:
+        """The dealer may be looking at the cards, so what could be an entry waits its turn."""
+        live = self._live
+        self._say(f"{waiting.clause}: {waiting.question}", "bold yellow")
+        self._menu(live.reader.read_answer("").choices)
+        line = self._read("ruling", is_fresh=True)
+        answer = re.sub(r"^rule +", "", line, flags=re.IGNORECASE)
+        is_doubtful = answer == line and live.could_be_an_entry(line)
+        if question := live.reader.read_answer(answer).question:
+            if not is_doubtful:
+                raise problem(question)
+            self._say(question, "red")
+            self._put_aside(line)
+        elif is_doubtful and live.could_be_an_entry(because := _line("because")):
+            self._put_aside(line, because)
+        else:
+            live.rule(answer, because if is_doubtful else _line("because"))
+
+    def _put_aside(self, *lines: str) -> None:
+        self._typed_ahead += lines
+        waiting = listed((f"“{each}”" for each in self._typed_ahead), "and")
+        advice = "To rule, begin with the word `rule`. `drop` forgets what waits."
+        self._say(f"Waiting to be entered after the ruling: {waiting}. {advice}", "yellow")
+
+    def _insert(self, misplaced: Misplaced) -> None:
+        game, self._misplaced = self._live.game, None
+        actions = corrections.inserting(game, misplaced.before.id, misplaced.fact)
+        words = corrections.described(game, actions)
+        self._say(
+            "\n  ".join([f"Done: {words}", *corrections.apply(game, actions).lines]), "yellow"
+        )
+        self._told.update(dict.fromkeys(self._told, len(game.run.steps)))
 
     def _show_board(self, in_brief: bool = True) -> None:
         board.print_board(self._terminal, self._live.seen.run, ON_THE_TABLE, in_brief)
@@ -251,11 +291,24 @@ class Prompt:
         if lines:
             self._terminal.print(Columns(lines, equal=True, column_first=True))
 
-    def _read(self, label: str, is_hidden: bool = False, is_begun: bool = False) -> str:
-        """The next answer. The prompt's own commands are carried out on the way."""
+    def _read(
+        self, label: str, is_hidden: bool = False, is_begun: bool = False, is_fresh: bool = False
+    ) -> str:
+        """The next answer. The prompt's own commands are carried out on the way.
+
+        Lines that were put aside come first, unless the answer `is_fresh`.
+        """
         while True:
-            line = _line(label, is_hidden)
+            if self._typed_ahead and not is_fresh:
+                self._say(f"{label}> {(line := self._typed_ahead.popleft())}")
+            else:
+                line = _line(label, is_hidden)
             match line.casefold().split():
+                case ["drop"] if self._typed_ahead:
+                    self._typed_ahead.clear()
+                case ["insert"] if self._misplaced:
+                    self._insert(self._misplaced)
+                    raise _Restart
                 case ["quit"]:
                     raise _Leave
                 case ["undo" | "-"] if is_begun:

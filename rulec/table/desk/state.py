@@ -71,7 +71,7 @@ class Visit:
 
     @property
     def new_name(self) -> str:
-        taken = {Path(each.path).stem for each in self.folder.texts("draft").sources}
+        taken = {each.stem for each in self.folder.path.glob(f"amendments/*{SUFFIX}")}
         return next(x for number in itertools.count(1) if (x := f"draft-{number}") not in taken)
 
     @property

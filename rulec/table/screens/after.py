@@ -16,7 +16,7 @@ from rulec.table.screens import setup
 # A browser cannot number the pages of one slip, so slips are cut to fit Letter and A4 here.
 _LINES_A_PAGE = 34
 _HEADING_LINES = 2
-_LETTERS_A_LINE = 80
+_LETTERS_A_LINE = 110
 
 
 class Slip(NamedTuple):
@@ -58,7 +58,7 @@ def _pages(sections: dict[str, list[board.Row]]) -> list[dict[str, list[board.Ro
     room = 0
     for section, rows in sections.items():
         for row in rows:
-            lines = 1 + max(len(str(cell)) for cell in row.values()) // _LETTERS_A_LINE
+            lines = 1 + len(" ".join(map(str, row.values()))) // _LETTERS_A_LINE
             heading = 0 if pages and section in pages[-1] else _HEADING_LINES
             if not pages or room < heading + lines:
                 pages.append({})

@@ -5,10 +5,12 @@ from __future__ import annotations
 from rulec import ir
 from rulec.diagnostics import problem
 from rulec.engine import rulings
+from rulec.engine.display import compact
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Asked
 from rulec.explain import overridable, query
 from rulec.games import corrections
+from rulec.live.piles import reader_for
 from rulec.storage.actions import Action
 from rulec.table import forms
 from rulec.table.forms import Context, Form, number_in
@@ -42,7 +44,9 @@ def entry(live: TableGame, form: Form) -> Context:
         "why": query.why(live.seen, ["entry", str(fact.id)]) if is_played else None,
         "why_not": "" if is_played else _why_not_played(live, fact),
         "fields": forms.fields_of(ruleset, input, fact) if input else [],
-        "uses": _sensible(live, overridable.overridable(live.seen, fact.id)) if is_played else [],
+        "uses": _sensible(live, overridable.overridable(live.seen, fact.id))
+        if is_played and not live.is_guest
+        else [],
     }
 
 
@@ -78,7 +82,9 @@ def edit(live: TableGame, form: Form) -> str:
 def override(live: TableGame, form: Form) -> str:
     actions = _actions(live, {**form, "verb": "override"})
     changes = corrections.apply(live.game, actions).lines
-    return f"Ruling {live.game.ledger.last_ruling} is recorded. {' · '.join(changes)}"
+    ruling = live.game.ledger.rulings[-1]
+    ruled = f"{ruling.question} You ruled: {compact(ruling.answer)}."
+    return f"Ruling {ruling.id} is recorded. {ruled} {' · '.join(changes)}"
 
 
 def _why_not_played(live: TableGame, fact: Fact) -> str:
@@ -139,7 +145,13 @@ def _actions(live: TableGame, form: Form) -> list[Action]:
         return corrections.removing(game, number)
     input = forms.input_in(live, form)
     over = old if verb != "insert" and input.name == old.input else None
-    fact = live.reader.from_form(input, forms.texts_in(form), over)
+    if "line" in form:
+        if (fact := (reading := live.read(input, form["line"])).fact) is None:
+            raise problem(reading.question)
+    else:
+        fact = reader_for(live.run, old, live.completer).from_form(
+            input, forms.texts_in(form), over
+        )
     return (corrections.inserting if verb == "insert" else corrections.correcting)(
         game, number, fact
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from rulec.engine.prose import prose_of
 from rulec.engine.run import Asked, Run
 from rulec.engine.status import AwaitedRuling, notices_of
 from rulec.engine.trace import Step
+from rulec.entries.line import Reading
 from rulec.explain.adjustments import adjustment_lines
 from rulec.live import board
 from rulec.live.clicks import clicks_on
@@ -59,26 +61,25 @@ def screen(live: TableGame) -> Context:
         "echo": echo,
         "latest": _latest_shown(live, echo),
         "story": list(itertools.islice(_story(seen.run), _LINES_OF_STORY)),
-        "notices": [*live.game.remarks, *notices_of(seen.run)],
+        "notices": [*seen.remarks, *notices_of(seen.run)],
     }
 
 
 def overlay(live: TableGame, form: Form) -> Context:
     """Public reports and announcements only: an entry or a question may name a face-down card."""
-    run = live.game.seen_by(None).run
-    panels = board.panels(run, ir.ON_THE_TABLE, public=True)
+    run = live.game.published().run
+    panels = board.panels(run, ir.ON_THE_TABLE)
     wanted = [name.strip() for name in form.get("show", "").split(",") if name.strip()]
-    steps = reversed(list(enumerate(run.steps)))
-    said = (
-        (f"{number} {place} {each.text}", each.text, step.after)
-        for number, step in steps
-        for place, each in reversed(list(enumerate(step.announcements)))
-        if not each.listener
-    )
+    counts, said = Counter[str](), []
+    for step in run.steps:
+        for text in (each.text for each in step.announcements if not each.listener):
+            # Known by its words, a result stays the same one when an entry goes in before it.
+            counts[text] += 1
+            said.append((f"{counts[text]} {text}", text, step.after))
     return {
         "panels": [each for each in panels if not wanted or each.report in wanted],
         "is_whole": not wanted,
-        "said": list(itertools.islice(said, _LINES_ON_STREAM))[::-1],
+        "said": said[-_LINES_ON_STREAM:],
         "turn": {each.id for each in _echo(live)},
         "is_ruling": isinstance(live.run.stop, Asked),
     }
@@ -89,8 +90,9 @@ def hints(live: TableGame, form: Form) -> Context:
     line = form.get("line", "")
     input = next((each for each in live.offered() if each.name == form.get("input")), None)
     if input is None or live.waits_for(input):
+        # A line that waits for the ruling is no answer to it.
         return {
-            "reading": live.reader.read_answer(line),
+            "reading": live.reader.read_answer("" if form.get("input") else line),
             "order": (),
             "keys": [],
             "offer": "",
@@ -102,6 +104,8 @@ def hints(live: TableGame, form: Form) -> Context:
     if live.is_shielded(input):
         reading = live.read_unseen(input, line)
     is_for_the_app = not line.strip() and live.may_leave_to_app(input)
+    if is_for_the_app and live.is_apps(input) and not live.may_be_picked(input):
+        reading = Reading()
     return {
         "reading": reading,
         "instead": meant.name if (meant := live.meant(input, line)) is not input else "",
@@ -123,7 +127,10 @@ def card(live: TableGame, form: Form) -> Context:
 
 
 def enter(live: TableGame, form: Form) -> str:
-    live.enter(form.get("input", ""), form.get("line", ""))
+    if "opening" in form:
+        live.let_the_app_play()
+    else:
+        live.enter(form.get("input", ""), form.get("line", ""))
     return ""
 
 
@@ -146,7 +153,7 @@ def tell(live: TableGame, fact: Fact, *, is_hidden: bool) -> Told:
     fields = forms.fields_of(live.ruleset, input, fact) if input and not is_hidden else []
     values = [(each.label, each.value) for each in fields if each.value]
     is_chance = input is not None and input.manner == "chance"
-    return Told(fact.id, fact.input, values, is_chance, is_hidden, fact.note)
+    return Told(fact.id, fact.input, values, is_chance, is_hidden, "" if is_hidden else fact.note)
 
 
 def _echo(live: TableGame) -> list[Told]:

@@ -21,9 +21,11 @@ from rulec.engine.autoplay import sides_of, strategies_of
 from rulec.engine.codec import BadValue
 from rulec.engine.conflicts import conflicts_of
 from rulec.engine.facts import Fact
-from rulec.english import counted
+from rulec.english import counted, listed
 from rulec.entries.setup_tables import Reader, read_row, read_tables
 from rulec.games import corrections
+from rulec.games.game import RecordedGame
+from rulec.games.stock import given_away
 from rulec.storage.actions import Remove, Seats
 from rulec.table import forms
 from rulec.table.forms import Context, Form
@@ -62,7 +64,7 @@ def screen(live: TableGame) -> Context:
         "catalogue": catalogue,
         "questions": grouped(catalogue.questions) if catalogue else {},
         "versions": live.versions,
-        "has_begun": live.game.has_begun,
+        "has_begun": not live.is_only_the_apps,
         "sections": sections(live),
         "sides": sides_of(ruleset),
         "strategies": strategies_of(ruleset, type(live.run.machine)),
@@ -147,15 +149,20 @@ def load(live: TableGame, form: Form) -> str:
 
 
 def reuse(live: TableGame, form: Form) -> str:
-    """Takes over the tables that this game still lacks. A date belongs to its own game."""
+    """Takes over the tables that this game still lacks. A date or a prize serves once."""
     lacking = {
         each.input.name for each in sections(live) if not each.rows and not is_dated(each.input)
     }
     for file in live.earlier_games():
         path, facts = file.path, file.ledger.facts
         if any(map(live.run.is_setup, facts)):
-            facts = [evolve(each, place=path.name) for each in facts if each.input in lacking]
-            return _added(live, facts, [f"The set-up of {path.name} was used."])
+            gone = given_away(RecordedGame(file.compiled(), ledger=file.ledger).run)
+            wanted = [each for each in facts if each.input in lacking]
+            remarks = [f"The set-up of {path.name} was used."]
+            if won := [gone[each.id] for each in wanted if each.id in gone]:
+                remarks.append(f"Left out, as won in that game: {listed(won, 'and', len(won))}.")
+            left = [evolve(each, place=path.name) for each in wanted if each.id not in gone]
+            return _added(live, left, remarks)
     raise problem("No earlier game in this folder has a set-up.", place=str(live.path.parent))
 
 
@@ -166,7 +173,7 @@ def clear(live: TableGame, form: Form) -> str:
 
 
 def choose_version(live: TableGame, form: Form) -> str:
-    if live.game.has_begun:
+    if not live.is_only_the_apps:
         hint = "To play under another, start a new game."
         raise problem("A game keeps the version that it began under.", hint=hint)
     live.change_version(form.get("version", ""))

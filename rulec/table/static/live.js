@@ -12,8 +12,7 @@ export const setOffline = (isOffline) => classList.toggle("disconnected", isOffl
 
 export function show(view) {
   dataset.revision = view.revision;
-  // An overlay that was opened before any game takes the first, and then keeps to it.
-  dataset.game = dataset.game || view.game;
+  dataset.game = view.game;
   document.dispatchEvent(new Event("redrawing"));
   document.getElementById("view").innerHTML = view.html;
   document.dispatchEvent(new Event("shown"));

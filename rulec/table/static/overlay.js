@@ -1,6 +1,6 @@
 // The overlay tells each result in its turn, and shrinks until all of it is in the picture.
 
-import { follow } from "./live.js";
+import { follow, game } from "./live.js";
 
 const SHOWN_MS = 2000;
 const HURRIED_MS = 1200;
@@ -8,7 +8,9 @@ const AT_ONCE = 2;
 const SMALLEST = 0.5;
 
 const results = () => [...document.querySelectorAll("[data-said]")];
-const told = new Set(results().filter((each) => !each.matches(".fresh")).map((each) => each.dataset.said));
+const older = () => new Set(results().filter((each) => !each.matches(".fresh")).map((each) => each.dataset.said));
+let told = older();
+let toldOf = game();
 let showing = [];
 let isHolding = false;
 
@@ -25,10 +27,14 @@ function fit() {
 }
 
 function tell() {
+  if (toldOf !== game()) [told, toldOf] = [older(), game()];
   const all = results();
   const keys = new Set(all.map((each) => each.dataset.said));
   // What was undone may happen again.
   for (const key of told) if (!keys.has(key)) told.delete(key);
+  // Only the latest results are sent, so one that an undo brings back into view is old.
+  const first = Math.max(0, [...keys].findIndex((key) => told.has(key)));
+  for (const key of [...keys].slice(0, first)) told.add(key);
   const due = [...keys].filter((key) => !told.has(key));
   if (!isHolding && due.length) {
     showing = due.slice(0, AT_ONCE);

@@ -2,9 +2,12 @@
 // opens a dialog; either sends its form's fields and its other `data-` attributes.
 
 import "./home.js";
+import "./queue.js";
 import { follow, game, pause, revision, setOffline, show, side } from "./live.js";
 import { newId, post, tell } from "./requests.js";
 
+const DOUBLE_CLICK_MS = 350;
+const DOUBLE_CLICK_PX = 8;
 const { screen } = document.body.dataset;
 const [dialog, elsewhere] = ["dialog", "elsewhere"].map((id) => document.getElementById(id));
 let changing = 0;
@@ -22,11 +25,25 @@ export async function change(action, fields = {}) {
   changing -= 1;
   if (reply.revision) {
     dialog.close();
+    document.dispatchEvent(new CustomEvent("changed", { detail: { action, fields } }));
     show(reply);
   }
   tell(reply.unfinished ? {} : reply);
   return reply;
 }
+
+// The second half of a double click lands on whatever the first has left there, and must do nothing.
+let lastClick = { timeStamp: -Infinity };
+function oneClickOnly(event) {
+  const button = event.target.closest("button, [role=button]");
+  if (!button || !event.isTrusted || !event.detail) return;
+  const isNear = Math.hypot(event.clientX - lastClick.clientX, event.clientY - lastClick.clientY) < DOUBLE_CLICK_PX;
+  if (isNear && (event.detail === 2 || event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK_MS)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else lastClick = event;
+}
+addEventListener("click", oneClickOnly, { capture: true });
 
 async function open(part, fields) {
   const reply = await post(`/part/${part}`, { ...fields, game: game(), side: side() }).catch(() => ({ failure: "The table is not connected." }));
@@ -89,7 +106,7 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (dialog.open || screen === "play") return;
-  if (key === "Escape" && !target.value && !document.querySelector(".typed-in")) location.assign("/");
+  if (key === "Escape" && !target.value && !document.querySelector(".typed-in")) location.assign(`/?game=${game()}`);
   if (!target.matches("[data-filters], .list > button")) return;
   const shown = listed().filter((each) => !each.hidden);
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];

@@ -7,6 +7,7 @@ import { post, tell } from "./requests.js";
 
 const [line, because, hints, dialog] = ["line", "because", "hints", "dialog"].map((id) => document.getElementById(id));
 const tabs = () => [...document.querySelectorAll("#inputs [data-input]")];
+const shortcuts = () => JSON.parse(document.getElementById("turn")?.dataset.shortcuts ?? "[]");
 const choices = () => [...hints.querySelectorAll(".choices [data-line]")];
 
 const HABIT_MS = 600;
@@ -23,7 +24,13 @@ let shortcutAt = -Infinity;
 let clicks = 0;
 let picked = null;
 
-const isRuling = () => selected === "";
+let returned = null;
+let unfinishedLine = "";
+
+// While the game asks, lines are still entries, and wait. Only a choice of the ruling makes one an answer.
+const [RULING, WAITING] = ["", "…"];
+const isRuling = () => selected === RULING;
+const isAsking = () => Boolean(document.getElementById("question"));
 
 /** One request at a time, and none ahead of an entry: the hints catch up with the fastest typing. */
 function showHints() {
@@ -77,6 +84,8 @@ async function moveOnTheBoard({ dataset }) {
 }
 
 function select(name) {
+  if (name === RULING && !isRuling()) [unfinishedLine, line.value, mending] = [mending ? "" : line.value, "", null];
+  if (name !== RULING && isRuling()) [line.value, because.value] = [unfinishedLine, ""];
   selected = name;
   const tab = tabs().find((each) => each.dataset.input === name);
   for (const each of tabs()) each.ariaPressed = String(each === tab);
@@ -97,9 +106,12 @@ function reselect() {
 
 function send(action, text = "") {
   const isFirst = mending || !queue.waiting().length;
-  const fields = { action, text, input: isFirst ? selected : null, isShielded: line.classList.contains("shielded") };
+  // A spin that is owed need not wait for a ruling.
+  const isAside = isAsking() && action === "enter" && ![RULING, WAITING].includes(selected);
+  const input = isAside || (isFirst && !isAsking()) ? selected : null;
+  const fields = { action, text, input, isAside, isShielded: line.classList.contains("shielded") };
   // An undo is of what came before the line that is held, and before a question.
-  if (action === "undo" && (mending || isRuling())) queue.prepend(fields);
+  if ((action === "undo" && (mending || isAsking())) || (isAside && !mending)) queue.prepend(fields);
   else if (mending) queue.replace(mending, fields);
   else queue.append(fields);
   mending = null;
@@ -112,7 +124,7 @@ async function drain() {
   isSending = true;
   for (let first; (first = queue.waiting()[0]) && !first.isHeld && queue.isSender(); ) {
     queue.takeOver();
-    if (isRuling() && first.action !== "undo" && !first.revision) break;
+    if (isAsking() && first.action !== "undo" && !first.isAside && !first.revision) break;
     const sent = { revision: revision(), ...first, input: first.input ?? selected ?? "" };
     queue.update(sent);
     const reply = await change(sent.action, { input: sent.input, line: sent.text, revision: sent.revision, request: sent.id });
@@ -136,12 +148,24 @@ function offerHeld() {
     tell({});
   }
   if (mending !== first?.id) mending = null;
-  if (!first?.isHeld || mending || isRuling()) return;
+  if (!first?.isHeld || mending || isRuling() || (isAsking() && !first.isAside)) return;
   if (line.value || performance.now() - typedAt < TYPING_MS) return void setTimeout(offerHeld, TYPING_MS / 5);
   mending = first.id;
   line.value = first.text;
+  const back = (returned = first.text && !first.reply.unfinished ? { text: first.text, words: [] } : null);
   if (!first.reply.unfinished) tell(first.reply);
-  showHints();
+  // Letters that spell out one of its choices do mend it.
+  showHints().then(() => back && (back.words = choices().flatMap((each) => each.dataset.line.toLowerCase().match(/\p{L}+/gu) ?? [])));
+}
+
+/** The dealer may not have seen the line come back, so the next card must not be joined to it. */
+function keepApart(text) {
+  const more = text.slice(returned?.text.length);
+  if (!mending || !returned || !text.startsWith(returned.text) || /^[\s,*+]/.test(more)) return void (returned = null);
+  const word = (returned.text.match(/\p{L}*$/u)[0] + more).toLowerCase();
+  const goesOn = /^\d[a-z]/i.test(text) && returned.text.length === 1;
+  if (!more || goesOn || returned.words.some((each) => each.startsWith(word))) return;
+  [mending, returned, line.value] = [null, null, line.value.slice(returned.text.length)];
 }
 
 /** The lines behind it may have counted on it, so the next one waits for Enter. */
@@ -159,7 +183,9 @@ function dismiss(id) {
 async function rule() {
   if (document.activeElement !== because || !because.value.trim()) return because.focus();
   if (!(await change("rule", { line: line.value, because: because.value })).revision) return line.focus();
-  line.value = because.value = "";
+  // Another question may follow at once, and the next line may be a card again.
+  offered = "";
+  reselect();
   line.focus();
   drain();
 }
@@ -176,6 +202,7 @@ function enter() {
 }
 
 function take(choice) {
+  returned = null;
   line.value = choice.dataset.line ?? line.value;
   line.focus();
   return showHints();
@@ -213,24 +240,26 @@ function commandFor({ key, shiftKey, ctrlKey, metaKey, altKey }) {
   if (key === "Escape") return clear;
   if (key === "ArrowDown" || key === "ArrowUp") return () => moveAmongChoices(key === "ArrowUp" ? -1 : 1);
   if (key === "Enter") return marked ? () => marked.click() : enter;
-  if (key === "Tab" && !shiftKey) return line.value || marked ? complete : nextInput;
+  if (key === "Tab" && !shiftKey) return (line.value || marked) && selected !== WAITING ? complete : nextInput;
   if (line.value) return null;
   if (key === "-") return () => send("undo");
-  if (key === "/") return () => location.assign("/entries");
+  if (key === "/") return () => document.getElementById("correct")?.click();
   if (key === "?") return () => document.getElementById("why-last").click();
-  const shortcuts = JSON.parse(document.getElementById("turn")?.dataset.shortcuts ?? "[]");
-  return shortcuts.includes(key) ? () => ((shortcutAt = performance.now()), send("enter", key)) : null;
+  return shortcuts().includes(key) ? () => ((shortcutAt = performance.now()), send("enter", key)) : null;
 }
 
 line.addEventListener("keydown", (event) => {
   typedAt = performance.now();
+  if (line.value === returned?.text && shortcuts().includes(event.key)) keepApart(line.value + event.key);
   const command = event.isComposing ? null : commandFor(event);
   if (!command) return;
   event.preventDefault();
   // A key that is held down must not undo a whole division.
   if (!event.repeat || event.key.startsWith("Arrow")) command();
 });
+line.addEventListener("pointerdown", () => (returned = null));
 line.addEventListener("input", () => {
+  keepApart(line.value);
   typedAt = performance.now();
   for (const each of choices()) each.ariaCurrent = null;
   showHints();
@@ -256,6 +285,7 @@ document.addEventListener("click", async ({ target }) => {
     offerHeld();
   }
   if (tab) select(tab.dataset.input);
+  if (choice && selected === WAITING) select(RULING);
   const turn = (clicks += Boolean(choice));
   if (tab || choice) await take(choice ?? tab);
   if (turn !== clicks) return;
@@ -281,8 +311,16 @@ document.addEventListener("keydown", (event) => {
 });
 dialog.addEventListener("close", () => line.focus());
 document.addEventListener("shown", reselect);
+// A line that has been inserted further back no longer waits.
+document.addEventListener("changed", ({ detail: { action, fields } }) => {
+  const [first] = queue.waiting();
+  if (action !== "edit" || !first?.isHeld || first.text.trim() !== fields.line) return;
+  if (mending) [mending, line.value] = [null, ""];
+  queue.remove(first.id);
+});
 // Another tab may have given the ruling that the lines wait for, or have mended one.
 document.addEventListener("shown", () => queue.waiting().length && drain());
 addEventListener("storage", drain);
 reselect();
 drain();
+if (document.querySelector("#turn[data-apps-turn]") && !queue.waiting().length) change("enter", { opening: "" }).then(() => tell({}));

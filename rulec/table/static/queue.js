@@ -1,14 +1,18 @@
 // The lines that are typed and not yet entered. They outlast a reload, and all tabs on a game share them.
 
-import { game } from "./live.js";
+import { game, side } from "./live.js";
 import { newId } from "./requests.js";
 
-const PREFIX = `rulec queue ${game()} `;
+// Two seats' links may be open in one browser.
+const seat = location.search.includes("key=") ? `/${side()}` : "";
+const PREFIX = `rulec queue ${game()}${seat} `;
 const list = document.getElementById("queue");
 // Each line has a key of its own, so that two tabs never write over each other's.
 const unstored = new Map();
-const SENDER = `rulec sender ${game()}`;
+const SENDER = `rulec sender ${game()}${seat}`;
 const tab = newId();
+// The other screens only show the lines.
+const canSend = document.body.dataset.screen === "play";
 
 /** One tab sends the lines: the one that was last opened or typed in. */
 export function takeOver() {
@@ -79,7 +83,7 @@ function draw() {
     const dismiss = Object.assign(document.createElement("button"), { textContent: "✕", ariaLabel: `Dismiss ${words}`, tabIndex: -1 });
     dismiss.dataset.dismiss = id;
     // One that is on its way may be in the game already.
-    item.append(words, revision && !isHeld ? "" : dismiss);
+    item.append(words, (revision && !isHeld) || !canSend ? "" : dismiss);
     return item;
   });
   list.querySelector("ol").replaceChildren(...items);
@@ -88,5 +92,5 @@ function draw() {
 
 addEventListener("storage", draw);
 addEventListener("pagehide", () => isSender() && !unstored.size && localStorage.removeItem(SENDER));
-takeOver();
+if (canSend) takeOver();
 draw();

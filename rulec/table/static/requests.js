@@ -1,8 +1,11 @@
 // Requests to the table, and what their replies have to say.
 
+/** A seat's own link vouches for every request of its page. */
+const seat = () => (new URLSearchParams(location.search).has("key") ? location.search : "");
+
 export async function post(path, fields) {
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(fields) });
+  const response = await fetch(path + seat(), { method: "POST", headers, body: JSON.stringify(fields) });
   if (response.ok || response.status === 409 || response.status === 422) return response.json();
   return { failure: response.status === 403 ? await response.text() : "That did not work. Every earlier entry is saved." };
 }

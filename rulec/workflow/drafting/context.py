@@ -13,6 +13,7 @@ from rulec.engine.autoplay import Autoplayer
 from rulec.engine.display import entry_of
 from rulec.engine.facts import Ruling
 from rulec.engine.moments import Moment, Probe, State
+from rulec.engine.privacy import privacy_of
 from rulec.engine.run import Run
 from rulec.engine.trace import Evaluation, Step
 from rulec.engine.tracer import Tracer
@@ -33,12 +34,14 @@ class Situation:
     state: State
     others: tuple[Ruling, ...] = ()
     """The rulings that the definition leant on."""
+    is_private: bool = False
+    """It is about something such as an address, which no rule may repeat."""
 
     @property
-    def is_of_one_entry(self) -> bool:
-        """Whether the dealer overruled the rules for one card or one play."""
+    def is_one_off(self) -> bool:
+        """Whether it is private, or the dealer overruled the rules for one card or one play."""
         is_single = self.ruling.entry is not None or any(map(entry_of, self.subject))
-        return self.ruling.is_override and is_single
+        return self.is_private or (self.ruling.is_override and is_single)
 
     @property
     def is_asked(self) -> bool:
@@ -115,4 +118,9 @@ def _with_reads(rules: CompiledRules, situation: Situation, after: int) -> Situa
     probe = Probe(rules, rulings=situation.others)
     reads = probe.outcome(situation.moment, after).reads
     used = tuple(each for each in situation.others if each.id in probe.tracer.used_rulings)
-    return evolve(situation, state=reads, others=used)
+    return evolve(
+        situation,
+        state=reads,
+        others=used,
+        is_private=privacy_of(rules).covers(situation.definition.id),
+    )

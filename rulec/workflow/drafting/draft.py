@@ -75,12 +75,12 @@ def draft(
     if withdrawn:
         rulings.reopen(folder.path, (each.key for each in withdrawn))
     found = wanted(rules, games, numbers)
-    precedents = [(game, each) for game, each in found if not each.is_of_one_entry]
+    precedents = [(game, each) for game, each in found if not each.is_one_off]
     path, is_new = _written(folder, rules, precedents) if precedents else (None, True)
     for game, each in found:
-        if each.is_of_one_entry:
+        if each.is_one_off:
             record = rulings.record(rules, game, [each.ruling], "one-off")
-    one_offs = [each.ruling for _, each in found if each.is_of_one_entry]
+    one_offs = [each.ruling for _, each in found if each.is_one_off]
     return Drafted(path or record, is_new, one_offs, withdrawn)
 
 
@@ -105,8 +105,8 @@ def wanted(rules: CompiledRules, games: Sequence[GameFile], numbers: Collection[
     raise problem(message, place=place, hint=f"`{replay}` shows how it plays the game.")
 
 
-def reason_for(game: GameFile, situation: Situation) -> str:
-    ruling = situation.ruling
+def reason_for(rules: CompiledRules, game: GameFile, situation: Situation) -> str:
+    ruling = rulings.published(rules, game, situation.ruling)
     who, answer = ruling.by or "the dealer", compact(ruling.answer)
     if situation.question:
         asked = situation.question.text
@@ -127,7 +127,7 @@ def _written(folder: Folder, rules: CompiledRules, cases: Sequence[Case]) -> tup
     for source, notes in earlier.items():
         if notes.written and [x.key for x in notes.precedents] == [x.key for x in sources]:
             return Path(source.path), False
-    writing = _Draft(rules, [reason_for(*each) for each in cases])
+    writing = _Draft(rules, [reason_for(rules, *each) for each in cases])
     for _, situation in cases:
         writing.take_in(situation)
     text = writing.finished()

@@ -11,9 +11,9 @@ from typing import Literal
 from attrs import frozen
 
 from rulec import ir
-from rulec.analysis.expressions.names import NUMBER_WORDS
 from rulec.compiler import CompiledRules
 from rulec.engine.prose import prose_by_place
+from rulec.english import NUMBER_WORDS
 from rulec.serialise import JsonObject, short_digest
 from rulec.syntax import RESERVED, Node, fold
 from rulec.versions import DRAFT, Rule, Version, assemble

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve, frozen
 
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulecError
+from rulec.diagnostics import RulecError, problem
 from rulec.engine import unparse
 from rulec.engine.display import words
 from rulec.engine.moments import Moment, Probe, State
@@ -82,7 +82,10 @@ class Suggestions(NamedTuple):
 
 
 def suggestions_for(rules: CompiledRules, cases: Sequence[Case]) -> Iterator[Suggestions]:
-    for id in dict.fromkeys(situation.definition.id for _, situation in cases):
+    if all(situation.is_private for _, situation in cases):
+        message = "This ruling is about something private, and the rules are public."
+        raise problem(message, hint="Put it on record as a one-off, which tells nothing of it.")
+    for id in dict.fromkeys(each.definition.id for _, each in cases if not each.is_private):
         own = [each for each in cases if each[1].definition.id == id]
         gap = Gap(rules, [situation for _, situation in own])
         ranked = _ranked(gap, list(_candidates(gap)))
@@ -178,7 +181,7 @@ def _suggestion(
         gap.made_up,
         _contrast(gap, candidate, best),
         tuple(rulings.precedent(game, each.ruling) for game, each in cases),
-        "\n\n".join(reason_for(*each) for each in cases),
+        "\n\n".join(reason_for(gap.rules, *each) for each in cases),
         f"{under(clause, unparse.prose(prose))}\n{candidate.changes}",
         candidate.given or {},
     )

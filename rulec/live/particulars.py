@@ -1,0 +1,48 @@
+"""What a slip adds to a row so that the thing itself can be picked out of a pile."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from rulec import ir
+from rulec.engine.display import Printable, compact, entry_of, field_words, fields_of
+from rulec.engine.run import Run
+from rulec.runtime import Value, Values
+
+
+def particulars(
+    run: Run, report: ir.Report, subjects: Sequence[Values], rows: Sequence[Mapping[str, object]]
+) -> Iterator[str]:
+    """For each row: the fields of its entered record that it does not show, and that entry.
+
+    So a field that an amendment adds is on the slips unasked. `subjects` are the rows' loop items.
+    """
+    logic = ir.with_definitions(run.ruleset, report)
+    used = {each.name for each in ir.find(logic, ir.Field)}
+    for subject, row in zip(subjects, rows, strict=True):
+        if (record := next(_entered(subject), None)) is None:
+            yield ""
+            continue
+        shown = " ".join(map(str, row.values()))
+        told = [
+            field_words(name, value)
+            for name, value in (fields_of(record) or {}).items()
+            if name not in row and not (value is True and name in used)
+            if isinstance(value, int) or not _is_in(value, shown)
+        ]
+        yield ", ".join([*told, f"entry {entry_of(record)}"])
+
+
+def _is_in(value: Printable, shown: str) -> bool:
+    items = value if isinstance(value, tuple) else [value]
+    return all(re.search(rf"(?<!\w){re.escape(compact(x))}(?![\w.])", shown) for x in items)
+
+
+def _entered(value: Value) -> Iterator[Value]:
+    """A subject that is an entered record, or else those in its own fields."""
+    if entry_of(value):
+        yield value
+    elif isinstance(value, tuple):
+        for each in value:
+            yield from _entered(each)
