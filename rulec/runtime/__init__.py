@@ -2,7 +2,6 @@
 
 from rulec.runtime.addresses import address_part
 from rulec.runtime.desks import Desk
-from rulec.runtime.legacy import paced, paced_calls
 from rulec.runtime.machine import (
     GAME_OVER,
     Advice,

@@ -18,9 +18,6 @@ NOWHERE, LATEST_EVALUATION, RESULT, CHANGED_KEY, CHANGED_VALUE = range(0, -5, -1
 class Desk:
     """All that an untraced machine calls. This one has no dealer and no calendar."""
 
-    narrating = False
-    """Modules that rulec 1.0 generated announce only while this is set."""
-
     def ask(self, question: Question) -> Value:
         raise NeedsRuling(question)
 

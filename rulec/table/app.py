@@ -8,10 +8,8 @@ no request is carried out twice, whatever has crashed in between.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
@@ -47,11 +45,9 @@ _PARTS: dict[str, Callable[[TableGame, Form], Context]] = {
     "entry": entries.entry,
     "insertion": entries.insertion,
     "preview": entries.preview,
-    "review": rulings.review,
     "setup-row": setup.row,
 }
 _LONGEST_ID = 64
-_SLOW_PARTS = ("review",)
 # Each gives what to tell the dealer.
 _ACTIONS: dict[str, Callable[[TableGame, Form], str]] = {
     "enter": play.enter,
@@ -59,8 +55,6 @@ _ACTIONS: dict[str, Callable[[TableGame, Form], str]] = {
     "rule": play.rule,
     "edit": entries.edit,
     "override": entries.override,
-    "copy-rules": rulings.copy_rules,
-    "adopt": rulings.adopt,
     "add": setup.add,
     "paste": setup.paste,
     "load": setup.load,
@@ -142,8 +136,7 @@ class _Pages:
 
     async def part(self, request: Request) -> Response:
         name, form = known(_PARTS, request.path_params["part"]), await form_of(request)
-        work = partial(_PARTS[name], live := self._live(request, form), form)
-        context = await run_in_threadpool(work) if name in _SLOW_PARTS else work()
+        context = _PARTS[name](live := self._live(request, form), form)
         return JSONResponse({"html": draw(name, live=live, form=form, **context)})
 
     async def act(self, request: Request) -> Response:

@@ -20,7 +20,6 @@ from rulec.storage.game_file import GameFile, game_files_in, read_game_file
 from rulec.storage.journal import Journal
 from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder
 from rulec.versions.editions import texts_of
-from rulec.workflow.adopting import Review
 
 GAMES = Path("games")
 
@@ -32,7 +31,6 @@ class TableGame(LiveGame):
         super().__init__(game, completer)
         assert game.path
         self.path = game.path
-        self.review: Review | None = None
         """The draft amendment that was last tested here."""
         self.is_on_a_network = False
 

@@ -119,7 +119,7 @@ def test_refusals(night):
     assert night.path.read_bytes() == before
 
 
-def test_a_game_from_its_set_up_to_an_amendment(dealer, small_games):
+def test_a_game_from_its_set_up_to_its_last_ruling(dealer, small_games):
     sponsored, landed = "an angler is sponsored", "a fish is landed"
     with support.table("derby") as table:
         table.do("add", {"input": sponsored, "value:angler": "Cy", "value:sponsor": "Crane"})
@@ -158,8 +158,3 @@ def test_a_game_from_its_set_up_to_an_amendment(dealer, small_games):
             True,
             False,
         ]
-
-        table.do("copy-rules")
-        assert "instead of asking" in table.part("review", {})
-        table.do("adopt")
-    assert rulec.load("derby").version == "1.1"

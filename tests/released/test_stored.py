@@ -1,9 +1,6 @@
 """What users stored opens whole: games, a dealer's rules and the remembered files."""
 
-import importlib.util
 import json
-import random
-import sys
 from pathlib import Path
 
 import pytest
@@ -94,46 +91,10 @@ def test_the_lock_still_guards_adopted_files(dealer, name):
         rulec.load(name)
 
 
-def old_module(name, monkeypatch):
-    spec = importlib.util.spec_from_file_location(f"released_{name}", f"generated/{name}.py")
-    module = importlib.util.module_from_spec(spec)
-    monkeypatch.setitem(sys.modules, spec.name, module)
-    spec.loader.exec_module(module)
-    return module
-
-
-def rows_of(machine, name):
-    report = machine.REPORTS[name]
-    return [dict(zip(report.columns, row, strict=True)) for row in report.rows(machine)]
-
-
-def test_the_old_league_module_still_plays(dealer, monkeypatch):
-    module = old_module("league", monkeypatch)
-    machine = module.League(module.rt.Desk())
-
-    def enter(name, *arguments):
-        assert machine.accepts(name)
-        machine.INPUTS[name].apply(machine, *arguments)
-
-    enter("a division is opened", "AFC East")
-    for number, (team, autographs) in enumerate([("Bills", 1), ("Bills", 0), ("Jets", 0)], 1):
-        card = module.Card((), (team,), ("K",), autographs, None, None, False, number)
-        enter("a card is stacked", card)
-        enter("the next card is played")
-    points = {row["team"]: row["points"] for row in rows_of(machine, "standings") if row["points"]}
-    assert points == {"Bills": 8, "Jets": 1}
-
-
-def test_the_old_footee_module_still_plays_a_whole_game(dealer, monkeypatch):
-    module = old_module("footee", monkeypatch)
-    machine, dice = module.Footee(module.rt.Desk()), random.Random(1).random
-    for _ in range(2000):
-        if machine.phase == module.rt.GAME_OVER:
-            break
-        input = next(each for name, each in machine.INPUTS.items() if machine.accepts(name))
-        input.apply(machine, *input.advice[""](machine, dice))
-    assert len(rows_of(machine, "result")) == 1
-    assert len(rows_of(machine, "plays")) > 70
+def test_build_renews_the_generated_modules(dealer, cli):
+    assert cli("build", "--check").exit_code != 0
+    assert cli("build").exit_code == 0
+    assert cli("build", "--check").exit_code == 0
 
 
 def test_the_remembered_files_are_still_used(home, ask):

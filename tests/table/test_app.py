@@ -77,23 +77,6 @@ def test_any_card_can_be_overruled(page):
     assert points(page, "Bills") == 5
 
 
-def test_rulings_are_drafted_tested_and_adopted(page_of, tmp_path, monkeypatch):
-    (folder := tmp_path / "rulesets" / "tally").mkdir(parents=True)
-    (folder / "tally.rules").write_text(TALLY)
-    monkeypatch.chdir(tmp_path)
-    page = page_of(compiler.load("tally"))
-    page.type("9")
-    assert "Only a draft" in page.refused("adopt")
-    page.do("rule", line="4", because="Nines are lucky")
-    review = page.part("review")
-    assert 'class="added"' in review and "examples pass" in review
-    assert compiler.load("tally").version == "1.0"
-    assert "1.1 is adopted" in page.do("adopt")
-    game = facades.new_game(compiler.load("tally"))
-    game.enter("a throw is seen", {"pips": 9})
-    assert game.report("sums") == [{"total": 4}]
-
-
 TALLY = """\
 language 1
 ruleset tally "Tally" version 1.0
@@ -174,8 +157,8 @@ def test_no_field_can_break_a_request(page, junk):
     page.type("ae", "1q")
     names = "input line entry row report column verb ruling use answer text version file:x words"
     fields = dict.fromkeys(names.split(), junk)
-    paths = [f"/do/{name}" for name in _ACTIONS if name != "copy-rules"]
-    for path in paths + [f"/part/{name}" for name in _PARTS if name != "review"]:
+    paths = [f"/do/{name}" for name in _ACTIONS]
+    for path in paths + [f"/part/{name}" for name in _PARTS]:
         body = json.dumps({**fields, "revision": page.live.revision})
         response = page.client.post(
             path, content=body, headers={"content-type": "application/json"}
