@@ -181,9 +181,17 @@ def whole_games(rules: Rules, *, generator: str | None = None) -> SearchStrategy
 
     They come from all of the ruleset's generators, or from the one named ("" is the usual one).
     """
-    from rulec.checking.hypothesis_strategies import finished_games
+    from hypothesis import strategies
 
-    return finished_games(unwrapped(rules), generator).map(lambda game: _around(game, Game(rules)))
+    from rulec.checking.one_game import play_whole_game
+    from rulec.checking.plans import series_of_plans
+    from rulec.engine.autoplay import generators_of
+
+    compiled = unwrapped(rules)
+    names = generators_of(compiled.ruleset) if generator is None else [generator]
+    plans = strategies.tuples(strategies.integers(0, 999_999), strategies.sampled_from(names))
+    games = plans.map(lambda x: play_whole_game(compiled, next(series_of_plans(compiled, *x))))
+    return games.filter(lambda game: game.finished).map(lambda game: _around(game, Game(rules)))
 
 
 def unwrapped(rules: Rules) -> compiler.CompiledRules:

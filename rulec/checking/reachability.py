@@ -10,8 +10,8 @@ import itertools
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from rulec import ir
-from rulec.checking.hypothesis_strategies import series_of_plans
 from rulec.checking.one_game import try_plan
+from rulec.checking.plans import series_of_plans
 from rulec.checking.properties import PropertyMonitor
 from rulec.checking.sweep import sweep
 from rulec.checking.violations import Violation

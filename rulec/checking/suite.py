@@ -10,8 +10,8 @@ from concurrent.futures import Executor
 from rulec import ir
 from rulec.checking.counterexample import Failure, failure_of
 from rulec.checking.coverage import coverage_of
-from rulec.checking.hypothesis_strategies import series_of_plans
 from rulec.checking.one_game import Trial, try_plan
+from rulec.checking.plans import series_of_plans
 from rulec.checking.reachability import search_for
 from rulec.checking.report import TestReport
 from rulec.checking.sweep import sweep

@@ -11,7 +11,7 @@ from attrs import Factory, define, evolve
 
 from rulec import ir
 from rulec.checking.fuzzer import Plan
-from rulec.checking.hypothesis_strategies import series_of_plans
+from rulec.checking.plans import series_of_plans
 from rulec.checking.shrinking import Attempt, shrink
 from rulec.checking.transcript import Transcript, facts_in, rulings_in, transcript_of
 from rulec.comparison.divergence import Response, roots

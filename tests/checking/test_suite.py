@@ -6,8 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from rulec.checking import fuzzer, reachability
-from rulec.checking.hypothesis_strategies import series_of_plans
 from rulec.checking.one_game import try_plan
+from rulec.checking.plans import series_of_plans
 from rulec.checking.suite import check_rules
 from rulec.checking.transcript import facts_in
 from rulec.engine.autoplay import generators_of
@@ -262,7 +262,7 @@ def test_each_generator_of_a_bundled_ruleset_plays_a_sound_game(request, name):
 def test_a_seeds_plans_are_the_same_everywhere(tmp_path):
     plans = itertools.islice(series_of_plans(load(tmp_path, RACE), 1), 3)
     assert [(plan.seed, plan.fuzz_percent) for plan in plans] == [
-        (958610, 0),
-        (53970, 2),
-        (40380, 0),
+        (116236, 2),
+        (943448, 40),
+        (321617, 10),
     ]

@@ -3,8 +3,8 @@
 import itertools
 
 from rulec import ir
-from rulec.checking.hypothesis_strategies import series_of_plans
 from rulec.checking.one_game import try_plan
+from rulec.checking.plans import series_of_plans
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, RulesError, problem
