@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import errno
 import itertools
 import json
@@ -16,15 +15,15 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from io import FileIO
 from pathlib import Path
 from typing import Any, TypeVar
+
+from bs4 import UnicodeDammit
 
 from rulec.diagnostics import RulecError, problem
 
 T = TypeVar("T")
 
-_BEYOND_ANY_FILE = 128_000_000
 _PAUSE, _PATIENCE = 0.05, 3.0
 """Seconds to wait for a file that a virus scanner, a sync program or another rulec holds."""
 
@@ -42,15 +41,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text by its byte order mark, else as UTF-8, else as Windows saves it; lines end in LF."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Reads text by its byte order mark, else as UTF-8, else as Windows saves it. Lines end in LF.
+
+    The order is fixed, since a statistical guess takes some short UTF-8 tables for Windows-1252.
+    """
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    return (text or "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager
@@ -205,38 +201,29 @@ def command_line(*words: object) -> str:
     return join([str(each) for each in words])
 
 
-def locked(path: Path, busy: str, waits: bool = False) -> FileIO:
-    """The file, under a lock that the system drops when this process ends."""
+@contextmanager
+def locked(path: Path, busy: str, waits: bool = False) -> Iterator[None]:
+    """Holds the lock on `path`, which the system drops if this process is killed.
+
+    The lock is a hidden file beside it, since Windows keeps readers out of a locked file.
+    """
+    import filelock
+
+    real = path.resolve()
+    lock = filelock.FileLock(hidden := real.with_name(f".{real.name}.lock"), thread_local=False)
     try:
-        file = FileIO(path, "r+")
-    except OSError as error:
-        raise failed("This file cannot be opened for writing", error, path) from None
-    try:
-        _patiently(lambda: _lock(file), _PATIENCE if waits else 0)
-    except OSError as error:
-        file.close()
-        if not isinstance(error, BlockingIOError | PermissionError):
-            raise failed("This file cannot be locked", error, path) from None
+        lock.acquire(_PATIENCE if waits else 0)
+    except filelock.Timeout:
         hint = "Try again once it has finished." if waits else "Close that one first."
         raise problem(f"Another rulec {busy}.", place=str(path), hint=hint) from None
-    sweep(path.parent)
-    return file
-
-
-def _lock(file: FileIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        # Windows keeps readers out of locked bytes, so lock one that no file reaches.
-        file.seek(_BEYOND_ANY_FILE)
-        try:
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        except OSError as error:
-            raise BlockingIOError from error  # Not every C library says why.
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        raise failed("This file cannot be locked", error, path) from None
+    try:
+        sweep(path.parent)
+        yield
+    finally:
+        _quietly(hidden.unlink)
+        lock.release()
 
 
 def failed(what: str, error: OSError, path: Path, hint: str = "") -> RulecError:
@@ -253,10 +240,10 @@ def _sync_folder(path: Path) -> None:
             os.close(folder)
 
 
-def _patiently(attempt: Callable[[], T], patience: float = _PATIENCE) -> T:
+def _patiently(attempt: Callable[[], T]) -> T:
     """Tries again for as long as another program may be about to let go of the file."""
-    for _ in range(round(patience / _PAUSE)):
-        with suppress(PermissionError, BlockingIOError):
+    for _ in range(round(_PATIENCE / _PAUSE)):
+        with suppress(PermissionError):
             return attempt()
         time.sleep(_PAUSE)
     return attempt()

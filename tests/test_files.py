@@ -169,3 +169,17 @@ def test_build_leaves_a_file_that_it_did_not_generate(derby, cli):
     (own := Path("generated/derby.py")).parent.mkdir()
     own.write_text("print('mine')\n")
     assert (cli("build").exit_code, own.read_text()) == (2, "print('mine')\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["team,owner\nBills,™\nJets,Peña\n", "Ñ,€5", "“Q”", "…"])
+def test_a_short_text_is_never_taken_for_another_encoding(text, encoding):
+    assert files.decode(text.encode(encoding)) == text
+
+
+def test_a_lock_shuts_out_a_second_holder_by_any_name_and_leaves_nothing(tmp_path):
+    (path := tmp_path / "a.game").touch()
+    other_name = tmp_path / ".." / tmp_path.name / "a.game"
+    with files.locked(path, "has it"), pytest.raises(RulecError, match="Another rulec has it"):
+        files.locked(other_name, "has it").__enter__()
+    assert [*tmp_path.iterdir()] == [path]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from rulec.cards import settings
@@ -56,12 +56,9 @@ class Product:
             if known is None:
                 self._add(path)
 
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
+    def _lock(self) -> AbstractContextManager[None]:
         self._folder.mkdir(parents=True, exist_ok=True)
-        (lock := self._folder / ".lock").touch()
-        with locked(lock, "is saving answers", waits=True):
-            yield
+        return locked(self._index, "is saving answers", waits=True)
 
     def _add(self, path: Path) -> None:
         products = self._known() | {path.name: self._sketch}

@@ -13,7 +13,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from io import FileIO
 from pathlib import Path
 from typing import Self
@@ -35,11 +35,12 @@ _SEAL_LENGTH = len(',"hash":""}') + 32
 class Journal:
     """Get one from `create` or `open`. `records` holds all that is safely on disk, in order."""
 
-    def __init__(self, path: Path, file: FileIO | None) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         self.records: list[JsonObject] = []
         self.notices: list[Diagnostic] = []
-        self._file = file
+        self._file: FileIO | None = None
+        self._held = ExitStack()
         self._hash = b""
         self._size = self._lines = 0
         self._ends_line = True
@@ -62,8 +63,10 @@ class Journal:
     @classmethod
     def open(cls, path: Path, write: bool = False) -> Self:
         """One writer at a time. A reader changes nothing, and may read while a writer works."""
-        journal = cls(path, locked(path, "has this game open for writing") if write else None)
+        journal = cls(path)
         try:
+            if write:
+                journal._open_for_writing()
             journal.load()
         except BaseException:
             journal.close()
@@ -102,15 +105,21 @@ class Journal:
         self._lines += len(stored)
 
     def close(self) -> None:
-        if self._file is not None:
-            self._file.close()
-            self._file = None
+        self._held.close()
+        self._file = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _open_for_writing(self) -> None:
+        try:
+            self._file = self._held.enter_context(FileIO(self.path, "r+"))
+        except OSError as error:
+            raise failed("This file cannot be opened for writing", error, self.path) from None
+        self._held.enter_context(locked(self.path, "has this game open for writing"))
 
     def _write(self, file: FileIO, data: bytes) -> None:
         held = os.fstat(file.fileno())

@@ -8,8 +8,7 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from io import FileIO
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from rulec.analysis import OBJECTION
@@ -72,7 +71,7 @@ def lock_of(folder: Folder, more: Iterable[Source] = ()) -> bytes:
     return lock_bytes({folder.relative(each): digest(each.text) for each in sources})
 
 
-def lock(folder: Folder) -> FileIO:
+def lock(folder: Folder) -> AbstractContextManager[None]:
     """The one lock under which a ruleset's drafts, versions and record of rulings change."""
     return locked(Path(folder.base[0].path), "is changing this ruleset", waits=True)
 
