@@ -44,6 +44,7 @@ def test_a_league_game_with_a_correction_a_ruling_and_a_crash(tab, league, tmp_p
         team = tab.locator(".pile .label").nth(int(second[0]) - 1).inner_text()[1:].strip()
         type_line(tab, f"Boston Yanks, {second[1:]}")
         assert "Boston Yanks" in tab.inner_text("#question")
+        tab.keyboard.press("Tab")
         type_line(tab, f"{team}\nAgreed on camera")
         assert tab.locator("#question").count() == 0
 

@@ -207,13 +207,28 @@ def test_cards_typed_past_a_question_are_never_its_ruling(tab, begun):
         type_line(tab, "Rice Owls, q, Zed Pine")
         tab.keyboard.type("det q\ndal w\n")
         assert waiting(tab) == ["det q", "dal w"]
-        tab.keyboard.type("1")
-        tab.keyboard.press("Tab")
+        tab.keyboard.type("buf q all\t\nmia q\n-")
+        assert waiting(tab) == ["det q", "dal w", "buf q all", "mia q", "undo"]
         with changing(tab):
-            tab.keyboard.type("jets\nHe signed there.\n")
+            tab.keyboard.type("\tjets\nHe signed there.\n")
         drained(tab)
-        assert tab.input_value("#line") == "1"
-    assert teams_in(begun) == ["Jets", "Lions", "Cowboys"]
+    assert teams_in(begun) == ["Jets", "Lions", "Cowboys", "Bills"]
+
+
+def test_cards_typed_over_an_explanation_are_entered_and_confirm_no_preview(tab, begun):
+    with Server(begun.parent, begun) as server:
+        tab.goto(server.url)
+        type_line(tab, "1q")
+        tab.keyboard.type("?")
+        tab.get_by_role("button", name="Preview the correction").wait_for()
+        tab.keyboard.type("2q\n3q\n")
+        drained(tab)
+        tab.keyboard.type("?")
+        tab.get_by_role("button", name="Remove it").click()
+        tab.get_by_role("button", name="Make this change").wait_for()
+        tab.keyboard.type("4q\n")
+        assert "Nothing has been changed" in tab.inner_text("dialog")
+    assert teams_in(begun) == ["Bills", "Dolphins", "Patriots"]
 
 
 def test_the_next_card_is_not_joined_to_a_line_that_came_back(tab, begun):

@@ -1,6 +1,6 @@
 // The editor of rule text: a clear text box over its coloured copy. The server knows the language.
 
-import { fieldsOf, post } from "./desk-requests.js";
+import { ask, fieldsOf } from "./actions.js";
 
 const CHECK_MS = 350;
 const OFFER_MS = 120;
@@ -22,7 +22,7 @@ export function startEditor(form) {
 
   async function check() {
     const typed = box.value;
-    const reply = await post("part/checked", { clause, typed });
+    const reply = await ask("/part/checked", { clause, typed });
     if (typed !== box.value) return;
     if (!reply.html) return mistakes.replaceChildren(reply.failure ?? "This could not be checked.");
     const [lines, found] = Object.assign(document.createElement("template"), { innerHTML: reply.html }).content.children;
@@ -49,7 +49,7 @@ export function startEditor(form) {
 
   async function offer() {
     const [before, after] = [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionStart)];
-    const found = await post("completions", { before, after });
+    const found = await ask("/completions", { before, after });
     if (Array.isArray(found) && before + after === box.value) showOffers(found);
   }
 

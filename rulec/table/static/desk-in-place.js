@@ -1,6 +1,6 @@
 // A click on anything with `data-edit` puts a box in its place. Enter or leaving it saves.
 
-import { change, fieldsOf } from "./desk-requests.js";
+import { change, fieldsOf } from "./actions.js";
 
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
@@ -36,7 +36,7 @@ export function editInPlace(element) {
     if (box.disabled || box.value === refused) return;
     if (box.value.trim() === value) return close();
     box.disabled = true;
-    if (await change(fields.edit, { ...fields, typed: box.value })) return close();
+    if ((await change(fields.edit, { ...fields, typed: box.value })).html) return close();
     refused = box.value;
     box.disabled = false;
     box.focus();

@@ -1,27 +1,23 @@
-// The rules desk. `data-do` changes the draft, `data-part` opens a dialog and `data-edit` edits in place.
+// The rules desk, beyond what it shares with the table. `data-edit` edits in place.
 
+import { change, dialog, fieldsOf, keepUp, open } from "./actions.js";
 import { startEditor } from "./desk-editor.js";
 import { editInPlace } from "./desk-in-place.js";
-import { change, dialog, fieldsOf, follow, open, tell } from "./desk-requests.js";
+import { tell } from "./requests.js";
 
 const REDRAW_MS = 400;
 let redraws = 0;
 
-async function carryOut(element) {
-  // A yes to all must not pass over words that are typed and not yet saved.
-  const unsaved = element.dataset.insteadOf && document.querySelector(element.dataset.insteadOf);
-  if (unsaved) {
-    unsaved.scrollIntoView({ block: "center" });
-    tell({ failure: "You have changed these words. Save them with their own button first." });
-  }
-  if (unsaved || element.ariaBusy) return;
-  element.ariaBusy = "true";
-  const fields = fieldsOf(element);
-  const { dataset } = element.closest("[data-do], [data-part]");
+// A yes to all must not pass over words that are typed and not yet saved.
+document.addEventListener("acting", (event) => {
+  const { insteadOf } = event.target.dataset;
+  const unsaved = insteadOf && document.querySelector(insteadOf);
   redraws += 1;
-  await (dataset.part ? open(dataset.part, fields) : change(dataset.do, fields));
-  element.ariaBusy = null;
-}
+  if (!unsaved) return;
+  event.preventDefault();
+  unsaved.scrollIntoView({ block: "center" });
+  tell({ failure: "You have changed these words. Save them with their own button first." });
+});
 
 /** A form with `data-redraw` goes on from each answer. Only the latest drawing counts. */
 async function redraw(form, field, delay) {
@@ -46,20 +42,14 @@ function search() {
   document.getElementById("unfound").hidden = parts.some((part) => !part.hidden);
 }
 
-document.addEventListener("submit", (event) => {
-  event.preventDefault();
-  carryOut(event.submitter ?? event.target);
-});
-
 document.addEventListener("click", ({ target }) => {
   const element = target.closest(".editing, [data-edit], button");
-  if (target.closest("[data-close]")) dialog.close();
-  else if (target.closest("#message")) tell({});
+  if (target.closest("#message")) tell({});
   else if (element?.matches("[data-edit]")) editInPlace(element);
   else if (element?.matches("[data-copy]")) {
     document.querySelector("textarea[readonly]").select();
     tell({ said: document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy." });
-  } else if (element?.matches("[data-do], [data-part]") && !(element.form && element.type === "submit")) carryOut(element);
+  }
 });
 
 document.addEventListener("keydown", (event) => {
@@ -88,4 +78,4 @@ document.addEventListener("shown", () => {
 });
 dialog.addEventListener("drawn", () => dialog.querySelector(".editor") && startEditor(dialog.querySelector("form")));
 
-follow();
+keepUp(() => document.querySelector("#view [data-pending]"));

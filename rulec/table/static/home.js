@@ -6,7 +6,7 @@ document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-open], [data-ruleset]");
   if (!button || button.ariaBusy) return;
   button.ariaBusy = "true";
-  const reply = await post("/home", { ...(button.form && Object.fromEntries(new FormData(button.form))), ...button.dataset }).catch(() => ({ failure: "The table is not connected." }));
+  const reply = await post("/home", { ...(button.form && Object.fromEntries(new FormData(button.form))), ...button.dataset });
   button.ariaBusy = null;
   if (tell(reply) && !("stays" in button.dataset)) location.assign(reply.next);
 });

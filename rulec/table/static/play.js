@@ -1,11 +1,12 @@
 // The entry line. The server reads it; this file knows only keys.
 
-import { game, pause, revision, side } from "./live.js";
-import { change } from "./page.js";
+import { ask, change, dialog } from "./actions.js";
+import { pause, revision } from "./live.js";
+import { isText } from "./page.js";
 import * as queue from "./queue.js";
-import { post, tell } from "./requests.js";
+import { tell } from "./requests.js";
 
-const [line, because, hints, dialog] = ["line", "because", "hints", "dialog"].map((id) => document.getElementById(id));
+const [line, because, hints] = ["line", "because", "hints"].map((id) => document.getElementById(id));
 const tabs = () => [...document.querySelectorAll("#inputs [data-input]")];
 const shortcuts = () => JSON.parse(document.getElementById("turn")?.dataset.shortcuts ?? "[]");
 const choices = () => [...hints.querySelectorAll(".choices [data-line]")];
@@ -41,9 +42,9 @@ function showHints() {
 async function catchUp() {
   while (areHintsStale && !isSending) {
     areHintsStale = false;
-    const reply = await post("/part/hints", { input: selected ?? "", line: line.value, game: game(), side: side() }).catch(() => null);
+    const reply = await ask("/part/hints", { input: selected ?? "", line: line.value });
     // While the server is down the choices stay, and a click on one waits.
-    if (!reply) {
+    if (reply.isLost) {
       areHintsStale = true;
       await pause();
       continue;
@@ -110,8 +111,9 @@ function send(action, text = "") {
   const isAside = isAsking() && action === "enter" && ![RULING, WAITING].includes(selected);
   const input = isAside || (isFirst && !isAsking()) ? selected : null;
   const fields = { action, text, input, isAside, isShielded: line.classList.contains("shielded") };
-  // An undo is of what came before the line that is held, and before a question.
-  if ((action === "undo" && (mending || isAsking())) || (isAside && !mending)) queue.prepend(fields);
+  // An undo is of the last line typed. With none behind a held line or a question, it is of what came before.
+  const isBehind = queue.waiting().some((each) => !each.isHeld && !each.revision);
+  if ((action === "undo" && (mending || (isAsking() && !isBehind))) || (isAside && !mending)) queue.prepend(fields);
   else if (mending) queue.replace(mending, fields);
   else queue.append(fields);
   mending = null;
@@ -223,9 +225,11 @@ function moveAmongChoices(step) {
 }
 
 async function complete() {
+  const typed = line.value;
   await hinting;
   const choice = choices().find((each) => each.ariaCurrent) ?? choices()[0];
-  if (choice) take(choice);
+  // While lines wait, the choices are the question's answers and complete no card.
+  if (choice && line.value === typed && selected !== WAITING) take(choice);
 }
 
 function nextInput() {
@@ -240,7 +244,7 @@ function commandFor({ key, shiftKey, ctrlKey, metaKey, altKey }) {
   if (key === "Escape") return clear;
   if (key === "ArrowDown" || key === "ArrowUp") return () => moveAmongChoices(key === "ArrowUp" ? -1 : 1);
   if (key === "Enter") return marked ? () => marked.click() : enter;
-  if (key === "Tab" && !shiftKey) return (line.value || marked) && selected !== WAITING ? complete : nextInput;
+  if (key === "Tab" && !shiftKey) return line.value || (marked && selected !== WAITING) ? complete : nextInput;
   if (line.value) return null;
   if (key === "-") return () => send("undo");
   if (key === "/") return () => document.getElementById("correct")?.click();
@@ -302,10 +306,11 @@ function undoTheLine(event) {
 }
 document.addEventListener("click", undoTheLine, { capture: true });
 
-// Whatever was clicked last, typing goes to the line.
+// Whatever was clicked last, typing goes to the line. It closes a dialog that only explains.
 document.addEventListener("keydown", (event) => {
-  const isText = event.key.length === 1 && event.key !== " " && !event.ctrlKey && !event.metaKey && !event.altKey;
-  if (!isText || dialog.open || event.target.matches("input")) return;
+  const goesOn = dialog.open && line.value && ["Enter", " ", "Backspace"].includes(event.key);
+  if (!(isText(event) || goesOn) || event.target.matches("input, select") || (dialog.open && dialog.querySelector("[autofocus]"))) return;
+  dialog.close();
   line.focus();
   if (!line.dispatchEvent(new KeyboardEvent("keydown", { key: event.key, cancelable: true }))) event.preventDefault();
 });

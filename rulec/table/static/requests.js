@@ -1,13 +1,19 @@
-// Requests to the table, and what their replies have to say.
+// Requests to the server, and what their replies have to say.
 
+const { base = "" } = document.body.dataset;
 /** A seat's own link vouches for every request of its page. */
 const seat = () => (new URLSearchParams(location.search).has("key") ? location.search : "");
 
+/** Never throws. A reply that did not come `isLost`. */
 export async function post(path, fields) {
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path + seat(), { method: "POST", headers, body: JSON.stringify(fields) });
-  if (response.ok || response.status === 409 || response.status === 422) return response.json();
-  return { failure: response.status === 403 ? await response.text() : "That did not work. Every earlier entry is saved." };
+  try {
+    const response = await fetch(base + path + seat(), { method: "POST", headers, body: JSON.stringify(fields) });
+    if (response.ok || response.status === 409 || response.status === 422) return await response.json();
+    return { failure: response.status === 403 ? await response.text() : "That did not work. Everything before it is saved." };
+  } catch {
+    return { isLost: true, failure: "This page is not connected. Start rulec table again; your work is saved." };
+  }
 }
 
 /** Shows what a reply has to say, and tells whether it was a success. */
