@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA
+
 from rulec.cards.names import LONGEST_CELL, Doubt, quoted, words
 
 _COUNTS = {"single": 1, "one": 1, "dual": 2, "double": 2, "two": 2, "triple": 3, "three": 3}
@@ -32,13 +34,14 @@ _SEVERAL = re.compile(
     r"\b((dual|double|triple|quad|duo|trio|combo|tandem|pair|connection|teammate|foursome)s?)\b"
 )
 _BESIDE_A_NAME = re.compile(
-    r"(?:[,–—-] ?)?[(\[]?\b(?:(?P<denied>no|non|facsimile)[ -])?"
+    r"(?:[,–—-] ?)?[(\[]?\b(?:(?P<denied>no|non|not|never|un|facsimile)[ -]?)?"
     r"(?:(?P<count>dual|double|triple|quad|[2-4])x? )?"
     r"(?P<swatch>(?:(?:rookie|patch|jersey|jsy|relic|on[ -]card|sticker) )*)"
-    r"(?:autos?|auto'd|autograph(?:s|ed)?|signed|signatures?|sigs?|rpa|(?-i:AU))\b"
+    r"(?:auto['’]?e?d|autos?|autograph(?:s|ed)?|signed|signatures?|sigs?|rpa|(?-i:AU|au$))\b"
     r"(?: (?:patch|jersey|jsy|relic|card)\b)*(?: ?x(?P<times>[2-4])\b)?[)\]]?",
     re.IGNORECASE,
 )
+_OFTEN_MISSPELT = "autograph", "autographed", "signature", "signed"
 _FIRST_SIGNED_IN_PACKS = 1990
 
 
@@ -80,6 +83,19 @@ def split(cell: str) -> tuple[str, list[int]]:
     return (name, counts) if name else (cell, [])
 
 
+def misspelt_mark(name: str) -> str:
+    """The last word of a name, if it is nearly a word for an autograph."""
+    *others, last = words(name) or ("",)
+    is_near = (
+        last == "au"
+        or sorted(last) == sorted("auto")
+        or any(
+            OSA.distance(last, each, score_cutoff=2) <= len(each) // 5 for each in _OFTEN_MISSPELT
+        )
+    )
+    return last if others and is_near else ""
+
+
 def count_beside(marks: Sequence[int], players: int) -> int:
     """Of the marks that `split` found."""
     if any(marks):
@@ -116,5 +132,5 @@ def count_in_set(name: str, players: int, is_signed: bool, year: int | None = No
 
 def _is_denied(name: str) -> bool:
     each = words(name)
-    denied = (a in ("no", "non") and _SIGNED.fullmatch(b) for a, b in pairwise(each))
+    denied = (a in ("no", "non", "not") and _SIGNED.fullmatch(b) for a, b in pairwise(each))
     return any(denied) or "facsimile" in each or "unsigned" in each

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from rulec.cards.nfl.players import Directory
 
 _MOST_SUGGESTIONS = 10
+_LONGEST_CODE = 3
 _LONGEST_COLLEGE = 4
 _DECK_COLUMNS = ("set", "number", "player", "team", "position", "drafted by", "year")
 
@@ -120,15 +121,17 @@ class Catalogue:
     def other_reading(self, name: str, rest: str) -> tuple[str, str] | None:
         """A college whose name begins with a team's, or is the town's where the player studied."""
         each = rest.split()
+        town = next((x for x in sorted(colleges.COLLEGE_TOWNS) if x.startswith(fold(name))), "")
+        place = town if town and len(name) > _LONGEST_CODE else name
         for count in range(min(len(each), _LONGEST_COLLEGE), 0, -1):
-            college = " ".join([name, *each[:count]])
-            if colleges.schools_called(college) or colleges.goes_on(each[:count]):
+            college = " ".join([place, *each[:count]])
+            if colleges.is_named(place, each[:count]):
                 return college, " ".join(each[count:])
-        if rest and self.directory and fold(name) in colleges.COLLEGE_TOWNS:
-            college = f"University of {name}"
-            if self.directory.find(rest, Team(college), None).at_college:
-                return college, rest
-        return None
+        college = f"University of {place}"
+        if fold(place) in colleges.COLLEGE_TOWNS:
+            found = rest and self.directory and self.directory.find(rest, Team(college), None)
+            return (college, rest) if found and found.at_college else None
+        return (college, rest) if fold(name) in colleges.STATES_IN_A_TOWN else None
 
     def cleaned(self, role: str, text: str) -> str:
         return print_runs.in_cell(text) if role == PRINT_RUN else text

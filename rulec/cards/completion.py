@@ -233,8 +233,8 @@ class Completion:
                 )
         elif marks:
             cells["autographs"] = str(autographs.count_beside(marks, len(set(row.players))))
-        elif _is_starred(row) and not count:
-            raise Doubt("A `*` beside a name may mean an autograph.", _GIVE_THE_COUNT)
+        elif not count and (sign := _sign_of_ink(row)):
+            raise Doubt(f"{sign} beside a name may mean an autograph.", _GIVE_THE_COUNT)
         elif self._counts_autographs:
             if count:
                 raise Doubt(
@@ -403,11 +403,16 @@ def _number_counts_rows(table: Table) -> bool:
     return all(row.cells.get("number") == str(n) for n, row in enumerate(table.rows, 1))
 
 
-def _is_starred(row: WorkingRow) -> bool:
+def _sign_of_ink(row: WorkingRow) -> str:
     """A star that the checklist prints means something else. Many print one after a team."""
-    is_printed = row.card and "*" in row.card.cells["player"]
+    player, printed = row.typed.get("player", ""), row.card.cells["player"] if row.card else ""
     team = "" if row.cells["set"] else row.typed.get("team", "")
-    return not is_printed and "*" in row.typed.get("player", "") + team
+    if "*" in player + team and "*" not in printed:
+        return "A `*`"
+    if player.rstrip().endswith("+") and "+" not in printed:
+        return "A `+`"
+    word = "" if row.card else autographs.misspelt_mark(row.cells["player"])
+    return quoted(word) if word else ""
 
 
 def _implies_autographs(row: Row) -> bool:

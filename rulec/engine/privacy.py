@@ -5,18 +5,20 @@ from __future__ import annotations
 import functools
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Sequence
 
 from attrs import evolve
 
 from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.engine.facts import Fact, Ruling
+from rulec.runtime import plain
 from rulec.serialise import texts_of
 
 PRIVATE = "(private)"
 WITHHELD = "This was about something that is not public."
 _SHORTEST_TELLING = 4
+_WORD = re.compile(r"\w+(?:['’]\w{2,})?")
 
 
 class Privacy:
@@ -77,18 +79,27 @@ class Privacy:
             return withheld(ruling)
         values = [dict(x.arguments) for x in facts if x.input in self.inputs]
         answers = [x.answer for x in rulings if self.covers(x.definition)]
-        because = ruling.because
-        for text in sorted(self._telling(texts_of([*values, *answers]), because), key=len)[::-1]:
-            because = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", PRIVATE, because, flags=re.I)
-        return evolve(ruling, because=because)
+        runs = {run for text in texts_of([*values, *answers]) for run in _telling_runs(text)}
+        because, by = (self._without(runs, each) for each in (ruling.because, ruling.by))
+        return evolve(ruling, because=because, by=by)
 
-    def _telling(self, texts: Iterable[str], within: str) -> Iterator[str]:
+    def _without(self, runs: Collection[tuple[str, ...]], text: str) -> str:
+        """Words are matched without their accents, case and punctuation."""
+        found = [*_WORD.finditer(text)]
+        spelled = [plain(each[0]) for each in found]
+        hidden: set[int] = set()
+        for start, length in itertools.product(range(len(found)), (1, 2)):
+            if (run := tuple(spelled[start : start + length])) in runs and not self._is_named(run):
+                hidden.update(range(start, start + len(run)))
+        for last in sorted((each for each in hidden if each + 1 not in hidden), reverse=True):
+            first = next(each for each in range(last, -1, -1) if each - 1 not in hidden)
+            text = text[: found[first].start()] + PRIVATE + text[found[last].end() :]
+        return text
+
+    def _is_named(self, run: Sequence[str]) -> bool:
         """A town or a team that the rules themselves name gives nothing away."""
-        within, sources = within.casefold(), self._rules.texts.base
-        for text in {each.casefold() for each in texts if len(each) >= _SHORTEST_TELLING}:
-            cell = rf"[|,] *{re.escape(text)}\b"
-            if text in within and not any(re.search(cell, x.text, re.I) for x in sources):
-                yield text
+        cell = rf"[|,] *{' '.join(map(re.escape, run))}\b"
+        return any(re.search(cell, each.text, re.I) for each in self._rules.texts.base)
 
     def _copies(self, inputs: Iterable[ir.Input]) -> set[str]:
         of = self._footprints.of_callee
@@ -101,6 +112,13 @@ def privacy_of(rules: CompiledRules) -> Privacy:
     return Privacy(rules)
 
 
+def _telling_runs(text: str) -> list[tuple[str, ...]]:
+    """What would give a private text away: any two of its words in a row, or its only word."""
+    words = [plain(each) for each in _WORD.findall(text)]
+    runs: list[tuple[str, ...]] = [*itertools.pairwise(words)] or [(*words,)]
+    return [each for each in runs if len("".join(each)) >= _SHORTEST_TELLING]
+
+
 def withheld(ruling: Ruling) -> Ruling:
     """That it was made, and under which clause, is all that is left."""
-    return evolve(ruling, subject=[], seen=[], answer=PRIVATE, question=WITHHELD, because="")
+    return evolve(ruling, subject=[], seen=[], answer=PRIVATE, question=WITHHELD, because="", by="")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,7 +20,9 @@ from rulec.tabular.headers import Headings
 _ORDER = re.compile(r"(order|sale|salesrecord|receipt|invoice)(id|number|no|num|name|ref\w*)?")
 _ORDER_NUMBERS = {"name": re.compile(r"#\S*[0-9]\S*"), "order": re.compile(r"#\S+|\S{4,}")}
 _ITEM = re.compile(r"(line)?item(title|name|number|id|sku)?|product(name|title)?|quantity|qty")
-_QUANTITY = re.compile(r"(lineitem|item)?(quantity|qty)")
+_QUANTITY = re.compile(r"(lineitem|item)?(quantity|qty)(refund)?")
+_VARIATION = re.compile(r"(item)?varia(tions?|nt)(details|name|title)?")
+_PAID = re.compile(r"(is|has)?paid|payment(received)?")
 _STATUS = re.compile(r"\w*status|(order|payment)state")
 _UNDOING = re.compile(r"\w*(refund|cancel|chargeback)\w*")
 _FIRST_NAME = re.compile(r"(?P<whose>\w*?)(first|given|fore)name(?P<after>\w*)")
@@ -33,6 +36,8 @@ _UNSURE = re.compile(
     r"|request|dispute|onhold|return|refund|cancel"
 )
 _NO = re.compile(r"no?|false|none|na|not\w*|0*")
+_OWING = re.compile(r"no?|false|0|not\w*|unpaid|owe[sd]\w*|pending|due|part\w*")
+_WHOSE_LAST = re.compile(r"(?P<what>.+?) ?\((?P<whose>shipping|billing)\)", re.IGNORECASE)
 _MEND = "Delete the row if the sale is off. If it stands, empty that cell."
 
 
@@ -50,12 +55,16 @@ class Export:
         self.findings = RowFindings(grid.place)
         self._columns = columns
         start, header = headings.header(grid.lines)
+        header = _in_usual_words(header, headings)
         self._header = [plain(each) for each in header]
         self._keys = [folded(each) for each in self._header]
         self._wanted = [headings.column(each) for each in header]
         body = [(n, [*x, *[""] * (len(header) - len(x))]) for n, x in grid.lines if n > start]
         self._order = self._order_column(body)
+        self._join_variations(body)
         used = {
+            *self._places(_VARIATION),
+            *self._places(_PAID),
             self._order,
             *self._places(_STATUS),
             *self._places(_UNDOING),
@@ -83,6 +92,14 @@ class Export:
             elif _ORDER.fullmatch(key):
                 return index
         return None
+
+    def _join_variations(self, body: Sequence[Line]) -> None:
+        """Where one listing sells every team, the buyer's pick is in a column of its own."""
+        sold = [x for x, name in enumerate(self._wanted) if name == self._columns.item]
+        for item, (_, row) in itertools.product(sold, body):
+            picks = (row[x].strip() for x in self._places(_VARIATION) if not self._wanted[x])
+            if pick := " | ".join(filter(None, picks)):
+                row[item] = f"{row[item]} | {pick}"
 
     def _orders(self, body: Sequence[Line]) -> list[list[Line]]:
         orders: dict[object, list[Line]] = {}
@@ -129,6 +146,8 @@ class Export:
             return ""
         if _QUANTITY.fullmatch(key):
             return "unsure" if not said.strip("0") or cell.strip().startswith("-") else ""
+        if _PAID.fullmatch(key):
+            return "unsure" if _OWING.fullmatch(said) else "void" if _VOID.search(said) else ""
         if _STATUS.fullmatch(key):
             if said.startswith(("no", "not")) and said != "notpaid":
                 return ""
@@ -165,6 +184,23 @@ class Export:
 
     def _places(self, heading: re.Pattern[str]) -> Iterator[int]:
         return (index for index, key in enumerate(self._keys) if heading.fullmatch(key))
+
+
+def _in_usual_words(header: Sequence[str], headings: Headings) -> list[str]:
+    """Respells `Ship City` and `City (Shipping)` as `shipping city`, if that is read."""
+    has_shipping = any("(shipping)" in each.casefold() for each in header)
+
+    def usual(heading: str) -> str:
+        words = heading.strip()
+        if found := _WHOSE_LAST.fullmatch(words):
+            if has_shipping and found["whose"].casefold() == "billing":
+                return f"Billing {found['what']}"
+            words = f"shipping {found['what']}"
+        words = re.sub(r"(?i)^ship (?!to)", "shipping ", words)
+        words = re.sub(r"(?i)(?<=country) code|(?<=state) code|(?<=1) ?& ?2", "", words)
+        return words if headings.column(words) and not headings.column(heading) else heading
+
+    return [*map(usual, header)]
 
 
 def _heading_for(whose: str) -> str:

@@ -11,8 +11,10 @@ from rulec.runtime import address_part
 _ZIP = re.compile(r"[0-9]{5}(-[0-9]{4})?")
 _SHORTENED = re.compile(r"([0-9]{3,4})(-[0-9]{4})?|([0-9]{3,5}?)([0-9]{4})")
 _POSTCODE = re.compile(r"(?=.*[0-9])[A-Z0-9]{2,5}[ -]?[A-Z0-9]{2,4}", re.IGNORECASE)
-_CODE_AT_THE_END = re.compile(r"(?P<place>.*[^\W\d]\.?),? (?P<code>[0-9]{3,4}(-[0-9]{4})?)")
+_CODE_AT_THE_END = re.compile(r"(?P<place>.*[^\W\d]\.?),? (?P<code>[0-9]{3,5}(-[0-9]{4})?)")
 _LONGEST = 500
+# These also stand for countries with postcodes of five digits.
+_ALSO_COUNTRIES = {"DE": "19", "ID": "83"}
 # Only these have ZIP codes that begin with a zero.
 _BEGINNINGS = {
     "AE": "09",
@@ -31,6 +33,12 @@ _BEGINNINGS = {
 
 def whole_zip(code: str, region: str, country: str) -> str:
     """Raises `BadValue` for what may be a postcode of a country that is not named."""
+    if (
+        _ZIP.fullmatch(code)
+        and not country
+        and not code.startswith(_ALSO_COUNTRIES.get(region, ""))
+    ):
+        raise BadValue(f"`{code}` is no ZIP code in {region}. Mend it, or fill in the country.")
     if _ZIP.fullmatch(code) or (country and address_part(country, "country") != "US"):
         return code
     if found := _SHORTENED.fullmatch(code):
@@ -57,5 +65,6 @@ def whole_address(address: str, country: str) -> str:
     """One that is written in a single cell, and ends in a state and a short code."""
     found = _CODE_AT_THE_END.fullmatch(address) if len(address) < _LONGEST else None
     if found and (state := address_part(found["place"], "state")):
-        return f"{found['place']} {whole_zip(found['code'], state, country)}"
+        code = whole_zip(found["code"], state, country)
+        return address if code == found["code"] else f"{found['place']} {code}"
     return address

@@ -34,6 +34,7 @@ _PILE_KEY = re.compile(r"[1-9](?![0-9])")
 _INITIAL = re.compile(r"(?:^|(?<=[\s.\-'’\"“]))(?:ii+\b|iv\b|mc\w|\w)")
 _NO_NAME = re.compile(r"(?:^|\s)(?![^\s]*/)\S*[0-9]")
 """A word with a digit that is no print run."""
+_TIMES = "twice", "thrice", "again"
 _PARTICLES = "de", "le", "la"
 _MOST_NAMES = 8
 _SHORTEST_SECOND_WORD = 3
@@ -200,9 +201,22 @@ class RecordReader:
         """Two entries on one line, or a count, would otherwise pass for somebody's name."""
         if not name or self._flagged in self._fields:
             return False
-        first, kinds = name.split()[0], (x for x in self._slots if x.type.core.form == "kind")
-        is_code = first == name and any(self._values_of(each).spelled(name) for each in kinds)
-        return bool(_NO_NAME.search(name) or is_code or self._texts.spelled(first))
+        each = name.split()
+        kinds = [self._values_of(x) for x in self._slots if x.type.core.form == "kind"]
+        is_code = len(each) == 1 and any(kind.spelled(name) for kind in kinds)
+        ends_in_another = (
+            len(each) > 2
+            and self._texts.spelled(each[-2])
+            and any(kind.meanings(each[-1]) for kind in kinds)
+        )
+        is_count = name.casefold() in _TIMES
+        return bool(
+            _NO_NAME.search(name)
+            or is_code
+            or is_count
+            or ends_in_another
+            or self._texts.spelled(each[0])
+        )
 
     def _note_other_reading(self, text: str, typed: str, words: Words, reading: Reading) -> None:
         """The words after a known text may go on with it, and make it another."""

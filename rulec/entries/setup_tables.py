@@ -30,8 +30,13 @@ from rulec.tabular.tables import read_grids, table_in
 Reader = Callable[[Headings], list[Grid]]
 _ENDINGS = (".csv", ".tsv", ".xlsx")
 _UNSOLD = re.compile(
-    r"|x+|na|n?one|nil|null|nobody|no(buyer|owner)|tb[acd]|(team|spot)?(open|available|empty|free)(team|spot)?"
+    r"|x+|0|na|n?one|nil|null|nobody|no(buyer|owner)|tb[acd]|refunded|cancell?ed"
+    r"|(team|spot|still)?(open|available|empty|free)(team|spot)?"
     r"|(un|not)(yet)?(sold|claimed|assigned|taken|filled)(yet)?|forsale|vacant|pending"
+)
+_PRICE = re.compile(r"[$£€] ?[0-9.,]+")
+_STANDS_IN = re.compile(
+    r"#(REF!|N/A|VALUE!|NAME\?)|ditto|same( as above)?|[\"”〃^]+|''", re.IGNORECASE
 )
 _ITEM_PARTS = re.compile(r" [-–—] |[:|(),\[\]]")
 
@@ -59,7 +64,10 @@ def read_tables(run: Run, readers: Sequence[Reader]) -> Setup:
 
 def read_row(run: Run, input: ir.Input, texts: Mapping[str, str]) -> tuple[Fact, list[str]]:
     """With what was respelled. Raises `BadValue`."""
-    if (sale := _sale_of(input)) and _names_nobody(buyer := texts.get(sale.buyer, "")):
+    buyer = texts.get(sale.buyer, "") if (sale := _sale_of(input)) else ""
+    if _STANDS_IN.fullmatch(buyer.strip()):
+        raise BadValue(f"`{buyer}` is not a buyer's name. Write the name out.")
+    if _names_nobody(buyer):
         raise BadValue(f"`{buyer}` is nobody's name. If this is unsold, give no row for it.")
     arguments: JsonObject = {}
     remarks = []
@@ -86,7 +94,8 @@ def _sale_of(input: ir.Input) -> Columns | None:
 
 
 def _names_nobody(buyer: str) -> bool:
-    return bool(buyer.strip()) and _UNSOLD.fullmatch(plain(buyer)) is not None
+    is_said = bool(buyer.strip()) and not _STANDS_IN.fullmatch(buyer.strip())
+    return is_said and _UNSOLD.fullmatch(plain(_PRICE.sub("", buyer))) is not None
 
 
 def _postal(input: ir.Input, parameter: ir.Parameter, texts: Mapping[str, str]) -> str:

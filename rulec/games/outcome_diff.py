@@ -175,14 +175,27 @@ def not_known(columns: Iterable[str]) -> str:
 
 
 def by_holder(parties: Sequence[Party]) -> list[Party]:
-    """The numbers and lists of several rows, perhaps of several games, summed for each holder."""
+    """The changes in several rows, perhaps of several games, summed for each holder."""
     held: dict[str, dict[str, list[CellChange]]] = {}
     for party in parties:
         for change in party.changes if party.holder else ():
-            held.setdefault(party.holder or "", {}).setdefault(change.column, []).append(change)
+            held.setdefault(party.holder or "", {}).setdefault(change.column, []).append(
+                _summable(change, party)
+            )
     sums = ((name, [_sum(each) for each in columns.values()]) for name, columns in held.items())
     totals = (Party(name, None, tuple(filter(None, changes))) for name, changes in sums)
     return sorted((each for each in totals if each.changes), key=lambda each: each.name)
+
+
+def _summable(change: CellChange, party: Party) -> CellChange:
+    """A cell that is no number or list counts as one item, under its row's name."""
+    if change.amount is not None or change.gained or change.lost:
+        return change
+    lost, gained = (
+        (party.name if each is True else f"{compact(each)} ({party.name})",) if each else ()
+        for each in (change.before, change.after)
+    )
+    return CellChange(change.column, None, None, gained, lost)
 
 
 def _sum(changes: Sequence[CellChange]) -> CellChange | None:

@@ -219,7 +219,7 @@ class LiveGame:
         return Reading(fact=whole.fact, question=asked.question, choices=asked.choices)
 
     def meant(self, input: ir.Input, line: str) -> ir.Input:
-        """What is no entry of `input` may be a card or, if a number, a spin that is owed."""
+        """What is no entry of `input` may be a card or, if a number, the spin just called for."""
         if not line.strip() or input.can_wait:
             return input
         if not line.strip().isdecimal():
@@ -232,8 +232,7 @@ class LiveGame:
         owed = [each for each in self.offered() if each.can_wait and self.is_routine(each)]
         said = {each.clause for step in self.run.steps[-1:] for each in step.announcements}
         called_for = [each for each in owed if each.event.origin.clause in said]
-        fitting = called_for or [each for each in owed if self.reader.read(each, line).fact]
-        return fitting[0] if len(fitting) == 1 else input
+        return called_for[0] if len(called_for) == 1 else input
 
     def enter(self, name: str, line: str) -> Fact | None:
         """A shortcut stands for its own input. An empty line leaves a spin or a roll to the app.

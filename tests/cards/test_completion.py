@@ -54,7 +54,7 @@ def test_other_autographs_are_refused(complete, cell):
         ("Al Stone / Bo Reed Dual Auto,QB,", ("Al Stone / Bo Reed", "QB", "2")),
         ("Al Stone AU / Bo Reed AU,QB,", ("Al Stone / Bo Reed", "QB", "2")),
         ("Al Stone (no auto),QB,", ("Al Stone", "QB", "0")),
-        ("Al Au,QB,", ("Al Au", "QB", "0")),
+        ("Al Auer,QB,", ("Al Auer", "QB", "0")),
         ("Checklist (1-77),,", ("", "", "0")),
         ("Chicago Bears,,", ("", "", "0")),
     ],

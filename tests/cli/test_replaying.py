@@ -27,8 +27,8 @@ def test_gains_and_losses_are_listed_for_each_game_and_summed_by_owner(derby, cl
         "h.game, played under derby 1.0, replayed under draft:",
         "  Cy (Bolt): points 3 → 5 (+2)",
         "In all, by owner:",
-        "  Acme: points 9 → 0 (-9)",
-        "  Bolt: points 9 → 10 (+1)",
+        "  Acme: points 9 → 0 (-9); won: loses Ann",
+        "  Bolt: points 9 → 10 (+1); won: gains Bob",
     ]
     assert one.read_bytes() == saved
     assert "Nobody gains or loses" in cli("replay", one, "--under", "derby").stdout

@@ -7,6 +7,7 @@ import pytest
 
 from rulec import compiler
 from rulec.diagnostics import Source
+from rulec.games.outcome_diff import CellChange, Party, by_holder
 from rulec.workflow.adopting import replays
 from tests.conftest import ROOT
 
@@ -54,3 +55,20 @@ def test_what_a_replay_leaves_unsettled_is_not_known(cli, game):
         list(each) == ["points"] and each["points"]["change"] > 0 for each in changes
     )
     assert "Not known" in cli("replay", game, "--under", "league@draft").stdout
+
+
+def test_an_owners_total_has_what_is_neither_a_number_nor_a_list():
+    moved = [
+        Party("Jets", "Kim", (CellChange("place", "champion", None),)),
+        Party("Rams", "Lou", (CellChange("place", None, "champion"),)),
+    ]
+    assert [*map(str, by_holder(moved))] == [
+        "Kim: place: loses champion (Jets)",
+        "Lou: place: gains champion (Rams)",
+    ]
+
+
+def test_a_copy_of_a_game_counts_once(cli, game):
+    Path("copy.game").write_bytes(Path(game).read_bytes())
+    done = cli("replay", game, "copy.game", game, "--under", "league@1.0", "--json")
+    assert len(json.loads(done.stdout)["games"]) == 1 and "counts once" in done.stderr

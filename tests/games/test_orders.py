@@ -146,3 +146,43 @@ def test_the_same_table_twice_is_entered_once(sold, cli):
 def test_rows_that_disagree_about_one_thing_are_one_question(sold):
     rows = [f"{team},Al,1 Elm St" for team in ("Jets", "Bears", "Lions")]
     assert sold("team,owner,address", "Rams,Al,2 Elm St", *rows).count("disagree") == 1
+
+
+ETSY = (
+    "Item Name,Variations,Ship Name,Ship Address1,Ship Address2,Ship City,Ship Zipcode,Ship State"
+)
+WOO = "Item Name,Quantity (- Refund),City (Billing)," + ",".join(
+    f"{each} (Shipping)"
+    for each in ("First Name", "Last Name", "Address 1&2", "City", "Postcode", "State Code")
+)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        (ETSY, f"Pick your team,Team:Vikings,{LOU}"),
+        (f"Item Title,Variation Details,{ADDRESS}", f"Break 4,[Team:Minnesota Vikings],{LOU}"),
+        (WOO, "Break - Vikings,1,Elko,Lou,Py,7 Bay Rd,Reno,89501,NV"),
+        (f"team,paid,{ADDRESS}", f"Vikings,yes,{LOU}", f"Jets,refunded,{KIM}"),
+    ],
+)
+def test_other_layouts_sell_the_same_team(sold, lines):
+    assert sold(*lines) == {"Vikings": LOUS}
+
+
+@pytest.mark.parametrize("word", ["Open - $25", "still open", "refunded", "0"])
+def test_more_words_for_unsold(sold, word):
+    assert [*sold("team,owner", f"Jets,{word}", "Rams,Lou Py")] == ["Rams"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (("team,owner,paid", "Jets,Kim Oh,no"), "`paid` says `no`"),
+        (("team,owner", "Jets,#REF!"), "not a buyer's name"),
+        (("team,owner", "Rams,Lou Py", "Jets,ditto"), "not a buyer's name"),
+        (("team,owner,address", 'Jets,Uwe,"Hauptstr 5, Berlin, DE 10115"'), "no ZIP code in DE"),
+    ],
+)
+def test_a_doubtful_sale_is_refused_with_its_cause(sold, lines, cause):
+    assert cause in sold(*lines)

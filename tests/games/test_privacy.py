@@ -10,7 +10,7 @@ from starlette.testclient import TestClient
 from rulec import compiler, ir
 from rulec.diagnostics import RulecError
 from rulec.engine.autoplay import Autoplayer
-from rulec.engine.facts import Fact
+from rulec.engine.facts import Fact, Ruling
 from rulec.engine.privacy import privacy_of
 from rulec.engine.rulings import answering, overriding
 from rulec.engine.run import Asked
@@ -154,3 +154,14 @@ def test_an_onlooker_is_still_told_why_a_team_has_its_points(league):
 def test_rules_with_no_private_report_hide_nothing():
     game = RecordedGame(compiler.load(ROOT / "docs/games/pig"))
     assert game.published() is game
+
+
+def test_a_reason_repeats_no_private_words_however_they_are_spelt(league):
+    sale = Fact("a team is sold", {"owner": "José O'Neil", "address": "14 Larkspur Lane, New York"})
+    because = "Jose O’Neil's (14 Larkspur Ln.) card is from New York."
+    ruling = Ruling("card value", [], [], 1, "II-I", "?", because, by="josé o'neil")
+    told = privacy_of(league).published_ruling(ruling, [sale], [])
+    assert (told.because, told.by) == (
+        "(private)'s ((private) Ln.) card is from New York.",
+        "(private)",
+    )

@@ -39,7 +39,9 @@ def playoffs(page_of, league, tmp_path, monkeypatch):
     return page
 
 
-@pytest.mark.parametrize("line", ["1q 2w", "2r x5", "1q buf", "3w wr", "2te kelce 3w*"])
+@pytest.mark.parametrize(
+    "line", ["1q 2w", "2r x5", "1q buf", "3w wr", "2te kelce 3w*", "1q allen mia w", "2r twice"]
+)
 def test_a_slip_is_not_taken_for_a_name(page, line):
     page.type("ae")
     assert "the player’s name?" in asked(page, line)
@@ -65,6 +67,10 @@ def test_a_name_with_a_print_run_or_an_autograph_is_no_slip(page):
     [
         ("tennessee volunteers* al stone", "Tennessee Volunteers, al stone * "),
         ("arizona state al stone", "Arizona State, al stone "),
+        ("tenn sam elm", "University Of Tennessee, sam elm "),
+        ("minn gophers", "Minnesota Gophers, "),
+        ("wash st", "Washington St, "),
+        ("kansas al stone", "University Of Kansas, al stone "),
         ("tennessee sam elm", "University Of Tennessee, sam elm "),
     ],
 )
@@ -216,3 +222,18 @@ def test_the_prompt_inserts_a_card_of_a_closed_division(cli):
         cli, "ae", "1q", "1w", "2q", "3q", ".", "an", "1q", "buf te", "insert"
     )
     assert "type `insert`" in said and teams[-2:] == ["Bills", "Ravens"]
+
+
+@pytest.mark.parametrize("line", ["3w moss atuo", "3w moss au", "3w al stone autograpgh"])
+def test_a_misspelt_autograph_is_not_taken_for_a_name(page, line):
+    page.type("ae")
+    assert "may mean an autograph" in asked(page, line)
+
+
+@pytest.mark.parametrize(("mark", "count"), [("not signed", 0), ("unsigned", 0), ("auto'd", 1)])
+def test_a_mark_leaves_the_name_whole(page, mark, count):
+    page.type("ae", f"3w Al Stone {mark}")
+    assert (last_card(page)["players"], last_card(page).get("autographs", 0)) == (
+        ["Al Stone"],
+        count,
+    )

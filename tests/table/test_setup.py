@@ -57,7 +57,7 @@ def test_the_version_can_change_until_play_begins(page):
     assert "keeps the version" in page.refused("version", version="1.4")
     saved = rulec.Game.open(page.live.path)
     assert (saved.rules.version, len(facades.inside(saved).ledger.facts)) == ("1.0", 2)
-    assert list(page.live.path.parent.iterdir()) == [page.live.path]
+    assert [x for x in page.live.path.parent.iterdir() if x.suffix != ".lock"] == [page.live.path]
 
 
 def test_a_table_has_its_own_title_and_headers(page):

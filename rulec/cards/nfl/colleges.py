@@ -22,12 +22,14 @@ COLLEGE_TOWNS = frozenset(
     {"arizona", "buffalo", "cincinnati", "houston", "miami", "minnesota", "pittsburgh"}
     | {"tennessee", "washington", "carolina", "sandiego", "boston"}
 )
+# Colleges whose whole name is the start of a professional team's town.
+STATES_IN_A_TOWN = frozenset({"kansas", "indiana"})
 
 NON_NFL = "non-NFL "
 """Put before a nickname that would otherwise be read as a professional team's."""
 
 _CANADIAN = frozenset(fold(row[0]) for row in rows_of("canadian-nicknames"))
-_AFTER_A_PLACE = frozenset({"state", "tech", "university", "college"})
+_AFTER_A_PLACE = frozenset({"state", "st", "tech", "university", "college"})
 _FILLER = frozenset({"the", "of", "university", "univ", "college", "col", "u"})
 _OTHER_SCHOOLS = frozenset({"southern", "central", "valley", "atlantic", "wesleyan"})
 _SAME_SCHOOL = {row[0]: row[1] for row in rows_of("college-aliases")}
@@ -53,9 +55,13 @@ def schools_called(team: str) -> frozenset[str]:
     return _by_ending().get(fold(team.removeprefix(NON_NFL)), frozenset())
 
 
-def goes_on(rest: Sequence[str]) -> bool:
+def is_named(place: str, rest: Sequence[str]) -> bool:
     """Whether these words make a college of a place, as `State` and `State Sun Devils` do."""
     first, *nickname = rest
+    if schools_called(" ".join([place, *rest])) or school_key(place) in schools_called(
+        " ".join(rest)
+    ):
+        return True
     is_school = fold(first) in _AFTER_A_PLACE
     return is_nickname(" ".join(nickname if is_school else rest)) or (is_school and not nickname)
 

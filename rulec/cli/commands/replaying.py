@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -13,6 +13,7 @@ from rulec.english import listed
 from rulec.games.game import RecordedGame
 from rulec.games.outcome_diff import by_holder, differences, not_known
 from rulec.games.replay import replayed
+from rulec.storage.game_file import GameFile
 
 
 @click.command()
@@ -41,7 +42,7 @@ def replay(
         raise click.UsageError("Each game numbers its own rulings, so --without takes one game.")
     rules = load(under) if under else None
     results = []
-    for file in files:
+    for file in _each_once(files):
         game = RecordedGame.open(file)
         console.messages(game.remarks)
         results.append((file, game.ruleset, differences(game.run, replayed(game, rules, without))))
@@ -81,3 +82,15 @@ def replay(
             console.result(f"  {not_known(unknown)}")
     is_waiting = any(found.waiting_after for _, _, found in results)
     context.exit(console.WAITING if is_waiting else console.DONE)
+
+
+def _each_once(files: Sequence[Path]) -> Iterator[Path]:
+    """A copy of a game would count its gains and losses twice."""
+    seen: list[GameFile] = []
+    for file in map(GameFile.at, files):
+        same = (x for x in seen if (x.header, x.ledger) == (file.header, file.ledger))
+        if original := next(same, None):
+            console.message(f"{file.path} is the same game as {original.path}, so it counts once.")
+        else:
+            seen.append(file)
+            yield file.path
