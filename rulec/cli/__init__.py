@@ -17,39 +17,48 @@ from rulec import cache
 from rulec.cli.terminal.console import BAD_INPUT
 from rulec.diagnostics import Diagnostic, Notice, RulecError, notice
 
-# Each command and its module, in the order that help lists them.
-_COMMANDS = {
-    "init": "workflow",
-    "check": "compiling",
-    "build": "compiling",
-    "fmt": "authoring",
-    "clause": "authoring",
-    "lsp": "authoring",
-    "play": "playing",
-    "table": "table",
-    "record": "table",
-    "show": "playing",
-    "resume": "playing",
-    "why": "rulings",
-    "rule": "rulings",
-    "entries": "editing",
-    "undo": "editing",
-    "correct": "editing",
-    "insert": "editing",
-    "remove": "editing",
-    "amend": "amending",
-    "adopt": "workflow",
-    "upgrade": "upgrading",
-    "log": "workflow",
-    "diff": "workflow",
-    "replay": "replaying",
-    "test": "testing",
-    "compare": "testing",
-    "prove": "proving",
-    "simulate": "simulating",
-    "book": "book",
-    "cards": "cards",
+# Each command and its module, under its heading and in the order that help lists them.
+_GROUPS = {
+    "Dealer's Commands": {
+        "table": "table",
+        "cards": "cards",
+        "record": "table",
+        "rule": "rulings",
+        "entries": "editing",
+        "undo": "editing",
+        "correct": "editing",
+        "insert": "editing",
+        "remove": "editing",
+        "init": "workflow",
+        "amend": "amending",
+        "adopt": "workflow",
+        "log": "workflow",
+        "diff": "workflow",
+        "replay": "replaying",
+        "upgrade": "upgrading",
+    },
+    "Player's Commands": {
+        "play": "playing",
+        "resume": "playing",
+        "show": "playing",
+        "why": "rulings",
+        "book": "book",
+    },
+    "Tester's and Author's Commands": {
+        "check": "compiling",
+        "test": "testing",
+        "compare": "testing",
+        "prove": "proving",
+        "simulate": "simulating",
+        "fmt": "authoring",
+        "clause": "authoring",
+        "lsp": "authoring",
+    },
+    "Developer's Commands": {
+        "build": "compiling",
+    },
 }
+_COMMANDS = {name: module for group in _GROUPS.values() for name, module in group.items()}
 
 
 @contextlib.contextmanager
@@ -79,6 +88,18 @@ class _Commands(click.Group):
         module = importlib.import_module(f"rulec.cli.commands.{_COMMANDS[cmd_name]}")
         commands = (each for each in vars(module).values() if isinstance(each, click.Command))
         return next(command for command in commands if command.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        # One width for every group, so that the summaries stand in one column.
+        width = max(map(len, _COMMANDS))
+        for heading, names in _GROUPS.items():
+            rows = [
+                (name.ljust(width), command.get_short_help_str(formatter.width - 6 - width))
+                for name in names
+                if (command := self.get_command(ctx, name))
+            ]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> object:
         try:

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -77,7 +78,7 @@ def test_build_check_sees_a_missing_or_stale_machine(cli, coin):
 
 def test_every_command_has_help(cli):
     listing = cli("--help").stdout.partition("Commands:")[2]
-    names = [line.split()[0] for line in listing.splitlines() if line.strip()]
+    names = re.findall(r"^  (\w+)", listing, re.M)
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
     assert len(names) > 20
     for name in names:
