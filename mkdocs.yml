@@ -12,25 +12,26 @@ plugins: []
 # The hook adds each bundled rulebook after these pages.
 nav:
   - Home: index.md
-  - Manual:
+  - For the dealer:
       - Getting started: getting-started.md
+      - Running a game night: game-night.md
+      - Sheets, checklists and players: sheets.md
       - Amending the rules: amending.md
       - Amending in the terminal: amending-in-the-terminal.md
       - A cookbook of amendments: cookbook.md
-      - Running a game night: game-night.md
+      - Printing the rulebook: printing.md
+  - For the player:
+      - American Footee: footee.md
+  - Testing or writing a game:
       - Testing a version: testing.md
       - Proving: proving.md
       - Writing a new game: new-game.md
-      - American Footee: footee.md
-      - Printing the rulebook: printing.md
-  - Reference:
+      - Editors and the formatter: editors.md
       - The rule language: language.md
       - Commands: commands.md
-      - Editors and the formatter: editors.md
-      - Sheets: sheets.md
+      - Python API: api.md
       - Game files: game-files.md
       - Limits: limits.md
-      - Python API: api.md
   - Working on rulec:
       - Architecture: architecture.md
       - Performance: performance.md
