@@ -207,10 +207,13 @@ def test_cards_typed_past_a_question_are_never_its_ruling(tab, begun):
         type_line(tab, "Rice Owls, q, Zed Pine")
         tab.keyboard.type("det q\ndal w\n")
         assert waiting(tab) == ["det q", "dal w"]
-        tab.keyboard.type("buf q all\t\nmia q\n-")
+        tab.keyboard.type("buf q all")
+        tab.keyboard.press("Tab")
+        tab.keyboard.type("\nmia q\n-")
         assert waiting(tab) == ["det q", "dal w", "buf q all", "mia q", "undo"]
+        tab.keyboard.press("Tab")
         with changing(tab):
-            tab.keyboard.type("\tjets\nHe signed there.\n")
+            tab.keyboard.type("jets\nHe signed there.\n")
         drained(tab)
     assert teams_in(begun) == ["Jets", "Lions", "Cowboys", "Bills"]
 

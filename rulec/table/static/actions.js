@@ -48,8 +48,8 @@ export async function open(part, fields, isWanted = () => true) {
   dialog.dispatchEvent(new Event("drawn"));
 }
 
-export function keepUp(isDue = () => true) {
-  follow(`${base}/view/${screen}`, () => (begun === ended && isDue() ? ended : null));
+export function keepUp(isDue) {
+  follow(`${base}/view/${screen}`, () => (begun === ended ? ended : NaN), isDue);
 }
 
 function encoded(file) {

@@ -54,19 +54,19 @@ function redraw(html, forms) {
   drawnAs = new Map(parts);
 }
 
-/** `turn` changes when a change is made here, and is null while there is no need to ask. */
-export async function follow(path, turn = () => 0) {
+/** `changes` counts those that this page has made, and is NaN while one is under way. */
+export async function follow(path, changes = () => 0, isDue = () => true) {
   for (;;) {
     await pause();
-    const before = turn();
-    if (before === null) continue;
+    if (!isDue()) continue;
+    const before = changes();
     const own = Object.fromEntries(new URLSearchParams(location.search));
     const query = new URLSearchParams({ ...own, ...pageFields(), ...(revision() && { since: revision() }) });
     try {
       const response = await fetch(`${path}?${query}`);
       const reply = response.status === 200 && (await response.json());
       // A change made meanwhile has brought, or will bring, a later view.
-      if (reply && before === turn()) show(reply);
+      if (reply && before === changes()) show(reply);
       const detail = response.status === ELSEWHERE ? (await response.json()).elsewhere : "";
       document.dispatchEvent(new CustomEvent("elsewhere", { detail }));
       setOffline(!response.ok && !detail);
