@@ -1,8 +1,10 @@
 import ast
 from collections import Counter
 from pathlib import Path
+from typing import get_args
 
 import rulec
+from rulec import ir
 
 
 def test_no_package_has_over_twenty_modules():
@@ -23,3 +25,26 @@ def test_seeded_work_draws_only_on_random_itself():
         if isinstance(node, ast.Attribute) and node.attr in unstable
     ]
     assert found == []
+
+
+def classes_in(pattern):
+    if isinstance(pattern, ast.MatchOr):
+        return {name for each in pattern.patterns for name in classes_in(each)}
+    return (
+        {ast.unparse(pattern.cls).split(".")[-1]} if isinstance(pattern, ast.MatchClass) else set()
+    )
+
+
+def test_every_pass_over_the_ir_is_exhaustive():
+    """A match on fewer forms than these looks for one shape, and is right to pass over the rest."""
+    forms = {3: get_args(ir.Statement), 7: get_args(ir.Expr)}
+    root, passes = Path(rulec.__file__).parent, {}
+    for path in root.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            cases = node.cases if isinstance(node, ast.Match) else ()
+            named = {name for each in cases for name in classes_in(each.pattern)}
+            if any(len(named & {x.__name__ for x in all}) >= n for n, all in forms.items()):
+                passes[f"{path.relative_to(root)}:{node.lineno}"] = ast.unparse(cases[-1])
+    assert len(passes) > 15
+    ends = "assert_never(", "not_lowered_yet("
+    assert [place for place, last in passes.items() if not any(x in last for x in ends)] == []

@@ -80,6 +80,14 @@ class _Checker:
                     self.strategy(node.otherwise, names, chooser)
                 case ir.ForEach():
                     self.strategy(node.body, {**names, node.variable: Bound()}, chooser)
+                case ir.Give() | ir.Change() | ir.Say() | ir.GoTo() | ir.Call():
+                    pass  # A strategy may only choose, which `soundness` sees to.
+                case (
+                    ir.Expect() | ir.ExpectQuestion() | ir.ExpectOutput() | ir.Tell() | ir.Answer()
+                ):
+                    pass
+                case _:
+                    raise ir.not_lowered_yet(node)
 
     def _value(self, value: ir.Expr, names: Bindings) -> ir.Expr | None:
         return self.secrecy.bound(value, names).value
@@ -120,6 +128,16 @@ class _Checker:
                     self._public((node.key, node.value), names, node.origin, what, hint)
                 case ir.Call(sort="procedure" | "event"):
                     self._call(node, tuple(self.secrecy.of(x, names) for x in node.arguments))
+                case ir.Change() | ir.GoTo():
+                    pass  # A secret may go into a secret, and a phase has no value.
+                case ir.Call() | ir.Give():
+                    pass  # These stand only in examples, sheets, strategies and reports.
+                case (
+                    ir.Expect() | ir.ExpectQuestion() | ir.ExpectOutput() | ir.Tell() | ir.Answer()
+                ):
+                    pass
+                case _:
+                    raise ir.not_lowered_yet(node)
 
     def _confided(self, node: ir.Say, names: Bindings) -> None:
         assert node.listener

@@ -86,8 +86,19 @@ class Storyteller:
                 yield _Sentence(self._happening(node, statement))
             case ir.Call(name=name) if node[-1].kind == "number":
                 yield _Sentence(self._counted(node, self._ruleset.procedure[name].parameters[-1]))
-            case _:
+            case (
+                ir.Let()
+                | ir.Change()
+                | ir.Say()
+                | ir.GoTo()
+                | ir.Call()
+                | ir.Give()
+                | ir.Tell()
+                | ir.Answer()
+            ):
                 yield _Sentence(self._action(node))
+            case _:
+                raise ir.not_lowered_yet(statement)
 
     def _headed(self, head: str, nodes: Sequence[Node], body: Sequence[ir.Statement]) -> _Sentence:
         inner = list(self._block(nodes, body))

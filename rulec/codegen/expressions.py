@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, assert_never
 
 from attrs import evolve, frozen
 
@@ -128,6 +128,8 @@ class Expressions:
                 return self._maybe(node) if node.operation == "maybe" else Code(self._query(node))
             case ir.Apply():
                 return self._apply(node)
+            case _:
+                assert_never(node)
 
     def read(self, id: str, key: ir.Expr | None) -> Code:
         """`id` may be `ir.PHASE`."""

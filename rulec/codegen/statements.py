@@ -108,11 +108,15 @@ class Body:
                 yield from self._return(spell, node)
             case ir.Arbitrate():
                 yield from self._arbitration(spell, node)
-            case ir.Call() | ir.Expect() | ir.ExpectQuestion() | ir.ExpectOutput() | ir.Answer():
+            case (
+                ir.Call()
+                | ir.Expect()
+                | ir.ExpectQuestion()
+                | ir.ExpectOutput()
+                | ir.Answer()
+                | ir.Tell()
+            ):
                 yield self._script(spell, node)
-            case ir.Tell():
-                shown = (tuple_of(map(string, each)) for each in (node.reports, node.sums))
-                yield f"self.desk.tell(lambda: {spell(node.text)}, {', '.join(shown)})"
             case ir.Let():
                 raise AssertionError("a block binds its own variables")
             case _:
@@ -184,9 +188,9 @@ class Body:
         yield "if claims:"
         yield f"    return self.agreed({self._matter(spell)}, claims, {{{clauses}}})"
 
-    def _script(self, spell: Expressions, node: ir.Statement) -> str:
+    def _script(self, spell: Expressions, node: ir.Call | ir.Script) -> str:
         """The desk evaluates these itself, once the game has taken its automatic steps."""
-        site = self._unit.site(node.origin)
+        site = 0 if isinstance(node, ir.Tell) else self._unit.site(node.origin)
         match node:
             case ir.Call():
                 verb = "enter" if node.sort == "input" else "expect_refusal"
@@ -202,8 +206,13 @@ class Body:
                 what = string(node.sort), string(node.source), repr(node.places), str(node.is_there)
                 values = tuple_of(map(spell, (node.given or ir.NO_VALUE, *node.values)))
                 return f"self.desk.expect_output({site}, {', '.join(what)}, lambda: {values})"
-        assert isinstance(node, ir.Answer)
-        return f"self.desk.answer({site}, {spell(node.value)})"
+            case ir.Answer():
+                return f"self.desk.answer({site}, {spell(node.value)})"
+            case ir.Tell():
+                shown = (tuple_of(map(string, each)) for each in (node.reports, node.sums))
+                return f"self.desk.tell(lambda: {spell(node.text)}, {', '.join(shown)})"
+            case _:
+                assert_never(node)
 
     def _change(self, spell: Expressions, node: ir.Change) -> Lines:
         state, key, value = self._unit.ruleset.state[node.state], node.key, node.value

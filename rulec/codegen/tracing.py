@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Self
+from typing import Self, assert_never
 
 from attrs import Factory, evolve, frozen
 
@@ -174,4 +174,10 @@ def _sources(value: ir.Expr) -> Iterable[ir.Expr]:
             parts = [value.source]
         case ir.Query(operation="maybe"):
             parts = value.source, value.body
+        case ir.Query() | ir.Literal() | ir.Local() | ir.Read() | ir.Use():
+            pass
+        case ir.Lookup() | ir.Keys() | ir.Field() | ir.Make():
+            pass
+        case _:
+            assert_never(value)
     return [each for part in parts for each in _sources(part)] or [value]

@@ -1,6 +1,6 @@
 """The checked form of a ruleset, as frozen attrs nodes. `serial` turns it into JSON."""
 
-from rulec.ir.bounds import Bounds
+from rulec.ir.bounds import Bounds, Premises
 from rulec.ir.checks import Example, Property
 from rulec.ir.cost import Workloads
 from rulec.ir.data import (
@@ -60,11 +60,13 @@ from rulec.ir.nodes import (
     Read,
     Return,
     Say,
+    Script,
     Seen,
     Statement,
     Tell,
     Use,
     apply,
+    not_lowered_yet,
     phase_test,
 )
 from rulec.ir.ops import Op

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import assert_never, cast, get_args
+
 from attrs import Factory, define
 
 from rulec.ir import nodes
@@ -14,6 +16,8 @@ from rulec.ir.ruleset import Ruleset
 from rulec.ir.traverse import walk
 
 Callee = Definition | Procedure | Event
+# Every pass asks for footprints, and a set is quicker than `isinstance` of a union.
+_EXPRESSIONS, _STATEMENTS = (frozenset(get_args(x)) for x in (nodes.Expr, nodes.Statement))
 
 
 @define
@@ -74,49 +78,67 @@ class Footprints:
         """Raises `CycleError` if `root` leads to something that calls itself."""
         found = Footprint()
         for node in walk(root):
-            match node:
-                case nodes.Literal() | nodes.Local():
-                    pass
-                case nodes.Apply():
-                    found.may_fault = found.may_fault or self.bounds.may_fault(node)
-                    if effect := node.operation.signature.effect:
-                        found.effects.add(effect)
-                    if effect == "phase":
-                        found.reads.add(PHASE)
-                case nodes.Read(state=state):
-                    found.reads.add(state)
-                case nodes.Use(definition=name):
-                    found.definitions.add(name)
-                    found.absorb(self.of_callee(self._ruleset.definition[name]))
-                case nodes.Change(state=state):
-                    found.writes.add(state)
-                case nodes.GoTo(phase=phase):
-                    found.writes.add(PHASE)
-                    found.goes_to.add(phase)
-                case nodes.Call(sort="procedure", name=name):
-                    found.procedures.add(name)
-                    found.absorb(self.of_callee(self._ruleset.procedure[name]))
-                case nodes.Call(sort="event", name=name):
-                    found.events.add(name)
-                    found.absorb(self.of_callee(self._ruleset.event[name]))
-                case (
-                    nodes.Call()
-                    | nodes.Expect()
-                    | nodes.ExpectQuestion()
-                    | nodes.ExpectOutput()
-                    | nodes.Tell()
-                    | nodes.Answer()
-                ):
-                    found.is_script = True
-                case nodes.Query(operation="pick"):
-                    found.effects.add("random")
-                    found.may_fault = True
-                case Ask():
-                    found.asks = True
-                case Definition():
-                    found.may_clash |= len(node.exceptions) > 1
-                    found.may_fault |= bool(node.stages)
+            if type(node) in _EXPRESSIONS:
+                self._add_expression(cast(nodes.Expr, node), found)
+            elif type(node) in _STATEMENTS:
+                self._add_statement(cast(nodes.Statement, node), found)
+            elif isinstance(node, Ask):
+                found.asks = True
+            elif isinstance(node, Definition):
+                found.may_clash |= len(node.exceptions) > 1
+                found.may_fault |= bool(node.stages)
         return found
+
+    def _add_expression(self, node: nodes.Expr, found: Footprint) -> None:
+        match node:
+            case nodes.Literal() | nodes.Local():
+                pass
+            case nodes.Apply():
+                found.may_fault = found.may_fault or self.bounds.may_fault(node)
+                if effect := node.operation.signature.effect:
+                    found.effects.add(effect)
+                if effect == "phase":
+                    found.reads.add(PHASE)
+            case nodes.Read(state=state):
+                found.reads.add(state)
+            case nodes.Use(definition=name):
+                found.definitions.add(name)
+                found.absorb(self.of_callee(self._ruleset.definition[name]))
+            case nodes.Query(operation="pick"):
+                found.effects.add("random")
+                found.may_fault = True
+            case nodes.Query() | nodes.Field() | nodes.Conditional():
+                pass
+            case nodes.Lookup() | nodes.Keys() | nodes.Make():
+                pass
+            case _:
+                assert_never(node)
+
+    def _add_statement(self, node: nodes.Statement, found: Footprint) -> None:
+        match node:
+            case nodes.Change(state=state):
+                found.writes.add(state)
+            case nodes.GoTo(phase=phase):
+                found.writes.add(PHASE)
+                found.goes_to.add(phase)
+            case nodes.Call(sort="procedure", name=name):
+                found.procedures.add(name)
+                found.absorb(self.of_callee(self._ruleset.procedure[name]))
+            case nodes.Call(sort="event", name=name):
+                found.events.add(name)
+                found.absorb(self.of_callee(self._ruleset.event[name]))
+            case nodes.Call() | nodes.Tell() | nodes.Answer():
+                found.is_script = True
+            case nodes.Expect() | nodes.ExpectQuestion() | nodes.ExpectOutput():
+                found.is_script = True
+            case nodes.Let() | nodes.If() | nodes.ForEach() | nodes.Say() | nodes.Give():
+                pass
+            case nodes.Block() | nodes.Assign() | nodes.Evaluate():
+                pass
+            case nodes.Note() | nodes.Return() | nodes.Arbitrate():
+                pass
+            case _:
+                assert_never(node)
 
     def observable(self, text: nodes.Expr | None) -> list[nodes.Expr]:
         """The parts of a text that must be evaluated even if nobody reads it."""

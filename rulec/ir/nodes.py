@@ -358,3 +358,8 @@ class Arbitrate:
 Script = Expect | ExpectQuestion | ExpectOutput | Tell | Answer
 Lowered = Block | Assign | Evaluate | Note | Return | Arbitrate
 Statement = Let | Change | If | ForEach | Say | GoTo | Call | Give | Script | Lowered
+
+
+def not_lowered_yet(node: Lowered) -> AssertionError:
+    """Ends a match on checked statements. As with `assert_never`, mypy names any that it lacks."""
+    return AssertionError(f"only lowering makes {node}")

@@ -7,7 +7,7 @@ players anything, so no statement's condition does. The length of a secret list 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from attrs import evolve
 
@@ -59,6 +59,8 @@ class Secrecy:
         return may_conceal and bool(self.states & self._footprints.of(input.event.handlers).writes)
 
     def of(self, logic: object, names: Bindings) -> Secrets:
+        if not isinstance(logic, Expr):
+            return self._of_parts(logic, names)
         match logic:
             case Local():
                 return names.get(logic.name, Bound()).secrets
@@ -75,6 +77,21 @@ class Secrecy:
             case nodes.Use():
                 arguments = tuple(self.bound(each, names) for each in logic.arguments)
                 return self._of_use(logic.definition, arguments)
+            case nodes.Literal() | nodes.Keys():
+                return frozenset()
+            case (
+                nodes.Apply()
+                | nodes.Read()
+                | nodes.Lookup()
+                | nodes.Field()
+                | nodes.Make()
+                | nodes.Conditional()
+            ):
+                return self._of_parts(logic, names)
+            case _:
+                assert_never(logic)
+
+    def _of_parts(self, logic: object, names: Bindings) -> Secrets:
         return _union(self.of(each, names) for each in children(logic))
 
     def bound(self, value: Expr, names: Bindings) -> Bound:
@@ -103,9 +120,24 @@ class Secrecy:
                 case nodes.If():
                     around |= self.of(node.condition, names)
                     return evolve(node, then=tuple(rows(x, names, around) for x in node.then))
-            assert isinstance(node, nodes.Give)
-            cells = (owners(self.of(each, names)) for each in node.values)
-            return evolve(node, values=(owners(around), *cells))
+                case nodes.Give():
+                    cells = (owners(self.of(each, names)) for each in node.values)
+                    return evolve(node, values=(owners(around), *cells))
+                case (
+                    nodes.Let()
+                    | nodes.Change()
+                    | nodes.Say()
+                    | nodes.GoTo()
+                    | nodes.Call()
+                    | nodes.Expect()
+                    | nodes.ExpectQuestion()
+                    | nodes.ExpectOutput()
+                    | nodes.Tell()
+                    | nodes.Answer()
+                ):
+                    raise AssertionError(f"no report holds {node}")
+                case _:
+                    raise nodes.not_lowered_yet(node)
 
         body = tuple(rows(each, {}, frozenset()) for each in report.body if self.states)
         return evolve(report, body=body) if found else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple, TypeVar, cast
+from typing import Literal, NamedTuple, TypeVar, assert_never, cast
 
 from attrs import Factory, define
 
@@ -157,6 +157,8 @@ class Translator:
                 return space.merge(is_nothing, fallback, value)
             case ir.Apply():
                 return operations.apply(self, node, [self.value(x, names) for x in node.operands])
+            case _:
+                assert_never(node)
 
     def equal(self, type: ir.Type, one: Symbolic, other: Symbolic) -> Term:
         """`type` holds both."""
@@ -244,17 +246,32 @@ class Translator:
                         if self.path is inner
                         else space.any(self.path, space.unless(outer, test))
                     )
-                case ir.Return(value=ir.Ask() as ask):
-                    results.append((self.path, self._asked(function, node.origin, ask, names)))
-                    self.path = False
-                case ir.Return(value=value) if not isinstance(value, ir.Ask):
-                    self._reached(Site("case", (node.origin,)))
-                    results.append((self.path, self.value(value, names)))
+                case ir.Return(origin=origin, value=value):
+                    if isinstance(value, ir.Ask):
+                        results.append((self.path, self._asked(function, origin, value, names)))
+                    else:
+                        self._reached(Site("case", (origin,)))
+                        results.append((self.path, self.value(value, names)))
                     self.path = False
                 case ir.Arbitrate():
                     self._arbitrate(function, node, names, results)
-                case _:
+                case (
+                    ir.Change()
+                    | ir.ForEach()
+                    | ir.Say()
+                    | ir.GoTo()
+                    | ir.Call()
+                    | ir.Give()
+                    | ir.Evaluate()
+                    | ir.Expect()
+                    | ir.ExpectQuestion()
+                    | ir.ExpectOutput()
+                    | ir.Tell()
+                    | ir.Answer()
+                ):
                     raise AssertionError(f"no definition holds {node}")
+                case _:
+                    assert_never(node)
 
     def _asked(self, function: Function, origin: ir.Origin, ask: ir.Ask, names: Names) -> Symbolic:
         text = self.test(ask.question, names)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import assert_never
 
 from attrs import Factory, evolve, frozen
 
@@ -144,7 +145,10 @@ class Scope:
                 return w.wide(test)
             case ir.Apply():
                 return lists.operation(self, node) or texts.operation(self, node) or self._sum(node)
-        raise AssertionError(f"{node} is a constant")
+            case ir.Literal() | ir.Keys():
+                raise AssertionError(f"{node} is a constant")
+            case _:
+                assert_never(node)
 
     def branch(self, condition: ir.Expr, then: str, otherwise: str, result: str = "") -> str:
         return self._branch(lambda x: self.jump(condition, x, False), then, otherwise, result)

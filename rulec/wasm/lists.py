@@ -10,8 +10,9 @@ from attrs import evolve
 
 from rulec import ir, runtime
 from rulec.ir import Op
-from rulec.wasm import layout, randomness, shapes, tables, totality
+from rulec.wasm import layout, randomness, shapes, tables
 from rulec.wasm import wat as w
+from rulec.wasm.unit import Unit
 from rulec.wasm.wat import call, const, i32, op
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ Turn = Callable[[str], str]
 
 _FEW = 16
 """With more items than this, a hash map is quicker than a search."""
+
+_SMALL = 2**20
 
 
 class Loop(NamedTuple):
@@ -52,17 +55,33 @@ def loop(scope: Scope, source: ir.Expr, then: object = None, may_exit: bool = Fa
         case ir.Query(operation="filter" | "map") if not scope.is_memoised(source):
             if not may_exit and not (_is_ordered(of(source.body)) and _is_ordered(of(then))):
                 return _staged(scope, source, then)
-            if (numbers := totality.assumptions(scope.unit, source)) is not None:
+            if (numbers := _assumptions(scope.unit, source)) is not None:
                 turns = _staged(scope, source, then, may_exit)
                 return turns._replace(setup=_rehearsed(scope, source, numbers) + turns.setup)
     return over(scope.function, scope.value(source))
+
+
+def _assumptions(unit: Unit, query: ir.Query) -> list[ir.Local] | None:
+    """The numbers that must be small for every turn to be total, or None if that is not enough.
+
+    The plain machine works out a whole list before it takes the first item, and faults if any item
+    does. So the turns after the answer can be skipped only if none of them could.
+    """
+    footprint = unit.footprints.of(query.body)
+    if _is_ordered(footprint):
+        return None
+    if not footprint.may_fault:
+        return []
+    numbers = [each for each in ir.free_variables(query) if each.type == ir.NUMBER]
+    premises = ir.Premises({each.name: _SMALL for each in numbers})
+    return numbers if unit.footprints.bounds.is_total(query, premises) else None
 
 
 def _rehearsed(scope: Scope, query: ir.Query, numbers: Sequence[ir.Local]) -> str:
     """Runs the whole query for its faults, unless its numbers are small enough to have none."""
     if not numbers:
         return ""
-    shifted = (op("i64.add", scope.value(each), const(totality.SMALL)) for each in numbers)
+    shifted = (op("i64.add", scope.value(each), const(_SMALL)) for each in numbers)
     bits = functools.reduce(functools.partial(op, "i64.or"), shifted)
     free = ir.free_variables(query)
 
@@ -71,9 +90,7 @@ def _rehearsed(scope: Scope, query: ir.Query, numbers: Sequence[ir.Local]) -> st
         return inner.released(query, lambda: op("drop", inner.value(query)))
 
     name = scope.unit.function(("rehearsal", query), len(free), "", whole)
-    return w.when(
-        op("i64.ge_u", bits, const(2 * totality.SMALL)), call(name, *map(scope.value, free))
-    )
+    return w.when(op("i64.ge_u", bits, const(2 * _SMALL)), call(name, *map(scope.value, free)))
 
 
 def over(function: w.Function, items: str) -> Loop:

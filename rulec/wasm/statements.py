@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from rulec import ir
 from rulec.lowering import playing
@@ -59,15 +59,27 @@ def _statement(scope: Scope, node: ir.Statement) -> str:
             return w.Variable(scope.names[node.name]).set(scope.value(node.value))
         case ir.Note():
             return "".join(map(scope.unread, scope.unit.footprints.observable(node.label)))
-        case ir.Return(value=ir.Ask() as ask):
-            return _returned(scope, _answer(scope, node.origin, ask))
-        case ir.Return(value=value) if not isinstance(value, ir.Ask):
+        case ir.Return(value=value):
+            if isinstance(value, ir.Ask):
+                return _returned(scope, _answer(scope, node.origin, value))
             if scope.is_read:
                 return _returned(scope, scope.value(value))
             return scope.unread(value) + f"(br {scope.exit})"
         case ir.Arbitrate():
             return _arbitration(scope, node)
-    raise AssertionError(f"no game runs {node}")
+        case (
+            ir.Let()
+            | ir.Say()
+            | ir.Evaluate()
+            | ir.Expect()
+            | ir.ExpectQuestion()
+            | ir.ExpectOutput()
+            | ir.Tell()
+            | ir.Answer()
+        ):
+            raise AssertionError(f"no game runs {node}")
+        case _:
+            assert_never(node)
 
 
 def _returned(scope: Scope, value: str) -> str:

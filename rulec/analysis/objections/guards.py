@@ -119,9 +119,22 @@ def _block(known: Knowledge, statements: Sequence[ir.Statement]) -> _Needs:
                 known = known.after(node).like(
                     ir.Read(value.type, node.state, node.key), known, value
                 )
-            case _:
+            case (
+                ir.Change()
+                | ir.Say()
+                | ir.GoTo()
+                | ir.Call()
+                | ir.Give()
+                | ir.Expect()
+                | ir.ExpectQuestion()
+                | ir.ExpectOutput()
+                | ir.Tell()
+                | ir.Answer()
+            ):
                 yield from _needs(known, node)
                 known = known.after(node)
+            case _:
+                raise ir.not_lowered_yet(node)
 
 
 def _leaves(statements: Sequence[ir.Statement]) -> bool:

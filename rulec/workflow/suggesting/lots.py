@@ -187,6 +187,22 @@ class _Finder:
                     yield from self._handlers(callee, inner, way, written)
                 else:
                     yield from self._block(callee.body, inner, way, written)
+            case (
+                ir.Let()
+                | ir.Change()
+                | ir.Say()
+                | ir.GoTo()
+                | ir.Call()
+                | ir.Give()
+                | ir.Expect()
+                | ir.ExpectQuestion()
+                | ir.ExpectOutput()
+                | ir.Tell()
+                | ir.Answer()
+            ):
+                pass
+            case _:
+                raise ir.not_lowered_yet(statement)
 
 
 def _words(value: ir.Expr, names: Names) -> str:
