@@ -18,13 +18,16 @@ from rulec.checking.violations import Violation
 from rulec.compiler import CompiledRules
 from rulec.engine.examples.running import run_example
 from rulec.engine.run import Run
+from rulec.simulation.game_search import Budget, GameSearch, Played
 
 _SEED = 0
+_FURTHER = "a longer search"
 _TRACED_WORK = 8_000
 _WORK_TO_START = 20
 
 Wanted = Callable[[], Sequence[ir.Property]]
-Sighting = tuple[str, Collection[str]]
+Sighting = Played[tuple[str, Collection[str]]]
+"""A place, and the names of the claims that were met there."""
 
 
 def search_for(
@@ -36,13 +39,13 @@ def search_for(
     def wanted() -> list[ir.Property]:
         return [each for each in claims if each.name not in found]
 
-    sightings = itertools.chain(
-        _in_examples(rules, wanted),
-        _in_fast_games(rules, games),
-        _in_odd_games(rules, depth),
-    )
-    while wanted() and (sighting := next(sightings, None)):
-        found |= {each.name: sighting[0] for each in wanted() if each.name in sighting[1]}
+    search = GameSearch(is_done=lambda: not wanted())
+    for place, met in itertools.chain(
+        search.through(_in_examples(rules, wanted)),
+        search.through(_in_fast_games(rules, games)),
+        search.through(_in_odd_games(rules), Budget(work=_TRACED_WORK * depth)),
+    ):
+        found |= {each.name: place for each in wanted() if each.name in met}
     return found
 
 
@@ -57,18 +60,16 @@ def _in_examples(rules: CompiledRules, wanted: Wanted) -> Iterator[Sighting]:
         # An example may set up a state that no game has, and on which a claim makes no sense.
         with contextlib.suppress(Violation):
             run_example(rules, example, attach)
-        yield f'the example "{example.name}"', monitors.pop().met
+        yield Played((f'the example "{example.name}"', monitors.pop().met))
 
 
 def _in_fast_games(rules: CompiledRules, games: int) -> Iterator[Sighting]:
-    return (("a longer search", each.met.keys()) for each in sweep(rules, _SEED, games, None))
+    for each in sweep(rules, _SEED, games, None):
+        yield Played((_FURTHER, each.met.keys()), games=each.games)
 
 
-def _in_odd_games(rules: CompiledRules, depth: int) -> Iterator[Sighting]:
-    work = 0
+def _in_odd_games(rules: CompiledRules) -> Iterator[Sighting]:
     for plan in series_of_plans(rules, _SEED):
-        if work >= _TRACED_WORK * depth:
-            return
         trial = try_plan(rules, plan, replays=False) if plan.fuzz_percent else None
-        work += _WORK_TO_START + (trial.work if trial else 0)
-        yield "a longer search", trial.met if trial else frozenset()
+        work = _WORK_TO_START + (trial.work if trial else 0)
+        yield Played((_FURTHER, trial.met if trial else ()), work)

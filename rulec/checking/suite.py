@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
+import math
 from collections.abc import Generator, Sequence
 from concurrent.futures import Executor
 
@@ -23,8 +25,8 @@ from rulec.engine.prose import prose_of
 from rulec.engine.run import RulesFault
 from rulec.english import listed
 from rulec.parallel import Progress, in_order
+from rulec.simulation.game_search import Budget, GameSearch, Played
 
-# Effort is counted in entries, never in seconds, so that a seed gives one result everywhere.
 _USUAL_WORK = 24_000
 _USUAL_GAMES = 300
 _SWEEP_TIMES = 100
@@ -121,23 +123,20 @@ def _example_failure(outcomes: Sequence[Outcome]) -> Failure:
 def _trials(
     report: TestReport, games: int | None, depth: int, executor: Executor | None, tell: Progress
 ) -> Generator[Trial]:
-    rules, work = report.rules, 0
-    most = _USUAL_GAMES * depth if games is None else games
+    rules, most = report.rules, _USUAL_GAMES * depth if games is None else games
     plans = enumerate(itertools.islice(series_of_plans(rules, report.seed), most))
     calls = ((rules, plan, number % _REPLAY_EVERY == 0) for number, plan in plans)
-    for trial in in_order(executor, try_plan, calls):
+    played = (Played(each, each.work) for each in in_order(executor, try_plan, calls))
+    work = _USUAL_WORK * depth if games is None else math.inf
+    budget = Budget(most, work, fewest_games=len(generators_of(rules.ruleset)))
+    for trial in GameSearch().through(played, budget, functools.partial(tell, "Games")):
         report.replayed += report.games % _REPLAY_EVERY == 0 and not trial.violation
         report.games += 1
         report.finished += trial.finished
         report.secrets_varied += trial.secrets_varied
         report.met.update(trial.met)
         report.gaps.add_game(trial.gaps)
-        work += trial.work
         yield trial
-        expected = most if games else min(most, report.games * _USUAL_WORK * depth // (work or 1))
-        if report.games >= max(expected, len(generators_of(rules.ruleset))):
-            return
-        tell("Games", report.games, max(expected, report.games))
 
 
 def _sweep(

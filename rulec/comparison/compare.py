@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
+from typing import NamedTuple
 
 from attrs import Factory, define, evolve
 
@@ -27,6 +28,7 @@ from rulec.parallel import Progress, in_order
 from rulec.runtime import Value
 from rulec.serialise import JsonObject, to_json
 from rulec.simulation.checklist_deck import Deck
+from rulec.simulation.game_search import Budget, GameSearch, Played
 from rulec.simulation.seeded_games import Series
 from rulec.versions import assemble
 from rulec.versions.diff import clause_changes
@@ -40,6 +42,14 @@ _SHORT_ENOUGH = 400
 
 Lead = tuple[Plan, int]
 """A game to try, and the place of the version that makes up its entries."""
+
+
+class _Find(NamedTuple):
+    """A lead on which the versions differ. The best sorts first."""
+
+    is_wording: bool
+    length: int
+    lead: Lead
 
 
 @define
@@ -125,10 +135,8 @@ def compare(
     if lead:
         comparison.witness = shrinking.result() if shrinking else _witness(comparison, lead, budget)
     if not comparison.witness or comparison.witness.sort == "wording":
-        tried = (_try_lead(versions, each) for each in rare if each not in leads)
-        if lead := next(
-            (each for each, sort, _, _ in tried if sort not in (None, "wording")), None
-        ):
+        finds = (_try_lead(versions, each).result for each in rare if each not in leads)
+        if lead := next((each.lead for each in finds if each and not each.is_wording), None):
             comparison.witness = _witness(comparison, lead, budget)
     return comparison
 
@@ -180,30 +188,26 @@ def _search(
             # A fuzzed entry would be no card of the checklist.
             yield versions, (evolve(plan, deck=deck, fuzz_percent=0) if deck else plan, place)
 
-    finds: list[tuple[bool, int, Lead]] = []
-    work = 0
-    with contextlib.closing(in_order(executor, _try_lead, candidates())) as results:
-        for lead, sort, length, spent in results:
-            comparison.searched += 1
-            work += spent
-            expected = min(comparison.searched * _SEARCH_WORK // (work or 1), _SEARCH_GAMES) * depth
-            progress("Searching", comparison.searched, max(comparison.searched, expected))
-            if sort:
-                finds.append((sort == "wording", length, lead))
-            lengths = [length for is_wording, length, _ in finds if not is_wording]
-            has_tried_all = comparison.searched >= len(leads) + round
-            if min(lengths, default=math.inf) <= _SHORT_ENOUGH or (
-                has_tried_all and (lengths or work >= _SEARCH_WORK * depth)
-            ):
-                break
-    return min(finds, key=lambda find: find[:2])[2] if finds else None
+    finds: list[_Find] = []
+    budget = Budget(len(leads) + _SEARCH_GAMES * depth, _SEARCH_WORK * depth, len(leads) + round)
+
+    def is_done() -> bool:
+        lengths = [each.length for each in finds if not each.is_wording]
+        is_short = min(lengths, default=math.inf) <= _SHORT_ENOUGH
+        return is_short or (bool(lengths) and search.games >= budget.fewest_games)
+
+    search, played = GameSearch(is_done), in_order(executor, _try_lead, candidates())
+    for find in search.through(played, budget, functools.partial(progress, "Searching")):
+        finds += [find] if find else []
+    comparison.searched = search.games
+    return min(finds, key=lambda find: find[:2]).lead if finds else None
 
 
-def _try_lead(versions: Sequence[CompiledRules], lead: Lead) -> tuple[Lead, Sort | None, int, int]:
+def _try_lead(versions: Sequence[CompiledRules], lead: Lead) -> Played[_Find | None]:
     lockstep = Lockstep(versions, *lead)
-    if found := lockstep.play():
-        return lead, found.sort, len(found.steps), lockstep.work
-    return lead, None, 0, lockstep.work
+    found = lockstep.play()
+    find = _Find(found.sort == "wording", len(found.steps), lead) if found else None
+    return Played(find, lockstep.work)
 
 
 def _witness(comparison: Comparison, lead: Lead, budget: int) -> Witness:

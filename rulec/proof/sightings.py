@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from attrs import evolve
 
@@ -18,6 +17,7 @@ from rulec.engine.run import Run
 from rulec.lowering.playing import MOST_ENTRIES
 from rulec.proof.claims import Claim
 from rulec.simulation import native
+from rulec.simulation.game_search import Budget, GameSearch, Played
 from rulec.simulation.seeded_games import Series, traced_game
 from rulec.wasm import Output, Task
 
@@ -37,83 +37,72 @@ def with_sightings(versions: Sequence[CompiledRules], claims: Sequence[Claim]) -
         return claim.kind, claim.id, claim.clause if claim.kind == "gap" else ""
 
     wanted = {key(x) for x in claims if x.verdict == "counterexample" and x.kind != "dead"}
-    search = _Search(versions[0])
+    spotter = _Spotter(versions[0])
     if wanted and len(versions) == 1:
-        search.for_stops()
+        spotter.look_for_stops()
     elif wanted:
-        search.for_differences(versions[1], {id for _, id, _ in wanted})
+        spotter.look_for_differences(versions[1], {id for _, id, _ in wanted})
     return [
-        evolve(x, game=search.found.get(key(x)), games_searched=search.games)
+        evolve(x, game=spotter.found.get(key(x)), games_searched=spotter.search.games)
         if key(x) in wanted
         else x
         for x in claims
     ]
 
 
-class _Search:
+class _Spotter:
     def __init__(self, rules: CompiledRules) -> None:
         self.found: dict[Sighting, str] = {}
-        self.games = self._entries = 0
+        self.search = GameSearch()
         self._rules = rules
         self._generators = generators_of(rules.ruleset) if can_make_up_games(rules) else []
 
-    def for_stops(self) -> None:
+    def look_for_stops(self) -> None:
         """A module counts the questions. A game that it gives up is traced, to see why."""
         task = Task((*self._generators,), digested=(*map(Output.of, self._rules.ruleset.reports),))
         for series in self._series(self._rules):
-            numbers, left_over = range(1, _GAMES // len(self._generators) + 1), 0
-            for part in native.play([native.Module(series, task)], numbers):
-                if isinstance(part, int):
-                    self._trace(series, part)
-                    if (left_over := left_over + 1) * len(self._generators) >= _MOST_TRACED:
-                        break
-                    continue
-                self.games += len(part[0].numbers)
-                for (figure, _), column in part[0].columns.items():
-                    if figure.sort == "gap":
-                        first = next(itertools.compress(part[0].numbers, column.counts))
-                        self._note(("gap", figure.name, figure.clause), series, first)
+            budget = Budget(work=_MOST_TRACED / len(self._generators))
+            for stops in self.search.through(self._stops_in(series, task), budget):
+                for sighting, number in stops:
+                    self._note(sighting, series, number)
 
-    def _trace(self, series: Series, number: int) -> None:
-        runs: list[Run] = []
-        self.games += 1
+    def _stops_in(self, series: Series, task: Task) -> Iterator[Played[list[tuple[Sighting, int]]]]:
+        """Only a traced game counts as work."""
+        numbers = range(1, _GAMES // len(self._generators) + 1)
+        for part in native.play([native.Module(series, task)], numbers):
+            if isinstance(part, int):
+                yield Played([(each, part) for each in _stops_of(series, part)], work=1)
+                continue
+            gaps = [
+                (
+                    ("gap", figure.name, figure.clause),
+                    next(itertools.compress(part[0].numbers, column.counts)),
+                )
+                for (figure, _), column in part[0].columns.items()
+                if figure.sort == "gap"
+            ]
+            yield Played(gaps, games=len(part[0].numbers))
 
-        def asked(question: runtime.Question) -> None:
-            sort, clause = ("clash", "") if question.clash else ("gap", question.clause)
-            self._note((sort, question.definition, clause), series, number)
-
-        try:
-            run = traced_game(series, number, runs.append, asked)
-            for each in run.ruleset.reports:
-                run.report(each.name)
-        except RulecError:
-            for id in runs[0].tracer.evaluating if runs else ():
-                self._note(("fault", id, ""), series, number)
-
-    def for_differences(self, other: CompiledRules, ids: set[str]) -> None:
-        """The games that end differently come first."""
+    def look_for_differences(self, other: CompiledRules, ids: set[str]) -> None:
+        """The games that end differently come first. Each id leaves `ids` once it is seen."""
         games: list[tuple[int, int, Series]] = []
         for both in zip(self._series(self._rules), self._series(other), strict=False):
             leads = differing_games(both, both[0].lineup.generator, _GAMES // len(self._generators))
             games += ((*each, both[0]) for each in leads or [(MOST_ENTRIES, 1)])
         probes = [Probe(each) for each in (self._rules, other)]
-        for _, number, series in sorted(games, key=lambda each: each[:2]):
-            left = {each for each in ids if ("same", each, "") not in self.found}
-            if left and self._entries < _MOST_ENTRIES:
-                self._compare(series, number, probes, left)
 
-    def _compare(self, series: Series, number: int, probes: Sequence[Probe], ids: set[str]) -> None:
-        def look(moment: Moment) -> None:
-            one, other = (each.outcome(moment) for each in probes)
-            if one.result != other.result and (other.cause or not other.fault):
-                self._note(("same", moment.definition, ""), series, number)
-                ids.remove(moment.definition)
+        def watcher(series: Series, number: int) -> Callable[[Run], None]:
+            def look(moment: Moment) -> None:
+                one, other = (each.outcome(moment) for each in probes)
+                if one.result != other.result and (other.cause or not other.fault):
+                    self._note(("same", moment.definition, ""), series, number)
+                    ids.remove(moment.definition)
 
-        attach = watching(ids, look, _MOST_LOOKS)
+            return watching(ids, look, _MOST_LOOKS)
 
-        self.games += 1
-        with contextlib.suppress(RulecError):
-            self._entries += len(traced_game(series, number, attach).steps)
+        self.search = GameSearch(is_done=lambda: not ids)
+        in_order = ((series, n) for _, n, series in sorted(games, key=lambda each: each[:2]))
+        self.search.watch(in_order, watcher, Budget(work=_MOST_ENTRIES))
 
     def _series(self, rules: CompiledRules) -> Iterator[Series]:
         return (Series(rules, _SEED, Lineup(generator=each)) for each in self._generators)
@@ -121,3 +110,20 @@ class _Search:
     def _note(self, sighting: Sighting, series: Series, number: int) -> None:
         dealt = f', dealt by the generator "{x}"' if (x := series.lineup.generator) else ""
         self.found.setdefault(sighting, f"game {number:,} of seed {series.seed}{dealt}")
+
+
+def _stops_of(series: Series, number: int) -> list[Sighting]:
+    runs: list[Run] = []
+    stops: list[Sighting] = []
+
+    def asked(question: runtime.Question) -> None:
+        sort, clause = ("clash", "") if question.clash else ("gap", question.clause)
+        stops.append((sort, question.definition, clause))
+
+    try:
+        run = traced_game(series, number, runs.append, asked)
+        for each in run.ruleset.reports:
+            run.report(each.name)
+    except RulecError:
+        stops += (("fault", id, "") for id in (runs[0].tracer.evaluating if runs else ()))
+    return stops
