@@ -8,7 +8,7 @@ import pytest
 from rulec import compiler
 from rulec.diagnostics import Source
 from rulec.games.outcome_diff import CellChange, Party, by_holder
-from rulec.workflow.adopting import replays
+from rulec.workflow.review.effects import replays
 from tests.conftest import ROOT
 
 SAMPLES = ROOT / "rulesets/league/samples"

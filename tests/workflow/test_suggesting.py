@@ -10,8 +10,8 @@ from attrs import evolve
 import rulec
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Source
-from rulec.workflow.preview.dated_text import dated_passages
-from rulec.workflow.preview.effects import new_cases
+from rulec.workflow.review.dated_text import dated_passages
+from rulec.workflow.review.sampling import new_cases
 from tests.conftest import ROOT
 from tests.workflow.test_drafting import overruled, ruled
 

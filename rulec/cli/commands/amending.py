@@ -21,13 +21,13 @@ from rulec.storage.game_file import GameFile, read_game_file
 from rulec.storage.journal import Journal
 from rulec.versions import DRAFT, Folder, read_folder
 from rulec.versions.folders import read_source
-from rulec.workflow.adopting import chosen_draft
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.draft import Drafted, draft, outline, wanted
 from rulec.workflow.drafting.example_updates import Mend, mends_of, refresh_figures
 from rulec.workflow.drafting.reversal import take_back
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.folders import own_folder
+from rulec.workflow.review.choosing import chosen_draft
 from rulec.workflow.suggesting.search import pick, suggestions_for
 
 _WAYS = ("--from", "--set", "--edited", "--take-back", "--examples")

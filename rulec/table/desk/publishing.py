@@ -9,7 +9,7 @@ from rulec.book.document import Paragraph, Section, Table, Text, words_now, word
 from rulec.book.formats.pdf import as_pdf
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
-from rulec.table.desk.reading import redline_of
+from rulec.table.desk.redlining import redline_of
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 

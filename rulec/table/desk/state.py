@@ -12,8 +12,8 @@ from urllib.parse import urlencode
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, did_you_mean, problem
 from rulec.ide.view import Memory
+from rulec.table.desk.background import BackgroundReader
 from rulec.table.desk.jobs import Jobs
-from rulec.table.desk.reading import Reader
 from rulec.table.forms import Form
 from rulec.table.venue import Venue
 from rulec.versions import Clause, locate, read_folder
@@ -30,7 +30,7 @@ class Desk:
     def __init__(self, venue: Venue, test_games: int | None = None) -> None:
         self.venue, self.test_games = venue, test_games
         self.lock = threading.Lock()
-        self.jobs, self.memory, self.reader = Jobs(), Memory(), Reader()
+        self.jobs, self.memory, self.reader = Jobs(), Memory(), BackgroundReader()
 
 
 class Visit:

@@ -1,1 +1,1 @@
-"""What a dealer needs to judge a draft: the cases that it changes, and the text that it dates."""
+"""What a draft says and does, and whether it may be adopted."""

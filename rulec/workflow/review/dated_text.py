@@ -19,7 +19,7 @@ from rulec.syntax import RESERVED, Node, fold
 from rulec.versions import DRAFT, Rule, Version, assemble
 from rulec.versions.diff import clause_changes
 from rulec.workflow.drafting.example_updates import expectations_in
-from rulec.workflow.preview.varying import touched_definitions
+from rulec.workflow.review.varying import touched_definitions
 
 _MOST_ALIKE = 3
 _LEAST_LIKENESS = 0.2

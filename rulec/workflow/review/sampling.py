@@ -1,4 +1,4 @@
-"""Gathers the cases that a draft changes, and how it shifts the odds."""
+"""Samples examples and made-up games for the cases that a draft changes, and for the odds."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from rulec.engine.run import fold
 from rulec.parallel import Progress
 from rulec.simulation.seeded_games import Series
 from rulec.workflow.drafting.example_updates import Mend, state_shifts
-from rulec.workflow.preview.cases import Case, from_examples, home_of, passing, scenario_case
-from rulec.workflow.preview.varying import from_definitions
+from rulec.workflow.review.cases import Case, from_examples, home_of, passing, scenario_case
+from rulec.workflow.review.varying import from_definitions
 
 _LONGEST_GAME_TOLD = 25
 

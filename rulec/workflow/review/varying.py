@@ -11,14 +11,14 @@ from attrs import evolve
 
 from rulec import ir, runtime
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulecError
 from rulec.engine.codec import BadValue
 from rulec.engine.display import statement
 from rulec.engine.examples.running import run_example
 from rulec.engine.moments import Moment, Outcome, Probe, watching
 from rulec.runtime import Value
-from rulec.simulation.seeded_games import Series, traced_game
-from rulec.workflow.preview.cases import Case, Oddity, case_of, told, value_case
+from rulec.simulation.game_search import GameSearch
+from rulec.simulation.seeded_games import Series
+from rulec.workflow.review.cases import Case, Oddity, case_of, told, value_case
 from rulec.workflow.suggesting.rankings import is_tie
 
 _MOST_MOMENTS, _VARIATIONS, _MOST_CASES = 300, 400, 5
@@ -58,8 +58,8 @@ def from_definitions(
         return []
     old, new = Probe(before), Probe(after)
     moments = _moments(after, {each.id for each in definitions}, games)
-    searches = (_Search(old, new, each, moments[each.id]) for each in definitions)
-    cases = (case for search in searches for case in search.cases(clause))
+    varied = (_Variations(old, new, each, moments[each.id]) for each in definitions)
+    cases = (case for each in varied for case in each.cases(clause))
     return list(itertools.islice(cases, _MOST_CASES))
 
 
@@ -70,13 +70,11 @@ def _moments(rules: CompiledRules, ids: set[str], games: Sequence[int]) -> dict[
 
     for example in rules.ruleset.examples:
         run_example(rules, example, attach)
-    with contextlib.suppress(RulecError):
-        for number in games:
-            traced_game(Series(rules, 0), number, attach)
+    GameSearch().watch(((Series(rules, 0), number) for number in games), lambda *_: attach)
     return found
 
 
-class _Search:
+class _Variations:
     """Only a subject and the set-up are varied, since any other state might be one no game has."""
 
     def __init__(

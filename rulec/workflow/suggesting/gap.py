@@ -18,7 +18,8 @@ from rulec.engine.autoplay import Lineup, generators_of
 from rulec.engine.display import words
 from rulec.engine.moments import Moment, Probe, State, watching
 from rulec.runtime import Value, Values
-from rulec.simulation.seeded_games import PlainRunner, Series, play_traced, traced_game
+from rulec.simulation.game_search import Budget, GameSearch, Played
+from rulec.simulation.seeded_games import PlainRunner, Series, play_traced
 from rulec.syntax import indented
 from rulec.workflow.drafting.context import Situation
 from rulec.workflow.drafting.edits import under
@@ -110,10 +111,9 @@ def _asked(gap: Gap) -> list[Sample]:
 
     series = [Series(gap.rules, 0, Lineup(generator=x)) for x in generators_of(gap.rules.ruleset)]
     games = min(_MOST_GAMES, _WORK // max(1, play_traced(series[0])))
-    for number, runner in zip(range(1, games + 1), itertools.cycle(map(PlainRunner, series))):
-        runner.play(number, note)
-        if len(found) >= _ENOUGH_CASES:
-            break
+    runners = enumerate(itertools.cycle(map(PlainRunner, series)), 1)
+    played = (Played(runner.play(number, note)) for number, runner in runners)
+    GameSearch(lambda: len(found) >= _ENOUGH_CASES).exhaust(played, Budget(games))
     return found[:_ENOUGH_CASES]
 
 
@@ -122,9 +122,7 @@ def _evaluated(gap: Gap) -> list[Sample]:
 
     attach = watching([gap.definition.id], lambda each: found.append(Sample(each, None)))
 
-    work = 0
-    for number in range(1, _MOST_GAMES):
-        work += len(traced_game(Series(gap.rules, 0), number, attach).steps)
-        if len(found) >= _ENOUGH_CASES or work > _WORK // 20:
-            break
+    games = ((Series(gap.rules, 0), number) for number in range(1, _MOST_GAMES))
+    search = GameSearch(lambda: len(found) >= _ENOUGH_CASES)
+    search.watch(games, lambda *_: attach, Budget(work=_WORK // 20))
     return found[:: 1 + len(found) // (2 * _ENOUGH_CASES)]

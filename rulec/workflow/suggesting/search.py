@@ -22,7 +22,7 @@ from rulec.workflow.drafting.draft import Case, reason_for
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.notes import Precedent
 from rulec.workflow.drafting.working_draft import WorkingDraft
-from rulec.workflow.preview.cases import passing, value_case
+from rulec.workflow.review.cases import passing, value_case
 from rulec.workflow.suggesting.formulas import as_ruled, by_formula
 from rulec.workflow.suggesting.gap import Answer, Candidate, Gap, Unsettled
 from rulec.workflow.suggesting.lots import lot_for
