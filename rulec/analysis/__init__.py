@@ -16,10 +16,11 @@ from rulec.analysis.ranges import with_checks
 from rulec.analysis.soundness import check_soundness
 from rulec.analysis.symbols import REPLACE_IT, Scope, Symbols, TooManyMistakes, check_distinct
 from rulec.diagnostics import Diagnostic, RulesError
-from rulec.syntax import PARAGRAPHS, Node, fold
+from rulec.syntax import PARAGRAPHS, Node, ast, fold
 from rulec.versions import Version, fingerprint, label
 
 T = TypeVar("T")
+N = TypeVar("N", bound=Node)
 
 OBJECTION = "objection"
 """The code of a warning that would be an error in language 2."""
@@ -63,17 +64,16 @@ def examine(symbols: Symbols, is_whole: bool = True) -> Findings:
 
 
 def _check(symbols: Symbols) -> ir.Ruleset:
-    def each(check: Callable[[Scope, Node], T], *kinds: str) -> tuple[T, ...]:
+    def each(check: Callable[[Scope, N], T], sort: type[N], noun: str) -> tuple[T, ...]:
         # Examples and widgets name reports.
-        is_named = "report" in kinds and symbols.to_check("example", "procedure", "show")
-        rules = symbols.rules(*kinds) if is_named else symbols.to_check(*kinds)
+        is_named = noun == "report" and symbols.to_check(ast.Example, ast.Procedure, ast.Show)
+        rules = symbols.rules(sort) if is_named else symbols.to_check(sort)
         with symbols.reporting():
-            named = [(label(rule.node), rule.node[0]) for rule in rules]
-            check_distinct(named, kinds[0], REPLACE_IT)
+            check_distinct([(label(node), node.lead) for _, node in rules], noun, REPLACE_IT)
         checked = []
-        for rule in rules:
-            with symbols.reporting(label(rule.node)):
-                checked.append(check(Scope.of(symbols, rule), rule.node))
+        for rule, node in rules:
+            with symbols.reporting(label(node)):
+                checked.append(check(Scope.of(symbols, rule), node))
         return tuple(checked)
 
     def text_of(node: Node) -> tuple[ir.Paragraph, ...]:
@@ -98,16 +98,16 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         with symbols.reporting():
             amendments.append(prose.check_amendment(amendment))
     events, inputs = control_flow.check_events(symbols)
-    symbols.reports = {fold(x.name): x for x in each(reports.check_report, "report")}
-    examples = each(checks.check_example, "example")
+    symbols.reports = {fold(x.name): x for x in each(reports.check_report, ast.Report, "report")}
+    examples = each(checks.check_example, ast.Example, "example")
     return ir.Ruleset(
         language=max(version.languages.values()),
         name=header.name,
         title=header.title,
         version=version.number,
-        base_version=header.one("REF").text,
+        base_version=header.ref.text,
         preface=text_of(header),
-        parts=tuple(ir.Part(part[0].text, part[1].text, text_of(part)) for part in version.parts),
+        parts=tuple(ir.Part(part.ref.text, part.title, text_of(part)) for part in version.parts),
         clauses=tuple(clauses),
         amendments=tuple(amendments),
         tables=tuple(symbols.tables.values()),
@@ -121,15 +121,15 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         inputs=inputs,
         strategies=control_flow.check_strategies(symbols),
         reports=tuple(symbols.reports.values()),
-        statistics=each(reports.check_statistic, "statistic"),
-        widgets=each(reports.check_widget, "show"),
+        statistics=each(reports.check_statistic, ast.Statistic, "statistic"),
+        widgets=each(reports.check_widget, ast.Show, "show"),
         sheet=sheet,
         examples=tuple(x for x in examples if not checks.is_illustration(x)),
         illustrations=tuple(filter(checks.is_illustration, examples)),
-        properties=each(checks.check_property, "always", "sometimes"),
+        properties=each(checks.check_property, ast.Property, "always"),
         fingerprint="",
         base_date=prose.date_of(header),
-        edition=int(edition[0].text) if (edition := header.find("edition")) else 1,
+        edition=int(edition.one("NUMBER").text) if (edition := header.find("edition")) else 1,
     )
 
 

@@ -19,49 +19,47 @@ from rulec.diagnostics import Label, mistake
 from rulec.english import listed
 from rulec.ir import Op, ids
 from rulec.runtime import plain
-from rulec.syntax import Node, as_typed, fold
+from rulec.syntax import Node, as_typed, ast, fold
 from rulec.versions import Grid, Rule
-
-_TYPES = ("named_type", "list_type", "truth_type", "optional_type")
 
 
 def declare_data(symbols: Symbols) -> None:
     """Types first, then what needs them, so that the order of clauses never matters."""
     typed = []
-    for rule in symbols.rules("kind", "record"):
+    for rule in (x for x, node in symbols.rules(ast.Table, ast.Record) if node.kind != "table"):
         with symbols.reporting():
-            name = rule.node[0]
+            name = rule.node.named
             symbols.declare_type(ir.Type("kind" if rule.grid else "record", name.text), name)
             typed.append(rule)
     for rule in typed:
         if rule.grid:
             _declare_values(symbols, rule, rule.grid)
-    for rule in typed + symbols.rules("table"):
+    for rule in typed + [x for x, node in symbols.rules(ast.Table) if node.kind == "table"]:
         node = rule.node
         members = [each.name for each in (rule.grid.headings if rule.grid else node.all("field"))]
         with symbols.reporting(node.name, *members):
             if rule.grid:
                 _declare_table(Scope.of(symbols, rule), node, rule.grid, symbols.is_in_focus(rule))
             else:
-                fields = [(x[0], symbols.type_of(x[1]), x) for x in node.all("field")]
+                fields = [
+                    (x.named, symbols.type_of(x.type), x) for x in node.as_a(ast.Record).fields
+                ]
                 declare_record(Scope.of(symbols, rule), node, node.name, fields)
     for record in list(symbols.records.values()):
         with symbols.reporting():
             _check_not_inside_itself(symbols, record)
-    for rule in symbols.rules("state", "flag"):
-        with symbols.reporting(rule.node.all("name")[-1].text):
-            _declare_state(Scope.of(symbols, rule), rule.node)
+    for rule, state in symbols.rules(ast.State):
+        with symbols.reporting(state.name):
+            _declare_state(Scope.of(symbols, rule), state)
 
 
 def start_states(symbols: Symbols) -> None:
     """Checks each `starting at`, which may name definitions."""
     for state in list(symbols.states.values()):
-        if starting := symbols.nodes[state.origin].find("starting"):
+        if start := symbols.nodes[state.origin].as_a(ast.State).start:
             with symbols.reporting():
                 scope = Scope(symbols, state.origin.clause)
-                symbols.states[state.id] = evolve(
-                    state, start=check(scope, starting[0], state.type)
-                )
+                symbols.states[state.id] = evolve(state, start=check(scope, start, state.type))
 
 
 def declare_record(
@@ -82,14 +80,14 @@ def declare_record(
 
 
 def _default(symbols: Symbols, field: Node, type: ir.Type) -> str | None:
-    if (written := field.find("default")) is None:
+    if not isinstance(field, ast.Field) or (written := field.default) is None:
         return None
     if type.form != "kind":
         hint = "Leave this out. Such a field starts empty: 0, no or nothing."
         raise mistake(written.span, "Only a field of a kind has a default.", hint)
-    word = written[0].children[0].text if written[0].children else written[0].words
+    word = written.value.lead.text if written.value.children else written.value.words
     if (value := names.hinted_value(symbols, word, [type])) is None:
-        raise names.not_a_value(symbols, word, type, written[0])
+        raise names.not_a_value(symbols, word, type, written.value)
     return str(value.value)
 
 
@@ -106,7 +104,7 @@ def _check_not_inside_itself(symbols: Symbols, record: ir.Record) -> None:
         if record.name in held:
             message = f"The record `{record.name}` holds itself."
             raise mistake(
-                symbols.nodes[record.origin][0].span, message, "Keep such a link in a state."
+                symbols.nodes[record.origin].named.span, message, "Keep such a link in a state."
             )
         pending += held - seen
         seen |= held
@@ -133,7 +131,7 @@ def _declare_table(scope: Scope, node: Node, grid: Grid, with_rows: bool) -> Non
     for mark, count in {ir.GLOSSARY: 2, ir.DIAGRAM: 3}.items():
         if mark in marks and len(variables) != count:
             hint = "They are a term and its meaning; or a step, a way out and the next step."
-            raise mistake(node[0].span, f"A table `{mark}` has {count} columns.", hint)
+            raise mistake(node.named.span, f"A table `{mark}` has {count} columns.", hint)
     for key, heading in zip(keys, grid.headings, strict=False):
         if key.type.form not in ("kind", "text", "number"):
             hint = "A key is a kind, a text or a number."
@@ -142,23 +140,23 @@ def _declare_table(scope: Scope, node: Node, grid: Grid, with_rows: bool) -> Non
             )
     rows = _rows(scope, grid, variables, is_kind) if with_rows else ()
     if not grid.rows and is_kind:
-        raise mistake(node[0].span, "This kind has no values.", "Give it at least one row.")
+        raise mistake(node.named.span, "This kind has no values.", "Give it at least one row.")
     table = ir.Table(
         scope.origin(node), node.name, is_kind, tuple(keys), tuple(columns), rows, marks
     )
     if first := symbols.tables.get(node.name):
-        label = Label(symbols.nodes[first.origin][0].span, "the first")
-        raise mistake(node[0].span, f"`{node.name}` is declared twice.", "Rename one.", label)
+        label = Label(symbols.nodes[first.origin].named.span, "the first")
+        raise mistake(node.named.span, f"`{node.name}` is declared twice.", "Rename one.", label)
     symbols.tables[node.name] = table
     is_total = all(key.type.form == "kind" for key in keys)
     if not is_kind:
         listing = ir.Keys(ir.list_of(keys[0].type), node.name)
-        symbol = Symbol("table", node.name, node[0].span)
-        symbols.declare(Attribute(node.name, (), lambda _: listing, node[0], symbol))
+        symbol = Symbol("table", node.name, node.named.span)
+        symbols.declare(Attribute(node.name, (), lambda _: listing, node.named, symbol))
     for column, heading in zip(columns, grid.headings[grid.key_count :], strict=True):
         type = column.type if is_total else ir.optional(column.type)
         build = functools.partial(_lookup, type, node.name, column.name)
-        symbol, types = Symbol("column", column.name, heading[0].span), [x.type for x in keys]
+        symbol, types = Symbol("column", column.name, heading.named.span), [x.type for x in keys]
         symbols.declare(Attribute(column.name, tuple(types), build, heading, symbol))
     if is_total and not is_kind and len(rows) == len(grid.rows):
         _check_complete(symbols, table, node)
@@ -168,8 +166,8 @@ def _lookup(type: ir.Type, table: str, column: str, keys: Sequence[ir.Expr]) -> 
     return ir.Lookup(type, table, column, tuple(keys))
 
 
-def _column_type(symbols: Symbols, heading: Node) -> ir.Type:
-    if written := heading.find(*_TYPES):
+def _column_type(symbols: Symbols, heading: ast.ColumnHeading) -> ir.Type:
+    if written := heading.type:
         type = symbols.type_of(written)
     elif fold(heading.name) == ir.ALIASES:
         type = ir.list_of(ir.TEXT)
@@ -277,26 +275,27 @@ def _check_complete(symbols: Symbols, table: ir.Table, node: Node) -> None:
         if missing := [", ".join(each) for each in prefixes if each not in known]:
             message = f"The table `{table.name}` has no row for {listed(missing)}."
             raise mistake(
-                node[0].span, message, f"Add it, with `add rows to {table.name}` in an amendment."
+                node.named.span,
+                message,
+                f"Add it, with `add rows to {table.name}` in an amendment.",
             )
 
 
-def _declare_state(scope: Scope, node: Node) -> None:
+def _declare_state(scope: Scope, node: ast.State) -> None:
     symbols = scope.symbols
-    name = node.all("name")[-1]
-    per = node.find("per", "every_one")
-    keys = tuple(map(symbols.type_of, per.children)) if per else ()
+    name, keys = node.named, tuple(map(symbols.type_of, node.keys))
     key = _key_record(scope, node, keys) if len(keys) > 1 else next(iter(keys), None)
     predicate = None
-    if node.kind == "flag":
-        type, predicate = ir.TRUTH, ir.Predicate("" if key else node[0].name, name.text)
+    if node.type is None:
+        subject = node.subject.name if node.subject and not key else ""
+        type, predicate = ir.TRUTH, ir.Predicate(subject, name.text)
         id = ids.predicate(ids.typed(str(key)) if key else predicate.subject, name.text)
         called = name.text if key else id
     else:
-        type = symbols.type_of(node.one(*_TYPES))
+        type = symbols.type_of(node.type)
         id, called = ids.attribute(name.text, [*map(str, keys)]), name.text
     start = default_of(type)
-    if start is None and not node.find("starting"):
+    if start is None and not node.start:
         hint = f"Add `, starting at …`, or make it `{type} or nothing`."
         raise mistake(name.span, f"`{name.text}` needs a value to start at.", hint)
 

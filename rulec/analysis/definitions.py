@@ -19,10 +19,11 @@ from rulec.analysis.symbols import Attribute, Scope, Symbols, check_distinct
 from rulec.diagnostics import Diagnostic, Label, RulesError, did_you_mean, mistake
 from rulec.english import listed
 from rulec.ir import Op, ids
-from rulec.syntax import Node, declared_language, fold, split_holes
+from rulec.syntax import Node, ast, declared_language, fold, split_holes
 from rulec.versions import DRAFT, Rule, predicate_name
 
 _Operation = Literal["add", "subtract", "halve", "at least", "at most"]
+_Result = ast.Expr | ast.AskFor | ast.AskAmong
 # Within a stage the operations run in this order. Those of one sort commute.
 _OPERATIONS: dict[str, _Operation] = {
     "raised": "add",
@@ -44,6 +45,7 @@ class _Head:
 @define
 class _Entry:
     rule: Rule
+    node: ast.Headed
     head: _Head
     symbol: Symbol
     modifiers: list[Rule] = Factory(list)
@@ -64,18 +66,22 @@ class Definitions:
 
     def declare(self) -> None:
         symbols = self._symbols
-        rules = symbols.rules("definition", "adjusted")
-        plain = [rule.node[0] for rule in rules if not predicate_name(rule.node)]
-        plain_names = {fold(head[0].name) for head in plain if not head.find("parameter")}
+        rules = symbols.rules(ast.Definition, ast.Adjusted)
+        plain = [node.head for _, node in rules if not predicate_name(node)]
+        plain_names = {fold(head.subject.name) for head in plain if not head.parameters}
         plain_names |= {fold(state.id) for state in symbols.states.values()}
-        for rule in rules:
-            with symbols.reporting(rule.node[0][0].name):
-                self._declare(rule, plain_names)
-        for rule in symbols.rules("exception", "settlement", "adjustment"):
+        for rule, node in rules:
+            with symbols.reporting(node.head.subject.name):
+                self._declare(rule, node, plain_names)
+        for rule, modifier in symbols.rules(ast.Exception, ast.Adjustment):
             with symbols.reporting():
-                (entry := self._target(node := rule.node)).modifiers.append(rule)
-                claim = entry.head.predicate and predicate_name(node)
-                name = node[0] if node.kind == "adjustment" else claim or node[0][0][0]
+                if isinstance(modifier, ast.Headed):
+                    entry = self._excepted(modifier)
+                    claim = entry.head.predicate and predicate_name(modifier)
+                    name = claim or modifier.head.subject.named
+                else:
+                    entry = self._adjusted(name := modifier.named)
+                entry.modifiers.append(rule)
                 symbols.index.note(name.span, entry.symbol)
 
     def check_all(self) -> tuple[ir.Definition, ...]:
@@ -86,18 +92,16 @@ class Definitions:
         checked = (entry.checked for entry in self._entries.values() if entry.checked)
         return (*checked, *self._overridden.values())
 
-    def _declare(self, rule: Rule, plain_names: set[str]) -> None:
-        node = rule.node
-        predicate = predicate_name(node)
-        if predicate and node[0][0].kind == "reference":
+    def _declare(self, rule: Rule, node: ast.Headed, plain_names: set[str]) -> None:
+        subject, predicate = node.head.subject, predicate_name(node)
+        if predicate and subject.kind == "reference":
             # `the bonus is plain points if …` lacks its `otherwise`; it does not define a claim.
-            is_value = fold(predicate.text) in plain_names
-            has_article = (
-                node[1][0].kind == "reference" and node[1].span.start != predicate.span.start
-            )
-            predicate = None if is_value or has_article else predicate
-        head = self._head(node, predicate)
-        entry = _Entry(rule, head, Symbol("definition", head.id, (predicate or node[0][0][0]).span))
+            claimed = node.as_a(ast.Definition).cases[0].result.as_a(ast.Reference)
+            has_article = claimed.kind == "reference" and claimed.has_article
+            predicate = None if fold(predicate.text) in plain_names or has_article else predicate
+        head = self._head(node.head, predicate)
+        symbol = Symbol("definition", head.id, (predicate or subject.named).span)
+        entry = _Entry(rule, node, head, symbol)
 
         def use(arguments: Sequence[ir.Expr]) -> ir.Expr:
             is_own = self._open and self._open[-1] is entry
@@ -105,13 +109,13 @@ class Definitions:
             return ir.Use(used.type, used.id, tuple(arguments))
 
         types = tuple(parameter.type for parameter in entry.head.parameters)
-        self._symbols.declare(Attribute(entry.head.name, types, use, node[0], entry.symbol))
+        self._symbols.declare(Attribute(entry.head.name, types, use, node.head, entry.symbol))
         self._entries[fold(entry.head.id)] = entry
 
-    def _head(self, node: Node, predicate: Node | None) -> _Head:
-        subject = node[0][0]
+    def _head(self, node: ast.Head, predicate: Node | None) -> _Head:
+        subject = node.subject
         if predicate and subject.kind == "indefinite":
-            type = self._symbols.type_of(subject[0])
+            type = self._symbols.type_of(subject.named)
             id = ids.predicate(ids.typed(str(type)), predicate.text)
             return _Head(
                 id,
@@ -122,40 +126,39 @@ class Definitions:
         if predicate:
             id = ids.predicate(subject.name, predicate.text)
             return _Head(id, id, (), ir.Predicate(subject.name, predicate.text))
-        written = node[0].all("parameter")
+        written = node.parameters
         parameters = tuple(map(self._symbols.parameter, written))
         check_distinct([(p.name, n) for p, n in zip(parameters, written, strict=True)], "name")
         id = ids.attribute(subject.name, [str(each.type) for each in parameters])
         return _Head(id, subject.name, parameters, None)
 
-    def _target(self, node: Node) -> _Entry:
-        """The definition that an exception, a settlement or an adjustment speaks of."""
-        if node.kind == "adjustment":
-            name = node[0]
-            adjusted = [e for e in self._entries.values() if e.rule.node.kind == "adjusted"]
-            found = [entry for entry in adjusted if fold(entry.head.name) == fold(name.text)]
-            if len(found) > 1:
-                message = f"More than one adjusted value is called `{name.text}`."
-                others = (Label(entry.rule.node[0].span) for entry in found)
-                raise mistake(name.span, message, "Rename one.", *others)
-            if found:
-                return found[0]
-            advice = "Only a value declared with `starts at` and `adjusted for` takes adjustments."
-            hint = did_you_mean(name.text, (entry.head.name for entry in adjusted), advice)
-            raise self._symbols.unknown(name, f"`{name.text}` cannot be adjusted.", hint)
-        named = [self._head(node, None).id]
-        predicate = predicate_name(node)
-        if predicate and (
-            node[0][0].kind == "reference" or self._symbols.named_type(node[0][0].name)
-        ):
-            named.insert(0, self._head(node, predicate).id)
+    def _adjusted(self, name: Node) -> _Entry:
+        """Finds the definition that an adjustment speaks of."""
+        adjusted = [each for each in self._entries.values() if isinstance(each.node, ast.Adjusted)]
+        found = [entry for entry in adjusted if fold(entry.head.name) == fold(name.text)]
+        if len(found) > 1:
+            message = f"More than one adjusted value is called `{name.text}`."
+            others = (Label(entry.node.head.span) for entry in found)
+            raise mistake(name.span, message, "Rename one.", *others)
+        if found:
+            return found[0]
+        advice = "Only a value declared with `starts at` and `adjusted for` takes adjustments."
+        hint = did_you_mean(name.text, (entry.head.name for entry in adjusted), advice)
+        raise self._symbols.unknown(name, f"`{name.text}` cannot be adjusted.", hint)
+
+    def _excepted(self, node: ast.Headed) -> _Entry:
+        """Finds the definition that an exception or a settlement speaks of."""
+        subject, predicate = node.head.subject, predicate_name(node)
+        named = [self._head(node.head, None).id]
+        if predicate and (subject.kind == "reference" or self._symbols.named_type(subject.name)):
+            named.insert(0, self._head(node.head, predicate).id)
         for id in named:
             if fold(id) in self._entries:
                 return self._entries[fold(id)]
         advice = "An exception is to a definition. Change a table with `replace rows of`."
-        meant = named[0] if node[0][0].kind == "indefinite" else named[-1]
+        meant = named[0] if subject.kind == "indefinite" else named[-1]
         hint = did_you_mean(meant, (entry.head.id for entry in self._entries.values()), advice)
-        raise self._symbols.unknown(node[0][0][0], f"There is no definition of `{meant}`.", hint)
+        raise self._symbols.unknown(subject.named, f"There is no definition of `{meant}`.", hint)
 
     def _definition(self, entry: _Entry) -> ir.Definition:
         if entry.checked:
@@ -165,12 +168,12 @@ class Definitions:
         if any(entry is other for other in self._open):
             cycle = self._open[self._open.index(entry) :]
             chain = " needs ".join(f"`{each.head.id}`" for each in (*cycle, entry))
-            others = (Label(each.rule.node[0].span) for each in cycle[1:])
+            others = (Label(each.node.head.span) for each in cycle[1:])
             hint = "Define one of them without the others, or keep it in a state."
             if entry.modifiers:
                 hint += " In language 2, an exception can itself name the value that it overrides."
             raise mistake(
-                entry.rule.node[0].span, f"This is defined in a circle: {chain}.", hint, *others
+                entry.node.head.span, f"This is defined in a circle: {chain}.", hint, *others
             )
         self._open.append(entry)
         try:
@@ -185,31 +188,27 @@ class Definitions:
         return entry.checked
 
     def _base(self, entry: _Entry) -> ir.Definition:
-        node, head = entry.rule.node, entry.head
+        node, head = entry.node, entry.head
         scope = Scope.of(self._symbols, entry.rule).binding(*head.parameters)
         base = ir.Definition(
             scope.origin(node), head.id, head.name, head.parameters, ir.TRUTH, head.predicate, ()
         )
-        if head.predicate:
-            claim = check(scope, node[1][1], ir.TRUTH)
-            return evolve(base, cases=(ir.Case(base.origin, None, claim),))
-        if node.kind == "adjusted":
-            stages = [stage for line in node.all("adjusted_for") for stage in line.children]
-            check_distinct([(stage.text, stage) for stage in stages], "stage")
-            label = node.find("label")
+        if isinstance(node, ast.Adjusted):
+            check_distinct([(stage.text, stage) for stage in node.stages], "stage")
             return evolve(
                 base,
                 type=ir.NUMBER,
-                cases=(ir.Case(base.origin, None, check(scope, node[1], ir.NUMBER)),),
-                stages=tuple(fold(stage.text) for stage in stages),
-                start_label=text(scope, label[0]) if label else None,
+                cases=(ir.Case(base.origin, None, check(scope, node.start, ir.NUMBER)),),
+                stages=tuple(fold(stage.text) for stage in node.stages),
+                start_label=text(scope, node.label) if node.label else None,
             )
-        written = node.children[1:]
-        results = _results(scope, [case[0] for case in written])
-        type = common_type(
-            zip((r.type for r in results), (c[0] for c in written), strict=True), "cases"
-        )
-        conditions = [check(scope, case[1], ir.TRUTH) for case in node.all("case")]
+        written = node.as_a(ast.Definition).cases
+        if head.predicate and (claim := written[0].condition):
+            return evolve(base, cases=(ir.Case(base.origin, None, check(scope, claim, ir.TRUTH)),))
+        nodes = [case.result for case in written]
+        results = _results(scope, nodes)
+        type = common_type(zip((each.type for each in results), nodes, strict=True), "cases")
+        conditions = [check(scope, x.condition, ir.TRUTH) for x in written if x.condition]
         _check_otherwise(written, head)
         cases = map(ir.Case, map(scope.origin, written), [*conditions, None], results)
         return evolve(base, type=type, cases=tuple(cases))
@@ -264,44 +263,44 @@ class Definitions:
         )
         message = f"The value that this builds on leaves out the exception of {where}."
         hint = f"To build on that one too, end this with `, despite {where}`."
-        labels = Label(rule.node[0].span), Label(other.node[0].span, "the other")
+        labels = Label(rule.node.lead.span), Label(other.node.lead.span, "the other")
         if (
             warning := Diagnostic(message, labels, hint, severity="warning")
         ) not in self._symbols.warnings:
             self._symbols.warnings.append(warning)
 
     def _exception(self, rule: Rule, base: ir.Definition) -> ir.Case:
-        node = rule.node
+        node = rule.node.as_a(ast.Exception)
         scope = Scope.of(self._symbols, rule).binding(*base.parameters)
-        for written, parameter in zip(node[0].all("parameter"), base.parameters, strict=False):
+        for written, parameter in zip(node.head.parameters, base.parameters, strict=False):
             own = self._symbols.parameter(written)
             local = ir.Local(parameter.type, parameter.name, span=own.span)
             scope = evolve(scope, locals={**scope.locals, fold(own.name): local})
         if node.kind == "settlement" and not base.asks:
             message = f"`{base.id}` never asks the dealer."
-            raise mistake(node[0].span, message, "Write `except that` to change what it says.")
+            raise mistake(node.head.span, message, "Write `except that` to change what it says.")
         if base.predicate:
-            result: ir.Expr = ir.NO if node[1].kind == "not" else ir.YES
+            result: ir.Expr = ir.NO if isinstance(node.result, ast.Not) else ir.YES
         else:
-            result = check(scope, node[1], base.type)
-        return ir.Case(scope.origin(node), check(scope, node[2], ir.TRUTH), result)
+            result = check(scope, node.result, base.type)
+        return ir.Case(scope.origin(node), check(scope, node.condition, ir.TRUTH), result)
 
     def _adjustment(self, rule: Rule, base: ir.Definition) -> ir.Adjustment:
-        node, stage = rule.node, rule.node[1]
+        node = rule.node.as_a(ast.Adjustment)
+        stage, amount, label = node.stage, node.operation.amount, node.label
         scope = Scope.of(self._symbols, rule).binding(*base.parameters)
         if fold(stage.text) not in base.stages:
             hint = did_you_mean(
                 stage.text, base.stages, f"Its stages are {listed(base.stages, 'and')}."
             )
             raise mistake(stage.span, f"`{base.name}` is not adjusted for `{stage.text}`.", hint)
-        operation, guard, label = node.one(*_OPERATIONS), node.find("guard"), node.find("label")
         return ir.Adjustment(
             scope.origin(node),
             fold(stage.text),
-            _OPERATIONS[operation.kind],
-            check(scope, operation[0], ir.NUMBER) if operation.children else None,
-            check(scope, guard[0], ir.TRUTH) if guard else None,
-            text(scope, label[0]) if label else ir.Literal(ir.TEXT, self._titles[rule.clause]),
+            _OPERATIONS[node.operation.kind],
+            check(scope, amount, ir.NUMBER) if amount else None,
+            check(scope, node.condition, ir.TRUTH) if node.condition else None,
+            text(scope, label) if label else ir.Literal(ir.TEXT, self._titles[rule.clause]),
         )
 
 
@@ -319,10 +318,10 @@ def _check_otherwise(cases: Sequence[Node], head: _Head) -> None:
         )
 
 
-def _results(scope: Scope, nodes: Sequence[Node]) -> list[ir.Expr | ir.Ask]:
-    def result(node: Node) -> ir.Expr | ir.Ask:
+def _results(scope: Scope, nodes: Sequence[_Result]) -> list[ir.Expr | ir.Ask]:
+    def result(node: _Result) -> ir.Expr | ir.Ask:
         hints = [each.type for each in found.values()]
-        return _ask(scope, node) if node.kind.startswith("ask") else infer(scope, node, hints)
+        return infer(scope, node, hints) if isinstance(node, ast.Expr) else _ask(scope, node)
 
     found: dict[int, ir.Expr | ir.Ask] = {}
     # Names and quoted words go last, when the other cases have shown which kind is meant.
@@ -334,31 +333,31 @@ def _results(scope: Scope, nodes: Sequence[Node]) -> list[ir.Expr | ir.Ask]:
     return [found.get(place) or result(node) for place, node in enumerate(nodes)]
 
 
-def _ask(scope: Scope, node: Node) -> ir.Ask:
-    seen = [hole for hole in split_holes(node[1]) if isinstance(hole, Node)]
+def _ask(scope: Scope, node: ast.AskFor | ast.AskAmong) -> ir.Ask:
+    seen = [hole for hole in split_holes(node.quoted) if not isinstance(hole, str)]
     options: ir.Expr | None = None
-    if node.kind == "ask_among":
-        options = all_present(infer_list(scope, node[0]), node[0])
+    if isinstance(node, ast.AskAmong):
+        options = all_present(infer_list(scope, node.options), node.options)
         type = options.type.item
-        seen.insert(0, node[0])
+        seen.insert(0, node.options)
     else:
-        type = scope.symbols.type_of(node[0])
+        type = scope.symbols.type_of(node.type)
         if type.form in ("list", "record"):
             hint = "Write `ask the dealer to choose from` and a list."
-            raise mistake(node[0].span, f"The dealer cannot type in {type.described}.", hint)
+            raise mistake(node.type.span, f"The dealer cannot type in {type.described}.", hint)
         if type.form == "kind":
             options = ir.Keys(ir.list_of(type), type.name)
         elif type == ir.TRUTH:
             options = ir.Apply(ir.list_of(type), Op.LIST, (ir.YES, ir.NO))
     values = {infer(scope, each): each.words for each in seen}
     grounds = tuple(ir.Seen(words, value) for value, words in values.items())
-    return ir.Ask(type, options, text(scope, node[1]), grounds)
+    return ir.Ask(type, options, text(scope, node.quoted), grounds)
 
 
 def _outranked(rule: Rule, exceptions: Sequence[Rule]) -> list[int]:
     places = []
-    for despite in rule.node.all("despite"):
-        wanted = fold(despite[0].text)
+    for despite in rule.node.as_a(ast.Exception).outranked:
+        wanted = fold(despite.text)
         named = [
             place
             for place, other in enumerate(exceptions)
@@ -373,8 +372,8 @@ def _outranked(rule: Rule, exceptions: Sequence[Rule]) -> list[int]:
             hint = (
                 "`despite` names the clause or amendment of another exception to this definition."
             )
-            message = f"There is no exception in {despite[0].text} to outrank."
-            raise mistake(despite[0].span, message, hint)
+            message = f"There is no exception in {despite.text} to outrank."
+            raise mistake(despite.span, message, hint)
         places += named
     return places
 

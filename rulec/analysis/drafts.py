@@ -10,7 +10,7 @@ from rulec import ir
 from rulec.analysis.symbols import Symbols
 from rulec.diagnostics import Diagnostic, Label, Span, closest
 from rulec.english import counted, listed
-from rulec.syntax import Node, fold
+from rulec.syntax import Node, ast, fold
 from rulec.versions import DRAFT, Version, label, members_of, predicate_name, sort_of
 
 _DECLARING = ("phase", "kind", "table", "record", "field", "input", "event", "report")
@@ -69,10 +69,10 @@ def _dependents(
 def _declared(rules: Iterable[Node]) -> set[str]:
     names = set()
     for node in (each for rule in rules for each in (rule, *members_of(rule))):
-        if node.kind in ("definition", "adjusted"):
-            names.add((predicate_name(node) or node[0][0][0]).text)
+        if isinstance(node, ast.Definition | ast.Adjusted):
+            names.add((predicate_name(node) or node.head.subject.named).text)
         elif node.kind in ("state", "flag", *_DECLARING):
-            names.add((node.all("name")[-1] if node.kind == "flag" else node[0]).text)
+            names.add((node.all("name")[-1] if node.kind == "flag" else node.lead).text)
     return set(map(fold, names))
 
 
@@ -98,5 +98,5 @@ def warn_of_unused_definitions(symbols: Symbols, ruleset: ir.Ruleset) -> None:
             if other := closest(definition.id, used):
                 hint = f"To change `{other}`, write `replace:` and that name."
             message = f"No rule uses `{definition.id}`, so it changes nothing in a game."
-            place = Label(symbols.nodes[definition.origin][0].span)
+            place = Label(symbols.nodes[definition.origin].lead.span)
             symbols.warnings.append(Diagnostic(message, (place,), hint, severity="warning"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from rulec import ir
 from rulec.analysis.expressions.inference import check, equality, infer, text
@@ -10,7 +11,7 @@ from rulec.analysis.expressions.names import AmbiguousError
 from rulec.analysis.symbols import EventSignature, Scope, check_distinct
 from rulec.diagnostics import did_you_mean, mistake
 from rulec.english import counted, listed
-from rulec.syntax import Node, fold
+from rulec.syntax import Node, ast, fold
 
 EXPECTATIONS = (
     *("expect", "expect_equal", "expect_question", "answer", "expect_said", "expect_unsaid"),
@@ -19,12 +20,12 @@ EXPECTATIONS = (
 TELLINGS = "narration", "picture"
 
 
-def telling(scope: Scope, node: Node) -> ir.Tell:
-    if node.kind == "narration":
-        return ir.Tell(scope.origin(node), text(scope, node[0]))
+def telling(scope: Scope, node: ast.Narration | ast.Picture) -> ir.Tell:
+    if isinstance(node, ast.Narration):
+        return ir.Tell(scope.origin(node), text(scope, node.paragraph))
     symbols, reports, sums = scope.symbols, [], []
-    adjusted = {fold(x.node[0][0].name) for x in symbols.rules("adjusted")}
-    for name in node.children:
+    adjusted = {fold(each.head.subject.name) for _, each in symbols.rules(ast.Adjusted)}
+    for name in node.names:
         if fold(name.text) in adjusted - symbols.reports.keys():
             sums.append(fold(name.text))
         else:
@@ -32,46 +33,52 @@ def telling(scope: Scope, node: Node) -> ir.Tell:
     return ir.Tell(scope.origin(node), ir.Literal(ir.TEXT, ""), tuple(reports), tuple(sums))
 
 
-def expectation(scope: Scope, node: Node) -> ir.Statement:
+def expectation(scope: Scope, node: ast.Expectation | ast.Answer) -> ir.Statement:
     origin = scope.origin(node)
-    match node.kind:
-        case "expect":
-            return ir.Expect(origin, check(scope, node[0], ir.TRUTH), ir.YES)
-        case "expect_equal":
-            actual = infer(scope, node[0])
-            return ir.Expect(origin, *equality(scope, actual, node[0], node[1]).operands)
-        case "answer":
-            return ir.Answer(origin, _answer(scope, node[0]))
-        case "expect_question":
+    match node:
+        case ast.Expect():
+            return ir.Expect(origin, check(scope, node.claim, ir.TRUTH), ir.YES)
+        case ast.ExpectEqual():
+            actual = infer(scope, node.actual)
+            return ir.Expect(origin, *equality(scope, actual, node.actual, node.expected).operands)
+        case ast.Answer():
+            return ir.Answer(origin, _answer(scope, node.value))
+        case ast.ExpectQuestion():
             return _question(scope, node)
-        case "expect_said" | "expect_unsaid":
-            words, is_there = text(scope, node[0]), node.kind == "expect_said"
+        case ast.ExpectSaid():
+            words, is_there = text(scope, node.quoted), node.kind == "expect_said"
             return ir.ExpectOutput(origin, "announcement", "", (0,), (words,), is_there)
-        case "expect_row" | "expect_no_row":
+        case ast.ExpectRow():
             return _row(scope, node)
-        case "expect_bad_row":
+        case ast.ExpectBadRow():
             return ir.ExpectOutput(origin, "refusal", "", (), (), given=_sheet_row(scope, node))
-    signature = _input(scope, node.one("phrase"))
-    given = node.children[node.children.index(node.one("phrase")) + 1 :]
-    values = _first_values(scope, node, given, signature)
+        case ast.ExpectEntry() | ast.ExpectChoice():
+            return _output_to_input(scope, node)
+        case _:
+            assert_never(node)
+
+
+def _output_to_input(scope: Scope, node: ast.ExpectEntry | ast.ExpectChoice) -> ir.ExpectOutput:
+    origin, signature = scope.origin(node), _input(scope, node.named)
+    values = _first_values(scope, node, node.values, signature)
     places = tuple(range(len(values)))
-    if node.kind == "expect_entry":
+    if isinstance(node, ast.ExpectEntry):
         row = _sheet_row(scope, node)
         return ir.ExpectOutput(origin, "entry", signature.name, places, values, given=row)
     strategy = _strategy(scope, node, signature)
     return ir.ExpectOutput(origin, "choice", signature.name, places, values, given=strategy)
 
 
-def _question(scope: Scope, node: Node) -> ir.ExpectQuestion:
+def _question(scope: Scope, node: ast.ExpectQuestion) -> ir.ExpectQuestion:
     clauses = {fold(clause.id): clause.id for clause in scope.symbols.version.clauses}
-    if fold(node[0].text) not in clauses:
-        hint = did_you_mean(node[0].text, clauses.values(), "Name the clause that asks.")
-        raise mistake(node[0].span, f"There is no clause {node[0].text}.", hint)
-    about = infer(scope, node[1]) if len(node.children) > 1 else None
-    return ir.ExpectQuestion(scope.origin(node), clauses[fold(node[0].text)], about)
+    if fold(id := node.ref.text) not in clauses:
+        hint = did_you_mean(id, clauses.values(), "Name the clause that asks.")
+        raise mistake(node.ref.span, f"There is no clause {id}.", hint)
+    about = infer(scope, node.about) if node.about else None
+    return ir.ExpectQuestion(scope.origin(node), clauses[fold(id)], about)
 
 
-def _answer(scope: Scope, node: Node) -> ir.Expr:
+def _answer(scope: Scope, node: ast.Expr) -> ir.Expr:
     """Which kind an answer belongs to is known only when the question comes."""
     try:
         return infer(scope, node)
@@ -79,12 +86,12 @@ def _answer(scope: Scope, node: Node) -> ir.Expr:
         return infer(scope, node, [type for type, _ in scope.symbols.types.values()])
 
 
-def _row(scope: Scope, node: Node) -> ir.ExpectOutput:
-    report, cells = scope.symbols.report(node[0]), node.all("expected_cell")
-    check_distinct([(each.name, each[0]) for each in cells], "column")
+def _row(scope: Scope, node: ast.ExpectRow) -> ir.ExpectOutput:
+    report, cells = scope.symbols.report(node.named), node.cells
+    check_distinct([(each.name, each.named) for each in cells], "column")
     columns = [fold(each.name) for each in report.columns]
     places, values = [], []
-    for name, value in (each.children for each in cells):
+    for name, value in ((each.named, each.value) for each in cells):
         if fold(name.text) not in columns:
             hint = did_you_mean(name.text, columns, f"Its columns are {listed(columns, 'and')}.")
             raise mistake(name.span, f"The report has no column `{name.text}`.", hint)
@@ -94,10 +101,10 @@ def _row(scope: Scope, node: Node) -> ir.ExpectOutput:
     return ir.ExpectOutput(origin, "row", report.name, tuple(places), tuple(values), is_there)
 
 
-def _sheet_row(scope: Scope, node: Node) -> ir.Expr:
-    if not scope.symbols.rules("sheet"):
+def _sheet_row(scope: Scope, node: ast.ExpectEntry | ast.ExpectBadRow) -> ir.Expr:
+    if not scope.symbols.rules(ast.Sheet):
         raise mistake(node.span, "These rules have no sheet.", "Declare one with `sheet`.")
-    return check(scope, node[0], ir.ROW)
+    return check(scope, node.row, ir.ROW)
 
 
 def _input(scope: Scope, name: Node) -> EventSignature:
@@ -107,7 +114,7 @@ def _input(scope: Scope, name: Node) -> EventSignature:
 
 
 def _first_values(
-    scope: Scope, node: Node, given: Sequence[Node], signature: EventSignature
+    scope: Scope, node: Node, given: Sequence[ast.Expr], signature: EventSignature
 ) -> tuple[ir.Expr, ...]:
     if len(given) > len(signature.parameters):
         takes = counted(len(signature.parameters), "value")
@@ -116,12 +123,12 @@ def _first_values(
     return tuple(check(scope, each, parameter.type) for each, parameter in pairs)
 
 
-def _strategy(scope: Scope, node: Node, signature: EventSignature) -> ir.Literal:
-    name = title.text if (title := node.find("STRING")) else ""
+def _strategy(scope: Scope, node: ast.ExpectChoice, signature: EventSignature) -> ir.Literal:
+    name = title.text if (title := node.strategy) else ""
     written = [
-        each.text if (each := rule.node.find("STRING")) else ""
-        for rule in scope.symbols.rules("strategy")
-        if fold(rule.node.name) == fold(signature.name)
+        each.text if (each := rule.find("STRING")) else ""
+        for _, rule in scope.symbols.rules(ast.Strategy)
+        if rule.kind == "strategy" and fold(rule.name) == fold(signature.name)
     ]
     if name not in written:
         which = f'strategy "{name}"' if name else "usual strategy"

@@ -13,7 +13,7 @@ from rulec.analysis.ranges import LIMITS, range_of
 from rulec.analysis.symbols import EventSignature, Scope, Symbols, check_distinct
 from rulec.diagnostics import Label, did_you_mean, mistake
 from rulec.ir import Op, ids
-from rulec.syntax import Node, declared_language, fold, needs_language_2
+from rulec.syntax import Node, ast, declared_language, fold, needs_language_2
 
 _MANNERS: dict[str, ir.Manner] = {
     "chooser": "chosen",
@@ -26,29 +26,29 @@ _ONCE = ("only_if", "typed", "shortcut", "question", "help", "title", "doubt")
 
 
 def parameters_of(scope: Scope, signature: EventSignature) -> Iterator[ir.Parameter]:
-    for variable, takes in zip(signature.parameters, signature.node.all("takes"), strict=True):
+    for variable, takes in zip(signature.parameters, signature.node.takes, strict=True):
         for kinds in (("optional", "default"), ("question",), ("headers",), ("exactly",)):
             _check_once(takes.all(*kinds))
-        options, guard = takes.find("options", "pool"), takes.find("guard")
+        options, guard = takes.options, takes.condition
         several, type = _several(scope, takes, variable.type), variable.type.present
         yield ir.Parameter(
             variable.name,
             variable.type,
-            check(scope, options[0], type if several else ir.list_of(type)) if options else None,
-            check(scope, guard[0], ir.TRUTH) if guard else None,
+            check(scope, options, type if several else ir.list_of(type)) if options else None,
+            check(scope, guard, ir.TRUTH) if guard else None,
             default := default_in(scope, takes, variable.type),
             None if several else range_of(takes, variable.type),
             _words(scope, takes, "question"),
-            tuple(x.text for headers in takes.all("headers") for x in headers.children),
-            default if takes.find("default") else None,
+            tuple(each.text for each in takes.headers),
+            default if takes.default else None,
             several,
         )
         scope = scope.binding(variable)
 
 
-def _several(scope: Scope, takes: Node, type: ir.Type) -> ir.Several | None:
+def _several(scope: Scope, takes: ast.Takes, type: ir.Type) -> ir.Several | None:
     """`from` and `exactly` are dice, which may repeat. `out of` takes each item at most once."""
-    pool, exactly, limits = takes.find("pool"), takes.find("exactly"), takes.all(*LIMITS)
+    pool, exactly, limits = takes.find("pool"), takes.exactly, takes.all(*LIMITS)
     if not (asked := pool or exactly):
         return None
     if type.present.form != "list":
@@ -60,31 +60,30 @@ def _several(scope: Scope, takes: Node, type: ir.Type) -> ir.Several | None:
     if exactly and limits:
         raise mistake(limits[0].span, "This already says `exactly` how many.", "Keep one of them.")
     if exactly:
-        count = check(scope, exactly[0], ir.NUMBER)
+        count = check(scope, exactly.value, ir.NUMBER)
         return ir.Several(count, count, may_repeat=not pool)
     sizes = range_of(takes, ir.NUMBER) or ir.Range(None, None)
     most = None if sizes.high is None else ir.Literal(ir.NUMBER, sizes.high)
     return ir.Several(ir.Literal(ir.NUMBER, max(0, sizes.low or 0)), most, may_repeat=False)
 
 
-def check_input(scope: Scope, node: Node, event: ir.Event) -> ir.Input:
+def check_input(scope: Scope, node: ast.Event, event: ir.Event) -> ir.Input:
     manner = _manner(node)
     for kinds in (_WHEN, *((each,) for each in _ONCE)):
         _check_once(node.all(*kinds))
     if not node.find(*_WHEN, "set_up"):
         hint = "Add a line `during` and its phases, or `at any time`."
-        raise mistake(node[0].span, "This input does not say when it can be made.", hint)
-    guard, chooser, by_default = (node.find(each) for each in ("only_if", "chooser", "by_default"))
+        raise mistake(node.named.span, "This input does not say when it can be made.", hint)
+    guard, chooser, by_default = node.condition, node.chooser, node.find("by_default")
     if drawn := by_default or (manner if manner is not chooser else None):
         _check_drawable(drawn, event.parameters)
-    side = infer(scope, chooser[0]) if chooser else None
+    side = infer(scope, chooser.value) if chooser else None
     if chooser and side and side.type.form != "kind":
         hint = "Declare the players as a kind, such as `kind side: home, away`."
-        raise mistake(chooser[0].span, f"{side.type.described.capitalize()} cannot choose.", hint)
-    lines = node.all("takes")
-    check_distinct(
-        [(x.text, x) for each in lines for y in each.all("headers") for x in y.children], "header"
-    )
+        raise mistake(
+            chooser.value.span, f"{side.type.described.capitalize()} cannot choose.", hint
+        )
+    check_distinct([(x.text, x) for each in node.takes for x in each.headers], "header")
     has_defaults = any(each.stated_default for each in event.parameters) and all(
         each.default or each.condition for each in event.parameters
     )
@@ -92,20 +91,20 @@ def check_input(scope: Scope, node: Node, event: ir.Event) -> ir.Input:
     return ir.Input(
         event,
         scope.symbols.phases_of(node),
-        check(scope, guard[0], ir.TRUTH) if guard else None,
+        check(scope, guard, ir.TRUTH) if guard else None,
         _MANNERS[manner.kind] if manner else "observed",
         side,
         is_secret=bool(chooser and chooser.find("secretly")),
         can_wait=bool(node.find("can_wait", "set_up")),
         is_setup=bool(node.find("set_up")),
         typed_as=_typed_as(scope.symbols, node, event.parameters),
-        shortcut=shortcut[0].text if shortcut else None,
+        shortcut=shortcut.title if shortcut else None,
         has_default=bool(
             by_default or (has_defaults and (chooser or (node.find("precedes") and not manner)))
         ),
         question=_words(scope, node, "question"),
         help=_words(scope, node, "help"),
-        title=title[0].text if title else "",
+        title=title.title if title else "",
         query=_query(scope, node, event.parameters),
         stands_in_for=tuple(
             _stood_in_for(scope.symbols, x, node, event) for x in node.all("stand_in")
@@ -113,27 +112,27 @@ def check_input(scope: Scope, node: Node, event: ir.Event) -> ir.Input:
     )
 
 
-def _query(scope: Scope, node: Node, parameters: Sequence[ir.Parameter]) -> ir.Expr | None:
-    if (line := node.find("doubt")) is None:
+def _query(scope: Scope, node: ast.Event, parameters: Sequence[ir.Parameter]) -> ir.Expr | None:
+    if (line := node.doubt) is None:
         return None
     for each in parameters:
         scope = scope.binding(ir.Variable(each.name, each.type))
-    condition = check(scope, line.one("guard")[0], ir.TRUTH)
-    return ir.Conditional(ir.TEXT, condition, text(scope, line[0]), ir.Literal(ir.TEXT, ""))
+    condition = check(scope, line.condition, ir.TRUTH)
+    return ir.Conditional(ir.TEXT, condition, text(scope, line.quoted), ir.Literal(ir.TEXT, ""))
 
 
 def _stood_in_for(symbols: Symbols, line: Node, node: Node, event: ir.Event) -> str:
-    other = symbols.event_signature(line[0])
+    other = symbols.event_signature(line.named)
     if not other.is_input or other.node.find("can_wait", "set_up"):
         hint = "Name an input that the game waits for, and takes no more once it is over."
-        raise mistake(line[0].span, f"Nothing can stand in for `{other.name}`.", hint)
+        raise mistake(line.named.span, f"Nothing can stand in for `{other.name}`.", hint)
     if not (node.find("any_time") and node.find("can_wait")):
         hint = "Add the lines `at any time` and `can wait`."
         raise mistake(line.span, "A stand-in is made after the game is over.", hint)
     given = {(each.name, each.type) for each in other.parameters}
     for each in (x for x in event.parameters if (x.name, x.type) not in given):
         hint = "A stand-in takes some or all of the other input's values, under the same names."
-        raise mistake(line[0].span, f"`{other.name}` takes no such `{each.name}`.", hint)
+        raise mistake(line.named.span, f"`{other.name}` takes no such `{each.name}`.", hint)
     return other.name
 
 
@@ -143,10 +142,10 @@ def with_precedence(symbols: Symbols, inputs: Sequence[ir.Input]) -> tuple[ir.In
     for input in inputs:
         if line := symbols.signatures[fold(input.name)].node.find("precedes"):
             with symbols.reporting():
-                later = symbols.event_signature(line[0])
+                later = symbols.event_signature(line.named)
                 if not later.is_input or later.node.find("precedes", "can_wait", "set_up"):
                     hint = "Name an input that the game waits for in a phase of its own."
-                    raise mistake(line[0].span, f"Nothing can come before `{later.name}`.", hint)
+                    raise mistake(line.named.span, f"Nothing can come before `{later.name}`.", hint)
                 if input.can_wait:
                     hint = "Remove one of them."
                     raise mistake(line.span, "What `can wait` cannot come `before` another.", hint)
@@ -219,16 +218,16 @@ def _check_once(lines: Sequence[Node]) -> None:
         raise mistake(lines[1].span, "An input says this only once.", hint, Label(lines[0].span))
 
 
-def default_in(scope: Scope, takes: Node, type: ir.Type) -> ir.Expr | None:
-    if written := takes.find("default"):
-        value = check(scope, written[0], type)
+def default_in(scope: Scope, takes: ast.Takes, type: ir.Type) -> ir.Expr | None:
+    if written := takes.default:
+        value = check(scope, written, type)
         nodes = list(ir.walk(value))
         if any(
             not isinstance(x, ir.Literal) and getattr(x, "operation", None) is not Op.LIST
             for x in nodes
         ):
             hint = "Write the value itself, such as `no`, `0` or one of a kind."
-            raise mistake(written[0].span, "A default is the same in every game.", hint)
+            raise mistake(written.span, "A default is the same in every game.", hint)
         return value
     if (optional := takes.find("optional")) and default_of(type) is None:
         hint = "Only a number, a text, a list or a yes or no can be left out."
@@ -237,7 +236,7 @@ def default_in(scope: Scope, takes: Node, type: ir.Type) -> ir.Expr | None:
 
 
 def _words(scope: Scope, node: Node, kind: str) -> ir.Expr | None:
-    return text(scope, line[0]) if (line := node.find(kind)) else None
+    return text(scope, line.quoted) if (line := node.find(kind)) else None
 
 
 def _check_drawable(manner: Node, parameters: Sequence[ir.Parameter]) -> None:

@@ -11,7 +11,7 @@ from rulec.analysis.expressions.inference import text
 from rulec.analysis.symbols import Scope, Symbols, read_marks
 from rulec.diagnostics import Diagnostic, Label
 from rulec.english import NUMBER_WORDS
-from rulec.syntax import PARAGRAPHS, Node, unescape_braces
+from rulec.syntax import PARAGRAPHS, Node, ast, unescape_braces
 
 _STANDINGS: dict[str, ir.Standing] = {
     "reading": "reading",
@@ -71,7 +71,7 @@ def check_amendment(amendment: versions.Amendment) -> ir.Amendment:
         amendment.version,
         node.title,
         date_of(node),
-        under[0].text if under else None,
+        under.ref.text if under else None,
         read_marks(node, "proposal", "correction"),
         tuple(unescape_braces(each.text) for each in node.all(*PARAGRAPHS)),
         amendment.clauses,
@@ -81,8 +81,8 @@ def check_amendment(amendment: versions.Amendment) -> ir.Amendment:
 
 
 def date_of(node: Node) -> str | None:
-    dated = node.find("dated")
-    return str(names.date(dated[0].text, dated[0]).value) if dated else None
+    day = dated.one("DATE") if (dated := node.find("dated")) else None
+    return str(names.date(day.text, day).value) if day else None
 
 
 def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definition]) -> None:
@@ -93,8 +93,8 @@ def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definitio
         is_constant = not definition.parameters and len(definition.cases) == 1
         if is_constant and isinstance(value, ir.Literal) and type(value.value) is int:
             named.setdefault((definition.origin.clause, abs(value.value)), definition.name)
-    for rule in symbols.rules(*PARAGRAPHS):
-        span = rule.node.span
+    for rule, node in symbols.rules(ast.Paragraph):
+        span = node.span
         for match in _NUMBER.finditer(span.text):
             if not (word := match["number"]) or len(word) > 18:
                 continue

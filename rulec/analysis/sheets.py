@@ -14,21 +14,22 @@ from rulec.analysis.statements import SHEET, block
 from rulec.analysis.symbols import Scope, Symbols, check_distinct, duplicate, read_marks
 from rulec.diagnostics import Diagnostic, Label, did_you_mean, mistake
 from rulec.english import listed
-from rulec.syntax import Node, fold
+from rulec.syntax import Node, ast, fold
 
 _HOLDS = "holds the "
 
 
 def check_sheet(symbols: Symbols) -> ir.Sheet | None:
-    rules = symbols.rules("sheet")
+    rules = symbols.rules(ast.Sheet)
     if not rules:
         return None
     if len(rules) > 1:
-        raise duplicate("The sheet", rules[1].node, rules[0].node)
-    node, scope = rules[0].node, Scope.of(symbols, rules[0])
-    schema, lines = _schema(symbols, node.find("STRING")), node.all("sheet_column")
-    lines += _implied_columns(symbols, node)
-    check_distinct([(each.text, each) for line in lines for each in line.all("STRING")], "header")
+        raise duplicate("The sheet", rules[1][1], rules[0][1])
+    ((rule, node),) = rules
+    scope = Scope.of(symbols, rule)
+    schema = _schema(symbols, node.find("STRING"))
+    lines = [*node.columns, *_implied_columns(symbols, node)]
+    check_distinct([(each.text, each) for line in lines for each in line.headers], "header")
     columns = _with_roles([_column(symbols, line) for line in lines], lines, schema)
     symbols.declare_type(ir.ROW, Node("name", (), ir.ROW.name, node.span))
     fields = [(_name(line), each.type, line) for line, each in zip(lines, columns, strict=True)]
@@ -42,7 +43,7 @@ def check_sheet(symbols: Symbols) -> ir.Sheet | None:
         for line, each in zip(lines, columns, strict=True)
         if line.span.source != node.span.source or scope.origin(node).language > 1
     }
-    body = block(evolve(inner, columns=cells), node.one("statements").children, SHEET)
+    body = block(evolve(inner, columns=cells), node.body, SHEET)
     columns = [evolve(each, fills=tuple(_filled(symbols, each, body))) for each in columns]
     for role in schema.expected if schema else ():
         if all(each.role != role for each in columns):
@@ -53,25 +54,21 @@ def check_sheet(symbols: Symbols) -> ir.Sheet | None:
     return ir.Sheet(scope.origin(node), schema.name if schema else None, tuple(columns), body)
 
 
-def _implied_columns(symbols: Symbols, sheet: Node) -> Iterator[Node]:
+def _implied_columns(symbols: Symbols, sheet: ast.Sheet) -> Iterator[ast.SheetColumn]:
     """One for each field that an amendment adds to a record which the sheet makes."""
-    made = {
-        fold(x[0].name)
-        for x in sheet.walk()
-        if x.kind == "make" and x.find("reference", "indefinite")
-    }
-    lines = sheet.all("sheet_column")
-    taken = {fold(each.text) for line in lines for each in (_name(line), *line.all("STRING"))}
+    made = {fold(x.record.name) for x in sheet.walk() if isinstance(x, ast.Make) and x.record}
+    lines = sheet.columns
+    taken = {fold(each.text) for line in lines for each in (_name(line), *line.headers)}
     taken |= {fold(each.name) for each in sheet.walk() if each.kind == "setting"}
-    for record in (rule.node for rule in symbols.rules("record") if fold(rule.node.name) in made):
-        for field in record.all("field"):
+    for record in (node for _, node in symbols.rules(ast.Record) if fold(node.name) in made):
+        for field in record.fields:
             is_added = field.span.source != record.span.source and fold(field.name) not in taken
-            if is_added and symbols.type_of(field[1]).core.form != "record":
-                header = evolve(field[0], kind="STRING")
-                type, limits = field[1], field.all(*LIMITS)
-                if field.find("default"):
-                    type = Node("optional_type", (type,), "", type.span)
-                yield evolve(field, kind="sheet_column", children=(header, type, *limits))
+            if is_added and symbols.type_of(field.type).core.form != "record":
+                header = Node("STRING", (), field.name, field.named.span)
+                type, limits = field.type, field.all(*LIMITS)
+                if field.default:
+                    type = ast.OptionalType("optional_type", (type,), "", type.span)
+                yield ast.SheetColumn("sheet_column", (header, type, *limits), "", field.span)
 
 
 def _schema(symbols: Symbols, contents: Node | None) -> ir.SheetSchema | None:
@@ -83,17 +80,17 @@ def _schema(symbols: Symbols, contents: Node | None) -> ir.SheetSchema | None:
     return schemas[contents.text] if contents else None
 
 
-def _name(line: Node) -> Node:
-    return called[0] if (called := line.find("called")) else line[0]
+def _name(line: ast.SheetColumn) -> Node:
+    return line.called or line.headers[0]
 
 
-def _column(symbols: Symbols, line: Node) -> ir.SheetColumn:
-    written = next(child for child in line.children if child.kind.endswith("_type"))
+def _column(symbols: Symbols, line: ast.SheetColumn) -> ir.SheetColumn:
+    written = line.type
     type = symbols.type_of(written)
     if type.core.form == "record":
         raise mistake(written.span, "A cell cannot hold a record.", "Give each field a column.")
     is_required = "required" in read_marks(line, "required", f"{_HOLDS}…")
-    headers = tuple(header.text for header in line.all("STRING"))
+    headers = tuple(header.text for header in line.headers)
     return ir.SheetColumn(_name(line).text, headers, type, is_required or default_of(type) is None)
 
 

@@ -153,4 +153,4 @@ def _check_phases(symbols: Symbols, ruleset: ir.Ruleset, footprints: ir.Footprin
                 raise mistake(name.span, f"The game can never leave the phase `{name.text}`.", hint)
     if ir.GAME_OVER not in reached and not symbols.mistakes:
         hint = "Some rule must say `end the game`."
-        raise mistake(symbols.version.header[0].span, "This game can never end.", hint)
+        raise mistake(symbols.version.header.named.span, "This game can never end.", hint)

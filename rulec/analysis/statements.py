@@ -18,11 +18,16 @@ from rulec.analysis.symbols import EventSignature, Scope, Signature
 from rulec.diagnostics import RulesError, did_you_mean, mistake
 from rulec.english import counted, listed
 from rulec.ir import ids
-from rulec.syntax import Node, fold
+from rulec.syntax import Node, ast, fold
 
 _CHANGES = ("set", "add_to", "subtract_from", "remove_from", "mark_as", "unmark", "reset")
 _ACTS = (*_CHANGES, "announce", "go_to", "end_game", "then", "call", "refuse")
 _CHECKS = (*EXPECTATIONS, "expect_refusal")
+_VERBS: dict[str, Literal["announce", "refuse", "notice"]] = {
+    "announce": "announce",
+    "refuse": "refuse",
+    "notice": "notice",
+}
 
 
 @frozen
@@ -40,66 +45,67 @@ EXAMPLE = Setting("an example", _ACTS + _CHECKS + TELLINGS)
 SHEET = Setting("a sheet", ("then", "refuse", "notice"))
 
 
-def block(scope: Scope, nodes: Sequence[Node], setting: Setting) -> tuple[ir.Statement, ...]:
+def block(
+    scope: Scope, nodes: Sequence[ast.Statement], setting: Setting
+) -> tuple[ir.Statement, ...]:
     """Goes on after a faulty statement, unless later ones may lean on its name."""
     statements: list[ir.Statement] = []
     for node in nodes:
-        if node.kind == "let":
-            value = infer(scope, node[1])
+        if isinstance(node, ast.Let):
+            value = infer(scope, node.value)
             statements.append(ir.Let(scope.origin(node), node.name, value))
-            scope = scope.binding(ir.Variable(node.name, value.type, span=node[0].span))
+            scope = scope.binding(ir.Variable(node.name, value.type, span=node.named.span))
         else:
             with scope.symbols.reporting():
                 statements += _statements(scope, node, setting)
     return tuple(statements)
 
 
-def _statements(scope: Scope, node: Node, setting: Setting) -> tuple[ir.Statement, ...]:
-    if node.kind == "choose" and setting.advised:
+def _statements(scope: Scope, node: ast.Statement, setting: Setting) -> tuple[ir.Statement, ...]:
+    if isinstance(node, ast.Choose) and setting.advised:
         return _choice(scope, node, setting.advised)
     return (_statement(scope, node, setting),)
 
 
-def _statement(scope: Scope, node: Node, setting: Setting) -> ir.Statement:
+def _statement(scope: Scope, node: ast.Statement, setting: Setting) -> ir.Statement:
     origin = scope.origin(node)
-    match node.kind:
-        case "if":
-            condition = check(scope, node[0], ir.TRUTH)
-            otherwise: Sequence[Node] = ()
-            if branch := node.find("otherwise"):
-                otherwise = branch.children if branch[0].kind == "if" else branch[0].children
-            then = block(scope, node[1].children, setting)
-            return ir.If(origin, condition, then, block(scope, otherwise, setting))
-        case "guarded":
-            action = _statements(scope, node[0], setting)
-            return ir.If(origin, check(scope, node[1][0], ir.TRUTH), action)
-        case "for_each":
-            variable, source = loop(scope, node[0])
-            body = block(scope.binding(variable), node[1].children, setting)
+    match node:
+        case ast.If():
+            condition = check(scope, node.condition, ir.TRUTH)
+            then = block(scope, node.body, setting)
+            otherwise = block(scope, node.otherwise.body if node.otherwise else (), setting)
+            return ir.If(origin, condition, then, otherwise)
+        case ast.Guarded():
+            action = _statements(scope, node.action, setting)
+            return ir.If(origin, check(scope, node.condition, ir.TRUTH), action)
+        case ast.ForEach():
+            variable, source = loop(scope, node.loop)
+            body = block(scope.binding(variable), node.body, setting)
             return ir.ForEach(origin, variable.name, source, body)
-        case kind if kind not in setting.allows:
+        case ast.Let() | ast.Choose():  # Their callers take those that are in place.
             raise _out_of_place(node, setting)
-        case "announce" | "refuse" | "notice":
-            verbs: dict[str, Literal["announce", "refuse", "notice"]]
-            verbs = {"announce": "announce", "refuse": "refuse", "notice": "notice"}
-            listener = _listener(scope, node[1]) if node.children[1:] else None
-            return ir.Say(origin, verbs[node.kind], text(scope, node[0]), listener)
-        case "go_to":
-            return ir.GoTo(origin, scope.symbols.phase(node[0]))
-        case "end_game":
+        case _ if node.kind not in setting.allows:
+            raise _out_of_place(node, setting)
+        case ast.Say():
+            listener = _listener(scope, node.listener) if node.listener else None
+            return ir.Say(origin, _VERBS[node.kind], text(scope, node.quoted), listener)
+        case ast.GoTo():
+            return ir.GoTo(origin, scope.symbols.phase(node.phase))
+        case ast.EndGame():
             return ir.GoTo(origin, ir.GAME_OVER)
-        case "then" | "expect_refusal":
+        case ast.Then():
             return _then(scope, node, setting)
-        case "call":
+        case ast.Call():
             return _call(scope, node)
-        case kind if kind in TELLINGS:
+        case ast.Set() | ast.Update() | ast.Mark() | ast.Reset():
+            return _change(scope, node)
+        case ast.Narration() | ast.Picture():
             return telling(scope, node)
-        case kind if kind in _CHECKS:
+        case _:
             return expectation(scope, node)
-    return _change(scope, node)
 
 
-def _listener(scope: Scope, node: Node) -> ir.Expr:
+def _listener(scope: Scope, node: ast.Expr) -> ir.Expr:
     if (side := present(infer(scope, node), node)).type.form != "kind":
         raise mismatch(node, side.type, "a side", "Name one of those who make choices.")
     return side
@@ -116,19 +122,19 @@ def _out_of_place(node: Node, setting: Setting) -> RulesError:
     )
 
 
-def _change(scope: Scope, node: Node) -> ir.Change:
+def _change(scope: Scope, node: ast.Change) -> ir.Change:
     origin = scope.origin(node)
-    if node.kind in ("mark_as", "unmark"):
+    if isinstance(node, ast.Mark):
         flag = _flag(scope, node)
         return ir.Change(
             origin, "set", flag.state, flag.key, ir.YES if node.kind == "mark_as" else ir.NO
         )
-    if node.kind == "reset":
-        if whole := _whole_state(scope, node[0]):
+    if isinstance(node, ast.Reset):
+        if whole := _whole_state(scope, node.target):
             return ir.Change(origin, "reset", whole, None, None)
-        target = _target(scope, node[0])
+        target = _target(scope, node.target)
         return ir.Change(origin, "reset", target.state, target.key, None)
-    place, given = (node[0], node[1]) if node.kind == "set" else (node[1], node[0])
+    place, given = node.target, node.value
     target = _target(scope, place)
     type = target.type
     operation: Literal["set", "add", "subtract", "append", "extend", "remove"]
@@ -148,10 +154,9 @@ def _change(scope: Scope, node: Node) -> ir.Change:
     return ir.Change(origin, operation, target.state, target.key, coerce(value, type, given))
 
 
-def _target(scope: Scope, node: Node) -> ir.Read:
-    if node.kind in ("of", "owned") and len(node.children) == 2:
-        name, owner = (node[0][0], node[1]) if node.kind == "of" else (node[1], node[0])
-        if keyed := _keyed_state(scope, name, owner):
+def _target(scope: Scope, node: ast.Expr) -> ir.Read:
+    match node:
+        case ast.Attribute(owners=[owner]) if keyed := _keyed_state(scope, node.attribute, owner):
             return keyed
     target = infer(scope, node)
     if not isinstance(target, ir.Read):
@@ -160,7 +165,7 @@ def _target(scope: Scope, node: Node) -> ir.Read:
     return target
 
 
-def _keyed_state(scope: Scope, name: Node, owner: Node) -> ir.Read | None:
+def _keyed_state(scope: Scope, name: Node, owner: ast.Expr) -> ir.Read | None:
     key = infer(scope, owner, parameter_hints(scope.symbols, name.text, 0, 1))
     for attribute in scope.symbols.attributes.get(fold(name.text), ()):
         if attribute.parameters == (key.type.present,):
@@ -172,17 +177,17 @@ def _keyed_state(scope: Scope, name: Node, owner: Node) -> ir.Read | None:
 def _whole_state(scope: Scope, node: Node) -> str | None:
     states = scope.symbols.states.values() if node.kind == "reference" else ()
     named = [state for state in states if fold(state.name) == fold(node.name)]
-    return _noted(scope, named[0], node[0]) if len(named) == 1 else None
+    return _noted(scope, named[0], node.named) if len(named) == 1 else None
 
 
 def _noted(scope: Scope, state: ir.State, name: Node) -> str:
-    declared = scope.symbols.nodes[state.origin].all("name")[-1]
+    declared = scope.symbols.nodes[state.origin].named
     scope.symbols.index.note(name.span, Symbol("state", state.name, declared.span), state.type)
     return state.id
 
 
-def _flag(scope: Scope, node: Node) -> ir.Read:
-    subject, name = node[0], node[1]
+def _flag(scope: Scope, node: ast.Mark) -> ir.Read:
+    subject, name = node.subject, node.named
     flags = [state for state in scope.symbols.states.values() if state.type == ir.TRUTH]
     for state in flags:
         if subject.kind == "reference" and fold(state.id) == fold(
@@ -201,10 +206,10 @@ def _flag(scope: Scope, node: Node) -> ir.Read:
 
 
 def _arguments(
-    scope: Scope, node: Node, given: Sequence[Node], signature: EventSignature
+    scope: Scope, node: Node, given: Sequence[ast.Expr], signature: EventSignature
 ) -> tuple[ir.Expr, ...]:
     """The last values can be left out, as far as the input lets them."""
-    parameters, lines = signature.parameters, signature.node.all("takes")
+    parameters, lines = signature.parameters, signature.node.takes
     needed = [p for p, each in enumerate(lines, 1) if not each.find("optional", "default", "guard")]
     if not max(needed, default=0) <= len(given) <= len(parameters):
         wanted = listed((each.type.described for each in parameters), "and") or "nothing"
@@ -216,11 +221,11 @@ def _arguments(
     return (*values, *(default_in(scope, line, each.type) or ir.NO_VALUE for each, line in omitted))
 
 
-def _choice(scope: Scope, node: Node, signature: EventSignature) -> tuple[ir.Statement, ...]:
+def _choice(scope: Scope, node: ast.Choose, signature: EventSignature) -> tuple[ir.Statement, ...]:
     """A default that is left out stands only where the input asks for that value."""
-    origin, values = scope.origin(node), _arguments(scope, node, node.children, signature)
+    origin, values = scope.origin(node), _arguments(scope, node, node.values, signature)
     input = scope.symbols.inputs.get(signature.name)
-    parameters, count = input.event.parameters if input else (), len(node.children)
+    parameters, count = input.event.parameters if input else (), len(node.values)
     if not any(each.condition and each.default for each in parameters[count:]):
         return (ir.Give(origin, "choice", values),)
     held = {each.name: ir.Local(each.type, ids.synthetic(each.name)) for each in parameters}
@@ -233,41 +238,26 @@ def _choice(scope: Scope, node: Node, signature: EventSignature) -> tuple[ir.Sta
     return *lets, ir.Give(origin, "choice", tuple(held.values()))
 
 
-def _then(scope: Scope, node: Node, setting: Setting) -> ir.Call:
-    signature = scope.symbols.event_signature(node[0])
-    arguments = _arguments(scope, node, node.children[1:], signature)
+def _then(scope: Scope, node: ast.Then, setting: Setting) -> ir.Call:
+    signature = scope.symbols.event_signature(node.named)
+    arguments = _arguments(scope, node, node.arguments, signature)
     if signature.is_input and setting is HANDLER:
         hint = "Only the dealer and the players make entries. Declare an `event` for this."
         raise mistake(
-            node[0].span, f"`{signature.name}` is an input, which no rule can make.", hint
+            node.named.span, f"`{signature.name}` is an input, which no rule can make.", hint
         )
     if not signature.is_input and (setting is SHEET or node.kind == "expect_refusal"):
-        raise mistake(node[0].span, f"`{signature.name}` is not an input.", "Name an input here.")
+        raise mistake(
+            node.named.span, f"`{signature.name}` is not an input.", "Name an input here."
+        )
     origin = scope.origin(node)
     if node.kind == "expect_refusal":
         return ir.Call(origin, "refused input", signature.name, arguments)
     return ir.Call(origin, "input" if signature.is_input else "event", signature.name, arguments)
 
 
-def slots_of(node: Node) -> list[tuple[str, Node]]:
-    """What follows the verb of a procedure or a call, each with its preposition."""
-    slots: list[tuple[str, Node]] = []
-    preposition = ""
-    for child in node.children[1:]:
-        if child.kind == "preposition":
-            preposition = child.text
-        elif preposition or (not slots and _is_on_first_line(child, node)):
-            slots.append((preposition, child))
-            preposition = ""
-    return slots
-
-
-def _is_on_first_line(child: Node, node: Node) -> bool:
-    return (child.span.source.path, child.span.line) == (node.span.source.path, node.span.line)
-
-
-def _call(scope: Scope, node: Node) -> ir.Call:
-    verb, slots = node[0], slots_of(node)
+def _call(scope: Scope, node: ast.Call) -> ir.Call:
+    verb, slots = node.verb, node.slots
     signatures = scope.symbols.procedures.get(fold(verb.text), [])
     candidates = [each for each in signatures if _is_worded_like(each, slots)]
     # Fixed words outrank values, so `deal an autograph` is not read as dealing a name.
@@ -300,7 +290,7 @@ def _is_worded_like(signature: Signature, slots: Sequence[tuple[str, Node]]) -> 
     if [word for word, _ in signature.slots] != [word for word, _ in slots]:
         return False
     return all(
-        given.kind in ("reference", "indefinite") and fold(given.name) == slot
+        isinstance(given, ast.Reference) and fold(given.name) == slot
         for (_, slot), (_, given) in zip(signature.slots, slots, strict=True)
         if isinstance(slot, str)
     )

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from attrs import Factory, define, evolve, frozen
 
 from rulec import ir
 from rulec.analysis.index import Index, Symbol
 from rulec.diagnostics import Diagnostic, Label, RulesError, Span, did_you_mean, mistake
-from rulec.syntax import Node, fold
+from rulec.syntax import Node, ast, fold
 from rulec.versions import Rule, Version
+
+N = TypeVar("N", bound=Node)
 
 _BUILT_IN_TYPES = {"number": ir.NUMBER, "text": ir.TEXT, "date": ir.DATE}
 _MOST_MISTAKES = 500
@@ -44,11 +47,11 @@ class Signature:
 
     id: str
     slots: tuple[tuple[str, ir.Variable | str], ...]
-    node: Node
+    node: ast.Procedure
 
     @property
     def symbol(self) -> Symbol:
-        return Symbol("procedure", self.id, self.node[0].span)
+        return Symbol("procedure", self.id, self.node.verb.span)
 
 
 @frozen
@@ -59,7 +62,7 @@ class EventSignature:
     is_input: bool
     parameters: tuple[ir.Variable, ...]
     stages: tuple[str, ...]
-    node: Node
+    node: ast.Event
 
 
 @define
@@ -89,12 +92,12 @@ class Symbols:
     certainties: set[Span] = Factory(set)
     """Each `for certain`."""
 
-    def rules(self, *kinds: str) -> list[Rule]:
-        clauses = self.version.clauses
-        return [rule for clause in clauses for rule in clause.rules if rule.node.kind in kinds]
+    def rules(self, *sorts: type[N]) -> list[tuple[Rule, N]]:
+        """Lists the rules of these sorts, each with its node."""
+        return [(rule, rule.node) for rule in self.version.rules if isinstance(rule.node, sorts)]
 
-    def to_check(self, *kinds: str) -> list[Rule]:
-        return list(filter(self.is_in_focus, self.rules(*kinds)))
+    def to_check(self, *sorts: type[N]) -> list[tuple[Rule, N]]:
+        return [each for each in self.rules(*sorts) if self.is_in_focus(each[0])]
 
     def use(self, attribute: Attribute, name: Node, arguments: Sequence[ir.Expr]) -> ir.Expr:
         # Noted first, since a definition with a mistake in it cannot be built.
@@ -157,12 +160,13 @@ class Symbols:
         return next((type for type in types if fold(ir.plural(str(type))) == fold(name)), None)
 
     def type_of(self, node: Node) -> ir.Type:
-        match node.kind:
-            case "truth_type":
+        """Resolves a written type, or a bare name."""
+        match node:
+            case ast.TruthType():
                 return ir.TRUTH
-            case "optional_type":
-                return ir.optional(self.type_of(node[0]))
-        name = node if node.kind == "name" else node[0]
+            case ast.OptionalType():
+                return ir.optional(self.type_of(node.inner))
+        name = node if node.kind == "name" else node.named
         is_list = node.kind == "list_type"
         type = (self.plural_type(name.text) if is_list else None) or self.named_type(name.text)
         if type is None:
@@ -175,14 +179,12 @@ class Symbols:
         self.note_type(name, type)
         return ir.list_of(type) if is_list else type
 
-    def parameter(self, node: Node) -> ir.Variable:
-        type = self.type_of(node[0])
-        called = node.find("called")
+    def parameter(self, node: ast.Parameter) -> ir.Variable:
+        type, called = self.type_of(node.type), node.called
         if called is None and type.form in ("list", "truth"):
             hint = f"Write `{node.words} called` and then a name."
             raise mistake(node.span, "This needs a name of its own.", hint)
-        named = called[0] if called else node
-        return ir.Variable(called.name if called else str(type), type, span=named.span)
+        return ir.Variable(called.text if called else str(type), type, span=(called or node).span)
 
     def values_of(self, kind: ir.Type) -> list[str]:
         return [meanings[kind] for meanings in self.values.values() if kind in meanings]
@@ -205,7 +207,9 @@ class Symbols:
             hint = did_you_mean(name.text, self.reports, "Declare it with `report`.")
             raise self.unknown(name, f"There is no report `{name.text}`.", hint)
         report = self.reports[fold(name.text)]
-        self.index.note(name.span, Symbol("report", report.name, self.nodes[report.origin][0].span))
+        self.index.note(
+            name.span, Symbol("report", report.name, self.nodes[report.origin].named.span)
+        )
         return report
 
     def event_signature(self, phrase: Node) -> EventSignature:
@@ -213,7 +217,7 @@ class Symbols:
             hint = did_you_mean(phrase.text, self.signatures, "Declare it with `input` or `event`.")
             raise self.unknown(phrase, f"There is no input or event `{phrase.text}`.", hint)
         signature = self.signatures[fold(phrase.text)]
-        self.index.note(phrase.span, Symbol("event", signature.name, signature.node[0].span))
+        self.index.note(phrase.span, Symbol("event", signature.name, signature.node.named.span))
         return signature
 
 

@@ -15,7 +15,7 @@ from rulec.english import capitalised
 from rulec.ir import Op
 from rulec.proof.one_version import open_gaps
 from rulec.storage.ruling_record import Recorded
-from rulec.syntax import node_at
+from rulec.syntax import ast, node_at
 from rulec.versions import DRAFT
 
 
@@ -105,7 +105,7 @@ def _questions(rules: CompiledRules) -> Iterator[tuple[str, Text]]:
                 name = capitalised(name_of(ruleset, version))
                 text.append(Span(f" {name} changed when this is asked: see the clause."))
         for modifier in definition.modifiers:
-            condition = speaker.say(node_at(modifier.origin.span)[2])
+            condition = speaker.say(node_at(modifier.origin.span).as_a(ast.Exception).condition)
             by = modifier.origin.amendment
             source = name_of(ruleset, by) if by else f"clause {modifier.origin.clause}"
             text.append(Span(f" By {source}, this is not asked if {condition}."))

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, assert_never
 
 from rulec import ir
 from rulec.book.document import Example, Span, Text, plain
 from rulec.book.wording import Speaker, is_plural_noun, with_unit
 from rulec.english import capitalised, joined
-from rulec.syntax import Node, parse_rule
-from rulec.versions import members_of
+from rulec.syntax import Node, ast, parse_rule
+
+T = TypeVar("T")
 
 _SUPPOSE = "suppose "
+_Output = ast.ExpectSaid | ast.ExpectRow | ast.ExpectEntry | ast.ExpectBadRow | ast.ExpectChoice
 
 
 class _Sentence(NamedTuple):
@@ -42,12 +44,16 @@ class Storyteller:
 
     def _told(self, logic: ir.Logic, node: Node) -> Text:
         spans: list[Span] = []
-        for words, is_result in self._block(members_of(node), self._examples[logic.name].body):
+        for words, is_result in self._block(
+            node.as_a(ast.Example).body, self._examples[logic.name].body
+        ):
             sentence = capitalised(words) + ("" if words.endswith((".”", "!”", "?”")) else ".")
             spans += [Span(" "), Span(sentence, "emphasis" if is_result else "plain")]
         return tuple(spans[1:])
 
-    def _block(self, nodes: Sequence[Node], body: Sequence[ir.Statement]) -> Iterator[_Sentence]:
+    def _block(
+        self, nodes: Sequence[ast.Statement], body: Sequence[ir.Statement]
+    ) -> Iterator[_Sentence]:
         pairs = zip(nodes, body, strict=True)
         sentences = (each for pair in pairs for each in self._statement(*pair))
         for is_supposed, run in itertools.groupby(
@@ -58,107 +64,121 @@ class Storyteller:
             else:
                 yield from run
 
-    def _statement(self, node: Node, statement: ir.Statement) -> Iterator[_Sentence]:
+    def _statement(self, node: ast.Statement, checked: ir.Statement) -> Iterator[_Sentence]:
+        """The words are the node's. Its `checked` form has the types and the inner statements."""
         say = self._speaker.say
-        match statement:
-            case ir.ForEach(body=body):
-                yield self._headed(self._loop(node[0]), node[1].children, body)
-            case ir.If(then=then) if node.kind == "guarded":
-                yield self._headed(say(node[1]), node.children[:1], then)
-            case ir.If(then=then, otherwise=otherwise):
-                yield self._headed(f"if {say(node[0])}", node[1].children, then)
-                if branch := node.find("otherwise"):
-                    nodes = branch.children if branch[0].kind == "if" else branch[0].children
-                    yield self._headed("otherwise", nodes, otherwise)
-            case ir.Expect(actual=actual) if node.kind == "expect_equal":
-                yield _Sentence(self._equality(node[0], node[1], actual.type), is_result=True)
-            case ir.Expect():
-                yield _Sentence(say(node[0]), is_result=True)
-            case ir.ExpectQuestion(clause=clause, about=about):
-                subject = f" on {say(node[1])}" if about else ""
+        match node:
+            case ast.ForEach():
+                yield self._headed(self._loop(node.loop), node.body, _as(checked, ir.ForEach).body)
+            case ast.Guarded():
+                yield self._headed(say(node.guard), [node.action], _as(checked, ir.If).then)
+            case ast.If():
+                branches = _as(checked, ir.If)
+                yield self._headed(f"if {say(node.condition)}", node.body, branches.then)
+                if node.otherwise:
+                    yield self._headed("otherwise", node.otherwise.body, branches.otherwise)
+            case ast.ExpectEqual():
+                type = _as(checked, ir.Expect).actual.type
+                yield _Sentence(self._equality(node.actual, node.expected, type), is_result=True)
+            case ast.Expect():
+                yield _Sentence(say(node.claim), is_result=True)
+            case ast.ExpectQuestion():
+                subject = f" on {say(node.about)}" if node.about else ""
+                clause = _as(checked, ir.ExpectQuestion).clause
                 yield _Sentence(f"the dealer must rule{subject}, under {clause}", is_result=True)
-            case ir.ExpectOutput():
-                yield _Sentence(self._output(node, statement), is_result=True)
-            case ir.Call(sort="refused input"):
-                entry = self._happening(node, statement)
-                yield _Sentence(f"it is not allowed that {entry}", is_result=True)
-            case ir.Call(sort="input" | "event"):
-                yield _Sentence(self._happening(node, statement))
-            case ir.Call(name=name) if node[-1].kind == "number":
-                yield _Sentence(self._counted(node, self._ruleset.procedure[name].parameters[-1]))
             case (
-                ir.Let()
-                | ir.Change()
-                | ir.Say()
-                | ir.GoTo()
-                | ir.Call()
-                | ir.Give()
-                | ir.Tell()
-                | ir.Answer()
+                ast.ExpectSaid()
+                | ast.ExpectRow()
+                | ast.ExpectEntry()
+                | ast.ExpectBadRow()
+                | ast.ExpectChoice()
             ):
+                yield _Sentence(self._output(node, _as(checked, ir.ExpectOutput)), is_result=True)
+            case ast.Then(kind="expect_refusal"):
+                entry = self._happening(node, _as(checked, ir.Call))
+                yield _Sentence(f"it is not allowed that {entry}", is_result=True)
+            case ast.Then():
+                yield _Sentence(self._happening(node, _as(checked, ir.Call)))
+            case ast.Call(slots=[*_, (_, ast.Literal(kind="number") as count)]):
+                procedure = self._ruleset.procedure[_as(checked, ir.Call).name]
+                yield _Sentence(self._counted(node, count, procedure.parameters[-1]))
+            case ast.Set() | ast.Mark() | ast.Let() | ast.GoTo() | ast.Answer():
                 yield _Sentence(self._action(node))
+            case (
+                ast.Call()
+                | ast.Update()
+                | ast.Reset()
+                | ast.Say()
+                | ast.EndGame()
+                | ast.Choose()
+                | ast.Narration()
+                | ast.Picture()
+            ):
+                yield _Sentence(say(node))
             case _:
-                raise ir.not_lowered_yet(statement)
+                assert_never(node)
 
-    def _headed(self, head: str, nodes: Sequence[Node], body: Sequence[ir.Statement]) -> _Sentence:
+    def _headed(
+        self, head: str, nodes: Sequence[ast.Statement], body: Sequence[ir.Statement]
+    ) -> _Sentence:
         inner = list(self._block(nodes, body))
         words = "; ".join(each.words for each in inner)
         return _Sentence(f"{head}, {words}", all(each.is_result for each in inner))
 
-    def _loop(self, loop: Node) -> str:
-        among = loop.find("among")
-        if among and among[0].kind == "through" and among[0][0].words == "1":
-            return self._speaker.say(loop).replace(" in 1 through ", " from 1 to ", 1)
-        return self._speaker.say(loop).replace(" in ", " among ", 1 if among else 0)
+    def _loop(self, loop: ast.Loop) -> str:
+        said = self._speaker.say(loop)
+        match loop.source:
+            case ast.Arithmetic(kind="through", left=first) if first.words == "1":
+                return said.replace(" in 1 through ", " from 1 to ", 1)
+        return said.replace(" in ", " among ", 1) if loop.source else said
 
-    def _action(self, node: Node) -> str:
+    def _action(self, node: ast.Set | ast.Mark | ast.Let | ast.GoTo | ast.Answer) -> str:
         say = self._speaker.say
-        match node.kind:
-            case "set":
-                return f"{_SUPPOSE}{say(node[0])} {self._is(node[0])} {say(node[1])}"
-            case "mark_as" | "unmark":
+        match node:
+            case ast.Set():
+                return f"{_SUPPOSE}{say(node.target)} {self._is(node.target)} {say(node.value)}"
+            case ast.Mark(subject=subject):
                 negation = "not " if node.kind == "unmark" else ""
-                return f"{_SUPPOSE}{say(node[0])} {self._is(node[0])} {negation}{node[1].text}"
-            case "let" if node[1].words.partition(" ")[2].startswith(f"{node.name} with"):
-                return f"take {say(node[1])}"
-            case "let":
-                return f"call {say(node[1])} the {node.name}"
-            case "go_to":
-                return f"go on to {say(node[0])}"
-            case "answer":
-                return f"the dealer's ruling is {say(node[0])}"
-        return say(node)
+                return f"{_SUPPOSE}{say(subject)} {self._is(subject)} {negation}{node.name}"
+            case ast.Let() if node.value.words.partition(" ")[2].startswith(f"{node.name} with"):
+                return f"take {say(node.value)}"
+            case ast.Let():
+                return f"call {say(node.value)} the {node.name}"
+            case ast.GoTo():
+                return f"go on to {say(node.phase)}"
+            case ast.Answer():
+                return f"the dealer's ruling is {say(node.value)}"
 
-    def _output(self, node: Node, expected: ir.ExpectOutput) -> str:
-        say, source, count = self._speaker.say, expected.source, len(expected.values)
-        values = joined([say(each) for each in node.children[len(node.children) - count :]])
-        match expected.sort:
-            case "announcement":
-                return f"the table is {'' if expected.is_there else 'not '}told “{node[0].text}”"
-            case "row":
-                cells = joined([f"{x.name} {say(x[1])}" for x in node.all("expected_cell")])
+    def _output(self, node: _Output, expected: ir.ExpectOutput) -> str:
+        say, source = self._speaker.say, expected.source
+        match node:
+            case ast.ExpectSaid():
+                return f"the table is {'' if expected.is_there else 'not '}told “{node.title}”"
+            case ast.ExpectRow():
+                cells = joined([f"{each.name} {say(each.value)}" for each in node.cells])
                 title = self._ruleset.report[source].title
                 return f"“{title}” has {'a' if expected.is_there else 'no'} line with {cells}"
-            case "entry":
-                entry = f"{source}: {values}" if count else source
-                return f"on a sheet, {say(node[0])} means that {entry}"
-            case "refusal":
-                return f"a sheet cannot have {say(node[0])}"
-        return f"when {source}, the advice is {values}"
+            case ast.ExpectEntry():
+                entry = f"{source}: {joined([*map(say, node.values)])}" if node.values else source
+                return f"on a sheet, {say(node.row)} means that {entry}"
+            case ast.ExpectBadRow():
+                return f"a sheet cannot have {say(node.row)}"
+            case ast.ExpectChoice():
+                return f"when {source}, the advice is {joined([*map(say, node.values)])}"
 
-    def _counted(self, call: Node, parameter: ir.Variable) -> str:
+    def _counted(self, call: ast.Call, count: ast.Literal, parameter: ir.Variable) -> str:
         """Says what a last number counts: `pull junk for 14 cards`, and `open 2 packs`."""
-        words, number = self._speaker.say(call), self._speaker.say(call[-1])
+        words, number = self._speaker.say(call), self._speaker.say(count)
         if not is_plural_noun(parameter.name):
             return words
         head = words.removesuffix(number).removesuffix(f"{parameter.name} for ")
         return head + with_unit(number, parameter.name)
 
-    def _happening(self, node: Node, call: ir.Call) -> str:
+    def _happening(self, node: ast.Then, call: ir.Call) -> str:
         ruleset = self._ruleset
         event = ruleset.event[call.name] if call.sort == "event" else ruleset.input[call.name].event
         details = []
-        for given, parameter in zip(node.children[1:], event.parameters, strict=False):
+        for given, parameter in zip(node.arguments, event.parameters, strict=False):
             value = self._speaker.value(given, parameter.type)
             if given.kind == "make" and len(event.parameters) == 1:
                 return f"{call.name} ({value.partition('(')[2]}"
@@ -176,16 +196,22 @@ class Storyteller:
         if _are_paired(subject, value):
             pairs = zip(subject.children, value.children, strict=True)
             return joined([self._equality(*pair, type.present.item) for pair in pairs])
-        if subject.kind == "of" and len(subject.children) == 2 and _are_paired(subject[1], value):
-            owners, values = map(say, subject[1].children), map(say, value.children)
-            facts = (f"{its} for {owner}" for owner, its in zip(owners, values, strict=True))
-            return f"{say(subject[0])} {verb} {joined(list(facts))}"
+        match subject:
+            case ast.Attribute(kind="of", owners=[owners]) if _are_paired(owners, value):
+                pairs = zip(owners.children, value.children, strict=True)
+                facts = [f"{say(its)} for {say(owner)}" for owner, its in pairs]
+                return f"{say(subject.lead)} {verb} {joined(facts)}"
         if _is_nothing(value) and subject.kind != "owned" and say(subject).startswith("the "):
             return f"there {verb} no {say(subject).removeprefix('the ')}"
         return f"{say(subject)} {verb} {self._speaker.value(value, type)}"
 
     def _is(self, subject: Node) -> str:
         return "are" if self._speaker.is_plural(subject) else "is"
+
+
+def _as(checked: ir.Statement, sort: type[T]) -> T:
+    assert isinstance(checked, sort)
+    return checked
 
 
 def _are_paired(left: Node, right: Node) -> bool:

@@ -10,9 +10,7 @@ from collections.abc import Sequence
 from rulec import ir
 from rulec.book.provenance import long_date
 from rulec.english import is_plural, joined, numeral, singular
-from rulec.syntax import Node, unescape_braces
-
-_NAMES = ("reference", "indefinite")
+from rulec.syntax import Node, ast, unescape_braces
 
 
 def is_plural_noun(name: str) -> bool:
@@ -43,30 +41,28 @@ class Speaker:
                 self._takes_the.update(values)
 
     def say(self, node: Node) -> str:
-        match node.kind:
-            case "brackets":
-                return self.say(node[0])
-            case "text":
+        match node:
+            case ast.Brackets():
+                return self.say(node.inner)
+            case ast.Literal(kind="text"):
                 return self._text(_as_typed(node))
-            case "number":
-                return numeral(node[0].text)
-            case "date":
-                return f"{datetime.date.fromisoformat(node[0].text):%A}, {long_date(node[0].text)}"
-            case "reference" if node.words in self._takes_the:
+            case ast.Literal(kind="number"):
+                return numeral(node.token.text)
+            case ast.Literal(token=day):
+                return f"{datetime.date.fromisoformat(day.text):%A}, {long_date(day.text)}"
+            case ast.Reference(kind="reference") if node.words in self._takes_the:
                 return f"the {node.words}"
-            case "list":
-                return self._list(node.children)
-            case "make":
-                return self._record(node, node[0].words if node.find(*_NAMES) else "")
-            case "of" if len(node.children) > 2:
-                return (
-                    f"{node[0].words} of {joined([self.say(each) for each in node.children[1:]])}"
-                )
+            case ast.List():
+                return self._list(node.items)
+            case ast.Make():
+                return self._record(node, node.record.words if node.record else "")
+            case ast.Attribute(owners=[_, _, *_]):
+                return f"{node.lead.words} of {joined([self.say(each) for each in node.owners])}"
         return self._spliced(node)
 
     def value(self, node: Node, type: ir.Type) -> str:
         """Like `say`, where the type names a record that the words leave unnamed."""
-        if type.core.form == "record" and node.kind == "make":
+        if type.core.form == "record" and isinstance(node, ast.Make):
             return self._record(node, type.core.described)
         if type.core.form == "record" and node.kind == "list" and node.children:
             return joined([self.value(each, type) for each in node.children])
@@ -76,9 +72,9 @@ class Speaker:
         """Judged by the noun that the expression starts with."""
         if node.kind == "list":
             return len(node.children) > 1
-        head = node[1] if node.kind == "owned" else node
+        head = node.named if node.kind == "owned" else node
         while head.children and head.kind not in ("name", "owned"):
-            head = head[0]
+            head = head.lead
         if head.kind == "owned":
             return self.is_plural(head)
         return is_plural_noun(head.text)
@@ -99,11 +95,11 @@ class Speaker:
             said[1:] = [each.removeprefix("the ") for each in said[1:]]
         return joined(said)
 
-    def _record(self, node: Node, noun: str) -> str:
-        return f"{noun} ({', '.join(map(self._setting, node.all('setting')))})".lstrip()
+    def _record(self, node: ast.Make, noun: str) -> str:
+        return f"{noun} ({', '.join(map(self._setting, node.settings))})".lstrip()
 
-    def _setting(self, setting: Node) -> str:
-        name, value = setting[0].text, setting[1]
+    def _setting(self, setting: ast.Setting) -> str:
+        name, value = setting.name, setting.value
         is_count = is_plural_noun(name)
         if value.kind in ("yes", "no"):
             return name if value.kind == "yes" else f"not {name}"
@@ -126,7 +122,7 @@ class Speaker:
 
 
 def _as_typed(text: Node) -> str:
-    return unescape_braces(text[0].text)
+    return unescape_braces(text.title)
 
 
 def _times(count: int) -> str:

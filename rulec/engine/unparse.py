@@ -9,7 +9,16 @@ from rulec.diagnostics import Source, printable
 from rulec.engine.tracer import Place
 from rulec.english import is_plural
 from rulec.runtime import Value, Values, show
-from rulec.syntax import escape_braces, filled, name_or_quote, node_at, parse_fragment, quote
+from rulec.syntax import (
+    Node,
+    ast,
+    escape_braces,
+    filled,
+    name_or_quote,
+    node_at,
+    parse_expression,
+    quote,
+)
 from rulec.versions import DRAFT
 
 _MOST_ITEMS = 6
@@ -137,7 +146,7 @@ def setting(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
 
 def operand(words: str) -> str:
     """A rule's own words for a value, in brackets unless they bind tightly enough."""
-    node = parse_fragment(Source("", words).span, "expr")
+    node = parse_expression(Source("", words).span)
     if node.kind == "reference" and not words.lower().startswith("the "):
         return f"the {words}"
     return words if node.kind in ("reference", "of", "owned", "brackets") else f"({words})"
@@ -155,18 +164,33 @@ def unless(case: ir.Case) -> str:
 
 
 def condition_of(case: ir.Case) -> str:
-    """Of an exception or a settlement, as it is written."""
-    return node_at(case.origin.span)[2].words
+    """Quotes the condition of an exception or a settlement."""
+    return node_at(case.origin.span).as_a(ast.Exception).condition.words
+
+
+def is_a_test(claim: str) -> bool:
+    return isinstance(parse_expression(Source("", claim).span), ast.Test)
 
 
 def denied(claim: str) -> str:
-    return claim.replace(" is ", " is not ", 1) if " is " in claim else f"not {claim}"
+    """Negates a claim: in its relation where it is one test, and else as a whole."""
+    match node := parse_expression(Source("", claim).span):
+        case ast.Not():
+            return node.operand.words
+        case ast.Test(relation=Node(text=relation, span=span)) if relation.startswith(
+            ("is", "are")
+        ):
+            verb, *rest = relation.split()
+            opposite = rest[1:] if rest[:1] == ["not"] else ["not", *rest]
+            return claim[: span.start] + " ".join([verb, *opposite]) + claim[span.end :]
+        case ast.Reference() | ast.Attribute() | ast.Brackets():
+            return f"not {claim}"
+    return f"not ({claim})"
 
 
 def stages_of(event: ir.Event) -> list[str]:
     """As they are written, in order."""
-    lines = node_at(event.origin.span).all("stages")
-    return [each.text for line in lines for each in line.children] or ["main"]
+    return [each.text for each in node_at(event.origin.span).as_a(ast.Event).stages] or ["main"]
 
 
 def paragraphs(text: str) -> list[str]:

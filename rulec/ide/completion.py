@@ -101,10 +101,10 @@ def _choices(mistakes: Iterable[Diagnostic], version: Version, typed: str) -> It
 def _rules_to_replace(version: Version, path: Sequence[Node], typed: str) -> list[Completion]:
     """After `replace:`, each of the clause's rules whole, to be changed in place."""
     edits = [each for each in path if each.kind in ("amend", "replace", "replace_member")]
-    if len(edits) != 2 or edits[1][0].span.line != edits[1].span.line:
+    if len(edits) != 2 or edits[1].lead.span.line != edits[1].span.line:
         return []
-    own, found = edits[1][0], []
-    clauses = (each for each in version.clauses if fold(each.id) == fold(edits[0][0].text))
+    own, found = edits[1].lead, []
+    clauses = (each for each in version.clauses if fold(each.id) == fold(edits[0].ref.text))
     for rule in (each for clause in clauses for each in clause.logic):
         opening = rule.source.partition("\n")[0]
         if rule.node is not own and _matches(opening, typed[own.span.start :]):

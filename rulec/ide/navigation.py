@@ -88,7 +88,7 @@ def fix_for(diagnostic: Diagnostic) -> tuple[Span, str] | None:
 
 
 def _heading(node: Node) -> Heading:
-    inner = node[0] if node.kind in _WRAPPERS else node
+    inner = node.lead if node.kind in _WRAPPERS else node
     first = node.span.first_line
     if inner.kind in _SECTIONS:
         name = " ".join(each.text for each in inner.all("REF", "STRING"))

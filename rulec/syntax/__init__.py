@@ -1,5 +1,6 @@
 """Rule text to a tree with spans, and back."""
 
+from rulec.syntax import ast
 from rulec.syntax.fragments import (
     escape_braces,
     indented,
@@ -17,7 +18,8 @@ from rulec.syntax.parser import (
     needs_language_2,
     node_at,
     parse,
-    parse_fragment,
+    parse_expression,
+    parse_heading,
     parse_rule,
     read_tree,
 )
@@ -32,6 +34,7 @@ __all__ = [
     "Node",
     "SyntaxTree",
     "as_typed",
+    "ast",
     "declared_language",
     "escape_braces",
     "filled",
@@ -46,7 +49,8 @@ __all__ = [
     "needs_language_2",
     "node_at",
     "parse",
-    "parse_fragment",
+    "parse_expression",
+    "parse_heading",
     "parse_rule",
     "quote",
     "read_tree",

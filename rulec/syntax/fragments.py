@@ -8,8 +8,9 @@ import textwrap
 from collections.abc import Iterable
 
 from rulec.diagnostics import Span, mistake
+from rulec.syntax import ast
 from rulec.syntax.lexer import CELL, as_typed
-from rulec.syntax.parser import parse_fragment
+from rulec.syntax.parser import parse_expression
 from rulec.syntax.reader import keywords
 from rulec.syntax.tree import Node
 
@@ -17,9 +18,9 @@ _HOLE = re.compile(r"\{\{|\}\}|\{(\s*[^{}\s][^{}]*)\}")
 _PLAIN_NAME = re.compile(r"[0-9]*[A-Za-z]+(?:[ -][A-Za-z]+)*")
 
 
-def split_holes(node: Node) -> list[str | Node]:
+def split_holes(node: Node) -> list[str | ast.Expr]:
     """A text or paragraph as its plain stretches and the expressions between braces."""
-    parts: list[str | Node] = []
+    parts: list[str | ast.Expr] = []
     plain, position, searched = "", 0, 0
     written = node.span.text
     for match in _HOLE.finditer(node.text):
@@ -34,7 +35,7 @@ def split_holes(node: Node) -> list[str | Node]:
             raise mistake(node.span, f"I cannot read the value `{match[0]}`.", hint)
         searched = found + len(match[0])
         inside = node.span.within(found + 1, searched - 1)
-        parts += [plain, parse_fragment(inside, "expr")]
+        parts += [plain, parse_expression(inside)]
         plain = ""
     return [part for part in (*parts, plain + node.text[position:]) if part != ""]
 

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from rulec.syntax import ast
 from rulec.syntax.lexer import PARAGRAPH, Line, Word, continues, open_brackets, runs_on
 from rulec.syntax.tree import Node, SyntaxTree
 
@@ -64,7 +65,7 @@ def pieces(tree: SyntaxTree, line: Line, margin: int, forced: Collection[int]) -
 
 def is_sole_case(path: Sequence[Node], word: Word) -> bool:
     """Whether `word` starts a definition's only value, which may as well stand on the next line."""
-    cases = (node[1] for node in path if node.kind == "definition" and len(node.children) == 2)
+    cases = (x.cases[0] for x in path if isinstance(x, ast.Definition) and len(x.cases) == 1)
     return any(x.kind == "last_case" and x.span.start == word.span.start for x in cases)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from attrs import evolve
 
 from rulec.diagnostics import Diagnostic, RulesError, Source, Span, mistake
+from rulec.syntax import ast
 from rulec.syntax.lexer import Line, Word, headings, outline, words_in
 from rulec.syntax.reader import LANGUAGE, Reader
 from rulec.syntax.tree import Node, SyntaxTree
@@ -64,7 +65,7 @@ def in_a_clause(rules: str, language: int) -> Source:
 
 def parse_rule(text: str, language: int) -> Node:
     """One rule on its own. Its spans point into a text made for the purpose."""
-    return parse(in_a_clause(text, language))[-1][-1]
+    return parse(in_a_clause(text, language))[-1].children[-1]
 
 
 def node_at(span: Span | None) -> Node:
@@ -79,10 +80,19 @@ def node_at(span: Span | None) -> Node:
         nodes = node.children
 
 
-@functools.lru_cache(maxsize=2048)
-def parse_fragment(span: Span, start: str) -> Node:
-    """An expression or a column heading that stands inside a text or a table."""
+def parse_expression(span: Span) -> ast.Expr:
+    """Parses an expression that stands inside a text."""
+    node = _fragment(span, "expr")
+    assert isinstance(node, ast.Expr)
+    return node
 
+
+def parse_heading(span: Span) -> ast.ColumnHeading:
+    return _fragment(span, "heading").as_a(ast.ColumnHeading)
+
+
+@functools.lru_cache(maxsize=2048)
+def _fragment(span: Span, start: str) -> Node:
     def read(language: int) -> Node:
         reader = Reader(start, language)
         reader.read(list(words_in(span)))

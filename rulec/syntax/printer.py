@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import evolve
 
 from rulec.diagnostics import Diagnostic, RulecError, Source
+from rulec.syntax import ast
 from rulec.syntax.fragments import split_cells, unbroken
 from rulec.syntax.lexer import PARAGRAPH, Line, Word, as_typed, continues, first_line
 from rulec.syntax.line_breaks import INDENT, WIDTH, Piece, is_sole_case, pieces, spelled, width_of
@@ -252,6 +253,8 @@ def _meaning(node: Node) -> object:
 def _layout(node: Node) -> Iterator[object]:
     if node.kind in _NAMED_BY_LINE:
         yield len(first_line(node.span))
-    is_claim = node.kind == "definition" and node[1].kind == "case" and len(node[0].children) == 1
-    if is_claim or (node.kind == "call" and node.children[1:] and node[1].kind != "preposition"):
-        yield node[1].span.line == node.span.line
+    match node:
+        case ast.Definition(cases=[ast.Case(kind="case") as first, *_]) if not node.head.parameters:
+            yield first.span.line == node.span.line
+        case ast.Call(children=[_, first, *_]) if first.kind != "preposition":
+            yield first.span.line == node.span.line

@@ -242,7 +242,9 @@ def _node(tree: Tree[Token], fallback: Span, depth: int) -> Node:
             if kind in _SPELLED:
                 spelling.append(word.text)
             elif child.type in _LEAVES:
-                children.append(Node(child.type, (), word.text, word.span))
+                children.append(Node.of(child.type, (), word.text, word.span))
     text = " ".join(spelling)
     span = spans[0].to(spans[-1]) if spans else fallback
-    return Node(kind, tuple(children), text if kind in ("name", "phrase") else text.lower(), span)
+    return Node.of(
+        kind, tuple(children), text if kind in ("name", "phrase") else text.lower(), span
+    )

@@ -1,8 +1,9 @@
-"""The syntax tree: one node class, whose kinds are the rule names of `grammar.lark`."""
+"""The lossless syntax tree, whose kinds are the rule names of the grammar. `ast` types it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from typing import TypeVar
 
 from attrs import field, frozen
 
@@ -10,6 +11,9 @@ from rulec.diagnostics import Diagnostic, RulesError, Source, Span
 from rulec.syntax.lexer import Line, Word, scan
 
 PARAGRAPHS = ("PROSE", "READING", "HOUSE_RULE")
+
+N = TypeVar("N", bound="Node")
+_CLASSES: dict[str, type[Node]] = {}
 
 
 @frozen
@@ -21,8 +25,18 @@ class Node:
     text: str
     span: Span = field(eq=False, repr=False)
 
-    def __getitem__(self, index: int) -> Node:
-        return self.children[index]
+    def __init_subclass__(cls, kinds: str = "") -> None:
+        _CLASSES.update(dict.fromkeys(kinds.split(), cls))
+
+    @staticmethod
+    def of(kind: str, children: tuple[Node, ...], text: str, span: Span) -> Node:
+        """Makes a node of the class that its kind has."""
+        return _CLASSES.get(kind, Node)(kind, children, text, span)
+
+    def as_a(self, sort: type[N]) -> N:
+        """Casts a node whose class is known from where it stands."""
+        assert isinstance(self, sort), f"{self.kind} is no {sort.__name__}"
+        return self
 
     def all(self, *kinds: str) -> list[Node]:
         return [child for child in self.children if child.kind in kinds]
@@ -43,17 +57,35 @@ class Node:
             yield from child.walk()
 
     @property
+    def lead(self) -> Node:
+        """The first child, at which a message about the whole of any rule can point."""
+        return self.children[0]
+
+    @property
+    def named(self) -> Node:
+        return self.one("name", "phrase")
+
+    @property
+    def quoted(self) -> Node:
+        return self.one("STRING")
+
+    @property
+    def ref(self) -> Node:
+        """The id of a clause or a part, or a version's number."""
+        return self.one("REF")
+
+    @property
     def name(self) -> str:
-        return self.one("name", "phrase").text
+        return self.named.text
 
     @property
     def title(self) -> str:
         """Its one text in quotes."""
-        return self.one("STRING").text
+        return self.quoted.text
 
     @property
     def marks(self) -> list[Node]:
-        return [mark[0] for mark in self.all("mark")]
+        return [mark.named for mark in self.all("mark")]
 
     @property
     def words(self) -> str:

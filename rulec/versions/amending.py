@@ -4,26 +4,23 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
+from typing import assert_never
 
 from attrs import Factory, define, evolve
 
 from rulec.diagnostics import CommandHint, Diagnostic, Label, RulesError, did_you_mean, mistake
-from rulec.syntax import PARAGRAPHS, Node, fold
+from rulec.syntax import Node, ast, fold
 from rulec.versions.grids import edit_grid, read_grid
 from rulec.versions.labels import (
     label,
     spelling,
 )
-from rulec.versions.member_edits import MEMBER_EDITS, Target, edited
+from rulec.versions.member_edits import Target, edited
 from rulec.versions.model import DRAFT, TABLE_CARD, Amendment, Clause, Rule
 from rulec.versions.targets import Finder
 
 _HEADING = ("REF", "STRING", "mark")
-_OF_CLAUSES = ("amend", "add_clause", "replace_clause", "repeal_clause", "repeal_part")
-_RENAMES = ("rename_clause", "rename_part", "rename_ruleset")
 _REPEALS = ("repeal", "repeal_clause", "repeal_part", "repeal_members", "repeal_rows")
-_OF_EXAMPLES = ("replace_example", "repeal_example", "rename_example", "example")
-_OF_THE_CARD = ("put_on_card", "take_off_card")
 
 NO_CHANGE = "no change"
 """The code of the mistake in an amendment that changes only examples, or nothing."""
@@ -54,12 +51,12 @@ class Text:
 
 
 def read_rule(node: Node, clause: str, amendment: str | None) -> Rule:
-    grid = read_grid(node, amendment) if node.kind in ("kind", "table") else None
+    grid = read_grid(node, amendment) if isinstance(node, ast.Table) else None
     return Rule(node, clause, amendment, grid)
 
 
 def read_clause(node: Node, part: str | None, amendment: str | None) -> Clause:
-    id = node.one("REF").text
+    id = node.ref.text
     items = [child for child in node.children if child.kind not in _HEADING]
     return Clause(
         id, node, part, tuple(read_rule(item, id, amendment) for item in items), amendment
@@ -70,16 +67,16 @@ def check_id_is_free(clause: Clause, clauses: list[Clause]) -> None:
     for other in clauses:
         if fold(other.id) == fold(clause.id):
             raise mistake(
-                clause.node.one("REF").span,
+                clause.node.ref.span,
                 f"There is already a clause {other.id}.",
                 f"Give this one another id, or write `amend clause {other.id}` in an amendment.",
-                Label(other.node.one("REF").span, "the first"),
+                Label(other.node.ref.span, "the first"),
             )
 
 
 def placed(node: Node, clauses: list[Clause], version: str) -> tuple[int, Clause]:
     """A new clause goes after the one that it names, else after the last of its part."""
-    prefix = node.one("REF").text.rpartition("-")[0]
+    prefix = node.ref.text.rpartition("-")[0]
     kin = [p for p, each in enumerate(clauses) if each.id.rpartition("-")[0] == prefix]
     place = kin[-1] if kin else len(clauses) - 1
     for mark in node.marks:
@@ -110,8 +107,8 @@ class _Amender:
         before = self._text.copy()
         if self._version == DRAFT:
             self._text.drafts.add(self._node.span.source.path)
-        changes = self._node.all(*_OF_CLAUSES, *_RENAMES, *_OF_THE_CARD, *MEMBER_EDITS)
-        for change in changes + self._node.all(*_OF_EXAMPLES):
+        changes = [each for each in self._node.children if isinstance(each, ast.Amending)]
+        for change in sorted(changes, key=lambda x: isinstance(x, ast.Example | ast.ExampleEdit)):
             try:
                 self._apply(change)
             except RulesError as error:
@@ -129,72 +126,75 @@ class _Amender:
             tuple(self._find.found),
         )
 
-    def _apply(self, change: Node) -> None:
-        match change.kind:
-            case "amend":
-                place = self._find.clause(change.one("REF"))
-                for edit in change.children[1:]:
+    def _apply(self, change: ast.Amending) -> None:
+        match change:
+            case ast.Amend():
+                place = self._find.clause(change.ref)
+                for edit in change.edits:
                     try:
-                        if edit.kind in MEMBER_EDITS:
+                        if isinstance(edit, ast.MemberEdit):
                             self._edit_members(edit, self._clauses[place])
                         else:
                             self._store(place, self._edit(self._clauses[place], edit))
                     except RulesError as error:
                         self._mistakes += error.diagnostics
-            case "add_clause":
-                self._add_clause(change[0])
-            case "replace_clause":
-                place = self._find.clause(change[0].one("REF"))
-                old = self._clauses[place]
-                self._supersede(change[0][0], old.node, *(each.node for each in old.rules))
-                new = read_clause(change[0], old.part, self._version)
+            case ast.AddClause():
+                self._add_clause(change.clause)
+            case ast.ReplaceClause(clause=node):
+                old = self._clauses[place := self._find.clause(node.ref)]
+                self._supersede(node.ref, old.node, *(each.node for each in old.rules))
+                new = read_clause(node, old.part, self._version)
                 self._clauses[place] = evolve(old, node=new.node)
                 self._store(place, [evolve(rule, clause=old.id) for rule in new.rules])
-            case "repeal_clause":
-                self._repeal_clause(self._find.clause(change[0]), change)
-            case "repeal_part":
-                part = self._text.parts.pop(self._find.part(change[0]))[0].text
+            case ast.RepealClause():
+                self._repeal_clause(self._find.clause(change.ref), change)
+            case ast.RepealPart():
+                part = self._text.parts.pop(self._find.part(change.ref)).ref.text
                 for clause in [each for each in self._clauses if each.part == part]:
                     self._repeal_clause(self._clauses.index(clause), change)
-            case kind if kind in _RENAMES:
+            case ast.Rename():
                 self._rename(change)
-            case kind if kind in _OF_THE_CARD:
-                self._mark(self._find.clause(change[0]), change)
-            case kind if kind in MEMBER_EDITS:
+            case ast.CardEdit():
+                self._mark(self._find.clause(change.ref), change)
+            case ast.MemberEdit():
                 self._edit_members(change, None)
-            case "example":
+            case ast.Example():
                 if not self._clauses:
                     raise self._changes_nothing()
                 homes = [p for p, each in enumerate(self._clauses) if each.id in self._touched]
                 clause = self._clauses[place := homes[0] if homes else -1]
                 rules = (*clause.rules, Rule(change, clause.id, self._version))
                 self._clauses[place] = evolve(clause, rules=rules)
-            case _:
+            case ast.ReplaceExample() | ast.RepealExample() | ast.RenameExample():
                 self._change_example(change)
+            case _:
+                assert_never(change)
 
-    def _edit(self, clause: Clause, edit: Node) -> list[Rule]:
+    def _edit(self, clause: Clause, edit: ast.Edit) -> list[Rule]:
         rules = list(clause.rules)
 
         def new(node: Node) -> Rule:
             return read_rule(node, clause.id, self._version)
 
-        match edit.kind:
-            case "add":
-                rules.append(new(edit[0]))
-            case "replace":
-                place = self._find.replaced(clause, edit[0])
-                rules[place] = self._replacing(rules[place], new(edit[0]))
-            case "repeal":
-                self._supersede(edit, rules.pop(self._find.repealed(clause, edit[0])).node)
-            case "repeal_text":
-                self._supersede(edit, rules.pop(self._find.paragraph(clause, edit[0])).node)
-            case "add_text":
-                place = self._find.paragraph(clause, edit[0][0]) + (edit[0].kind == "put_after")
-                rules[place:place] = map(new, edit.all(*PARAGRAPHS))
-            case "replace_text":
-                paragraphs = [new(node) for node in edit.all(*PARAGRAPHS)]
-                if opening := edit.find("STRING"):
-                    place = self._find.paragraph(clause, opening)
+        match edit:
+            case ast.Paragraph():
+                rules.append(new(edit))
+            case ast.Add():
+                rules.append(new(edit.rule))
+            case ast.Replace():
+                place = self._find.replaced(clause, edit.rule)
+                rules[place] = self._replacing(rules[place], new(edit.rule))
+            case ast.Repeal():
+                self._supersede(edit, rules.pop(self._find.repealed(clause, edit.quoted)).node)
+            case ast.RepealText():
+                self._supersede(edit, rules.pop(self._find.paragraph(clause, edit.quoted)).node)
+            case ast.AddText(place=beside):
+                place = self._find.paragraph(clause, beside.quoted) + (beside.kind == "put_after")
+                rules[place:place] = map(new, edit.paragraphs)
+            case ast.ReplaceText():
+                paragraphs = [*map(new, edit.paragraphs)]
+                if edit.opening:
+                    place = self._find.paragraph(clause, edit.opening)
                     if len(paragraphs) == 1:
                         _different(paragraphs[0], rules[place])
                     self._supersede(edit, rules[place].node)
@@ -202,17 +202,17 @@ class _Amender:
                 else:
                     self._supersede(edit, *(rule.node for rule in rules if rule.is_prose))
                     rules = paragraphs + [rule for rule in rules if not rule.is_prose]
-            case "add_rows" | "replace_rows" | "repeal_rows":
-                place = self._find.table(clause, edit[0])
+            case ast.RowEdit():
+                place = self._find.table(clause, edit.named)
                 grid = rules[place].grid
                 assert grid
                 new_grid = edit_grid(grid, edit, self._version, self._supersede)
                 rules[place] = evolve(rules[place], grid=new_grid, is_edited=True)
             case _:
-                rules.append(new(edit))
+                assert_never(edit)
         return rules
 
-    def _edit_members(self, edit: Node, home: Clause | None) -> None:
+    def _edit_members(self, edit: ast.MemberEdit, home: Clause | None) -> None:
         """Outside `amend clause`, the rule is found by its name alone."""
         target = Target.of(edit)
         place, index = self._find.holder(target, home)
@@ -230,28 +230,28 @@ class _Amender:
         self._repealed.append(clause.id)
 
     def _rename(self, change: Node) -> None:
-        text, title = self._text, change.one("STRING")
+        text, title = self._text, change.quoted
 
         def renamed(node: Node) -> Node:
-            self._supersede(title, old := node.one("STRING"))
+            self._supersede(title, old := node.quoted)
             return evolve(node, children=tuple(title if x is old else x for x in node.children))
 
         if change.kind == "rename_clause":
-            clause = self._clauses[place := self._find.clause(change[0])]
+            clause = self._clauses[place := self._find.clause(change.ref)]
             self._clauses[place] = evolve(clause, node=renamed(clause.node))
             self._store(place, list(clause.rules))
         elif change.kind == "rename_part":
-            place = self._find.part(change[0])
+            place = self._find.part(change.ref)
             text.parts[place] = renamed(text.parts[place])
         elif fold(change.name) in ("ruleset", "game", fold(text.header.name)):
             text.header = renamed(text.header)
         else:
             hint = f"Write `rename the {text.header.name}`, `rename part ID` or `rename clause ID`."
-            raise mistake(change[0].span, f"`{change.name}` cannot be renamed.", hint)
+            raise mistake(change.named.span, f"`{change.name}` cannot be renamed.", hint)
 
     def _mark(self, place: int, change: Node) -> None:
         clause = self._clauses[place]
-        own = [each for each in clause.node.all("mark") if fold(each[0].text) == TABLE_CARD]
+        own = [each for each in clause.node.all("mark") if fold(each.name) == TABLE_CARD]
         if bool(own) == (change.kind == "put_on_card"):
             message = f"Clause {clause.id} is {'already' if own else 'not'} {TABLE_CARD}."
             raise mistake(change.span, message, "Leave this out.")
@@ -280,11 +280,11 @@ class _Amender:
 
     def _add_clause(self, node: Node) -> None:
         self._clauses.insert(*placed(node, self._clauses, self._version))
-        self._touched.append(node.one("REF").text)
+        self._touched.append(node.ref.text)
 
-    def _change_example(self, change: Node) -> None:
+    def _change_example(self, change: ast.ExampleEdit) -> None:
         """Outside `amend clause`, an example is found by its name alone."""
-        name = (change[0] if change.kind == "replace_example" else change).one("STRING")
+        name = (change.example if isinstance(change, ast.ReplaceExample) else change).quoted
         known = {}
         for place, clause in enumerate(self._clauses):
             for index, rule in enumerate(clause.rules):
@@ -301,12 +301,14 @@ class _Amender:
         clause = self._clauses[place]
         rules = list(clause.rules)
         self._find.found.append((name, rules[index].node))
-        if change.kind == "replace_example":
-            rules[index] = self._replacing(rules[index], Rule(change[0], clause.id, self._version))
-        elif change.kind == "rename_example":
+        if isinstance(change, ast.ReplaceExample):
+            rules[index] = self._replacing(
+                rules[index], Rule(change.example, clause.id, self._version)
+            )
+        elif isinstance(change, ast.RenameExample):
             old = rules[index].node
-            self._supersede(change, old[0])
-            node = evolve(old, children=(change[1], *old.children[1:]))
+            self._supersede(change, old.quoted)
+            node = evolve(old, children=(change.new_title, *old.children[1:]))
             rules[index] = evolve(rules[index], node=node, is_edited=True)
         else:
             del rules[index]
@@ -321,7 +323,7 @@ class _Amender:
 
     def _changes_nothing(self) -> RulesError:
         hint = "Say what changes, under `amend clause`, `add clause` or `repeal clause`."
-        labels = (Label(self._node.one("STRING").span),)
+        labels = (Label(self._node.quoted.span),)
         return RulesError(
             Diagnostic("This amendment changes nothing.", labels, hint, code=NO_CHANGE)
         )

@@ -100,10 +100,10 @@ def _versions(
             report(error)
             continue
         under = node.find("under")
-        if under and all(fold(clause.id) != fold(under[0].text) for clause in clauses):
+        if under and all(fold(clause.id) != fold(under.ref.text) for clause in clauses):
             advice = "Name the clause that allows the amendment, or leave `under` out."
-            hint = Hint.of(advice, under[0].text, None, (each.id for each in clauses))
-            report(mistake(under[0].span, f"There is no clause {under[0].text}.", hint))
+            hint = Hint.of(advice, under.ref.text, None, (each.id for each in clauses))
+            report(mistake(under.ref.span, f"There is no clause {under.ref.text}.", hint))
         is_strict = version == DRAFT and not texts.are_played
         amendments.append(amend(text, node, version, is_strict, report))
         previous = node.find("REF") or previous
@@ -147,12 +147,12 @@ def _base(
                     raise mistake(node.span, "A folder holds one ruleset.", "Remove this.", first)
                 case "ruleset":
                     header = node
-                case "part" if node[0].text in parts:
-                    first = Label(parts[node[0].text][0].span, "the first")
-                    message = f"There is already a part {node[0].text}."
-                    raise mistake(node[0].span, message, "Give this one an id of its own.", first)
+                case "part" if node.ref.text in parts:
+                    first = Label(parts[node.ref.text].ref.span, "the first")
+                    message = f"There is already a part {node.ref.text}."
+                    raise mistake(node.ref.span, message, "Give this one an id of its own.", first)
                 case "part":
-                    parts[node[0].text] = node
+                    parts[node.ref.text] = node
                 case "clause":
                     clause = read_clause(node, next(reversed(parts), None), None)
                     check_id_is_free(clause, clauses)

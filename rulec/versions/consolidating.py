@@ -48,10 +48,10 @@ def overlaid(version: Version, sections: Sequence[Node]) -> Version:
             raise mistake(node.span.first_line, "Only clauses can stand here.", hint)
         languages[node.span.source.path] = LANGUAGE
         ids = [fold(x.id) if x.node.span.source != node.span.source else "" for x in clauses]
-        if fold(node[0].text) not in ids:
+        if fold(node.ref.text) not in ids:
             clauses.insert(*placed(node, clauses, DRAFT))
             continue
-        old = clauses[place := ids.index(fold(node[0].text))]
+        old = clauses[place := ids.index(fold(node.ref.text))]
         unused, rules = list(old.rules), []
         for rule in read_clause(node, old.part, DRAFT).rules:
             same = next((p for p, x in enumerate(unused) if x.content == rule.content), None)

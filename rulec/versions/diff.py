@@ -134,7 +134,7 @@ def _heading_changes(before: Version, after: Version) -> Iterator[ClauseChange]:
     """The ruleset's title and its parts, which belong to no clause."""
     old, new = (
         {"Title": version.header.title}
-        | {f"Part {each[0].text}": each[1].text for each in version.parts}
+        | {f"Part {each.ref.text}": each.title for each in version.parts}
         for version in (before, after)
     )
     for id, title in old.items():

@@ -24,7 +24,7 @@ class Fingerprinter:
         """By identity. Holding each rule keeps its id from being used again."""
 
     def of(self, version: Version) -> str:
-        headings = version.header, *sorted(version.parts, key=lambda each: each[0].text)
+        headings = version.header, *sorted(version.parts, key=lambda each: each.ref.text)
         clauses = map(self._clause, sorted(version.clauses, key=lambda each: each.id))
         content = _array(*map(json.dumps, map(_said, headings)), _array(*clauses))
         return hashlib.sha256(content.encode()).hexdigest()[:_DIGITS]
@@ -45,7 +45,7 @@ def _array(*items: str) -> str:
 def _rule(rule: Rule) -> object:
     if rule.grid is None:
         return _said(rule.node)
-    heading = (rule.node[0], *rule.node.all("keys", "mark"), *rule.grid.headings)
+    heading = (rule.node.named, *rule.node.all("keys", "mark"), *rule.grid.headings)
     return [rule.node.kind, *map(_said, heading), *map(rule.grid.texts, rule.grid.rows)]
 
 

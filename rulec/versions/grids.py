@@ -9,19 +9,18 @@ from attrs import evolve
 from rulec.diagnostics import Label, did_you_mean, mistake
 from rulec.english import listed
 from rulec.runtime import plain
-from rulec.syntax import Node, fold, parse_fragment, split_cells
+from rulec.syntax import Node, ast, fold, parse_heading, split_cells
 from rulec.versions.model import Grid, TableRow
 
 _Key = tuple[str, ...]
 
 
-def read_grid(node: Node, amendment: str | None) -> Grid:
+def read_grid(node: ast.Table, amendment: str | None) -> Grid:
     lines = node.all("ROW")
     if not lines:
-        name = node[0]
-        values = [child for child in node.children[1:] if child.kind in ("name", "STRING")]
+        name, values = node.named, node.values
         rows = (TableRow({fold(name.text): value}, value, amendment) for value in values)
-        return Grid((Node("heading", (name,), "", name.span),), 1, tuple(rows))
+        return Grid((ast.ColumnHeading("heading", (name,), "", name.span),), 1, tuple(rows))
     headings = _headings(lines[0])
     names = [fold(heading.name) for heading in headings]
     keys = node.find("keys")
@@ -89,9 +88,9 @@ def _place_in(grid: Grid, edit: Node) -> int:
     if (beside := edit.find("put_before", "put_after")) is None:
         return len(grid.rows)
     keys = [grid.name_of(row) for row in grid.rows]
-    if (wanted := plain(beside[0].text)) not in map(plain, keys):
-        hint = did_you_mean(beside[0].text, keys, "Name a row by its key.")
-        raise mistake(beside[0].span, f"`{edit.name}` has no row `{beside[0].text}`.", hint)
+    if (wanted := plain(beside.quoted.text)) not in map(plain, keys):
+        hint = did_you_mean(beside.quoted.text, keys, "Name a row by its key.")
+        raise mistake(beside.quoted.span, f"`{edit.name}` has no row `{beside.quoted.text}`.", hint)
     return list(map(plain, keys)).index(wanted) + (beside.kind == "put_after")
 
 
@@ -109,10 +108,10 @@ def _key(grid: Grid, row: TableRow) -> _Key:
     return tuple(plain(text) for text in grid.texts(row)[: grid.key_count])
 
 
-def _headings(line: Node) -> tuple[Node, ...]:
-    headings: dict[str, Node] = {}
+def _headings(line: Node) -> tuple[ast.ColumnHeading, ...]:
+    headings: dict[str, ast.ColumnHeading] = {}
     for cell in split_cells(line):
-        heading = parse_fragment(cell.span, "heading")
+        heading = parse_heading(cell.span)
         if first := headings.get(fold(heading.name)):
             message = f"There are two columns called `{heading.name}`."
             raise mistake(heading.span, message, "Rename one.", Label(first.span, "the first"))

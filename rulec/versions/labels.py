@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulec.syntax import Node, as_typed, first_line, fold
+from rulec.syntax import Node, as_typed, ast, first_line, fold
 
 _ARTICLES = {"the", "a", "an"}
 _TITLED = ("strategy", "generator", "example", "always", "sometimes", "statistic")
@@ -12,6 +12,13 @@ _SORTS = {
     "adjustment": "adjust",
     "opening": "start",
 }
+_OPERATIONS = {
+    "raised": "add",
+    "lowered": "subtract",
+    "halved": "halve it",
+    "floored": "keep it at least",
+    "capped": "keep it at most",
+}
 
 
 def sort_of(node: Node) -> str:
@@ -20,34 +27,35 @@ def sort_of(node: Node) -> str:
 
 def label(node: Node) -> str:
     """What a rule is called. A replacement has the same sort and label as what it replaces."""
-    match node.kind:
-        case "definition" | "adjusted":
+    match node:
+        case ast.Definition() | ast.Adjusted():
             return _subject(node)
-        case "exception" | "settlement":
+        case ast.Exception():
             return f"exception to {_subject(node)}"
-        case "adjustment":
-            return f"adjust the {node[0].text} for {node[1].text}: {_operation(node)}"
-        case "state":
-            per = node.find("per")
-            return f"{node.name} of each {_keys(per)}" if per else node.name
-        case "flag":
-            return f"{node[0].name} may be {node[1].text}"
-        case "when" | "procedure" | "strategy" | "generator":
+        case ast.Adjustment():
+            verb = _OPERATIONS[node.operation.kind]
+            return f"adjust the {node.name} for {node.stage.text}: {verb}"
+        case ast.State() if node.subject:
+            return f"{node.subject.name} may be {node.name}"
+        case ast.State() if node.keys:
+            return f"{node.name} of each {' and '.join(each.text for each in node.keys)}"
+        case ast.When() | ast.Procedure() | ast.Strategy():
             words = first_line(node.span)
             return words[0].span.to(words[-1].span).text
-        case "show":
-            return f"show {node[0].text} as {node[1].text}"
-        case "example" | "always" | "sometimes" | "statistic":
+        case ast.Show():
+            return f"show {node.report.text} as {node.widget.text}"
+        case ast.Example() | ast.Property() | ast.Statistic():
             return node.title
-        case "opening":
+        case ast.Opening():
             return "the game starts"
-        case "sheet":
+        case ast.Sheet():
             return "sheet"
     return node.name
 
 
-def _keys(per: Node) -> str:
-    return " and ".join(each.text for each in per.children)
+def head_label(head: ast.Head) -> str:
+    types = " and ".join(f"a {parameter.type.words}" for parameter in head.parameters)
+    return f"{head.subject.name} of {types}" if types else head.subject.name
 
 
 def identity(node: Node) -> object:
@@ -62,21 +70,18 @@ def loose_label(node: Node) -> str:
     return bare(label(node).split("#")[0] if is_cut else label(node))
 
 
-def predicate_name(node: Node) -> Node | None:
-    """`signed`, if this is `a card is signed if …` or an exception to it."""
-    head = node.one("head")
-    if head.find("parameter"):
-        return None
-    if node.kind == "definition":
-        is_one_line = len(node.children) == 2 and node[1].span.line == head.span.line
-        if not is_one_line or node[1].kind != "case":
+def predicate_name(node: ast.Headed) -> Node | None:
+    """Gives `signed`, if this is `a card is signed if …` or an exception to it."""
+    match node:
+        case _ if node.head.parameters:
             return None
-        result = node[1][0]
-    elif node.kind == "adjusted":
-        return None
-    else:
-        result = node[1][0] if node[1].kind == "not" else node[1]
-    return result[0] if result.kind in ("reference", "indefinite") else None
+        case ast.Definition(cases=[ast.Case(kind="case", result=ast.Reference() as claim) as only]):
+            return claim.named if only.span.line == node.head.span.line else None
+        case ast.Exception(
+            result=ast.Not(operand=ast.Reference() as claim) | (ast.Reference() as claim)
+        ):
+            return claim.named
+    return None
 
 
 def bare(text: str) -> str:
@@ -88,21 +93,8 @@ def spelling(text: str) -> str:
     return " ".join(fold(as_typed(text)).split())
 
 
-def _subject(node: Node) -> str:
-    head = node.one("head")
-    predicate = predicate_name(node)
-    if predicate and (node.kind == "definition" or head[0].kind == "indefinite"):
-        return f"{head[0].name} is {predicate.text}"
-    types = " and ".join(f"a {parameter[0].words}" for parameter in head.all("parameter"))
-    return f"{head[0].name} of {types}" if types else head[0].name
-
-
-def _operation(node: Node) -> str:
-    verbs = {
-        "raised": "add",
-        "lowered": "subtract",
-        "halved": "halve it",
-        "floored": "keep it at least",
-        "capped": "keep it at most",
-    }
-    return verbs[node.one(*verbs).kind]
+def _subject(node: ast.Headed) -> str:
+    subject, predicate = node.head.subject, predicate_name(node)
+    if predicate and (isinstance(node, ast.Definition) or subject.kind == "indefinite"):
+        return f"{subject.name} is {predicate.text}"
+    return head_label(node.head)

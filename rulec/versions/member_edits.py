@@ -10,8 +10,8 @@ from attrs import evolve, frozen
 
 from rulec.diagnostics import Label, RulesError, did_you_mean, mistake
 from rulec.english import listed
-from rulec.syntax import Node
-from rulec.versions.labels import bare, label, predicate_name
+from rulec.syntax import Node, ast
+from rulec.versions.labels import bare, head_label, label, predicate_name
 from rulec.versions.members import (
     CASES,
     STAGE_LISTS,
@@ -21,7 +21,6 @@ from rulec.versions.members import (
     replaces,
 )
 
-MEMBER_EDITS = ("add_members", "replace_members", "repeal_members", "add_member", "replace_member")
 _TARGETS = {
     "of_record": ("record",),
     "of_report": ("report",),
@@ -45,15 +44,12 @@ class Target:
     name: str = ""
 
     @classmethod
-    def of(cls, edit: Node) -> Target:
-        if edit[0].kind in _HOLDERS:
-            return cls(edit[0], (_HOLDERS[edit[0].kind],))
-        named = edit[0][0] if edit[0].children else None
-        if named and named.kind == "head":
-            name = label(Node("adjusted", (named,), "", named.span))
-        else:
-            name = named.text if named else ""
-        return cls(edit[0], _TARGETS[edit[0].kind], name)
+    def of(cls, edit: ast.MemberEdit) -> Target:
+        target = edit.target
+        if target.kind in _HOLDERS:
+            return cls(target, (_HOLDERS[target.kind],))
+        named = (head_label(x) if isinstance(x, ast.Head) else x.text for x in target.children)
+        return cls(target, _TARGETS[target.kind], next(named, ""))
 
     def is_named(self, rule: Node) -> bool:
         return rule.kind in self.kinds and bare(self.name) in ("", bare(label(rule)))
@@ -62,31 +58,31 @@ class Target:
         """A definition, without what it is of."""
         return (
             rule.kind in self.kinds
-            and rule[0].kind == "head"
-            and bare(rule[0][0].name) == bare(self.name)
+            and isinstance(rule, ast.Headed)
+            and bare(rule.head.subject.name) == bare(self.name)
         )
 
     def begins(self, rule: Node) -> bool:
         return rule.kind in self.kinds and f"{bare(label(rule))} ".startswith(f"{bare(self.name)} ")
 
 
-def edited(rule: Node, edit: Node, superseding: Callable[[Node, Node], None]) -> Node:
+def edited(rule: Node, edit: ast.MemberEdit, superseding: Callable[[Node, Node], None]) -> Node:
     """`superseding` is told of each line that removes a member, and of that member."""
     place = edit.find(*_PLACES)
     lines = [each for each in edit.children if each.kind not in (*_TARGETS, *_PLACES)]
     if place and (place.kind == "put_at") != (edit.kind == "replace_members"):
         hint = "`add to` takes `before`, `after` or `last`, and `replace in` takes `at`."
         raise mistake(place.span, "This place does not go with this change.", hint)
-    if predicate_name(rule) if rule.kind == "definition" else False:
+    if isinstance(rule, ast.Definition) and predicate_name(rule):
         hint = "Write `except that`, or `replace:` and the whole rule."
-        raise mistake(edit[0].span, f"`{label(rule)}` has no cases.", hint)
+        raise mistake(edit.target.span, f"`{label(rule)}` has no cases.", hint)
     if edit.kind.startswith("add"):
         for stage in (each for each in lines if each.kind == "new_stage"):
             rule = _with_stage(rule, stage)
         others = [each for each in lines if each.kind != "new_stage"]
         return _added(rule, others, place) if others else rule
     if place:
-        old = _called(rule, place[0])
+        old = _called(rule, place.quoted)
         superseding(lines[0], old)
         return with_members(rule, old, lines)
     for line in lines:
@@ -102,15 +98,15 @@ def edited(rule: Node, edit: Node, superseding: Callable[[Node, Node], None]) ->
 
 def _added(rule: Node, lines: Sequence[Node], place: Node | None) -> Node:
     """A case goes first, so that it takes effect. Anything else goes last."""
-    if rule.kind == "adjusted":
-        hint = f"Write `adjust the {rule[0][0].name} for …` or `except that`."
+    if isinstance(rule, ast.Adjusted):
+        hint = f"Write `adjust the {rule.head.subject.name} for …` or `except that`."
         raise mistake(lines[0].span, f"`{label(rule)}` has stages, and no cases.", hint)
     members = members_of(rule)
     if rule.kind == "definition":
         members[-1] = evolve(members[-1], kind="else_case")
-        rule = evolve(rule, children=(rule[0], *members))
+        rule = evolve(rule, children=(rule.lead, *members))
     if place and place.children:
-        anchor = _called(rule, place[0])
+        anchor = _called(rule, place.quoted)
         around = [*lines, anchor] if place.kind == "put_before" else [anchor, *lines]
         return with_members(rule, anchor, around)
     if rule.kind == "definition":
@@ -130,7 +126,7 @@ def _with_stage(rule: Node, stage: Node) -> Node:
         hint = "Only a value that `starts at` a number has stages."
         raise mistake(stage.span, f"`{label(rule)}` has cases, and no stages.", hint)
     if not rule.find(*STAGE_LISTS):
-        main = Node("name", (), "main", rule[0].span)
+        main = Node("name", (), "main", rule.lead.span)
         rule = evolve(rule, children=(*rule.children, Node("stages", (main,), "", stage.span)))
     known = [each for line in rule.all(*STAGE_LISTS) for each in line.children]
     names = [each.text for each in known]
@@ -141,8 +137,8 @@ def _with_stage(rule: Node, stage: Node) -> Node:
     anchor = next((each for each in known if bare(each.text) == bare(place.name)), None)
     if anchor is None:
         hint = did_you_mean(place.name, names, choices)
-        raise mistake(place[0].span, f"There is no stage `{place.name}`.", hint)
-    pair = [stage[0], anchor] if place.kind == "stage_before" else [anchor, stage[0]]
+        raise mistake(place.named.span, f"There is no stage `{place.name}`.", hint)
+    pair = [stage.named, anchor] if place.kind == "stage_before" else [anchor, stage.named]
     return with_members(rule, anchor, pair)
 
 

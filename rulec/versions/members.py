@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 
 from rulec.diagnostics import Span
-from rulec.syntax import Node, first_line, fold, indented
+from rulec.syntax import Node, ast, first_line, fold, indented
 from rulec.versions.labels import bare
 
 CASES = ("case", "last_case", "else_case")
@@ -55,26 +55,23 @@ def all_members(node: Node) -> Iterator[Node]:
 
 def names_of(member: Node) -> list[str]:
     """What a member answers to, besides its opening words."""
-    match member.kind:
-        case "name":
+    match member:
+        case Node(kind="name"):
             return [bare(member.text), bare(f"stage {member.text}")]
-        case "field" | "column" | "let":
+        case ast.Field() | ast.Let() | ast.Setting(kind="column"):
             return [bare(member.name)]
-        case "sheet_column":
-            names = (*(each[0] for each in member.all("called")), *member.all("STRING"))
-            return [bare(each.text) for each in names]
-        case "takes":
-            return [
-                bare(called.name if (called := member[0].find("called")) else member[0][0].words)
-            ]
-        case "case":
-            return [bare(f"if {member[1].words}"), bare(member[1].words)]
+        case ast.SheetColumn():
+            return [bare(each.text) for each in (member.called, *member.headers) if each]
+        case ast.Takes(parameter=parameter):
+            return [bare(parameter.called.text if parameter.called else parameter.type.words)]
+        case ast.Case() if member.condition:
+            return [bare(f"if {member.condition.words}"), bare(member.condition.words)]
     return []
 
 
 def replaces(new: Node, old: Node) -> bool:
     """Whether both are of one sort and about the same thing."""
-    new, old = (each[0] if each.kind == "guarded" else each for each in (new, old))
+    new, old = (each.action if isinstance(each, ast.Guarded) else each for each in (new, old))
     if not any({new.kind, old.kind} <= set(each) for each in (*_ALTERNATIVES, (new.kind,))):
         return False
     if names := names_of(new):
@@ -83,13 +80,15 @@ def replaces(new: Node, old: Node) -> bool:
 
 
 def _subject(member: Node) -> str:
-    match member.kind:
-        case "expect_equal" | "set" | "reset" | "then" | "expect_refusal" | "call" | "loop":
-            return bare(member[0].words)
-        case "add_to" | "subtract_from" | "remove_from":
-            return bare(member[1].words)
-        case "mark_as" | "unmark":
-            return fold(member[1].text)
+    match member:
+        case ast.ExpectEqual(actual=subject) | ast.Call(verb=subject):
+            return bare(subject.words)
+        case ast.Set() | ast.Update() | ast.Reset():
+            return bare(member.target.words)
+        case ast.Then() | ast.Loop():
+            return bare(member.named.words)
+        case ast.Mark():
+            return fold(member.name)
     return ""
 
 
@@ -107,32 +106,30 @@ def _dedented(span: Span) -> str:
 
 def composed(node: Node) -> str:
     """The text of a rule whose members come from several files."""
-    match node.kind:
-        case "stages" | "adjusted_for":
+    match node:
+        case Node(kind="stages" | "adjusted_for"):
             opening = "in stages" if node.kind == "stages" else "adjusted for"
             return f"{opening} {', '.join(each.text for each in node.children)}"
-        case "else_case" if first_line(node.span)[0].text.lower() != "otherwise":
+        case ast.Case(kind="else_case") if first_line(node.span)[0].text.lower() != "otherwise":
             return f"otherwise {written(node)}"
-        case "statements":
+        case Node(kind="statements"):
             return _block("for each row", node)
-        case "otherwise":
-            return (
-                f"otherwise {composed(node[0])}"
-                if node[0].kind == "if"
-                else _block("otherwise", node[0])
-            )
-        case "if":
-            branches = [_block(f"if {node[0].words}", node[1]), *map(composed, node.children[2:])]
-            return "\n".join(branches)
-        case "for_each":
-            return _block(node[0].words, node[1])
+        case ast.Otherwise(inner=ast.If()):
+            return f"otherwise {composed(node.inner)}"
+        case ast.Otherwise():
+            return _block("otherwise", node.inner)
+        case ast.If():
+            first = _block(f"if {node.condition.words}", node.block)
+            return f"{first}\n{composed(node.otherwise)}" if node.otherwise else first
+        case ast.ForEach():
+            return _block(node.loop.words, node.block)
     return _block(_heading(node), node) if members_of(node) else written(node)
 
 
 def _heading(node: Node) -> str:
     span, members = node.span, members_of(node)
     if node.kind == "example":
-        return f"example {node[0].words}" + "".join(each.words for each in node.all("mark"))
+        return f"example {node.quoted.words}" + "".join(each.words for each in node.all("mark"))
     ends = [each.span.end for each in node.children if each not in members]
     if not ends:
         return node.kind

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from rulec.diagnostics import Diagnostic, Span
-from rulec.syntax import PARAGRAPHS, Node, fold, quote, table_lines
+from rulec.syntax import PARAGRAPHS, Node, ast, fold, quote, table_lines
 from rulec.versions.members import composed, written
 
 DRAFT = "draft"
@@ -30,7 +30,7 @@ class TableRow:
 
 @frozen
 class Grid:
-    headings: tuple[Node, ...]
+    headings: tuple[ast.ColumnHeading, ...]
     key_count: int
     rows: tuple[TableRow, ...]
 
@@ -203,4 +203,4 @@ class Version:
 
     @property
     def number(self) -> str:
-        return self.amendments[-1].version if self.amendments else self.header.one("REF").text
+        return self.amendments[-1].version if self.amendments else self.header.ref.text

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from rulec.diagnostics import Hint, Label, did_you_mean, mistake
 from rulec.english import listed
-from rulec.syntax import Node, fold, title
+from rulec.syntax import Node, ast, fold, title
 from rulec.versions.labels import (
     bare,
     identity,
@@ -40,7 +40,7 @@ class Finder:
         raise mistake(id.span, f"There is no clause {id.text} to change.", hint)
 
     def part(self, id: Node) -> int:
-        known = [part[0].text for part in self._parts]
+        known = [part.ref.text for part in self._parts]
         if fold(id.text) not in map(fold, known):
             hint = f"Name part {listed(known)}." if known else "These rules have no parts."
             raise mistake(id.span, f"There is no part {id.text}.", hint)
@@ -81,11 +81,17 @@ class Finder:
         raise mistake(target.node.span, f"There is no {what} to change.", hint)
 
     def replaced(self, clause: Clause, node: Node) -> int:
-        if node.kind == "definition" and predicate_name(node) and not self._namesakes(clause, node):
+        if (
+            isinstance(node, ast.Definition)
+            and predicate_name(node)
+            and not self._namesakes(clause, node)
+        ):
             _check_is_no_value(clause, node)
         self._check_home(clause, node, lambda each: self._namesakes(each, node))
         place = _only(clause, self._namesakes(clause, node), node, label(node), "replace")
-        return self._note(node[0] if node[0].kind != "head" else node[0][0], clause, place)
+        return self._note(
+            node.head.subject if isinstance(node, ast.Headed) else node.lead, clause, place
+        )
 
     def repealed(self, clause: Clause, words: Node) -> int:
         self._check_home(clause, words, lambda each: self._called(each, words.text))
@@ -134,8 +140,8 @@ def as_target(rule: Node) -> str:
     """How `add to`, `replace in` and `repeal from` name it."""
     if rule.kind == "sheet":
         return "the sheet"
-    if rule[0].kind == "head":
-        return rule[0].words
+    if isinstance(rule, ast.Headed):
+        return rule.head.words
     if rule.kind in ("record", "report", "input", "event"):
         return f"{rule.kind} {label(rule)}"
     return f"example {title(label(rule))}" if rule.kind == "example" else title(label(rule))
@@ -146,9 +152,9 @@ def _places(clause: Clause, matches: Callable[[Node], bool]) -> list[int]:
     return [place for place, rule in rules if not rule.is_prose and matches(rule.node)]
 
 
-def _check_is_no_value(clause: Clause, node: Node) -> None:
+def _check_is_no_value(clause: Clause, node: ast.Definition) -> None:
     """`the bonus is prize points if …` reads like `the pack is short if …`."""
-    name = node[0][0].name
+    name = node.head.subject.name
     if any(bare(label(each.node)) == bare(name) for each in clause.logic):
         hint = "End it with `otherwise` and a value, or write `except that` for `replace:`."
         raise mistake(node.span, f"`{name}` does not say what holds in every other case.", hint)

@@ -110,7 +110,7 @@ def reheaded(source: Source, opening: str, date: datetime.date | None = None) ->
     """An amendment's text with another opening before its title, and another date or none."""
     node = amendment_in(source)
     title = node.one("STRING")
-    end = (dated[0] if (dated := node.find("dated")) else title).span.end
+    end = (dated.one("DATE") if (dated := node.find("dated")) else title).span.end
     heading = f"{opening} {title.span.text}{f' on {date}' if date else ''}"
     return source.text[: node.span.start] + heading + source.text[end:]
 

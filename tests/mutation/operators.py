@@ -98,14 +98,14 @@ def _edits(node, within):
 
 def _changed(node):
     if node.kind == "number":
-        yield from ((NUMBER, node.span, text) for text in _neighbours(node[0].text))
+        yield from ((NUMBER, node.span, text) for text in _neighbours(node.children[0].text))
     elif node.kind == "existence":
         yield COMPARISON, node.span, "is nothing"
     elif node.kind == "relation":
         yield from ((COMPARISON, node.span, text) for text in _other_relations(node.text))
     elif swap := _SWAPS.get(node.kind):
         is_infix = node.kind not in ("every", "some", "none", "yes", "no")
-        start = node[0].span.end if is_infix else node.span.start
+        start = node.children[0].span.end if is_infix else node.span.start
         word = re.compile(rf"\b(?:{swap[0]})\b").search(node.span.source.text, start)
         yield OPERATOR, _stretch(node.span, *word.span()), swap[1]
 
@@ -130,13 +130,13 @@ def _loosened(node):
         return CONDITION, _stretch(span, child.span.end, span.end), ""
 
     if node.kind in ("and", "or"):
-        yield only(node[0])
-        if node[0].kind != node.kind:
-            yield only(node[1])
+        yield only(node.children[0])
+        if node.children[0].kind != node.kind:
+            yield only(node.children[1])
     elif node.kind == "conditional":
-        yield from (only(node[0]), only(node[2]))
+        yield from (only(node.children[0]), only(node.children[2]))
     elif node.kind in (*_NARROWINGS, "not", "or_else"):
-        yield only(node[0])
+        yield only(node.children[0])
     elif node.kind in ("guard", "only_if", "case", "despite"):
         yield CONDITION, span, ""
     elif node.kind == "loop" and (where := node.find("where")):
@@ -144,12 +144,12 @@ def _loosened(node):
     elif node.kind == "when" and (during := node.find("during")):
         yield CONDITION, during.span, ""
     elif node.kind == "if":
-        yield CONDITION, node[0].span, "yes"
+        yield CONDITION, node.children[0].span, "yes"
 
 
 def _dropped_statements(node):
     """A block cannot be empty, so its only statement goes with whatever holds the block."""
-    if node.kind == "otherwise" and len(node[0].all("let", *STATEMENTS)) == 1:
+    if node.kind == "otherwise" and len(node.children[0].all("let", *STATEMENTS)) == 1:
         yield Edit(STATEMENT, node.span, "", node)
     elif node.kind not in ("guarded", "otherwise") and len(node.all("let", *STATEMENTS)) > 1:
         yield from (Edit(STATEMENT, each.span, "", each) for each in node.all(*STATEMENTS))

@@ -207,7 +207,7 @@ def test_a_ruling_is_a_precedent_a_one_off_or_a_mistake(desk, derby, cli):
     desk.do("pick", ruling=first, sentence=html.unescape(sentence))
     seal = desk.answer_all()
     cli("undo", tie)
-    assert "not ready" in desk.refused("adopt", seal=seal)
+    assert "since been withdrawn" in desk.refused("adopt", seal=seal)
     assert "has since been withdrawn" in desk.view("review")
 
 

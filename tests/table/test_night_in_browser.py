@@ -105,7 +105,7 @@ def test_no_page_turns_into_another_game(tab, tmp_path):
         tab.get_by_role("button", name="Go on with this game").click()
         drained(tab)
         overlay.get_by_text("WR", exact=True).wait_for()
-    assert list(server.game.parent.iterdir()) == [server.game]
+    assert list(server.game.parent.glob("[!.]*")) == [server.game]
     assert teams_in(server.game) == ["Bills", "Dolphins"]
     with Server(tmp_path) as home:
         tab.goto(home.url)

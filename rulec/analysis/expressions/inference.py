@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import TypeGuard, assert_never
 
 from attrs import evolve
 
@@ -34,13 +35,12 @@ from rulec.analysis.symbols import Scope, check_distinct
 from rulec.diagnostics import RulesError, did_you_mean, mistake
 from rulec.english import listed
 from rulec.ir import Op
-from rulec.syntax import Node, fold, split_holes
+from rulec.syntax import Node, ast, fold, split_holes
 
 _ORDERINGS = {"at least": Op.GE, "at most": Op.LE, "more than": Op.GT, "less than": Op.LT}
 _OPERATORS = {
     "and": Op.AND,
     "or": Op.OR,
-    "not": Op.NOT,
     "plus": Op.PLUS,
     "minus": Op.MINUS,
     "times": Op.TIMES,
@@ -51,92 +51,95 @@ _OPERATORS = {
     "rounded up": Op.CEILING_DIVIDE,
     "rounded toward zero": Op.TRUNCATING_DIVIDE,
 }
-_NARROWING = ("filter", "that", "whose", "most", "fewest", "sorted", "without")
-_REFERENCES = ("reference", "indefinite")
+_RANKINGS: dict[str, ir.QueryOperation] = {"most": "most", "fewest": "fewest", "sorted": "sort"}
 
 
-def check(scope: Scope, node: Node, expected: ir.Type) -> ir.Expr:
+def check(scope: Scope, node: ast.Expr, expected: ir.Type) -> ir.Expr:
     return located(coerce(infer(scope, node, [expected]), expected, node), node)
 
 
-def infer(scope: Scope, node: Node, hints: Hints = ()) -> ir.Expr:
+def infer(scope: Scope, node: ast.Expr, hints: Hints = ()) -> ir.Expr:
     value = located(_infer(scope, node, hints), node)
-    if node.kind != "brackets":
+    if not isinstance(node, ast.Brackets):
         return value
     if value.span in scope.symbols.certainties:
         scope.symbols.certainties.add(node.span)
     return evolve(value, span=node.span)
 
 
-def _infer(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
-    match node.kind:
-        case "reference" | "indefinite":
+def _infer(scope: Scope, node: ast.Expr, hints: Hints) -> ir.Expr:
+    match node:
+        case ast.Reference():
             return names.resolve(scope, node, hints)
-        case "number" | "text":
-            return _literal(scope, node[0], hints)
-        case "date":
-            return names.date(node[0].text, node)
-        case "yes" | "no" | "nothing":
+        case ast.Literal(kind="date"):
+            return names.date(node.token.text, node)
+        case ast.Literal():
+            return _literal(scope, node.token, hints)
+        case ast.Constant():
             return {"yes": ir.YES, "no": ir.NO, "nothing": ir.NO_VALUE}[node.kind]
-        case "brackets":
-            return infer(scope, node[0], hints)
-        case "list":
-            items, type = infer_alike(scope, node.children, hints, "items")
+        case ast.Brackets():
+            return infer(scope, node.inner, hints)
+        case ast.List():
+            items, type = infer_alike(scope, node.items, hints, "items")
             return ir.Apply(ir.list_of(type), Op.LIST, tuple(items))
-        case "make":
+        case ast.Make():
             return _record(scope, node, hints)
-        case "of":
-            return _attribute(scope, node[0][0], node.children[1:], hints)
-        case "owned":
-            return _attribute(scope, node[1], node.children[:1], hints)
-        case "item":
-            source = infer_list(scope, node[1], hints)
-            return ir.Apply(source.type.item, Op.ITEM, (check(scope, node[0], ir.NUMBER), source))
-        case "and" | "or" | "not":
+        case ast.Attribute():
+            return _attribute(scope, node.attribute, node.owners, hints)
+        case ast.Item():
+            source = infer_list(scope, node.source, hints)
+            place = check(scope, node.place, ir.NUMBER)
+            return ir.Apply(source.type.item, Op.ITEM, (place, source))
+        case ast.Not():
+            return ir.apply(Op.NOT, check(scope, node.operand, ir.TRUTH))
+        case ast.Connective():
             check_connectives(scope, node)
-            operands = tuple(check(scope, each, ir.TRUTH) for each in node.children)
+            operands = (check(scope, each, ir.TRUTH) for each in (node.left, node.right))
             return ir.apply(_OPERATORS[node.kind], *operands)
-        case "conditional":
-            (then, otherwise), type = infer_alike(scope, (node[0], node[2]), hints, "branch")
-            return ir.Conditional(type, check(scope, node[1], ir.TRUTH), then, otherwise)
-        case "or_else":
+        case ast.Conditional():
+            branches = node.then, node.otherwise
+            (then, otherwise), type = infer_alike(scope, branches, hints, "branch")
+            return ir.Conditional(type, check(scope, node.condition, ir.TRUTH), then, otherwise)
+        case ast.OrElse():
             return _or_else(scope, node, hints)
-        case "test":
+        case ast.Arithmetic():
+            return _arithmetic(scope, node, hints)
+        case ast.Test():
             try:
                 return _test(scope, node)
             except AmbiguousError as error:
                 # No hint reaches inside a test, so nobody should try it again.
                 raise RulesError(*error.diagnostics) from None
-        case "every" | "some" | "none":
+        case ast.Quantifier():
             return _quantifier(scope, node)
-        case "filter_named" | "map" | "random":
+        case ast.NamedFilter() | ast.Map() | ast.Random():
             return _comprehension(scope, node, hints)
-        case "read_as":
-            kind = scope.symbols.type_of(node[1])
-            if kind.form != "kind":
-                raise mistake(
-                    node[1].span, "Only a kind's values can be read from a text.", "Name a kind."
-                )
-            return ir.Apply(ir.optional(kind), Op.READ_AS, (check(scope, node[0], ir.TEXT),))
-        case "certain":
-            return _certain(scope, node, hints)
-        case "face_up":
-            value = infer(scope, node[0], hints)
-            return ir.Apply(value.type, Op.FACE_UP, (value,))
-        case "odds":
-            odds = tuple(names.number(each.text, each) for each in node.children)
-            return ir.Apply(ir.TRUTH, Op.ODDS, odds)
-        case kind if kind in _NARROWING:
+        case ast.Filter() | ast.That() | ast.Whose() | ast.Ranking() | ast.Without():
             return _narrowed(scope, node, hints)
-    return _arithmetic(scope, node, hints)
+        case ast.ReadAs():
+            kind = scope.symbols.type_of(node.named)
+            if kind.form != "kind":
+                message = "Only a kind's values can be read from a text."
+                raise mistake(node.named.span, message, "Name a kind.")
+            return ir.Apply(ir.optional(kind), Op.READ_AS, (check(scope, node.value, ir.TEXT),))
+        case ast.Certain():
+            return _certain(scope, node, hints)
+        case ast.FaceUp():
+            value = infer(scope, node.value, hints)
+            return ir.Apply(value.type, Op.FACE_UP, (value,))
+        case ast.Odds():
+            odds = tuple(names.number(each.text, each) for each in node.numbers)
+            return ir.Apply(ir.TRUTH, Op.ODDS, odds)
+        case _:
+            assert_never(node)
 
 
-def infer_list(scope: Scope, node: Node, hints: Hints = ()) -> ir.Expr:
+def infer_list(scope: Scope, node: ast.Expr, hints: Hints = ()) -> ir.Expr:
     return as_list(infer(scope, node, hints), node)
 
 
 def infer_alike(
-    scope: Scope, nodes: Sequence[Node], hints: Hints, what: str
+    scope: Scope, nodes: Sequence[ast.Expr], hints: Hints, what: str
 ) -> tuple[list[ir.Expr], ir.Type]:
     """Values that must share a type. Those that are plain settle the kind of the others."""
     values: dict[int, ir.Expr] = {}
@@ -166,7 +169,7 @@ def text(scope: Scope, node: Node) -> ir.Expr:
     parts: list[ir.Expr] = []
     count: ir.Expr | None = None
     for part in split_holes(node):
-        if isinstance(part, Node):
+        if not isinstance(part, str):
             value = infer(scope, part)
             count = value if value.type.present == ir.NUMBER else count
             parts.append(value)
@@ -183,12 +186,12 @@ def text(scope: Scope, node: Node) -> ir.Expr:
     return located(ir.apply(Op.TEXT_OF, *parts), node)
 
 
-def loop(scope: Scope, node: Node) -> tuple[ir.Variable, ir.Expr]:
+def loop(scope: Scope, node: ast.Binding) -> tuple[ir.Variable, ir.Expr]:
     """The variable and the items of `each NAME in … where …`. With no `in`, NAME is a kind."""
-    name = node.one("name")
-    if among := node.find("among", "among_sum"):
+    name = node.named
+    if node.source:
         named = scope.symbols.named_type(name.text)
-        source = infer_list(scope, among[0], [named] if named else [])
+        source = infer_list(scope, node.source, [named] if named else [])
     elif (kind := scope.symbols.named_type(name.text)) and kind.form == "kind":
         source = ir.Keys(ir.list_of(kind), kind.name)
     elif kind and (every := names.all_of(scope.symbols, kind, name)):
@@ -198,8 +201,8 @@ def loop(scope: Scope, node: Node) -> tuple[ir.Variable, ir.Expr]:
         hint = did_you_mean(name.text, kinds, f"Say where to find each: `{name.text} in …`.")
         raise scope.symbols.unknown(name, f"`{name.text}` is not a kind.", hint)
     variable = scope.variable(name.text, source.type.item, name.span)
-    if where := node.find("where"):
-        condition = check(scope.binding(variable), where[0], ir.TRUTH)
+    if node.condition:
+        condition = check(scope.binding(variable), node.condition, ir.TRUTH)
         source = ir.Query(source.type, "filter", variable.name, source, condition)
     return variable, located(source, node)
 
@@ -216,10 +219,10 @@ def _literal(scope: Scope, token: Node, hints: Hints) -> ir.Expr:
     return text(scope, token) if own == ir.TEXT else names.number(token.text, token)
 
 
-def _record(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+def _record(scope: Scope, node: ast.Make, hints: Hints) -> ir.Expr:
     symbols = scope.symbols
-    if named := node.find(*_REFERENCES):
-        type = symbols.type_of(named[0])
+    if named := node.record:
+        type = symbols.type_of(named.named)
     else:
         type = next((hint.core for hint in hints if hint.core.form == "record"), ir.NOTHING)
     if type.form != "record":
@@ -228,15 +231,15 @@ def _record(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
     if type.name not in symbols.records:
         raise RulesError()  # Its declaration was at fault, and has been reported.
     fields = {fold(field.name): field for field in symbols.records[type.name].fields}
-    settings = node.all("setting")
-    check_distinct([(setting.name, setting[0]) for setting in settings], "field")
+    settings = node.settings
+    check_distinct([(setting.name, setting.named) for setting in settings], "field")
     given = {}
     for setting in settings:
         if fold(setting.name) not in fields:
             hint = did_you_mean(setting.name, fields, f"Its fields are {listed(fields, 'and')}.")
-            raise mistake(setting[0].span, f"The record `{type}` has no `{setting.name}`.", hint)
-        attribute_of(symbols, setting[0], ir.Local(type, ir.EACH), node)  # For the index.
-        given[fold(setting.name)] = check(scope, setting[1], fields[fold(setting.name)].type)
+            raise mistake(setting.named.span, f"The record `{type}` has no `{setting.name}`.", hint)
+        attribute_of(symbols, setting.named, ir.Local(type, ir.EACH), node)  # For the index.
+        given[fold(setting.name)] = check(scope, setting.value, fields[fold(setting.name)].type)
     values = []
     for key, field in fields.items():
         cell = scope.columns.get(key) if symbols.records[type.name].has_identity else None
@@ -263,14 +266,14 @@ def _from_column(cell: ir.Expr, field: ir.Variable, node: Node) -> ir.Expr:
     raise mistake(node.span, message, "Give both one type.")
 
 
-def _certain(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+def _certain(scope: Scope, node: ast.Certain, hints: Hints) -> ir.Expr:
     """An amendment may make the value one that is never nothing, so that is no mistake."""
     scope.symbols.certainties.add(node.span)
-    value = present(infer(scope, node[0], hints), node[0])
-    return all_present(value, node[0]) if value.type.form == "list" else value
+    value = present(infer(scope, node.value, hints), node.value)
+    return all_present(value, node.value) if value.type.form == "list" else value
 
 
-def _attribute(scope: Scope, name: Node, owners: Sequence[Node], hints: Hints) -> ir.Expr:
+def _attribute(scope: Scope, name: Node, owners: Sequence[ast.Expr], hints: Hints) -> ir.Expr:
     symbols = scope.symbols
     passed_on = hints if fold(name.text) in ("first", "last", "distinct values") else ()
     values = [
@@ -282,66 +285,64 @@ def _attribute(scope: Scope, name: Node, owners: Sequence[Node], hints: Hints) -
     return attribute_of_several(symbols, name, values, owners)
 
 
-def _or_else(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
-    value = infer(scope, node[0], hints)
+def _or_else(scope: Scope, node: ast.OrElse, hints: Hints) -> ir.Expr:
+    left, right = node.left, node.right
+    value = infer(scope, left, hints)
     if value.type.form != "optional":
-        raise mistake(node[0].span, f"`{node[0].words}` is never nothing.", "Remove the `or else`.")
+        raise mistake(left.span, f"`{left.words}` is never nothing.", "Remove the `or else`.")
     check_fallback(scope, node)
-    fallback = infer(scope, node[1], [value.type])
-    type = common_type([(value.type.item, node[0]), (fallback.type, node[1])], "side of `or else`")
+    fallback = infer(scope, right, [value.type])
+    type = common_type([(value.type.item, left), (fallback.type, right)], "side of `or else`")
     return ir.Apply(type, Op.OR_ELSE, (value, fallback))
 
 
-def _arithmetic(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+def _arithmetic(scope: Scope, node: ast.Arithmetic, hints: Hints) -> ir.Expr:
     value = _operation(scope, node, hints)
     check_reach(scope, node, value)
     return value
 
 
-def _operation(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+def _operation(scope: Scope, node: ast.Arithmetic, hints: Hints) -> ir.Expr:
     if node.kind in ("plus", "minus"):
-        left = present(
-            infer(scope, node[0], [h for h in hints if h.present.form == "list"]), node[0]
-        )
+        lists = [each for each in hints if each.present.form == "list"]
+        left = present(infer(scope, node.left, lists), node.left)
         if left.type.form == "list" and node.kind == "plus":
-            right = infer(scope, node[1], [left.type])
+            right = infer(scope, node.right, [left.type])
             if right.type == ir.NUMBER != left.type.item:
-                coerce(left, ir.NUMBER, node[0])
-            right = as_list(right, node[1])
-            type = common_type([(left.type, node[0]), (right.type, node[1])], "list")
+                coerce(left, ir.NUMBER, node.left)
+            right = as_list(right, node.right)
+            type = common_type([(left.type, node.left), (right.type, node.right)], "list")
             return ir.Apply(type, Op.JOIN, (left, right))
         if left.type == ir.DATE:
             operation = Op.DAYS_AFTER if node.kind == "plus" else Op.DAYS_BEFORE
-            return ir.apply(operation, left, check(scope, node[1], ir.NUMBER))
-        left = coerce(left, ir.NUMBER, node[0])
+            return ir.apply(operation, left, check(scope, node.right, ir.NUMBER))
+        left = coerce(left, ir.NUMBER, node.left)
     else:
-        left = check(scope, node[0], ir.NUMBER)
-    operands = left, check(scope, node[1], ir.NUMBER)
-    if node.kind == "divided":
-        if operands[1] == ir.Literal(ir.NUMBER, 0):
-            raise mistake(node[1].span, "Nothing can be divided by 0.", "Use another number.")
-        return ir.apply(_OPERATORS[node[2].text], *operands)
-    return ir.apply(_OPERATORS[node.kind], *operands)
+        left = check(scope, node.left, ir.NUMBER)
+    right = check(scope, node.right, ir.NUMBER)
+    if node.rounding and right == ir.Literal(ir.NUMBER, 0):
+        raise mistake(node.right.span, "Nothing can be divided by 0.", "Use another number.")
+    return ir.apply(_OPERATORS[node.rounding.text if node.rounding else node.kind], left, right)
 
 
-def _test(scope: Scope, node: Node) -> ir.Expr:
-    subject, tail = node[0], node.children[1:]
-    if subject.kind in _REFERENCES and tail[0].kind == "relation" and tail[1].kind in _REFERENCES:
-        is_negated, relation = _relation(tail[0])
-        if claim := _named_claim(scope, subject.name, relation, tail[1]):
+def _test(scope: Scope, node: ast.Test) -> ir.Expr:
+    subject, other = node.subject, node.other
+    if isinstance(subject, ast.Reference) and node.relation and isinstance(other, ast.Reference):
+        is_negated, relation = _relation(node.relation)
+        if claim := _named_claim(scope, subject.name, relation, other):
             return _negated(claim, is_negated)
     try:
         value = infer(scope, subject)
     except AmbiguousError:
-        value = infer(scope, subject, [infer(scope, each).type for each in tail[1:]])
-    return _apply_test(scope, value, subject, tail)
+        value = infer(scope, subject, [infer(scope, other).type] if other else [])
+    return _apply_test(scope, value, subject, node)
 
 
-def _named_claim(scope: Scope, subject: str, relation: str, other: Node) -> ir.Expr | None:
+def _named_claim(scope: Scope, subject: str, relation: str, other: ast.Reference) -> ir.Expr | None:
     """`the pack is short` may be one name, and `the game is …` speaks of the phase."""
     if relation == "":
         for attribute in scope.symbols.attributes.get(fold(f"{subject} is {other.name}"), ()):
-            return scope.symbols.use(attribute, other[0], ())
+            return scope.symbols.use(attribute, other.named, ())
     is_of_phase = relation == "in" or (relation, fold(other.name)) == ("", "over")
     if fold(subject) != "game" or not is_of_phase:
         return None
@@ -359,14 +360,13 @@ def _negated(claim: ir.Expr, is_negated: bool) -> ir.Expr:
     return ir.apply(Op.NOT, claim) if is_negated else claim
 
 
-def _apply_test(scope: Scope, value: ir.Expr, subject: Node, tail: Sequence[Node]) -> ir.Expr:
-    if tail[0].kind == "existence":
+def _apply_test(scope: Scope, value: ir.Expr, subject: Node, test: ast.Testing) -> ir.Expr:
+    if test.relation is None or (other := test.other) is None:
         if value.type.form != "optional":
             hint = "Remove this test, or ask whether it `is empty` if it is a list."
             raise mistake(subject.span, f"`{subject.words}` always exists.", hint)
         return _negated(ir.Apply(ir.TRUTH, Op.IS, (value, ir.NO_VALUE)), True)
-    is_negated, relation = _relation(tail[0])
-    other = tail[1]
+    is_negated, relation = _relation(test.relation)
     if relation == "":
         claim = _predicate(scope, value, subject, other) or equality(scope, value, subject, other)
     elif relation == "in":
@@ -381,30 +381,31 @@ def _apply_test(scope: Scope, value: ir.Expr, subject: Node, tail: Sequence[Node
     return _negated(claim, is_negated)
 
 
-def _predicate(scope: Scope, value: ir.Expr, subject: Node, other: Node) -> ir.Expr | None:
-    if other.kind not in _REFERENCES or names.hinted_value(scope.symbols, other.name, [value.type]):
+def _predicate(scope: Scope, value: ir.Expr, subject: Node, other: ast.Expr) -> ir.Expr | None:
+    if not isinstance(other, ast.Reference) or names.hinted_value(
+        scope.symbols, other.name, [value.type]
+    ):
         return None
     key = fold(other.name)
     if key in scope.locals and unify(scope.locals[key].type, value.type):
         return None
-    claim = find_attribute(scope.symbols, other[0], value, subject)
+    claim = find_attribute(scope.symbols, other.named, value, subject)
     if claim and claim.type == ir.TRUTH:
         return claim
     attributes = scope.symbols.attributes.get(key, ())
     is_known = key in scope.locals or key in scope.symbols.values or scope.symbols.plural_type(key)
-    is_bare = other.span.start == other[0].span.start
-    if is_bare and not is_known and all(each.parameters for each in attributes):
+    if not (other.has_article or is_known) and all(each.parameters for each in attributes):
         wanted = Wanted(scope.locals, [value.type], value.type)
-        scope.symbols.index.unresolved[other[0].span] = wanted
+        scope.symbols.index.unresolved[other.named.span] = wanted
         if claim:
             hint = f"Compare it: `the {other.name} of … is …`."
             raise mismatch(other, claim.type, "yes or no", hint)
         if value.type.core.form == "record" or attributes:
-            attribute_of(scope.symbols, other[0], value, subject)
+            attribute_of(scope.symbols, other.named, value, subject)
     return None
 
 
-def equality(scope: Scope, value: ir.Expr, subject: Node, other: Node) -> ir.Apply:
+def equality(scope: Scope, value: ir.Expr, subject: Node, other: ast.Expr) -> ir.Apply:
     right = infer(scope, other, [value.type])
     if unify(value.type, right.type) is None:
         is_member = right.type.form == "list" and unify(value.type, right.type.item)
@@ -427,76 +428,79 @@ def _membership(value: ir.Expr, node: Node, items: ir.Expr) -> ir.Expr:
     return ir.apply(Op.HAS_ROW if is_look_up else Op.IN, value, items)
 
 
-def _quantifier(scope: Scope, node: Node) -> ir.Expr:
+def _quantifier(scope: Scope, node: ast.Quantifier) -> ir.Expr:
     variable, source = loop(scope, node)
-    tail = node.children[2 if node.find("among_sum") else 1 :]
-    claim = _apply_test(scope, ir.Local(variable.type, ir.EACH), node[0], tail)
+    claim = _apply_test(scope, ir.Local(variable.type, ir.EACH), node.named, node)
     query = ir.Query(ir.TRUTH, "every" if node.kind == "every" else "some", ir.EACH, source, claim)
     return _negated(query, node.kind == "none")
 
 
-def _comprehension(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
-    variable, source = loop(scope, node[1] if node.kind == "map" else node)
+def _comprehension(scope: Scope, node: ast.Comprehension, hints: Hints) -> ir.Expr:
+    variable, source = loop(scope, node.loop if isinstance(node, ast.Map) else node)
     inner = scope.binding(variable)
-    if node.kind == "map":
-        body = infer(inner, node[0], hints)
-        return ir.Query(ir.list_of(body.type), "map", variable.name, source, body)
-    if node.kind == "filter_named":
-        return source
-    if weight := node.find("weight"):
-        body = check(inner, weight[0], ir.NUMBER)
-        return ir.Query(variable.type, "pick", variable.name, source, body)
-    return ir.Apply(variable.type, Op.PICK, (source,))
+    match node:
+        case ast.NamedFilter():
+            return source
+        case ast.Map():
+            body = infer(inner, node.body, hints)
+            return ir.Query(ir.list_of(body.type), "map", variable.name, source, body)
+        case ast.Random():
+            if node.weight is None:
+                return ir.Apply(variable.type, Op.PICK, (source,))
+            weight = check(inner, node.weight, ir.NUMBER)
+            return ir.Query(variable.type, "pick", variable.name, source, weight)
+        case _:
+            assert_never(node)
 
 
-def _narrowed(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+def _narrowed(scope: Scope, node: ast.Narrowing, hints: Hints) -> ir.Expr:
     if (hoisted := _hoist(node)) is not node:
         return infer(scope, hoisted, hints)
-    source = infer_list(scope, node[0], hints)
+    source = infer_list(scope, node.source, hints)
     each = ir.Local(source.type.item, ir.EACH)
-    match node.kind:
-        case "without":
-            unwanted = infer(scope, node[1], [source.type])
+    match node:
+        case ast.Without():
+            unwanted = infer(scope, node.unwanted, [source.type])
             if unify(unwanted.type, source.type.item):
                 unwanted = ir.Apply(ir.list_of(unwanted.type), Op.LIST, (unwanted,))
             elif not unify(unwanted.type, source.type):
-                unwanted = coerce(unwanted, source.type, node[1])
-            return ir.Apply(source.type, Op.WITHOUT, (source, present(unwanted, node[1])))
-        case "filter":
+                unwanted = coerce(unwanted, source.type, node.unwanted)
+            return ir.Apply(source.type, Op.WITHOUT, (source, present(unwanted, node.unwanted)))
+        case ast.Filter():
             variable = scope.variable(str(each.type.present), each.type)
-            condition = check(scope.binding(variable), node[1][0], ir.TRUTH)
+            condition = check(scope.binding(variable), node.condition, ir.TRUTH)
             return ir.Query(source.type, "filter", variable.name, source, condition)
-        case "that":
-            condition = _apply_test(scope, each, node[0], node.children[1:])
+        case ast.That():
+            condition = _apply_test(scope, each, node.source, node)
             return ir.Query(source.type, "filter", ir.EACH, source, condition)
-    measure = attribute_of(scope.symbols, node[1], each, node[0])
-    if node.kind == "whose":
-        condition = _apply_test(scope, measure, node[1], node.children[2:])
-        return ir.Query(source.type, "filter", ir.EACH, source, condition)
-    if measure.type.present not in (ir.NUMBER, ir.TEXT, ir.DATE):
-        hint = "Rank by a number, a text or a date. A kind's values can be ranked by `name`."
-        raise mismatch(node[1], measure.type, "something to rank by", hint)
-    operations: dict[str, ir.QueryOperation] = {
-        "most": "most",
-        "fewest": "fewest",
-        "sorted": "sort",
-    }
-    return ir.Query(source.type, operations[node.kind], ir.EACH, source, present(measure, node[1]))
+        case ast.Whose():
+            measure = attribute_of(scope.symbols, node.named, each, node.source)
+            condition = _apply_test(scope, measure, node.named, node)
+            return ir.Query(source.type, "filter", ir.EACH, source, condition)
+        case ast.Ranking():
+            measure = attribute_of(scope.symbols, node.named, each, node.source)
+            if measure.type.present not in (ir.NUMBER, ir.TEXT, ir.DATE):
+                hint = (
+                    "Rank by a number, a text or a date. A kind's values can be ranked by `name`."
+                )
+                raise mismatch(node.named, measure.type, "something to rank by", hint)
+            measure = present(measure, node.named)
+            return ir.Query(source.type, _RANKINGS[node.kind], ir.EACH, source, measure)
+        case _:
+            assert_never(node)
 
 
-def _sums_up_a_list(node: Node) -> bool:
-    is_attribute = node.kind == "of" and len(node.children) == 2
-    return is_attribute and (fold(node[0].name) in OF_LISTS or _sums_up_a_list(node[1]))
+def _sums_up_a_list(node: ast.Expr) -> TypeGuard[ast.Attribute]:
+    match node:
+        case ast.Attribute(kind="of", owners=[owner]):
+            return fold(node.attribute.text) in OF_LISTS or _sums_up_a_list(owner)
+    return False
 
 
-def _hoist(node: Node) -> Node:
+def _hoist(node: ast.Expr) -> ast.Expr:
     """In `the number of the cards that are junk`, it is the cards that are narrowed."""
-    if node.kind not in _NARROWING:
+    if not (isinstance(node, ast.Narrowing) and _sums_up_a_list(inner := _hoist(node.source))):
         return node
-    inner = _hoist(node[0])
-    if not _sums_up_a_list(inner):
-        return node
-    narrowed = evolve(
-        node, children=(inner[1], *node.children[1:]), span=inner[1].span.to(node.span)
-    )
-    return evolve(inner, children=(inner[0], narrowed), span=node.span)
+    (owner,) = inner.owners
+    narrowed = evolve(node, children=(owner, *node.children[1:]), span=owner.span.to(node.span))
+    return evolve(inner, children=(inner.lead, narrowed), span=node.span)

@@ -14,7 +14,7 @@ from rulec.analysis.symbols import Scope, Symbols
 from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, closest, did_you_mean, mistake
 from rulec.english import NUMBER_WORDS, listed
 from rulec.runtime import LARGEST_NUMBER
-from rulec.syntax import Node, as_typed, fold
+from rulec.syntax import Node, as_typed, ast, fold
 
 Hints = Sequence[ir.Type]
 """The types that the surroundings would welcome. They settle which kind a value belongs to."""
@@ -27,18 +27,18 @@ class AmbiguousError(RulesError):
     """A value belongs to several kinds. The caller may know which, and try again with a hint."""
 
 
-def resolve(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
+def resolve(scope: Scope, node: ast.Reference, hints: Hints) -> ir.Expr:
     value = _meaning(scope, node, hints)
-    scope.symbols.index.note_value(node[0].span, value)
+    scope.symbols.index.note_value(node.named.span, value)
     return value
 
 
-def _meaning(scope: Scope, node: Node, hints: Hints) -> ir.Expr:
-    symbols, name = scope.symbols, node[0]
+def _meaning(scope: Scope, node: ast.Reference, hints: Hints) -> ir.Expr:
+    symbols, name = scope.symbols, node.named
     key = fold(name.text)
     hinted = hinted_value(symbols, name.text, hints)
     local = scope.locals.get(key)
-    has_article = node.span.start != name.span.start
+    has_article = node.has_article
     if hinted and not has_article and not (local and local.type.present == hinted.type):
         return hinted
     if local:

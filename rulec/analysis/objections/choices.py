@@ -19,7 +19,7 @@ def check_choices_are_offered(symbols: Symbols, ruleset: ir.Ruleset) -> None:
     for choice in (
         each for each in ruleset.inputs if each.manner == "chosen" and not each.can_wait
     ):
-        span = symbols.nodes[choice.event.origin][0].span
+        span = symbols.nodes[choice.event.origin].named.span
         phases = choice.phases or ruleset.phases
         rivals = [
             next((x for x in unasked if each in (x.phases or phases)), None) for each in phases
@@ -37,7 +37,7 @@ def check_choices_are_offered(symbols: Symbols, ruleset: ir.Ruleset) -> None:
                 f"Write `before {rival.name}` in place of `during`, and let the player say no:"
                 " `takes a yes or no called attempt, no by default`."
             )
-            symbols.object(span, message, hint, Label(symbols.nodes[rival.event.origin][0].span))
+            symbols.object(span, message, hint, Label(symbols.nodes[rival.event.origin].named.span))
 
 
 def _is_never_so(guard: ir.Expr | None, never_set: set[str]) -> bool:

@@ -20,7 +20,7 @@ from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 from rulec.versions import DRAFT, Clause, Rule, Version, assemble, label
 from rulec.versions.model import TABLE_CARD
-from rulec.workflow.drafting.edits import named_values
+from rulec.workflow.drafting.edits import literal_in, named_values
 
 
 class Piece(NamedTuple):
@@ -113,10 +113,11 @@ class _Pages:
         prose = [self._prose(each) for each in clause.prose]
         shown = {x.edit.get("name") for each in prose for x in each.pieces if x.edit}
         values = [
-            (capitalised(name), Piece(rule.node[1].words, {"do": "value", "name": name}))
+            (capitalised(name), Piece(value.words, {"do": "value", "name": name}))
             for rule in self._values.values()
             if rule.clause == clause.id and (name := label(rule.node)) not in shown
-            if rule.node[1][0].kind in ("number", "yes", "no", "text", "date")
+            if (value := literal_in(rule.node))
+            and value.kind in ("number", "yes", "no", "text", "date")
         ]
         examples, told = [], self.rules.ruleset.illustrations if self.rules else ()
         if self.rules and self._storyteller:

@@ -12,7 +12,7 @@ from rulec import ir
 from rulec.diagnostics import problem
 from rulec.engine import unparse
 from rulec.english import capitalised
-from rulec.syntax import RESERVED, fold, node_at
+from rulec.syntax import RESERVED, ast, fold, node_at
 from rulec.workflow.building.sentence import Blank, Said, Sentence, Unfilled
 from rulec.workflow.drafting.rule_text import modifier
 from rulec.workflow.drafting.vocabulary import Term, Vocabulary
@@ -224,9 +224,9 @@ def _adding(ruleset: ir.Ruleset, amount: str, target: Term) -> str:
             (x.operation, x.value, x.key) == ("add", number, owner) for x in changes
         )
         if is_plain and ruleset.state[changes[0].state].name == target.name:
-            heading = node_at(procedure.origin.span)
-            if (joint := heading.find("preposition")) and heading[1].kind == "parameter":
-                return f"{heading[0].text} {amount} {joint.text} {whose}"
+            match node_at(procedure.origin.span):
+                case ast.Procedure(verb=verb, slots=[("", ast.Parameter()), (joint, _), *_]):
+                    return f"{verb.text} {amount} {joint} {whose}"
     return f"add {amount} to {target.text}"
 
 

@@ -19,16 +19,16 @@ from rulec.workflow.drafting.rule_changes import member_changes, row_changes
 
 def changes_to(before: Version, after: Version) -> str:
     """The body of that amendment, not yet laid out. It is empty if they say the same."""
-    kept_parts = {part[0].text: part for part in after.parts}
+    kept_parts = {part.ref.text: part for part in after.parts}
     old, new = ({fold(x.id): x for x in each.clauses} for each in (before, after))
     lines = []
-    if before.header.one("STRING") != (name := after.header.one("STRING")):
+    if before.header.quoted != (name := after.header.quoted):
         lines.append(f"rename the {before.header.name} {name.words}")
     for part in before.parts:
-        if (id := part[0].text) not in kept_parts:
+        if (id := part.ref.text) not in kept_parts:
             lines.append(f"repeal part {id}")
-        elif kept_parts[id][1] != part[1]:
-            lines.append(f"rename part {id} {kept_parts[id][1].words}")
+        elif kept_parts[id].quoted != part.quoted:
+            lines.append(f"rename part {id} {kept_parts[id].quoted.words}")
     gone = (clause for id, clause in old.items() if id not in new)
     lines += (f"repeal clause {x.id}" for x in gone if x.part is None or x.part in kept_parts)
     for above, clause in zip([None, *after.clauses], after.clauses, strict=False):
@@ -53,7 +53,7 @@ def _clause_changes(old: Clause, new: Clause) -> str:
 def _amending(old: Clause, new: Clause, is_fine: bool) -> str:
     inside = [*_prose_changes(old, new, is_fine)]
     outside = []
-    if old.node.one("STRING") != (name := new.node.one("STRING")):
+    if old.node.quoted != (name := new.node.quoted):
         outside.append(f"rename clause {old.id} {name.words}")
     if (is_on := TABLE_CARD in new.marks) != (TABLE_CARD in old.marks):
         verb, place = ("put", "on") if is_on else ("take", "off")
@@ -113,7 +113,7 @@ def _counterpart(rule: Rule, gone: Sequence[Rule], clause: Clause) -> Rule | Non
 
 def _replacement(old: Rule, new: Rule, opening: str, is_fine: bool) -> str:
     if identity(old.node) != identity(new.node):
-        return f"rename example {old.node[0].words} {new.node[0].words}"
+        return f"rename example {old.node.quoted.words} {new.node.quoted.words}"
     whole = text_of([new], opening)
     fine = (row_changes if new.grid else member_changes)(old, new) if is_fine else None
     # A rule of one line reads best whole, and rows keep the others' standing in the book.
@@ -147,7 +147,7 @@ def _gives(old: Clause, changes: str, new: Clause) -> bool:
 
 def _are_alike(one: Clause, other: Clause) -> bool:
     """The order of a clause's logic means nothing."""
-    words = [(x.node.one("STRING"), set(x.marks), [*map(_said, x.prose)]) for x in (one, other)]
+    words = [(x.node.quoted, set(x.marks), [*map(_said, x.prose)]) for x in (one, other)]
     return words[0] == words[1] and not (_unshared(one, other) or _unshared(other, one))
 
 

@@ -11,6 +11,7 @@ from rulec.english import listed
 from rulec.syntax import (
     Node,
     as_typed,
+    ast,
     escape_braces,
     fold,
     indented,
@@ -34,23 +35,24 @@ def under(clause: str, *lines: str) -> str:
 
 def named_values(version: Version) -> dict[str, Rule]:
     """Each rule such as `prize points is 10`, by its name."""
-    return {
-        bare(label(x.node)): x
-        for x in version.rules
-        if x.node.kind == "definition"
-        and len(x.node[0].children) == 1
-        and len(x.node.children) == 2
-        if x.node[1].kind == "last_case" and x.node[1][0].kind in _LITERALS
-    }
+    return {bare(label(each.node)): each for each in version.rules if literal_in(each.node)}
+
+
+def literal_in(node: Node) -> Node | None:
+    """The value of a rule that only names one."""
+    match node:
+        case ast.Definition(cases=[ast.Case(kind="last_case", result=value)]):
+            return value if value.kind in _LITERALS and not node.head.parameters else None
+    return None
 
 
 def set_value(version: Version, name: str, typed: str) -> str:
     known = named_values(version)
-    if (rule := known.get(bare(name))) is None:
+    if (rule := known.get(bare(name))) is None or (old := literal_in(rule.node)) is None:
         advice = f"The named values are {listed(known, 'and', 30)}." if known else ""
         raise problem(f"There is no named value `{name}`.", hint=did_you_mean(name, known, advice))
     node, text = rule.node, unparse.one_line(typed)
-    old, plain = node[1][0], as_typed(text)
+    plain = as_typed(text)
     if old.kind == "number" and not re.fullmatch(r"[-+]?[0-9]{1,18}", plain):
         raise problem(f"`{text}` is not a whole number, as `{label(node)}` must be.")
     if old.kind in ("yes", "no") and fold(text) not in ("yes", "no"):
@@ -59,7 +61,7 @@ def set_value(version: Version, name: str, typed: str) -> str:
         text = quote(text[1:-1] if re.fullmatch(r'".*"', text) else text)
     elif old.kind == "reference":
         text = name_or_quote(text)
-    opening = node.span.within(0, node[1].span.start - node.span.start).text.partition("#")[0]
+    opening = node.span.within(0, old.span.start - node.span.start).text.partition("#")[0]
     return under(rule.clause, f"replace: {opening.strip()} {text}")
 
 
@@ -105,7 +107,7 @@ def reword(version: Version, clause: Clause, old: str, typed: str) -> str:
         hint = f"Look at clause {clause.id} as it is now, and make your change again."
         raise problem("This paragraph has changed since the page was drawn.", hint=hint)
     holes = (
-        {each.words for each in split_holes(paragraph.node) if isinstance(each, Node)}
+        {each.words for each in split_holes(paragraph.node) if not isinstance(each, str)}
         if paragraph
         else set()
     )

@@ -20,7 +20,7 @@ from rulec.engine.examples.script import without_identity
 from rulec.engine.tracer import Place
 from rulec.english import capitalised
 from rulec.runtime import Value
-from rulec.syntax import LANGUAGE, Node, fold, formatted, indented, parse_rule, title
+from rulec.syntax import LANGUAGE, Node, ast, fold, formatted, indented, parse_rule, title
 from rulec.versions import DRAFT, Folder, Texts, assemble, members_of
 from rulec.versions.assembly import as_amendment
 from rulec.versions.member_edits import with_members
@@ -207,15 +207,16 @@ def _restated(
         for x in ir.walk(example.body)
         if getattr(x, "origin", None) == surprise.origin and not isinstance(x, ir.If)
     )
-    if surprise.sort == "value" and node.kind == "expect":
-        claim = node[0][0].words if node[0].kind == "not" else f"not ({node[0].words})"
-        return Shift(f"whether {node[0].words}", "yes", "no"), f"expect {claim}"
-    if surprise.sort == "value" and isinstance(own, ir.Expect):
-        new = literal(own.actual)
-        return Shift(node[0].words, node[1].words, new), f"expect {node[0].words} to be {new}"
-    if surprise.sort == "answered" and isinstance(own, ir.ExpectQuestion) and own.about:
-        new = literal(own.about)
-        return Shift(node[1].words, _ASKED, new), f"expect {node[1].words} to be {new}"
+    match surprise.sort, node, own:
+        case "value", ast.Expect(claim=claim), _:
+            opposite = claim.operand.words if isinstance(claim, ast.Not) else f"not ({claim.words})"
+            return Shift(f"whether {claim.words}", "yes", "no"), f"expect {opposite}"
+        case "value", ast.ExpectEqual(actual=actual, expected=expected), ir.Expect(actual=value):
+            new = literal(value)
+            return Shift(actual.words, expected.words, new), f"expect {actual.words} to be {new}"
+        case "answered", ast.ExpectQuestion(about=about), ir.ExpectQuestion(about=asked) if about:
+            new = literal(asked)
+            return Shift(about.words, _ASKED, new), f"expect {about.words} to be {new}"
     return None
 
 
@@ -247,9 +248,9 @@ def _ending_reached_sooner(
 
 
 def _sooner(line: Node) -> Shift:
-    if line.kind == "expect":
-        return Shift(f"whether {line[0].words}", "only later", "yes")
-    return Shift(line[0].words, "settled later", line[1].words)
+    if isinstance(line, ast.ExpectEqual):
+        return Shift(line.actual.words, "settled later", line.expected.words)
+    return Shift(f"whether {line.as_a(ast.Expect).claim.words}", "only later", "yes")
 
 
 def _first_shift(
@@ -271,4 +272,4 @@ def _holds(line: Node, origin: ir.Origin) -> bool:
 
 
 def _statement(text: str) -> Node:
-    return parse_rule(f'example ""\n    {text}', LANGUAGE)[-1]
+    return parse_rule(f'example ""\n    {text}', LANGUAGE).as_a(ast.Example).body[-1]

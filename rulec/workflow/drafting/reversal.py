@@ -28,7 +28,8 @@ def take_back(draft: WorkingDraft, number: str, reason: str = "") -> None:
         ) from None
     taken = draft.version.amendments[numbers.index(number)]
     title, wanted = taken.node.title, assemble(without)
-    if lost := [x[0].text for x in wanted.parts if x[0] not in [y[0] for y in draft.version.parts]]:
+    kept = [each.ref for each in draft.version.parts]
+    if lost := [x.ref.text for x in wanted.parts if x.ref not in kept]:
         hint = CommandHint.of(
             "Copy the clauses that you want from `rulec clause`, and add them to another part.",
             "Open the older version, and add the clauses that you want to another part.",

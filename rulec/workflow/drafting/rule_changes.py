@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulec.diagnostics import RulesError
-from rulec.syntax import Node, indented, table_lines, title
+from rulec.syntax import Node, ast, indented, table_lines, title
 from rulec.versions import Grid, Rule, members_of
 from rulec.versions.assembly import amendment_in, as_amendment
 from rulec.versions.member_edits import edited, with_members
@@ -91,11 +91,12 @@ def _first_difference(old: Node, new: Node) -> _Step | None:
             if one.kind == other.kind == "statements":
                 return _first_difference(one, other)
             if (
-                one.kind == other.kind in ("if", "for_each")
-                and one[0] == other[0]
-                and one[1] != other[1]
+                isinstance(one, ast.Compound)
+                and isinstance(other, type(one))
+                and one.lead == other.lead
+                and one.block != other.block
             ):
-                return _first_difference(one[1], other[1])
+                return _first_difference(one.block, other.block)
             return _Step(one, [other])
     return None
 
@@ -124,7 +125,8 @@ def _wordings(target: str, step: _Step) -> Iterator[str]:
 
 def _after(rule: Node, edit: str) -> Node | None:
     try:
-        return edited(rule, amendment_in(as_amendment(edit))[-1], lambda *_: None)
+        node = amendment_in(as_amendment(edit)).children[-1].as_a(ast.MemberEdit)
+        return edited(rule, node, lambda *_: None)
     except RulesError:
         return None
 

@@ -207,7 +207,7 @@ def _check_size(text: str) -> None:
 def heading_for(version: Version, name: str) -> str:
     """It is made under the same clause as the amendment before it."""
     ids = {each.id for each in version.clauses}
-    powers = [x[0].text for each in version.amendments for x in each.node.all("under")]
+    powers = [x.ref.text for each in version.amendments for x in each.node.all("under")]
     under = "".join([f" under {each}" for each in powers if each in ids][-1:])
     return f"draft amendment {title(unparse.one_line(name)[:_LONGEST_TITLE])}{under}"
 

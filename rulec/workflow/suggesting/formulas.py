@@ -102,7 +102,7 @@ def _alike(gap: Gap, fields: Sequence[Term], columns: Sequence[Column]) -> Itera
 
 
 def _test(term: Term, value: str) -> str:
-    if term.type == ir.TRUTH and " is " in term.text:
+    if term.type == ir.TRUTH and unparse.is_a_test(term.text):
         return term.text if value == "yes" else unparse.denied(term.text)
     return f"{term.text} is {value}"
 
