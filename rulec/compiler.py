@@ -18,7 +18,7 @@ from rulec import ir, runtime
 from rulec.analysis import analyse
 from rulec.cache import cached
 from rulec.cards.columns import SCHEMA
-from rulec.codegen import Build, Emitted, emit
+from rulec.codegen import Build, EmittedPython, emit
 from rulec.diagnostics import Diagnostic, RulesError, Source
 from rulec.lowering import lower
 from rulec.versions import Folder, Texts, assemble, locate, read_folder
@@ -43,7 +43,7 @@ class CompiledRules:
 
     @classmethod
     def of(cls, folder: Folder, version: str | None = None) -> CompiledRules:
-        """By default, the latest adopted version."""
+        """Compiles a version, by default the latest adopted one."""
         return cls(folder.texts(version), folder.path)
 
     def __str__(self) -> str:
@@ -76,7 +76,7 @@ def load(ruleset: str | os.PathLike[str]) -> CompiledRules:
     return CompiledRules(texts_of(read_folder(path), version), path)
 
 
-def emitted(ruleset: ir.Ruleset, build: Build, wrapped: bool = False) -> Emitted:
+def emitted(ruleset: ir.Ruleset, build: Build, wrapped: bool = False) -> EmittedPython:
     return emit(lower(ruleset), build, wrapped)
 
 
@@ -103,7 +103,7 @@ def _loaded(texts: Texts, build: Build) -> LoadedMachine:
     return LoadedMachine(getattr(module, python.class_name), python.origins)
 
 
-def _compiled(texts: Texts, build: Build) -> tuple[Emitted, bytes]:
+def _compiled(texts: Texts, build: Build) -> tuple[EmittedPython, bytes]:
     """A machine's source, and its bytecode in a form that the cache can keep."""
     try:
         python = emitted(_analyse(texts)[0], build)
@@ -116,7 +116,7 @@ def _compiled(texts: Texts, build: Build) -> tuple[Emitted, bytes]:
         raise _too_deep(texts) from None
 
 
-def _module_name(python: Emitted, build: Build) -> str:
+def _module_name(python: EmittedPython, build: Build) -> str:
     return f"<{build.value} machine {zlib.crc32(python.source.encode(errors='replace')):x}>"
 
 

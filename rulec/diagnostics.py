@@ -128,7 +128,7 @@ class RulecError(Exception):
 
     @property
     def message(self) -> str:
-        """Of the first mistake, without its place or hint."""
+        """The message of the first mistake, without its place or hint."""
         return self.diagnostics[0].message
 
 

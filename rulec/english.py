@@ -17,7 +17,7 @@ _SINGULAR_ENDINGS = ("ss", "us", "is", "species", "series")
 
 
 def listed(words: Iterable[str], conjunction: str = "or", most: int = 12) -> str:
-    """`a, b or c`, cut short after `most` words."""
+    """Joins words as in `a, b or c`, and cuts the list short after `most` of them."""
     words = list(words)
     if len(words) > most:
         return f"{', '.join(words[:most])} {conjunction} {len(words) - most} more"
@@ -50,7 +50,7 @@ def singular(noun: str) -> str:
 
 
 def numeral(number: object) -> str:
-    """With a true minus sign."""
+    """Writes a number with a true minus sign."""
     return str(number).replace("-", "−")
 
 

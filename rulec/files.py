@@ -174,7 +174,10 @@ def blaming(path: Path) -> Iterator[None]:
 
 
 def unused_path(folder: Path, stem: str, suffix: str, own: Path | None = None) -> Path:
-    """`stem`, or else `stem-2` and so on. The caller's `own` file does not count as a use."""
+    """Gives a free name: `stem`, or else `stem-2` and so on.
+
+    The caller's `own` file does not count as a use.
+    """
     path = folder / f"{stem}{suffix}"
     is_free = path == own or not os.path.lexists(path)
     return path if is_free else numbered_path(folder, stem, suffix, 2, own)

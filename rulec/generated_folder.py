@@ -17,7 +17,7 @@ def generated_path(rules: CompiledRules, folder: Path) -> Path:
 
 
 def default_rulesets() -> list[Path]:
-    """Those in `./rulesets`, or the bundled ones where there are none."""
+    """Lists the rulesets in `./rulesets`, or the bundled ones where there are none."""
     return rulesets_in(Path("rulesets")) or rulesets_in(bundled_rulesets())
 
 

@@ -13,6 +13,19 @@ ROOT = Path(__file__).resolve().parent.parent
 CACHE_VARIABLES = "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that lacks a tool")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Real data is not ours to ship, so only its lack is excused."""
+    report = yield
+    if report.skipped and item.config.getoption("no_skips") and "shared" not in item.fixturenames:
+        report.outcome, report.longrepr = "failed", f"This was skipped: {report.longrepr[2]}"
+    return report
+
+
 def pytest_collection_finish():
     """As in the installed command: compiling makes many small objects and frees few."""
     gc.freeze()

@@ -1,5 +1,5 @@
 import ast
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import get_args
 
@@ -48,3 +48,15 @@ def test_every_pass_over_the_ir_is_exhaustive():
     assert len(passes) > 15
     ends = "assert_never(", "not_lowered_yet("
     assert [place for place, last in passes.items() if not any(x in last for x in ends)] == []
+
+
+def test_a_class_name_has_one_meaning():
+    """The nodes of the two trees, the runtime and `wat` are always named with their package."""
+    root, homes = Path(rulec.__file__).parent, defaultdict(list)
+    for path in root.rglob("*.py"):
+        if {"ir", "ast", "runtime", "wat.py"}.isdisjoint(path.relative_to(root).parts):
+            for node in ast.parse(path.read_text("utf-8")).body:
+                if isinstance(node, ast.ClassDef):
+                    homes[node.name].append(path.name)
+    assert len(homes) > 300
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}

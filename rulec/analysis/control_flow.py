@@ -11,8 +11,8 @@ from rulec.analysis.inputs import check_input, parameters_of, with_precedence
 from rulec.analysis.statements import HANDLER, PROCEDURE, Setting, block
 from rulec.analysis.symbols import (
     EventSignature,
+    ProcedureSignature,
     Scope,
-    Signature,
     Symbols,
     check_distinct,
     duplicate,
@@ -161,7 +161,7 @@ def _declare_procedure(symbols: Symbols, node: ast.Procedure) -> None:
             words += [preposition, ids.typed(str(parameter.type))]
     named = zip(slots, node.slots, strict=True)
     check_distinct([(s.name, n) for (_, s), (_, n) in named if isinstance(s, ir.Variable)], "name")
-    signature = Signature(" ".join(filter(None, words)), tuple(slots), node)
+    signature = ProcedureSignature(" ".join(filter(None, words)), tuple(slots), node)
     others = symbols.procedures.setdefault(words[0], [])
     for other in others:
         if fold(other.id) == fold(signature.id):

@@ -20,7 +20,7 @@ from rulec.english import listed
 from rulec.ir import Op, ids
 from rulec.runtime import plain
 from rulec.syntax import Node, as_typed, ast, fold
-from rulec.versions import Grid, Rule
+from rulec.versions import Rule, RuleGrid
 
 
 def declare_data(symbols: Symbols) -> None:
@@ -110,7 +110,7 @@ def _check_not_inside_itself(symbols: Symbols, record: ir.Record) -> None:
         seen |= held
 
 
-def _declare_values(symbols: Symbols, rule: Rule, grid: Grid) -> None:
+def _declare_values(symbols: Symbols, rule: Rule, grid: RuleGrid) -> None:
     kind = ir.Type("kind", rule.node.name)
     for row in grid.rows:
         if (cell := row.cells.get(grid.columns[0])) and (value := _unquoted(cell.text)):
@@ -119,7 +119,7 @@ def _declare_values(symbols: Symbols, rule: Rule, grid: Grid) -> None:
             symbols.index.values.setdefault((kind, symbol.name), symbol)
 
 
-def _declare_table(scope: Scope, node: Node, grid: Grid, with_rows: bool) -> None:
+def _declare_table(scope: Scope, node: Node, grid: RuleGrid, with_rows: bool) -> None:
     symbols, is_kind = scope.symbols, node.kind == "kind"
     marks = read_marks(node, "reading", "house rule", *ir.PRINTED_AS)
     variables = [
@@ -184,7 +184,7 @@ def _column_type(symbols: Symbols, heading: ast.ColumnHeading) -> ir.Type:
 
 
 def _rows(
-    scope: Scope, grid: Grid, variables: Sequence[ir.Variable], is_kind: bool
+    scope: Scope, grid: RuleGrid, variables: Sequence[ir.Variable], is_kind: bool
 ) -> tuple[ir.Row, ...]:
     rows = []
     seen: dict[tuple[str, ...], Node] = {}

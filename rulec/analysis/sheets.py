@@ -55,7 +55,7 @@ def check_sheet(symbols: Symbols) -> ir.Sheet | None:
 
 
 def _implied_columns(symbols: Symbols, sheet: ast.Sheet) -> Iterator[ast.SheetColumn]:
-    """One for each field that an amendment adds to a record which the sheet makes."""
+    """Makes a column for each field that an amendment adds to a record of the sheet's making."""
     made = {fold(x.record.name) for x in sheet.walk() if isinstance(x, ast.Make) and x.record}
     lines = sheet.columns
     taken = {fold(each.text) for line in lines for each in (_name(line), *line.headers)}
@@ -139,7 +139,7 @@ def _declared_role(mark: Node, column: ir.SheetColumn, schema: ir.SheetSchema | 
 def _filled(
     symbols: Symbols, column: ir.SheetColumn, body: Sequence[ir.Statement]
 ) -> Iterator[tuple[str, str]]:
-    """In each entered record, the field of the column's name, or else one made of it alone."""
+    """Finds the field that a column fills in each record: its namesake, or one made of it alone."""
     for record in (each for each in symbols.records.values() if each.has_identity):
         names = [f.name for f in record.fields if f.name in (column.name, ir.plural(column.name))]
         names += [

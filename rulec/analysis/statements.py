@@ -14,7 +14,7 @@ from rulec.analysis.expressions.coercion import coerce, mismatch, present
 from rulec.analysis.expressions.inference import check, infer, loop, text
 from rulec.analysis.index import Symbol
 from rulec.analysis.inputs import default_in
-from rulec.analysis.symbols import EventSignature, Scope, Signature
+from rulec.analysis.symbols import EventSignature, ProcedureSignature, Scope
 from rulec.diagnostics import RulesError, did_you_mean, mistake
 from rulec.english import counted, listed
 from rulec.ir import ids
@@ -286,7 +286,7 @@ def _call(scope: Scope, node: ast.Call) -> ir.Call:
     raise scope.symbols.unknown(verb, f"I do not know how to `{verb.text}`.", hint)
 
 
-def _is_worded_like(signature: Signature, slots: Sequence[tuple[str, Node]]) -> bool:
+def _is_worded_like(signature: ProcedureSignature, slots: Sequence[tuple[str, Node]]) -> bool:
     if [word for word, _ in signature.slots] != [word for word, _ in slots]:
         return False
     return all(

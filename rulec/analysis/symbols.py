@@ -42,7 +42,7 @@ class Attribute:
 
 
 @frozen
-class Signature:
+class ProcedureSignature:
     """How a procedure is called. A slot is a parameter or a fixed word, after its preposition."""
 
     id: str
@@ -80,7 +80,7 @@ class Symbols:
     states: dict[str, ir.State] = Factory(dict)
     phases: dict[str, Node] = Factory(dict)
     signatures: dict[str, EventSignature] = Factory(dict)
-    procedures: dict[str, list[Signature]] = Factory(dict)
+    procedures: dict[str, list[ProcedureSignature]] = Factory(dict)
     mistakes: list[Diagnostic] = Factory(list)
     warnings: list[Diagnostic] = Factory(list)
     broken: set[str] = Factory(set)

@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from rulec import ir
-from rulec.book.document import Block, Bullets, Mark, Paragraph, Section, Span, Text, anchor, plain
+from rulec.book.document import (
+    Block,
+    Bullets,
+    Inline,
+    Mark,
+    Paragraph,
+    Section,
+    Text,
+    anchor,
+    plain,
+)
 from rulec.book.links import clause_list
 from rulec.book.provenance import anchor_of, long_date, name_of, versions_behind
 from rulec.book.wording import Speaker
@@ -45,7 +55,9 @@ def _record(rulings: Sequence[Recorded]) -> Section:
         heading += f"game “{each.game}”, under "
         told = f". {each.question} {each.by or 'The dealer'} ruled: {each.answer}. {first}"
         blocks.append(
-            Paragraph((Span(heading), *clause_list([each.clause]), Span(" ".join(told.split()))))
+            Paragraph(
+                (Inline(heading), *clause_list([each.clause]), Inline(" ".join(told.split())))
+            )
         )
         blocks += (Paragraph(plain(x)) for x in others)
     return Section("rulings", "Appendix C", plain("Record of rulings"), tuple(blocks))
@@ -64,12 +76,12 @@ def _amendment(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Section:
     )
 
 
-def _particulars(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Iterator[Span]:
+def _particulars(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Iterator[Inline]:
     """Sentences, each after a space."""
     if amendment.version == DRAFT:
-        yield from (Span(" "), Span("Not yet adopted."))
+        yield from (Inline(" "), Inline("Not yet adopted."))
     if amendment.date:
-        yield from (Span(" "), Span(f"Dated {long_date(amendment.date)}."))
+        yield from (Inline(" "), Inline(f"Dated {long_date(amendment.date)}."))
     added = [clause.id for clause in ruleset.clauses if clause.added_by == amendment.version]
     for opening, ids in {
         "Made under ": [amendment.under] if amendment.under else [],
@@ -78,7 +90,7 @@ def _particulars(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Iterator[Span]
         "It repeals ": amendment.repealed,
     }.items():
         if ids:
-            yield from (Span(" "), Span(opening), *clause_list(ids), Span("."))
+            yield from (Inline(" "), Inline(opening), *clause_list(ids), Inline("."))
 
 
 def _gaps(rules: CompiledRules) -> tuple[Block, ...]:
@@ -95,31 +107,31 @@ def _questions(rules: CompiledRules) -> Iterator[tuple[str, Text]]:
     for definition, case, ask in open_gaps(rules):
         clause = ruleset.clause[case.origin.clause]
         text = [
-            Span(clause.id, "strong", anchor("clause", clause.id)),
-            Span(f" ({clause.title}): "),
+            Inline(clause.id, "strong", anchor("clause", clause.id)),
+            Inline(f" ({clause.title}): "),
         ]
         text += _question(ask)
         behind = versions_behind(ruleset, tuple(each.condition for each in definition.cases))
         for version in clause.amended_by:
             if version in behind:
                 name = capitalised(name_of(ruleset, version))
-                text.append(Span(f" {name} changed when this is asked: see the clause."))
+                text.append(Inline(f" {name} changed when this is asked: see the clause."))
         for modifier in definition.modifiers:
             condition = speaker.say(node_at(modifier.origin.span).as_a(ast.Exception).condition)
             by = modifier.origin.amendment
             source = name_of(ruleset, by) if by else f"clause {modifier.origin.clause}"
-            text.append(Span(f" By {source}, this is not asked if {condition}."))
+            text.append(Inline(f" By {source}, this is not asked if {condition}."))
         yield clause.id, tuple(text)
 
 
-def _question(ask: ir.Ask) -> Iterator[Span]:
+def _question(ask: ir.Ask) -> Iterator[Inline]:
     """What a game would fill in is named, in square brackets."""
     names = {seen.value: seen.words for seen in ask.seen}
     for part in ask.question.operands if isinstance(ask.question, ir.Apply) else [ask.question]:
         match part:
             case ir.Literal(value=str(words)):
-                yield Span(words)
+                yield Inline(words)
             case ir.Apply(operation=Op.ENDING):
-                yield Span("(s)")
+                yield Inline("(s)")
             case _:
-                yield Span(f"[{names.get(part, '…')}]", "emphasis")
+                yield Inline(f"[{names.get(part, '…')}]", "emphasis")

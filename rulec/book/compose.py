@@ -17,12 +17,12 @@ from rulec.book.document import (
     Book,
     Example,
     Illustration,
+    Inline,
     Layout,
     Logic,
     Mark,
     Paragraph,
     Section,
-    Span,
     anchor,
     plain,
 )
@@ -65,7 +65,7 @@ def rulebook(
 
 
 def _overview(rules: CompiledRules) -> Iterator[Block]:
-    """In place of a primer, for rules that have none."""
+    """Stands in for a primer, in rules that have none."""
     ruleset = rules.ruleset
     if len(ruleset.phases) > 1 and not any(ir.DIAGRAM in each.marks for each in ruleset.tables):
         yield phase_diagram(ruleset)
@@ -74,7 +74,7 @@ def _overview(rules: CompiledRules) -> Iterator[Block]:
 
 
 def changes(rules: CompiledRules, since: CompiledRules, *, detail: Detail = "prose") -> Book:
-    """Only the clauses that differ from an earlier version, for announcing a change."""
+    """Composes a book of the clauses that differ from an earlier version."""
     ruleset = rules.ruleset
     preface, *parts = _text_of(rules, detail, since)
     amendments = front.later(ruleset, since.ruleset)
@@ -164,7 +164,7 @@ class _Writer:
             clauses.setdefault(home, []).append(self.clause(clause, blocks))
         sections = [Section("preface", "", (), self._paragraphs(ruleset.preface))]
         if PRIMER in clauses:
-            note = (Paragraph((Span(_PRIMER_NOTE, "emphasis"),)),)
+            note = (Paragraph((Inline(_PRIMER_NOTE, "emphasis"),)),)
             sections.append(Section(PRIMER, "", plain("How to play"), note, tuple(clauses[PRIMER])))
         if None in clauses:
             sections.append(Section("rules", "", plain("The rules"), (), tuple(clauses[None])))
@@ -212,7 +212,7 @@ def _logic(clause: ir.Clause) -> Iterator[Logic]:
     runs = itertools.groupby(rules, lambda each: each.origin.language)
     texts = [formatted_rules("\n".join(x.source for x in run), language) for language, run in runs]
     if texts:
-        yield Logic(tuple(map(Span, "\n\n".join(texts).split("\n"))))
+        yield Logic(tuple(map(Inline, "\n\n".join(texts).split("\n"))))
 
 
 def _finished(

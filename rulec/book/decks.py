@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulec import ir
-from rulec.book.document import Card, Deck, Paragraph, Printout, Row, Table, plain
+from rulec.book.document import (
+    BookRow,
+    BookTable,
+    CutOutCard,
+    CutOutDeck,
+    Paragraph,
+    Printout,
+    plain,
+)
 from rulec.book.drawing.pictures import blank_track
 from rulec.book.provenance import mark_of
 from rulec.book.tables import grid_of, title_of, undescribed
@@ -16,11 +24,13 @@ from rulec.english import capitalised
 from rulec.live import board
 
 
-def decks(rules: CompiledRules) -> Iterator[Deck]:
+def decks(rules: CompiledRules) -> Iterator[CutOutDeck]:
     for table in rules.ruleset.tables:
         if ir.CUT_OUT in table.marks:
             cards = tuple(_cards(rules, table))
-            yield Deck(title_of(table), capitalised(table.keys[0].name), table.origin.clause, cards)
+            yield CutOutDeck(
+                title_of(table), capitalised(table.keys[0].name), table.origin.clause, cards
+            )
 
 
 def printouts(rules: CompiledRules) -> Iterator[Printout]:
@@ -33,21 +43,21 @@ def printouts(rules: CompiledRules) -> Iterator[Printout]:
         yield Printout(sheets[0].title[0].text, tables=tuple(sheets))
 
 
-def _sheet(table: ir.Table) -> Table:
+def _sheet(table: ir.Table) -> BookTable:
     grid = grid_of(table)
-    header = Row(tuple(plain(capitalised(each.name)) for each in grid.keys + grid.columns))
-    rows = tuple(Row(tuple(map(plain, line.keys + line.cells))) for line in grid.lines)
-    return Table(plain(title_of(table)), header, rows, (False,) * len(header.cells))
+    header = BookRow(tuple(plain(capitalised(each.name)) for each in grid.keys + grid.columns))
+    rows = tuple(BookRow(tuple(map(plain, line.keys + line.cells))) for line in grid.lines)
+    return BookTable(plain(title_of(table)), header, rows, (False,) * len(header.cells))
 
 
-def _cards(rules: CompiledRules, table: ir.Table) -> Iterator[Card]:
+def _cards(rules: CompiledRules, table: ir.Table) -> Iterator[CutOutCard]:
     ruleset, described = rules.ruleset, descriptions(rules, table.name)
     grid, home = undescribed(ruleset, table), ruleset.clause[table.origin.clause]
     wording = None if describer_of(ruleset, table.name) else table.wording
     for line in grid.lines:
         title, cells = " ".join(line.keys), dict(zip(grid.columns, line.cells, strict=True))
         own, about = cells.pop(wording) if wording else "", described.get(title)
-        yield Card(
+        yield CutOutCard(
             title,
             "\n".join(about.sentences) if about else own,
             tuple((capitalised(c.name), words) for c, words in cells.items() if words.strip("0")),

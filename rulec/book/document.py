@@ -21,7 +21,7 @@ Tone = Literal["plain", "reading", "house rule", "amendment", "machinery", "hist
 
 
 @frozen
-class Span:
+class Inline:
     """`link` is the anchor of a section."""
 
     text: str = field(converter=printable)
@@ -30,7 +30,7 @@ class Span:
     change: Change = ""
 
 
-Text = tuple[Span, ...]
+Text = tuple[Inline, ...]
 
 
 @frozen
@@ -43,7 +43,7 @@ class Mark:
 
 @frozen
 class Paragraph:
-    """One that `is_listing` stands for a table of one column."""
+    """A paragraph. If it `is_listing`, it stands for a table of one column."""
 
     text: Text
     mark: Mark = Mark()
@@ -63,17 +63,17 @@ class Entries:
 
 
 @frozen
-class Row:
+class BookRow:
     cells: tuple[Text, ...]
 
 
 @frozen
-class Table:
+class BookTable:
     """`numeric` says which columns hold numbers."""
 
     title: Text
-    header: Row
-    rows: tuple[Row, ...]
+    header: BookRow
+    rows: tuple[BookRow, ...]
     numeric: tuple[bool, ...]
     mark: Mark = Mark()
 
@@ -111,7 +111,7 @@ class Illustration:
 
 @frozen
 class Logic:
-    """One span for each line of a clause's rules."""
+    """A clause's rules as text, with one span for each line."""
 
     lines: Text
 
@@ -124,7 +124,7 @@ class Diagram:
     words: Bullets
 
 
-Block = Paragraph | Bullets | Entries | Table | Example | Illustration | Logic | Diagram
+Block = Paragraph | Bullets | Entries | BookTable | Example | Illustration | Logic | Diagram
 
 
 @frozen
@@ -150,7 +150,7 @@ class Section:
 
 
 @frozen
-class Card:
+class CutOutCard:
     """`wording` has a line for each sentence. `see` holds the clauses that touch this card."""
 
     title: str
@@ -162,13 +162,13 @@ class Card:
 
 
 @frozen
-class Deck:
+class CutOutDeck:
     """Cards to cut out, from the table in `clause`. `noun` is what one of them is called."""
 
     title: str
     noun: str
     clause: str
-    cards: tuple[Card, ...]
+    cards: tuple[CutOutCard, ...]
 
 
 @frozen
@@ -177,7 +177,7 @@ class Printout:
 
     title: str
     svg: str = ""
-    tables: tuple[Table, ...] = ()
+    tables: tuple[BookTable, ...] = ()
 
 
 @frozen
@@ -190,7 +190,7 @@ class Book:
     preface: tuple[Block, ...]
     key: tuple[Paragraph, ...]
     sections: tuple[Section, ...]
-    decks: tuple[Deck, ...] = ()
+    decks: tuple[CutOutDeck, ...] = ()
     printouts: tuple[Printout, ...] = ()
 
     def walk(self) -> Iterator[Section]:
@@ -199,15 +199,15 @@ class Book:
 
 
 def plain(words: str) -> Text:
-    return (Span(words),) if words else ()
+    return (Inline(words),) if words else ()
 
 
-def words_of(text: Iterable[Span]) -> str:
+def words_of(text: Iterable[Inline]) -> str:
     return "".join(span.text for span in text)
 
 
-def words_now(text: Iterable[Span]) -> str:
-    """Without what is struck."""
+def words_now(text: Iterable[Inline]) -> str:
+    """Gives the text without what is struck."""
     return words_of(span for span in text if span.change != "struck")
 
 
@@ -216,12 +216,12 @@ def anchor(sort: str, id: str) -> str:
     return f"{sort}-{spelled}"
 
 
-def with_spans(node: T, rewrite: Callable[[Span], Iterable[Span]]) -> T:
+def with_spans(node: T, rewrite: Callable[[Inline], Iterable[Inline]]) -> T:
     """A copy of any part of a book, with each span replaced."""
 
     def copy(value: Any) -> Any:
         if isinstance(value, tuple):
-            if value and isinstance(value[0], Span):
+            if value and isinstance(value[0], Inline):
                 return tuple(new for span in value for new in rewrite(span))
             return tuple(map(copy, value))
         if attrs.has(type(value)):
@@ -233,17 +233,26 @@ def with_spans(node: T, rewrite: Callable[[Span], Iterable[Span]]) -> T:
     return copied
 
 
+_KINDS = {
+    Inline: "span",
+    BookRow: "row",
+    BookTable: "table",
+    CutOutCard: "card",
+    CutOutDeck: "deck",
+}
+
+
 def as_data(node: Any) -> Any:
-    """Any part of a book as JSON values. Each object's `kind` names its class."""
+    """Any part of a book as JSON values. Each object's `kind` says what it is."""
     if isinstance(node, tuple):
         return [as_data(each) for each in node]
     if attrs.has(type(node)):
         parts = {each.name: as_data(getattr(node, each.name)) for each in attrs.fields(type(node))}
-        return {"kind": type(node).__name__.lower(), **parts}
+        return {"kind": _KINDS.get(type(node), type(node).__name__.lower()), **parts}
     return node
 
 
-def changed_runs(text: Text) -> Iterator[tuple[Change, Iterable[Span]]]:
+def changed_runs(text: Text) -> Iterator[tuple[Change, Iterable[Inline]]]:
     """Neighbouring spans that are struck, added or neither."""
     return itertools.groupby(text, lambda span: span.change)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar, assert_never
 
 from rulec import ir
-from rulec.book.document import Example, Span, Text, plain
+from rulec.book.document import Example, Inline, Text, plain
 from rulec.book.wording import Speaker, is_plural_noun, with_unit
 from rulec.english import capitalised, joined
 from rulec.syntax import Node, ast, parse_rule
@@ -43,12 +43,12 @@ class Storyteller:
         return sorted(told, key=lambda example: example.is_extra)
 
     def _told(self, logic: ir.Logic, node: Node) -> Text:
-        spans: list[Span] = []
+        spans: list[Inline] = []
         for words, is_result in self._block(
             node.as_a(ast.Example).body, self._examples[logic.name].body
         ):
             sentence = capitalised(words) + ("" if words.endswith((".”", "!”", "?”")) else ".")
-            spans += [Span(" "), Span(sentence, "emphasis" if is_result else "plain")]
+            spans += [Inline(" "), Inline(sentence, "emphasis" if is_result else "plain")]
         return tuple(spans[1:])
 
     def _block(

@@ -10,14 +10,14 @@ from rulec import ir
 from rulec.book.document import (
     Block,
     Book,
+    BookTable,
     Bullets,
     Example,
     Illustration,
+    Inline,
     Mark,
     Paragraph,
     Section,
-    Span,
-    Table,
     Text,
     plain,
 )
@@ -60,7 +60,7 @@ def edition(ruleset: ir.Ruleset, since: ir.Ruleset | None) -> str:
 def key(book: Book, is_redline: bool) -> tuple[Paragraph, ...]:
     """Explains only the marks that the book uses."""
     blocks = [*book.preface, *(block for section in book.walk() for block in section.blocks)]
-    marks = [each.mark for each in blocks if isinstance(each, Paragraph | Table)]
+    marks = [each.mark for each in blocks if isinstance(each, Paragraph | BookTable)]
     marks += [section.mark for section in book.walk() if section.mark.label]
     labels = " ".join(mark.label for mark in marks).lower()
     opening = "Unmarked text states the published rules."
@@ -75,8 +75,8 @@ def key(book: Book, is_redline: bool) -> tuple[Paragraph, ...]:
         if any(each.tone == mark.tone for each in marks) or mark.label.lower() in labels:
             lines.append(Paragraph(plain(meaning), mark))
     if is_redline:
-        old, new = Span("Old words", change="struck"), Span("new words", change="added")
-        lines.append(Paragraph((old, Span(" are struck, and "), new, Span(" are marked."))))
+        old, new = Inline("Old words", change="struck"), Inline("new words", change="added")
+        lines.append(Paragraph((old, Inline(" are struck, and "), new, Inline(" are marked."))))
     return tuple(lines)
 
 
@@ -94,7 +94,7 @@ def changes(ruleset: ir.Ruleset, since: ir.Ruleset, parts: Sequence[Section]) ->
     if amendments:
         summary = plain("No clause for players reads differently.")
         if ids:
-            summary = (Span("See "), *clause_list(ids), Span("."))
+            summary = (Inline("See "), *clause_list(ids), Inline("."))
         items = tuple(_announcement(ruleset, each) for each in amendments)
         blocks = [Bullets(items), Paragraph(summary)]
     return Section("changes", "", plain(f"What has changed since {since.version}"), tuple(blocks))
@@ -103,4 +103,4 @@ def changes(ruleset: ir.Ruleset, since: ir.Ruleset, parts: Sequence[Section]) ->
 def _announcement(ruleset: ir.Ruleset, amendment: ir.Amendment) -> Text:
     name, about = citation(ruleset, amendment)
     name = evolve(name, text=capitalised(name.text), style="strong")
-    return name, about, Span(" ".join((".", *amendment.reasons)))
+    return name, about, Inline(" ".join((".", *amendment.reasons)))

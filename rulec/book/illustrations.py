@@ -22,14 +22,14 @@ _SAMPLED_ENTRIES = 6, 30
 
 
 def illustrations(rules: CompiledRules, clause: ir.Clause) -> Iterator[Illustration]:
-    """One that an amendment has made untrue is left out."""
+    """Yields a clause's illustrations, except any that an amendment has made untrue."""
     for example in rules.ruleset.illustrations:
         if example.origin.clause == clause.id and (scenes := scenes_of(rules, example)):
             yield Illustration(plain(example.name), scenes)
 
 
 def sampled_turn(rules: CompiledRules) -> Illustration | None:
-    """For rules that tell no example themselves: one entry of a made-up game."""
+    """Illustrates one entry of a made-up game, for rules that tell no example themselves."""
     least, most = _SAMPLED_ENTRIES
     with contextlib.suppress(RulecError, runtime.Fault):
         run, found = fold(rules, []), None
@@ -58,7 +58,7 @@ def _board(run: Run) -> tuple[Picture, ...]:
 
 
 def scenes_of(rules: CompiledRules, example: ir.Example) -> tuple[Scene, ...]:
-    """None if the example no longer holds."""
+    """Plays an illustration into scenes. It has none if it no longer holds."""
     scenes: list[Scene] = []
 
     def hear(run: Run, words: str, reports: Sequence[str], sums: Sequence[str]) -> None:

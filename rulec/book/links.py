@@ -7,24 +7,24 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from rulec.book.document import Block, Book, Logic, Section, Span, Text, anchor, with_spans
+from rulec.book.document import Block, Book, Inline, Logic, Section, Text, anchor, with_spans
 
 _CANDIDATE = re.compile(r"(?P<named>\b[Cc]lause )?(?P<id>\w+(?:[-.]\w+)*)")
 
 
 def clause_list(ids: Sequence[str]) -> Text:
     """Such as `clauses I-J, I-K and II-H`."""
-    spans = [Span("clause " if len(ids) == 1 else "clauses ")]
+    spans = [Inline("clause " if len(ids) == 1 else "clauses ")]
     for place, id in enumerate(ids):
         if place:
-            spans.append(Span(" and " if place == len(ids) - 1 else ", "))
-        spans.append(Span(id, link=anchor("clause", id)))
+            spans.append(Inline(" and " if place == len(ids) - 1 else ", "))
+        spans.append(Inline(id, link=anchor("clause", id)))
     return tuple(spans)
 
 
 def id_list(ids: Sequence[str]) -> Text:
     """Such as `I-J, I-K`."""
-    return tuple(x for id in ids for x in (Span(", "), Span(id, link=anchor("clause", id))))[1:]
+    return tuple(x for id in ids for x in (Inline(", "), Inline(id, link=anchor("clause", id))))[1:]
 
 
 def linked(book: Book) -> Book:
@@ -32,7 +32,7 @@ def linked(book: Book) -> Book:
     present = {section.anchor for section in book.walk()}
     ids = {each.number for each in book.walk() if each.anchor == anchor("clause", each.number)}
 
-    def link(span: Span) -> Iterator[Span]:
+    def link(span: Inline) -> Iterator[Inline]:
         if span.link:
             yield span if span.link in present else evolve(span, link="")
             return

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from rulec import ir
 from rulec.book.document import (
+    BookTable,
     Entries,
+    Inline,
     Paragraph,
     Section,
-    Span,
-    Table,
     Text,
     plain,
     words_now,
@@ -45,7 +45,10 @@ def lookup_sections(rules: CompiledRules, parts: Sequence[Section]) -> Iterator[
 
 
 def _index(rules: CompiledRules, terms: list[str], clauses: Sequence[Section]) -> tuple[Text, ...]:
-    """Of the glossary's terms and every card. With no glossary, of the names that the rules use."""
+    """Builds the index of the glossary's terms and of every card.
+
+    With no glossary, of the names that the rules use.
+    """
     ruleset = rules.ruleset
     texts = {each.number: _words_in(each) for each in clauses}
     titles = {each.number: words_of(each.title) for each in clauses}
@@ -75,10 +78,10 @@ def _words_in(clause: Section) -> str:
     for block in clause.blocks:
         if isinstance(block, Paragraph) and block.mark.tone != "history":
             texts.append(block.text)
-        elif isinstance(block, Table):
+        elif isinstance(block, BookTable):
             texts += [block.title, *block.header.cells]
     return " ".join(words_now(each) for each in texts)
 
 
 def _entry(term: str, text: Text) -> Text:
-    return Span(capitalised(term), "strong"), Span(" "), *text
+    return Inline(capitalised(term), "strong"), Inline(" "), *text

@@ -6,7 +6,7 @@ import datetime
 from collections.abc import Iterator
 
 from rulec import ir
-from rulec.book.document import Mark, Paragraph, Span, anchor
+from rulec.book.document import Inline, Mark, Paragraph, anchor
 from rulec.english import capitalised
 from rulec.versions import DRAFT
 
@@ -14,7 +14,7 @@ HISTORY = Mark("history")
 
 
 def mark_of(ruleset: ir.Ruleset, standing: ir.Standing, version: str | None) -> Mark:
-    """For text of this standing, written by the amendment of that version if there is one."""
+    """Chooses the mark for text of this standing, written by the amendment `version` if any."""
     if version is None:
         return Mark() if standing == "published" else Mark(standing, capitalised(standing))
     name = name_of(ruleset, version)
@@ -43,12 +43,12 @@ def long_date(iso: str) -> str:
     return f"{day:%B} {day.day}, {day.year}"
 
 
-def citation(ruleset: ir.Ruleset, amendment: ir.Amendment) -> tuple[Span, Span]:
+def citation(ruleset: ir.Ruleset, amendment: ir.Amendment) -> tuple[Inline, Inline]:
     """Names an amendment, with a link to it, its title and its date."""
     name = "a draft amendment" if amendment.version == DRAFT else f"amendment {amendment.version}"
     about = [f"“{amendment.title}”", *(f"a {mark}" for mark in amendment.marks)]
     when = f" on {long_date(amendment.date)}" if amendment.date else ""
-    return Span(name, link=anchor_of(ruleset, amendment)), Span(f" ({', '.join(about)}){when}")
+    return Inline(name, link=anchor_of(ruleset, amendment)), Inline(f" ({', '.join(about)}){when}")
 
 
 def history(ruleset: ir.Ruleset, clause: ir.Clause) -> Iterator[Paragraph]:
@@ -63,8 +63,8 @@ def history(ruleset: ir.Ruleset, clause: ir.Clause) -> Iterator[Paragraph]:
             continue
         name = "a draft" if amendment.version == DRAFT else f"amendment {amendment.version}"
         marks = f" ({', '.join(amendment.marks)})" if amendment.marks else ""
-        link = Span(name, link=anchor_of(ruleset, amendment))
-        yield Paragraph((Span(opening), link, Span(f"{marks}.")), HISTORY)
+        link = Inline(name, link=anchor_of(ruleset, amendment))
+        yield Paragraph((Inline(opening), link, Inline(f"{marks}.")), HISTORY)
 
 
 def versions_behind(ruleset: ir.Ruleset, values: tuple[ir.Expr | None, ...]) -> set[str | None]:

@@ -12,15 +12,15 @@ from attrs import evolve
 
 from rulec.book.document import (
     Block,
+    BookRow,
+    BookTable,
     Change,
     Example,
     Illustration,
+    Inline,
     Logic,
     Paragraph,
-    Row,
     Section,
-    Span,
-    Table,
     Text,
     with_spans,
     words_of,
@@ -120,7 +120,7 @@ def _are_alike(old: Block, new: Block) -> bool:
     match old, new:
         case Paragraph() as before, Paragraph() as after:
             return _likeness(before.text, after.text) >= _LEAST_LIKENESS
-        case Table() as earlier, Table() as later:
+        case BookTable() as earlier, BookTable() as later:
             return earlier.title == later.title
     return isinstance(old, Logic) and isinstance(new, Logic)
 
@@ -128,32 +128,32 @@ def _are_alike(old: Block, new: Block) -> bool:
 def _block(old: Block, new: Block) -> Block:
     if isinstance(old, Paragraph) and isinstance(new, Paragraph):
         return evolve(new, text=_text(old.text, new.text))
-    if isinstance(old, Table) and isinstance(new, Table):
+    if isinstance(old, BookTable) and isinstance(new, BookTable):
         return _table(old, new)
     assert isinstance(old, Logic) and isinstance(new, Logic)
     return Logic(_merged(old.lines, new.lines, lambda *_: False, lambda _, line: line))
 
 
-def _table(old: Table, new: Table) -> Table:
+def _table(old: BookTable, new: BookTable) -> BookTable:
     """Rows are compared under the new headings. A table that lost a column keeps it, struck."""
     lost = tuple(cell for cell in old.header.cells if cell not in new.header.cells)
     headings = new.header.cells + lost
 
-    def rows(table: Table) -> list[Row]:
+    def rows(table: BookTable) -> list[BookRow]:
         named = (dict(zip(table.header.cells, row.cells, strict=True)) for row in table.rows)
-        return [Row(tuple(cells.get(heading, ()) for heading in headings)) for cells in named]
+        return [BookRow(tuple(cells.get(heading, ()) for heading in headings)) for cells in named]
 
-    def are_alike(before: Row, after: Row) -> bool:
+    def are_alike(before: BookRow, after: BookRow) -> bool:
         first, second = before.cells[0], after.cells[0]
         is_list = "," in words_of(second)
         return first == second or (is_list and _likeness(first, second) >= _LEAST_LIKENESS)
 
-    def merge(before: Row, after: Row) -> Row:
-        return Row(tuple(map(_text, before.cells, after.cells)))
+    def merge(before: BookRow, after: BookRow) -> BookRow:
+        return BookRow(tuple(map(_text, before.cells, after.cells)))
 
     return evolve(
         new,
-        header=Row(new.header.cells + _marked(lost, "struck")),
+        header=BookRow(new.header.cells + _marked(lost, "struck")),
         rows=_merged(rows(old), rows(new), are_alike, merge),
         numeric=new.numeric + (False,) * len(lost),
     )
@@ -170,9 +170,9 @@ def _text(old: Text, new: Text) -> Text:
     if _likeness(old, new) < _LEAST_LIKENESS:
         return _replaced(old, new)
     before, after = _words(old), _words(new)
-    spans: list[Span] = []
-    struck: list[Span] = []
-    added: list[Span] = []
+    spans: list[Inline] = []
+    struck: list[Inline] = []
+    added: list[Inline] = []
     for verdict, start, end, new_start, new_end in _differences(before, after):
         # A lone space between two changes would chop them into confetti.
         if verdict != "equal" or (end == start + 1 and before[start].text == " " and struck):
@@ -184,15 +184,19 @@ def _text(old: Text, new: Text) -> Text:
     return tuple(_joined([*spans, *_replaced(struck, added)]))
 
 
-def _replaced(old: Sequence[Span], new: Sequence[Span]) -> Text:
+def _replaced(old: Sequence[Inline], new: Sequence[Inline]) -> Text:
     needs_space = old and new and not old[-1].text.endswith(" ") and not new[0].text.startswith(" ")
-    return (*_marked(old, "struck"), *([Span(" ")] if needs_space else []), *_marked(new, "added"))
+    return (
+        *_marked(old, "struck"),
+        *([Inline(" ")] if needs_space else []),
+        *_marked(new, "added"),
+    )
 
 
-def _words(text: Text) -> list[Span]:
+def _words(text: Text) -> list[Inline]:
     return [evolve(span, text=word) for span in text for word in _WORD.findall(span.text)]
 
 
-def _joined(words: Sequence[Span]) -> Iterator[Span]:
+def _joined(words: Sequence[Inline]) -> Iterator[Inline]:
     for look, run in itertools.groupby(words, lambda word: evolve(word, text="")):
         yield evolve(look, text=words_of(run))

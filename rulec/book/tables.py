@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.book.document import Block, Mark, Paragraph, Row, Span, Table, Text, plain
+from rulec.book.document import Block, BookRow, BookTable, Inline, Mark, Paragraph, Text, plain
 from rulec.book.links import id_list
 from rulec.book.provenance import mark_of, name_of
 from rulec.book.wording import is_plural_noun, with_unit
@@ -20,7 +20,7 @@ SEE = "see also"
 _MOST_COLUMNS = 8
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     """A row as it is printed, and the amendment that wrote it unless that wrote the whole table."""
 
     keys: tuple[str, ...]
@@ -28,32 +28,32 @@ class Line(NamedTuple):
     amendment: str | None
 
 
-class Grid(NamedTuple):
+class PrintedGrid(NamedTuple):
     keys: tuple[ir.Variable, ...]
     columns: tuple[ir.Variable, ...]
-    lines: tuple[Line, ...]
+    lines: tuple[PrintedLine, ...]
 
 
-def grid_of(table: ir.Table) -> Grid:
+def grid_of(table: ir.Table) -> PrintedGrid:
     columns = tuple(column for column in table.columns if column.name != ir.ALIASES)
     cells = zip(table.rows, *(table.cells(each.name) for each in columns), strict=True)
     lines = [
-        Line(
+        PrintedLine(
             tuple(_shown(key, is_key=True) for key in row.cells[: len(table.keys)]),
             tuple(map(_shown, own)),
             row.origin.amendment if row.origin.amendment != table.origin.amendment else None,
         )
         for row, *own in cells
     ]
-    return Grid(table.keys, columns, tuple(lines))
+    return PrintedGrid(table.keys, columns, tuple(lines))
 
 
 def title_of(table: ir.Table) -> str:
     return capitalised(ir.plural(table.name) if table.is_kind else table.name)
 
 
-def undescribed(ruleset: ir.Ruleset, table: ir.Table) -> Grid:
-    """Without the columns that the kind's description puts into words."""
+def undescribed(ruleset: ir.Ruleset, table: ir.Table) -> PrintedGrid:
+    """Drops the columns that the kind's description puts into words."""
     grid, describer = grid_of(table), describer_of(ruleset, table.name)
     if describer is None:
         return grid
@@ -61,11 +61,11 @@ def undescribed(ruleset: ir.Ruleset, table: ir.Table) -> Grid:
     read = {x.column for x in ir.find(used, ir.Lookup) if x.table == table.name}
     kept = [place for place, each in enumerate(grid.columns) if each.name not in read]
     lines = (x._replace(cells=tuple(x.cells[place] for place in kept)) for x in grid.lines)
-    return Grid(grid.keys, tuple(grid.columns[place] for place in kept), tuple(lines))
+    return PrintedGrid(grid.keys, tuple(grid.columns[place] for place in kept), tuple(lines))
 
 
 def table_block(rules: CompiledRules, table: ir.Table) -> Block | None:
-    """Nothing for a kind that only lists its values, or only pairs its two values off."""
+    """Lays a table out. A kind that only lists its values, or pairs two off, gets no block."""
     ruleset = rules.ruleset
     grid, title, mark = grid_of(table), title_of(table), _mark(ruleset, table)
     pairs_off = len(grid.lines) == 2 and all(c.type == grid.keys[0].type for c in grid.columns)
@@ -73,7 +73,7 @@ def table_block(rules: CompiledRules, table: ir.Table) -> Block | None:
         return None
     if not grid.columns:
         names = ", ".join(_signed(ruleset, " ".join(line.keys), line) for line in grid.lines)
-        text = Span(f"{title}:", "strong"), Span(f" {names or 'none'}.")
+        text = Inline(f"{title}:", "strong"), Inline(f" {names or 'none'}.")
         return Paragraph(text, mark, is_listing=True)
     if table.is_kind and ir.CUT_OUT in table.marks:
         grid = _as_cards(rules, table)
@@ -86,10 +86,10 @@ def table_block(rules: CompiledRules, table: ir.Table) -> Block | None:
     if any(line.amendment for line in grid.lines):
         grid = _with_sources(ruleset, grid)
     headings = grid.keys + grid.columns
-    return Table(
+    return BookTable(
         plain(title),
-        Row(tuple(plain(capitalised(heading.name)) for heading in headings)),
-        tuple(Row(tuple(map(_text, headings, x.keys + x.cells))) for x in grid.lines),
+        BookRow(tuple(plain(capitalised(heading.name)) for heading in headings)),
+        tuple(BookRow(tuple(map(_text, headings, x.keys + x.cells))) for x in grid.lines),
         tuple(heading.type.present == ir.NUMBER for heading in headings),
         mark,
     )
@@ -99,12 +99,12 @@ def _text(heading: ir.Variable, words: str) -> Text:
     return id_list(words.split(", ")) if heading.name == SEE and words else plain(words)
 
 
-def _as_cards(rules: CompiledRules, table: ir.Table) -> Grid:
+def _as_cards(rules: CompiledRules, table: ir.Table) -> PrintedGrid:
     """Each card in words, if the rules describe it, and with the other clauses that touch it."""
     grid, described = undescribed(rules.ruleset, table), descriptions(rules, table.name)
     in_words = bool(describer_of(rules.ruleset, table.name))
 
-    def told(line: Line) -> Line:
+    def told(line: PrintedLine) -> PrintedLine:
         about = described[line.keys[0]]
         see = ", ".join(each for each in about.clauses if each != table.origin.clause)
         words = [" ".join(about.sentences)] if in_words else []
@@ -112,7 +112,7 @@ def _as_cards(rules: CompiledRules, table: ir.Table) -> Grid:
 
     said = [ir.Variable("what it does", ir.TEXT)] if in_words else []
     columns = *said, *grid.columns, ir.Variable(SEE, ir.TEXT)
-    return Grid(grid.keys, columns, tuple(map(told, grid.lines)))
+    return PrintedGrid(grid.keys, columns, tuple(map(told, grid.lines)))
 
 
 def _mark(ruleset: ir.Ruleset, table: ir.Table) -> Mark:
@@ -126,14 +126,14 @@ def _mark(ruleset: ir.Ruleset, table: ir.Table) -> Mark:
     return mark
 
 
-def _crossed(ruleset: ir.Ruleset, grid: Grid) -> Grid:
+def _crossed(ruleset: ir.Ruleset, grid: PrintedGrid) -> PrintedGrid:
     """A small table with two keys has the one with fewer values along its top."""
     values = [list(dict.fromkeys(line.keys[place] for line in grid.lines)) for place in (0, 1)]
     top = 0 if len(values[0]) < len(values[1]) else 1
     if not 0 < len(values[top]) <= 6 or len(grid.columns) > 2:
         return grid
 
-    def crossing(line: Line) -> str:
+    def crossing(line: PrintedLine) -> str:
         named = [
             words if column.type.core.form == "kind" else _amount(column, words)
             for column, words in zip(grid.columns, line.cells, strict=True)
@@ -143,27 +143,27 @@ def _crossed(ruleset: ir.Ruleset, grid: Grid) -> Grid:
 
     cells = {(line.keys[1 - top], line.keys[top]): crossing(line) for line in grid.lines}
     lines = (
-        Line((side,), tuple(cells.get((side, each), "") for each in values[top]), None)
+        PrintedLine((side,), tuple(cells.get((side, each), "") for each in values[top]), None)
         for side in values[1 - top]
     )
     prefix = f"{grid.keys[top].name} " if grid.keys[top].type == ir.NUMBER else ""
     columns = (ir.Variable(prefix + each, ir.TEXT) for each in values[top])
-    return Grid((grid.keys[1 - top],), tuple(columns), tuple(lines))
+    return PrintedGrid((grid.keys[1 - top],), tuple(columns), tuple(lines))
 
 
-def _gathered(grid: Grid) -> Grid:
+def _gathered(grid: PrintedGrid) -> PrintedGrid:
     """Rows that say the same share one row, if that makes a long table much shorter."""
     alike: dict[tuple[tuple[str, ...], str | None], list[str]] = {}
     for line in grid.lines:
         alike.setdefault((line.cells, line.amendment), []).append(line.keys[0])
     if len(grid.lines) < 12 or len(alike) * 3 > len(grid.lines):
         return grid
-    lines = (Line((", ".join(keys),), *shared) for shared, keys in alike.items())
+    lines = (PrintedLine((", ".join(keys),), *shared) for shared, keys in alike.items())
     return grid._replace(lines=tuple(lines))
 
 
-def _condensed(grid: Grid) -> Grid:
-    """Too wide a table names its mostly empty figures in one cell of each row."""
+def _condensed(grid: PrintedGrid) -> PrintedGrid:
+    """Narrows too wide a table, by naming its mostly empty figures in one cell of each row."""
     sparse = [
         place
         for place, column in enumerate(grid.columns)
@@ -174,7 +174,7 @@ def _condensed(grid: Grid) -> Grid:
         return grid
     kept = [place for place in range(len(grid.columns)) if place not in sparse[1:]]
 
-    def condense(line: Line) -> Line:
+    def condense(line: PrintedLine) -> PrintedLine:
         figures = "; ".join(
             _figure(grid.columns[p], line.cells[p]) for p in sparse if line.cells[p]
         )
@@ -183,16 +183,16 @@ def _condensed(grid: Grid) -> Grid:
         )
 
     columns = (ir.Variable("figures", ir.TEXT) if p == sparse[0] else grid.columns[p] for p in kept)
-    return Grid(grid.keys, tuple(columns), tuple(map(condense, grid.lines)))
+    return PrintedGrid(grid.keys, tuple(columns), tuple(map(condense, grid.lines)))
 
 
-def _with_sources(ruleset: ir.Ruleset, grid: Grid) -> Grid:
-    def sourced(line: Line) -> Line:
+def _with_sources(ruleset: ir.Ruleset, grid: PrintedGrid) -> PrintedGrid:
+    def sourced(line: PrintedLine) -> PrintedLine:
         source = capitalised(name_of(ruleset, line.amendment)) if line.amendment else ""
         return line._replace(cells=(*line.cells, source))
 
     columns = (*grid.columns, ir.Variable("changed by", ir.TEXT))
-    return Grid(grid.keys, columns, tuple(map(sourced, grid.lines)))
+    return PrintedGrid(grid.keys, columns, tuple(map(sourced, grid.lines)))
 
 
 def _amount(column: ir.Variable, words: str) -> str:
@@ -206,7 +206,7 @@ def _figure(column: ir.Variable, words: str) -> str:
     return f"{column.name}{'' if column.type.present == ir.NUMBER else ':'} {words}"
 
 
-def _signed(ruleset: ir.Ruleset, words: str, line: Line) -> str:
+def _signed(ruleset: ir.Ruleset, words: str, line: PrintedLine) -> str:
     return f"{words} [{name_of(ruleset, line.amendment)}]" if line.amendment else words
 
 

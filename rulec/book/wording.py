@@ -69,7 +69,7 @@ class Speaker:
         return self.say(node)
 
     def is_plural(self, node: Node) -> bool:
-        """Judged by the noun that the expression starts with."""
+        """Judges by the noun that the expression starts with."""
         if node.kind == "list":
             return len(node.children) > 1
         head = node.named if node.kind == "owned" else node

@@ -97,7 +97,7 @@ def misspelt_mark(name: str) -> str:
 
 
 def count_beside(marks: Sequence[int], players: int) -> int:
-    """Of the marks that `split` found."""
+    """Counts the autographs that the marks from `split` stand for."""
     if any(marks):
         return max(marks)
     if len(marks) < players:
@@ -112,9 +112,10 @@ def says_several(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def count_in_set(name: str, players: int, is_signed: bool, year: int | None = None) -> Count:
-    """One for each player. Beside a word for a swatch, `Double` counts the swatches.
+    """Counts one autograph for each player of a signed set.
 
-    No word in a name proves that a set is unsigned, but a base set and an old one are taken so.
+    Beside a word for a swatch, `Double` counts the swatches. No word in a name proves that a set is
+    unsigned, but a base set and an old one are taken so.
     """
     text = " ".join(words(name))
     if not is_signed:

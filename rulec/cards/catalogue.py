@@ -15,18 +15,18 @@ from rulec.cards import print_runs, settings
 from rulec.cards.answers import CARD, Answers, Topic
 from rulec.cards.checklists.checklist import Checklist, settled
 from rulec.cards.columns import COLUMNS, LOOKED_UP, PRINT_RUN, ROOKIE
-from rulec.cards.completion import Completion, References
+from rulec.cards.completion import References, TableCompletion
 from rulec.cards.names import Doubt, fold, set_key, words
 from rulec.cards.nfl import colleges
 from rulec.cards.nfl.teams import Team, TeamReader, franchises_of
 from rulec.cards.nfl.trades import Trades
 from rulec.cards.player_cell import read_subject
 from rulec.cards.products import Product
-from rulec.cards.questions import Question, answers_to, asking, in_order, questions_in
+from rulec.cards.questions import ProductQuestion, answers_to, asking, in_order, questions_in
 from rulec.diagnostics import RulecError, notice, problem
 from rulec.english import is_respelling, listed
 from rulec.tabular import Row, Table
-from rulec.tabular.completing import Reply, Terms
+from rulec.tabular.completing import CompletionTerms, Reply
 
 if TYPE_CHECKING:
     from rulec.cards.nfl.players import Directory
@@ -38,7 +38,7 @@ _DECK_COLUMNS = ("set", "number", "player", "team", "position", "drafted by", "y
 
 
 @frozen
-class Suggestion:
+class NameSuggestion:
     name: str
     team: str
     position: str
@@ -92,14 +92,14 @@ class Catalogue:
     def complete(
         self,
         table: Table,
-        terms: Terms = Terms(),  # noqa: B008
+        terms: CompletionTerms = CompletionTerms(),  # noqa: B008
         reply: Reply | None = None,
     ) -> Table:
         """The same rows, cleaned and filled in. All that is at fault or in doubt is one error."""
         teams = TeamReader(terms.known, terms.spellings)
 
-        def completed(answers: Answers) -> tuple[Completion, list[Question]]:
-            found = Completion(table, teams, self._references(answers), terms.is_needed)
+        def completed(answers: Answers) -> tuple[TableCompletion, list[ProductQuestion]]:
+            found = TableCompletion(table, teams, self._references(answers), terms.is_needed)
             return found, questions_in(found.worked, only_stopping=True)
 
         completion, questions = completed(self.answers)
@@ -149,12 +149,14 @@ class Catalogue:
         return teams[0].name if len(teams) == 1 and teams[0].clubs and teams[0].name else text
 
     @cached_property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[ProductQuestion]:
         """All that is open about the checklist, and all that the dealer has answered."""
         unclear = self.checklist.listed if self.checklist else ()
-        asked = [Question(x.topic, x.doubt, rows=(x.row,)) for x in unclear if not x.is_spare]
+        asked = [
+            ProductQuestion(x.topic, x.doubt, rows=(x.row,)) for x in unclear if not x.is_spare
+        ]
         asked += questions_in(self._completion.worked)
-        asked += (Question(topic, "", answer=answer) for topic, answer in self.answers.given)
+        asked += (ProductQuestion(topic, "", answer=answer) for topic, answer in self.answers.given)
         return in_order({each.topic.key: each for each in asked}.values())
 
     def answered(self, reply: Reply) -> dict[Topic, str]:
@@ -162,7 +164,7 @@ class Catalogue:
         return answers_to(self.questions, self._completion.worked, reply)
 
     def settle(self, answers: Mapping[Topic, str]) -> None:
-        """For every later game with this product."""
+        """Saves answers for every later game with this product."""
         self.answers.save(answers)
         # Reading a large product again takes seconds, which a game under way cannot spare.
         is_final = all(answer and topic.about != CARD for topic, answer in answers.items())
@@ -195,7 +197,7 @@ class Catalogue:
             found.setdefault(each.name, f"{each.position} {each.team}".strip())
         return found
 
-    def suggest(self, prefix: str, team: str | None = None) -> list[Suggestion]:
+    def suggest(self, prefix: str, team: str | None = None) -> list[NameSuggestion]:
         """Players with a name that starts so: the checklist's first, then the most recent."""
         if not (start := fold(prefix[:100])):
             return []
@@ -208,8 +210,8 @@ class Catalogue:
         return list(islice(found, _MOST_SUGGESTIONS))
 
     @cached_property
-    def _completion(self) -> Completion:
-        """Of every card of the checklist that is understood."""
+    def _completion(self) -> TableCompletion:
+        """Completes every card of the checklist that is understood."""
         cards, name = [], ""
         if checklist := self.checklist:
             every = (settled(x, self.answers) for x in (*checklist.cards, *checklist.listed))
@@ -220,13 +222,13 @@ class Catalogue:
         )
         table = Table(name, _DECK_COLUMNS, rows)
         references = self._references(self.answers)
-        return Completion(table, TeamReader(), references, lambda *_: True, cards)
+        return TableCompletion(table, TeamReader(), references, lambda *_: True, cards)
 
     def _references(self, answers: Answers) -> References:
         return References(self.directory, self.checklist, self._trades, answers)
 
     @cached_property
-    def _suggestions(self) -> list[tuple[str, Suggestion]]:
+    def _suggestions(self) -> list[tuple[str, NameSuggestion]]:
         """Each with its name run together from every word on, so that any word can begin it."""
         return [
             ("".join(f" {''.join(each[start:])}" for start in range(len(each))), suggestion)
@@ -234,18 +236,20 @@ class Catalogue:
             for each in [words(suggestion.name)[:12]]
         ]
 
-    def _everyone(self) -> Iterator[Suggestion]:
+    def _everyone(self) -> Iterator[NameSuggestion]:
         printed = set()
         for row in self._completion.rows:
-            card = Suggestion(row.cells["player"], row.cells["team"], row.cells["position"])
+            card = NameSuggestion(row.cells["player"], row.cells["team"], row.cells["position"])
             if read_subject(card.name).players:
                 printed.add(evolve(card, name=fold(card.name), team=""))
                 yield card
         players = self.directory.players if self.directory else []
         for player in sorted(players, key=lambda player: -player.seasons[1]):
             position, clubs = player.get("position"), player.latest_team
-            if Suggestion(fold(player.name), "", position) not in printed:
-                yield Suggestion(player.name, clubs[0].name if len(clubs) == 1 else "", position)
+            if NameSuggestion(fold(player.name), "", position) not in printed:
+                yield NameSuggestion(
+                    player.name, clubs[0].name if len(clubs) == 1 else "", position
+                )
 
 
 def _directory(path: Path) -> Directory:

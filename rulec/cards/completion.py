@@ -36,11 +36,11 @@ from rulec.cards.player_cell import (
     shows_coaches,
     split_team,
 )
-from rulec.cards.working_row import Unknown, WorkingRow
+from rulec.cards.working_row import Uncertainty, WorkingRow
 from rulec.tabular import Row, RowFindings, Table
 
 if TYPE_CHECKING:
-    from rulec.cards.lookup import Lookup
+    from rulec.cards.lookup import PlayerLookup
     from rulec.cards.nfl.players import Directory
     from rulec.cards.nfl.trades import Trades
 
@@ -55,7 +55,7 @@ class References(NamedTuple):
     answers: Answers
 
 
-class Completion:
+class TableCompletion:
     """`rows` are the table's, completed, but for those at fault: `findings` has them as errors.
 
     `worked` has them all, each with what is unknown about it. Where each row's card is known
@@ -91,7 +91,7 @@ class Completion:
             except Doubt as doubt:
                 row.say("error", str(doubt), doubt.hint)
                 row.unknowns = (
-                    {row.card.topic: Unknown(str(doubt), stops=False)} if row.card else {}
+                    {row.card.topic: Uncertainty(str(doubt), stops=False)} if row.card else {}
                 )
 
     @cached_property
@@ -261,12 +261,12 @@ class Completion:
         ), "the set's name"
 
     def _look_up(self, row: WorkingRow) -> None:
-        from rulec.cards.lookup import Lookup
+        from rulec.cards.lookup import PlayerLookup
 
         row.fill("position", self._answers.to(row.topic(POSITION)), SOURCE)
         if row.cells["position"] == COACH:
             return
-        lookup = Lookup(self._directory, row) if self._directory else None
+        lookup = PlayerLookup(self._directory, row) if self._directory else None
         if lookup and not row.cells["position"]:
             lookup.fill_position(lambda: self._is_needed(row.as_row(self.columns), "position"))
         elif not row.cells["position"]:
@@ -278,7 +278,7 @@ class Completion:
             name = row.cells["team"].replace(colleges.NON_NFL, f"{lookup.college} ", 1)
             row.cells["team"] = name if colleges.schools_called(name) else row.cells["team"]
 
-    def _find_first_team(self, row: WorkingRow, lookup: Lookup | None) -> None:
+    def _find_first_team(self, row: WorkingRow, lookup: PlayerLookup | None) -> None:
         from rulec.cards.lookup import note_trade
 
         answer, drafted_by = self._answers.to(row.topic(OWNER)), row.cells["drafted by"]
@@ -339,7 +339,7 @@ def _consult(checklist: Checklist, answers: Answers, row: WorkingRow) -> None:
     if cells["team"]:
         row.card = evolve(card, may_be_college=False)
     elif card.team_doubt:
-        row.unknowns[card.topic] = Unknown(
+        row.unknowns[card.topic] = Uncertainty(
             card.team_doubt, f"{card.cells['player']}, {parts(card.cells['team'])[0]}"
         )
     for column in ("player", "team", "position", "drafted by"):

@@ -26,7 +26,7 @@ _FIRST_DRAFT_ON_FILE = 1980
 _WHERE_BACKS_END_UP = frozenset({"WR", "TE"})
 
 
-class Lookup:
+class PlayerLookup:
     """The first player of one card, in the table of players."""
 
     def __init__(self, directory: Directory, row: WorkingRow) -> None:

@@ -80,7 +80,7 @@ def parts(cell: str) -> tuple[str, ...]:
 
 
 def set_title(name: str) -> str:
-    """Without the product's name before a dash."""
+    """Strips the product's name, before a dash, from a set's."""
     return _PRODUCT.sub("", name[:200])
 
 

@@ -80,7 +80,10 @@ def read_subject(cell: str) -> Subject:
 
 @lru_cache(maxsize=8192)
 def split_team(cell: str) -> tuple[str, str]:
-    """`Al Stone - Buffalo Bills` as its players and their teams. Otherwise the cell, and ""."""
+    """Splits `Al Stone - Buffalo Bills` into its players and their teams.
+
+    Otherwise the cell, and "".
+    """
     *others, last = parts(cell) or ("",)
     pairs = [*(_split_team(each) or (each, "") for each in others), _split_team(last)]
     found = [each for each in pairs if each]

@@ -31,7 +31,7 @@ class Product:
         self._index = self._folder / "products.json"
 
     def answers_file(self) -> Path | None:
-        """None until something has been settled."""
+        """Finds the product's answers. It has no file until something has been settled."""
         allowed = _MOST_CHANGED * len(self._sketch) // _SKETCHED
         distances = {name: self._distance(sketch) for name, sketch in self._known().items()}
         nearest = min(distances, key=distances.__getitem__, default=None)

@@ -37,7 +37,7 @@ _WORDING = {
 
 
 @frozen
-class Question:
+class ProductQuestion:
     """`rows` are the cards that it is about. One that is settled has an `answer`."""
 
     topic: Topic
@@ -56,32 +56,37 @@ class Question:
         return f"{self.topic.subject}: {self.why} {_WORDING[self.topic.about].question}{guess}"
 
 
-def questions_in(rows: Iterable[WorkingRow], only_stopping: bool = False) -> list[Question]:
-    """One for each topic."""
-    first: dict[tuple[str, ...], Question] = {}
+def questions_in(rows: Iterable[WorkingRow], only_stopping: bool = False) -> list[ProductQuestion]:
+    """Gathers what the rows leave open into one question for each topic."""
+    first: dict[tuple[str, ...], ProductQuestion] = {}
     numbers: dict[tuple[str, ...], list[int]] = {}
     for row in rows:
         for topic, unknown in row.unknowns.items():
             if unknown.stops or not only_stopping:
-                first.setdefault(key := topic.key, Question(topic, unknown.why, unknown.guess))
+                first.setdefault(
+                    key := topic.key, ProductQuestion(topic, unknown.why, unknown.guess)
+                )
                 numbers.setdefault(key, []).append(row.number)
     return [evolve(each, rows=tuple(numbers[key])) for key, each in first.items()]
 
 
-def in_order(questions: Iterable[Question]) -> list[Question]:
+def in_order(questions: Iterable[ProductQuestion]) -> list[ProductQuestion]:
     return sorted(questions, key=lambda each: (ABOUTS.index(each.topic.about), bool(each.guess)))
 
 
-def grouped(questions: Sequence[Question]) -> dict[str, list[Question]]:
-    groups: dict[str, list[Question]] = {}
+def grouped(questions: Sequence[ProductQuestion]) -> dict[str, list[ProductQuestion]]:
+    groups: dict[str, list[ProductQuestion]] = {}
     for each in sorted(questions, key=lambda each: bool(each.answer)):
         title = "Settled" if each.answer else _WORDING[each.topic.about].titles[bool(each.guess)]
         groups.setdefault(title, []).append(each)
     return groups
 
 
-def asking(questions: Sequence[Question], path: str) -> Diagnostic:
-    """One message for all of a sheet's questions. A typed card, which is row 0, has a short one."""
+def asking(questions: Sequence[ProductQuestion], path: str) -> Diagnostic:
+    """Puts all of a sheet's questions into one message.
+
+    A typed card, which is row 0, has a short one.
+    """
     if questions[0].rows == (0,):
         typed = CommandHint.of("End the line with `sure` and the answer.", "Fill that in.")
         return Diagnostic(" ".join(map(str, questions)), hint=typed)
@@ -94,7 +99,7 @@ def asking(questions: Sequence[Question], path: str) -> Diagnostic:
 
 
 def answers_to(
-    questions: Sequence[Question], rows: Sequence[WorkingRow], reply: Reply
+    questions: Sequence[ProductQuestion], rows: Sequence[WorkingRow], reply: Reply
 ) -> dict[Topic, str]:
     """An answer with no name is for the question that it fits."""
     asked = [each.topic for each in questions]

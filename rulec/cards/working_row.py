@@ -15,7 +15,7 @@ from rulec.english import listed
 from rulec.tabular import Row, RowFindings
 
 
-class Unknown(NamedTuple):
+class Uncertainty(NamedTuple):
     """Why a topic is open, and its likeliest answer if it has one.
 
     One that `stops` the card is put to the dealer before it plays. Any other is left to the rules.
@@ -38,7 +38,7 @@ class WorkingRow:
         self.team: Team | None = None
         self.card: Card | None = None
         self.printed_team = ""
-        self.unknowns: dict[Topic, Unknown] = {}
+        self.unknowns: dict[Topic, Uncertainty] = {}
         self.number, self._findings = row.number, findings
         self._sources: dict[str, list[str]] = {}
 
@@ -47,11 +47,11 @@ class WorkingRow:
         self._findings.add(Diagnostic(message, hint=hint, severity=severity), self.number, who)
 
     def ask(self, about: str, why: str, guess: str = "") -> None:
-        self.unknowns[self.topic(about)] = Unknown(why, guess)
+        self.unknowns[self.topic(about)] = Uncertainty(why, guess)
 
     def leave_open(self, about: str, why: str, hint: str = "") -> None:
         """With a `hint`, the dealer is told."""
-        self.unknowns[self.topic(about)] = Unknown(why, stops=False)
+        self.unknowns[self.topic(about)] = Uncertainty(why, stops=False)
         if hint:
             self.say("notice", why, hint)
 

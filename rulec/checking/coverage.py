@@ -33,7 +33,7 @@ class Coverage:
 
     @property
     def silent_clauses(self) -> list[str]:
-        """Those of which nothing ever ran."""
+        """Lists the clauses of which nothing ever ran."""
         fired = {each.clause for each in {*self.in_games, *self.in_examples} & set(self.rules)}
         return [clause for clause in self.clauses if clause not in fired]
 

@@ -64,7 +64,7 @@ class Fuzzer:
             self.observe(harness.offer(fact))
 
     def propose(self, harness: Harness) -> Fact | None:
-        """None if the game is over, or if odd entries have led nowhere, which proves nothing."""
+        """Makes up the next entry, or none if the game is over or odd entries have led nowhere."""
         run = harness.run
         if run.is_over:
             return None

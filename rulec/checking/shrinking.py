@@ -108,13 +108,16 @@ class _Shrinker:
             self._thin(ids[: len(ids) // 2])
 
     def drop_fields(self) -> None:
-        """One field from every record at once."""
+        """Tries dropping one field from every record at once."""
         records = (each for fact in self.facts for each in fact.arguments.values())
         for name in dict.fromkeys(name for each in records if _is_record(each) for name in each):
             self._try([_without_field(fact, name) for fact in self.facts])
 
     def drop_runs(self, shortest: int) -> None:
-        """From long runs to short ones. A turn takes a few entries, so each short length counts."""
+        """Tries dropping runs of entries, from long ones to short.
+
+        A turn takes a few entries, so each short length counts.
+        """
         size = len(self.facts)
         while size >= shortest:
             start, is_short = 0, len(self.facts) <= _SHORT_GAME
@@ -165,7 +168,7 @@ class _Shrinker:
 
 
 def _is_record(value: Json) -> TypeGuard[JsonObject]:
-    """One that is spelled out, not one that is named by its entry."""
+    """Whether this is a record that is spelled out, and not named by its entry."""
     return isinstance(value, dict) and ir.IDENTITY not in value
 
 

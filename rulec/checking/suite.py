@@ -20,7 +20,7 @@ from rulec.checking.sweep import sweep
 from rulec.checking.violations import runtime_error
 from rulec.compiler import CompiledRules
 from rulec.engine.autoplay import generators_of, seed_or_new
-from rulec.engine.examples.running import Outcome, may_lapse, run_example
+from rulec.engine.examples.running import ExampleOutcome, may_lapse, run_example
 from rulec.engine.prose import prose_of
 from rulec.engine.run import RulesFault
 from rulec.english import listed
@@ -93,7 +93,7 @@ def _run_examples(report: TestReport, tell: Progress, fail_fast: bool) -> set[ir
     except RulesFault as fault:
         violation = runtime_error(fault)
         report.failed.append(Failure(violation.check, violation.message, violation.place))
-    by_cause: dict[object, list[Outcome]] = {}
+    by_cause: dict[object, list[ExampleOutcome]] = {}
     ruleset = rules.ruleset
     examples = *ruleset.examples, *(x for x in ruleset.illustrations if not may_lapse(ruleset, x))
     for done, example in enumerate(examples):
@@ -110,7 +110,7 @@ def _run_examples(report: TestReport, tell: Progress, fail_fast: bool) -> set[ir
     return fired
 
 
-def _example_failure(outcomes: Sequence[Outcome]) -> Failure:
+def _example_failure(outcomes: Sequence[ExampleOutcome]) -> Failure:
     failure, obstacle = outcomes[0].failure, outcomes[0].obstacle
     assert failure
     if len(outcomes) == 1 or obstacle is None:

@@ -13,7 +13,7 @@ from rulec.engine.display import compact
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Run
 from rulec.serialise import Json
-from rulec.storage.actions import Action, Enter, Rule
+from rulec.storage.actions import Action, Enter, MakeRuling
 from rulec.storage.game_file import create_game_file, records_of
 
 Transcript = Sequence[Fact | Ruling]
@@ -54,7 +54,7 @@ def rulings_in(steps: Transcript) -> list[Ruling]:
 
 
 def actions_in(steps: Transcript) -> list[Action]:
-    return [Enter(each) if isinstance(each, Fact) else Rule(each) for each in steps]
+    return [Enter(each) if isinstance(each, Fact) else MakeRuling(each) for each in steps]
 
 
 def renumbered(steps: Transcript) -> list[Fact | Ruling]:

@@ -23,7 +23,7 @@ _GROUPS = {
         "table": "table",
         "cards": "cards",
         "record": "table",
-        "rule": "rulings",
+        "rule": "overruling",
         "entries": "editing",
         "undo": "editing",
         "correct": "editing",
@@ -41,7 +41,7 @@ _GROUPS = {
         "play": "playing",
         "resume": "playing",
         "show": "playing",
-        "why": "rulings",
+        "why": "overruling",
         "book": "book",
     },
     "Tester's and Author's Commands": {

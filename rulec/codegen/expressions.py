@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from rulec import ir
 from rulec.codegen.names import snake, tuple_of
-from rulec.codegen.unit import Build, Unit, is_literal, literal
+from rulec.codegen.unit import Build, PythonUnit, is_literal, literal
 from rulec.ir import Op
 
 # Python's precedence, loosest first.
@@ -75,7 +75,7 @@ class Code(NamedTuple):
 class Expressions:
     """Spells expressions where `locals` are bound."""
 
-    unit: Unit
+    unit: PythonUnit
     locals: Mapping[str, Code]
     in_sight: frozenset[str] = frozenset()
     """The Python names of `locals`, and of those that they hide until the block ends."""

@@ -9,18 +9,18 @@ from rulec.codegen.expressions import Code, Expressions
 from rulec.codegen.names import snake, string, tuple_of
 from rulec.codegen.statements import Body, cited, indented
 from rulec.codegen.tracing import TracedExpressions, TracedFunction, TracedProcedure, TracedReport
-from rulec.codegen.unit import Build, Unit, literal
+from rulec.codegen.unit import Build, PythonUnit, literal
 from rulec.lowering import Function
 
 
-def empty_scope(unit: Unit) -> Expressions:
+def empty_scope(unit: PythonUnit) -> Expressions:
     return (TracedExpressions if unit.is_tracing else Expressions)(unit, {})
 
 
 class Methods:
     """`by_clause` holds the class's methods, `functions` what needs no machine."""
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: PythonUnit) -> None:
         self._unit = unit
         self.by_clause: dict[str, list[str]] = {}
         self.functions: list[str] = []

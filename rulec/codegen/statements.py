@@ -8,7 +8,7 @@ from typing import assert_never
 from rulec import ir
 from rulec.codegen.expressions import PRODUCT, Code, Expressions
 from rulec.codegen.names import comment, string, tuple_of
-from rulec.codegen.unit import Unit
+from rulec.codegen.unit import PythonUnit
 from rulec.ir import Op, ids
 from rulec.lowering import Function
 
@@ -42,7 +42,7 @@ def held(spell: Expressions, name: str, value: ir.Expr) -> tuple[Expressions, ir
 class Body:
     """Writes the statements of one Python function, which may be that of a lowered `function`."""
 
-    def __init__(self, unit: Unit, function: Function | None = None) -> None:
+    def __init__(self, unit: PythonUnit, function: Function | None = None) -> None:
         self._unit = unit
         self._function = function
         self._types: dict[str, ir.Type] = {}

@@ -100,7 +100,7 @@ class TracedFunction(Body):
             yield from super()._statement(spell, node)
 
     def _trying(self, origin: ir.Origin) -> Lines:
-        """Only where amendments have a part, since a fault is otherwise the definition's own."""
+        """Marks a case only where amendments have a part. A fault is otherwise the definition's."""
         assert self._function
         if origin.amendment != self._function.origin.amendment or self._is_amended:
             self._is_amended = True

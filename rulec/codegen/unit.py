@@ -30,7 +30,7 @@ class Build(enum.Enum):
     """A tracing machine that also reads its state through the desk."""
 
 
-class Unit:
+class PythonUnit:
     def __init__(self, program: Program, build: Build) -> None:
         self.program = program
         self.ruleset = ruleset = program.ruleset

@@ -142,7 +142,7 @@ def compare(
 
 
 def changed_clauses(one: CompiledRules, other: CompiledRules) -> list[str]:
-    """Those whose logic differs. Prose and checks decide nothing."""
+    """Lists the clauses whose logic differs. Prose and checks decide nothing."""
     changes = clause_changes(assemble(one.texts), assemble(other.texts))
     return [each.id for each in changes if not all(rule.is_check for rule in each.logic)]
 

@@ -46,7 +46,7 @@ def side_by_side(*parts: Sides) -> Sides:
 
 
 def stops(one: Response, other: Response) -> Sides:
-    """For a step at which only one version asks the dealer, refuses or breaks down."""
+    """Describes a step at which only one version asks the dealer, refuses or breaks down."""
     return side_by_side([list(_stop(one, other)), list(_stop(other, one))])
 
 
@@ -74,7 +74,7 @@ def causes(one: Response, other: Response) -> Sides:
 
 
 def differing_rows(one: Run, other: Run) -> tuple[Sides, Sequence[list[Step]]]:
-    """With each version's traces of the reports that differ."""
+    """Finds the rows that differ, with each version's traces of their reports."""
     lines: Sides = [[], []]
     traces: Sequence[list[Step]] = [[], []]
     for name, columns in shared_reports(one.ruleset, other.ruleset).items():

@@ -26,7 +26,7 @@ from rulec.simulation.results import Sort
 from rulec.simulation.seeded_games import PlainRunner, Series, batches, play_traced
 from rulec.simulation.simulate import sort_of
 from rulec.simulation.statistics import Products, Tally, Z, interval_around, rounded
-from rulec.wasm import Figure, Output, Task
+from rulec.wasm import DigestedReport, Figure, Task
 
 ASKED = "the dealer is asked for a ruling"
 
@@ -79,7 +79,7 @@ class Pair:
 
     @property
     def variance(self) -> Fraction:
-        """Of the shift."""
+        """The variance of the shift."""
         before, after = self.before, self.after
         return before.variance + after.variance - 2 * self.products.covariance(before, after)
 
@@ -112,7 +112,7 @@ def _differing(one: Column, other: Column) -> set[int]:
 
 
 @define
-class Shift:
+class PairedTallies:
     """`leads` has the length and number of the shortest few of the games that `changed`."""
 
     budget: int = 0
@@ -121,7 +121,7 @@ class Shift:
     leads: list[tuple[int, int]] = Factory(list)
     pairs: dict[Key, Pair] = Factory(lambda: defaultdict(Pair))
 
-    def merge(self, other: Shift) -> None:
+    def merge(self, other: PairedTallies) -> None:
         self.games += other.games
         self.changed += other.changed
         self.leads = sorted([*self.leads, *other.leads])[:_MOST_LEADS]
@@ -159,7 +159,7 @@ def prepare(both: Sequence[Series]) -> bool:
 
 def shift_between(
     both: Sequence[Series], games: int | None, executor: Executor | None, progress: Progress
-) -> Shift:
+) -> PairedTallies:
     """With no number of `games`, it plays until the intervals are tight or the budget is spent."""
     length, sorts, is_quick = (
         max(1, *map(play_traced, both)),
@@ -167,7 +167,7 @@ def shift_between(
         prepare(both),
     )
     affordable = (_USUAL_WORK if is_quick else _PLAIN_WORK) // length
-    shift = Shift(budget=games or next((x for x in _ROUND_NUMBERS if x <= affordable), 20))
+    shift = PairedTallies(budget=games or next((x for x in _ROUND_NUMBERS if x <= affordable), 20))
     calls = ((both, each) for each in batches(shift.budget, length * (1 if is_quick else 100)))
     with contextlib.closing(in_order(executor, _play_pairs, calls)) as parts:
         for part in parts:
@@ -199,8 +199,8 @@ def _tasks(both: Sequence[Series]) -> tuple[Task, Task]:
     which is far quicker to digest.
     """
     one, other = (each.rules.ruleset for each in both)
-    reports = [Output(name, tuple(x)) for name, x in shared_reports(one, other).items()]
-    footprints, quick = ir.Footprints(one), list[Output]()
+    reports = [DigestedReport(name, tuple(x)) for name, x in shared_reports(one, other).items()]
+    footprints, quick = ir.Footprints(one), list[DigestedReport]()
     has_same_data = (one.tables, one.records) == (other.tables, other.records)
     for each in reports:
         used = footprints.of(one.report[each.name])
@@ -210,14 +210,14 @@ def _tasks(both: Sequence[Series]) -> tuple[Task, Task]:
             and all(one.definition[x] == other.definition.get(x) for x in used.definitions)
             and all(one.state.get(x) == other.state.get(x) for x in used.reads)
         )
-        quick += map(Output, sorted(used.reads)) if is_alike else [each]
+        quick += map(DigestedReport, sorted(used.reads)) if is_alike else [each]
     advice = tuple(generators_of(one))
     first = Task(advice, statistics=(*_shared_statistics(both),), digested=(*dict.fromkeys(quick),))
     return first, Task(advice, digested=tuple(reports))
 
 
-def _play_pairs(both: Sequence[Series], numbers: range) -> Shift:
-    shift, names, (quick, exact) = Shift(), _shared_statistics(both), _tasks(both)
+def _play_pairs(both: Sequence[Series], numbers: range) -> PairedTallies:
+    shift, names, (quick, exact) = PairedTallies(), _shared_statistics(both), _tasks(both)
     plain = _PlainPair(both)
     modules = functools.cache(lambda task: [native.Module(each, task) for each in both])
     for part in native.play(modules(quick), numbers):
@@ -258,7 +258,7 @@ def _asked(batch: Batch) -> dict[Key, Column]:
 def _with_other_reports(
     modules: Sequence[native.Module], plain: _PlainPair, games: range, places: set[int]
 ) -> set[int]:
-    """Those `places` among the games at which the reports differ."""
+    """Picks out the places of the games whose reports differ."""
     numbers = [games[each] for each in sorted(places)]
     found = zip(sorted(places), *(native.digests(each, numbers) for each in modules), strict=True)
     return {

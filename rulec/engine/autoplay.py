@@ -109,12 +109,12 @@ class Autoplayer:
         return None
 
     def next_fact(self, run: Run, skip: Callable[[str], bool] = lambda input: False) -> Fact | None:
-        """`next_move` in a traced run, as a fact with no id yet."""
+        """Gives `next_move` in a traced run, as a fact with no id yet."""
         move = run.consult(lambda: self.next_move(run.machine, skip))
         return run.fact_of(*move) if move else None
 
     def asked_fact(self, run: Run, is_wanted: Callable[[str], bool]) -> Fact | None:
-        """One that a person leaves to the app, which may be a spin still owed after the end."""
+        """Makes an entry that a person leaves to the app, such as a spin owed after the end."""
         move = run.consult(
             lambda: self.next_move(run.machine, lambda x: not is_wanted(x), self._owed)
         )
@@ -179,7 +179,7 @@ class Autoplayer:
         return advise
 
     def fixed_values(self, input: ir.Input) -> dict[tuple[str, int], list[Value]]:
-        """By side and place: what the lineup's choices put in place of the advice."""
+        """Gives what the lineup's choices put in place of the advice, by side and place."""
         return {
             (side, place): [self._read(each, text) for text in texts]
             for place, each in enumerate(input.event.parameters)

@@ -220,7 +220,7 @@ class Codec:
 
 
 def how_many(sizes: ir.Range) -> str:
-    """`5 in number`, `at least 1 in number`."""
+    """Words a count, as in `5 in number` or `at least 1 in number`."""
     low, high = sizes.low or None, sizes.high
     return f"{high if (low or 0) == high else ir.Range(low, high)} in number"
 

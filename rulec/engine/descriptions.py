@@ -36,7 +36,7 @@ class Description(NamedTuple):
 
 
 def describer_of(ruleset: ir.Ruleset, kind: str) -> ir.Definition | None:
-    """One that looks at the game is no card's print, and might give a secret away."""
+    """Finds a kind's description. One that reads the game is no print, and might leak a secret."""
     for each in ruleset.definitions:
         types = [parameter.type for parameter in each.parameters]
         if each.name.casefold() == DESCRIPTION and types == [ir.Type("kind", kind)]:
@@ -47,7 +47,10 @@ def describer_of(ruleset: ir.Ruleset, kind: str) -> ir.Definition | None:
 
 @functools.lru_cache(maxsize=16)
 def descriptions(rules: CompiledRules, kind: str) -> Mapping[str, Description]:
-    """By value. It is empty for a kind that is neither described nor cut out."""
+    """Gives the description of each of a kind's values.
+
+    It is empty for a kind that is neither described nor cut out.
+    """
     ruleset = rules.ruleset
     table, describer = ruleset.table.get(kind), describer_of(ruleset, kind)
     if table is None or not table.is_kind or not (describer or ir.CUT_OUT in table.marks):

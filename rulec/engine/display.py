@@ -28,7 +28,7 @@ _MOST_ITEMS = {"sentence": 1_000, "brief": 6}
 
 
 def words(value: Printable, style: Style = "sentence") -> str:
-    """`Bills and Jets`, or `entry 12 (Jim Kelly, Bills, QB, autographs 1)`.
+    """Words a value: `Bills and Jets`, or `entry 12 (Jim Kelly, Bills, QB, autographs 1)`.
 
     The brief style names an entered record by its entry alone, and cuts lists short. The compact
     one is as values are typed: `Bills / Jets`, with no brackets around a record.
@@ -59,12 +59,12 @@ def compact(value: Printable) -> str:
 
 
 def cell(value: Printable) -> str:
-    """In a table or a form, where what is empty stays blank."""
+    """Words a value for a table or a form, where what is empty stays blank."""
     return "" if value in (None, "", [], ()) else compact(value)
 
 
 def choices(options: Sequence[Value]) -> str:
-    """`1 to 36`, or `Bills, Jets or Dolphins`."""
+    """Words some options, as in `1 to 36` or `Bills, Jets or Dolphins`."""
     first = options[0] if len(options) > 6 else None
     if type(first) is int and tuple(options) == tuple(range(first, first + len(options))):
         return f"{first} to {options[-1]}"
@@ -101,7 +101,7 @@ def entry_of(value: object) -> int | None:
 
 
 def fields_of(value: Printable) -> dict[str, Printable] | None:
-    """Those of a record that are not blank. Anything else gives None."""
+    """Gives the fields of a record that are not blank. Anything else gives None."""
     if isinstance(value, Mapping):
         return {name: each for name, each in value.items() if name != ir.IDENTITY}
     if isinstance(value, tuple) and hasattr(value, "_fields"):
@@ -118,6 +118,6 @@ def field_words(name: str, value: Printable) -> str:
 
 
 def owned(name: str, subject: Sequence[Value], say: Callable[[Value], str]) -> str:
-    """`the score of Bills`, or with no subject `the score`."""
+    """Words an attribute, as in `the score of Bills`, or with no subject `the score`."""
     owners = " and ".join(map(say, subject))
     return f"the {name} of {owners}" if owners else f"the {name}"

@@ -114,7 +114,7 @@ class Probe:
         return bool(value == self._start[1].get(id, {}).get(key[0], usual))
 
     def least(self, moment: Moment, holds: Callable[[Moment], bool]) -> Moment:
-        """With as little of its state as still `holds`."""
+        """Shrinks a moment to as little of its state as still `holds`."""
         state = {place: x for place, x in moment.state.items() if not self.is_start(place, x)}
         for place in reversed(list(state)):
             less = {each: value for each, value in state.items() if each != place}

@@ -30,6 +30,6 @@ def pieces_of(rules: CompiledRules) -> dict[ir.Paragraph, Sequence[str]]:
 
 
 def value_of(rules: CompiledRules, id: str, *subject: Value) -> Value:
-    """Of a definition that reads no state."""
+    """Evaluates a definition that reads no state."""
     run = Run(Tracer(rules, Build.CHECKING))
     return run.consult(lambda: run.machine.DEFINITIONS[id](run.machine, *subject))

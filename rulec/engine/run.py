@@ -61,7 +61,7 @@ class _Checkpoint(NamedTuple):
 
 
 class Run:
-    """`watcher`, if set, is called before and after each step, with None and then the step."""
+    """A game in play. Its `watcher` is given None before each step, and the step after it."""
 
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
@@ -323,7 +323,7 @@ class Run:
         return Fact(input, given)
 
     def rows(self, report: str) -> Iterator[Values]:
-        """To be read inside `consult`."""
+        """Yields a report's rows, which must be read inside `consult`."""
         return self.machine.REPORTS[report].rows(self.machine)
 
     def sees(self, state: ir.State, key: Values) -> bool:
@@ -345,7 +345,10 @@ class Run:
         ]
 
     def digest(self) -> str:
-        """Of every effect so far. Game files store it, so it must never be worked out otherwise."""
+        """Hashes every effect so far.
+
+        Game files store it, so it must never be worked out otherwise.
+        """
         canonical = self.codec.canonical
         for step in self.steps[self._digested :]:
             self._earlier_digests.append(self._digest.copy())

@@ -57,7 +57,7 @@ def in_brief(ruleset: ir.Ruleset, type: ir.Type, value: Value) -> str:
 
 
 def state_in_words(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
-    """Like `state_is`, for people."""
+    """Says what `state_is` does, for people to read."""
     if place[0] == ir.PHASE or not (
         (state := ruleset.state[place[0]]).key or isinstance(value, tuple)
     ):
@@ -94,7 +94,7 @@ def matter(definition: ir.Definition) -> str:
 
 
 def in_words(definition: ir.Definition, value: str) -> str:
-    """Like `head`, for a player to read."""
+    """Says what `head` does, for a player to read."""
     verb = "are" if definition.type.form == "list" else "is"
     return (
         head(definition, value) if definition.predicate else f"{matter(definition)} {verb} {value}"
@@ -102,7 +102,7 @@ def in_words(definition: ir.Definition, value: str) -> str:
 
 
 def own_use(definition: ir.Definition) -> str:
-    """Inside an exception to it, the value that it would have had."""
+    """Spells how an exception names the value that it overrides."""
     return _of(definition.name, [f"the {each.name}" for each in definition.parameters])
 
 
@@ -203,7 +203,7 @@ def prose(text: str) -> str:
 
 
 def comment(text: str) -> list[str]:
-    """Filled for the deepest place where a draft has one."""
+    """Makes comment lines, filled for the deepest place where a draft has one."""
     return [each.lstrip() for each in filled(one_line(text), *[" " * 8 + "# "] * 2)]
 
 

@@ -63,7 +63,7 @@ def has_secrets(run: Run) -> bool:
 
 
 def seen_by(run: Run, side: str | None) -> Run:
-    """At the dealer's own screen: without the secrets of others. With no side, without any."""
+    """Hides the secrets of other sides, for the dealer's own screen. With no side, without any."""
     return View(run, side) if has_secrets(run) else run
 
 

@@ -18,7 +18,7 @@ from rulec.engine.run import Run
 from rulec.entries.slots import read_value, record_of
 from rulec.serialise import Json, JsonObject
 from rulec.tabular import Row, Table
-from rulec.tabular.completing import Reply, Terms
+from rulec.tabular.completing import CompletionTerms, Reply
 
 
 class RowCompleter(Protocol):
@@ -51,12 +51,12 @@ class RowCompleter(Protocol):
         """The roles that may stand inside another's cell, and so need no column of their own."""
 
     def cleaned(self, role: str, text: str) -> str:
-        """One cell as it is printed, made plain."""
+        """Makes one printed cell plain."""
 
     def respelled(self, text: str) -> str:
         """The usual spelling of a name that a sheet could hold, or else `text`."""
 
-    def complete(self, table: Table, terms: Terms, reply: Reply | None) -> Table:
+    def complete(self, table: Table, terms: CompletionTerms, reply: Reply | None) -> Table:
         """Raises one error with all that is in doubt and that the `reply` does not settle."""
 
     def other_reading(self, name: str, rest: str) -> tuple[str, str] | None:
@@ -110,7 +110,7 @@ def names_in(ruleset: ir.Ruleset) -> set[str]:
 
 
 @functools.lru_cache(maxsize=2)
-def terms_of(rules: CompiledRules) -> Terms:
+def terms_of(rules: CompiledRules) -> CompletionTerms:
     """The rules' teams are the `team` column's kind, or the largest that texts are read as."""
     ruleset = rules.ruleset
     kinds = [
@@ -118,7 +118,7 @@ def terms_of(rules: CompiledRules) -> Terms:
     ]
     tables = (ruleset.table[each.name] for each in kinds or kinds_read_as(ruleset))
     spellings = max((dict(each.spellings()) for each in tables), key=len, default={})
-    return Terms(names_in(ruleset), spellings)
+    return CompletionTerms(names_in(ruleset), spellings)
 
 
 def kinds_read_as(ruleset: ir.Ruleset) -> list[ir.Type]:

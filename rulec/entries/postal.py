@@ -56,7 +56,7 @@ def whole_zip(code: str, region: str, country: str) -> str:
 
 
 def plain_region(region: str) -> str:
-    """`N.J.` as the rules know it. What is no state stays as it is."""
+    """Spells a state such as `N.J.` as the rules know it. What is no state stays as it is."""
     bare = unicodedata.normalize("NFKC", region).replace(".", "")
     return bare if address_part(bare, "state") else region
 

@@ -104,7 +104,7 @@ class EntryReader:
         return _reading(read, line)
 
     def from_option(self, text: str, like: Fact | None = None, keep: bool = False) -> Fact:
-        """For a command line, where nobody can be asked, so a text stands as it is written.
+        """Reads a command line's entry. Nobody can be asked there, so a text stands as written.
 
         With no input's name, the values are for the input of `like`. With `keep`, values that are
         all given by name replace only those of `like`.
@@ -209,7 +209,7 @@ class EntryReader:
         return bool(is_named) or any(each.startswith('"') for each in fields)
 
     def _shorthand(self, input: ir.Input, line: str) -> Fact | None:
-        """Only if one of its words is a kind's value, so that it cannot be a text as written."""
+        """Reads shorthand that has a kind's value in it, and so cannot be a plain text."""
         reading = _reading(lambda reading, line: self._read_values(input, line, reading), line)
         if (fact := reading.fact) is None:
             return None

@@ -85,7 +85,7 @@ class RecordReader:
         return [*((mark, meaning) for mark, meaning in marks if meaning), *added]
 
     def expanded(self, slot: ir.Variable, text: str) -> str:
-        """One field's shorthand, written out. What is none stays as it is."""
+        """Writes one field's shorthand out. What is none stays as it is."""
         if slot.name == self._counted and not text.strip(_COUNT):
             return str(len(text))
         if slot is self._name:
@@ -231,7 +231,7 @@ class RecordReader:
             reading.other_readings.append(Choice(name, f"{name}, {rest}".rstrip()))
 
     def _read_kind_before_name(self, words: Words) -> None:
-        """One that this input does not need, typed from the habit of another that does."""
+        """Reads a value that this input does not need, typed from the habit of one that does."""
         others = (x for x in self._slots if x not in self._typed and x.type.core.form == "kind")
         if (slot := next(others, None)) is None or slot.name in self._fields:
             return

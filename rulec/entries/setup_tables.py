@@ -63,7 +63,7 @@ def read_tables(run: Run, readers: Sequence[Reader]) -> Setup:
 
 
 def read_row(run: Run, input: ir.Input, texts: Mapping[str, str]) -> tuple[Fact, list[str]]:
-    """With what was respelled. Raises `BadValue`."""
+    """Reads one row as a fact, and tells what was respelled. Raises `BadValue`."""
     buyer = texts.get(sale.buyer, "") if (sale := _sale_of(input)) else ""
     if _STANDS_IN.fullmatch(buyer.strip()):
         raise BadValue(f"`{buyer}` is not a buyer's name. Write the name out.")

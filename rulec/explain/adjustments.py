@@ -10,7 +10,7 @@ from rulec.engine.trace import Evaluation, Step
 from rulec.english import signed
 
 
-class Term(NamedTuple):
+class Summand(NamedTuple):
     """`change` is None for the value that the sum starts at."""
 
     label: str
@@ -18,13 +18,13 @@ class Term(NamedTuple):
     origin: ir.Origin
 
 
-def terms_of(evaluation: Evaluation) -> list[Term]:
+def terms_of(evaluation: Evaluation) -> list[Summand]:
     """An adjustment that changed nothing is left out."""
     start = evaluation.adjustments[0]
-    terms = [Term(str(start.total) if start.label is None else start.label, None, start.origin)]
+    terms = [Summand(str(start.total) if start.label is None else start.label, None, start.origin)]
     for before, step in itertools.pairwise(evaluation.adjustments):
         if change := step.total - before.total:
-            terms.append(Term(str(step.label), change, step.origin))
+            terms.append(Summand(str(step.label), change, step.origin))
     return terms
 
 

@@ -9,7 +9,7 @@ from rulec import ir
 from rulec.diagnostics import did_you_mean, problem
 from rulec.engine.facts import Fact
 from rulec.engine.run import Run
-from rulec.explain.provenance import Provenance, Row
+from rulec.explain.provenance import Provenance, ReportRow
 from rulec.games.game import RecordedGame
 from rulec.runtime import plain
 from rulec.serialise import texts_of
@@ -74,7 +74,7 @@ def report_named(ruleset: ir.Ruleset, words: str) -> ir.Report | None:
     return next(iter(by_name or [e for e in ruleset.reports if plain(e.title) in wanted]), None)
 
 
-def row_named(provenance: Provenance, words: str) -> Row | None:
+def row_named(provenance: Provenance, words: str) -> ReportRow | None:
     """`play 14` is the fourteenth row of the report `plays`."""
     name, number = numbered(words) or ("", 0)
     if report := report_named(provenance.ruleset, name.removesuffix(" row")):

@@ -25,7 +25,7 @@ _ADVICE = "`rulec rule GAME --for SUBJECT` lists what can be overruled for an en
 _SUBJECT_IN_STEP = re.compile(r"(.+) (?:in|at) (\S+ [0-9]+)")
 
 
-class Use(NamedTuple):
+class Overridable(NamedTuple):
     """One value that the rules worked out, in one step of the game.
 
     It `is_per_entry` if the same words mean another matter in the next entry, as `the gain` does.
@@ -65,12 +65,12 @@ class Use(NamedTuple):
         }
 
 
-def overridable(game: RecordedGame, entry_id: int) -> list[Use]:
+def overridable(game: RecordedGame, entry_id: int) -> list[Overridable]:
     """What an entry's card or play used, the likeliest to be overruled first."""
     return overridable_for(game, f"entry {entry_id}")
 
 
-def overridable_for(game: RecordedGame, words: str) -> list[Use]:
+def overridable_for(game: RecordedGame, words: str) -> list[Overridable]:
     if not (steps := _steps_named(game, words)):
         hint = CommandHint.of(
             "Name an entry that has been played. `rulec entries GAME` lists them."
@@ -78,7 +78,7 @@ def overridable_for(game: RecordedGame, words: str) -> list[Use]:
         raise problem(f"Nothing that this game has played is called `{words}`.", hint=hint)
     direct = {id(evaluation) for step in steps for evaluation in step.evaluations}
 
-    def remoteness(use: Use) -> tuple[bool, ...]:
+    def remoteness(use: Overridable) -> tuple[bool, ...]:
         evaluation = use.evaluation
         return (
             use.definition.type == ir.TEXT,
@@ -117,11 +117,11 @@ def overruling(
     return rulings.overriding(game.run, use.step, use.evaluation, answer, use.is_per_entry)
 
 
-def _uses_named(game: RecordedGame, ids: set[str], words: str) -> list[Use]:
+def _uses_named(game: RecordedGame, ids: set[str], words: str) -> list[Overridable]:
     """`words` name a subject, an entry or a play, or both, as in `WR in play 14`."""
     ruleset = game.ruleset
 
-    def within(steps_words: str) -> list[Use]:
+    def within(steps_words: str) -> list[Overridable]:
         uses = _uses_within(ruleset, _steps_named(game, steps_words))
         return [each for each in uses if each.definition.id in ids]
 
@@ -144,7 +144,7 @@ def _steps_named(game: RecordedGame, words: str) -> list[Step]:
     ]
 
 
-def _uses_within(ruleset: ir.Ruleset, steps: Sequence[Step]) -> list[Use]:
+def _uses_within(ruleset: ir.Ruleset, steps: Sequence[Step]) -> list[Overridable]:
     """The uses that can be overruled for these steps, and for no others."""
     numbers = {number_of(each) for each in steps}
     uses = []
@@ -160,10 +160,10 @@ def _uses_within(ruleset: ir.Ruleset, steps: Sequence[Step]) -> list[Use]:
 
 def _uses(
     ruleset: ir.Ruleset, steps: Iterable[Step], ids: set[str], are_per_entry: bool = False
-) -> list[Use]:
+) -> list[Overridable]:
     """The latest use for each subject, and for each entry too where the use is per entry."""
     footprints = ir.Footprints(ruleset)
-    found: dict[object, Use] = {}
+    found: dict[object, Overridable] = {}
     for step in steps:
         for evaluation in step.all_evaluations():
             definition = ruleset.definition[evaluation.name] if evaluation.name in ids else None
@@ -173,7 +173,7 @@ def _uses(
                     varies and step.fact is not None and not _is_on_a_record(evaluation)
                 )
                 key = evaluation.name, evaluation.subject, step.after if is_per_entry else 0
-                found[key] = Use(definition, evaluation, step, is_per_entry)
+                found[key] = Overridable(definition, evaluation, step, is_per_entry)
     return list(found.values())
 
 
@@ -181,7 +181,7 @@ def _is_on_a_record(evaluation: Evaluation) -> bool:
     return any(map(entry_of, evaluation.subject))
 
 
-def _is_called(game: RecordedGame, use: Use, words: str) -> bool:
+def _is_called(game: RecordedGame, use: Overridable, words: str) -> bool:
     subject, parameters = use.evaluation.subject, use.definition.parameters
     if subject and plain(words) == plain(use.subject_words):
         return True

@@ -25,7 +25,7 @@ class Cause(NamedTuple):
     effect: Effect
 
 
-class Row(NamedTuple):
+class ReportRow(NamedTuple):
     """A report's row. `items` has its loop variables, and `addition` put the last in its list."""
 
     report: ir.Report
@@ -62,7 +62,7 @@ class Provenance:
         self.run = run
         self.ruleset = run.ruleset
         self._footprints = ir.Footprints(run.ruleset)
-        self._rows: dict[str, list[Row]] = {}
+        self._rows: dict[str, list[ReportRow]] = {}
         self._causes: dict[str, list[Cause]] = defaultdict(list)
         effects = ((s, step, e) for s, step in enumerate(run.steps) for e in step.effects)
         for order, found in enumerate(effects):
@@ -80,12 +80,12 @@ class Provenance:
             or (number_of(each) == number and (not has_record or _moves(each, number)))
         ]
 
-    def rows(self, report: ir.Report) -> list[Row]:
+    def rows(self, report: ir.Report) -> list[ReportRow]:
         if report.name not in self._rows:
             self._rows[report.name] = self.run.consult(lambda: list(self._read_rows(report)))
         return self._rows[report.name]
 
-    def steps_behind(self, row: Row) -> list[Step]:
+    def steps_behind(self, row: ReportRow) -> list[Step]:
         """The choices and rolls that led up to a row's item, or else just the step that made it."""
         if row.addition is None:
             return []
@@ -98,7 +98,7 @@ class Provenance:
         is_one_play = manners & {"chosen", "chance"} and len(steps) <= _LONGEST_PLAY
         return steps if is_one_play else steps[-1:]
 
-    def causes_of_cell(self, row: Row, column: int) -> list[Cause]:
+    def causes_of_cell(self, row: ReportRow, column: int) -> list[Cause]:
         cell = _formula(row.report, column)
         record = row.items[-1] if row.items else None
         is_own_field = isinstance(cell, ir.Field) and isinstance(cell.record, ir.Local)
@@ -110,7 +110,7 @@ class Provenance:
             return self.causes_of(tuple(formulas), fields, row.addition)
         return self.causes_of(cell, row.items)
 
-    def passed_over(self, row: Row, column: int) -> list[Cause]:
+    def passed_over(self, row: ReportRow, column: int) -> list[Cause]:
         """The effects that gave a flag to others, where the row's subject was weighed too."""
         cell = _formula(row.report, column)
         if not isinstance(cell, ir.Read) or cell.type != ir.TRUTH or not row.items:
@@ -121,7 +121,7 @@ class Provenance:
             if any(mentions(e.value, row.items[-1]) for r in cause.effect.because for e in r.walk())
         ]
 
-    def declarations(self, row: Row, column: int) -> list[ir.Origin]:
+    def declarations(self, row: ReportRow, column: int) -> list[ir.Origin]:
         """Where the state and tables that a column shows are declared."""
         cell = _formula(row.report, column)
         states = sorted(self._footprints.of(cell).reads - {ir.PHASE})
@@ -170,7 +170,7 @@ class Provenance:
             or any(mentions((*key, cause.effect.value), item) for item in items)
         ]
 
-    def _read_rows(self, report: ir.Report) -> Iterator[Row]:
+    def _read_rows(self, report: ir.Report) -> Iterator[ReportRow]:
         sources = tuple(each.source for each in ir.find(report.body, ir.ForEach))
         additions: dict[Value, list[Cause]] = defaultdict(list)
         for state in sorted(self._footprints.of(sources).reads):
@@ -183,7 +183,7 @@ class Provenance:
         for place, cells in enumerate(self.run.rows(report.name)):
             items = self.run.tracer.row_items
             made = additions.get(items[-1]) if items else None
-            yield Row(report, place, cells, items, made.pop(0) if made else None)
+            yield ReportRow(report, place, cells, items, made.pop(0) if made else None)
 
     @functools.cached_property
     def _formulas(self) -> dict[tuple[str, str], list[ir.Expr]]:

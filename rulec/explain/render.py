@@ -214,7 +214,7 @@ class Renderer:
             self.say(f"{'and' if place else 'since'} {self.evaluation(evaluation)}", depth)
 
     def _note_rulings(self, cause: Cause) -> None:
-        """Also those made when the record that this step moves came into the game."""
+        """Notes the rulings, with those made when the record that it moves came into play."""
         evaluations = [each for evaluation in cause.effect.because for each in evaluation.walk()]
         number = number_of(cause.step)
         if (arrival := self._facts.get(number)) and any(map(entry_of, arrival.arguments)):

@@ -11,7 +11,7 @@ from rulec.engine.trace import Step
 from rulec.engine.views import View
 from rulec.english import listed
 from rulec.explain import lookup
-from rulec.explain.provenance import Provenance, Row, mentions, number_of
+from rulec.explain.provenance import Provenance, ReportRow, mentions, number_of
 from rulec.explain.render import Renderer
 from rulec.games.game import RecordedGame
 from rulec.runtime import Value, Values, plain
@@ -98,7 +98,7 @@ class Selector:
         self._more(len(cells), "Ask for one row of a report by its number.")
         return bool(cells)
 
-    def of_cell(self, row: Row, column: int) -> None:
+    def of_cell(self, row: ReportRow, column: int) -> None:
         name, cell = row.report.columns[column].name, _cell(row.cells[column])
         self.renderer.say(f"{self._label(row, column)}: {name} {cell}")
         if row.cells[column] is FACE_DOWN:
@@ -113,7 +113,7 @@ class Selector:
         else:
             self._unchanged(row, column, 1)
 
-    def of_row(self, row: Row) -> None:
+    def of_row(self, row: ReportRow) -> None:
         if number := row.entry:
             self.of_facts([self.game.ledger.fact(number)])
             return
@@ -149,7 +149,7 @@ class Selector:
         return bool(facts)
 
     def _of_pairs(self, state: ir.State, now: Mapping[Values, Value], value: str | None) -> bool:
-        """Of a state with several keys: those that have been set, and that the reader may see."""
+        """Whether a value of a state with several keys has been set, and the reader may see it."""
         if len(self.game.run.ruleset.key_types(state)) == 1:
             return False
         keys = [x for x in now if value in (None, *x) and self.game.run.sees(state, (x,))]
@@ -218,7 +218,7 @@ class Selector:
             ]
             self.renderer.causes(causes, 1)
 
-    def _cells(self, row: Row, depth: int) -> None:
+    def _cells(self, row: ReportRow, depth: int) -> None:
         """Columns that rest on the same effects are told together."""
         columns: dict[object, list[int]] = {}
         for column, cell in enumerate(row.cells):
@@ -233,7 +233,7 @@ class Selector:
             else:
                 self._unchanged(row, places[0], depth + 1)
 
-    def _unchanged(self, row: Row, column: int, depth: int) -> None:
+    def _unchanged(self, row: ReportRow, column: int, depth: int) -> None:
         if rivals := self.provenance.passed_over(row, column):
             self.renderer.causes(rivals, depth)
         else:
@@ -242,7 +242,7 @@ class Selector:
             self.renderer.say(f"No entry{seen} changed this ({cited}).", depth)
 
     def _rows_in_brief(
-        self, rows: Sequence[Row], value: str | None, in_full: Sequence[Row]
+        self, rows: Sequence[ReportRow], value: str | None, in_full: Sequence[ReportRow]
     ) -> None:
         for row in rows[:_MOST_ROWS]:
             text = _row_words(row, value if row.items else None)
@@ -257,7 +257,7 @@ class Selector:
         if rest := rows[_MOST_ROWS:]:
             self._more(len(rows), f"The next is `{rest[0].report.name} {rest[0].place + 1}`.")
 
-    def _turning_point(self, row: Row, value: str | None) -> None:
+    def _turning_point(self, row: ReportRow, value: str | None) -> None:
         """The last effect behind what a row claims of its subject, such as that it is out."""
         claims = [
             p for p, e in enumerate(row.cells) if e is True or (e == value and not row.addition)
@@ -265,7 +265,7 @@ class Selector:
         causes = [cause for place in claims for cause in self.provenance.causes_of_cell(row, place)]
         self.renderer.causes(sorted(causes, key=lambda cause: cause.order)[-1:], 1)
 
-    def _steps_behind(self, row: Row) -> None:
+    def _steps_behind(self, row: ReportRow) -> None:
         for step in self.provenance.steps_behind(row):
             if row.addition and step is row.addition.step and not step.fact:
                 cited = self.renderer.cite(row.addition.effect.origin)
@@ -274,7 +274,7 @@ class Selector:
                 self.renderer.say(self.renderer.heading(step.fact), 1)
             self.renderer.step(step, 2 if step.fact else 1)
 
-    def _label(self, row: Row, column: int) -> str:
+    def _label(self, row: ReportRow, column: int) -> str:
         if row.items and isinstance(row.items[-1], str):
             return row.items[-1]
         names = [e for p, e in enumerate(row.cells) if p != column and e and isinstance(e, str)]
@@ -282,7 +282,7 @@ class Selector:
         place = names if is_short else [f"row {row.place + 1}"] if row.items else []
         return ", ".join([row.report.title, *place])
 
-    def _rows_of(self, report: ir.Report, value: str | None) -> list[Row]:
+    def _rows_of(self, report: ir.Report, value: str | None) -> list[ReportRow]:
         return [row for row in self.provenance.rows(report) if value is None or value in row.cells]
 
     def _more(self, count: int, advice: str) -> None:
@@ -290,7 +290,7 @@ class Selector:
             self.renderer.say(f"There {'is' if more == 1 else 'are'} {more} more. {advice}")
 
 
-def _row_words(row: Row, without: str | None = None) -> str:
+def _row_words(row: ReportRow, without: str | None = None) -> str:
     text = [
         column.name if cell is True else f"{column.name} {_cell(cell)}"
         for column, cell in zip(row.report.columns, row.cells, strict=True)

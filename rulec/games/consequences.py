@@ -16,7 +16,7 @@ from rulec.engine.views import face_down
 from rulec.english import is_respelling
 from rulec.games.game import RecordedGame
 from rulec.serialise import Json
-from rulec.storage.actions import Action, Correct, Remove, Rule
+from rulec.storage.actions import Action, Correct, MakeRuling, Remove
 from rulec.storage.ledger import Ledger
 
 
@@ -53,7 +53,7 @@ def with_rulings_kept(game: RecordedGame, old: Fact, new: Fact) -> list[Action]:
         if ruling is None or not _is_respelled(ruling.seen, asked.seen):
             break
         kept = evolve(ruling, subject=asked.subject, seen=asked.seen, question=asked.question)
-        actions.append(Rule(kept, is_carried=True))
+        actions.append(MakeRuling(kept, is_carried=True))
     return actions
 
 

@@ -12,7 +12,7 @@ from rulec.engine.facts import Fact, Ruling
 from rulec.games.consequences import with_lapses, with_rulings_kept
 from rulec.games.game import RecordedGame
 from rulec.games.outcome_diff import Differences, differences
-from rulec.storage.actions import Action, Correct, Enter, Remove, Rule, Undo, Withdraw
+from rulec.storage.actions import Action, Correct, Enter, MakeRuling, Remove, Undo, Withdraw
 
 
 def correcting(game: RecordedGame, number: int, fact: Fact) -> list[Action]:
@@ -46,7 +46,7 @@ def withdrawing(game: RecordedGame, number: int) -> list[Action]:
 
 
 def overruling(game: RecordedGame, ruling: Ruling) -> list[Action]:
-    return with_lapses(game, [Rule(ruling)])
+    return with_lapses(game, [MakeRuling(ruling)])
 
 
 def preview(game: RecordedGame, actions: Sequence[Action]) -> Differences:
@@ -87,6 +87,6 @@ def _described(game: RecordedGame, action: Action) -> str:
             return f"remove entry {number}{''.join(words)}"
         case Withdraw(number):
             return f"withdraw ruling {number}"
-        case Rule(ruling):
+        case MakeRuling(ruling):
             return f"ruling {ruling.id}, that it is {compact(ruling.answer)} ({ruling.question})"
     return "take the seats"

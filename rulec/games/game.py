@@ -30,7 +30,7 @@ from rulec.engine.run import Asked, Refused, Run, fold, not_taken
 from rulec.engine.status import Waiting, notices_of, waiting_of
 from rulec.english import listed
 from rulec.serialise import JsonObject, to_json
-from rulec.storage.actions import Action, Correct, Enter, Rule, Undo, follows
+from rulec.storage.actions import Action, Correct, Enter, MakeRuling, Undo, follows
 from rulec.storage.game_file import REQUEST, create_game_file, read_game_file, records_of
 from rulec.storage.journal import Journal
 from rulec.storage.ledger import Ledger
@@ -38,7 +38,7 @@ from rulec.storage.ledger import Ledger
 _LONGEST_REASON = 10_000
 
 
-class Refusal(RulecError):
+class RefusalError(RulecError):
     """The rules themselves turn an entry down."""
 
 
@@ -122,11 +122,11 @@ class RecordedGame:
         return [*self.remarks, *notices_of(self.run)]
 
     def seen_by(self, side: str | None) -> RecordedGame:
-        """For reading at the dealer's own screen, without the secrets of other sides."""
+        """Gives the game for the dealer's own screen, without the secrets of other sides."""
         return self._through(views.seen_by(self.run, side))
 
     def published(self, side: str | None = None) -> RecordedGame:
-        """For reading by anyone else: a player, or with no side an onlooker."""
+        """Gives the game as anyone else may read it: a player, or with no side an onlooker."""
         return self._through(views.published(self.run, side, self.ledger.history))
 
     def _through(self, view: Run) -> RecordedGame:
@@ -150,7 +150,7 @@ class RecordedGame:
         return seen
 
     def turned_up(self, side: str | None) -> RecordedGame:
-        """For reading: as it stood before the choices that are still face down to that side."""
+        """Gives the game as it stood before the choices that are still face down to that side."""
         down = [each for each in views.face_down(self.run) if each.secret_of != side]
         if not down:
             return self
@@ -188,7 +188,7 @@ class RecordedGame:
             if not (refused := run.offer(fact)):
                 self.commit([Enter(fact)], run)
         if refused:
-            raise Refusal(Diagnostic(refused.reason, place=fact.place))
+            raise RefusalError(Diagnostic(refused.reason, place=fact.place))
         return fact
 
     def extend(self, facts: Sequence[Fact]) -> None:
@@ -229,7 +229,7 @@ class RecordedGame:
 
     def rule(self, ruling: Ruling, because: str, by: str = "") -> Ruling:
         ruling = self.signed(ruling, because, by)
-        self.apply([Rule(ruling)])
+        self.apply([MakeRuling(ruling)])
         return ruling
 
     def signed(self, ruling: Ruling, because: str, by: str) -> Ruling:

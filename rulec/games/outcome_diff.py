@@ -239,7 +239,10 @@ def _turns(run: Run) -> dict[int, int]:
 
 
 def _parties(before: Run, after: Run, whole: Run | None) -> tuple[list[Party], list[str]]:
-    """With the columns that are not known. `whole` is the game that `after` stops short of."""
+    """Finds the rows that differ, and the columns that are not known.
+
+    `whole` is the game that `after` stops short of.
+    """
     shared = [each for each in after.ruleset.reports if each.name in before.ruleset.report]
     marked = [each for each in shared if ir.FOR_COMPENSATION in each.marks]
     is_in_step = before.machine.phase == after.machine.phase

@@ -12,7 +12,7 @@ from rulec.entries.setup_tables import read_setup
 from rulec.entries.sheets import read_sheet
 from rulec.games.game import RecordedGame
 from rulec.games.replay import check_same_game
-from rulec.storage.actions import Action, Enter, Rule
+from rulec.storage.actions import Action, Enter, MakeRuling
 from rulec.storage.game_file import GameFile, is_game_file
 
 
@@ -74,5 +74,8 @@ def _copy_entries(path: Path, game: RecordedGame) -> None:
     check_same_game(source.header.game.ruleset, game.rules, path)
     if game.ledger.facts:
         raise problem("A game file brings its own set-up.", hint="Leave `--setup` out.")
-    actions: list[Action] = [*map(Enter, source.ledger.facts), *map(Rule, source.ledger.rulings)]
+    actions: list[Action] = [
+        *map(Enter, source.ledger.facts),
+        *map(MakeRuling, source.ledger.rulings),
+    ]
     game.commit(actions, game.replayed(source.ledger))

@@ -7,7 +7,7 @@ from rulec.engine.run import Run
 
 
 def open_columns(run: Run, report: ir.Report) -> set[str]:
-    """Those that read a state which some input of a phase still to come can write."""
+    """Finds the columns that read a state which an input of a phase still to come can write."""
     footprints = ir.Footprints(run.ruleset)
     phases, moves = {run.machine.phase}, footprints.transitions()
     while ahead := {target for source, _, target in moves if source in phases} - phases:

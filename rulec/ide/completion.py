@@ -13,7 +13,7 @@ from rulec.analysis import Findings
 from rulec.analysis.index import Wanted
 from rulec.diagnostics import Diagnostic, Hint, Span
 from rulec.ide.phrases import phrases, suits
-from rulec.ide.view import View
+from rulec.ide.view import EditorView
 from rulec.syntax import Node, as_typed, fold
 from rulec.syntax.unfinished import PLACEHOLDER, read_unfinished
 from rulec.versions import Version
@@ -33,7 +33,7 @@ class Completion(NamedTuple):
     text: str
 
 
-def completions(view: View, cursor: int) -> list[Completion]:
+def completions(view: EditorView, cursor: int) -> list[Completion]:
     """Best first. Each goes on from what has been typed of it."""
     tree, keywords = read_unfinished(view.source, cursor)
     typed = as_typed(view.source.text[:cursor])
@@ -53,7 +53,7 @@ def completions(view: View, cursor: int) -> list[Completion]:
     return list(distinct.values())
 
 
-def _values(findings: Findings, view: View, typed: str) -> list[Completion]:
+def _values(findings: Findings, view: EditorView, typed: str) -> list[Completion]:
     path = view.source.path
     unresolved = findings.symbols.index.unresolved.items()
     near = [(span, wanted) for span, wanted in unresolved if span.holds(path, len(typed))]
@@ -125,6 +125,6 @@ def _begins(text: str, begun: str) -> bool:
 
 
 def _matches(text: str, begun: str) -> bool:
-    """From the start of any of its words."""
+    """Whether `begun` matches from the start of any word of the text."""
     wanted = re.sub(r"^the ", "", fold(begun))
     return bool(re.search(rf"(?<![^\W_]){re.escape(wanted)}", fold(text)))

@@ -14,7 +14,7 @@ from rulec.diagnostics import RulecError, Span
 from rulec.engine.prose import prose_by_place, value_of
 from rulec.english import joined, listed
 from rulec.ide.navigation import clause_named_at
-from rulec.ide.view import View
+from rulec.ide.view import EditorView
 from rulec.runtime import show
 from rulec.versions import DRAFT, Clause, Texts, Version
 from rulec.versions.model import Prose
@@ -30,7 +30,7 @@ class Hover(NamedTuple):
     history: str = ""
 
 
-def hover(view: View, offset: int) -> Hover | None:
+def hover(view: EditorView, offset: int) -> Hover | None:
     if (findings := view.findings) is None:
         return None
     version = findings.symbols.version
@@ -49,7 +49,7 @@ def hover(view: View, offset: int) -> Hover | None:
     return Hover(span, summary, title, _prose(view.texts, clause), _history(version, clause))
 
 
-def _summary(view: View, findings: Findings, reference: Reference) -> str:
+def _summary(view: EditorView, findings: Findings, reference: Reference) -> str:
     symbol, type = reference.symbol, reference.type
     definitions = findings.ruleset.definitions if findings.ruleset else ()
     if symbol.sort == "event":

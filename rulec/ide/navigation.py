@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulec.diagnostics import Diagnostic, Hint, Span
-from rulec.ide.view import View
+from rulec.ide.view import EditorView
 from rulec.syntax import PARAGRAPHS, Node, SyntaxTree, fold, highlight
 from rulec.versions import Clause, label, sort_of
 
@@ -26,7 +26,7 @@ class Heading(NamedTuple):
     children: list[Heading]
 
 
-def definition(view: View, offset: int) -> Span | None:
+def definition(view: EditorView, offset: int) -> Span | None:
     """An amendment's words for an older rule lead to that rule."""
     amendments = view.findings.symbols.version.amendments if view.findings else ()
     for words, target in [pair for each in amendments for pair in each.targets]:
@@ -38,8 +38,8 @@ def definition(view: View, offset: int) -> Span | None:
     return clause[1].node.one("REF").span if clause else None
 
 
-def references(view: View, offset: int, with_declaration: bool = True) -> list[Span]:
-    """In the whole version."""
+def references(view: EditorView, offset: int, with_declaration: bool = True) -> list[Span]:
+    """Finds every use of a name in the whole version."""
     if found := view.index.at(view.source.path, offset):
         symbol = found[1].symbol
         return [each for each in view.index.uses(symbol) if with_declaration or each != symbol.span]
@@ -52,7 +52,7 @@ def references(view: View, offset: int, with_declaration: bool = True) -> list[S
     return list(dict.fromkeys(x.span for x in ids if fold(x.text) == fold(named[1].id)))
 
 
-def clause_named_at(view: View, offset: int) -> tuple[Span, Clause] | None:
+def clause_named_at(view: EditorView, offset: int) -> tuple[Span, Clause] | None:
     path = view.tree.around(offset, offset)
     if not view.findings or not path or path[-1].kind != "REF" or "part" in path[-2].kind:
         return None
@@ -64,7 +64,7 @@ def outline(tree: SyntaxTree) -> list[Heading]:
     return [_heading(each) for each in tree.sections if each.kind != "language"]
 
 
-def colours(view: View) -> Iterator[tuple[Span, str]]:
+def colours(view: EditorView) -> Iterator[tuple[Span, str]]:
     """The highlighter's, and over them the sort of each name that is known."""
     yield from highlight.colours(view.tree)
     own = [x for x in view.index.references.items() if x[0].source.path == view.source.path]

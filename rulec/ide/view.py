@@ -34,7 +34,7 @@ class Memory:
         return tree
 
 
-class View:
+class EditorView:
     """`source` is one of `texts`, or else holds edited clauses. All is worked out on demand.
 
     A view that `is_quick` leaves out the examples of other files, which are a third of the work.
@@ -47,8 +47,8 @@ class View:
         self.memory = memory or Memory()
 
     @functools.cached_property
-    def quick(self) -> View:
-        return View(self.texts, self.source, self.memory, is_quick=True)
+    def quick(self) -> EditorView:
+        return EditorView(self.texts, self.source, self.memory, is_quick=True)
 
     @property
     def tree(self) -> SyntaxTree:
@@ -56,7 +56,7 @@ class View:
 
     @property
     def findings(self) -> Findings | None:
-        """None if the base rules have no heading."""
+        """Checks the version. There are no findings if the base rules have no heading."""
         return self._examined[0]
 
     @property
@@ -81,7 +81,10 @@ class View:
     def examined(
         self, own: SyntaxTree, focus: Span | None = None
     ) -> tuple[Findings | None, list[Diagnostic]]:
-        """With `own` as this file's tree. The list has the mistakes in assembling the version."""
+        """Checks the version with `own` as this file's tree.
+
+        The list has the mistakes in assembling the version.
+        """
         trees: Mapping[Source, SyntaxTree] = {
             x: own if x == self.source else self.memory.tree(x) for x in self.texts.sources
         }
@@ -124,7 +127,7 @@ class View:
 
 
 def _despite(mistakes: Sequence[Diagnostic], dropped: Sequence[str]) -> Iterator[Diagnostic]:
-    """Those that the lack of some unreadable lines cannot have caused."""
+    """Keeps the mistakes that the lack of some unreadable lines cannot have caused."""
     words = set(re.findall(r"\w+", fold(" ".join(dropped))))
     for each in mistakes:
         span = each.labels[0].span if each.labels else None

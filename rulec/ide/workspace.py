@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import evolve
 
 from rulec.diagnostics import Diagnostic, Label, RulecError, Source
-from rulec.ide.view import Memory, View
+from rulec.ide.view import EditorView, Memory
 from rulec.versions import Texts
 from rulec.versions.folders import folder_of, read_unchecked
 
@@ -16,7 +16,7 @@ class Workspace:
     def __init__(self) -> None:
         self._unsaved: dict[Path, str] = {}
         self._memory = Memory()
-        self._views: dict[Path, list[View]] = {}
+        self._views: dict[Path, list[EditorView]] = {}
 
     def edit(self, path: Path, text: str) -> None:
         self._unsaved[path] = text
@@ -30,7 +30,7 @@ class Workspace:
         found = [each for each in self._unsaved if folder_of(each) == folder_of(path)]
         return sorted(found, key=lambda each: each != path)
 
-    def views(self, path: Path) -> list[View]:
+    def views(self, path: Path) -> list[EditorView]:
         """A draft is seen on the latest version.
 
         An adopted file is seen in the latest and then in its own, where nothing is replaced yet.
@@ -50,12 +50,14 @@ class Workspace:
         found += (evolve(each, labels=start, severity="warning") for each in faults)
         return list({(each.message, each.labels[0].span): each for each in found}.values())
 
-    def _seen(self, path: Path) -> tuple[list[View], list[Diagnostic]]:
+    def _seen(self, path: Path) -> tuple[list[EditorView], list[Diagnostic]]:
         source = Source(path.as_posix(), self._unsaved[path])
         try:
             folder, faults = read_unchecked(folder_of(path), self._unsaved)
         except RulecError as error:
-            return [View(Texts((), (), (source,)), source, self._memory)], list(error.diagnostics)
+            return [EditorView(Texts((), (), (source,)), source, self._memory)], list(
+                error.diagnostics
+            )
         latest = folder.texts()
         if source in folder.drafts:
             versions = [latest.plus(source)]
@@ -64,6 +66,7 @@ class Workspace:
             versions = [latest, evolve(latest, amendments=latest.amendments[:count])]
         known = {each.texts: each for each in self._views.get(path, ())}
         self._views[path] = [
-            known.get(each) or View(each, source, self._memory) for each in dict.fromkeys(versions)
+            known.get(each) or EditorView(each, source, self._memory)
+            for each in dict.fromkeys(versions)
         ]
         return self._views[path], [each for each in faults if each.place == source.path]

@@ -11,7 +11,7 @@ from rulec.ir.nodes import Expr, Let, Origin, Statement
 
 @frozen
 class Example:
-    """One that `is_worked` is written to be printed in the book.
+    """An example. If it `is_worked`, it is written to be printed in the book.
 
     An illustration is an example that tells its own story. No amendment has to keep it true.
     """
@@ -24,7 +24,7 @@ class Example:
 
 @frozen
 class Property:
-    """Judged after each entry that ends in one of `phases`, or after every entry if there are none.
+    """A claim that is judged after each entry that ends in one of `phases`, or in any if none.
 
     With `remembered` values, which are taken before the entry, it must begin in one of them too.
     """

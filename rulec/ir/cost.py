@@ -29,7 +29,7 @@ _ONE_STEP = Work(1)
 
 
 class Workloads:
-    """For rules in which nothing calls itself."""
+    """Bounds the work of rules in which nothing calls itself."""
 
     def __init__(self, ruleset: Ruleset) -> None:
         self._ruleset = ruleset

@@ -50,7 +50,7 @@ class Variable:
 
 @frozen
 class Row:
-    """One literal, or list of literals, for each of the table's keys and columns."""
+    """A row, with a literal or a list of literals for each of the table's keys and columns."""
 
     origin: Origin
     cells: tuple[Expr, ...]

@@ -17,7 +17,7 @@ IDENTITY = "#"
 
 
 def attribute(name: str, owners: Sequence[str]) -> str:
-    """`lead of a side and a side`. `owners` are the names of types."""
+    """Spells an id such as `lead of a side and a side`. `owners` are the names of types."""
     return f"{name} of {' and '.join(map(typed, owners))}" if owners else name
 
 
@@ -33,7 +33,10 @@ def typed(type: str) -> str:
 
 
 def synthetic(name: str) -> str:
-    """For what the compiler adds. No id from a rule file starts with `the`."""
+    """Spells the id of something that the compiler adds.
+
+    No id from a rule file starts with `the`.
+    """
     return f"the {name}"
 
 

@@ -140,7 +140,7 @@ YES, NO, NO_VALUE = Literal(TRUTH, True), Literal(TRUTH, False), Literal(NOTHING
 
 
 def apply(operation: Op, *operands: Expr) -> Apply:
-    """For an operation whose result is always of one type."""
+    """Applies an operation whose result is always of one type."""
     assert operation.signature.result.core.form != "variable"
     return Apply(operation.signature.result, operation, operands)
 

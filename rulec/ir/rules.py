@@ -62,7 +62,7 @@ class Definition:
 
     @property
     def literal(self) -> Literal | None:
-        """Of a named value, such as `prize points is 10`, to which there is no exception."""
+        """The literal of a named value, such as `prize points is 10`, that has no exception."""
         value, is_plain = self.cases[0].result, len(self.cases) == 1 and not self.exceptions
         is_named = is_plain and not (self.parameters or self.stages or self.predicate)
         return value if is_named and isinstance(value, Literal) else None

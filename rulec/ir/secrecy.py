@@ -169,7 +169,7 @@ class Secrecy:
 
 @bottom_up
 def face_value(node: object) -> object:
-    """Without `face up`, which changes who may see a value, and never the value."""
+    """Strips `face up`, which changes who may see a value, and never the value."""
     if isinstance(node, nodes.Apply) and node.operation is Op.FACE_UP:
         return node.operands[0]
     return node

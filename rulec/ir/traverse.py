@@ -38,7 +38,7 @@ def find(root: object, sort: type[T]) -> Iterator[T]:
 
 
 def free_variables(value: object) -> list[Local]:
-    """Of an expression, each once."""
+    """Lists the free variables of an expression, each once."""
     if isinstance(value, Local):
         return [value]
     if isinstance(value, Query):
@@ -74,7 +74,7 @@ def map_children(node: Any, rewrite: Rewrite) -> Any:
 
 
 def with_span(value: E, span: Span) -> E:
-    """Quicker than `evolve`, for the sake of an editor that waits on every expression."""
+    """Sets a span quicker than `evolve` does, since an editor waits on every expression."""
     names = type(value).__match_args__
     return type(value)(*[getattr(value, each) for each in names], span=span)
 
@@ -96,7 +96,7 @@ def _fields_of(cls: type) -> tuple[str, ...]:
 
 
 class _Readers(dict[type, Callable[[object], tuple[object, ...]] | None]):
-    """For each class of node, what gives its children. Every pass leans on the speed of this."""
+    """Maps each class of node to what gives its children. Every pass leans on the speed of this."""
 
     def __missing__(self, cls: type) -> Callable[[object], tuple[object, ...]] | None:
         self[cls] = None

@@ -48,7 +48,7 @@ class Cell(NamedTuple):
 Row = Mapping[str, Cell]
 
 
-class Grid(NamedTuple):
+class BoardGrid(NamedTuple):
     """Each row has, for each column, the place of that square among the report's rows."""
 
     columns: Sequence[str]
@@ -74,17 +74,17 @@ class Panel:
 
     @property
     def columns(self) -> list[str]:
-        """One that is empty is left out, unless it is part of a board that play will fill."""
+        """The columns to draw. An empty one is left out, unless play will fill it on a board."""
         names = (name for name in self.rows[0] if name != self.roles.get("hidden"))
         is_board = ON_THE_TABLE in self.places
         return [name for name in names if is_board or any(str(row[name]) for row in self.rows)]
 
     @property
-    def grid(self) -> Grid:
+    def grid(self) -> BoardGrid:
         """Rows and columns stand in the order in which they first appear."""
         places = {(str(x["row"]), str(x["column"])): n for n, x in enumerate(self.parts)}
         rows, columns = ([*dict.fromkeys(each)] for each in zip(*places, strict=True))
-        return Grid(columns, {y: [places.get((y, x)) for x in columns] for y in rows})
+        return BoardGrid(columns, {y: [places.get((y, x)) for x in columns] for y in rows})
 
     @property
     def has_plain_cards(self) -> bool:
@@ -190,7 +190,7 @@ def flat(cells: Iterable[Json]) -> list[Json]:
 
 
 def grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
-    """In order of first appearance."""
+    """Groups rows, in order of first appearance."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(str(row.get(key, "")), []).append(row)

@@ -21,7 +21,10 @@ class Click(NamedTuple):
 
 
 def clicks_on(live: LiveGame, panel: Panel) -> dict[int, Click]:
-    """By the place of the row. Only what the viewer may enter now is there."""
+    """Gives what a click on each row enters, by the row's place.
+
+    Only what the viewer may enter now is there.
+    """
     found: dict[int, Click] = {}
     for input in live.offered():
         if input.chooser and not (live.waits_for(input) or live.is_shielded(input)):

@@ -20,14 +20,14 @@ from rulec.entries.reader import EntryReader
 from rulec.explain.query import why
 from rulec.explain.render import Explanation
 from rulec.games.corrections import place_for
-from rulec.games.game import RecordedGame, Refusal
+from rulec.games.game import RecordedGame, RefusalError
 from rulec.live.piles import pile_labels
 from rulec.storage.actions import Change, Correct, Enter, Remove, Seats
 
 _NOT_A_CHOICE = "That is not one of the choices."
 
 
-class Unfinished(RulecError):
+class UnfinishedLine(RulecError):
     """The line is right so far."""
 
 
@@ -209,7 +209,7 @@ class LiveGame:
         return reading
 
     def read_unseen(self, input: ir.Input, line: str) -> Reading:
-        """For a screen that the other side sees: the latest question, and nothing of the line."""
+        """Reads a line for a screen that the other side sees, and keeps only the question."""
         whole, words = self.read(input, line), line.split()
         if self.has_secrets:
             return whole
@@ -309,14 +309,14 @@ class LiveGame:
 
     def _enter_reading(self, reading: Reading, line: str) -> Fact:
         if reading.pending:
-            raise Unfinished(Diagnostic(reading.question))
+            raise UnfinishedLine(Diagnostic(reading.question))
         if reading.fact is None:
             raise problem(reading.question or "Type the entry first.")
         reading.remember()
         if reading.correction is None:
             try:
                 return self.game.enter(reading.fact)
-            except Refusal as error:
+            except RefusalError as error:
                 is_a_record = self.reader.records(self.ruleset.input[reading.fact.input])
                 if (
                     is_a_record

@@ -14,7 +14,7 @@ from rulec.runtime import Value, Values
 def particulars(
     run: Run, report: ir.Report, subjects: Sequence[Values], rows: Sequence[Mapping[str, object]]
 ) -> Iterator[str]:
-    """For each row: the fields of its entered record that it does not show, and that entry.
+    """Tells, for each row, its entry and the fields of its record that it does not show.
 
     So a field that an amendment adds is on the slips unasked. `subjects` are the rows' loop items.
     """

@@ -23,7 +23,7 @@ def pile_labels(run: Run) -> list[str]:
 
 
 def reader_for(run: Run, fact: Fact, completer: RowCompleter | None) -> EntryReader:
-    """For correcting an entry: a digit picks among the piles that it belongs with.
+    """Makes a reader for correcting an entry, in which a digit picks among that entry's piles.
 
     Those are the ones that have its own, or else that were on the board when it was made.
     """

@@ -60,7 +60,10 @@ def advice_for(ruleset: ir.Ruleset, input: ir.Input) -> tuple[ir.Strategy, ...]:
 
 
 def default_for(input: ir.Input) -> ir.Strategy | None:
-    """Of a choice. An input that is only `taken by default` has its usual advice for that."""
+    """Makes the strategy that takes a choice's defaults.
+
+    An input that is only `taken by default` has its usual advice for that.
+    """
     is_choice = input.has_default and input.manner in ("chosen", "observed")
     return _drawing(input.event, "default") if is_choice else None
 

@@ -55,7 +55,7 @@ class Server(LanguageServer):
         self._checking = asyncio.get_running_loop().create_task(self._check(path))
         self._checking.add_done_callback(self._report_crash)
 
-    def views(self, document: types.TextDocumentIdentifier) -> list[ide.View]:
+    def views(self, document: types.TextDocumentIdentifier) -> list[ide.EditorView]:
         return self.files.views(_path(document.uri)) if _path(document.uri) in self._open else []
 
     def positions(self, document: types.TextDocumentIdentifier) -> Positions:

@@ -27,7 +27,7 @@ Facts = Mapping[Address, bool | int]
 """The value of each unknown. One that is not listed is as plain as its type allows."""
 
 
-class Case(NamedTuple):
+class ProofCase(NamedTuple):
     """`outcomes` is by version. `rulings` has each question that they asked, with its answer."""
 
     moment: Moment
@@ -51,9 +51,9 @@ class Bench:
         space: Space,
         model: Model,
         definition: str,
-        holds: Callable[[Case], bool],
+        holds: Callable[[ProofCase], bool],
         is_cut_down: bool,
-    ) -> Case | None:
+    ) -> ProofCase | None:
         """The model's case, if it really `holds`. One that `is_cut_down` has only what it needs."""
         facts = {
             Address(each.address.path, tuple(map(model, each.address.arguments))): model(symbol)
@@ -64,7 +64,7 @@ class Bench:
 
         throws = _THROWS if any(each.uses_chance(definition) for each in self.probes) else 1
 
-        def tried(facts: Facts) -> Case | None:
+        def tried(facts: Facts) -> ProofCase | None:
             cases = (self._run(definition, facts, text, seed) for seed in range(throws))
             with contextlib.suppress(_TooLong):
                 return next(filter(holds, cases), None)
@@ -93,12 +93,14 @@ class Bench:
                     break
         return case
 
-    def _run(self, definition: str, facts: Facts, text: Callable[[int], str], seed: int) -> Case:
+    def _run(
+        self, definition: str, facts: Facts, text: Callable[[int], str], seed: int
+    ) -> ProofCase:
         results = [_Reader(each, facts, text).run(definition, seed) for each in self.probes]
         moment, read = results[-1][0], {x for _, outcome, _ in results for x in outcome.reads}
         state = {x: y for each, _, _ in results for x, y in each.state.items() if x in read}
         tracer = self.probes[-1].tracer
-        return Case(
+        return ProofCase(
             moment._replace(
                 state={x: y for x, y in state.items() if not self.probes[-1].is_start(x, y)}
             ),
@@ -236,8 +238,8 @@ class _Reader:
         return datetime.date.fromordinal(min(max(word, 1), LAST_DAY)) if type == ir.DATE else word
 
 
-def told(rulesets: Sequence[ir.Ruleset], case: Case) -> str:
-    """`a card with (autographs: 3), while the round is throne`."""
+def told(rulesets: Sequence[ir.Ruleset], case: ProofCase) -> str:
+    """Words a case, as in `a card with (autographs: 3), while the round is throne`."""
     ruleset, moment = rulesets[-1], case.moment
     parameters = ruleset.definition[moment.definition].parameters
     subject = [

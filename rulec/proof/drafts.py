@@ -11,7 +11,7 @@ from rulec.proof.two_versions import claims_between
 
 
 def reach_of(before: CompiledRules, after: CompiledRules) -> list[Claim]:
-    """Of the definitions that are rewritten, or that may differ through one that is."""
+    """Proves claims about the rewritten definitions, and those that may differ through them."""
     claims = claims_between(before, after)
     found = [each for each in claims if each.is_rewritten or each.verdict != "proved"]
     return sorted(found, key=lambda each: not each.is_rewritten)

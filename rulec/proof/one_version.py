@@ -13,12 +13,12 @@ from rulec.compiler import CompiledRules
 from rulec.engine import unparse
 from rulec.ir import Op
 from rulec.lowering import Program, lower
-from rulec.proof.cases import Bench, Case, told
+from rulec.proof.cases import Bench, ProofCase, told
 from rulec.proof.claims import Claim, Kind
 from rulec.proof.content import content_of
-from rulec.proof.search import Finding, Problem, Search
+from rulec.proof.execution import Reach, Site
+from rulec.proof.search import Problem, Search, SolverFinding
 from rulec.proof.solver import remembered
-from rulec.proof.translation import Reach, Site
 from rulec.runtime import Question
 
 _OVERFLOWING = {Op.PLUS, Op.MINUS, Op.TIMES, Op.SUM, Op.TEXT_OF, Op.JOIN, Op.THROUGH}
@@ -89,7 +89,7 @@ class _Prover:
         yield self._fault()
 
     def gap(self, case: ir.Case) -> Claim:
-        def asked(found: Case) -> str:
+        def asked(found: ProofCase) -> str:
             questions = self._questions(found)
             text = next((each.text for each in questions if not each.clash), "")
             return f"The dealer is asked: {text}" if text and case.origin in found.fired else ""
@@ -97,7 +97,7 @@ class _Prover:
         return self._at(Site("gap", (case.origin,)), "gap", asked)
 
     def _clash(self, one: ir.Case, other: ir.Case) -> Claim:
-        def disagreement(found: Case) -> str:
+        def disagreement(found: ProofCase) -> str:
             questions = self._questions(found)
             clash = next((each.clash for each in questions if each.clash), ())
             said = (
@@ -109,7 +109,7 @@ class _Prover:
 
         return self._at(Site("clash", (one.origin, other.origin)), "clash", disagreement)
 
-    def _questions(self, case: Case) -> Iterator[Question]:
+    def _questions(self, case: ProofCase) -> Iterator[Question]:
         return (x for x, _ in case.rulings[0] if x.definition == self._definition.id)
 
     def _dead(self, origin: ir.Origin) -> Claim:
@@ -117,7 +117,7 @@ class _Prover:
             Site("case", (origin,)), "dead", lambda x: "It applies." if origin in x.fired else ""
         )
 
-    def _at(self, site: Site, kind: Kind, outcome: Callable[[Case], str]) -> Claim:
+    def _at(self, site: Site, kind: Kind, outcome: Callable[[ProofCase], str]) -> Claim:
         """`outcome` says what happens in a case that breaks the claim, and else nothing."""
 
         def reach(problem: Problem) -> Reach:
@@ -143,7 +143,7 @@ class _Prover:
         )
         return self._told(finding, lambda case: case.outcomes[0].cause)
 
-    def _told(self, finding: Finding, outcome: Callable[[Case], str]) -> Claim:
+    def _told(self, finding: SolverFinding, outcome: Callable[[ProofCase], str]) -> Claim:
         if (case := finding.case) is None:
             return finding.claim
         return evolve(finding.claim, example=told([self._ruleset], case), outcome=outcome(case))

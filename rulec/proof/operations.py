@@ -5,19 +5,17 @@ from __future__ import annotations
 import datetime
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rulec import ir, runtime
 from rulec.engine.holidays import HolidayDesk
 from rulec.ir import Op
 from rulec.proof import lists
+from rulec.proof.execution import Execution
 from rulec.proof.space import Space
-from rulec.proof.terms import Symbol, Term, number
+from rulec.proof.terms import OpenTerm, Term, number
 from rulec.proof.values import Maybe, Symbolic, split
 from rulec.runtime import LARGEST_NUMBER, LAST_DAY, Value
-
-if TYPE_CHECKING:
-    from rulec.proof.translation import Translator
 
 _LONGEST_UNROLLED = 400
 _NO_TEXT = -1
@@ -32,15 +30,15 @@ def constant(space: Space, type: ir.Type, value: Value) -> Symbolic:
     return space.texts.of(value) if isinstance(value, str) else cast(int | None, value)
 
 
-def lookup(translator: Translator, node: ir.Lookup, keys: Sequence[Term]) -> Symbolic:
-    space, table = translator.space, translator.ruleset.table[node.table]
+def lookup(execution: Execution, node: ir.Lookup, keys: Sequence[Term]) -> Symbolic:
+    space, table = execution.space, execution.ruleset.table[node.table]
     types, cases = [each.type for each in table.keys], list[tuple[Term, Symbolic]]()
     keys = [space.texts.plain(x) if y == ir.TEXT else x for x, y in zip(keys, types, strict=True)]
 
     def fits(key: Term, type: ir.Type, cell: ir.Expr) -> Term:
         own = cast(Term, constant(space, type, ir.plain_value(cell)))
         own = space.texts.plain(own) if type == ir.TEXT else own
-        return translator.equal(type, key, own)
+        return execution.equal(type, key, own)
 
     # Rows with the same cell share a case, which keeps the formula small.
     tests: dict[ir.Expr, list[Term]] = {}
@@ -61,19 +59,19 @@ def _spelled(space: Space, table: ir.Table, text: Term) -> Symbolic:
     return space.first_of(cases, None)
 
 
-def apply(translator: Translator, node: ir.Apply, operands: Sequence[Symbolic]) -> Symbolic:
-    space, sort, terms = translator.space, node.operation, cast(Sequence[Term], operands)
+def apply(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) -> Symbolic:
+    space, sort, terms = execution.space, node.operation, cast(Sequence[Term], operands)
     match sort:
         case Op.NOT:
             return space.negation(terms[0])
         case Op.IS:
-            return translator.equal(ir.common(*(each.type for each in node.operands)), *operands)
+            return execution.equal(ir.common(*(each.type for each in node.operands)), *operands)
         case Op.LT | Op.LE | Op.GT | Op.GE:
             space.weigh(*terms)
             low, high = terms if sort in (Op.LT, Op.LE) else reversed(terms)
             return space.compare("<" if sort in (Op.LT, Op.GT) else "<=", low, high)
         case Op.NEED:
-            translator.fault(split(operands[0])[0])
+            execution.fault(split(operands[0])[0])
             return operands[0]
         case Op.NAME | Op.METERED:
             return operands[0]
@@ -84,29 +82,29 @@ def apply(translator: Translator, node: ir.Apply, operands: Sequence[Symbolic]) 
         case Op.LIST:
             return space.finite([(True, each) for each in operands])
         case Op.THROUGH:
-            return _through(translator, *terms)
+            return _through(execution, *terms)
         case Op.HAS_ROW:
             (is_nothing, text), rows = split(operands[0]), cast(ir.Keys, node.operands[1])
             row = _spelled(
-                space, translator.ruleset.table[rows.table], 0 if text is None else cast(Term, text)
+                space, execution.ruleset.table[rows.table], 0 if text is None else cast(Term, text)
             )
             return space.negation(space.any(is_nothing, split(row)[0]))
         case Op.READ_AS:
-            return _spelled(space, translator.ruleset.table[node.type.item.name], terms[0])
+            return _spelled(space, execution.ruleset.table[node.type.item.name], terms[0])
         case Op.SUM:
-            return _checked(translator, cast(Term, lists.apply(translator, node, operands)))
+            return _checked(execution, cast(Term, lists.apply(execution, node, operands)))
     if sort is not Op.CHOICE and sort.signature.operands[-1].form == "list":
-        return lists.apply(translator, node, operands)
+        return lists.apply(execution, node, operands)
     if node.type.present == ir.TEXT:
-        return _text(translator, node, operands)
-    return _arithmetic(translator, sort, terms[0], terms[-1])
+        return _text(execution, node, operands)
+    return _arithmetic(execution, sort, terms[0], terms[-1])
 
 
-def _through(translator: Translator, low: Term, high: Term) -> Symbolic:
-    space = translator.space
+def _through(execution: Execution, low: Term, high: Term) -> Symbolic:
+    space = execution.space
     span = space.sum(space.difference(high, low), 1)
     length = space.choice(space.compare("<", span, 0), 0, span)
-    translator.fault(space.compare("<", runtime.LONGEST, length), is_overflow=True)
+    execution.fault(space.compare("<", runtime.LONGEST, length), is_overflow=True)
     count = number(length)
     if count is not None and count <= _LONGEST_UNROLLED:
         return space.finite([(True, space.sum(low, each)) for each in range(count)])
@@ -115,39 +113,39 @@ def _through(translator: Translator, low: Term, high: Term) -> Symbolic:
         # Even a constant item stands for all the later ones that a longer list would have.
         item = space.unknown("item", "Int", [own := space.sum(low, place)])
         space.assume(space.equal(item, own))
-        item.has_input = isinstance(low, Symbol)
+        item.has_input = isinstance(low, OpenTerm)
         return space.counted(item, abs(number(low) or 0))
 
     return space.indexed(length, at)
 
 
-def _checked(translator: Translator, value: Term) -> Term:
-    space = translator.space
+def _checked(execution: Execution, value: Term) -> Term:
+    space = execution.space
     is_within = space.within(value, -LARGEST_NUMBER, LARGEST_NUMBER)
-    translator.fault(space.negation(is_within), is_overflow=True)
+    execution.fault(space.negation(is_within), is_overflow=True)
     return value
 
 
-def _arithmetic(translator: Translator, sort: Op, a: Term, b: Term) -> Term:
-    space = translator.space
+def _arithmetic(execution: Execution, sort: Op, a: Term, b: Term) -> Term:
+    space = execution.space
     match sort:
         case Op.CHECKED:
-            return _checked(translator, a)
+            return _checked(execution, a)
         case Op.PLUS | Op.MINUS | Op.UNCHECKED_PLUS | Op.UNCHECKED_MINUS:
             total = (
                 space.sum(a, b) if sort in (Op.PLUS, Op.UNCHECKED_PLUS) else space.difference(a, b)
             )
-            return _checked(translator, total) if sort.signature.may_fault else total
+            return _checked(execution, total) if sort.signature.may_fault else total
         case Op.TIMES:
-            return _checked(translator, space.product(a, b))
+            return _checked(execution, space.product(a, b))
         case Op.MAX | Op.MIN:
             space.weigh(a, b)
             return space.choice(space.compare("<", a, b), *((b, a) if sort is Op.MAX else (a, b)))
         case Op.DAYS_AFTER | Op.DAYS_BEFORE:
             day = space.sum(a, b) if sort is Op.DAYS_AFTER else space.difference(a, b)
-            translator.fault(space.negation(space.within(day, 1, LAST_DAY)), is_overflow=True)
+            execution.fault(space.negation(space.within(day, 1, LAST_DAY)), is_overflow=True)
             return day
-    translator.fault(space.equal(b, 0))
+    execution.fault(space.equal(b, 0))
     down = space.floor_quotient(a, b)
     up = space.product(-1, space.floor_quotient(space.product(-1, a), b))
     match sort:
@@ -161,13 +159,13 @@ def _arithmetic(translator: Translator, sort: Op, a: Term, b: Term) -> Term:
     return space.difference(a, space.product(b, down))
 
 
-def _text(translator: Translator, node: ir.Apply, operands: Sequence[Symbolic]) -> Symbolic:
-    space, texts, terms = translator.space, translator.space.texts, cast(Sequence[Term], operands)
+def _text(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) -> Symbolic:
+    space, texts, terms = execution.space, execution.space.texts, cast(Sequence[Term], operands)
     match node.operation:
         case Op.PLAIN:
             return texts.plain(terms[0])
         case Op.ENDING:
-            is_one = (translator.equal(ir.NUMBER, operands[0], each) for each in (1, -1))
+            is_one = (execution.equal(ir.NUMBER, operands[0], each) for each in (1, -1))
             return space.choice(space.any(*is_one), texts.of(""), texts.of("s"))
         case Op.WEEKDAY:
             days = space.sum(terms[0], -1)
@@ -175,13 +173,13 @@ def _text(translator: Translator, node: ir.Apply, operands: Sequence[Symbolic]) 
             names = [(space.equal(day, n), texts.of(x)) for n, x in enumerate(runtime.WEEKDAYS)]
             return space.one_of(names)
         case Op.HOLIDAY | Op.ADDRESS_PART:
-            return _by_the_runtime(translator, node.operation, *terms)
-    return _written(translator, node, operands)
+            return _by_the_runtime(execution, node.operation, *terms)
+    return _written(execution, node, operands)
 
 
-def _by_the_runtime(translator: Translator, sort: Op, subject: Term, option: Term) -> Symbolic:
+def _by_the_runtime(execution: Execution, sort: Op, subject: Term, option: Term) -> Symbolic:
     """Whether it faults depends on the `option` alone: the country, or the part of an address."""
-    space, texts = translator.space, translator.space.texts
+    space, texts = execution.space, execution.space.texts
 
     def result(subject: int, option: int) -> Term | None:
         word, text = texts.text(option), texts.text(subject)
@@ -197,14 +195,14 @@ def _by_the_runtime(translator: Translator, sort: Op, subject: Term, option: Ter
         any_subject = datetime.date(2026, 1, 2).toordinal() if sort is Op.HOLIDAY else texts.of("")
         return None if texts.text(option) is None else int(result(any_subject, option) is None)
 
-    translator.fault(space.equal(texts.guess((sort, "faults"), [option], faults), 1))
+    execution.fault(space.equal(texts.guess((sort, "faults"), [option], faults), 1))
     text = texts.guess(sort, [subject, option], result)
     return Maybe(space.equal(text, _NO_TEXT), text) if sort is Op.HOLIDAY else text
 
 
-def _written(translator: Translator, node: ir.Apply, operands: Sequence[Symbolic]) -> Term:
+def _written(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) -> Term:
     """A function of its holes, named by the words between them and by the holes' types."""
-    space, texts = translator.space, translator.space.texts
+    space, texts = execution.space, execution.space.texts
     pieces, holes = list[str | ir.Type](), list[Term]()
     for part, value in zip(node.operands, operands, strict=True):
         is_known = value is None or isinstance(value, int)
@@ -216,7 +214,7 @@ def _written(translator: Translator, node: ir.Apply, operands: Sequence[Symbolic
             )
         else:
             pieces.append(ir.TEXT if part.type.form == "kind" else part.type)
-            holes += space.signature(translator.ruleset, part.type, value)
+            holes += space.signature(execution.ruleset, part.type, value)
     pieces = [each for each in pieces if each != ""]
     if pieces == [ir.TEXT]:
         return holes[0]
@@ -236,7 +234,7 @@ def _written(translator: Translator, node: ir.Apply, operands: Sequence[Symbolic
             )
         return None if None in words else texts.of("".join(cast(list[str], words)))
 
-    records = [translator.ruleset.record.get(each.core.name) for each in types]
+    records = [execution.ruleset.record.get(each.core.name) for each in types]
     shapes = tuple(tuple((x.name, x.type) for x in each.fields) for each in records if each)
     text = texts.guess((node.operation, *pieces, shapes), holes, truth)
     if len(types) < len(pieces):

@@ -14,7 +14,7 @@ Field = tuple[str, str]
 
 
 def unchecked_fields(ruleset: ir.Ruleset, definition: str) -> set[Field]:
-    """Those that may be outside their range in a record that this definition sees."""
+    """Finds the fields that may be outside their range in a record that this definition sees."""
     if not any(field.range for each in ruleset.records for field in each.fields):
         return set()
     footprints = ir.Footprints(ruleset)

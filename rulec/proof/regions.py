@@ -11,10 +11,10 @@ from attrs import evolve
 from rulec import ir
 from rulec.english import is_plural, listed
 from rulec.proof.claims import Claim
-from rulec.proof.search import SMALL, Finding, Problem
+from rulec.proof.search import SMALL, Problem, SolverFinding
 from rulec.proof.solver import Undecided
-from rulec.proof.space import Label, Unknown
-from rulec.proof.terms import Symbol, Term
+from rulec.proof.space import Unknown, UnknownLabel
+from rulec.proof.terms import OpenTerm, Term
 
 _MOST_UNKNOWNS = 40
 _MOST_BOUNDS = 4
@@ -31,7 +31,7 @@ class _Bound(NamedTuple):
     owner: str = ""
 
 
-def with_region(finding: Finding) -> Claim:
+def with_region(finding: SolverFinding) -> Claim:
     """Each bound is proved. The region is exact if it is proved to hold nothing else."""
     claim, _, problem, breach = finding
     if problem is None or breach is None:
@@ -59,7 +59,7 @@ def with_region(finding: Finding) -> Claim:
     return evolve(claim, region=region, is_region_exact=is_exact)
 
 
-def _bounds(problem: Problem, breach: Term, symbol: Symbol, unknown: Unknown) -> Iterator[_Bound]:
+def _bounds(problem: Problem, breach: Term, symbol: OpenTerm, unknown: Unknown) -> Iterator[_Bound]:
     space, solver, label = problem.space, problem.solver, unknown.label
     assert label
     if unknown.type == ir.NUMBER:
@@ -86,7 +86,7 @@ def _bounds(problem: Problem, breach: Term, symbol: Symbol, unknown: Unknown) ->
             yield _Bound(space.negation(is_outside), f"{label.words} is {listed(sorted(values))}")
 
 
-def _extreme(problem: Problem, breach: Term, symbol: Symbol, sign: int) -> int | None:
+def _extreme(problem: Problem, breach: Term, symbol: OpenTerm, sign: int) -> int | None:
     """The highest value in any counterexample, or with a `sign` of -1 the lowest."""
     space, solver = problem.space, problem.solver
     signed, model = space.product(sign, symbol), solver.model(breach)
@@ -108,7 +108,7 @@ def _extreme(problem: Problem, breach: Term, symbol: Symbol, sign: int) -> int |
 
 
 def _numeric(
-    test: Term, label: Label, low: int | None, high: int | None, is_length: bool
+    test: Term, label: UnknownLabel, low: int | None, high: int | None, is_length: bool
 ) -> _Bound:
     if low is None or high is None:
         amount = f"{high:,} or {{less}}" if low is None else f"{low:,} or more"

@@ -10,13 +10,14 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.lowering import Program
-from rulec.proof.cases import LONGEST_LIST, Bench, Case
+from rulec.proof.cases import LONGEST_LIST, Bench, ProofCase
 from rulec.proof.claims import Claim
+from rulec.proof.execution import Reach, SymbolicOutcome
 from rulec.proof.ranges import unchecked_fields
 from rulec.proof.solver import Model, Solver, Undecided
 from rulec.proof.space import Space
 from rulec.proof.terms import Inexpressible, Term
-from rulec.proof.translation import Outcome, Reach, Translator
+from rulec.proof.translation import Translator
 
 _FIRST_BOUND, _LEAST_BOUND, _LARGEST_BOUND = 2, 4, 42
 SMALL = 100_000
@@ -37,7 +38,9 @@ class Problem:
         self.solver = Solver(space)
         self.translators = [Translator(space, each) for each in programs]
         subject = space.subject(programs[-1].functions[id].parameters)
-        self.outcomes: list[Outcome] = [each.outcome(id, subject) for each in self.translators]
+        self.outcomes: list[SymbolicOutcome] = [
+            each.outcome(id, subject) for each in self.translators
+        ]
 
     @property
     def overflows(self) -> Term:
@@ -55,17 +58,17 @@ class Problem:
         )
 
 
-class Finding(NamedTuple):
+class SolverFinding(NamedTuple):
     """A counterexample has its `case`. `breach` holds for all of them, if lists are long enough."""
 
     claim: Claim
-    case: Case | None = None
+    case: ProofCase | None = None
     problem: Problem | None = None
     breach: Term | None = None
 
 
 class Search:
-    """For the claims about one definition. With no `bench`, it only tries to prove them."""
+    """Settles the claims about one definition. With no `bench`, it only tries to prove them."""
 
     def __init__(self, programs: Sequence[Program], id: str, bench: Bench | None) -> None:
         self._programs, self._id, self._bench = programs, id, bench
@@ -75,9 +78,9 @@ class Search:
         self,
         claim: Claim,
         breaks: Callable[[Problem], Reach],
-        holds: Callable[[Case], bool],
+        holds: Callable[[ProofCase], bool],
         depends_on_length: bool = True,
-    ) -> Finding:
+    ) -> SolverFinding:
         """A proof for lists up to some bound counts only if that is past every number that the
         rules compare a count with, and every fixed list that they go through."""
         bound, checked = _FIRST_BOUND, 0
@@ -93,21 +96,21 @@ class Search:
                 ):
                     is_whole = bound >= needed or not problem.solver.allows(reach.is_cut)
                     found = evolve(claim, verdict="counterexample")
-                    return Finding(found, case, problem, breach if is_whole else None)
+                    return SolverFinding(found, case, problem, breach if is_whole else None)
                 is_cut = problem.solver.allows(reach.is_cut)
                 if space.is_guessed is not False and problem.solver.allows(breach):
                     needed = _LARGEST_BOUND
                 elif not is_cut or bound >= needed:
                     assumed = tuple(_assumptions(problem, is_cut))
                     claim = evolve(claim, list_bound=bound if is_cut else None)
-                    return Finding(evolve(claim, verdict="proved", assumptions=assumed))
+                    return SolverFinding(evolve(claim, verdict="proved", assumptions=assumed))
                 checked, bound = bound, int(min(needed, _LARGEST_BOUND, 4 * bound))
                 if bound == checked:
                     raise Inexpressible("a longer one could matter")
         except (Inexpressible, RecursionError) as error:
             why = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
             known = f"it holds for lists of up to {checked} items, but " if checked else ""
-            return Finding(evolve(claim, why_unknown=known + why))
+            return SolverFinding(evolve(claim, why_unknown=known + why))
 
     def _problem(self, bound: int) -> Problem:
         if bound not in self._problems:
@@ -120,9 +123,9 @@ class Search:
         return problem
 
     def _case(
-        self, problem: Problem, claim: Claim, breach: Term, holds: Callable[[Case], bool]
-    ) -> Case | None:
-        """None if there is none after all, once wrong guesses about texts are corrected."""
+        self, problem: Problem, claim: Claim, breach: Term, holds: Callable[[ProofCase], bool]
+    ) -> ProofCase | None:
+        """Finds a real case, if one is left once wrong guesses about texts are corrected."""
         if self._bench is None:
             raise Inexpressible("no counterexample was looked for")
         is_shown = claim.kind != "dead"

@@ -19,7 +19,7 @@ from rulec.proof.claims import Claim
 from rulec.simulation import native
 from rulec.simulation.game_search import Budget, GameSearch, Played
 from rulec.simulation.seeded_games import Series, traced_game
-from rulec.wasm import Output, Task
+from rulec.wasm import DigestedReport, Task
 
 _SEED = 0
 _GAMES = 1_200
@@ -59,7 +59,9 @@ class _Spotter:
 
     def look_for_stops(self) -> None:
         """A module counts the questions. A game that it gives up is traced, to see why."""
-        task = Task((*self._generators,), digested=(*map(Output.of, self._rules.ruleset.reports),))
+        task = Task(
+            (*self._generators,), digested=(*map(DigestedReport.of, self._rules.ruleset.reports),)
+        )
         for series in self._series(self._rules):
             budget = Budget(work=_MOST_TRACED / len(self._generators))
             for stops in self.search.through(self._stops_in(series, task), budget):

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from rulec.cache import cached
 from rulec.proof.space import Space
-from rulec.proof.terms import Inexpressible, Symbol, Term, spelled
+from rulec.proof.terms import Inexpressible, OpenTerm, Term, spelled
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ class Model:
         self._values = values
 
     def __call__(self, term: Term) -> bool | int:
-        return self._values[term.name] if isinstance(term, Symbol) else term
+        return self._values[term.name] if isinstance(term, OpenTerm) else term
 
 
 class Solver:
@@ -75,7 +75,7 @@ class Solver:
         ]
         terms += (x for each in space.unknowns.values() for x in each.address.arguments)
         terms += (x for each in texts.guesses.values() for x in each.arguments)
-        names = dict.fromkeys(each.name for each in terms if isinstance(each, Symbol))
+        names = dict.fromkeys(each.name for each in terms if isinstance(each, OpenTerm))
         said = self._tell(f"(get-value ({' '.join(names)}))") if names else ""
         return Model({name: _parsed(value) for name, value in _VALUE.findall(said)})
 

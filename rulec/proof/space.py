@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from rulec import ir
 from rulec.proof.ranges import Field
-from rulec.proof.terms import Inexpressible, Symbol, Term
-from rulec.proof.texts import Texts
-from rulec.proof.values import Maybe, Record, Symbolic, Values
+from rulec.proof.terms import Inexpressible, OpenTerm, Term
+from rulec.proof.texts import TextCodes
+from rulec.proof.values import Maybe, Symbolic, SymbolicRecord, Values
 from rulec.runtime import LAST_DAY
 
 Path = tuple[str, ...]
@@ -32,21 +32,21 @@ class Address(NamedTuple):
         return Address((*self.path, name), (*self.arguments, *more))
 
 
-class Label(NamedTuple):
+class UnknownLabel(NamedTuple):
     """How a rule would name an unknown. `field` is of the subject `owner`, if that is not ""."""
 
     words: str
     owner: str = ""
     field: str = ""
 
-    def of(self, field: str) -> Label:
-        return Label(f"the {field} of {self.words}", "" if self.field else self.owner, field)
+    def of(self, field: str) -> UnknownLabel:
+        return UnknownLabel(f"the {field} of {self.words}", "" if self.field else self.owner, field)
 
 
 class Unknown(NamedTuple):
     address: Address
     type: ir.Type
-    label: Label | None
+    label: UnknownLabel | None
     range: ir.Range | None = None
 
     @property
@@ -60,8 +60,8 @@ class Space(Values):
     ) -> None:
         super().__init__(bound)
         self.rulesets, self._unchecked = rulesets, unchecked
-        self.texts = Texts(self)
-        self.unknowns: dict[Symbol, Unknown] = {}
+        self.texts = TextCodes(self)
+        self.unknowns: dict[OpenTerm, Unknown] = {}
         self.ranges: dict[str, ir.Range] = {}
         """Those that are assumed, by what they are of."""
         self.is_narrowed = False
@@ -74,7 +74,7 @@ class Space(Values):
 
     def subject(self, parameters: Sequence[ir.Variable]) -> list[Symbolic]:
         labels = (
-            Label(f"the {x.name}", x.type.described if x.type.form == "record" else "")
+            UnknownLabel(f"the {x.name}", x.type.described if x.type.form == "record" else "")
             for x in parameters
         )
         return [
@@ -99,7 +99,10 @@ class Space(Values):
                 words = f"{whose[0]} is {state.predicate.word}"
         range = self._hull(state.name, [each.range for each in twins])
         return self.value(
-            Address(("state", id), arguments), state.type, Label(words) if words else None, range
+            Address(("state", id), arguments),
+            state.type,
+            UnknownLabel(words) if words else None,
+            range,
         )
 
     def key(self, ruleset: ir.Ruleset, type: ir.Type, value: Symbolic) -> tuple[Term, ...]:
@@ -114,7 +117,7 @@ class Space(Values):
         return tuple(self.signature(ruleset, type, value))
 
     def phase(self) -> Term:
-        symbol = self._scalar(Address(("state", ir.PHASE)), ir.TEXT, Label("the phase"))
+        symbol = self._scalar(Address(("state", ir.PHASE)), ir.TEXT, UnknownLabel("the phase"))
         self._among(symbol, [[*each.phases, ir.GAME_OVER] for each in self.rulesets])
         return symbol
 
@@ -122,7 +125,7 @@ class Space(Values):
         self,
         address: Address,
         type: ir.Type,
-        label: Label | None = None,
+        label: UnknownLabel | None = None,
         range: ir.Range | None = None,
     ) -> Symbolic:
         key = address.path, repr(address.arguments), type
@@ -131,13 +134,13 @@ class Space(Values):
         return self._values[key]
 
     def _new(
-        self, address: Address, type: ir.Type, label: Label | None, range: ir.Range | None
+        self, address: Address, type: ir.Type, label: UnknownLabel | None, range: ir.Range | None
     ) -> Symbolic:
         match type.form:
             case "nothing":
                 return None
             case "optional":
-                exists = label and Label(f"{label.words} exists")
+                exists = label and UnknownLabel(f"{label.words} exists")
                 is_there = self._scalar(address.part("?"), ir.TRUTH, exists)
                 return Maybe(self.negation(is_there), self.value(address, type.item, label, range))
             case "list":
@@ -152,7 +155,9 @@ class Space(Values):
                 return self._record(address, type, label)
         return self._scalar(address, type, label, range)
 
-    def _record(self, address: Address, type: ir.Type, label: Label | None) -> Record:
+    def _record(
+        self, address: Address, type: ir.Type, label: UnknownLabel | None
+    ) -> SymbolicRecord:
         """An entered record is known by a token, which is its entry's id or else at most 0."""
         records = [each.record[type.name] for each in self.rulesets if type.name in each.record]
         token = None
@@ -172,11 +177,15 @@ class Space(Values):
             range = self._hull(f"{name} of {type.described}", ranges)
             return self.value(address.part(name), twins[0].type, label and label.of(name), range)
 
-        return Record(field, token)
+        return SymbolicRecord(field, token)
 
     def _scalar(
-        self, address: Address, type: ir.Type, label: Label | None, range: ir.Range | None = None
-    ) -> Symbol:
+        self,
+        address: Address,
+        type: ir.Type,
+        label: UnknownLabel | None,
+        range: ir.Range | None = None,
+    ) -> OpenTerm:
         symbol = self.unknown(
             address.path, "Bool" if type == ir.TRUTH else "Int", address.arguments
         )
@@ -194,7 +203,7 @@ class Space(Values):
             self.assume(self.within(symbol, range.low, range.high))
         return symbol
 
-    def _among(self, symbol: Symbol, versions: Sequence[Sequence[str]]) -> None:
+    def _among(self, symbol: OpenTerm, versions: Sequence[Sequence[str]]) -> None:
         shared = [x for x in versions[0] if all(x in each for each in versions)]
         if not shared:
             raise Inexpressible("a kind has no value that both versions share")
@@ -215,5 +224,5 @@ class Space(Values):
             self.ranges[name] = hull
         return hull
 
-    def numbers(self) -> list[Symbol]:
+    def numbers(self) -> list[OpenTerm]:
         return [symbol for symbol, each in self.unknowns.items() if each.type == ir.NUMBER]

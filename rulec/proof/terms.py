@@ -20,7 +20,7 @@ class Inexpressible(Exception):
     """The translation cannot say this, or not within its budget. The argument says why."""
 
 
-class Symbol:
+class OpenTerm:
     """A term that is no constant.
 
     One that `is_counted` depends on the length of a list. `reach` is about how large its
@@ -41,7 +41,7 @@ class Symbol:
         raise TypeError("only the solver knows")
 
 
-Term = bool | int | Symbol
+Term = bool | int | OpenTerm
 
 
 def spelled(term: Term) -> str:
@@ -51,11 +51,11 @@ def spelled(term: Term) -> str:
 
 
 def sort_of(term: Term) -> Sort:
-    return term.sort if isinstance(term, Symbol) else "Bool" if isinstance(term, bool) else "Int"
+    return term.sort if isinstance(term, OpenTerm) else "Bool" if isinstance(term, bool) else "Int"
 
 
 def _reach(term: Term) -> float:
-    return term.reach if isinstance(term, Symbol) else abs(term)
+    return term.reach if isinstance(term, OpenTerm) else abs(term)
 
 
 class Terms:
@@ -63,9 +63,9 @@ class Terms:
 
     def __init__(self) -> None:
         self.script: list[str] = []
-        self._symbols: dict[str, Symbol] = {}
+        self._symbols: dict[str, OpenTerm] = {}
         self._functions: dict[tuple[object, ...], str] = {}
-        self._negations: dict[Symbol, Symbol] = {}
+        self._negations: dict[OpenTerm, OpenTerm] = {}
         self._largest: float = 0
         self._threshold: float = 0
         self._counts_against_input = False
@@ -82,7 +82,7 @@ class Terms:
         if axiom is not True:
             self.script.append(f"(assert {spelled(axiom)})")
 
-    def unknown(self, name: object, sort: Sort, arguments: Iterable[Term] = ()) -> Symbol:
+    def unknown(self, name: object, sort: Sort, arguments: Iterable[Term] = ()) -> OpenTerm:
         """An uninterpreted function, of which `name` is the meaning."""
         arguments = tuple(arguments)
         sorts = " ".join(map(sort_of, arguments))
@@ -93,25 +93,25 @@ class Terms:
         symbol.has_input, symbol.is_counted, symbol.reach = True, False, 0
         return symbol
 
-    def _made(self, function: str, sort: Sort, arguments: tuple[Term, ...]) -> Symbol:
+    def _made(self, function: str, sort: Sort, arguments: tuple[Term, ...]) -> OpenTerm:
         text = f"({function} {' '.join(map(spelled, arguments))})" if arguments else function
         if (symbol := self._symbols.get(text)) is None:
             if len(self._symbols) > _MOST_TERMS:
                 raise Inexpressible("it is too large to translate")
-            symbol = self._symbols[text] = Symbol(f"t{len(self._symbols)}", sort)
+            symbol = self._symbols[text] = OpenTerm(f"t{len(self._symbols)}", sort)
             self.script.append(f"(define-fun {symbol.name} () {sort} {text})")
         return symbol
 
-    def _number(self, function: str, arguments: tuple[Term, ...], reach: float) -> Symbol:
+    def _number(self, function: str, arguments: tuple[Term, ...], reach: float) -> OpenTerm:
         symbol = self._made(function, "Int", arguments)
-        parts = [each for each in arguments if isinstance(each, Symbol) and each.sort == "Int"]
+        parts = [each for each in arguments if isinstance(each, OpenTerm) and each.sort == "Int"]
         symbol.is_counted |= any(each.is_counted for each in parts)
         symbol.has_input |= any(each.has_input for each in parts)
         symbol.reach = reach
         return symbol
 
     def negation(self, term: Term) -> Term:
-        if not isinstance(term, Symbol):
+        if not isinstance(term, OpenTerm):
             return not term
         if term not in self._negations:
             opposite = self._negations[term] = self._made("not", "Bool", (term,))
@@ -125,9 +125,9 @@ class Terms:
         return self._junction("or", terms, False)
 
     def _junction(self, function: str, terms: Iterable[Term], unit: bool) -> Term:
-        symbols: dict[Symbol, None] = {}
+        symbols: dict[OpenTerm, None] = {}
         for each in terms:
-            if isinstance(each, Symbol):
+            if isinstance(each, OpenTerm):
                 if self._negations.get(each) in symbols:
                     return not unit
                 symbols[each] = None
@@ -141,7 +141,7 @@ class Terms:
         return self.all(term, self.negation(exception))
 
     def choice(self, test: Term, then: Term, otherwise: Term) -> Term:
-        if not isinstance(test, Symbol):
+        if not isinstance(test, OpenTerm):
             return then if test else otherwise
         if spelled(then) == spelled(otherwise):
             return then
@@ -149,21 +149,21 @@ class Terms:
             return self._number(
                 "ite", (test, then, otherwise), max(_reach(then), _reach(otherwise))
             )
-        if isinstance(then, Symbol) and isinstance(otherwise, Symbol):
+        if isinstance(then, OpenTerm) and isinstance(otherwise, OpenTerm):
             return self._made("ite", "Bool", (test, then, otherwise))
         return self.any(self.all(test, then), self.unless(otherwise, test))
 
     def equal(self, one: Term, other: Term) -> Term:
         if spelled(one) == spelled(other):
             return True
-        if not isinstance(one, Symbol) and not isinstance(other, Symbol):
+        if not isinstance(one, OpenTerm) and not isinstance(other, OpenTerm):
             return False
         if isinstance(one, bool) or isinstance(other, bool):
             return self.choice(one, other, self.negation(other))
         return self._made("=", "Bool", tuple(sorted((one, other), key=spelled)))
 
     def compare(self, sign: Literal["<", "<="], one: Term, other: Term) -> Term:
-        if not isinstance(one, Symbol) and not isinstance(other, Symbol):
+        if not isinstance(one, OpenTerm) and not isinstance(other, OpenTerm):
             return _COMPARISONS[sign](one, other)
         return sign == "<=" if one is other else self._made(sign, "Bool", (one, other))
 
@@ -176,7 +176,7 @@ class Terms:
     def weigh(self, one: Term, other: Term) -> None:
         """Takes note that the rules compare two numbers."""
         symbols, reach = (
-            [x for x in (one, other) if isinstance(x, Symbol)],
+            [x for x in (one, other) if isinstance(x, OpenTerm)],
             _reach(one) + _reach(other),
         )
         self._largest = max(self._largest, reach)
@@ -185,8 +185,8 @@ class Terms:
             self._counts_against_input |= any(each.has_input for each in symbols)
 
     def sum(self, *terms: Term) -> Term:
-        symbols = [each for each in terms if isinstance(each, Symbol)]
-        constant = sum(each for each in terms if not isinstance(each, Symbol))
+        symbols = [each for each in terms if isinstance(each, OpenTerm)]
+        constant = sum(each for each in terms if not isinstance(each, OpenTerm))
         parts: tuple[Term, ...] = (*symbols, constant) if constant or not symbols else (*symbols,)
         return parts[0] if len(parts) == 1 else self._number("+", parts, sum(map(_reach, parts)))
 
@@ -194,17 +194,17 @@ class Terms:
         return self.sum(one, self.product(-1, other))
 
     def product(self, one: Term, other: Term) -> Term:
-        if not isinstance(one, Symbol) and not isinstance(other, Symbol):
+        if not isinstance(one, OpenTerm) and not isinstance(other, OpenTerm):
             return one * other
         return self._number("*", (one, other), max(1, _reach(one)) * max(1, _reach(other)))
 
     def floor_quotient(self, dividend: Term, divisor: Term) -> Term:
         """SMT-LIB's `div` rounds down only for a divisor above 0. One of 0 gives any value."""
-        if not isinstance(dividend, Symbol) and not isinstance(divisor, Symbol):
+        if not isinstance(dividend, OpenTerm) and not isinstance(divisor, OpenTerm):
             return dividend // divisor if divisor else 0
         is_positive = self.compare("<", 0, divisor)
         signed = (self.choice(is_positive, x, self.product(-1, x)) for x in (dividend, divisor))
-        is_counted = isinstance(dividend, Symbol) and dividend.is_counted
+        is_counted = isinstance(dividend, OpenTerm) and dividend.is_counted
         return self._number("div", tuple(signed), math.inf if is_counted else _reach(dividend))
 
     def magnitude(self, term: Term) -> Term:
@@ -212,11 +212,11 @@ class Terms:
 
     def counted(self, term: Term, reach: float = 0) -> Term:
         """Marks a length, or what is worked out from each item of a list."""
-        if isinstance(term, Symbol):
+        if isinstance(term, OpenTerm):
             term.is_counted, term.reach = True, reach
         return term
 
 
 def number(term: Term) -> int | None:
     """Its value, if it is a constant."""
-    return None if isinstance(term, Symbol) else term
+    return None if isinstance(term, OpenTerm) else term

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from rulec import runtime
-from rulec.proof.terms import Symbol, Term, Terms, number
+from rulec.proof.terms import OpenTerm, Term, Terms, number
 
 
 class Guess(NamedTuple):
@@ -18,19 +18,19 @@ class Guess(NamedTuple):
 
     name: object
     arguments: Sequence[Term]
-    value: Symbol
+    value: OpenTerm
     truth: Callable[..., Term | None]
 
 
-class Texts:
+class TextCodes:
     """A known text is numbered from 0. Any other number stands for some other text."""
 
     def __init__(self, terms: Terms) -> None:
         self._terms = terms
         self.known: list[str] = []
         self._numbers: dict[str, int] = {}
-        self.guesses: dict[Symbol, Guess] = {}
-        self.spellings: dict[Term, Symbol] = {}
+        self.guesses: dict[OpenTerm, Guess] = {}
+        self.spellings: dict[Term, OpenTerm] = {}
         """The plain spelling of each unknown text."""
         self._is_ranked = False
         self._spelled = self._ranked = 0
@@ -54,7 +54,7 @@ class Texts:
         return self.spellings[term]
 
     def precedes(self, one: Term, other: Term) -> Term:
-        """Of plain spellings."""
+        """Whether one plain spelling sorts before another."""
         first, second = self.text(one), self.text(other)
         if first is not None and second is not None:
             return first < second
@@ -64,7 +64,7 @@ class Texts:
     def guess(
         self, name: object, arguments: Sequence[Term], truth: Callable[..., Term | None]
     ) -> Term:
-        are_known = not any(isinstance(each, Symbol) for each in arguments)
+        are_known = not any(isinstance(each, OpenTerm) for each in arguments)
         if are_known and (value := truth(*arguments)) is not None:
             return value
         symbol = self._terms.unknown(name, "Int", arguments)

@@ -4,78 +4,38 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple, TypeVar, assert_never, cast
-
-from attrs import Factory, define
+from collections.abc import Callable, Sequence
+from typing import assert_never, cast
 
 from rulec import ir
 from rulec.ir import Op
 from rulec.lowering import Function, Program
 from rulec.proof import lists, operations
+from rulec.proof.execution import Execution, Names, Reach, Site, SymbolicOutcome, SymbolicQuestion
 from rulec.proof.space import Address, Space
 from rulec.proof.terms import Term
-from rulec.proof.values import List, Record, Symbolic, split
-
-T = TypeVar("T")
-U = TypeVar("U")
-Names = Mapping[str, Symbolic]
+from rulec.proof.values import List, Symbolic, SymbolicRecord, split
 
 
-class Site(NamedTuple):
-    """A case that asks, two exceptions that disagree, or a case, exception or adjustment."""
-
-    sort: Literal["gap", "clash", "case"]
-    origins: tuple[ir.Origin, ...]
-
-
-class Reach(NamedTuple):
-    """When something happens. Where a list `is_cut` before it, that is not known."""
-
-    happens: Term
-    is_cut: Term
-
-
-class Question(NamedTuple):
-    is_asked: Term
-    matter: str
-    subject: tuple[Term, ...]
-    text: Term
-    options: List | None
-    type: ir.Type
-
-
-@define
-class Outcome:
-    """An overflow is a fault too. `sites` has only the definition's own."""
-
-    value: Symbolic = None
-    faults: Term = False
-    overflows: Term = False
-    is_cut: Term = False
-    questions: list[Question] = Factory(list)
-    sites: dict[Site, Reach] = Factory(dict)
-
-
-class Translator:
-    """`path` is the condition under which the code being translated runs."""
-
+class Translator(Execution):
     def __init__(self, space: Space, program: Program) -> None:
-        self.space, self.ruleset = space, program.ruleset
-        self.path: Term = True
+        super().__init__(space, program.ruleset)
         self._functions = program.functions
         self._footprints = ir.Footprints(program.ruleset)
-        self._outcome = Outcome()
         self._matter = ""
-        self._known: dict[tuple[object, ...], Outcome] = {}
+        self._known: dict[tuple[object, ...], SymbolicOutcome] = {}
 
-    def outcome(self, id: str, subject: Sequence[Symbolic]) -> Outcome:
+    def outcome(self, id: str, subject: Sequence[Symbolic]) -> SymbolicOutcome:
         function = self._functions[id]
         key = id, *((each, type(each)) for each in subject)
         if key in self._known:
             return self._known[key]
         outer = self.path, self._outcome, self._matter
-        self.path, self._outcome, self._matter = True, (outcome := Outcome()), function.matter
+        self.path, self._outcome, self._matter = (
+            True,
+            (outcome := SymbolicOutcome()),
+            function.matter,
+        )
         names = dict(zip((each.name for each in function.parameters), subject, strict=True))
         results: list[tuple[Term, Symbolic]] = []
         self._run(function, function.body, names, results)
@@ -85,32 +45,6 @@ class Translator:
         if not self._footprints.of_callee(self.ruleset.definition[id]).is_random:
             self._known[key] = outcome
         return outcome
-
-    def fault(self, condition: Term, is_overflow: bool = False) -> None:
-        space, outcome = self.space, self._outcome
-        outcome.faults = space.any(outcome.faults, here := space.all(self.path, condition))
-        if is_overflow:
-            outcome.overflows = space.any(outcome.overflows, here)
-
-    def slots(self, items: Symbolic) -> Sequence[tuple[Term, Symbolic]]:
-        """For a loop over the list."""
-        assert isinstance(items, List)
-        space, (slots, is_cut) = self.space, items.slots()
-        self._outcome.is_cut = space.any(self._outcome.is_cut, space.all(self.path, is_cut))
-        if is_cut is False:
-            # An unknown list may have to hold each of these.
-            space.need_lists_of(sum(there is True for there, _ in slots))
-        return slots
-
-    def under(self, condition: Term, work: Callable[[], T], otherwise: U) -> T | U:
-        """`otherwise` is for code that never runs."""
-        outer, self.path = self.path, self.space.all(self.path, condition)
-        result = otherwise if self.path is False else work()
-        self.path = outer
-        return result
-
-    def test(self, node: ir.Expr, names: Names) -> Term:
-        return cast(Term, self.value(node, names))
 
     def value(self, node: ir.Expr, names: Names) -> Symbolic:
         return self.space.certain(self._value(node, names), node.type)
@@ -132,11 +66,11 @@ class Translator:
             case ir.Lookup():
                 return operations.lookup(self, node, [self.test(x, names) for x in node.keys])
             case ir.Field():
-                return cast(Record, self.value(node.record, names)).field(node.name)
+                return cast(SymbolicRecord, self.value(node.record, names)).field(node.name)
             case ir.Make():
                 fields = (each.name for each in self.ruleset.record[node.type.name].fields)
                 values = dict(zip(fields, (self.value(x, names) for x in node.values), strict=True))
-                return Record((values | {ir.IDENTITY: 0}).get)
+                return SymbolicRecord((values | {ir.IDENTITY: 0}).get)
             case ir.Conditional():
                 test = self.test(node.condition, names)
                 then = self.under(test, lambda: self.value(node.then, names), None)
@@ -176,7 +110,7 @@ class Translator:
             return True
         if isinstance(one, List) and isinstance(other, List):
             return lists.equal(self, type.item, one, other)
-        if not (isinstance(one, Record) and isinstance(other, Record)):
+        if not (isinstance(one, SymbolicRecord) and isinstance(other, SymbolicRecord)):
             if type == ir.NUMBER:
                 space.weigh(cast(Term, one), cast(Term, other))
             return space.equal(cast(Term, one), cast(Term, other))
@@ -192,7 +126,7 @@ class Translator:
 
     def compared(self, work: Callable[[], Term]) -> Reach:
         """A test on outcomes, outside any definition."""
-        self.path, self._outcome = True, Outcome()
+        self.path, self._outcome = True, SymbolicOutcome()
         return Reach(work(), self._outcome.is_cut)
 
     def _use(self, id: str, subject: Sequence[Symbolic]) -> Symbolic:
@@ -325,7 +259,7 @@ class Translator:
         )
         subject = tuple(itertools.chain(*keys))
         self._outcome.questions.append(
-            Question(self.path, function.matter, subject, text, options, type)
+            SymbolicQuestion(self.path, function.matter, subject, text, options, type)
         )
         if options is None:
             return space.value(Address(("answer", function.matter), subject), type.present)

@@ -12,15 +12,15 @@ from rulec.compiler import CompiledRules
 from rulec.engine import unparse
 from rulec.ir import Op
 from rulec.lowering import Program, lower
-from rulec.proof.cases import Bench, Case, told
+from rulec.proof.cases import Bench, ProofCase, told
 from rulec.proof.claims import Claim
 from rulec.proof.content import is_rewritten
+from rulec.proof.execution import Reach, SymbolicQuestion
 from rulec.proof.one_version import claim_about, written
 from rulec.proof.regions import with_region
 from rulec.proof.search import NO_OVERFLOW, SHARED_VALUES, Problem, Search
 from rulec.proof.solver import remembered
 from rulec.proof.terms import Term
-from rulec.proof.translation import Question, Reach
 from rulec.versions import DRAFT
 
 _SEEING_EVERY_FIELD = Op.IS, Op.IN, Op.PLACE, Op.WITHOUT, Op.DISTINCT, Op.TEXT_OF, Op.CHOICE
@@ -109,7 +109,7 @@ class _Judge:
         one, other = ([(x.name, x.type) for x in each.fields] if each else [] for each in records)
         return one != other or any(self._has_changed(each) for _, each in one)
 
-    def _told(self, case: Case, side: int) -> str:
+    def _told(self, case: ProofCase, side: int) -> str:
         ruleset, outcome = self._rulesets[side], case.outcomes[side]
         versions = [each.version for each in self._rulesets]
         name = "AB"[side] if len(set(versions)) == 1 else versions[side]
@@ -128,7 +128,7 @@ class _Judge:
 def _difference(type: ir.Type, problem: Problem) -> Reach:
     space, (one, other), translator = problem.space, problem.outcomes, problem.translators[-1]
 
-    def is_alike(a: Question, b: Question) -> Term:
+    def is_alike(a: SymbolicQuestion, b: SymbolicQuestion) -> Term:
         if (a.matter, len(a.subject), a.options is None) != (
             b.matter,
             len(b.subject),
@@ -155,11 +155,11 @@ def _difference(type: ir.Type, problem: Problem) -> Reach:
     return Reach(happens, space.any(is_cut, one.is_cut, other.is_cut))
 
 
-def _questions(case: Case, side: int) -> set[tuple[str, str, object]]:
+def _questions(case: ProofCase, side: int) -> set[tuple[str, str, object]]:
     return {(x.definition, x.text, x.options) for x, _ in case.rulings[side]}
 
 
-def _differs(case: Case) -> bool:
+def _differs(case: ProofCase) -> bool:
     one, other = case.outcomes
     if any(each.fault and not each.cause for each in case.outcomes):
         return False

@@ -16,7 +16,7 @@ class Maybe(NamedTuple):
     value: Symbolic
 
 
-class Record:
+class SymbolicRecord:
     """Fields are worked out when they are read. Unknown records with the same `token` are equal."""
 
     def __init__(self, field: Callable[[str], Symbolic], token: Term | None = None) -> None:
@@ -47,7 +47,7 @@ class List:
         self.is_finite = is_finite
 
 
-Symbolic = Term | Maybe | Record | List | None
+Symbolic = Term | Maybe | SymbolicRecord | List | None
 
 
 def split(value: Symbolic) -> tuple[Term, Symbolic]:
@@ -63,7 +63,10 @@ class Values(Terms):
         self.bound = bound
 
     def certain(self, value: Symbolic, type: ir.Type) -> Symbolic:
-        """As a value of `type`. Where it is nothing after all, the rules have faulted already."""
+        """Narrows a value to `type`.
+
+        Where it is nothing after all, the rules have faulted already.
+        """
         if type.form in ("optional", "nothing"):
             return value
         return self.blank(type) if (present := split(value)[1]) is None else present
@@ -73,7 +76,7 @@ class Values(Terms):
             case "list":
                 return self.finite(())
             case "record":
-                return Record(lambda _: None)
+                return SymbolicRecord(lambda _: None)
         return False if type.form == "truth" else 0
 
     def merge(self, test: Term, then: Symbolic, otherwise: Symbolic) -> Symbolic:
@@ -83,11 +86,13 @@ class Values(Terms):
             (lacks, one), (other_lacks, other) = split(then), split(otherwise)
             value = other if one is None else one if other is None else self.merge(test, one, other)
             return Maybe(self.choice(test, lacks, other_lacks), value)
-        if isinstance(then, Record) and isinstance(otherwise, Record):
+        if isinstance(then, SymbolicRecord) and isinstance(otherwise, SymbolicRecord):
             token = None
             if then.token is not None and otherwise.token is not None:
                 token = self.choice(test, then.token, otherwise.token)
-            return Record(lambda x: self.merge(test, then.field(x), otherwise.field(x)), token)
+            return SymbolicRecord(
+                lambda x: self.merge(test, then.field(x), otherwise.field(x)), token
+            )
         if isinstance(then, List) and isinstance(otherwise, List):
             return self._either(test, then, otherwise)
         return self.choice(test, cast(Term, then), cast(Term, otherwise))
@@ -98,7 +103,7 @@ class Values(Terms):
         return otherwise
 
     def one_of(self, cases: Sequence[tuple[Term, Symbolic]]) -> Symbolic:
-        """Like `first_of`, where some case is known to hold, so that the last needs no test."""
+        """Works as `first_of` does where some case is known to hold, so the last needs no test."""
         return self.first_of(cases[:-1], cases[-1][1]) if cases else None
 
     def _either(self, test: Term, then: List, otherwise: List) -> List:
@@ -169,9 +174,9 @@ class Values(Terms):
             parts = self.signature(ruleset, type.item, value)
             return [is_nothing, *(self._masked(is_nothing, each) for each in parts)]
         match value := self.certain(value, type):
-            case Record() if value.token is not None:
+            case SymbolicRecord() if value.token is not None:
                 return [value.token]
-            case Record():
+            case SymbolicRecord():
                 fields = ruleset.record[type.name].slots
                 return [
                     y for x in fields for y in self.signature(ruleset, x.type, value.field(x.name))

@@ -15,14 +15,13 @@ from rulec.runtime.machine import (
     disagreement,
 )
 from rulec.runtime.stops import Fault, NeedsRuling, Question, Refusal
+from rulec.runtime.value_types import Value, Values
 from rulec.runtime.values import (
     LARGEST_NUMBER,
     LAST_DAY,
     LONGEST,
     WEEKDAYS,
     Random,
-    Value,
-    Values,
     bounded,
     date,
     days_after,

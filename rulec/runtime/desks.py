@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
 from rulec.runtime.stops import Fault, NeedsRuling, Question
-from rulec.runtime.values import Value, Values
+from rulec.runtime.value_types import Value, Values
 
 T = TypeVar("T")
 

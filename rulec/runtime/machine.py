@@ -7,7 +7,8 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
 from rulec.runtime.desks import Desk
 from rulec.runtime.stops import Fault, Question
-from rulec.runtime.values import Value, Values, show
+from rulec.runtime.value_types import Value, Values
+from rulec.runtime.values import show
 
 T = TypeVar("T", bound=Value)
 S = TypeVar("S", bound=Sized | None)
@@ -108,7 +109,7 @@ class Machine:
         return {id: dict(each) if type(each) is dict else each for id, each in values.items()}
 
     def restore(self, phase: str, state: Mapping[str, Any]) -> None:
-        """From another machine's `state`, even under other rules. What that lacks stays."""
+        """Takes on another machine's `state`, even one under other rules. What that lacks stays."""
         self.phase = phase
         for id in self.STATE.keys() & state.keys():
             setattr(self, self.STATE[id], dict(each) if type(each := state[id]) is dict else each)

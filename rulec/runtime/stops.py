@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from rulec.runtime.values import Value, Values
+from rulec.runtime.value_types import Value, Values
 
 
 class Fault(Exception):

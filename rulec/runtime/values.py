@@ -16,9 +16,6 @@ T = TypeVar("T")
 U = TypeVar("U")
 S = TypeVar("S", bound=Sized)
 R = TypeVar("R", int, str, datetime.date)
-Value = bool | int | str | datetime.date | None | tuple["Value", ...]
-"""A list is a tuple. A record is a named tuple, ending in `entry_id` if the dealer enters it."""
-Values = tuple[Value, ...]
 Random = Callable[[], float]
 
 LARGEST_NUMBER = 10**18

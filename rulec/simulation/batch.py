@@ -27,7 +27,7 @@ class Column(NamedTuple):
 
     @classmethod
     def of_values(cls, values: Sequence[int]) -> Column:
-        """One for each game."""
+        """Makes a column of one value for each game."""
         return cls(values, [1] * len(values), values, Counter(values), len(values))
 
     @classmethod

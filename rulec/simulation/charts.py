@@ -27,7 +27,7 @@ class Bar(NamedTuple):
     interval: Sequence[float]
 
 
-class Column(NamedTuple):
+class ChartColumn(NamedTuple):
     label: str
     tip: str
     height: float
@@ -94,7 +94,7 @@ def _bars(rows: Sequence[tuple[str, Figure]]) -> list[Bar]:
     ]
 
 
-def _columns(row: Distribution) -> list[Column]:
+def _columns(row: Distribution) -> list[ChartColumn]:
     width = _round_step((row.most - row.least + 1) / _MOST_COLUMNS)
     counts: Counter[int] = Counter()
     for value, times in row.histogram:
@@ -102,7 +102,7 @@ def _columns(row: Distribution) -> list[Column]:
     places, tallest = range(min(counts), max(counts) + 1), max(counts.values())
     labelled = _round_step(len(places) / 8)
     return [
-        Column(
+        ChartColumn(
             f"{place * width:,}" if place % labelled == 0 else "",
             f"{place * width:,}{f' to {(place + 1) * width - 1:,}' if width > 1 else ''}: "
             f"{formatting.amount(counts[place] / row.count, True)}",

@@ -99,7 +99,7 @@ class Module:
 
 
 def play(modules: Sequence[Module], numbers: range) -> Iterator[list[Batch] | int]:
-    """In order: each module's batch for some games, or the number of one that is left over."""
+    """Yields, in order, each module's batch of some games, or the number of one left over."""
     start, size = numbers.start, len(numbers)
     while start < numbers.stop:
         part = range(start, min(start + size, numbers.stop))
@@ -193,8 +193,8 @@ class Instance:
     def digest(self, game: int) -> int:
         return self._call("digest", game)
 
-    def rows(self, output: wasm.Output) -> list[Values]:
-        """Of the latest game."""
+    def rows(self, output: wasm.DigestedReport) -> list[Values]:
+        """Reads a report's rows in the latest game."""
         ruleset = self._module.ruleset
         rows, types = (
             self._call(f"rows{self._module.task.listed.index(output)}"),
@@ -295,7 +295,7 @@ def _close() -> None:
 
 
 @functools.lru_cache(maxsize=16)
-def _loaded(texts: Texts, task: wasm.Task) -> tuple[wasm.Emitted, wasmtime.Module] | str:
+def _loaded(texts: Texts, task: wasm.Task) -> tuple[wasm.EmittedWasm, wasmtime.Module] | str:
     """Or why there is no module."""
     try:
         import wasmtime
@@ -306,11 +306,11 @@ def _loaded(texts: Texts, task: wasm.Task) -> tuple[wasm.Emitted, wasmtime.Modul
     except Exception as error:  # It can fail to load in any number of ways.
         return f"the package `wasmtime` does not load ({str(error).partition(chr(10))[0]})"
 
-    def compiled() -> tuple[wasm.Emitted, bytes]:
+    def compiled() -> tuple[wasm.EmittedWasm, bytes]:
         emitted = wasm.emit(lower(CompiledRules(texts).ruleset), task)
         return evolve(emitted, text=""), bytes(wasmtime.Module(engine, emitted.text).serialize())
 
-    def load(is_stale: bool) -> tuple[wasm.Emitted, wasmtime.Module]:
+    def load(is_stale: bool) -> tuple[wasm.EmittedWasm, wasmtime.Module]:
         emitted, code = cached((astuple(texts), astuple(task)), compiled, is_stale=is_stale)
         _closed_at_exit.add(module := wasmtime.Module.deserialize(engine, code))
         return emitted, module

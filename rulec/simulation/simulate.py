@@ -19,7 +19,7 @@ from rulec.simulation.gap_counts import Gaps
 from rulec.simulation.results import Simulation, Sort, StatisticResult
 from rulec.simulation.seeded_games import PlainRunner, Series, batches, play_traced
 from rulec.simulation.statistics import Tally
-from rulec.wasm import Output, Task
+from rulec.wasm import DigestedReport, Task
 
 T = TypeVar("T")
 
@@ -83,7 +83,10 @@ def reports_of_games(
     executor: Executor | None,
     progress: Progress,
 ) -> Iterator[T]:
-    """One report of every game, a batch at a time. Each row begins with its game's number."""
+    """Yields one report of every game, a batch at a time.
+
+    Each row begins with its game's number.
+    """
     parts = list(batches(games, _ROW_WORK * play_traced(series)))
     native.prepare(series, _listing(series.rules.ruleset, name))
     calls = ((series, each, name, render) for each in parts)
@@ -97,7 +100,7 @@ def _tallying(ruleset: ir.Ruleset) -> Task:
 
 
 def _listing(ruleset: ir.Ruleset, report: str) -> Task:
-    return Task(listed=(Output.of(ruleset.report[report]),))
+    return Task(listed=(DigestedReport.of(ruleset.report[report]),))
 
 
 def _total(series: Series, numbers: range) -> Totals:

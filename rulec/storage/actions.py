@@ -41,7 +41,7 @@ class Remove:
 
 
 @frozen
-class Rule:
+class MakeRuling:
     """One that `is_carried` gives an earlier ruling new grounds, and is undone like a lapse."""
 
     ruling: Ruling
@@ -66,7 +66,7 @@ class Seats:
     own_dice: bool = False
 
 
-Change = Enter | Correct | Remove | Rule | Withdraw
+Change = Enter | Correct | Remove | MakeRuling | Withdraw
 Action = Change | Undo | Seats
 
 _VERBS = "enter", "correct", "remove", "rule", "withdraw", "undo"
@@ -75,7 +75,7 @@ _VERBS = "enter", "correct", "remove", "rule", "withdraw", "undo"
 def follows(change: Change) -> bool:
     """Whether it was made for the sake of the change before it."""
     return (isinstance(change, Remove) and change.is_lapse) or (
-        isinstance(change, Rule) and change.is_carried
+        isinstance(change, MakeRuling) and change.is_carried
     )
 
 
@@ -87,7 +87,7 @@ def record_of(action: Action) -> JsonObject:
             return _fact_record("correct", fact)
         case Remove(id, is_lapse):
             return {"remove": id, "lapsed": True} if is_lapse else {"remove": id}
-        case Rule(ruling, is_carried):
+        case MakeRuling(ruling, is_carried):
             return {"rule": to_json(ruling), **({"carried": True} if is_carried else {})}
         case Withdraw(id):
             return {"withdraw": id}
@@ -98,7 +98,10 @@ def record_of(action: Action) -> JsonObject:
 
 
 def action_of(record: Mapping[str, Json]) -> Action | None:
-    """None for a record that does not affect play. Raises `ValueError` if it makes no sense."""
+    """Reads a record's action. One that does not affect play has none.
+
+    Raises `ValueError` if it makes no sense.
+    """
     match [verb for verb in _VERBS if verb in record]:
         case ["enter"]:
             before = record.get("before")
@@ -108,7 +111,7 @@ def action_of(record: Mapping[str, Json]) -> Action | None:
         case ["remove"]:
             return Remove(structured(record["remove"], int), record.get("lapsed") is True)
         case ["rule"]:
-            return Rule(structured(record["rule"], Ruling), record.get("carried") is True)
+            return MakeRuling(structured(record["rule"], Ruling), record.get("carried") is True)
         case ["withdraw"]:
             return Withdraw(structured(record["withdraw"], int))
         case ["undo"]:

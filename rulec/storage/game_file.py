@@ -80,7 +80,7 @@ def is_game_file(path: Path) -> bool:
 
 
 def game_files_in(folder: Path) -> list[Path]:
-    """By name. A hidden file is one that is still being written."""
+    """Lists the game files by name. A hidden file is one that is still being written."""
     return [*filter(is_game_file, sorted(folder.glob("[!.]*")))]
 
 

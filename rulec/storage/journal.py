@@ -62,7 +62,10 @@ class Journal:
 
     @classmethod
     def open(cls, path: Path, write: bool = False) -> Self:
-        """One writer at a time. A reader changes nothing, and may read while a writer works."""
+        """Opens a journal, which has one writer at a time.
+
+        A reader changes nothing, and may read while a writer works.
+        """
         journal = cls(path)
         try:
             if write:

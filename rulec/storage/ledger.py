@@ -14,8 +14,8 @@ from rulec.storage.actions import (
     Change,
     Correct,
     Enter,
+    MakeRuling,
     Remove,
-    Rule,
     Seats,
     Undo,
     Withdraw,
@@ -97,7 +97,7 @@ def _record(ledger: Ledger, action: Action) -> None:
                 raise ValueError(f"an entry cannot be numbered {fact.id} here")
             ledger.used_ids.add(fact.id)
             ledger.last_fact = max(ledger.last_fact, fact.id)
-        case Rule(ruling):
+        case MakeRuling(ruling):
             ledger.last_ruling = max(ledger.last_ruling, ruling.id)
     if isinstance(action, Enter | Correct):
         ledger.history.append(action.fact)
@@ -120,9 +120,9 @@ def _apply(ledger: Ledger, change: Change) -> None:
             facts[place_of(fact.id)] = fact
         case Remove(id):
             del facts[place_of(id)]
-        case Rule(ruling, is_carried=True):
+        case MakeRuling(ruling, is_carried=True):
             ledger.rulings = [ruling if x.id == ruling.id else x for x in ledger.rulings]
-        case Rule(ruling):
+        case MakeRuling(ruling):
             ledger.rulings.append(ruling)
         case Withdraw(id):
             ledger.rulings = [each for each in ledger.rulings if each.id != id]

@@ -60,7 +60,7 @@ def split_cells(row: Node) -> tuple[Node, ...]:
 
 
 def quote(text: str) -> str:
-    """`text` as a rule file spells it, so that it reads back as the same plain text."""
+    """Quotes a text so that a rule file reads it back as the same plain text."""
     one_line = " ".join(text.splitlines())
     return '"' + re.sub(r'([\\"])', r"\\\1", escape_braces(one_line)) + '"'
 
@@ -72,7 +72,7 @@ def name_or_quote(value: str) -> str:
 
 
 def title(text: str) -> str:
-    """Like `quote`, for a name. It has no holes, so its braces stay single."""
+    """Quotes a name, as `quote` does a text. It has no holes, so its braces stay single."""
     return quote(text).replace("{{", "{").replace("}}", "}")
 
 

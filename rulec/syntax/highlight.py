@@ -66,7 +66,7 @@ def painted(text: str, stretches: Iterable[tuple[Span, str]]) -> list[list[Run]]
 
 @functools.lru_cache(maxsize=512)
 def highlighted(text: str) -> Sequence[Sequence[Run]]:
-    """Of a file or any fragment of one, which is read wherever it makes most sense."""
+    """Colours a file or any fragment of one, which is read wherever it makes most sense."""
     trials = []
     for headings in _HEADINGS:
         lines = [" " * depth + each for depth, each in enumerate(headings)]
@@ -82,7 +82,7 @@ def highlighted(text: str) -> Sequence[Sequence[Run]]:
 
 
 def as_html(line: Iterable[Run]) -> str:
-    """With the class names that a MkDocs theme already colours."""
+    """Writes a line with the class names that a MkDocs theme already colours."""
     return "".join(
         f'<span class="{_PYGMENTS_CLASSES[colour]}">{html.escape(words)}</span>'
         if colour in _PYGMENTS_CLASSES

@@ -137,7 +137,7 @@ def words_in(span: Span) -> Iterator[Word]:
 
 
 def scan(span: Span) -> Iterator[Word]:
-    """Like `words_in`, with the `comment` and each `stray` sign."""
+    """Yields what `words_in` does, and also the `comment` and each `stray` sign."""
     text = span.text
     for match in _WORD.finditer(text.translate(_AS_TYPED).rstrip()):
         kind = match.lastgroup or ""

@@ -25,7 +25,7 @@ _MEMBER_EDITS = ("add_members", "replace_members", "repeal_members")
 _SHORTEST_BRACKETS = 16
 
 
-class Piece(NamedTuple):
+class LinePiece(NamedTuple):
     """The words from `start` up to `end` go on one line, `depth` steps further in."""
 
     start: int
@@ -56,7 +56,7 @@ def width_of(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in shown)
 
 
-def pieces(tree: SyntaxTree, line: Line, margin: int, forced: Collection[int]) -> list[Piece]:
+def pieces(tree: SyntaxTree, line: Line, margin: int, forced: Collection[int]) -> list[LinePiece]:
     """`forced` has the places of the words that must start a line."""
     breaker = _Breaker(tree, line, margin, forced)
     # What goes on must not look like the first line of the block.
@@ -78,13 +78,13 @@ class _Breaker:
 
     def split(
         self, start: int, end: int, depth: int, hang: int, is_alone: bool = False
-    ) -> Iterator[Piece]:
+    ) -> Iterator[LinePiece]:
         """The first line is at `depth` and the others at `hang`.
 
         A chain of `and` or `plus` that `is_alone` on its lines needs no further indent.
         """
         if self._fits(start, end, depth):
-            yield Piece(start, end, depth)
+            yield LinePiece(start, end, depth)
             return
         joints, group = self._loosest(start, end), self._widest_brackets(start, end)
         # A break in the middle of a phrase would tear it from what follows.
@@ -106,12 +106,12 @@ class _Breaker:
         else:
             ends = [start, *sorted(x for x in self._forced if start < x < end), end]
             yield from (
-                Piece(a, b, hang if a > start else depth) for a, b in itertools.pairwise(ends)
+                LinePiece(a, b, hang if a > start else depth) for a, b in itertools.pairwise(ends)
             )
 
     def _parts(
         self, start: int, end: int, joints: Sequence[_Joint], depth: int, hang: int
-    ) -> Iterator[Piece]:
+    ) -> Iterator[LinePiece]:
         """Items between commas fill their lines, as do headers. Other parts get a line each."""
         is_list = joints[0].sort == "," or joints[0].path[-1].kind == "headers"
         sort, ends = joints[0].sort, [*(each.place for each in joints), end]

@@ -64,7 +64,7 @@ def in_a_clause(rules: str, language: int) -> Source:
 
 
 def parse_rule(text: str, language: int) -> Node:
-    """One rule on its own. Its spans point into a text made for the purpose."""
+    """Parses one rule on its own. Its spans point into a text made for the purpose."""
     return parse(in_a_clause(text, language))[-1].children[-1]
 
 

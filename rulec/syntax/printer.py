@@ -15,7 +15,15 @@ from rulec.diagnostics import Diagnostic, RulecError, Source
 from rulec.syntax import ast
 from rulec.syntax.fragments import split_cells, unbroken
 from rulec.syntax.lexer import PARAGRAPH, Line, Word, as_typed, continues, first_line
-from rulec.syntax.line_breaks import INDENT, WIDTH, Piece, is_sole_case, pieces, spelled, width_of
+from rulec.syntax.line_breaks import (
+    INDENT,
+    WIDTH,
+    LinePiece,
+    is_sole_case,
+    pieces,
+    spelled,
+    width_of,
+)
 from rulec.syntax.parser import in_a_clause, read_tree
 from rulec.syntax.tree import PARAGRAPHS, Node, SyntaxTree
 
@@ -162,7 +170,7 @@ class _Printer:
         if is_kept:
             ends = [p for p in range(1, len(words)) if words[p].span.line > words[p - 1].span.line]
             spans = itertools.pairwise([0, *ends, len(words)])
-            parts = [Piece(start, end, 2 if start else 0) for start, end in spans]
+            parts = [LinePiece(start, end, 2 if start else 0) for start, end in spans]
         else:
             parts = pieces(self._tree, line, INDENT * depth, forced)
         for part, following in itertools.pairwise([*parts, parts[-1]]):
@@ -174,7 +182,7 @@ class _Printer:
                 self._write(depth + following.depth, each.span.text)
 
     def _comments(self, word: Word, following: Word | None) -> list[Word]:
-        """Those between two words, or after the last one on its line."""
+        """Finds the comments between two words, or after the last one on its line."""
         if following:
             return [each for each in self._take(following.span.start) if each.kind == "comment"]
         is_trailing = self._trivia and self._trivia[0].span.line == word.span.line

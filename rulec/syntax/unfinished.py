@@ -20,14 +20,14 @@ _FILLERS = ("PROSE", "WORD", "STRING", "NUMBER", "REF", "automatic", "ANYWORD", 
 _MOST_CLOSERS = 12
 
 
-class Unfinished(NamedTuple):
+class UnfinishedTree(NamedTuple):
     """`keywords` has those that could start at each offset of the line, up to the cursor."""
 
     tree: SyntaxTree
     keywords: dict[int, list[str]]
 
 
-def read_unfinished(source: Source, cursor: int) -> Unfinished:
+def read_unfinished(source: Source, cursor: int) -> UnfinishedTree:
     """The tree of the text with `PLACEHOLDER` at the cursor, and that line made whole."""
     text = source.text
     start = text.rfind("\n", 0, cursor) + 1
@@ -40,7 +40,7 @@ def read_unfinished(source: Source, cursor: int) -> Unfinished:
         closers += '"'
     marked = Source(source.path, text[:cursor] + PLACEHOLDER + closers + text[cursor:])
     found: dict[int, list[str]] = {}
-    return Unfinished(read_tree(marked, functools.partial(_Finisher, cursor, found)), found)
+    return UnfinishedTree(read_tree(marked, functools.partial(_Finisher, cursor, found)), found)
 
 
 class _Finisher(Reader):

@@ -20,20 +20,20 @@ from rulec.diagnostics import RulecError, problem
 from rulec.files import command_line
 from rulec.live import board
 from rulec.table.desk.routes import desk_routes
-from rulec.table.desk.state import Desk
+from rulec.table.desk.state import RulesDesk
 from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
 from rulec.table.guard import SEAT, Guard, is_from_this_computer, seat_link
 from rulec.table.home import home_page, home_routes
 from rulec.table.record import record_page
-from rulec.table.screens import after, entries, play, rulings, setup
+from rulec.table.screens import after, entries, play, ruling_list, setup
 from rulec.table.venue import Venue
 from rulec.table.web import attachment, draw, form_of, known, refused, static, worded
 
 _SCREENS: dict[str, tuple[str, Callable[[TableGame], Context]]] = {
     "play": ("Play", play.screen),
     "entries": ("Entries", entries.screen),
-    "rulings": ("Rulings", rulings.screen),
+    "rulings": ("Rulings", ruling_list.screen),
     "setup": ("Set-up", setup.screen),
     "after": ("After the game", after.screen),
 }
@@ -79,7 +79,7 @@ def make_app(
 ) -> ASGIApp:
     """`test_games` is for each draft that the rules desk reviews."""
     pages = _Pages(venue, token)
-    routes = [Route("/static/{name}", static), *desk_routes(Desk(venue, test_games))]
+    routes = [Route("/static/{name}", static), *desk_routes(RulesDesk(venue, test_games))]
     routes += [*home_routes(venue), *pages.routes()]
     handlers = {RulecError: refused, _Elsewhere: pages.elsewhere}
     return Guard(Starlette(routes=routes, exception_handlers=handlers), host, token)

@@ -20,7 +20,7 @@ Form = Mapping[str, str]
 _PREFIX = "value:"
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     name: str
     label: str
     value: str
@@ -28,11 +28,11 @@ class Field(NamedTuple):
     suggestions: Sequence[str]
 
 
-def fields_of(ruleset: ir.Ruleset, input: ir.Input, fact: Fact | None = None) -> list[Field]:
+def fields_of(ruleset: ir.Ruleset, input: ir.Input, fact: Fact | None = None) -> list[FormField]:
     given = values_of(ruleset, fact) if fact else {}
     headers = {each.name: each.headers[0] for each in input.event.parameters if each.headers}
     return [
-        Field(
+        FormField(
             _PREFIX + slot.name,
             headers.get(slot.name, slot.name),
             cell(given.get(slot.name)),

@@ -20,7 +20,7 @@ USUAL_PORT = 8642
 _PORTS_TRIED = 20
 
 
-class Address(NamedTuple):
+class ServerAddress(NamedTuple):
     """A socket that already listens. Only one that a network can reach has a `token`."""
 
     socket: socket.socket
@@ -37,7 +37,7 @@ class Address(NamedTuple):
         return f"{self.base}/{f'?token={self.token}' if self.token else ''}"
 
 
-def listen(host: str, port: int | None) -> Address:
+def listen(host: str, port: int | None) -> ServerAddress:
     """With no `port`, the usual one if it is free, so that the overlay's address stays the same."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for each in range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED) if port is None else [port]:
@@ -49,12 +49,12 @@ def listen(host: str, port: int | None) -> Address:
             # Otherwise a reply's second half waits 40 ms for the first to be acknowledged.
             listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             token = None if is_loopback(listening.getsockname()[0]) else secrets.token_urlsafe(18)
-            return Address(listening, host, token)
+            return ServerAddress(listening, host, token)
     hint = "Is another table open? Choose another `--port`, or check `--host`."
     raise problem(f"The table cannot listen here: {cause}.", place=f"{host}:{each}", hint=hint)
 
 
-def serve(venue: Venue, address: Address, test_games: int | None = None) -> None:
+def serve(venue: Venue, address: ServerAddress, test_games: int | None = None) -> None:
     app = make_app(venue, address.host, address.token, test_games)
     # The first search builds the index of names, which no card should wait for.
     if venue.completer:

@@ -77,12 +77,12 @@ class Venue:
         return [each for each in found if each]
 
     def standings(self) -> Iterator[tuple[Saved, Standing | None]]:
-        """Of the older games that is not worked out."""
+        """Yields each saved game and how it stands, which is not worked out for the older ones."""
         for place, each in enumerate(self.saved()):
             yield each, each.standing if place < _MOST_REPLAYED else None
 
     def look_for_unfinished(self) -> None:
-        """For a game that was just started: is the last one of its rules still going?"""
+        """Notes, as a game is started, whether the last one of its rules is still going."""
         assert self.live
         others = (x for x in self.saved() if x.ruleset == self.live.ruleset.name and x.entries)
         last = next(others, None)

@@ -17,7 +17,7 @@ from rulec.diagnostics import CommandHint, RulecError, problem
 from rulec.engine.display import cell, compact
 from rulec.english import capitalised, counted
 from rulec.live import board
-from rulec.live.live_game import Misplaced, Unfinished
+from rulec.live.live_game import Misplaced, UnfinishedLine
 from rulec.table.forms import Form
 
 _HERE = Path(__file__).parent
@@ -97,4 +97,4 @@ async def refused(request: Request, error: Exception) -> Response:
     assert isinstance(error, RulecError)
     html = draw("problem", diagnostics=error.diagnostics)
     html += draw("misplaced", error=error) if isinstance(error, Misplaced) else ""
-    return JSONResponse({"problem": html, "unfinished": isinstance(error, Unfinished)}, 422)
+    return JSONResponse({"problem": html, "unfinished": isinstance(error, UnfinishedLine)}, 422)

@@ -11,7 +11,7 @@ from attrs import define
 from rulec.tabular.tables import Row
 
 
-class Terms(NamedTuple):
+class CompletionTerms(NamedTuple):
     """What the rules say of the rows.
 
     `known` names pass unchanged. `spellings` gives the team that each of the rules' own names

@@ -12,7 +12,7 @@ from rulec.tabular.tables import row_list
 
 
 class RowFindings:
-    """One diagnostic for each cause, with all its rows."""
+    """Gathers one diagnostic for each cause, with all its rows."""
 
     def __init__(self, path: str) -> None:
         self._path = path

@@ -90,7 +90,7 @@ def read_grids(path: Path, headings: Headings) -> list[Grid]:
 
 
 def row_list(numbers: Iterable[int]) -> str:
-    """`row 3`, or `rows 3, 7-9`."""
+    """Words row numbers, as in `row 3` or `rows 3, 7-9`."""
     ordered = sorted(set(numbers))
     runs = [list(run) for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])]
     spans = (f"{run[0][1]}-{run[-1][1]}" if len(run) > 1 else str(run[0][1]) for run in runs)

@@ -5,15 +5,15 @@ from rulec.versions.fingerprint import fingerprint
 from rulec.versions.folders import Folder, bundled_rulesets, locate, read_folder, rulesets_in
 from rulec.versions.labels import label, predicate_name, sort_of
 from rulec.versions.members import members_of
-from rulec.versions.model import DRAFT, Amendment, Clause, Grid, Rule, Version
+from rulec.versions.model import DRAFT, Amendment, Clause, Rule, RuleGrid, Version
 
 __all__ = [
     "DRAFT",
     "Amendment",
     "Clause",
     "Folder",
-    "Grid",
     "Rule",
+    "RuleGrid",
     "Texts",
     "Version",
     "assemble",

@@ -70,7 +70,10 @@ def each_version(texts: Texts) -> Iterator[Version]:
 
 
 def assembled(texts: Texts, files: Mapping[Source, Sequence[Node]], report: Report) -> Version:
-    """Of each file's sections. Only base rules with no heading always raise `RulesError`."""
+    """Assembles a version from each file's sections.
+
+    Only base rules with no heading always raise `RulesError`.
+    """
     return deque(_versions(texts, files, report), maxlen=1).pop()
 
 

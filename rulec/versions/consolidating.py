@@ -37,7 +37,7 @@ def consolidated(clause: Clause) -> str:
 
 
 def overlaid(version: Version, sections: Sequence[Node]) -> Version:
-    """With whole clauses in place of its own. A rule that says the same stays as it was."""
+    """Puts whole clauses in place of a version's own. A rule that says the same stays as it was."""
     clauses, languages = list(version.clauses), dict(version.languages)
     for node in (each for each in sections if each.kind != "language"):
         if node.kind != "clause":

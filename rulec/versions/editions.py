@@ -36,7 +36,7 @@ class Shipped:
         return cls(folder, names | {digest(x.text): name for name, x in files.items()}, files)
 
     def successor(self, source: Source) -> Source | None:
-        """Today's edition of a file. None for one that the dealer wrote or changed."""
+        """Finds today's edition of a file. None for one that the dealer wrote or changed."""
         return self.files.get(self.names.get(digest(source.text), ""))
 
     def was_in_an_earlier_edition(self, source: Source) -> bool:

@@ -17,7 +17,10 @@ def fingerprint(version: Version) -> str:
 
 
 class Fingerprinter:
-    """For a series of versions. A rule that several of them share is serialised only once."""
+    """Fingerprints a series of versions.
+
+    A rule that several of them share is serialised only once.
+    """
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[Rule, str]] = {}
@@ -38,7 +41,7 @@ class Fingerprinter:
 
 
 def _array(*items: str) -> str:
-    """Of items that are JSON already, spelled as `json.dumps` would."""
+    """Joins items that are JSON already, as `json.dumps` would."""
     return f"[{', '.join(items)}]"
 
 

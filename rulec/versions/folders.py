@@ -45,7 +45,7 @@ class Folder:
         return [first, *(version for version, _ in self.amendments)]
 
     def texts(self, version: str | None = None) -> Texts:
-        """Of `version`, which may be `draft`; by default of the latest adopted one."""
+        """Picks the files of `version`, which may be `draft`, or else of the latest adopted one."""
         adopted = tuple(source for _, source in self.amendments)
         if version is None:
             return Texts(self.base, adopted)

@@ -10,29 +10,29 @@ from rulec.diagnostics import Label, did_you_mean, mistake
 from rulec.english import listed
 from rulec.runtime import plain
 from rulec.syntax import Node, ast, fold, parse_heading, split_cells
-from rulec.versions.model import Grid, TableRow
+from rulec.versions.model import RuleGrid, TableRow
 
 _Key = tuple[str, ...]
 
 
-def read_grid(node: ast.Table, amendment: str | None) -> Grid:
+def read_grid(node: ast.Table, amendment: str | None) -> RuleGrid:
     lines = node.all("ROW")
     if not lines:
         name, values = node.named, node.values
         rows = (TableRow({fold(name.text): value}, value, amendment) for value in values)
-        return Grid((ast.ColumnHeading("heading", (name,), "", name.span),), 1, tuple(rows))
+        return RuleGrid((ast.ColumnHeading("heading", (name,), "", name.span),), 1, tuple(rows))
     headings = _headings(lines[0])
     names = [fold(heading.name) for heading in headings]
     keys = node.find("keys")
     if keys and [fold(key.text) for key in keys.children] != names[: len(keys.children)]:
         hint = "Put the key columns first, in this order."
         raise mistake(keys.span, "These are not the table's first columns.", hint)
-    return Grid(headings, len(keys.children) if keys else 1, _rows(lines, names, amendment))
+    return RuleGrid(headings, len(keys.children) if keys else 1, _rows(lines, names, amendment))
 
 
 def edit_grid(
-    grid: Grid, edit: Node, amendment: str, superseding: Callable[[Node, Node], None]
-) -> Grid:
+    grid: RuleGrid, edit: Node, amendment: str, superseding: Callable[[Node, Node], None]
+) -> RuleGrid:
     """Applies `add rows to`, `replace rows of` or `repeal rows of`.
 
     `superseding` is told of each row that removes a cell, and of that cell.
@@ -84,7 +84,7 @@ def edit_grid(
     return evolve(grid, rows=tuple(row for row in rows if row))
 
 
-def _place_in(grid: Grid, edit: Node) -> int:
+def _place_in(grid: RuleGrid, edit: Node) -> int:
     if (beside := edit.find("put_before", "put_after")) is None:
         return len(grid.rows)
     keys = [grid.name_of(row) for row in grid.rows]
@@ -94,7 +94,7 @@ def _place_in(grid: Grid, edit: Node) -> int:
     return list(map(plain, keys)).index(wanted) + (beside.kind == "put_after")
 
 
-def _merge(grid: Grid, old: TableRow, change: TableRow) -> TableRow:
+def _merge(grid: RuleGrid, old: TableRow, change: TableRow) -> TableRow:
     keys = {name: old.cells[name] for name in grid.columns[: grid.key_count]}
     new = evolve(change, cells={**old.cells, **change.cells, **keys})
     if grid.texts(new) == grid.texts(old):
@@ -104,7 +104,7 @@ def _merge(grid: Grid, old: TableRow, change: TableRow) -> TableRow:
     return new
 
 
-def _key(grid: Grid, row: TableRow) -> _Key:
+def _key(grid: RuleGrid, row: TableRow) -> _Key:
     return tuple(plain(text) for text in grid.texts(row)[: grid.key_count])
 
 

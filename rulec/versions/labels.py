@@ -59,7 +59,7 @@ def head_label(head: ast.Head) -> str:
 
 
 def identity(node: Node) -> object:
-    """Equal for a rule and its replacement. A name in quotes counts whole."""
+    """Gives a key that is equal for a rule and its replacement. A name in quotes counts whole."""
     titles = node.all("STRING") if node.kind in _TITLED else []
     return sort_of(node), bare(label(node)), [spelling(each.text) for each in titles]
 

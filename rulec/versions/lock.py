@@ -15,7 +15,7 @@ _LARGEST = 1_000_000
 
 
 def digest(text: str) -> str:
-    """Of decoded text, so that line endings and encodings are not edits."""
+    """Hashes decoded text, so that line endings and encodings are not edits."""
     return hashlib.sha256(text.rstrip("\n").encode("utf-8", "replace")).hexdigest()
 
 

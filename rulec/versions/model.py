@@ -29,7 +29,7 @@ class TableRow:
 
 
 @frozen
-class Grid:
+class RuleGrid:
     headings: tuple[ast.ColumnHeading, ...]
     key_count: int
     rows: tuple[TableRow, ...]
@@ -61,7 +61,7 @@ class Rule:
     node: Node
     clause: str
     amendment: str | None
-    grid: Grid | None = None
+    grid: RuleGrid | None = None
     is_edited: bool = False
 
     @property
@@ -79,7 +79,7 @@ class Rule:
 
     @property
     def content(self) -> object:
-        """Equal for two rules that say the same."""
+        """A key that is equal for two rules that say the same."""
         if self.grid:
             rows = [self.grid.texts(row) for row in self.grid.rows]
             return self.node.name, self.node.marks, self.grid.headings, rows
@@ -179,7 +179,7 @@ class Version:
 
     @functools.cached_property
     def examples(self) -> dict[str, Node]:
-        """By title."""
+        """Each example, by its title."""
         return {each.node.title: each.node for each in self.rules if each.node.kind == "example"}
 
     def rule_at(self, at: Span) -> Rule | None:

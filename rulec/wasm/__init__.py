@@ -2,6 +2,6 @@
 
 from rulec.wasm.driver import emit
 from rulec.wasm.layout import Image, TooLarge
-from rulec.wasm.task import Emitted, Figure, Output, Task
+from rulec.wasm.task import DigestedReport, EmittedWasm, Figure, Task
 
-__all__ = ["Emitted", "Figure", "Image", "Output", "Task", "TooLarge", "emit"]
+__all__ = ["DigestedReport", "EmittedWasm", "Figure", "Image", "Task", "TooLarge", "emit"]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -11,23 +10,21 @@ from rulec import ir
 from rulec.lowering import Function
 from rulec.wasm import shapes, tables
 from rulec.wasm import wat as w
-from rulec.wasm.unit import Unit
+from rulec.wasm.scope import WasmScope
+from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, op
-
-if TYPE_CHECKING:
-    from rulec.wasm.expressions import Scope
 
 # In nodes, with all that is inlined into it.
 _LARGEST_INLINED = 70
 _LARGEST_UNMEMOISED = 25
 
 
-def use(scope: Scope, node: ir.Use, is_read: bool = True) -> str:
+def use(scope: WasmScope, node: ir.Use, is_read: bool = True) -> str:
     """A text that is not read leaves no value."""
     unit, callee = scope.unit, scope.unit.program.functions[node.definition]
     result = "i64" if is_read else ""
 
-    def body(inner: Scope) -> str:
+    def body(inner: WasmScope) -> str:
         done = inner.function.label()
         inner = evolve(inner, callee=callee, exit=done, is_read=is_read)
         return op(
@@ -53,8 +50,8 @@ def use(scope: Scope, node: ir.Use, is_read: bool = True) -> str:
     return call(name, *map(scope.value, node.arguments))
 
 
-def expanded(scope: Scope, node: ir.Use) -> tuple[str, Scope, ir.Expr] | None:
-    """For a small definition that is one expression: its arguments' code, and that expression."""
+def expanded(scope: WasmScope, node: ir.Use) -> tuple[str, WasmScope, ir.Expr] | None:
+    """Inlines a small definition of one expression, as its arguments' code and that expression."""
     unit = scope.unit
     match callee := unit.program.functions[node.definition]:
         case Function(body=(ir.Return(value=value),)) if not isinstance(value, ir.Ask):
@@ -63,7 +60,7 @@ def expanded(scope: Scope, node: ir.Use) -> tuple[str, Scope, ir.Expr] | None:
     return None
 
 
-def run(scope: Scope, node: ir.Call) -> str:
+def run(scope: WasmScope, node: ir.Call) -> str:
     unit, callee = scope.unit, _procedure(scope.unit, node)
     if node.sort == "handler" or _is_inlined(unit, callee):
         setup, inner = _entered(scope, callee, node.arguments)
@@ -77,14 +74,14 @@ def run(scope: Scope, node: ir.Call) -> str:
 
 
 def _entered(
-    scope: Scope, callee: Function | ir.Procedure, arguments: tuple[ir.Expr, ...]
-) -> tuple[str, Scope]:
+    scope: WasmScope, callee: Function | ir.Procedure, arguments: tuple[ir.Expr, ...]
+) -> tuple[str, WasmScope]:
     setup, held = scope.function.hold_all([*map(scope.value, arguments)])
     names = dict(zip((each.name for each in callee.parameters), held, strict=True))
     return setup, evolve(scope, names=names)
 
 
-def _procedure(unit: Unit, node: ir.Call) -> ir.Procedure:
+def _procedure(unit: WasmUnit, node: ir.Call) -> ir.Procedure:
     dispatches = unit.program.dispatches
     if node.sort == "handler":
         handlers = (each for dispatch in dispatches.values() for each in dispatch.handlers)
@@ -92,7 +89,7 @@ def _procedure(unit: Unit, node: ir.Call) -> ir.Procedure:
     return dispatches[node.name].main if node.sort == "event" else unit.ruleset.procedure[node.name]
 
 
-def _is_memoised(unit: Unit, callee: Function) -> bool:
+def _is_memoised(unit: WasmUnit, callee: Function) -> bool:
     is_pure = unit.footprints.of_callee(unit.ruleset.definition[callee.id]).is_pure
     return (
         is_pure
@@ -101,15 +98,15 @@ def _is_memoised(unit: Unit, callee: Function) -> bool:
     )
 
 
-def _is_inlined(unit: Unit, callee: Function | ir.Procedure) -> bool:
+def _is_inlined(unit: WasmUnit, callee: Function | ir.Procedure) -> bool:
     return _size(unit, callee) <= _LARGEST_INLINED
 
 
-def _size(unit: Unit, callee: Function | ir.Procedure) -> int:
+def _size(unit: WasmUnit, callee: Function | ir.Procedure) -> int:
     return unit.once(("size", id(callee)), functools.partial(_measured, unit, callee))
 
 
-def _measured(unit: Unit, callee: Function | ir.Procedure) -> int:
+def _measured(unit: WasmUnit, callee: Function | ir.Procedure) -> int:
     total = 0
     for node in ir.walk(callee.body):
         total += 1

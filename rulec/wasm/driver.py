@@ -12,10 +12,11 @@ from rulec import ir
 from rulec.lowering import Program, playing
 from rulec.wasm import layout, lists, outputs, randomness, shapes
 from rulec.wasm import wat as w
-from rulec.wasm.expressions import Scope
+from rulec.wasm.expressions import CodeWriter
+from rulec.wasm.scope import WasmScope
 from rulec.wasm.storage import Storage, map_for_a_game
-from rulec.wasm.task import Emitted, Figure, Task
-from rulec.wasm.unit import Unit
+from rulec.wasm.task import EmittedWasm, Figure, Task
+from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, const, i32, op
 
 _GAME, _EPOCH, _ROW, _ROWS = (
@@ -23,16 +24,16 @@ _GAME, _EPOCH, _ROW, _ROWS = (
 )
 
 
-def emit(program: Program, task: Task) -> Emitted:
+def emit(program: Program, task: Task) -> EmittedWasm:
     """The module exports `play(game, most entries)`, `run(first game, games)` and `digest(game)`.
 
     Raises `TooLarge`.
     """
-    return _Driver(Unit(program), task).module()
+    return _Driver(WasmUnit(program), task).module()
 
 
 class _Driver:
-    def __init__(self, unit: Unit, task: Task) -> None:
+    def __init__(self, unit: WasmUnit, task: Task) -> None:
         self._unit, self._task = unit, task
         self._advice: dict[str, tuple[int, Sequence[str]]] = {}
         self._choices: dict[tuple[str, str, int], int] = {}
@@ -40,20 +41,22 @@ class _Driver:
         self._deck = unit.image.reserve(8)
         self._watching = outputs.watching(unit) if task.has_properties else ("", "")
 
-    def module(self) -> Emitted:
+    def module(self) -> EmittedWasm:
         unit = self._unit
         parts = [self._play(), self._run(), randomness.functions(unit)]
         parts += (outputs.listing(unit, *each) for each in enumerate(self._task.listed))
         # Only when all else is written is it known what a new game must clear.
         start = w.Function("start", 0)
-        states = (Storage.of(unit, x.id).reset(Scope(unit, start)) for x in unit.ruleset.states)
+        states = (
+            Storage.of(unit, x.id).reset(CodeWriter(unit, start)) for x in unit.ruleset.states
+        )
         resets = "\n".join(states)
         parts += unit.written()
         parts.append(start.text(resets + "".join(unit.each_game)))
         parts.append(op("table funcref", op("elem", *(f"${each}" for each in unit.equalities))))
         library = resources.files(__package__).joinpath("runtime.wat").read_text("utf-8")
         streams = playing.DEALER, *unit.ruleset.input
-        return Emitted(
+        return EmittedWasm(
             op("module", library.format_map(vars(layout)), "\n".join(parts)),
             unit.image,
             [*unit.figures],
@@ -97,7 +100,7 @@ class _Driver:
         for number, phase in enumerate(phases):
             code = op(f"block $p{number}", code)
             for input in (each for each in inputs if not each.phases or phase in each.phases):
-                code += self._tried(Scope(unit, function), input)
+                code += self._tried(CodeWriter(unit, function), input)
             code += w.GIVE_UP
         is_cut_short = op("i32.or", op("i64.gt_u", entry, most), op("i32.load", i32(layout.STOP)))
         turn = entry.add(w.ONE), op("br_if $over", is_cut_short), w.WORK.set(w.ZERO), code
@@ -113,7 +116,7 @@ class _Driver:
         code = "".join(start) + op("block $over", op("loop $entry", *turn))
         return function.text(code, is_exported=True)
 
-    def _tried(self, scope: Scope, input: ir.Input) -> str:
+    def _tried(self, scope: WasmScope, input: ir.Input) -> str:
         """Goes on to the next entry if the input can be made now."""
         if len(input.phases) == 1:
             return self._move(scope, input, "(br $entry)")
@@ -130,7 +133,7 @@ class _Driver:
         wanted = "", *self._task.advice
         return [each for each in self._unit.program.advice[input.name] if each.name in wanted]
 
-    def _move(self, scope: Scope, input: ir.Input, made: str) -> str:
+    def _move(self, scope: WasmScope, input: ir.Input, made: str) -> str:
         unit, function, parameters = self._unit, scope.function, input.event.parameters
         if not (strategies := self._strategies(input)):
             return ""
@@ -162,7 +165,7 @@ class _Driver:
             self._watching[1] + made,
         )
 
-    def _advised(self, scope: Scope, input: ir.Input, strategies: Sequence[ir.Strategy]) -> str:
+    def _advised(self, scope: WasmScope, input: ir.Input, strategies: Sequence[ir.Strategy]) -> str:
         """The host says, for each side, which strategy it follows."""
         if [each.name for each in strategies] == [""]:
             return scope.block(strategies[0].body)
@@ -178,7 +181,7 @@ class _Driver:
             ),
         )
 
-    def _fixed(self, scope: Scope, input: ir.Input, place: int) -> str:
+    def _fixed(self, scope: WasmScope, input: ir.Input, place: int) -> str:
         """Puts the next of a fixed choice's values in place of the advice, if it is allowed."""
         unit, function, code = self._unit, scope.function, ""
         parameter = input.event.parameters[place]

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import assert_never
 
-from attrs import Factory, evolve, frozen
+from attrs import frozen
 
-from rulec import ir, lowering
-from rulec.ir import Op, ids
+from rulec import ir
+from rulec.ir import Op
 from rulec.wasm import calls, layout, lists, randomness, shapes, statements, tables, texts
 from rulec.wasm import wat as w
+from rulec.wasm.scope import WasmScope
 from rulec.wasm.storage import Storage
-from rulec.wasm.unit import Unit
 from rulec.wasm.wat import call, const, i32, op
 
 _COMPARISONS = {Op.GE: "i64.ge_s", Op.LE: "i64.le_s", Op.GT: "i64.gt_s", Op.LT: "i64.lt_s"}
@@ -29,32 +29,8 @@ _SMALL = 2**29
 
 
 @frozen
-class Scope:
-    """Code inside one `function`, where each of `names` has a held value.
-
-    A `return` or a `choose` jumps to `exit`. `callee` is the definition that would return, and
-    `give` takes the held values of a row or a choice.
-    """
-
-    unit: Unit
-    function: w.Function
-    names: Mapping[str, str] = Factory(dict)
-    callee: lowering.Function | None = None
-    exit: str = ""
-    is_read: bool = True
-    stream: str = w.STREAM
-    give: Callable[[Sequence[str]], str] | None = None
-
-    def binding(self, name: str, operand: str) -> Scope:
-        return evolve(self, names={**self.names, name: operand})
-
-    def holding(self, type: ir.Type, operand: str) -> tuple[Scope, ir.Local]:
-        """Lets IR refer to a value that is held."""
-        local = ir.Local(type, ids.synthetic(operand))
-        return self.binding(local.name, operand), local
-
-    def inside(self, function: w.Function, names: Iterable[str]) -> Scope:
-        return Scope(self.unit, function, dict(zip(names, function.parameters, strict=False)))
+class CodeWriter(WasmScope):
+    """Hands each form of the IR to the module that writes it."""
 
     def block(self, body: Sequence[ir.Statement]) -> str:
         return statements.block(self, body)
@@ -62,7 +38,7 @@ class Scope:
     def unread(self, node: ir.Expr) -> str:
         return self.released(node, lambda: texts.unread(self, node))
 
-    def expanded(self, node: ir.Expr) -> tuple[str, Scope, ir.Expr] | None:
+    def expanded(self, node: ir.Expr) -> tuple[str, WasmScope, ir.Expr] | None:
         return calls.expanded(self, node) if isinstance(node, ir.Use) else None
 
     def value(self, node: ir.Expr) -> str:
@@ -74,14 +50,6 @@ class Scope:
         if shapes.is_boxed(node.type):
             return self.computed(node)
         return self.released(node, lambda: self.computed(node))
-
-    def released(self, node: ir.Expr, write: Callable[[], str]) -> str:
-        """Gives back the heap that the code takes. The dealer's memory must stay."""
-        before, code = self.function.allocations, write()
-        if self.function.allocations == before or self.unit.footprints.of(node).asks:
-            return code
-        self.function.allocations, mark = before, self.function.local("i32")
-        return mark.set(w.HEAP) + code + w.HEAP.set(mark)
 
     def is_memoised(self, node: ir.Expr) -> bool:
         is_loop = isinstance(node, ir.Query) and node.operation != "maybe"
@@ -162,11 +130,7 @@ class Scope:
         first = op(f"block {other}", unless(other), then, f"(br {done})")
         return op(f"block {done} {result}", first, otherwise)
 
-    def when(self, condition: ir.Expr, then: Callable[[], str]) -> str:
-        return self.branch(condition, then(), "")
-
     def jump(self, node: ir.Expr, label: str, sense: bool) -> str:
-        """Jumps to `label` if the value of `node` is `sense`."""
         function, before = self.function, self.function.allocations
         taken, passed = function.label(), function.label()
         code, release, mark = self._jump(node, taken, sense), "", ""

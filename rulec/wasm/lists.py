@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve
 
@@ -12,11 +12,9 @@ from rulec import ir, runtime
 from rulec.ir import Op
 from rulec.wasm import layout, randomness, shapes, tables
 from rulec.wasm import wat as w
-from rulec.wasm.unit import Unit
+from rulec.wasm.scope import WasmScope
+from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, const, i32, op
-
-if TYPE_CHECKING:
-    from rulec.wasm.expressions import Scope
 
 Turn = Callable[[str], str]
 """The code for one item, which is held."""
@@ -36,7 +34,7 @@ class Loop(NamedTuple):
     list: str | None = None
 
 
-def loop(scope: Scope, source: ir.Expr, then: object = None, may_exit: bool = False) -> Loop:
+def loop(scope: WasmScope, source: ir.Expr, then: object = None, may_exit: bool = False) -> Loop:
     """`then` is what each turn goes on to evaluate. A loop that `may_exit` skips the rest.
 
     Turns are fused only where no draw, question or fault could come out otherwise.
@@ -61,7 +59,7 @@ def loop(scope: Scope, source: ir.Expr, then: object = None, may_exit: bool = Fa
     return over(scope.function, scope.value(source))
 
 
-def _assumptions(unit: Unit, query: ir.Query) -> list[ir.Local] | None:
+def _assumptions(unit: WasmUnit, query: ir.Query) -> list[ir.Local] | None:
     """The numbers that must be small for every turn to be total, or None if that is not enough.
 
     The plain machine works out a whole list before it takes the first item, and faults if any item
@@ -77,7 +75,7 @@ def _assumptions(unit: Unit, query: ir.Query) -> list[ir.Local] | None:
     return numbers if unit.footprints.bounds.is_total(query, premises) else None
 
 
-def _rehearsed(scope: Scope, query: ir.Query, numbers: Sequence[ir.Local]) -> str:
+def _rehearsed(scope: WasmScope, query: ir.Query, numbers: Sequence[ir.Local]) -> str:
     """Runs the whole query for its faults, unless its numbers are small enough to have none."""
     if not numbers:
         return ""
@@ -108,7 +106,7 @@ def _is_ordered(footprint: ir.Footprint) -> bool:
     return footprint.is_random or footprint.needs_dealer
 
 
-def _counting(scope: Scope, node: ir.Apply) -> Loop:
+def _counting(scope: WasmScope, node: ir.Apply) -> Loop:
     function = scope.function
     setup, (low, high) = function.hold_all([*map(scope.value, node.operands)])
     count, number = function.local(), function.local()
@@ -124,7 +122,7 @@ def _counting(scope: Scope, node: ir.Apply) -> Loop:
     return Loop(setup, count, run)
 
 
-def _staged(scope: Scope, node: ir.Query, then: object = None, may_exit: bool = False) -> Loop:
+def _staged(scope: WasmScope, node: ir.Query, then: object = None, may_exit: bool = False) -> Loop:
     source = loop(scope, node.source, (node.body, then), may_exit)
 
     def run(turn: Turn) -> str:
@@ -169,7 +167,7 @@ def collected(function: w.Function, turns: Loop) -> str:
     return turns.setup + found.around(turns.run(found.add))
 
 
-def query(scope: Scope, node: ir.Query) -> str:
+def query(scope: WasmScope, node: ir.Query) -> str:
     function = scope.function
     match node.operation:
         case "filter" | "map":
@@ -201,11 +199,11 @@ def query(scope: Scope, node: ir.Query) -> str:
     return turns.setup + best.set(w.NOTHING) + found.around(turns.run(turn))
 
 
-def _weighted(scope: Scope, node: ir.Query) -> str:
+def _weighted(scope: WasmScope, node: ir.Query) -> str:
     weights = evolve(node, type=ir.list_of(ir.NUMBER), operation="map")
     setup, items = scope.function.hold(scope.value(node.source))
 
-    def totals(inner: Scope, source: ir.Expr) -> str:
+    def totals(inner: WasmScope, source: ir.Expr) -> str:
         mapped = _staged(inner, evolve(weights, source=source))
         return call("accumulated", collected(inner.function, mapped))
 
@@ -221,7 +219,7 @@ def _weighted(scope: Scope, node: ir.Query) -> str:
     )
 
 
-def search(scope: Scope, node: ir.Query, found: str) -> str:
+def search(scope: WasmScope, node: ir.Query, found: str) -> str:
     """Jumps to `found` at an item that settles a `some` or an `every`."""
     turns = loop(scope, node.source, node.body, may_exit=True)
     return turns.setup + turns.run(
@@ -229,7 +227,7 @@ def search(scope: Scope, node: ir.Query, found: str) -> str:
     )
 
 
-def seek(scope: Scope, node: ir.Apply, found: str) -> str:
+def seek(scope: WasmScope, node: ir.Apply, found: str) -> str:
     """Jumps to `found` if the list of an `in` holds the value."""
     wanted, items = node.operands
     type, function = ir.common(wanted.type, items.type.item), scope.function
@@ -245,7 +243,7 @@ def seek(scope: Scope, node: ir.Apply, found: str) -> str:
     return setup + turns.setup + turns.run(turn)
 
 
-def _drawn(scope: Scope, count: str, items: str) -> str:
+def _drawn(scope: WasmScope, count: str, items: str) -> str:
     function = scope.function
     left, rest, index = (function.local() for _ in range(3))
     found = _Collector(function, w.length(rest))
@@ -260,7 +258,7 @@ def _drawn(scope: Scope, count: str, items: str) -> str:
     return left.set(count) + rest.set(call("copied", items)) + is_short + found.around(draws)
 
 
-def is_empty(scope: Scope, items: ir.Expr) -> str:
+def is_empty(scope: WasmScope, items: ir.Expr) -> str:
     """An i32."""
     turns, done = loop(scope, items, may_exit=True), scope.function.label()
     if turns.list:
@@ -269,7 +267,7 @@ def is_empty(scope: Scope, items: ir.Expr) -> str:
     return turns.setup + op(f"block {done} (result i32)", search, i32(1))
 
 
-def place(scope: Scope, type: ir.Type, wanted: str, turns: Loop) -> str:
+def place(scope: WasmScope, type: ir.Type, wanted: str, turns: Loop) -> str:
     """`wanted` must be held."""
     count, done = scope.function.local(), scope.function.label()
 
@@ -295,8 +293,8 @@ def below(function: w.Function, count: str, stream: str) -> str:
     return op("i64.trunc_sat_f64_s", scaled)
 
 
-def operation(scope: Scope, node: ir.Apply) -> str | None:
-    """None for one that is not about lists."""
+def operation(scope: WasmScope, node: ir.Apply) -> str | None:
+    """Writes an operation on lists, and gives None for any other."""
     function, operands = scope.function, node.operands
     match node.operation:
         case Op.LIST:
@@ -331,7 +329,7 @@ def operation(scope: Scope, node: ir.Apply) -> str | None:
     return None
 
 
-def _folded(scope: Scope, node: ir.Apply) -> str:
+def _folded(scope: WasmScope, node: ir.Apply) -> str:
     function, sort, source = scope.function, node.operation, node.operands[0]
     may_exit = sort is Op.FIRST
     turns, result, done = loop(scope, source, None, may_exit), function.local(), function.label()
@@ -358,7 +356,7 @@ def _folded(scope: Scope, node: ir.Apply) -> str:
     return turns.setup + start + op(f"block {done}", turns.run(turn)) + result
 
 
-def _sifted(scope: Scope, node: ir.Apply) -> str:
+def _sifted(scope: WasmScope, node: ir.Apply) -> str:
     """`without` drops what the other list holds, and `distinct` what it has kept already."""
     unit, is_distinct = scope.unit, node.operation is Op.DISTINCT
     type = ir.common(node.operands[0].type, node.operands[-1].type).item

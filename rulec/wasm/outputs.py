@@ -10,16 +10,17 @@ from attrs import evolve
 from rulec import ir
 from rulec.wasm import shapes
 from rulec.wasm import wat as w
-from rulec.wasm.expressions import Scope
+from rulec.wasm.expressions import CodeWriter
+from rulec.wasm.scope import WasmScope
 from rulec.wasm.storage import Storage
-from rulec.wasm.task import Figure, Output
-from rulec.wasm.unit import Unit
+from rulec.wasm.task import DigestedReport, Figure
+from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, const, op
 
 _NO_WORK = w.WORK.set(w.ZERO)
 
 
-def statistic(unit: Unit, statistic: ir.Statistic) -> str:
+def statistic(unit: WasmUnit, statistic: ir.Statistic) -> str:
     """Lists are pooled, and nothing is skipped."""
     (give,) = ir.find(statistic.body, ir.Give)
     group_type, type = (each.type for each in give.values)
@@ -42,12 +43,12 @@ def statistic(unit: Unit, statistic: ir.Statistic) -> str:
             is_nested = type.present.form == "list" and shapes.is_boxed(type.present.item)
             return "" if is_nested else pooled(type, value)
 
-        return _NO_WORK + Scope(unit, function, give=row).block(statistic.body)
+        return _NO_WORK + CodeWriter(unit, function, give=row).block(statistic.body)
 
     return call(unit.function(("statistic", statistic.name), 0, "", body))
 
 
-def _rows(scope: Scope, output: Output, row: Callable[[Sequence[str]], str]) -> str:
+def _rows(scope: WasmScope, output: DigestedReport, row: Callable[[Sequence[str]], str]) -> str:
     if output.columns is None:
         if output.name == ir.PHASE:
             return row([w.NOTHING, w.PHASE])
@@ -58,8 +59,8 @@ def _rows(scope: Scope, output: Output, row: Callable[[Sequence[str]], str]) -> 
     return _NO_WORK + inner.block(report.body)
 
 
-def digest(unit: Unit, outputs: Sequence[Output]) -> str:
-    def body(output: Output, function: w.Function) -> str:
+def digest(unit: WasmUnit, outputs: Sequence[DigestedReport]) -> str:
+    def body(output: DigestedReport, function: w.Function) -> str:
         total, types = function.local(), output.types(unit.ruleset)
 
         def row(cells: Sequence[str]) -> str:
@@ -69,7 +70,7 @@ def digest(unit: Unit, outputs: Sequence[Output]) -> str:
             own = w.mixed(functools.reduce(w.mixed, digests, w.ONE), w.ZERO)
             return total.add(own) if output.columns is None else total.set(w.mixed(total, own))
 
-        return _rows(Scope(unit, function), output, row) + total
+        return _rows(CodeWriter(unit, function), output, row) + total
 
     parts = (
         call(unit.function(("output", x), 0, "i64", functools.partial(body, x))) for x in outputs
@@ -77,25 +78,25 @@ def digest(unit: Unit, outputs: Sequence[Output]) -> str:
     return op("i64.shr_u", functools.reduce(w.mixed, parts, w.ONE), const(5))
 
 
-def listing(unit: Unit, number: int, output: Output) -> str:
+def listing(unit: WasmUnit, number: int, output: DigestedReport) -> str:
     """An exported function that gives a list of the rows."""
     function = w.Function(f"rows{number}", 0)
     rows = function.local()
     code = _rows(
-        Scope(unit, function),
+        CodeWriter(unit, function),
         output,
         lambda x: rows.set(call("append", rows, function.allocated(x))),
     )
     return function.text(code + rows, "i64", is_exported=True)
 
 
-def watching(unit: Unit) -> tuple[str, str]:
+def watching(unit: WasmUnit) -> tuple[str, str]:
     """Code for before each entry and for after it. A false `always` gives the game up."""
 
     def is_due(claim: ir.Property) -> ir.Expr:
         return ir.phase_test(ir.apply(ir.Op.PHASE), claim.phases) if claim.phases else ir.YES
 
-    def remember(scope: Scope, claim: ir.Property) -> str:
+    def remember(scope: WasmScope, claim: ir.Property) -> str:
         lets = (
             unit.variable(("remembered", claim.name, x.name)).set(scope.value(x.value))
             for x in claim.remembered
@@ -103,7 +104,7 @@ def watching(unit: Unit) -> tuple[str, str]:
         began = unit.variable(("began", claim.name))
         return scope.branch(is_due(claim), began.set(w.ONE) + "".join(lets), began.set(w.ZERO))
 
-    def judge(scope: Scope, claim: ir.Property) -> str:
+    def judge(scope: WasmScope, claim: ir.Property) -> str:
         names = {
             each.name: unit.variable(("remembered", claim.name, each.name))
             for each in claim.remembered
@@ -120,9 +121,11 @@ def watching(unit: Unit) -> tuple[str, str]:
             code = w.when(w.narrow(unit.variable(("began", claim.name))), code)
         return scope.branch(is_due(claim), code, "")
 
-    def for_each(claims: Sequence[ir.Property], code: Callable[[Scope, ir.Property], str]) -> str:
+    def for_each(
+        claims: Sequence[ir.Property], code: Callable[[WasmScope, ir.Property], str]
+    ) -> str:
         def body(function: w.Function) -> str:
-            return "".join(code(Scope(unit, function), each) for each in claims)
+            return "".join(code(CodeWriter(unit, function), each) for each in claims)
 
         return call(unit.function(code, 0, "", body))
 

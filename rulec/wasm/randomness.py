@@ -13,7 +13,7 @@ import struct
 from collections.abc import Callable
 
 from rulec.wasm.layout import TooLarge
-from rulec.wasm.unit import Unit
+from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import Function, call, either, i32, op
 
 _WORDS, _SHIFT, _LANES, _CHUNK = 624, 397, 16, 48
@@ -27,7 +27,7 @@ _DRAWS_END = _DRAWS + 4 * _CHUNK
 _VECTORS = range(_LANES // 4)
 
 
-def stream(unit: Unit, name: str) -> int:
+def stream(unit: WasmUnit, name: str) -> int:
     def make() -> int:
         address = unit.image.reserve(_DRAWS_END + _LANES * _LANE)
         unit.each_game.append(op("i32.store", i32(address), i32(address + _DRAWS_END)))
@@ -36,7 +36,7 @@ def stream(unit: Unit, name: str) -> int:
     return unit.once(("stream", name), make)
 
 
-def salt(unit: Unit, name: str) -> int | None:
+def salt(unit: WasmUnit, name: str) -> int | None:
     """Where the host puts a stream's salt, if the module has that stream."""
     return stream(unit, name) + SALT if unit.has(("stream", name)) else None
 
@@ -53,7 +53,7 @@ def random(function: Function, stream: str) -> str:
     )
 
 
-def key(unit: Unit) -> int:
+def key(unit: WasmUnit) -> int:
     """Where the host puts `key_rows`."""
     return unit.memory("key", _ROW + _SIZE)
 
@@ -67,7 +67,7 @@ def key_rows(series: int) -> bytes:
     return b"".join(struct.pack("<I", each) * _LANES for each in rows)
 
 
-def functions(unit: Unit) -> str:
+def functions(unit: WasmUnit) -> str:
     return _SEAT + _refilling() + _seeding(unit)
 
 
@@ -153,7 +153,7 @@ def _refilling() -> str:
 """
 
 
-def _seeding(unit: Unit) -> str:
+def _seeding(unit: WasmUnit) -> str:
     """`init_by_array` of the reference implementation. Row i has word i of every lane.
 
     `$i` and `$j` count bytes.

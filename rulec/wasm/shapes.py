@@ -7,7 +7,7 @@ import functools
 from rulec import ir
 from rulec.wasm import layout
 from rulec.wasm import wat as w
-from rulec.wasm.unit import Unit
+from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import Function, call, const, i32, op
 
 
@@ -21,12 +21,12 @@ def _bare(type: ir.Type) -> ir.Type:
     return ir.list_of(_bare(type.item)) if type.form == "list" else type
 
 
-def equal(unit: Unit, type: ir.Type, one: str, other: str) -> str:
+def equal(unit: WasmUnit, type: ir.Type, one: str, other: str) -> str:
     """An i32."""
     return call(_equality(unit, type), one, other) if is_boxed(type) else op("i64.eq", one, other)
 
 
-def _equality(unit: Unit, type: ir.Type) -> str:
+def _equality(unit: WasmUnit, type: ir.Type) -> str:
     type = _bare(type)
 
     def body(function: Function) -> str:
@@ -55,7 +55,7 @@ def _equality(unit: Unit, type: ir.Type) -> str:
     return unit.function(("equal", type), 2, "i32", body)
 
 
-def digest(unit: Unit, function: Function, type: ir.Type, value: str) -> str:
+def digest(unit: WasmUnit, function: Function, type: ir.Type, value: str) -> str:
     """A hash that is the same in every module."""
     if type.core.form not in ("text", "kind") and not is_boxed(type):
         return value
@@ -83,7 +83,7 @@ def digest(unit: Unit, function: Function, type: ir.Type, value: str) -> str:
     return setup + call(unit.function(("digest", type), 1, "i64", body), value)
 
 
-def as_key(unit: Unit, function: Function, type: ir.Type, key: str) -> str:
+def as_key(unit: WasmUnit, function: Function, type: ir.Type, key: str) -> str:
     """The key, hash and equality that a map's functions take. `key` must be held."""
     if not is_boxed(type):
         return key + key + i32(0)
@@ -96,7 +96,7 @@ def as_key(unit: Unit, function: Function, type: ir.Type, key: str) -> str:
     return key + hash + i32(unit.equalities.index(equality))
 
 
-def name(unit: Unit, type: ir.Type, value: str) -> str:
+def name(unit: WasmUnit, type: ir.Type, value: str) -> str:
     """The text of a kind's value, or a text itself."""
     if type.form != "kind":
         return value
@@ -111,11 +111,11 @@ def plain(function: Function, text: str) -> str:
     return setup + w.either(op("i64.eqz", known), call("plain", text), op("i64.sub", known, w.ONE))
 
 
-def _texts(unit: Unit, texts: tuple[object, ...]) -> int:
+def _texts(unit: WasmUnit, texts: tuple[object, ...]) -> int:
     return unit.image.array([unit.image.text(str(each)) for each in texts])
 
 
-def write(unit: Unit, type: ir.Type, value: str, conjunction: str = "and") -> str:
+def write(unit: WasmUnit, type: ir.Type, value: str, conjunction: str = "and") -> str:
     """Puts on the pad what `runtime.show` gives."""
     match type.form:
         case "text" | "kind":
@@ -149,7 +149,7 @@ def write(unit: Unit, type: ir.Type, value: str, conjunction: str = "and") -> st
     return call(unit.function(("write", type, conjunction), 1, "", body), value)
 
 
-def _write_record(unit: Unit, function: Function, type: ir.Type, record: str) -> str:
+def _write_record(unit: WasmUnit, function: Function, type: ir.Type, record: str) -> str:
     """Fields that are empty, no or 0 are left out."""
     lines, has_begun = [_words(unit, "(")], function.local("i32")
     blanks = {"number": w.ZERO, "truth": w.ZERO, "text": unit.text("")}
@@ -163,11 +163,11 @@ def _write_record(unit: Unit, function: Function, type: ir.Type, record: str) ->
     return "".join(lines) + _words(unit, ")")
 
 
-def _words(unit: Unit, text: str) -> str:
+def _words(unit: WasmUnit, text: str) -> str:
     return call("write", unit.text(text))
 
 
-def kept(unit: Unit, type: ir.Type, value: str) -> str:
+def kept(unit: WasmUnit, type: ir.Type, value: str) -> str:
     """A copy that outlives the game."""
     if not is_boxed(type := _bare(type)):
         return value

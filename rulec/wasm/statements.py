@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, assert_never
+from typing import assert_never
 
 from rulec import ir
 from rulec.lowering import playing
 from rulec.wasm import calls, layout, lists, randomness, shapes
 from rulec.wasm import wat as w
+from rulec.wasm.scope import WasmScope
 from rulec.wasm.storage import Storage, map_for_a_game
 from rulec.wasm.task import Figure
 from rulec.wasm.wat import call, const, i32, op
 
-if TYPE_CHECKING:
-    from rulec.wasm.expressions import Scope
 
-
-def block(scope: Scope, body: Sequence[ir.Statement]) -> str:
+def block(scope: WasmScope, body: Sequence[ir.Statement]) -> str:
     lines = []
     for node in body:
         if isinstance(node, ir.Let):
@@ -29,7 +27,7 @@ def block(scope: Scope, body: Sequence[ir.Statement]) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _statement(scope: Scope, node: ir.Statement) -> str:
+def _statement(scope: WasmScope, node: ir.Statement) -> str:
     match node:
         case ir.If():
             return scope.branch(node.condition, scope.block(node.then), scope.block(node.otherwise))
@@ -82,11 +80,11 @@ def _statement(scope: Scope, node: ir.Statement) -> str:
             assert_never(node)
 
 
-def _returned(scope: Scope, value: str) -> str:
+def _returned(scope: WasmScope, value: str) -> str:
     return op(f"br {scope.exit}", value if scope.is_read else op("drop", value))
 
 
-def _change(scope: Scope, node: ir.Change) -> str:
+def _change(scope: WasmScope, node: ir.Change) -> str:
     unit, function = scope.unit, scope.function
     storage, type = Storage.of(unit, node.state), unit.ruleset.state[node.state].type
     if node.value is None and node.key is None:
@@ -110,7 +108,7 @@ def _change(scope: Scope, node: ir.Change) -> str:
     return storage.change(scope, node.key, amount, metered if node.is_metered else changed)
 
 
-def _arbitration(scope: Scope, node: ir.Arbitrate) -> str:
+def _arbitration(scope: WasmScope, node: ir.Arbitrate) -> str:
     """Exceptions that disagree are a mistake in the rules, which the plain machine words."""
     assert scope.callee
     agreed, own, type = scope.function.local(), scope.function.local(), scope.callee.type
@@ -123,7 +121,7 @@ def _arbitration(scope: Scope, node: ir.Arbitrate) -> str:
     return "".join(lines) + w.when(has_claim, _returned(scope, agreed))
 
 
-def _answer(scope: Scope, origin: ir.Origin, ask: ir.Ask) -> str:
+def _answer(scope: WasmScope, origin: ir.Origin, ask: ir.Ask) -> str:
     """Like a ruling, an answer stands for as long as what the question rested on does."""
     unit, function, callee = scope.unit, scope.function, scope.callee
     assert callee

@@ -5,17 +5,15 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rulec import ir
 from rulec.runtime import Value
 from rulec.wasm import shapes
 from rulec.wasm import wat as w
-from rulec.wasm.unit import Unit
+from rulec.wasm.scope import WasmScope
+from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, const, i32, op
-
-if TYPE_CHECKING:
-    from rulec.wasm.expressions import Scope
 
 _MOST_CELLS = 512
 _SMALL_NUMBERS = {1: range(-8, 40), 2: range(-4, 18), 3: range(8)}
@@ -32,7 +30,7 @@ class _Key(NamedTuple):
 
 
 class Storage:
-    def __init__(self, unit: Unit, state: ir.State) -> None:
+    def __init__(self, unit: WasmUnit, state: ir.State) -> None:
         self._unit, self._state = unit, state
         self.variable = unit.variable(("state", state.id))
         """Its value or, if it has a key, the value that it starts at."""
@@ -43,10 +41,10 @@ class Storage:
         self._map = unit.image.reserve(16) if state.key and not is_total else 0
 
     @classmethod
-    def of(cls, unit: Unit, id: str) -> Storage:
+    def of(cls, unit: WasmUnit, id: str) -> Storage:
         return unit.once(("storage", id), lambda: cls(unit, unit.ruleset.state[id]))
 
-    def reset(self, scope: Scope) -> str:
+    def reset(self, scope: WasmScope) -> str:
         code, end = self.variable.set(scope.value(self._state.start)), self._array + 8 * self._cells
         if self._cells > 4:
             code += call("fill", i32(self._array), i32(end), self.variable)
@@ -56,14 +54,14 @@ class Storage:
             )
         return code + (cleared(self._map) if self._map else "")
 
-    def read(self, scope: Scope, key: ir.Expr | None) -> str:
+    def read(self, scope: WasmScope, key: ir.Expr | None) -> str:
         if key is None:
             return self.variable
         found = self._key(scope, key)
         return found.setup + self._either(scope, found, w.cell(self._array, found.place), "get")
 
     def change(
-        self, scope: Scope, key: ir.Expr | None, amount: str, new: Callable[[str, str], str]
+        self, scope: WasmScope, key: ir.Expr | None, amount: str, new: Callable[[str, str], str]
     ) -> str:
         """`new` takes the old value and the amount, both held."""
         function = scope.function
@@ -75,7 +73,7 @@ class Storage:
         address = at.set(self._either(scope, found, in_array, "slot", "i32"))
         return found.setup + setup + address + op("i64.store", at, new(op("i64.load", at), amount))
 
-    def each_changed(self, scope: Scope, turn: Callable[[str, str], str]) -> str:
+    def each_changed(self, scope: WasmScope, turn: Callable[[str, str], str]) -> str:
         """Runs `turn` on each key and value that is not the starting one, in no set order."""
         unit, state, function = self._unit, self._state, scope.function
         if state.key is None:
@@ -105,7 +103,9 @@ class Storage:
             )
         return code
 
-    def _either(self, scope: Scope, key: _Key, in_array: str, verb: str, type: str = "i64") -> str:
+    def _either(
+        self, scope: WasmScope, key: _Key, in_array: str, verb: str, type: str = "i64"
+    ) -> str:
         if not self._map:
             return in_array
         assert self._state.key
@@ -114,7 +114,7 @@ class Storage:
         in_map = setup + call(verb, i32(self._map), as_key, self.variable)
         return w.either(key.is_small, in_array, in_map, type) if self._cells else in_map
 
-    def _key(self, scope: Scope, key: ir.Expr) -> _Key:
+    def _key(self, scope: WasmScope, key: ir.Expr) -> _Key:
         """A record that is made on the spot stays off the heap, unless the map needs it."""
         function, held = scope.function, None
         if isinstance(key, ir.Make) and self._cells:
@@ -152,7 +152,7 @@ def cleared(map: int) -> str:
     return op("i64.store", i32(map), w.ZERO)
 
 
-def map_for_a_game(unit: Unit, key: object) -> int:
+def map_for_a_game(unit: WasmUnit, key: object) -> int:
     def make() -> int:
         unit.each_game.append(cleared(address := unit.image.reserve(16)))
         return address

@@ -5,23 +5,20 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from rulec import ir, runtime
 from rulec.wasm import layout, shapes
 from rulec.wasm import wat as w
-from rulec.wasm.unit import Unit
+from rulec.wasm.scope import WasmScope
+from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, const, op
-
-if TYPE_CHECKING:
-    from rulec.wasm.expressions import Scope
 
 _MOST_CELLS = 8_192
 
 Cells = Mapping[tuple[int, ...], int]
 
 
-def lookup(scope: Scope, node: ir.Lookup) -> str:
+def lookup(scope: WasmScope, node: ir.Lookup) -> str:
     unit, table = scope.unit, scope.unit.ruleset.table[node.table]
 
     def key_of(cell: ir.Expr, type: ir.Type) -> int:
@@ -42,7 +39,7 @@ def lookup(scope: Scope, node: ir.Lookup) -> str:
     return _found(scope, (node.table, node.column), cells, keys, table.is_total)
 
 
-def spelled(scope: Scope, table: ir.Table, text: str) -> str:
+def spelled(scope: WasmScope, table: ir.Table, text: str) -> str:
     """The key that a text spells, or nothing."""
     unit = scope.unit
 
@@ -56,7 +53,7 @@ def spelled(scope: Scope, table: ir.Table, text: str) -> str:
 
 
 def _found(
-    scope: Scope, name: Hashable, make: Callable[[], Cells], keys: Sequence[str], is_total: bool
+    scope: WasmScope, name: Hashable, make: Callable[[], Cells], keys: Sequence[str], is_total: bool
 ) -> str:
     """By an index if the keys lie close together, and else by a search of the rows."""
     unit, function = scope.unit, scope.function
@@ -84,20 +81,20 @@ def _found(
     )
 
 
-def are_few(unit: Unit, subject: Sequence[ir.Local]) -> bool:
+def are_few(unit: WasmUnit, subject: Sequence[ir.Local]) -> bool:
     return 0 < _combinations(unit, subject) <= _MOST_CELLS
 
 
-def _combinations(unit: Unit, subject: Sequence[ir.Local]) -> int:
+def _combinations(unit: WasmUnit, subject: Sequence[ir.Local]) -> int:
     return math.prod(len(unit.ruleset.values_of(each.type)) for each in subject)
 
 
 def memoised(
-    scope: Scope,
+    scope: WasmScope,
     logic: Hashable,
     subject: Sequence[ir.Local],
     type: ir.Type,
-    compute: Callable[[Scope], str],
+    compute: Callable[[WasmScope], str],
 ) -> str:
     """What `compute` gives, which is worked out once for each subject, when it is first needed."""
     unit, function, place = scope.unit, scope.function, w.ZERO

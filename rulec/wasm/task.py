@@ -11,14 +11,14 @@ from rulec import ir
 from rulec.wasm.layout import Image
 
 
-class Output(NamedTuple):
+class DigestedReport(NamedTuple):
     """Some columns of a report, or the keys and values at which a state has left its start."""
 
     name: str
     columns: tuple[str, ...] | None = None
 
     @classmethod
-    def of(cls, report: ir.Report) -> Output:
+    def of(cls, report: ir.Report) -> DigestedReport:
         return cls(report.name, tuple(each.name for each in report.columns))
 
     def types(self, ruleset: ir.Ruleset) -> list[ir.Type]:
@@ -43,8 +43,8 @@ class Task:
     deck: str | None = None
     statistics: tuple[str, ...] = ()
     has_properties: bool = False
-    digested: tuple[Output, ...] = ()
-    listed: tuple[Output, ...] = ()
+    digested: tuple[DigestedReport, ...] = ()
+    listed: tuple[DigestedReport, ...] = ()
 
 
 class Figure(NamedTuple):
@@ -56,7 +56,7 @@ class Figure(NamedTuple):
 
 
 @frozen
-class Emitted:
+class EmittedWasm:
     """A module, and the addresses at which the host tells it of a series.
 
     `salts` is by stream. `advice` is by input, with the names that its numbers stand for.

@@ -4,24 +4,21 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rulec import ir, runtime
 from rulec.ir import Op
 from rulec.wasm import calls, layout, shapes, tables
 from rulec.wasm import wat as w
-from rulec.wasm.unit import Unit
+from rulec.wasm.scope import WasmScope
+from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, const, i32, op
-
-if TYPE_CHECKING:
-    from rulec.wasm.expressions import Scope
 
 _CACHE_BITS = 13
 _MOST_CACHED_HOLES = 6
 
 
-def operation(scope: Scope, node: ir.Apply) -> str | None:
-    """None for one that is not about texts."""
+def operation(scope: WasmScope, node: ir.Apply) -> str | None:
+    """Writes an operation on texts, and gives None for any other."""
     unit, function, operands = scope.unit, scope.function, node.operands
     match node.operation:
         case Op.TEXT_OF | Op.CHOICE:
@@ -50,7 +47,7 @@ def operation(scope: Scope, node: ir.Apply) -> str | None:
     return None
 
 
-def _made(scope: Scope, node: ir.Apply) -> str:
+def _made(scope: WasmScope, node: ir.Apply) -> str:
     """All parts are evaluated first, since each may need the pad itself."""
     unit, types = scope.unit, [each.type for each in node.operands]
     setup, parts = scope.function.hold_all([*map(scope.value, node.operands)])
@@ -65,7 +62,7 @@ def _made(scope: Scope, node: ir.Apply) -> str:
     return setup + code
 
 
-def _cached(scope: Scope, node: ir.Apply, holes: Sequence[str], made: str) -> str:
+def _cached(scope: WasmScope, node: ir.Apply, holes: Sequence[str], made: str) -> str:
     """A direct-mapped cache of texts, by their place in the rules and the values in their holes."""
     unit, at, text = scope.unit, scope.function.local("i32"), scope.function.local()
     key = [const(unit.once(("site", node), unit.fresh_number)), *holes]
@@ -79,7 +76,7 @@ def _cached(scope: Scope, node: ir.Apply, holes: Sequence[str], made: str) -> st
     return at.set(op("i32.shl", w.narrow(line), i32(6))) + found
 
 
-def unread(scope: Scope, node: ir.Expr) -> str:
+def unread(scope: WasmScope, node: ir.Expr) -> str:
     """Evaluates only what could ask, draw or fault."""
     footprint = scope.unit.footprints.of(node)
     if not (footprint.may_fault or footprint.needs_dealer or footprint.is_random):
@@ -106,7 +103,7 @@ def unread(scope: Scope, node: ir.Expr) -> str:
     return op("drop", scope.value(node))
 
 
-def _longest(unit: Unit, node: ir.Expr | ir.Ask) -> int:
+def _longest(unit: WasmUnit, node: ir.Expr | ir.Ask) -> int:
     """A bound on a text that is left unmade. One that is made is never over `LONGEST_TEXT`."""
     match node:
         case ir.Literal():

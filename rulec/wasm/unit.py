@@ -16,7 +16,7 @@ from rulec.wasm.wat import Function, Variable, const
 T = TypeVar("T")
 
 
-class Unit:
+class WasmUnit:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.ruleset = ruleset = program.ruleset
@@ -46,7 +46,7 @@ class Unit:
         return cast(T, self._known[key])
 
     def fresh_number(self) -> int:
-        """For `once`, which then takes note of something new."""
+        """Gives a new key for `once`, which then takes note of something new."""
         return len(self._known) + 1
 
     def has(self, key: Hashable) -> bool:

@@ -55,7 +55,7 @@ def length(items: str) -> str:
 
 
 def offset(place: str) -> str:
-    """In bytes, of the word at this place from 0."""
+    """Gives the offset in bytes of the word at this place, counted from 0."""
     return op("i32.shl", narrow(place), i32(3))
 
 

@@ -94,7 +94,7 @@ def free_path(folder: Path, version: str, title: str, own: Path | None = None) -
 
 
 def _copy(source: Path, target: Path) -> None:
-    """Without the permissions, since an installed package may be read-only."""
+    """Copies a folder without its permissions, since an installed package may be read-only."""
     target.mkdir(parents=True)
     for each in set(source.glob("[!._]*")) - {source / EDITIONS_FILE}:
         (_copy if each.is_dir() else shutil.copyfile)(each, target / each.name)

@@ -17,7 +17,7 @@ from rulec.storage.game_file import GameFile
 from rulec.versions import Texts, assemble, each_version, fingerprint
 from rulec.versions.diff import ClauseChange, clause_changes
 from rulec.versions.fingerprint import Fingerprinter
-from rulec.workflow.rulings import open_situations
+from rulec.workflow.drafting.ruling_outcomes import open_situations
 
 
 class Revision(NamedTuple):

@@ -9,7 +9,7 @@ from rulec import compiler
 from rulec.book import compose
 from rulec.book.formats import site
 from rulec.parallel import pool
-from tests.table.dealing import chromium, chromium_path
+from tests.table.dealing import chromium
 
 
 @pytest.fixture
@@ -59,7 +59,6 @@ def test_a_page_has_the_menu_and_its_own_contents(pages):
     assert "What has changed since 1.0" in contents
 
 
-@pytest.mark.skipif(chromium_path() is None, reason="no chromium is on PATH")
 @pytest.mark.long
 def test_a_phone_reaches_the_contents_without_losing_its_place(book):
     book("footee", "--out", "site")
@@ -85,7 +84,6 @@ def test_a_phone_reaches_the_contents_without_losing_its_place(book):
         assert contents.is_visible() and page.locator("nav.menu").is_visible()
 
 
-@pytest.mark.skipif(chromium_path() is None, reason="no chromium is on PATH")
 def test_search_works_from_a_folder_and_every_page_fits_a_phone(book):
     book("footee@2.2", "--out", "site")
     with chromium() as browser:
@@ -111,7 +109,6 @@ def test_search_works_from_a_folder_and_every_page_fits_a_phone(book):
         assert page.locator("h3:target").inner_text().startswith("P-6")
 
 
-@pytest.mark.skipif(chromium_path() is None, reason="no chromium is on PATH")
 def test_search_takes_words_as_people_type_them(pages):
     firsts = {
         "finished?": "R-1 The track",

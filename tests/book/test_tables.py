@@ -4,7 +4,7 @@ import pytest
 
 from rulec import compiler
 from rulec.book import compose
-from rulec.book.document import Card, Mark
+from rulec.book.document import CutOutCard, Mark
 
 
 @pytest.fixture
@@ -78,8 +78,10 @@ def test_a_table_beside_a_house_rule_does_not_pass_as_published(draft, book):
 def test_each_row_is_a_card_with_its_wording_and_figures(race):
     (deck,) = compose.rulebook(compiler.load("race")).decks
     assert deck.cards == (
-        Card("Lettuce", "Crisp and cold.", (("Inches", "+5"),), ("R-2",), Mark()),
-        Card("Salt", "A bad mistake.", (("Inches", "−2"), ("Slime", "3")), ("R-2", "R-3"), Mark()),
+        CutOutCard("Lettuce", "Crisp and cold.", (("Inches", "+5"),), ("R-2",), Mark()),
+        CutOutCard(
+            "Salt", "A bad mistake.", (("Inches", "−2"), ("Slime", "3")), ("R-2", "R-3"), Mark()
+        ),
     )
 
 

@@ -3,7 +3,7 @@ import pytest
 from rulec.cards import settings
 from rulec.cards.catalogue import Catalogue
 from rulec.cards.columns import COLUMNS
-from rulec.tabular.completing import Reply, Terms
+from rulec.tabular.completing import CompletionTerms, Reply
 from tests.tabular.pasting import read_pasted
 
 # Made-up players, in nflverse's columns, but for two whose trades are in the bundled table.
@@ -76,6 +76,8 @@ def confirming():
 def complete():
     def complete(text, known=(), reply=None, **files):
         table = read_pasted(text, {"stage": (), **COLUMNS})
-        return Catalogue.load(**files).complete(table, Terms(known, is_needed=is_needed), reply)
+        return Catalogue.load(**files).complete(
+            table, CompletionTerms(known, is_needed=is_needed), reply
+        )
 
     return complete

@@ -1,6 +1,6 @@
 import pytest
 
-from rulec.cards.catalogue import Catalogue, Suggestion
+from rulec.cards.catalogue import Catalogue, NameSuggestion
 from rulec.cards.checklists.summary import Summary
 from rulec.diagnostics import RulecError
 from tests.tabular.workbooks import write_workbook
@@ -113,7 +113,7 @@ def test_the_deck_has_only_cards_that_can_be_played(players, checklist):
 
 def test_suggestions(players, checklist):
     catalogue = Catalogue(players, checklist)
-    assert catalogue.suggest("sto", "BUF") == [Suggestion("Al Stone", "Buffalo Bills", "QB")]
-    assert catalogue.suggest("eli m") == [Suggestion("Eli Manning", "New York Giants", "QB")]
+    assert catalogue.suggest("sto", "BUF") == [NameSuggestion("Al Stone", "Buffalo Bills", "QB")]
+    assert catalogue.suggest("eli m") == [NameSuggestion("Eli Manning", "New York Giants", "QB")]
     assert catalogue.suggest("cy d'o")[0].team == "Indianapolis Colts"
     assert catalogue.suggest("") == Catalogue().suggest("al") == []

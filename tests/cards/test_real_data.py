@@ -4,12 +4,12 @@ from rulec.cards.catalogue import Catalogue
 from rulec.cards.checklists.summary import Summary
 from rulec.cards.columns import COLUMNS
 from rulec.tabular import Row, Table, read_table
-from rulec.tabular.completing import Terms
+from rulec.tabular.completing import CompletionTerms
 from tests.cards import labelled
 from tests.cards.conftest import confirming, is_needed
 
 SHEET = {"stage": (), "pack": (), **COLUMNS}
-TERMS = Terms(is_needed=is_needed)
+TERMS = CompletionTerms(is_needed=is_needed)
 GAMES = [
     "1989-score",
     "2016-classics",

@@ -19,7 +19,7 @@ from rulec.entries.completion import Sources
 from rulec.explain.overridable import overruling
 from rulec.games import corrections, starting
 from rulec.games.game import RecordedGame
-from rulec.storage.actions import Rule, Undo
+from rulec.storage.actions import MakeRuling, Undo
 
 OWNERS = "team,owner,address,zip\n"
 
@@ -148,7 +148,7 @@ def meddle(game, chance):
         case 2:
             return corrections.inserting(game, fact.id, changed)
     ruling = overruling(game, "owner", f"entry {fact.id}", chance.choice(["Jets", "Bears", "Rams"]))
-    return [Rule(game.signed(ruling, "For the test", ""))]
+    return [MakeRuling(game.signed(ruling, "For the test", ""))]
 
 
 def test_every_opened_card_ships_or_the_slips_are_marked(league):

@@ -14,8 +14,8 @@ from rulec.lsp.positions import Positions
 from tests.conftest import ROOT
 
 
+@pytest.mark.skipif(not shutil.which("nvim"), reason="Neovim (nvim) is not on PATH")
 def test_neovim_checks_mends_completes_and_formats_an_unsaved_draft(tmp_path):
-    assert shutil.which("nvim"), "This test needs Neovim."
     shutil.copytree(ROOT / "rulesets" / "league", tmp_path / "my league")
     (draft := tmp_path / "my league" / "amendments" / "draft.rules").write_text(
         'draft amendment "T"\n'

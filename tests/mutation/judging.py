@@ -46,10 +46,16 @@ class Bench:
         if isinstance(swap.old, ir.Definition | ir.Procedure):
             origins = origins_in(swap.old)
             outcomes = [each for each in outcomes if not origins.isdisjoint(each.fired)]
-        elif isinstance(swap.old, ir.Report | ir.Sheet | ir.Strategy) or mutant.is_silence:
-            outcomes = []  # No example can see these.
+        elif isinstance(swap.old, ir.Report | ir.Sheet | ir.Strategy):
+            outcomes = [each for each in outcomes if self._reads_output(each.example)]
         with self._patcher.patched(swap) as rules:
             return self._try(rules, mutant, outcomes)
+
+    def _reads_output(self, example):
+        ruleset = self._rules.ruleset
+        called = ir.Footprints(ruleset).of(example.body).procedures
+        logic = example.body, *(ruleset.procedure[each] for each in called)
+        return any(ir.find(logic, ir.ExpectOutput))
 
     def verdict_from_text(self, mutant):
         """Takes no short cut: compiles all the mutated text."""

@@ -9,7 +9,7 @@ from rulec import ir
 from rulec.diagnostics import Source
 from rulec.ir import children
 from rulec.versions import Rule, Texts, label
-from tests.mutation.operators import STATEMENT, STATEMENTS, Edit, edits_of
+from tests.mutation.operators import STATEMENTS, Edit, edits_of
 
 PLAY, COACHING, REPORTS, NARRATION, SHEET = "play", "coaching", "reports", "narration", "sheet"
 
@@ -25,11 +25,6 @@ class Mutant(NamedTuple):
         node, edit = self.rule.node, self.edit
         start = edit.span.start - node.span.start
         return f"{self.rule.clause} {label(node)} {start} {edit.span.text!r} {edit.text!r}"
-
-    @property
-    def is_silence(self):
-        """Whether it only takes announcements away."""
-        return self.edit.operator == STATEMENT and _only_speaks(self.edit.within)
 
     def __str__(self):
         span, text = self.edit.span, self.edit.text

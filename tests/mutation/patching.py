@@ -11,7 +11,7 @@ from rulec import ir
 from rulec.codegen import Build, module
 from rulec.codegen.methods import Methods
 from rulec.codegen.statements import indented
-from rulec.codegen.unit import Unit
+from rulec.codegen.unit import PythonUnit
 from rulec.compiler import CompiledRules, LoadedMachine
 from rulec.lowering import lower
 from rulec.lowering.definitions import function_of
@@ -21,7 +21,7 @@ from rulec.lowering.events import advice_for, dispatch_of
 class Patcher:
     def __init__(self, rules):
         self._rules = rules
-        self._unit = Unit(lower(rules.ruleset), Build.CHECKING)
+        self._unit = PythonUnit(lower(rules.ruleset), Build.CHECKING)
         with mock.patch.object(module, "Unit", return_value=self._unit):
             source = module.emit(self._unit.program, Build.CHECKING).source
         self._lowered = self._unit.program
@@ -49,7 +49,7 @@ class Patcher:
             yield _PatchedRules(self._rules, ruleset, program)
 
     def _columns(self, ruleset, table):
-        scratch, values = Unit(self._unit.program, Build.CHECKING), {}
+        scratch, values = PythonUnit(self._unit.program, Build.CHECKING), {}
         names = {
             self._unit.globals[thing]: scratch.column(table, column.name)
             for column in table.columns

@@ -163,4 +163,4 @@ def _reparsed(mutant):
     line = span.source.text[span.source.text.rfind("\n", 0, span.start) + 1 : span.end]
     margin = line[: len(line) - len(line.lstrip())]
     (clause,) = parse(Source(span.source.path, f'clause X "X"\n{margin}{text}\n'))
-    return evolve(mutant.rule, node=clause[-1])
+    return evolve(mutant.rule, node=clause.children[-1])

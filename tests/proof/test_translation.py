@@ -17,7 +17,7 @@ from rulec.proof import operations
 from rulec.proof.solver import Solver
 from rulec.proof.space import Address, Space
 from rulec.proof.translation import Translator
-from rulec.proof.values import Record
+from rulec.proof.values import SymbolicRecord
 from tests import reference
 from tests.reference.generating import Writer, made_up
 from tests.reference.interpreter import Refusal
@@ -35,7 +35,7 @@ class Pinned(Space):
             return self.finite([(True, self.constant(type.present.item, x)) for x in value])
         if isinstance(value, tuple):
             fields = zip(self.rulesets[0].record[type.present.name].slots, value, strict=True)
-            return Record({x.name: self.constant(x.type, y) for x, y in fields}.get)
+            return SymbolicRecord({x.name: self.constant(x.type, y) for x, y in fields}.get)
         return operations.constant(self, type, value)
 
     def pinned(self, type, value):

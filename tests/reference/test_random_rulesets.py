@@ -22,17 +22,15 @@ from tests.reference.generating import Writer, made_up, rule_texts
 from tests.reference.lockstep import Lockstep, Stopped
 from tests.reference.writing import DEPTH, clause, failures, searching
 
+STRATEGIES = ["", "sly", "random"]
+
 
 def seeded(count):
     return [Writer(random.Random(seed)).texts() for seed in range(count)]
 
 
-@searching(8)
-@given(rule_texts())
-def test_random_rulesets_behave_alike_in_the_interpreter_and_both_machines(texts):
-    note("\n".join(texts))
-    rules = made_up(texts)
-    for seed, strategy in enumerate(["", "sly", "random"]):
+def compare_with_both_machines(rules):
+    for seed, strategy in enumerate(STRATEGIES):
         lockstep = Lockstep(rules)
         with contextlib.suppress(Stopped):
             lockstep.compare_reports()
@@ -41,13 +39,26 @@ def test_random_rulesets_behave_alike_in_the_interpreter_and_both_machines(texts
             lockstep.compare_reports()
 
 
-def test_random_rulesets_behave_alike_in_webassembly():
-    endings = [
-        webassembly.compare(rules, 5, game, strategy=strategy)
-        for rules in map(made_up, seeded(12 * DEPTH))
-        for game, strategy in enumerate(["", "sly", "random"] * 2, 1)
-    ]
-    assert {"over", "stopped"} <= set(endings)
+@searching(4)
+@given(rule_texts())
+def test_rulesets_that_hypothesis_can_shrink_behave_alike_in_both_machines(texts):
+    note("\n".join(texts))
+    compare_with_both_machines(made_up(texts))
+
+
+@pytest.mark.parametrize(
+    "first",
+    [pytest.param(x, marks=[pytest.mark.long] * (x >= 20)) for x in range(0, 100 * DEPTH, 10)],
+)
+def test_ten_random_rulesets_behave_alike_in_the_interpreter_and_every_back_end(first):
+    endings = []
+    for seed in range(first, first + 10):
+        print(f"The ruleset of seed {seed}")
+        compare_with_both_machines(rules := made_up(Writer(random.Random(seed)).texts()))
+        for game, strategy in enumerate(STRATEGIES * 2, 1):
+            endings.append(webassembly.compare(rules, 5, game, strategy=strategy))
+    # The rules are written to meet faults, so ten of them may have no game that ends.
+    assert "stopped" in endings and (first or "over" in endings)
 
 
 def test_a_few_random_rulesets_use_every_form():

@@ -15,13 +15,15 @@ _EVERY_ENTRY_UNTIL = 24
 def compare(rules, seed, game=1, generator="", strategy=""):
     """Gives how it ended: `over`, `stopped` on both, or at a `clash`, which a module gives up."""
     ruleset = rules.ruleset
-    states = [wasm.Output(each.id) for each in ruleset.states]
-    reports = [wasm.Output(x.name, tuple(y.name for y in x.columns)) for x in ruleset.reports]
+    states = [wasm.DigestedReport(each.id) for each in ruleset.states]
+    reports = [
+        wasm.DigestedReport(x.name, tuple(y.name for y in x.columns)) for x in ruleset.reports
+    ]
     advice = *generators_of(ruleset), "random", *(each.name for each in ruleset.strategies)
     task = wasm.Task(
         advice,
         statistics=tuple(each.name for each in ruleset.statistics),
-        listed=(wasm.Output(ir.PHASE), *states, *reports),
+        listed=(wasm.DigestedReport(ir.PHASE), *states, *reports),
     )
     module = native.Module(Series(rules, seed, Lineup({"": strategy}, {}, generator)), task)
     assert not module.notice
@@ -52,7 +54,7 @@ def compare(rules, seed, game=1, generator="", strategy=""):
             return "clash" if isinstance(stop, _Clash) else "stopped"
         if entries < _EVERY_ENTRY_UNTIL or entries % 97 == 0 or interpreter.phase == ir.GAME_OVER:
             instance.play(game, entries)
-            assert instance.rows(wasm.Output(ir.PHASE)) == [(None, interpreter.phase)]
+            assert instance.rows(wasm.DigestedReport(ir.PHASE)) == [(None, interpreter.phase)]
             for each in states:
                 assert dict(instance.rows(each)) == _changed(interpreter, each.name), (
                     entries,

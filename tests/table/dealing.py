@@ -7,6 +7,8 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
+
 from tests import facades
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -26,6 +28,8 @@ def chromium_path():
 
 @contextmanager
 def chromium():
+    if chromium_path() is None:
+        pytest.skip("no chromium is on PATH, and RULEC_CHROMIUM names none")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -11,9 +11,7 @@ from tests.table.dealing import (
     lines_for,
     type_line,
 )
-from tests.table.in_browser import needs_chromium, type_ahead
-
-pytestmark = needs_chromium
+from tests.table.in_browser import type_ahead
 
 
 @pytest.mark.long

@@ -11,9 +11,7 @@ import pytest
 
 import rulec
 from tests.table.dealing import ROOT, Server, chromium
-from tests.table.in_browser import needs_chromium
 
-pytestmark = needs_chromium
 # Set these to see the desk as a dealer does: with a whole review, and pictures in that folder.
 EFFORT = () if os.environ.get("RULEC_WHOLE_REVIEW") else ("--test-games", 1)
 PICTURES = os.environ.get("RULEC_PICTURES")

@@ -3,9 +3,7 @@
 import pytest
 
 from tests.table.dealing import ROOT, Server, changing, revision
-from tests.table.in_browser import IS_IN_VIEW, needs_chromium
-
-pytestmark = needs_chromium
+from tests.table.in_browser import IS_IN_VIEW
 
 
 @pytest.fixture

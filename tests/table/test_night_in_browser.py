@@ -9,9 +9,8 @@ import rulec
 from tests import facades
 from tests.table import crashing
 from tests.table.dealing import ROOT, Server, changing, type_line
-from tests.table.in_browser import IS_IN_VIEW, needs_chromium, type_ahead
+from tests.table.in_browser import IS_IN_VIEW, type_ahead
 
-pytestmark = needs_chromium
 WATCHING = """() => {
     window.seen = new Set();
     const shown = () => document.querySelectorAll(".said:not([hidden])");

@@ -19,7 +19,7 @@ from rulec.simulation import native
 from rulec.simulation.checklist_deck import Deck
 from rulec.simulation.seeded_games import PlainRunner, Series
 from rulec.simulation.simulate import statistics_of
-from rulec.wasm import Output, Task
+from rulec.wasm import DigestedReport, Task
 from tests.conftest import ROOT
 from tests.reference.writing import compiled
 
@@ -42,7 +42,7 @@ clause 1 "One throw"
         set the die to the pips
         end the game
 """
-CELL = Output("r", ("cell",))
+CELL = DigestedReport("r", ("cell",))
 
 
 def game(cell, then="", more=""):

@@ -62,7 +62,7 @@ def located(value: ir.Expr, node: Node) -> ir.Expr:
 
 
 def present(value: ir.Expr, node: Node) -> ir.Expr:
-    """`value`, which is a fault when the game is played if it is nothing."""
+    """Unwraps an optional value. In a game it is a fault if the value is nothing."""
     if value.type.form != "optional":
         return value
     return ir.Apply(value.type.item, Op.NEED, (value, ir.Literal(ir.TEXT, node.words)))

@@ -84,7 +84,7 @@ class Knowledge:
         return known.knowing("filled", place) if is_filled else known
 
     def each(self, name: str, items: ir.Expr) -> Knowledge:
-        """With `name` bound to any of the items."""
+        """Binds `name` to any one of the items."""
         item = ir.Local(items.type.present.item, name)
         inner = self.knowing("filled", items).binding(name)
         return inner.among(_Alias(item, inner.names), items, self.names)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.book.document import Bullets, Diagram, Span, Text
+from rulec.book.document import Bullets, Diagram, Inline, Text
 from rulec.book.drawing import svg
 from rulec.book.drawing.svg import INK, WASH, WHITE
 from rulec.engine.display import cell
@@ -62,7 +62,7 @@ def _diagram(course: Course) -> Diagram:
 
 def _in_words(step: str, exits: dict[str, list[str]]) -> Text:
     ways = (f"{capitalised(listed(x) or 'then')}: {target}." for target, x in exits.items())
-    return Span(f"{step}.", "strong"), Span(f" {' '.join(ways)}")
+    return Inline(f"{step}.", "strong"), Inline(f" {' '.join(ways)}")
 
 
 class _Jump(NamedTuple):

@@ -232,7 +232,7 @@ def _cards(panel: Panel) -> Picture:
 
 
 def _table(panel: Panel) -> Picture:
-    """Also for every widget that has no picture of its own."""
+    """Draws a table. Every widget with no picture of its own is drawn as one."""
     columns, more = panel.columns, len(panel.rows) - _MOST_ROWS
     cells = [[str(row[name]) for name in columns] for row in panel.rows]
     header = [[_heading(each) for each in columns]] if len(columns) > 1 else []

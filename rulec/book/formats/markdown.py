@@ -8,19 +8,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from rulec.book.document import (
     Block,
     Book,
+    BookRow,
+    BookTable,
     Bullets,
     Diagram,
     Entries,
     Example,
     Illustration,
+    Inline,
     Logic,
     Mark,
     Paragraph,
-    Row,
     Scene,
     Section,
-    Span,
-    Table,
     Text,
     changed_runs,
     plain,
@@ -89,7 +89,7 @@ class Markdown:
                     yield from self.illustration(block)
                 case Bullets():
                     yield self.bullets(block)
-                case Table():
+                case BookTable():
                     yield from self.table(block)
                 case Example():
                     yield self.example(block)
@@ -110,8 +110,8 @@ class Markdown:
     def bullets(self, bullets: Bullets) -> str:
         return "\n".join(f"- {self.text(item)}" for item in bullets.items)
 
-    def table(self, table: Table) -> Iterator[str]:
-        def line(row: Row) -> str:
+    def table(self, table: BookTable) -> Iterator[str]:
+        def line(row: BookRow) -> str:
             return _table_line(map(self.text, row.cells))
 
         rule = _table_line("--:" if is_number else "---" for is_number in table.numeric)
@@ -162,7 +162,7 @@ class Markdown:
             yield from self._section(inner, level + 1)
 
 
-def _span(span: Span) -> str:
+def _span(span: Inline) -> str:
     words = escape(span.text)
     if span.style != "plain" and words.strip():
         # Stars count as markup only when they hug a word, and tags always do.

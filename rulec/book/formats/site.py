@@ -18,6 +18,7 @@ from rulec.book.compose import Detail
 from rulec.book.document import (
     Block,
     Book,
+    BookTable,
     Diagram,
     Entries,
     Example,
@@ -27,7 +28,6 @@ from rulec.book.document import (
     Paragraph,
     Scene,
     Section,
-    Table,
     coloured,
 )
 from rulec.book.formats.markdown import Markdown, escape
@@ -247,7 +247,7 @@ class _Page(Markdown):
         classes = f".marked .{_class(mark)}" if mark.label else f".{_class(mark)}"
         return self.labelled(paragraph) + ("" if mark.tone == "plain" else f"\n{{: {classes} }}")
 
-    def table(self, table: Table) -> Iterator[str]:
+    def table(self, table: BookTable) -> Iterator[str]:
         title, grid = super().table(table)
         yield from (f"{title}\n{{: .caption }}", grid)
 

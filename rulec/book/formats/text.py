@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from rulec.book.document import (
     Block,
     Book,
+    BookTable,
     Bullets,
     Diagram,
     Entries,
@@ -15,7 +16,6 @@ from rulec.book.document import (
     Logic,
     Paragraph,
     Section,
-    Table,
     Text,
     changed_runs,
     words_of,
@@ -37,7 +37,7 @@ def words_in(section: Section) -> str:
     return "\n".join(words for each in shown for words in _block(each))
 
 
-def rows_of(table: Table) -> Iterator[tuple[str, list[str]]]:
+def rows_of(table: BookTable) -> Iterator[tuple[str, list[str]]]:
     """Each row's first cell, and its other filled cells after their headings."""
     _, *headings = map(_text, table.header.cells)
     for row in table.rows:
@@ -64,7 +64,7 @@ def _block(block: Block) -> Iterator[str]:
             yield f"{mark.label}: {_text(text)}" if mark.label else _text(text)
         case Bullets(items) | Entries(items):
             yield "\n".join(f"- {_text(item)}" for item in items)
-        case Table():
+        case BookTable():
             yield "\n".join(_table(block))
         case Example(title, text, is_extra):
             yield f"{'Test' if is_extra else 'Example'}: {_text(title)}. {_text(text)}"
@@ -79,7 +79,7 @@ def _block(block: Block) -> Iterator[str]:
             yield from _block(words)
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: BookTable) -> Iterator[str]:
     label = f" [{table.mark.label}]" if table.mark.label else ""
     first = _text(table.header.cells[0])
     yield f"{_text(table.title)}{label}, by {first[:1].lower()}{first[1:]}:"

@@ -13,7 +13,7 @@ from rulec.tabular import row_list
 
 
 @frozen
-class Finding:
+class ChecklistFinding:
     text: str
     count: int
     where: str
@@ -36,8 +36,8 @@ class Summary:
     repeats: int
     headings: int
     listed: int
-    reasons: tuple[Finding, ...]
-    corrections: tuple[Finding, ...]
+    reasons: tuple[ChecklistFinding, ...]
+    corrections: tuple[ChecklistFinding, ...]
     signed: tuple[SignedSet, ...]
 
     @classmethod
@@ -53,9 +53,11 @@ class Summary:
         )
 
 
-def _grouped(cards: Iterable[Card], text_of: Callable[[Card], str]) -> tuple[Finding, ...]:
+def _grouped(cards: Iterable[Card], text_of: Callable[[Card], str]) -> tuple[ChecklistFinding, ...]:
     rows: dict[tuple[str, str], list[int]] = defaultdict(list)
     for card in cards:
         if text := text_of(card):
             rows[text, f"sheet {card.sheet}, " if card.sheet else ""].append(card.row)
-    return tuple(Finding(text, len(n), sheet + row_list(n)) for (text, sheet), n in rows.items())
+    return tuple(
+        ChecklistFinding(text, len(n), sheet + row_list(n)) for (text, sheet), n in rows.items()
+    )

@@ -85,7 +85,7 @@ class Player:
 
     @property
     def drafted_by(self) -> list[Club]:
-        """One club, none, or those that the table's code may mean."""
+        """Lists the clubs that the table's code for his draft may mean."""
         return _clubs(
             self.get("drafted by"), self._number("draft year"), self._number("draft pick")
         )
@@ -104,7 +104,7 @@ class Player:
         return first <= year <= last + 1
 
     def played_for(self, team: Team) -> bool:
-        """As far as the table tells: it knows only a first team and a last."""
+        """Answers as far as the table tells, which knows only a first team and a last."""
         theirs = self.drafted_by + self.latest_team + _clubs(self.get("traded to"), None, None)
         return not {club.franchise for club in theirs}.isdisjoint(c.franchise for c in team.clubs)
 

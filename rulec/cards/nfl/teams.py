@@ -82,7 +82,7 @@ class TeamReader:
 
 @lru_cache(maxsize=8)
 def _unlike_football(spellings: tuple[tuple[str, str], ...]) -> list[str]:
-    """Those that are not the name of a football team which the rules take for the same one."""
+    """Drops the spellings that name a football team which the rules take for the same one."""
     meaning = {fold(name): team for name, team in spellings}
 
     def is_football(name: str, team: str) -> bool:

@@ -14,7 +14,7 @@ from rulec.english import counted
 
 if TYPE_CHECKING:
     from rulec.cards.checklists.summary import Summary
-    from rulec.cards.questions import Question
+    from rulec.cards.questions import ProductQuestion
     from rulec.tabular.completing import Reply
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
@@ -85,7 +85,7 @@ def cards(
     console.result("\n".join(lines))
 
 
-def _asked(questions: Sequence[Question]) -> Iterator[str]:
+def _asked(questions: Sequence[ProductQuestion]) -> Iterator[str]:
     from rulec.cards.questions import grouped
 
     for title, group in grouped(questions).items():

@@ -10,7 +10,7 @@ from rulec.cli.terminal import console
 
 if TYPE_CHECKING:
     from rulec.versions.diff import ClauseChange
-    from rulec.workflow.review.cases import Case
+    from rulec.workflow.review.cases import ChangedCase
     from rulec.workflow.review.effects import DraftEffects
     from rulec.workflow.review.verdict import Review
 
@@ -49,7 +49,7 @@ def _print_effects(effects: DraftEffects) -> None:
         print_wrapped([f"With the same cards and dice, {share} {verdict}"], "")
 
 
-def _print_case(case: Case) -> None:
+def _print_case(case: ChangedCase) -> None:
     odd = f" (an odd case: {case.oddity})" if case.oddity else ""
     told = [
         *(f"{x.what}: {x.now}, and was {x.was}" for x in case.shifts),

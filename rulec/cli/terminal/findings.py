@@ -165,7 +165,10 @@ def _print_shift(shift: ShiftSummary) -> None:
 
 
 def _print_odds(statistics: Sequence[ShiftedStatistic]) -> None:
-    """Under A and B, for each of many groups. The margin is the wider of the two."""
+    """Prints the odds under A and B, for each of many groups.
+
+    The margin is the wider of the two.
+    """
 
     def cell(row: ShiftRow) -> str:
         ends = (

@@ -187,7 +187,7 @@ class Prompt:
         board.print_board(self._terminal, self._live.seen.run, ON_THE_TABLE, in_brief)
 
     def _pick_among(self, due: Sequence[ir.Input]) -> tuple[ir.Input, str]:
-        """One of the choices that are open, with its line if that was typed at once."""
+        """Asks which open choice is meant. Its line comes too, if that was typed at once."""
         live, sides = self._live, [self._live.run.chooser(each) for each in due]
         is_hidden = any(map(live.is_shielded, due))
         names = [live.run.question(each) or capitalised(each.name) for each in due]

@@ -28,7 +28,10 @@ class Surprise(NamedTuple):
 def surprises_in(
     rules: CompiledRules, example: ir.Example, until: ir.Origin | None = None
 ) -> tuple[list[Surprise], runtime.Machine]:
-    """With the machine as the example leaves it. A `value` is the same each time round a loop."""
+    """Runs an example past its failures, and gives them with the machine as it is left.
+
+    A `value` is the same each time round a loop.
+    """
     script = _Lenient(rules, until)
     try:
         script.perform(example)

@@ -12,7 +12,7 @@ from rulec.engine.examples.script import Audience, Script, Unmet
 from rulec.engine.run import Run
 
 
-class Outcome(NamedTuple):
+class ExampleOutcome(NamedTuple):
     """`fired` holds the cases and statements that the example ran.
 
     If it fails before it can judge what it expects, `obstacle` is what stopped it.
@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
     obstacle: Diagnostic | None = None
 
 
-def run_examples(rules: CompiledRules) -> list[Outcome]:
+def run_examples(rules: CompiledRules) -> list[ExampleOutcome]:
     return [run_example(rules, example) for example in rules.ruleset.examples]
 
 
@@ -52,7 +52,7 @@ def run_example(
     example: ir.Example,
     attach: Callable[[Run], None] | None = None,
     audience: Audience | None = None,
-) -> Outcome:
+) -> ExampleOutcome:
     """`attach` is given the example's game before it starts, to watch it."""
     script = Script(rules, audience)
     if attach:
@@ -80,4 +80,4 @@ def run_example(
         message = f"{which} fails at `{origin.words}`. {cause}"
         failure = Diagnostic(message, place=f"{origin.path}:{origin.line}")
     fired = frozenset(script.origins[site] for site in script.fired)
-    return Outcome(example, failure, fired, obstacle)
+    return ExampleOutcome(example, failure, fired, obstacle)

@@ -162,7 +162,7 @@ class Script(Tracer, desks.ExampleDesk, desks.SheetDesk):
                     raise Unmet("The row is taken.")
 
     def _expect_said(self, text: str, is_there: bool) -> None:
-        """Among the announcements since the latest line that did something."""
+        """Looks among the announcements since the latest line that did something."""
         said = self._said[self._action_start :]
         if any(text in each for each in said) != is_there:
             raise Unmet(f"The table is told: {' '.join(said)}" if said else "Nothing is announced.")

@@ -66,7 +66,7 @@ class Make(Node, kinds="make"):
 
 
 class Attribute(Node, kinds="of owned"):
-    """`the points of the team`, or `the team's points`."""
+    """An attribute, as in `the points of the team` or `the team's points`."""
 
     @property
     def attribute(self) -> Node:

@@ -16,7 +16,7 @@ from rulec.versions import Texts
 from rulec.workflow.building.forms import FORMS, built
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.reversal import take_back as write_reversal
-from rulec.workflow.drafting.vocabulary import Vocabulary
+from rulec.workflow.drafting.vocabulary import RuleVocabulary
 from rulec.workflow.drafting.working_draft import WorkingDraft
 
 
@@ -128,10 +128,10 @@ def _made(visit: Visit, changes: str, name: str) -> str:
     )
 
 
-def _vocabulary(visit: Visit) -> Vocabulary:
+def _vocabulary(visit: Visit) -> RuleVocabulary:
     return _vocabulary_of(visit.draft.texts)
 
 
 @functools.lru_cache(maxsize=2)
-def _vocabulary_of(texts: Texts) -> Vocabulary:
-    return Vocabulary(CompiledRules(texts))
+def _vocabulary_of(texts: Texts) -> RuleVocabulary:
+    return RuleVocabulary(CompiledRules(texts))

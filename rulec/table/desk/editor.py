@@ -60,8 +60,8 @@ def save(visit: Visit) -> str:
     return "Saved in your draft."
 
 
-def _view(visit: Visit, text: str) -> ide.View:
-    return ide.View(visit.draft.texts, Source(_PATH, text), visit.desk.memory)
+def _view(visit: Visit, text: str) -> ide.EditorView:
+    return ide.EditorView(visit.draft.texts, Source(_PATH, text), visit.desk.memory)
 
 
 def _keep(visit: Visit, text: str | None) -> None:

@@ -21,7 +21,7 @@ from rulec.storage.ruling_record import key_of, read_record
 from rulec.table.desk.jobs import Job
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
-from rulec.workflow import rulings
+from rulec.workflow.drafting import ruling_outcomes
 from rulec.workflow.drafting.context import situations_of
 from rulec.workflow.suggesting import search
 
@@ -80,14 +80,16 @@ def pick(visit: Visit) -> str:
 
 
 def one_off(visit: Visit) -> str:
-    rulings.record(visit.adopted, *_game_and_ruling(visit), "one-off")
+    ruling_outcomes.record(visit.adopted, *_game_and_ruling(visit), "one-off")
     return "It is in the record of rulings, which the book prints. No rule has changed."
 
 
 def mistake(visit: Visit) -> Context:
     chosen, (game, (ruling,)) = _chosen(visit), _game_and_ruling(visit)
     owed = (
-        rulings.owed(game, ruling, visit["right"]) if ruling.is_override or visit["right"] else None
+        ruling_outcomes.owed(game, ruling, visit["right"])
+        if ruling.is_override or visit["right"]
+        else None
     )
     holders: dict[str | None, list[Party]] = {}
     for party in sorted(owed.parties if owed else (), key=lambda each: each.holder is None):
@@ -96,12 +98,12 @@ def mistake(visit: Visit) -> Context:
 
 
 def settle(visit: Visit) -> str:
-    rulings.record(visit.adopted, *_game_and_ruling(visit), "mistake")
+    ruling_outcomes.record(visit.adopted, *_game_and_ruling(visit), "mistake")
     return "It is noted as a mistake. No rule has changed, and the saved game is as it was played."
 
 
 def reopen(visit: Visit) -> str:
-    rulings.reopen(visit.folder.path, [visit["ruling"]])
+    ruling_outcomes.reopen(visit.folder.path, [visit["ruling"]])
     return "That ruling is open again."
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from rulec.book import compose
-from rulec.book.document import Paragraph, Section, Table, Text, words_now, words_of
+from rulec.book.document import BookTable, Paragraph, Section, Text, words_now, words_of
 from rulec.book.formats.pdf import as_pdf
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
@@ -28,7 +28,7 @@ def screen(visit: Visit) -> Context:
 
 
 def pdf(visit: Visit, sort: str) -> tuple[str, bytes]:
-    """With the name to save it under."""
+    """Prints a PDF, and gives the name to save it under."""
     rules = _rules(visit)
     if sort == "changes":
         book = compose.changes(rules, _previous(rules))
@@ -62,8 +62,8 @@ def _news(redline: Sequence[Section]) -> Iterator[str]:
         for block in clause.blocks:
             if isinstance(block, Paragraph) and now(block.text):
                 yield f"{clause.number}: {now(block.text)}"
-            for row in block.rows if isinstance(block, Table) else ():
-                assert isinstance(block, Table)
+            for row in block.rows if isinstance(block, BookTable) else ():
+                assert isinstance(block, BookTable)
                 key, *cells = zip(block.header.cells, row.cells, strict=True)
                 changed = (
                     x

@@ -13,7 +13,7 @@ from starlette.routing import Route
 from rulec.diagnostics import RulecError
 from rulec.files import failed
 from rulec.table.desk import changing, editor, precedents, publishing, review, rulebook
-from rulec.table.desk.state import Desk, Visit
+from rulec.table.desk.state import RulesDesk, Visit
 from rulec.table.forms import Context, Form
 from rulec.table.web import attachment, draw, form_of, known, worded
 from rulec.workflow import folders
@@ -60,11 +60,11 @@ _ACTIONS: dict[str, Callable[[Visit], str]] = {
 }
 _BOOKS = dict.fromkeys(("book", "changes", "card"))
 
-Handler = Callable[[Desk, Mapping[str, str], Form], Response]
+Handler = Callable[[RulesDesk, Mapping[str, str], Form], Response]
 """Takes the parts of the path, and the request's fields."""
 
 
-def desk_routes(desk: Desk) -> list[Route]:
+def desk_routes(desk: RulesDesk) -> list[Route]:
     def route(path: str, handler: Handler, method: str = "GET") -> Route:
         def locked(parts: Mapping[str, str], form: Form) -> Response:
             with desk.lock:
@@ -97,7 +97,7 @@ def desk_routes(desk: Desk) -> list[Route]:
     ]
 
 
-def _page(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
+def _page(desk: RulesDesk, parts: Mapping[str, str], form: Form) -> Response:
     screen = known(_SCREENS, parts.get("screen", "rulebook"))
     desk.jobs.forget_failures()
     try:
@@ -111,7 +111,7 @@ def _page(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
     )
 
 
-def _view(desk: Desk, screen: str, form: Form) -> str:
+def _view(desk: RulesDesk, screen: str, form: Form) -> str:
     try:
         visit = Visit(desk, form)
         return draw(f"desk/{screen}", visit=visit, **_SCREENS[known(_SCREENS, screen)](visit))
@@ -119,13 +119,13 @@ def _view(desk: Desk, screen: str, form: Form) -> str:
         return draw("desk/trouble", problems=error.diagnostics)
 
 
-def _part(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
+def _part(desk: RulesDesk, parts: Mapping[str, str], form: Form) -> Response:
     name = known(_PARTS, parts["part"])
     visit = _own(desk, form) if name in ("editor", "checked") else Visit(desk, form)
     return JSONResponse({"html": draw(f"desk/{name}", visit=visit, **_PARTS[name](visit))})
 
 
-def _act(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
+def _act(desk: RulesDesk, parts: Mapping[str, str], form: Form) -> Response:
     action, screen = _ACTIONS[known(_ACTIONS, parts["action"])], form.get("screen", "rulebook")
     said = action(visit := _own(desk, form))
     if visit.next_page:
@@ -133,7 +133,7 @@ def _act(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
     return JSONResponse({"said": worded(said), "html": _view(desk, screen, form)})
 
 
-def _download(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
+def _download(desk: RulesDesk, parts: Mapping[str, str], form: Form) -> Response:
     sort = known(_BOOKS, parts["book"])
     try:
         return attachment(*publishing.pdf(Visit(desk, form), sort), "application/pdf")
@@ -144,7 +144,7 @@ def _download(desk: Desk, parts: Mapping[str, str], form: Form) -> Response:
         return HTMLResponse(page, 422)
 
 
-def _own(desk: Desk, form: Form) -> Visit:
+def _own(desk: RulesDesk, form: Form) -> Visit:
     """The first change makes the dealer's own copy of the bundled rules."""
     if not (visit := Visit(desk, form)).is_own:
         folders.init(Path())

@@ -23,7 +23,7 @@ from rulec.versions.model import TABLE_CARD
 from rulec.workflow.drafting.edits import literal_in, named_values
 
 
-class Piece(NamedTuple):
+class ProsePiece(NamedTuple):
     """`edit` has the fields of the request that changes it, if one can."""
 
     text: str
@@ -33,11 +33,11 @@ class Piece(NamedTuple):
 class Prose(NamedTuple):
     written: str
     label: str
-    pieces: Sequence[Piece]
+    pieces: Sequence[ProsePiece]
     is_drafted: bool
 
 
-class Sheet(NamedTuple):
+class EditableTable(NamedTuple):
     """A table. `choices` has, for each column, the values that it is limited to."""
 
     rule: Rule
@@ -45,15 +45,15 @@ class Sheet(NamedTuple):
     choices: Sequence[Sequence[str]]
 
 
-class Entry(NamedTuple):
+class ClauseEntry(NamedTuple):
     """`values` are the named ones that none of its paragraphs shows."""
 
     clause: Clause
     title: str
     marks: Sequence[str]
     prose: Sequence[Prose]
-    values: Sequence[tuple[str, Piece]]
-    sheets: Sequence[Sheet]
+    values: Sequence[tuple[str, ProsePiece]]
+    sheets: Sequence[EditableTable]
     examples: Sequence[Example]
     illustrations: Sequence[str]
     """Only their titles, since drawing one means running it."""
@@ -77,9 +77,9 @@ def screen(visit: Visit) -> Context:
             error.diagnostics,
         )
     try:
-        pages = _Pages(version, visit.adopted if problems else CompiledRules(texts))
+        pages = _Rulebook(version, visit.adopted if problems else CompiledRules(texts))
     except RulecError as error:
-        pages, problems = _Pages(version, None), error.diagnostics
+        pages, problems = _Rulebook(version, None), error.diagnostics
     prose = prose_of(pages.rules or visit.adopted)
     ruleset = (pages.rules or visit.adopted).ruleset
     return {
@@ -102,18 +102,18 @@ def illustration(visit: Visit) -> Context:
     return {"title": title, "scenes": [x for each in named for x in scenes_of(rules, each)]}
 
 
-class _Pages:
+class _Rulebook:
     def __init__(self, version: Version, rules: CompiledRules | None) -> None:
         self.rules, self._values = rules, named_values(version)
         texts = pieces_of(rules) if rules else {}
         self._paragraphs = {(x.origin.path, x.origin.line): (x, texts[x]) for x in texts}
         self._storyteller = Storyteller(rules.ruleset) if rules else None
 
-    def entry(self, clause: Clause) -> Entry:
+    def entry(self, clause: Clause) -> ClauseEntry:
         prose = [self._prose(each) for each in clause.prose]
         shown = {x.edit.get("name") for each in prose for x in each.pieces if x.edit}
         values = [
-            (capitalised(name), Piece(value.words, {"do": "value", "name": name}))
+            (capitalised(name), ProsePiece(value.words, {"do": "value", "name": name}))
             for rule in self._values.values()
             if rule.clause == clause.id and (name := label(rule.node)) not in shown
             if (value := literal_in(rule.node))
@@ -122,7 +122,7 @@ class _Pages:
         examples, told = [], self.rules.ruleset.illustrations if self.rules else ()
         if self.rules and self._storyteller:
             examples = self._storyteller.examples(self.rules.ruleset.clause[clause.id])
-        return Entry(
+        return ClauseEntry(
             clause,
             clause.node.title,
             clause.marks,
@@ -136,11 +136,12 @@ class _Pages:
     def _prose(self, rule: Rule) -> Prose:
         node, is_drafted = rule.node, rule.amendment == DRAFT
         if self.rules is None:
-            return Prose(node.text, rule.label, [Piece(node.text)], is_drafted)
+            return Prose(node.text, rule.label, [ProsePiece(node.text)], is_drafted)
         ruleset = self.rules.ruleset
         paragraph, texts = self._paragraphs[rule.place]
         pieces = [
-            Piece(text, _edit(ruleset, x)) for x, text in zip(paragraph.pieces, texts, strict=True)
+            ProsePiece(text, _edit(ruleset, x))
+            for x, text in zip(paragraph.pieces, texts, strict=True)
         ]
         return Prose(
             node.text,
@@ -149,7 +150,7 @@ class _Pages:
             is_drafted,
         )
 
-    def _sheet(self, rule: Rule) -> Sheet:
+    def _sheet(self, rule: Rule) -> EditableTable:
         assert rule.grid
         name, choices = rule.node.name, [list[str]() for _ in rule.grid.columns]
         if self.rules:
@@ -159,7 +160,7 @@ class _Pages:
                 for each in (*table.keys, *table.columns)
             ]
             choices[0] = [] if table.is_kind else choices[0]
-        return Sheet(
+        return EditableTable(
             rule, capitalised(ir.plural(name) if rule.node.kind == "kind" else name), choices
         )
 

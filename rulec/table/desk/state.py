@@ -24,7 +24,7 @@ from rulec.workflow import folders
 from rulec.workflow.drafting.working_draft import WorkingDraft
 
 
-class Desk:
+class RulesDesk:
     """All that must last is on disk. One request at a time holds the `lock`."""
 
     def __init__(self, venue: Venue, test_games: int | None = None) -> None:
@@ -34,7 +34,7 @@ class Desk:
 
 
 class Visit:
-    def __init__(self, desk: Desk, form: Form) -> None:
+    def __init__(self, desk: RulesDesk, form: Form) -> None:
         self.desk, self.form = desk, form
         known = desk.venue.rulesets
         self.ruleset = form.get("ruleset") or known[0]
@@ -55,7 +55,7 @@ class Visit:
 
     @functools.cached_property
     def draft(self) -> WorkingDraft:
-        """By default the dealer's latest, or else a new one."""
+        """The draft that is named, or the dealer's latest, or else a new one."""
         own = [Path(each.path) for each in own_drafts(self.folder)]
         name = self.form.get("draft", "")
         if not name and own:

@@ -96,7 +96,9 @@ def _why_not_played(live: TableGame, fact: Fact) -> str:
     return f"It waits behind entry {run.unplayed[0].id}. {run.why_unplayed(run.unplayed[0])}"
 
 
-def _sensible(live: TableGame, uses: list[overridable.Use]) -> list[overridable.Use]:
+def _sensible(
+    live: TableGame, uses: list[overridable.Overridable]
+) -> list[overridable.Overridable]:
     """Those that went straight into a result come first. Wordings and book-keeping are left out."""
     sources = {
         id(x)

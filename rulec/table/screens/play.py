@@ -19,7 +19,7 @@ from rulec.entries.line import Reading
 from rulec.explain.adjustments import adjustment_lines
 from rulec.live import board
 from rulec.live.clicks import clicks_on
-from rulec.storage.actions import Enter, Rule
+from rulec.storage.actions import Enter, MakeRuling
 from rulec.table import forms
 from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
@@ -40,7 +40,7 @@ class Told(NamedTuple):
     note: str
 
 
-class Said(NamedTuple):
+class StoryLine(NamedTuple):
     text: str
     clause: str
     entry: int
@@ -118,7 +118,7 @@ def hints(live: TableGame, form: Form) -> Context:
 
 
 def card(live: TableGame, form: Form) -> Context:
-    """One card, with every clause that touches it as this game's rules have it."""
+    """Shows one card, with every clause that touches it as this game's rules have it."""
     rules = live.game.rules
     if (about := descriptions(rules, form.get("kind", "")).get(form.get("card", ""))) is None:
         raise problem("These rules have no such card.")
@@ -137,7 +137,7 @@ def enter(live: TableGame, form: Form) -> str:
 def undo(live: TableGame, form: Form) -> str:
     change = live.undo()
     if not isinstance(change, Enter):
-        return f"Undone: the last {'ruling' if isinstance(change, Rule) else 'correction'}."
+        return f"Undone: the last {'ruling' if isinstance(change, MakeRuling) else 'correction'}."
     fact = change.fact
     input = live.ruleset.input.get(fact.input)
     told = tell(live, fact, is_hidden=input is not None and live.is_concealed(input))
@@ -180,15 +180,15 @@ def _latest_shown(live: TableGame, echo: Sequence[Told]) -> int | None:
     return next((id for id in reversed(ids) if id not in hidden), None)
 
 
-def _story(run: Run) -> Iterator[Said]:
+def _story(run: Run) -> Iterator[StoryLine]:
     """The latest first."""
     for step in reversed(run.steps):
         yield from reversed(_said_in(run.ruleset, step))
 
 
-def _said_in(ruleset: ir.Ruleset, step: Step) -> list[Said]:
+def _said_in(ruleset: ir.Ruleset, step: Step) -> list[StoryLine]:
     sums = adjustment_lines(ruleset, step) if step.announcements else []
     return [
-        Said(each.text, each.clause, step.after, sums if place == 0 else [], each.listener)
+        StoryLine(each.text, each.clause, step.after, sums if place == 0 else [], each.listener)
         for place, each in enumerate(step.announcements)
     ]

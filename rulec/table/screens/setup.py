@@ -37,16 +37,16 @@ from rulec.tabular.tables import pasted_grids, read_grids
 PERSON = "a person"
 
 
-class Row(NamedTuple):
+class SetupRow(NamedTuple):
     id: int
     place: str
-    fields: Sequence[forms.Field]
+    fields: Sequence[forms.FormField]
 
 
-class Section(NamedTuple):
+class SetupSection(NamedTuple):
     input: ir.Input
-    fields: Sequence[forms.Field]
-    rows: Sequence[Row]
+    fields: Sequence[forms.FormField]
+    rows: Sequence[SetupRow]
 
     @property
     def columns(self) -> list[int]:
@@ -73,10 +73,10 @@ def screen(live: TableGame) -> Context:
     }
 
 
-def sections(live: TableGame) -> list[Section]:
+def sections(live: TableGame) -> list[SetupSection]:
     ruleset, today = live.ruleset, datetime.date.today().isoformat()
     return [
-        Section(
+        SetupSection(
             input,
             [f._replace(value=today if f.is_date else "") for f in forms.fields_of(ruleset, input)],
             [_row(live, fact) for fact in live.facts if fact.input == input.name],
@@ -199,9 +199,9 @@ def _catalogue(live: TableGame) -> Catalogue | None:
     return found if isinstance(found, Catalogue) and (found.checklist or found.questions) else None
 
 
-def _row(live: TableGame, fact: Fact) -> Row:
+def _row(live: TableGame, fact: Fact) -> SetupRow:
     fields = forms.fields_of(live.ruleset, live.ruleset.input[fact.input], fact)
-    return Row(fact.id, fact.place, fields)
+    return SetupRow(fact.id, fact.place, fields)
 
 
 def _row_in(live: TableGame, form: Form) -> Fact:

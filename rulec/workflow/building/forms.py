@@ -13,9 +13,9 @@ from rulec.diagnostics import problem
 from rulec.engine import unparse
 from rulec.english import capitalised
 from rulec.syntax import RESERVED, ast, fold, node_at
-from rulec.workflow.building.sentence import Blank, Said, Sentence, Unfilled
+from rulec.workflow.building.sentence import Blank, Phrasing, Sentence, Unfilled
 from rulec.workflow.drafting.rule_text import modifier
-from rulec.workflow.drafting.vocabulary import Term, Vocabulary
+from rulec.workflow.drafting.vocabulary import RuleVocabulary, Term
 from rulec.workflow.suggesting.lots import lot_for
 from rulec.workflow.suggesting.rankings import choice_of, rankings_of, settlement
 
@@ -31,7 +31,7 @@ class Built(NamedTuple):
     note: str = ""
 
 
-def built(vocabulary: Vocabulary, form: str, clause: str, answers: Mapping[str, str]) -> Built:
+def built(vocabulary: RuleVocabulary, form: str, clause: str, answers: Mapping[str, str]) -> Built:
     sentence = Sentence(vocabulary, clause, answers)
     try:
         prose, *wordings = FORMS[form][1](sentence)
@@ -201,8 +201,8 @@ def _is_of_leaders(definition: ir.Definition) -> bool:
     return all(isinstance(x, ir.Query) and x.operation in ("most", "fewest") for x in results)
 
 
-def _with_owners(vocabulary: Vocabulary, parameters: Sequence[ir.Parameter]) -> list[Term]:
-    """Also the totals of whoever the game names, as in `the score of the offense`."""
+def _with_owners(vocabulary: RuleVocabulary, parameters: Sequence[ir.Parameter]) -> list[Term]:
+    """Lists terms, with the totals of whoever the game names, as in `the score of the offense`."""
     terms = vocabulary.terms(parameters)
     totals = [x for x in vocabulary.ruleset.states if x.key and x.type == ir.NUMBER]
     owners = [x for x in terms if x.sort != "local" and x.type.form == "kind"]
@@ -215,7 +215,7 @@ def _with_owners(vocabulary: Vocabulary, parameters: Sequence[ir.Parameter]) -> 
 
 
 def _adding(ruleset: ir.Ruleset, amount: str, target: Term) -> str:
-    """By the ruleset's own procedure for that, if it has one, which may keep other books too."""
+    """Adds by the ruleset's own procedure, if it has one, since that may keep other books too."""
     whose = target.text.removeprefix(f"the {target.name} of ")
     for procedure in (each for each in ruleset.procedures if len(each.parameters) == 2):
         number, owner = ir.locals_of(procedure.parameters)
@@ -230,7 +230,7 @@ def _adding(ruleset: ir.Ruleset, amount: str, target: Term) -> str:
     return f"add {amount} to {target.text}"
 
 
-def _provided(conditions: Sequence[Said]) -> str:
+def _provided(conditions: Sequence[Phrasing]) -> str:
     return f" if {' and '.join(each.prose for each in conditions)}" if conditions else ""
 
 

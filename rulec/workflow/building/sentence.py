@@ -12,7 +12,7 @@ from rulec.engine.display import words
 from rulec.english import capitalised
 from rulec.syntax import as_typed, escape_braces, quote
 from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.vocabulary import Term, Vocabulary
+from rulec.workflow.drafting.vocabulary import RuleVocabulary, Term
 
 Menu = Mapping[str, Sequence[tuple[str, str]]]
 """By the heading of each group: its choices, each as its value and its label."""
@@ -35,7 +35,7 @@ class Blank(NamedTuple):
     starts_a_line: bool = False
 
 
-class Said(NamedTuple):
+class Phrasing(NamedTuple):
     """As the logic has it, and as the book does."""
 
     logic: str
@@ -49,7 +49,7 @@ class Unfilled(Exception):
 class Sentence:
     """Reads a form's answers in order. `blanks` has all that was reached."""
 
-    def __init__(self, vocabulary: Vocabulary, clause: str, answers: Mapping[str, str]) -> None:
+    def __init__(self, vocabulary: RuleVocabulary, clause: str, answers: Mapping[str, str]) -> None:
         self.vocabulary, self.ruleset, self.clause = vocabulary, vocabulary.ruleset, clause
         self.blanks: list[Blank] = []
         self.values: dict[str, str] = {}
@@ -80,7 +80,10 @@ class Sentence:
         return value
 
     def grouped(self, choices: Sequence[tuple[str, str, str]]) -> Menu:
-        """By clause, the nearest first. Each choice comes as its clause, value and label."""
+        """Groups choices by clause, the nearest first.
+
+        Each choice comes as its clause, value and label.
+        """
         places = {each.id: place for place, each in enumerate(self.ruleset.clauses)}
         menu: dict[str, list[tuple[str, str]]] = {}
         for id, value, label in sorted(
@@ -103,8 +106,11 @@ class Sentence:
 
     def value(
         self, name: str, type: ir.Type, terms: Sequence[Term], called: str
-    ) -> tuple[Said, list[str]]:
-        """One of this type, and what must hold for it to exist. A typed number is `called` so."""
+    ) -> tuple[Phrasing, list[str]]:
+        """Asks for a value of this type, and gives what must hold for it to exist.
+
+        A typed number is `called` so.
+        """
         core = type.present
         fitting = {x.text: x for x in terms if x.type.present == core}
         singles = {
@@ -118,25 +124,25 @@ class Sentence:
         chosen = self.choose(name, core.described, self.menu([*fitting.values()], fixed))
         if chosen == TYPED and core == ir.TEXT:
             text = self.typed(f"{name} typed", "words", "text")
-            return Said(quote(text), f"“{escape_braces(text)}”"), []
+            return Phrasing(quote(text), f"“{escape_braces(text)}”"), []
         if chosen == TYPED:
             number = as_typed(self.typed(f"{name} typed", "number", "number"))
             label = self.vocabulary.free_name(called)
             while label in self.values:
                 label = self.vocabulary.free_name(f"other {label}")
             self.values[label] = number
-            return Said(label, f"{{{label}}}"), []
+            return Phrasing(label, f"{{{label}}}"), []
         term = fitting.get(chosen) or singles.get(chosen)
         guards = [f"{term.text} exists"] if term and term.type.form == "optional" else []
         is_named = (
             chosen in fitting and (own := self.ruleset.definition.get(chosen)) and own.literal
         )
-        return Said(
+        return Phrasing(
             chosen, f"{{{chosen}}}" if is_named else escape_braces(dict(fixed).get(chosen, chosen))
         ), guards
 
-    def conditions(self, terms: Sequence[Term], is_needed: bool) -> list[Said]:
-        found: list[Said] = []
+    def conditions(self, terms: Sequence[Term], is_needed: bool) -> list[Phrasing]:
+        found: list[Phrasing] = []
         testable = {
             x.text: x for x in terms if x.type.present.form != "record" or x.type.form == "optional"
         }
@@ -157,14 +163,14 @@ class Sentence:
         values = (f"add: {name} is {number}" for name, number in self.values.items())
         return under(self.clause, f"> {capitalised(prose)}", *values, *rules)
 
-    def _test(self, name: str, term: Term, terms: Sequence[Term]) -> Said:
+    def _test(self, name: str, term: Term, terms: Sequence[Term]) -> Phrasing:
         type, text = term.type.present, term.text
         if type == ir.TRUTH:
             holds = (
                 self.choose(f"{name} how", "", {"": [("yes", "is so"), ("no", "is not so")]})
                 == "yes"
             )
-            return Said(*[text if holds else unparse.denied(text)] * 2)
+            return Phrasing(*[text if holds else unparse.denied(text)] * 2)
         relations = ["is", "is not", *(_ORDERINGS if type in (ir.NUMBER, ir.DATE) else ())]
         relations += ["is in"] if any(x.type == ir.list_of(type) for x in terms) else []
         relations = (
@@ -182,7 +188,7 @@ class Sentence:
         relations += claims
         relation = self.choose(f"{name} how", "how", {"": [(x, x) for x in relations]})
         if relation in claims or relation.endswith(("exists", "nothing", "empty")):
-            return Said(*[f"{text} {relation}"] * 2)
+            return Phrasing(*[f"{text} {relation}"] * 2)
         wanted = (
             ir.list_of(type) if relation == "is in" else type.item if type.form == "list" else type
         )
@@ -191,4 +197,4 @@ class Sentence:
         is_unsafe = term.type.form == "optional" and (relation in _ORDERINGS or type.form == "list")
         logic = [f"{text} exists"] if is_unsafe else []
         logic += [*guards, f"{text} {relation} {other.logic}"]
-        return Said(" and ".join(logic), f"{text} {relation} {other.prose}")
+        return Phrasing(" and ".join(logic), f"{text} {relation} {other.prose}")

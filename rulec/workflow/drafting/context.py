@@ -50,12 +50,12 @@ class Situation:
 
 
 def situations_of(ledger: Ledger, rules: CompiledRules) -> list[Situation]:
-    """One for each of a game's rulings that `rules` still need."""
+    """Makes a situation of each of a game's rulings that `rules` still need."""
     return [_with_reads(rules, *each) for each in _first_uses(ledger, rules)]
 
 
 def least_moment(rules: CompiledRules, situation: Situation) -> Moment:
-    """With as little of the situation's state as brings the same question."""
+    """Shrinks a situation to as little of its state as brings the same question."""
     probe, after = Probe(rules, Build.TRACING, situation.others), situation.ruling.entry or 0
     moment = Moment(situation.definition.id, situation.subject, situation.state)
     asked = probe.outcome(moment, after).question

@@ -25,7 +25,7 @@ from rulec.syntax import formatted, indented, title
 from rulec.versions import Folder, assemble, read_folder
 from rulec.versions.assembly import as_amendment
 from rulec.versions.lock import digest
-from rulec.workflow import rulings
+from rulec.workflow.drafting import ruling_outcomes
 from rulec.workflow.drafting.context import Situation, situations_of
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.example_updates import free_title, least_changes, mends_of
@@ -65,21 +65,24 @@ def outline(ruleset: str | os.PathLike[str]) -> Drafted:
 def draft(
     ruleset: str | os.PathLike[str], games: Sequence[GameFile], numbers: Collection[int] = ()
 ) -> Drafted:
-    """Of the rulings named, or all that are open. An override of one entry goes into the record.
+    """Drafts an amendment from the rulings named, or from all that are open.
 
-    An earlier draft of these games' rulings gives way, unless the dealer has changed it.
+    An override of one entry goes into the record. An earlier draft of these games' rulings gives
+    way, unless the dealer has changed it.
     """
     folder = read_folder(own_folder(ruleset))
     rules = CompiledRules.of(folder)
-    withdrawn = [each for game in games for each in rulings.withdrawn_one_offs(folder.path, game)]
+    withdrawn = [
+        each for game in games for each in ruling_outcomes.withdrawn_one_offs(folder.path, game)
+    ]
     if withdrawn:
-        rulings.reopen(folder.path, (each.key for each in withdrawn))
+        ruling_outcomes.reopen(folder.path, (each.key for each in withdrawn))
     found = wanted(rules, games, numbers)
     precedents = [(game, each) for game, each in found if not each.is_one_off]
     path, is_new = _written(folder, rules, precedents) if precedents else (None, True)
     for game, each in found:
         if each.is_one_off:
-            record = rulings.record(rules, game, [each.ruling], "one-off")
+            record = ruling_outcomes.record(rules, game, [each.ruling], "one-off")
     one_offs = [each.ruling for _, each in found if each.is_one_off]
     return Drafted(path or record, is_new, one_offs, withdrawn)
 
@@ -91,7 +94,9 @@ def wanted(rules: CompiledRules, games: Sequence[GameFile], numbers: Collection[
         check_same_game(game.header.game.ruleset, rules, game.path)
         named = [game.ledger.ruling(number) for number in numbers]
         situations = (
-            situations_of(game.ledger, rules) if named else rulings.open_situations(rules, game)
+            situations_of(game.ledger, rules)
+            if named
+            else ruling_outcomes.open_situations(rules, game)
         )
         found += ((game, each) for each in situations if not named or each.ruling in named)
     if found:
@@ -106,7 +111,7 @@ def wanted(rules: CompiledRules, games: Sequence[GameFile], numbers: Collection[
 
 
 def reason_for(rules: CompiledRules, game: GameFile, situation: Situation) -> str:
-    ruling = rulings.published(rules, game, situation.ruling)
+    ruling = ruling_outcomes.published(rules, game, situation.ruling)
     who, answer = ruling.by or "the dealer", compact(ruling.answer)
     if situation.question:
         asked = situation.question.text
@@ -122,7 +127,7 @@ def reason_for(rules: CompiledRules, game: GameFile, situation: Situation) -> st
 
 
 def _written(folder: Folder, rules: CompiledRules, cases: Sequence[Case]) -> tuple[Path, bool]:
-    sources = [rulings.precedent(game, each.ruling) for game, each in cases]
+    sources = [ruling_outcomes.precedent(game, each.ruling) for game, each in cases]
     earlier = {x: read_notes(Path(x.path)) for x in folder.drafts}
     for source, notes in earlier.items():
         if notes.written and [x.key for x in notes.precedents] == [x.key for x in sources]:
@@ -139,7 +144,7 @@ def _written(folder: Folder, rules: CompiledRules, cases: Sequence[Case]) -> tup
         if (
             is_of_these
             and notes.written == digest(source.text)
-            and rulings.lapsed(notes.precedents)
+            and ruling_outcomes.lapsed(notes.precedents)
         ):
             WorkingDraft(folder, Path(source.path)).save("", "Drafting the rulings anew")
     working = WorkingDraft.new(read_folder(folder.path), writing.title)
@@ -201,7 +206,7 @@ class _Draft:
         )
 
     def finished(self) -> str:
-        """With the older examples that it overturns put right."""
+        """Gives the draft, with the older examples that it overturns put right."""
         rules, old = self._compiled(), self.rules.ruleset.example
         mends = mends_of(self.rules, rules)
         for mend in (each for each in mends if each.example.name not in old):

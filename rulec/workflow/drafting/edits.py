@@ -21,7 +21,7 @@ from rulec.syntax import (
     table_lines,
     title,
 )
-from rulec.versions import Clause, Grid, Rule, Version, label
+from rulec.versions import Clause, Rule, RuleGrid, Version, label
 from rulec.versions.labels import bare, spelling
 from rulec.versions.targets import opening_of
 
@@ -65,7 +65,7 @@ def set_value(version: Version, name: str, typed: str) -> str:
     return under(rule.clause, f"replace: {opening.strip()} {text}")
 
 
-def table_called(version: Version, name: str) -> tuple[Rule, Grid]:
+def table_called(version: Version, name: str) -> tuple[Rule, RuleGrid]:
     for rule in version.rules:
         if rule.grid and fold(rule.node.name) == fold(name):
             return rule, rule.grid
@@ -159,7 +159,7 @@ def _with_holes(text: str, known: set[str]) -> str:
     return re.sub(r"\{\{|\}\}|\{([^{}]*)\}|[{}]", kept, text)
 
 
-def _row(grid: Grid, table: str, name: str) -> dict[str, str]:
+def _row(grid: RuleGrid, table: str, name: str) -> dict[str, str]:
     for row in grid.rows:
         if grid.name_of(row) == name:
             return grid.cells(row)

@@ -111,7 +111,7 @@ def example_title(claim: str) -> str:
 
 
 def free_title(wish: str, taken: Collection[str]) -> str:
-    """`wish`, or else `wish (2)` and so on."""
+    """Gives a title that is free: `wish`, or else `wish (2)` and so on."""
     titles = itertools.chain([wish], (f"{wish} ({count})" for count in itertools.count(2)))
     return next(each for each in titles if fold(each) not in map(fold, taken))
 
@@ -130,7 +130,10 @@ def refresh_figures(folder: Folder, draft: Source) -> tuple[list[Mend], list[Men
 
 
 def state_shifts(after: ir.Ruleset, old: runtime.Machine, new: runtime.Machine) -> list[StateShift]:
-    """Of plain values that both versions keep. Those that players see come first."""
+    """Lists the plain values, kept by both versions, that differ.
+
+    Those that players see come first.
+    """
     footprints = ir.Footprints(after)
     shown = [footprints.of(x.body).reads for x in after.reports if ir.FOR_COMPENSATION in x.marks]
     was, now, found = old.state(), new.state(), []
@@ -260,7 +263,7 @@ def _first_shift(
     machine: runtime.Machine,
     stop: ir.Origin | None,
 ) -> Sequence[StateShift]:
-    """Against the older rules at the same point of the story."""
+    """Finds the first difference from the older rules at the same point of the story."""
     older = before.ruleset.example.get(example.name)
     if not older or (stop and older != example):
         return ()

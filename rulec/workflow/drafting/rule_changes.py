@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rulec.diagnostics import RulesError
 from rulec.syntax import Node, ast, indented, table_lines, title
-from rulec.versions import Grid, Rule, members_of
+from rulec.versions import Rule, RuleGrid, members_of
 from rulec.versions.assembly import amendment_in, as_amendment
 from rulec.versions.member_edits import edited, with_members
 from rulec.versions.members import composed, names_of
@@ -46,7 +46,7 @@ def row_changes(old: Rule, new: Rule) -> str | None:
 
 
 def member_changes(old: Rule, new: Rule) -> str | None:
-    """None if `add to`, `replace in` and `repeal from` cannot say it."""
+    """Writes a change with `add to`, `replace in` and `repeal from`, if those can say it."""
     node, lines = old.node, list[str]()
     while len(lines) <= _MOST_EDITS and (step := _first_difference(node, new.node)):
         wanted = with_members(node, step.anchor, step.result)
@@ -66,7 +66,7 @@ class _Step(NamedTuple):
 
 
 def _rows(
-    opening: str, grid: Grid, rows: Sequence[Sequence[str]], places: Sequence[int]
+    opening: str, grid: RuleGrid, rows: Sequence[Sequence[str]], places: Sequence[int]
 ) -> list[str]:
     cells = ([row[p] for p in places] for row in ([x.name for x in grid.headings], *rows))
     return [opening, *(f"    {each}" for each in table_lines(cells))] if rows else []
@@ -102,7 +102,7 @@ def _first_difference(old: Node, new: Node) -> _Step | None:
 
 
 def _wordings(target: str, step: _Step) -> Iterator[str]:
-    """Shortest first."""
+    """Yields the ways to write an edit, shortest first."""
     words = step.anchor.words.replace('"', "").split()
     counts = (*range(min(_USUAL_WORDS, len(words)), len(words), 3), len(words))
     names = [

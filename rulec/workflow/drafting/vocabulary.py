@@ -26,7 +26,7 @@ class Term(NamedTuple):
     clause: str
 
 
-class Vocabulary:
+class RuleVocabulary:
     """It leaves out what only keeps the records, and what draws on chance."""
 
     def __init__(self, rules: CompiledRules) -> None:

@@ -94,7 +94,10 @@ class WorkingDraft:
         return overlaid(self.version, parse(clauses))
 
     def text_for(self, wanted: Version, name: str, reason: str = "") -> str:
-        """Empty if nothing is left to change. A draft that has a title and reasons keeps them."""
+        """Writes the draft's text, which is empty if nothing is left to change.
+
+        A draft that has a title and reasons keeps them.
+        """
         _check_size(reason)
         adopted = _assembled(self.folder.texts())
         if not (changes := changes_to(adopted, wanted)) or _is_only_examples(adopted, wanted):

@@ -41,7 +41,7 @@ _MOST_FROM_EXAMPLES = 2
 
 
 @frozen
-class Case:
+class ChangedCase:
     """`story` says what comes before its results. `wordings` are ways to write its example."""
 
     name: str
@@ -59,7 +59,7 @@ class Case:
         return under(self.clause, f"example {title(name)}", indented("\n".join(self.wordings[0])))
 
     def is_kept_in(self, version: Version) -> bool:
-        """As an example of any name."""
+        """Whether the version has this case as an example, under any name."""
         body = members_of(
             parse_rule("\n".join(['example ""', *map(indented, self.wordings[0])]), LANGUAGE)
         )
@@ -78,7 +78,7 @@ class Case:
 
 def value_case(
     old: Probe, new: Probe, moment: Moment, clause: str, oddity: Oddity = ""
-) -> Case | None:
+) -> ChangedCase | None:
     """With no more state than it takes for both versions to answer as they do."""
     was, now = old.outcome(moment), new.outcome(moment)
     if now.fault or now.question or was.result == now.result:
@@ -93,7 +93,7 @@ def value_case(
 
 def case_of(
     ruleset: ir.Ruleset, moment: Moment, was: str, value: Value, clause: str, oddity: Oddity
-) -> Case:
+) -> ChangedCase:
     definition = ruleset.definition[moment.definition]
     say = functools.partial(_unnumbered, ruleset)
     claim = statement(definition, moment.subject, value, say)
@@ -105,7 +105,13 @@ def case_of(
     )
     wordings = examples_of(ruleset, moment, unparse.literal(ruleset, definition.type, value))
     shift = Shift(topic(definition, moment.subject, say), was, say(value))
-    return Case(example_title(claim), clause, story, (shift,), tuple(wordings), oddity)
+    return ChangedCase(example_title(claim), clause, story, (shift,), tuple(wordings), oddity)
+
+
+def is_tie(ruleset: ir.Ruleset, logic: object) -> bool:
+    """Whether it rests on those with the most or the fewest of something."""
+    used = ir.with_definitions(ruleset, logic)
+    return any(each.operation in ("most", "fewest") for each in ir.find(used, ir.Query))
 
 
 def told(outcome: Outcome) -> str:
@@ -120,7 +126,7 @@ def told(outcome: Outcome) -> str:
 
 def from_examples(
     before: CompiledRules, after: CompiledRules, mends: Sequence[Mend], clause: str
-) -> Iterator[Case]:
+) -> Iterator[ChangedCase]:
     """Older examples that still pass, but that end in another state. The shortest are taken."""
     broken, new = {x.example.name for x in mends}, after.ruleset.example
     nodes = assemble(after.texts).examples
@@ -142,16 +148,16 @@ def from_examples(
 
 def scenario_case(
     ruleset: ir.Ruleset, lines: Sequence[str], shifts: Sequence[StateShift], clause: str
-) -> Case:
+) -> ChangedCase:
     shown = [each for each in shifts if each.place[0] == shifts[0].place[0]][:4]
     said = tuple(each.told(ruleset) for each in shown)
     name = statement(ruleset.state[shown[0].place[0]], shown[0].place[1], shown[0].now)
     wording = (*lines, *(each.expectation(ruleset) for each in shown))
     oddity: Oddity = "a tie" if len({(x.was, x.now) for x in shown}) < len(shown) else ""
-    return Case(example_title(name), clause, tuple(lines), said, (wording,), oddity)
+    return ChangedCase(example_title(name), clause, tuple(lines), said, (wording,), oddity)
 
 
-def passing(rules: CompiledRules, cases: Sequence[Case]) -> list[Case]:
+def passing(rules: CompiledRules, cases: Sequence[ChangedCase]) -> list[ChangedCase]:
     """Those whose example holds, in the first wording that does, and under a name that is free."""
     trials = {
         f"trial {p} {n}": (case, each)
@@ -168,7 +174,7 @@ def passing(rules: CompiledRules, cases: Sequence[Case]) -> list[Case]:
         tried = rules.plus(source)
     except RulesError:
         return [x for each in cases for x in passing(rules, [each])] if len(cases) > 1 else []
-    taken, found = [*rules.ruleset.example], dict[Case, Case]()
+    taken, found = [*rules.ruleset.example], dict[ChangedCase, ChangedCase]()
     for name, (case, wording) in trials.items():
         if case not in found and not run_example(tried, tried.ruleset.example[name]).failure:
             taken.append(free_title(case.name, taken))

@@ -17,11 +17,11 @@ from rulec.storage.ruling_record import read_record
 from rulec.versions import Folder
 from rulec.versions.editions import own_drafts
 from rulec.workflow.drafting.notes import read_notes
+from rulec.workflow.drafting.ruling_outcomes import lapsed
 from rulec.workflow.drafting.skeleton import is_untouched
 from rulec.workflow.folders import (
     generated_beside,
 )
-from rulec.workflow.rulings import lapsed
 
 
 def chosen_draft(folder: Folder, name: str | None) -> Source | None:

@@ -204,7 +204,7 @@ def _mentions(paragraph: Rule, words: str) -> bool:
 
 
 def _likeness(paragraphs: Sequence[Rule], text: str) -> dict[int, float]:
-    """By the id of each paragraph: its cosine with `text`, with rare words counting for most."""
+    """Gives each paragraph's cosine with `text`, by its id. Rare words count for most."""
     bags = [_stems(each.node.text) for each in paragraphs]
     counts = Counter(word for bag in bags for word in bag)
     weights = {word: math.log((len(bags) + 1) / count) ** 2 for word, count in counts.items()}

@@ -20,7 +20,7 @@ from rulec.proof import wording
 from rulec.proof.drafts import new_mistakes, reach_of
 from rulec.serialise import JsonObject
 from rulec.workflow.drafting.example_updates import mends_of
-from rulec.workflow.review.cases import Case
+from rulec.workflow.review.cases import ChangedCase
 from rulec.workflow.review.sampling import new_cases, odds
 
 
@@ -46,7 +46,7 @@ class Tested(NamedTuple):
 class DraftEffects:
     """A part is None until it has been worked out. `odds` is a text if they cannot be measured."""
 
-    cases: Sequence[Case] | None = None
+    cases: Sequence[ChangedCase] | None = None
     reach: Sequence[tuple[str, Sequence[str]]] = ()
     faults: Sequence[Diagnostic] = ()
     games: Mapping[str, Differences] | None = None

@@ -16,7 +16,7 @@ from rulec.engine.run import fold
 from rulec.parallel import Progress
 from rulec.simulation.seeded_games import Series
 from rulec.workflow.drafting.example_updates import Mend, state_shifts
-from rulec.workflow.review.cases import Case, from_examples, home_of, passing, scenario_case
+from rulec.workflow.review.cases import ChangedCase, from_examples, home_of, passing, scenario_case
 from rulec.workflow.review.varying import from_definitions
 
 _LONGEST_GAME_TOLD = 25
@@ -24,8 +24,11 @@ _LONGEST_GAME_TOLD = 25
 
 def new_cases(
     before: CompiledRules, after: CompiledRules, mends: Sequence[Mend], games: Sequence[int] = ()
-) -> list[Case]:
-    """Beyond the older examples that it overturns. `games` are made-up ones that it changes."""
+) -> list[ChangedCase]:
+    """Finds the changed cases beyond the older examples that a draft overturns.
+
+    `games` are made-up ones that it changes.
+    """
     clause = home_of(after.ruleset)
     cases = from_definitions(before, after, games[:1] or [1], clause)
     handlers = [[x.handlers for x in each.ruleset.all_events] for each in (before, after)]
@@ -48,7 +51,7 @@ def odds(
     return shift.summary(both), [number for _, number in shift.leads]
 
 
-def _from_a_game(before: CompiledRules, after: CompiledRules, clause: str) -> list[Case]:
+def _from_a_game(before: CompiledRules, after: CompiledRules, clause: str) -> list[ChangedCase]:
     """A made-up game on which the two differ, shrunk."""
     witness = None
     with contextlib.suppress(RulecError):

@@ -18,15 +18,14 @@ from rulec.engine.moments import Moment, Outcome, Probe, watching
 from rulec.runtime import Value
 from rulec.simulation.game_search import GameSearch
 from rulec.simulation.seeded_games import Series
-from rulec.workflow.review.cases import Case, Oddity, case_of, told, value_case
-from rulec.workflow.suggesting.rankings import is_tie
+from rulec.workflow.review.cases import ChangedCase, Oddity, case_of, is_tie, told, value_case
 
 _MOST_MOMENTS, _VARIATIONS, _MOST_CASES = 300, 400, 5
 _NAMES = ("Pat", "Sam")
 
 
 def touched_definitions(before: ir.Ruleset, after: ir.Ruleset) -> list[ir.Definition]:
-    """Those of both versions that read differently, or that use a changed value or table."""
+    """Lists the definitions of both versions that differ, or use a changed value or table."""
     tables = {each.name for each in after.tables if before.table.get(each.name) != each}
     changed = {x.id for x in after.definitions if before.definition.get(x.id) != x}
     values = {id for id in changed if after.definition[id].literal}
@@ -52,7 +51,7 @@ def touched_definitions(before: ir.Ruleset, after: ir.Ruleset) -> list[ir.Defini
 
 def from_definitions(
     before: CompiledRules, after: CompiledRules, games: Sequence[int], clause: str
-) -> list[Case]:
+) -> list[ChangedCase]:
     """`games` are the numbers, in seed 0, of made-up games worth looking into."""
     if not (definitions := touched_definitions(before.ruleset, after.ruleset)):
         return []
@@ -106,7 +105,7 @@ class _Variations:
             for parameter, value in zip(definition.parameters, moment.subject, strict=True):
                 self._note(parameter.type, value)
 
-    def cases(self, clause: str) -> Iterator[Case]:
+    def cases(self, clause: str) -> Iterator[ChangedCase]:
         """The smallest for each pair of deciding lines, and for each way of being odd."""
         best: dict[object, tuple[int, Moment]] = {}
         for moment in (*self._met, *(self._varied() for _ in range(_VARIATIONS))):
@@ -149,7 +148,7 @@ class _Variations:
         blanks = (place for place, value in reads if self._new.is_start(place, value))
         return [statement(self._ruleset.state[id], key, "not entered") for id, key in blanks]
 
-    def _entered_late(self, moment: Moment, clause: str) -> Case | None:
+    def _entered_late(self, moment: Moment, clause: str) -> ChangedCase | None:
         """The same subject while the set-up, which the old rules did not need, is still to come."""
         was, now = self._old.outcome(moment), self._new.outcome(moment)
         ids = {id for id, _ in now.reads if id in self._setup} - {id for id, _ in was.reads}

@@ -14,18 +14,18 @@ from rulec.parallel import Progress
 from rulec.serialise import JsonObject, to_json
 from rulec.versions import read_folder
 from rulec.workflow.drafting.example_updates import Mend
+from rulec.workflow.drafting.ruling_outcomes import lapsed
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.folders import own_folder
-from rulec.workflow.review.cases import Case
+from rulec.workflow.review.cases import ChangedCase
 from rulec.workflow.review.choosing import chosen_draft
 from rulec.workflow.review.dated_text import Passage
 from rulec.workflow.review.effects import DraftEffects, Effort, effects_of, proved_faults
 from rulec.workflow.review.reading import NO_EXAMPLE, DraftReading, read_draft
-from rulec.workflow.rulings import lapsed
 
 T = TypeVar("T")
 
-Question = Mend | Case | Passage
+DraftQuestion = Mend | ChangedCase | Passage
 """A finding that the dealer answers. A mend is answered only by changing the draft."""
 
 
@@ -52,7 +52,7 @@ class Review:
         return is_fresh and (self.effects.is_whole or bool(self.reading.mistakes))
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[DraftQuestion]:
         return [*self.mends, *self.cases, *self.passages]
 
     @property
@@ -60,7 +60,7 @@ class Review:
         return [each for each in self.reading.mends if each.example.name not in self.answered]
 
     @property
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[ChangedCase]:
         draft, cases = self.draft, self._unless_taken_back(self.effects.cases or ())
         return [
             x
@@ -96,10 +96,12 @@ class Review:
         """The reading's warnings, but for the lack of an example, which confirming a case mends."""
         return [x for x in self.reading.notices if x.severity == "warning" and x.code != NO_EXAMPLE]
 
-    def accepting(self, questions: Iterable[Question]) -> Review:
-        """With a yes to each case and passage among these, which leaves the draft as it is."""
+    def accepting(self, questions: Iterable[DraftQuestion]) -> Review:
+        """Says yes to each case and passage among these, and leaves the draft as it is."""
         keys = [
-            x.name if isinstance(x, Case) else x.key for x in questions if not isinstance(x, Mend)
+            x.name if isinstance(x, ChangedCase) else x.key
+            for x in questions
+            if not isinstance(x, Mend)
         ]
         return evolve(self, answered=self.answered.union(keys))
 

@@ -50,7 +50,7 @@ def by_formula(gap: Gap) -> Iterator[Candidate]:
 
 
 def as_ruled(gap: Gap) -> list[Candidate]:
-    """For a lone ruling that fits no formula: the same answer in the very same circumstances."""
+    """Suggests, for a lone ruling that fits no formula, the same answer in the very same case."""
     if len(gap.situations) > 1:
         return []
     provision = next(provisions_for(gap.rules, gap.situations[0], in_full=True))

@@ -23,7 +23,7 @@ from rulec.simulation.seeded_games import PlainRunner, Series, play_traced
 from rulec.syntax import indented
 from rulec.workflow.drafting.context import Situation
 from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.vocabulary import Vocabulary
+from rulec.workflow.drafting.vocabulary import RuleVocabulary
 
 # Effort is counted in entries, so that every computer finds the same.
 _WORK, _MOST_GAMES, _ENOUGH_CASES = 60_000, 400, 200
@@ -69,7 +69,7 @@ class Gap:
         self.rules, self.situations = rules, situations
         self.definition = situations[0].definition
         self.is_asked = all(x.question and not x.question.clash for x in situations)
-        self.vocabulary = Vocabulary(rules)
+        self.vocabulary = RuleVocabulary(rules)
         self.samples = [Sample(each.moment, each.question) for each in situations]
         with contextlib.suppress(RulecError):  # Not every ruleset can make up games.
             self.samples += _asked(self) if self.is_asked else _evaluated(self)

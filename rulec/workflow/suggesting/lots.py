@@ -10,7 +10,7 @@ from rulec.engine import unparse
 from rulec.syntax import spliced
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.rule_text import modifier
-from rulec.workflow.drafting.vocabulary import Vocabulary
+from rulec.workflow.drafting.vocabulary import RuleVocabulary
 from rulec.workflow.suggesting.rankings import choice_of
 
 # It is shared evenly among any number up to six.
@@ -37,7 +37,7 @@ class _Site(NamedTuple):
     is_foreseen: bool
 
 
-def lot_for(vocabulary: Vocabulary, definition: ir.Definition) -> Lot:
+def lot_for(vocabulary: RuleVocabulary, definition: ir.Definition) -> Lot:
     """The game waits for the draw where the rules can tell before a step that it is needed."""
     ruleset, name = vocabulary.ruleset, vocabulary.free_name(f"{definition.name} lot")
     finder = _Finder(ruleset, definition)

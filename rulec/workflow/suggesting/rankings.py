@@ -12,7 +12,7 @@ from rulec.english import is_plural
 from rulec.runtime import Value
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.rule_text import modifier
-from rulec.workflow.drafting.vocabulary import Term, Vocabulary
+from rulec.workflow.drafting.vocabulary import RuleVocabulary, Term
 from rulec.workflow.suggesting.gap import Answer, Candidate, Gap, Unsettled
 
 Way = Literal["highest", "lowest", "is", "is not", "first", "last"]
@@ -64,7 +64,9 @@ class Ranking(NamedTuple):
         return [f"add: the {self.measure} of {item.described} is {count}"]
 
 
-def rankings_of(vocabulary: Vocabulary, item: ir.Type, apart_from: str = "") -> Iterator[Ranking]:
+def rankings_of(
+    vocabulary: RuleVocabulary, item: ir.Type, apart_from: str = ""
+) -> Iterator[Ranking]:
     for term in vocabulary.attributes(item, apart_from):
         if term.type == ir.TRUTH:
             yield from (Ranking("is", term, term.name), Ranking("is not", term, term.name))
@@ -88,12 +90,6 @@ def choice_of(definition: ir.Definition) -> str | None:
         if asks[0].seen[0].value.type.present.form == "list"
         else None
     )
-
-
-def is_tie(ruleset: ir.Ruleset, logic: object) -> bool:
-    """Whether it rests on those with the most or the fewest of something."""
-    used = ir.with_definitions(ruleset, logic)
-    return any(each.operation in ("most", "fewest") for each in ir.find(used, ir.Query))
 
 
 def settlement(

@@ -16,17 +16,17 @@ from rulec.engine.moments import Moment, Probe, State
 from rulec.english import counted
 from rulec.serialise import JsonObject
 from rulec.storage.game_file import GameFile
-from rulec.workflow import rulings
+from rulec.workflow.drafting import ruling_outcomes
 from rulec.workflow.drafting.context import situations_of
 from rulec.workflow.drafting.draft import Case, reason_for
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.notes import Precedent
 from rulec.workflow.drafting.working_draft import WorkingDraft
-from rulec.workflow.review.cases import passing, value_case
+from rulec.workflow.review.cases import is_tie, passing, value_case
 from rulec.workflow.suggesting.formulas import as_ruled, by_formula
 from rulec.workflow.suggesting.gap import Answer, Candidate, Gap, Unsettled
 from rulec.workflow.suggesting.lots import lot_for
-from rulec.workflow.suggesting.rankings import by_ranking, choice_of, is_tie
+from rulec.workflow.suggesting.rankings import by_ranking, choice_of
 
 _MOST_SHOWN = 12
 # With fewer made-up cases, two rules that answer alike may well differ.
@@ -74,7 +74,10 @@ class Suggestion:
 
 
 class Suggestions(NamedTuple):
-    """For one definition. `left_out` counts the more complicated rules that fit as well."""
+    """The rules that are suggested for one definition.
+
+    `left_out` counts the more complicated rules that fit as well.
+    """
 
     matter: str
     found: list[Suggestion]
@@ -113,7 +116,7 @@ def pick(draft: WorkingDraft, suggestion: Suggestion) -> None:
 
 def _first_moment(draft: WorkingDraft, suggestion: Suggestion) -> Moment:
     """A moment holds a machine's values, which cannot come back from another process."""
-    if lapsed := rulings.lapsed(suggestion.precedents):
+    if lapsed := ruling_outcomes.lapsed(suggestion.precedents):
         raise RulecError(evolve(lapsed[0], message="That ruling has been withdrawn.", hint=""))
     first = suggestion.precedents[0]
     game = GameFile.at(Path(first.game))
@@ -180,7 +183,7 @@ def _suggestion(
         _settled(gap, candidate),
         gap.made_up,
         _contrast(gap, candidate, best),
-        tuple(rulings.precedent(game, each.ruling) for game, each in cases),
+        tuple(ruling_outcomes.precedent(game, each.ruling) for game, each in cases),
         "\n\n".join(reason_for(gap.rules, *each) for each in cases),
         f"{under(clause, unparse.prose(prose))}\n{candidate.changes}",
         candidate.given or {},

@@ -75,7 +75,7 @@ def _change_record(folder: Path, unwanted: Collection[str], new: Sequence[Record
 
 
 def withdrawn_one_offs(folder: Path, game: GameFile) -> list[Recorded]:
-    """Those of this game's in the record that the game no longer has."""
+    """Lists this game's one-offs in the record that the game no longer has."""
     keys = {key_of(game, each) for each in game.ledger.rulings}
     own = (
         x

@@ -20,7 +20,7 @@ from rulec.explain import overridable, query
 from rulec.files import command_line
 from rulec.games import corrections
 from rulec.games.game import RecordedGame
-from rulec.storage.actions import Rule
+from rulec.storage.actions import MakeRuling
 
 _MOST_USES = 12
 
@@ -103,7 +103,7 @@ def rule(
         return rulings.answering(game.run, text)
 
     if preview:
-        change(file, lambda g: [Rule(g.signed(ruling(g), because or "-", by))], True, as_json)
+        change(file, lambda g: [MakeRuling(g.signed(ruling(g), because or "-", by))], True, as_json)
     with RecordedGame.open(file, write=True) as game:
         _record(game, game.signed(ruling(game), because or "", by), as_json)
 
