@@ -668,7 +668,7 @@ def upper_neighbour_of_pocket(pocket: Pocket) -> Pocket | None:
         return rt.first(POCKETS)
     return rt.item(
         rt.bounded(
-            rt.need(rt.place_of(pocket, POCKETS), "the place of (the pocket, the pockets)") + 1
+            rt.need(rt.place_of(pocket, POCKETS), "the one after the pocket in the pockets") + 1
         ),
         POCKETS
     )
@@ -681,7 +681,7 @@ def lower_neighbour_of_pocket(pocket: Pocket) -> Pocket | None:
         return rt.last(POCKETS)
     return rt.item(
         rt.bounded(
-            rt.need(rt.place_of(pocket, POCKETS), "the place of (the pocket, the pockets)") - 1
+            rt.need(rt.place_of(pocket, POCKETS), "the one before the pocket in the pockets") - 1
         ),
         POCKETS
     )
@@ -1536,7 +1536,7 @@ class League(rt.Machine):
             return "spin"
         return "preselected"
 
-    # II-N: the unspun prizes are the prizes won whose source is spin whose spun pocket is nothing
+    # II-N: the unspun prizes are the prizes won whose source is spin and whose spun pocket is noth…
     def unspun_prizes(self) -> tuple[Prize, ...]:
         return tuple(
             [
@@ -1645,7 +1645,7 @@ class League(rt.Machine):
 
     # --- II-O A prize card that cannot be found ---
 
-    # II-O: the spun prizes are the prizes won whose spun pocket exists whose substitute pocket is…
+    # II-O: the spun prizes are
     def spun_prizes(self) -> tuple[Prize, ...]:
         return tuple(
             [
@@ -1811,7 +1811,7 @@ class League(rt.Machine):
             ]
         )
 
-    # III-A: the undecided matchups are the distinct values of the matchup of (the entrants that ar…
+    # III-A: the undecided matchups are the different matchups of the entrants that are playing
     def undecided_matchups(self) -> tuple[str, ...]:
         return rt.distinct(
             tuple(

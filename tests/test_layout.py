@@ -31,7 +31,9 @@ def classes_in(pattern):
     if isinstance(pattern, ast.MatchOr):
         return {name for each in pattern.patterns for name in classes_in(each)}
     return (
-        {ast.unparse(pattern.cls).split(".")[-1]} if isinstance(pattern, ast.MatchClass) else set()
+        {ast.unparse(pattern.cls).removeprefix("ir.").removeprefix("nodes.")}
+        if isinstance(pattern, ast.MatchClass)
+        else set()
     )
 
 

@@ -13,7 +13,7 @@ from rulec.analysis.ranges import LIMITS, range_of
 from rulec.analysis.symbols import EventSignature, Scope, Symbols, check_distinct
 from rulec.diagnostics import Label, did_you_mean, mistake
 from rulec.ir import Op, ids
-from rulec.syntax import Node, ast, declared_language, fold, needs_language_2
+from rulec.syntax import Node, ast, declared_language, fold, needs_language
 
 _MANNERS: dict[str, ir.Manner] = {
     "chooser": "chosen",
@@ -199,7 +199,7 @@ def _manner(node: Node) -> Node | None:
     lines = node.all(*_MANNERS)
     if sorted(each.kind for each in lines) == ["by_default", "chooser"]:
         if all(declared_language(each.span.source) == 1 for each in lines):
-            raise needs_language_2(lines[1].span)
+            raise needs_language(2, lines[1].span)
         return node.one("chooser")
     if len({each.kind for each in lines}) > 1:
         one, other = ("chosen by" if each.kind == "chooser" else each.words for each in lines[:2])

@@ -11,7 +11,7 @@ from rulec.ide.view import EditorView
 from rulec.syntax import PARAGRAPHS, Node, SyntaxTree, fold, highlight
 from rulec.versions import Clause, label, sort_of
 
-_SECTIONS = ("ruleset", "part", "clause", "amendment", "amend")
+_SECTIONS = ("ruleset", "part", "clause", "amendment", "amend", "tests")
 _WRAPPERS = ("add", "replace", "add_clause", "replace_clause", "replace_example")
 _NO_RULES = (*PARAGRAPHS, "name", "REF", "STRING", "mark", "dated", "under", "edition", "language")
 

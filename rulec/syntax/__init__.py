@@ -15,7 +15,7 @@ from rulec.syntax.fragments import (
 from rulec.syntax.lexer import as_typed, first_line, headings
 from rulec.syntax.parser import (
     declared_language,
-    needs_language_2,
+    needs_language,
     node_at,
     parse,
     parse_expression,
@@ -46,7 +46,7 @@ __all__ = [
     "indented",
     "keywords",
     "name_or_quote",
-    "needs_language_2",
+    "needs_language",
     "node_at",
     "parse",
     "parse_expression",

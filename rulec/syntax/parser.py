@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import textwrap
 from collections.abc import Callable, Sequence
@@ -30,9 +31,10 @@ def declared_language(source: Source) -> int | None:
     return language
 
 
-def needs_language_2(span: Span) -> RulesError:
-    message = "This needs language 2, and this file says `language 1`."
-    return mistake(span, message, "Change that line to `language 2`.")
+def needs_language(needed: int, span: Span) -> RulesError:
+    declared = declared_language(span.source)
+    message = f"This needs language {needed}, and this file says `language {declared}`."
+    return mistake(span, message, f"Change that line to `language {needed}`.")
 
 
 def read_tree(source: Source, reader: Callable[[str, int], Reader] = Reader) -> SyntaxTree:
@@ -44,8 +46,10 @@ def read_tree(source: Source, reader: Callable[[str, int], Reader] = Reader) -> 
     tree = _tree(source, declared or 1, reader)
     if not tree.mistakes or declared == LANGUAGE:
         return tree
-    newer = _tree(source, LANGUAGE, reader)
-    return evolve(newer, mistakes=_left(tree.mistakes, newer.mistakes, declared))
+    for language in range((declared or 1) + 1, LANGUAGE + 1):
+        if not (newer := _tree(source, language, reader)).mistakes:
+            break
+    return evolve(newer, mistakes=_left(tree.mistakes, newer.mistakes, language if declared else 0))
 
 
 @functools.lru_cache(maxsize=512)
@@ -105,20 +109,26 @@ def _fragment(span: Span, start: str) -> Node:
         if declared == LANGUAGE:
             raise
         old = error.diagnostics
-    newer = read(LANGUAGE)
-    if left := _left(old, (), declared):
+    newer, needed = read(LANGUAGE), LANGUAGE
+    for language in range(LANGUAGE - 1, declared or 1, -1):
+        with contextlib.suppress(RulesError):
+            newer, needed = read(language), language
+    if left := _left(old, (), needed if declared else 0):
         raise RulesError(*left)
     return newer
 
 
 def _left(
-    old: Sequence[Diagnostic], new: Sequence[Diagnostic], declared: int | None
+    old: Sequence[Diagnostic], new: Sequence[Diagnostic], needed: int
 ) -> tuple[Diagnostic, ...]:
-    """What to report of a text with `old` mistakes in language 1, and `new` ones in the newest."""
+    """Picks what to report of a text with `old` mistakes in its language, and `new` in a later one.
+
+    `needed` is that later language, or 0 if the text declares none and so may be in any.
+    """
     lines = {each.labels[0].span.line: each for each in old}
     if new:
         return tuple([each for each in new if each.labels[0].span.line in lines] or new)
-    return needs_language_2(lines[min(lines)].labels[0].span).diagnostics if declared else ()
+    return needs_language(needed, lines[min(lines)].labels[0].span).diagnostics if needed else ()
 
 
 def _tree(source: Source, language: int, new_reader: Callable[[str, int], Reader]) -> SyntaxTree:

@@ -29,7 +29,7 @@ from rulec.syntax.tree import PARAGRAPHS, Node, SyntaxTree
 
 # An amendment names one of these by its first line, so where that line ends has a meaning.
 _NAMED_BY_LINE = ("when", "procedure", "strategy", "generator")
-_HOLDS_RULES = ("clause", "amendment", "amend", "ruleset", "part")
+_HOLDS_RULES = ("clause", "amendment", "amend", "ruleset", "part", "tests")
 
 
 def formatted(source: Source) -> str:

@@ -17,9 +17,9 @@ from rulec.syntax.errors import unexpected
 from rulec.syntax.lexer import Line, Word, first_stray
 from rulec.syntax.tree import Node
 
-LANGUAGE = 2
+LANGUAGE = 3
 """The newest version of the language."""
-_GRAMMARS = "grammar.lark", "language2.lark"
+_GRAMMARS = "grammar.lark", "language2.lark", "language3.lark"
 
 DEEPEST_NESTING = 64
 

@@ -262,7 +262,7 @@ class _Amender:
 
     def _replacing(self, old: Rule, new: Rule) -> Rule:
         self._supersede(new.node, old.node)
-        return _different(new, old)
+        return evolve(_different(new, old), is_in_tests=old.is_in_tests)
 
     def _supersede(self, change: Node, *old: Node) -> None:
         """Objects if what goes was written by this very amendment, or by another draft."""

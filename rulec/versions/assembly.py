@@ -8,10 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve, frozen
 
-from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, Source, mistake
-from rulec.syntax import LANGUAGE, Node, declared_language, fold, indented, parse
+from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, Source, did_you_mean, mistake
+from rulec.syntax import LANGUAGE, Node, ast, declared_language, fold, indented, parse
 from rulec.versions.amending import NO_CHANGE, Report, Text, amend, check_id_is_free, read_clause
-from rulec.versions.model import DRAFT, Amendment, Clause, Version
+from rulec.versions.example_tables import examples_in
+from rulec.versions.model import DRAFT, Amendment, Clause, Rule, Version
 
 _VERSION = re.compile(r"([0-9]{1,6})\.([0-9]{1,6})")
 
@@ -160,9 +161,16 @@ def _base(
                     clause = read_clause(node, next(reversed(parts), None), None)
                     check_id_is_free(clause, clauses)
                     clauses.append(clause)
+                case "tests":
+                    pass  # They may stand before their clause.
                 case _:
                     hint = "Move it to a file of its own in the `amendments` folder."
                     raise mistake(node.span, "An amendment cannot be among the base rules.", hint)
+        except RulesError as error:
+            mistakes += error.diagnostics
+    for tests in (each for each in sections if isinstance(each, ast.Tests)):
+        try:
+            _attach(tests, clauses)
         except RulesError as error:
             mistakes += error.diagnostics
     if header is None:
@@ -173,6 +181,21 @@ def _base(
     if mistakes:
         report(RulesError(*mistakes))
     return header, list(parts.values()), clauses
+
+
+def _attach(tests: ast.Tests, clauses: list[Clause]) -> None:
+    ids = [fold(each.id) for each in clauses]
+    if fold(tests.ref.text) not in ids:
+        hint = did_you_mean(
+            tests.ref.text, [each.id for each in clauses], "Name a clause by its id."
+        )
+        raise mistake(tests.ref.span, f"There is no clause {tests.ref.text} to test.", hint)
+    clause = clauses[place := ids.index(fold(tests.ref.text))]
+    nodes: list[Node] = []
+    for check in tests.checks:
+        nodes += examples_in(check, tests) if isinstance(check, ast.ExampleTable) else [check]
+    rules = (Rule(each, clause.id, None, is_in_tests=True) for each in nodes)
+    clauses[place] = evolve(clause, rules=(*clause.rules, *rules))
 
 
 def _only_amendment(source: Source, sections: tuple[Node, ...]) -> Node:

@@ -11,6 +11,7 @@ from rulec.diagnostics import CommandHint, Source, did_you_mean, mistake, proble
 from rulec.english import listed
 from rulec.syntax import LANGUAGE, Node, fold, formatted, indented
 from rulec.versions.amending import placed, read_clause
+from rulec.versions.labels import identity
 from rulec.versions.model import DRAFT, Clause, Rule, Version
 
 
@@ -30,14 +31,18 @@ def heading_of(clause: Clause) -> str:
     return ", ".join([f"clause {clause.id} {clause.node.one('STRING').span.text}", *clause.marks])
 
 
-def consolidated(clause: Clause) -> str:
+def consolidated(clause: Clause, with_tests: bool = False) -> str:
     """What amendments have added stands with its like: prose first, and examples last."""
-    body = text_of(sorted(clause.rules, key=_rank) if clause.amended_by else clause.rules)
+    rules = [each for each in clause.rules if with_tests or not each.is_in_tests]
+    body = text_of(sorted(rules, key=_rank) if clause.amended_by else rules)
     return formatted(Source("", f"{heading_of(clause)}\n{indented(body)}"))
 
 
 def overlaid(version: Version, sections: Sequence[Node]) -> Version:
-    """Puts whole clauses in place of a version's own. A rule that says the same stays as it was."""
+    """Puts whole clauses in place of a version's own.
+
+    A rule that says the same stays as it was, and so does a test that is not written anew.
+    """
     clauses, languages = list(version.clauses), dict(version.languages)
     for node in (each for each in sections if each.kind != "language"):
         if node.kind != "clause":
@@ -56,6 +61,8 @@ def overlaid(version: Version, sections: Sequence[Node]) -> Version:
         for rule in read_clause(node, old.part, DRAFT).rules:
             same = next((p for p, x in enumerate(unused) if x.content == rule.content), None)
             rules.append(evolve(rule, clause=old.id) if same is None else unused.pop(same))
+        written = [identity(each.node) for each in rules if not each.is_prose]
+        rules += (x for x in unused if x.is_in_tests and identity(x.node) not in written)
         clauses[place] = evolve(old, node=node, rules=tuple(rules))
     return evolve(version, clauses=tuple(clauses), languages=languages)
 

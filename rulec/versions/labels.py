@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rulec.syntax import Node, as_typed, ast, first_line, fold
 
 _ARTICLES = {"the", "a", "an"}
@@ -85,8 +87,9 @@ def predicate_name(node: ast.Headed) -> Node | None:
 
 
 def bare(text: str) -> str:
-    """`text` without case, articles or extra spaces, for comparing labels."""
-    return " ".join(word for word in spelling(text).split() if word not in _ARTICLES)
+    """Drops what two spellings of a label may differ in: case, articles, an optional `and`."""
+    plain = re.sub(r"\band (?=(whose|that)\b)", "", spelling(text))
+    return " ".join(word for word in plain.split() if word not in _ARTICLES)
 
 
 def spelling(text: str) -> str:

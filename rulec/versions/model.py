@@ -56,6 +56,7 @@ class Rule:
     """A paragraph or a piece of logic, with the amendment that wrote it.
 
     If it `is_edited`, amendments have changed its members or rows, whose spans are in their files.
+    One that `is_in_tests` belongs to its clause, but is written under `tests of clause`.
     """
 
     node: Node
@@ -63,6 +64,7 @@ class Rule:
     amendment: str | None
     grid: RuleGrid | None = None
     is_edited: bool = False
+    is_in_tests: bool = False
 
     @property
     def is_prose(self) -> bool:

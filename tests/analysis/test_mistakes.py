@@ -94,7 +94,7 @@ def test_what_is_said(path, run):
 
 def test_every_message_has_a_case(run):
     makers = {"mistake", "problem", "Diagnostic", "unknown", "duplicate", "mismatch", "_blame"}
-    makers |= {"check_distinct", "not_a_value", "object", "needs_language_2"}
+    makers |= {"check_distinct", "not_a_value", "object", "needs_language"}
     package = Path(rulec.__file__).parent
     unreached = [
         f"{path.relative_to(package)}:{call.lineno}"

@@ -22,7 +22,7 @@ class Patcher:
     def __init__(self, rules):
         self._rules = rules
         self._unit = PythonUnit(lower(rules.ruleset), Build.CHECKING)
-        with mock.patch.object(module, "Unit", return_value=self._unit):
+        with mock.patch.object(module, "PythonUnit", return_value=self._unit):
             source = module.emit(self._unit.program, Build.CHECKING).source
         self._lowered = self._unit.program
         self._origins = dict(self._unit.origins)

@@ -33,7 +33,7 @@ from rulec.analysis.index import Wanted
 from rulec.analysis.objections.ambiguity import check_connectives, check_fallback, check_reach
 from rulec.analysis.symbols import Scope, check_distinct
 from rulec.diagnostics import RulesError, did_you_mean, mistake
-from rulec.english import listed
+from rulec.english import listed, singular
 from rulec.ir import Op
 from rulec.syntax import Node, ast, fold, split_holes
 
@@ -90,6 +90,13 @@ def _infer(scope: Scope, node: ast.Expr, hints: Hints) -> ir.Expr:
             source = infer_list(scope, node.source, hints)
             place = check(scope, node.place, ir.NUMBER)
             return ir.Apply(source.type.item, Op.ITEM, (place, source))
+        case ast.Different():
+            source = infer_list(scope, node.source)
+            name = evolve(node.named, text=singular(node.name))
+            values = as_list(attribute_of(scope.symbols, name, source, node.source), node)
+            return ir.Apply(values.type, Op.DISTINCT, (values,))
+        case ast.Neighbour():
+            return _neighbour(scope, node, hints)
         case ast.Not():
             return ir.apply(Op.NOT, check(scope, node.operand, ir.TRUTH))
         case ast.Connective():
@@ -283,6 +290,16 @@ def _attribute(scope: Scope, name: Node, owners: Sequence[ast.Expr], hints: Hint
     if len(owners) == 1:
         return attribute_of(symbols, name, values[0], owners[0])
     return attribute_of_several(symbols, name, values, owners)
+
+
+def _neighbour(scope: Scope, node: ast.Neighbour, hints: Hints) -> ir.Expr:
+    """Like `item`, it faults where the list has no such place."""
+    source = infer_list(scope, node.source, hints)
+    item = check(scope, node.item, source.type.item)
+    place = present(ir.Apply(ir.optional(ir.NUMBER), Op.PLACE, (item, source)), node)
+    step = Op.PLUS if node.kind == "next_item" else Op.MINUS
+    moved = ir.apply(step, place, ir.Literal(ir.NUMBER, 1))
+    return ir.Apply(source.type.item, Op.ITEM, (moved, source))
 
 
 def _or_else(scope: Scope, node: ast.OrElse, hints: Hints) -> ir.Expr:

@@ -50,8 +50,9 @@ def fmt(context: click.Context, files: Sequence[Path], only_check: bool, as_json
 @click.command()
 @click.argument("ruleset")
 @click.argument("id")
+@click.option("--tests", is_flag=True, help="Also print its checks from the test files.")
 @console.json_option
-def clause(ruleset: str, id: str, as_json: bool) -> None:
+def clause(ruleset: str, id: str, tests: bool, as_json: bool) -> None:
     """Print a clause's rule text, with its amendments worked in."""
     path, number = locate(ruleset)
     version = assemble(texts_of(read_folder(path), number))
@@ -59,9 +60,9 @@ def clause(ruleset: str, id: str, as_json: bool) -> None:
     if as_json:
         about = {"ruleset": version.header.name, "version": version.number, "clause": found.id}
         history = {"added_by": found.added_by, "amended_by": list(found.amended_by)}
-        console.result_json(about | history | {"text": consolidated(found)})
+        console.result_json(about | history | {"text": consolidated(found, tests)})
     else:
-        console.result(consolidated(found).rstrip("\n"))
+        console.result(consolidated(found, tests).rstrip("\n"))
 
 
 @click.command()

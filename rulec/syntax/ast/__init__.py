@@ -38,6 +38,7 @@ from rulec.syntax.ast.expressions import (
     Conditional,
     Connective,
     Constant,
+    Different,
     Expr,
     FaceUp,
     Filter,
@@ -50,6 +51,7 @@ from rulec.syntax.ast.expressions import (
     NamedFilter,
     NamedType,
     Narrowing,
+    Neighbour,
     Not,
     Odds,
     OptionalType,
@@ -80,6 +82,7 @@ from rulec.syntax.ast.rules import (
     Doubt,
     Event,
     Example,
+    ExampleTable,
     Exception,
     Field,
     Head,
@@ -105,6 +108,7 @@ from rulec.syntax.ast.rules import (
     Table,
     Takes,
     Term,
+    Tests,
     When,
 )
 from rulec.syntax.ast.statements import (

@@ -85,6 +85,15 @@ class Item(Node, kinds="item"):
     source: Child[Expr] = at(1)
 
 
+class Different(Node, kinds="different"):
+    source: Child[Expr] = at(1)
+
+
+class Neighbour(Node, kinds="next_item previous_item"):
+    item: Child[Expr] = at(0)
+    source: Child[Expr] = at(1)
+
+
 class Not(Node, kinds="not"):
     operand: Child[Expr] = at(0)
 
@@ -210,6 +219,8 @@ Expr = (
     | Make
     | Attribute
     | Item
+    | Different
+    | Neighbour
     | Not
     | Connective
     | OrElse

@@ -203,6 +203,15 @@ class Example(Node, kinds="example"):
     body: Child[Sequence[Statement]] = all_but("STRING", "mark")
 
 
+class ExampleTable(Node, kinds="example_table"):
+    body: Child[Sequence[Statement]] = all_but("ROW")
+    rows: Child[Sequence[Node]] = every("ROW")
+
+
+class Tests(Node, kinds="tests"):
+    checks: Child[Sequence[Example | ExampleTable | Property]] = starting_at(1)
+
+
 class Remember(Node, kinds="remember"):
     value: Child[Expr] = at(0)
 

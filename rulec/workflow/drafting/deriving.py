@@ -33,7 +33,7 @@ def changes_to(before: Version, after: Version) -> str:
     lines += (f"repeal clause {x.id}" for x in gone if x.part is None or x.part in kept_parts)
     for above, clause in zip([None, *after.clauses], after.clauses, strict=False):
         if (was := old.get(fold(clause.id))) is None:
-            heading, _, body = consolidated(clause).partition("\n")
+            heading, _, body = consolidated(clause, with_tests=True).partition("\n")
             lines.append(f"add {heading}{f', after {above.id}' if above else ''}\n{body}")
         elif was is not clause and not _are_alike(was, clause):
             lines.append(_clause_changes(was, clause))
@@ -42,7 +42,7 @@ def changes_to(before: Version, after: Version) -> str:
 
 def _clause_changes(old: Clause, new: Clause) -> str:
     """Each way of writing it is tried, finest first, until one gives the new clause back."""
-    whole = f"replace {consolidated(new)}"
+    whole = f"replace {consolidated(new, with_tests=True)}"
     for changes in (*(_amending(old, new, is_fine) for is_fine in (True, False)), whole):
         if _gives(old, changes, new):
             return changes

@@ -163,7 +163,7 @@ def _mend(
     ruleset, (surprises, machine) = after.ruleset, surprises_in(after, example)
     shifts, lines, old = [], members_of(node), node
     for surprise in surprises:
-        own = next((x for x in expectations_in(node) if x.span == surprise.origin.span), None)
+        own = next((x for x in expectations_in(node) if _is_at(x, surprise.origin)), None)
         line = next((x for x in members_of(node) if _holds(x, surprise.line)), None)
         if own and (restated := _restated(ruleset, example, own, surprise)):
             shifts.append(restated[0])
@@ -193,7 +193,7 @@ def _mend(
             )
     is_left = node != old and bool(expectations_in(node))
     changes = f"replace {composed(node)}" if is_left else f"repeal example {title(example.name)}"
-    kinds = {x.kind for x in old.walk() for each in surprises if x.span == each.origin.span}
+    kinds = {x.kind for x in old.walk() for each in surprises if _is_at(x, each.origin)}
     is_of_figures = is_left and is_whole and kinds == {"expect_equal"}
     return Mend(example, failure, tuple(shifts), changes, is_of_figures)
 
@@ -271,7 +271,13 @@ def _first_shift(
 
 
 def _holds(line: Node, origin: ir.Origin) -> bool:
-    return origin.span is not None and line.span.holds(origin.path, origin.span.start)
+    return any(_is_at(each, origin) for each in line.walk())
+
+
+def _is_at(node: Node, origin: ir.Origin) -> bool:
+    """The examples of one table share the origins of the lines in which they do not differ."""
+    is_there = (node.span.source.path, node.span.line) == (origin.path, origin.line)
+    return is_there and origin.span is not None and node.span.text == origin.span.text
 
 
 def _statement(text: str) -> Node:

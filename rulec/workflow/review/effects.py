@@ -17,10 +17,10 @@ from rulec.games.outcome_diff import Differences, differences
 from rulec.games.replay import saved_games
 from rulec.parallel import Progress
 from rulec.proof import wording
-from rulec.proof.drafts import new_mistakes, reach_of
 from rulec.serialise import JsonObject
 from rulec.workflow.drafting.example_updates import mends_of
 from rulec.workflow.review.cases import ChangedCase
+from rulec.workflow.review.proofs import new_mistakes, reach_of
 from rulec.workflow.review.sampling import new_cases, odds
 
 
