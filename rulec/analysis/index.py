@@ -68,6 +68,6 @@ class Index:
         return min(found, key=lambda each: each[0].end - each[0].start, default=None)
 
     def uses(self, symbol: Symbol) -> list[Span]:
-        """Its declaration among them."""
+        """Lists the uses of a symbol, its declaration among them."""
         spans = (span for span, each in self.references.items() if each.symbol == symbol)
         return sorted(spans, key=lambda span: (span.source.path, span.start))

@@ -18,7 +18,7 @@ LIMITS = ("between", "no_less", "no_more")
 
 
 def range_of(node: Node, type: ir.Type) -> ir.Range | None:
-    """Of a field, a state, a column or what an input takes."""
+    """Reads the range of a field, a state, a column or what an input takes."""
     if not (limits := node.all(*LIMITS)):
         return None
     if type.present != ir.NUMBER:

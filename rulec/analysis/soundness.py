@@ -76,7 +76,7 @@ def _is_expectation(node: object) -> bool:
 
 
 def _restricted(ruleset: ir.Ruleset) -> Iterator[tuple[ir.Origin, str, object, str]]:
-    """Each piece of logic, with the powers that it must do without."""
+    """Yields each piece of logic, with the powers that it must do without."""
     for event in ruleset.all_events:
         for handler in event.handlers:
             yield handler.origin, "A `when` rule", handler.body, "luck script"
@@ -122,7 +122,7 @@ def _check_powers(span: Span, what: str, footprint: ir.Footprint, forbidden: str
 def _contested(
     handlers: Sequence[ir.Handler], footprints: ir.Footprints
 ) -> Iterator[tuple[ir.Handler, ir.Handler, str]]:
-    """Each two rules of one stage and phase, of which one changes a state that the other uses."""
+    """Yields the pairs of rules in one stage and phase where one changes what the other uses."""
     writers: dict[tuple[str, str], list[int]] = defaultdict(list)
     readers: dict[tuple[str, str], list[int]] = defaultdict(list)
     for place, handler in enumerate(handlers):

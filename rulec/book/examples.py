@@ -30,7 +30,10 @@ class Storyteller:
         self._examples = ruleset.example
 
     def examples(self, clause: ir.Clause) -> list[Example]:
-        """Its tests. Those that are marked for the book come first, and the others are extra."""
+        """Tells a clause's examples.
+
+        Those that are marked for the book come first, and the others are extra.
+        """
         written = (x for x in clause.logic if x.sort == "example" and x.name in self._examples)
         told = [
             Example(

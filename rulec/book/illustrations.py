@@ -72,7 +72,7 @@ def scenes_of(rules: CompiledRules, example: ir.Example) -> tuple[Scene, ...]:
 
 
 def _sums(run: Run, names: Sequence[str]) -> Iterator[Picture]:
-    """Each as it was last worked out."""
+    """Draws each sum as it was last worked out."""
     for name in names:
         ids = {x.id for x in run.ruleset.definitions if x.name.casefold() == name}
         latest = (x for step in reversed(run.steps) for x in step.all_evaluations())

@@ -100,7 +100,7 @@ def _text(heading: ir.Variable, words: str) -> Text:
 
 
 def _as_cards(rules: CompiledRules, table: ir.Table) -> PrintedGrid:
-    """Each card in words, if the rules describe it, and with the other clauses that touch it."""
+    """Puts each card into words, if the rules describe it, with the clauses that touch it."""
     grid, described = undescribed(rules.ruleset, table), descriptions(rules, table.name)
     in_words = bool(describer_of(rules.ruleset, table.name))
 

@@ -61,7 +61,7 @@ class Speaker:
         return self._spliced(node)
 
     def value(self, node: Node, type: ir.Type) -> str:
-        """Like `say`, where the type names a record that the words leave unnamed."""
+        """Says a value whose type names a record that the words leave unnamed."""
         if type.core.form == "record" and isinstance(node, ast.Make):
             return self._record(node, type.core.described)
         if type.core.form == "record" and node.kind == "list" and node.children:

@@ -229,7 +229,7 @@ class Catalogue:
 
     @cached_property
     def _suggestions(self) -> list[tuple[str, NameSuggestion]]:
-        """Each with its name run together from every word on, so that any word can begin it."""
+        """Lists suggestions by each ending of their names, so that any word can begin one."""
         return [
             ("".join(f" {''.join(each[start:])}" for start in range(len(each))), suggestion)
             for suggestion in dict.fromkeys(self._everyone())

@@ -22,7 +22,10 @@ _FIRST_LINES, _LAST_LINES = 8, 32
 
 
 def transcript_of(steps: Transcript, run: Run, tells_the_last: bool = True) -> list[str]:
-    """Each entry, with what was ruled and announced after it. A long game loses its middle."""
+    """Tells each entry, with what was ruled and announced after it.
+
+    A long game loses its middle.
+    """
     said: dict[int, list[str]] = {}
     for step in run.steps:
         said.setdefault(step.after, []).extend(each.text for each in step.announcements)

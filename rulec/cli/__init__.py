@@ -63,7 +63,7 @@ _COMMANDS = {name: module for group in _GROUPS.values() for name, module in grou
 
 @contextlib.contextmanager
 def _notices_shown() -> Iterator[None]:
-    """Each once, as a message. A program that uses the API gets them as warnings."""
+    """Shows each notice once, as a message. A program that uses the API gets them as warnings."""
     usual, shown = warnings.showwarning, set[str]()
 
     def show(message: Warning | str, category: type[Warning], *place: Any) -> None:

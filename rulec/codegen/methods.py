@@ -157,7 +157,7 @@ class Methods:
     def _parameters(
         self, variables: Sequence[ir.Variable | ir.Parameter]
     ) -> tuple[list[str], Expressions]:
-        """Each parameter with its annotation, and the scope in which they are bound."""
+        """Annotates each parameter, and gives the scope in which they are bound."""
         spell, written = empty_scope(self._unit), []
         for variable in variables:
             name, spell = spell.variable(variable.name, variable.type)

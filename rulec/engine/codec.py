@@ -37,7 +37,7 @@ def is_blank(type: ir.Type, value: Json) -> bool:
 
 
 def without_blanks(record: ir.Record, fields: Mapping[str, Json]) -> JsonObject:
-    """In the order of the record's fields, however they were given."""
+    """Drops blank fields, and puts the rest in the record's order."""
     given = (each for each in record.fields if fields.get(each.name) is not None)
     return {f.name: fields[f.name] for f in given if not is_blank(f.type, fields[f.name])}
 

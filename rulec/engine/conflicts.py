@@ -33,7 +33,7 @@ class Conflict(NamedTuple):
 
 
 def conflicts_of(run: Run) -> list[Conflict]:
-    """One for each set of rows, however many things they disagree about."""
+    """Finds one conflict for each set of rows, however many things they disagree about."""
     written: dict[Place, list[tuple[Fact, Value]]] = {}
     for step in run.steps:
         if step.fact and run.is_setup(step.fact):

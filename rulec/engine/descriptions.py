@@ -77,7 +77,7 @@ def descriptions(rules: CompiledRules, kind: str) -> Mapping[str, Description]:
 
 
 def _touching(ruleset: ir.Ruleset, table: ir.Table) -> tuple[Mapping[str, set[str]], ...]:
-    """By value: the clauses whose logic names it, and those that test a column for its cell."""
+    """Gives, by value, the clauses that name it and those that test a column for its cell."""
     naming, testing = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     columns = [x for x in table.columns if x.type.present.form == "kind"]
     for origin, logic in _pieces(ruleset):

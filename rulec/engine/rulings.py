@@ -106,7 +106,7 @@ def _read_answer(
 
 
 def _names(codec: Codec, type: ir.Type, record: Value) -> list[str]:
-    """Each way in which a record has been shown as an option."""
+    """Lists each way in which a record has been shown as an option."""
     json = codec.encode(type, record)
     fields = {k: v for k, v in json.items() if k != ir.IDENTITY} if isinstance(json, dict) else json
     return [words(record), brief(record), compact(json), compact(fields)]

@@ -43,7 +43,7 @@ def literal(ruleset: ir.Ruleset, type: ir.Type, value: Value, is_expected: bool 
 
 
 def in_brief(ruleset: ir.Ruleset, type: ir.Type, value: Value) -> str:
-    """Like `literal`, for people: a long list is counted, and a blank record has no brackets."""
+    """Spells a value for people: a long list is counted, and a blank record has no brackets."""
     type = type.present
     if isinstance(value, tuple) and type.form == "list":
         items = [in_brief(ruleset, type.item, each) for each in value[:_MOST_ITEMS]]
@@ -189,7 +189,7 @@ def denied(claim: str) -> str:
 
 
 def stages_of(event: ir.Event) -> list[str]:
-    """As they are written, in order."""
+    """Lists an event's stages as they are written, in order."""
     return [each.text for each in node_at(event.origin.span).as_a(ast.Event).stages] or ["main"]
 
 

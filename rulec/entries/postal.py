@@ -62,7 +62,7 @@ def plain_region(region: str) -> str:
 
 
 def whole_address(address: str, country: str) -> str:
-    """One that is written in a single cell, and ends in a state and a short code."""
+    """Mends the ZIP code of an address that is written in a single cell."""
     found = _CODE_AT_THE_END.fullmatch(address) if len(address) < _LONGEST else None
     if found and (state := address_part(found["place"], "state")):
         code = whole_zip(found["code"], state, country)

@@ -39,7 +39,7 @@ class Vocabulary:
         return None
 
     def meanings(self, text: str) -> list[str]:
-        """One label if `text` is clear, several if it is not, and none if it is unknown."""
+        """Finds one label if `text` is clear, several if it is not, and none if it is unknown."""
         if (label := self.spelled(text)) is not None:
             return [label]
         if typed := _words(text):

@@ -64,7 +64,7 @@ class EntryReader:
         return None, line
 
     def read(self, input: ir.Input, line: str) -> Reading:
-        """For someone at the keyboard: whatever is wrong with `line` becomes a question.
+        """Reads a line as it is typed. Whatever is wrong with it becomes a question.
 
         So does all that is unlikely or guessed about it, until it ends in `sure`.
         """

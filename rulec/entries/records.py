@@ -73,7 +73,7 @@ class RecordReader:
         self._has_named = False
 
     def marks(self) -> list[tuple[str, str]]:
-        """Each mark, and what it means for this input."""
+        """Lists each mark, and what it means for this input."""
         same = f"same {singular(self._name.name)}" if self._name else "same again"
         marks = ((_COUNT[0], self._counted), (_SAME, same), (_FLAG, self._flagged))
         added = [

@@ -22,7 +22,7 @@ from rulec.tabular import Row, RowFindings, Table, read_table
 def read_sheet(
     rules: CompiledRules, path: Path, sources: Sources
 ) -> tuple[list[Fact], list[Diagnostic]]:
-    """Its facts and its notices."""
+    """Reads a sheet into its facts and its notices."""
     columns, reader = sheet_of(rules).columns, SheetReader(rules)
     completer = (
         completer_of(rules, sources) if sources.names_a_file else sources.completer(rules.ruleset)
@@ -65,7 +65,7 @@ def completer_of(rules: CompiledRules, sources: Sources) -> RowCompleter:
 
 
 def key_of(column: ir.SheetColumn) -> str:
-    """Its name among a table's columns."""
+    """Gives a column's name among a table's columns."""
     return column.role or column.headers[0]
 
 

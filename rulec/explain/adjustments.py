@@ -29,7 +29,7 @@ def terms_of(evaluation: Evaluation) -> list[Summand]:
 
 
 def adjustment_sum(evaluation: Evaluation) -> str:
-    """Each step with its clause."""
+    """Words a sum, each step with its clause."""
     steps = (
         f"{label}{f' {signed(change)}' if change else ''} ({origin.citation})"
         for label, change, origin in terms_of(evaluation)

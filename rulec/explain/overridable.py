@@ -38,7 +38,7 @@ class Overridable(NamedTuple):
 
     @property
     def subject_words(self) -> str:
-        """As `overruling` takes them."""
+        """Words the subject as `overruling` takes it."""
         return ", ".join(map(brief, self.evaluation.subject))
 
     @property

@@ -60,7 +60,7 @@ def why_cell(game: RecordedGame, report: str, row_index: int, column: str) -> Ex
 
 
 def _readings(phrase: str) -> Iterator[tuple[str, str]]:
-    """Each way to cut `phrase` into a subject and an aspect of it."""
+    """Yields each way to cut `phrase` into a subject and an aspect of it."""
     yield phrase, ""
     yield "", phrase
     words = [re.sub(r"['’]s?$", "", word) for word in phrase.split()][:_MOST_WORDS]

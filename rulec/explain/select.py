@@ -54,7 +54,7 @@ class Selector:
         self._rulings_on(None)
 
     def of_value(self, value: str) -> bool:
-        """Its own row in full, and in brief the other rows that name it."""
+        """Selects a value's own row in full, and in brief the other rows that name it."""
         tables = [self._rows_of(report, value) for report in self.summary]
         if not any(tables):
             states = [each for each in self._ruleset.states if each.type.present.form != "list"]

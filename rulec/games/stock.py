@@ -6,7 +6,7 @@ from rulec.engine.run import Run
 
 
 def given_away(run: Run) -> dict[int, str]:
-    """By the id of its row, each text that has become an item on a slip. It spoils the run.
+    """Gives each text that has become an item on a slip, by the id of its row. It spoils the run.
 
     Two rows can hold the same words, so each text is swapped for a tracer before slips are made.
     """

@@ -99,7 +99,7 @@ def _choices(mistakes: Iterable[Diagnostic], version: Version, typed: str) -> It
 
 
 def _rules_to_replace(version: Version, path: Sequence[Node], typed: str) -> list[Completion]:
-    """After `replace:`, each of the clause's rules whole, to be changed in place."""
+    """Offers, after `replace:`, each of the clause's rules whole, to be changed in place."""
     edits = [each for each in path if each.kind in ("amend", "replace", "replace_member")]
     if len(edits) != 2 or edits[1].lead.span.line != edits[1].span.line:
         return []

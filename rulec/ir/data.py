@@ -97,7 +97,7 @@ class Table:
         return next((each for each in self.columns if each.type.present == TEXT), None)
 
     def spellings(self) -> Iterator[tuple[str, str]]:
-        """Each text that names a row, with that row's key: the keys, then a kind's aliases."""
+        """Yields each text that names a row, with the row's key: the keys, then the aliases."""
         keys = [str(plain_value(row.cells[0])) for row in self.rows]
         yield from zip(keys, keys, strict=True)
         for place, column in enumerate(self.columns if self.is_kind else (), 1):

@@ -163,7 +163,7 @@ class Footprints:
         return self._known[id(callee)]
 
     def transitions(self) -> list[tuple[str, str, str]]:
-        """Each (phase, input, next phase) that the rules spell out."""
+        """Lists each (phase, input, next phase) that the rules spell out."""
         found = set()
         for input in self._ruleset.inputs:
             for handler in input.event.handlers:

@@ -26,7 +26,7 @@ class Paragraph:
         return tuple(Apply(TEXT, Op.TEXT_OF, (each,), span=each.span) for each in parts)
 
     def labelled(self, text: str) -> str:
-        """Its filled-in `text`, after a label if it is a reading or a house rule."""
+        """Puts a label before the filled-in `text` of a reading or a house rule."""
         is_unpublished = self.standing in ("reading", "house rule")
         return f"{self.standing.capitalize()}: {text}" if is_unpublished else text
 

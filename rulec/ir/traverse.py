@@ -56,7 +56,7 @@ def children(node: object) -> tuple[object, ...]:
 
 
 def own_expressions(statement: Statement) -> tuple[Expr, ...]:
-    """Those that it holds itself, and not through the statements inside it."""
+    """Gives the expressions that a statement holds itself, and not through inner ones."""
     parts = (x for each in children(statement) for x in (each if type(each) is tuple else [each]))
     return tuple(each for each in parts if isinstance(each, Expr))
 

@@ -198,7 +198,7 @@ def grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
 
 
 def slip_headings(slips: Panel, others: Iterable[Panel]) -> dict[str, Row]:
-    """Each slip's row in the first table that has exactly one for every slip."""
+    """Finds each slip's row in the first table that has exactly one for every slip."""
     column = slips.roles["group"]
     wanted = grouped(slips.rows, column)
     for panel in others:

@@ -140,7 +140,7 @@ class Search:
 
 
 def _plainest(problem: Problem, breach: Term, is_least: bool) -> Model | None:
-    """With real texts and entries if it can, and then with the smallest numbers and lists."""
+    """Finds a model with real texts and entries, and then the smallest numbers and lists."""
     space, solver, wanted = problem.space, problem.solver, [breach]
     if (model := solver.model(breach)) is None:
         return None

@@ -218,5 +218,5 @@ class Terms:
 
 
 def number(term: Term) -> int | None:
-    """Its value, if it is a constant."""
+    """Gives a term's value, if it is a constant."""
     return None if isinstance(term, OpenTerm) else term

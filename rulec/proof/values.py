@@ -24,7 +24,10 @@ class SymbolicRecord:
 
 
 class Slots(NamedTuple):
-    """Each item with whether it is there. Where the list `is_cut`, there are more after these."""
+    """The items of a list, each with whether it is there.
+
+    Where the list `is_cut`, there are more after these.
+    """
 
     items: Sequence[tuple[Term, Symbolic]]
     is_cut: Term = False

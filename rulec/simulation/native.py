@@ -116,7 +116,7 @@ def play(modules: Sequence[Module], numbers: range) -> Iterator[list[Batch] | in
 
 
 def listed(module: Module, numbers: Iterable[int]) -> Iterator[list[Values] | None]:
-    """Each game's rows of the task's one output, or None if the game is left over."""
+    """Yields each game's rows of the task's one output, or None for one left over."""
 
     def rows(instance: Instance, number: int) -> list[Values]:
         if not instance.play(number):

@@ -49,7 +49,7 @@ class Products:
         self.cc += other.cc
 
     def covariance(self, one: Tally, other: Tally) -> Fraction:
-        """Of the two tallies' means, each a ratio of sums."""
+        """Gives the covariance of two tallies' means, each a ratio of sums."""
         a, b = one.mean, other.mean
         residual = self.ss - b * self.sc - a * self.cs + a * b * self.cc
         return residual / (one.count * other.count)
@@ -87,7 +87,7 @@ class Tally:
 
     @property
     def variance(self) -> Fraction:
-        """Of the mean."""
+        """The variance of the mean."""
         return self.squares.covariance(self, self)
 
     def share_interval(self) -> Interval:

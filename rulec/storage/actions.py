@@ -34,7 +34,7 @@ class Correct:
 
 @frozen
 class Remove:
-    """One that `is_lapse` follows from the change before it, and is undone with that."""
+    """Removes a fact. One that `is_lapse` follows from the change before, and is undone too."""
 
     fact_id: int
     is_lapse: bool = False
@@ -42,7 +42,7 @@ class Remove:
 
 @frozen
 class MakeRuling:
-    """One that `is_carried` gives an earlier ruling new grounds, and is undone like a lapse."""
+    """Makes a ruling. One that `is_carried` gives an earlier one new grounds, like a lapse."""
 
     ruling: Ruling
     is_carried: bool = False

@@ -51,7 +51,7 @@ def colours(tree: SyntaxTree) -> Iterator[tuple[Span, str]]:
 
 
 def painted(text: str, stretches: Iterable[tuple[Span, str]]) -> list[list[Run]]:
-    """Each line of `text` as its runs."""
+    """Cuts each line of `text` into its runs."""
     paint = [""] * len(text)
     for span, colour in stretches:
         paint[span.start : span.end] = [colour] * (span.end - span.start)

@@ -42,7 +42,7 @@ class _Joint(NamedTuple):
 
 
 def spelled(words: Sequence[Word]) -> str:
-    """On one line, each as its author wrote it."""
+    """Joins words on one line, each as its author wrote it."""
     text = [words[0].span.text]
     for before, word in itertools.pairwise(words):
         text += ("" if _is_tight(before, word) else " ", word.span.text)

@@ -86,7 +86,7 @@ def _lark(language: int) -> Lark:
 
 @functools.cache
 def keywords(language: int = LANGUAGE) -> dict[str, str]:
-    """Each keyword and sign, with its terminal."""
+    """Gives each keyword and sign, with its terminal."""
     return {terminal.pattern.value: terminal.name for terminal in _lark(language).terminals}
 
 

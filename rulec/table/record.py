@@ -28,7 +28,7 @@ def record_page(whole: RecordedGame) -> str:
 
 
 def _redrawn(game: RecordedGame) -> list[tuple[Fact, Fact | None]]:
-    """Each spin or roll that no longer stands, with the next of its kind that does.
+    """Lists each spin or roll that no longer stands, with the next of its kind that does.
 
     One that was only made again, with the same result, is left out.
     """

@@ -38,7 +38,7 @@ class ServerAddress(NamedTuple):
 
 
 def listen(host: str, port: int | None) -> ServerAddress:
-    """With no `port`, the usual one if it is free, so that the overlay's address stays the same."""
+    """Listens on `port`, or else on the usual one, so that the overlay's address stays the same."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for each in range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED) if port is None else [port]:
         try:

@@ -31,7 +31,10 @@ class Standing(NamedTuple):
 
 
 class Saved(NamedTuple):
-    """One with no `id` cannot be read. `entries` counts those of play, and not the set-up."""
+    """A saved game. If it has no `id`, it cannot be read.
+
+    `entries` counts those of play, and not the set-up.
+    """
 
     id: str
     path: Path

@@ -34,7 +34,7 @@ class Texts:
         return self.base + self.amendments + self.drafts
 
     def plus(self, draft: Source) -> Texts:
-        """With one more draft, after any that it has."""
+        """Adds one more draft, after any that it has."""
         return evolve(self, drafts=(*self.drafts, draft))
 
 

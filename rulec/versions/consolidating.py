@@ -68,7 +68,7 @@ def overlaid(version: Version, sections: Sequence[Node]) -> Version:
 
 
 def text_of(rules: Sequence[Rule], opening: str = "") -> str:
-    """Each after its comments and the `opening`, and as far apart as they were written."""
+    """Prints rules, each after its comments and the `opening`, as far apart as they were."""
     pairs = zip([None, *rules], rules, strict=False)
     return "".join(
         f"{_gap(above, x)}{_comments_above(x.node)}{opening}{x.source}\n" for above, x in pairs

@@ -32,7 +32,10 @@ class RuleChange:
         return self.sort in ("example", "always", "sometimes")
 
     def lines(self) -> Iterator[str]:
-        """Each after `+`, `-` or a space. Comments are left out, and long stretches cut."""
+        """Yields each line after `+`, `-` or a space.
+
+        Comments are left out, and long stretches cut.
+        """
         old, new = (
             [line for line in text.splitlines() if not line.lstrip().startswith("#")]
             for text in (self.before, self.after)

@@ -98,7 +98,7 @@ def read_folder(path: Path) -> Folder:
 
 
 def read_unchecked(path: Path, unsaved: Mapping[Path, str]) -> tuple[Folder, list[Diagnostic]]:
-    """With an editor's text for some files, and with each way in which it differs from its lock."""
+    """Reads a folder with an editor's text for some files, and tells how it breaks its lock."""
     if (path / PENDING_UPGRADE).is_dir():
         hint = f"Run `rulec upgrade {path.name}` to finish it. Nothing is lost."
         raise problem("An upgrade of these rules was cut short.", place=str(path), hint=hint)

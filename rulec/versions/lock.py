@@ -20,7 +20,7 @@ def digest(text: str) -> str:
 
 
 def read_lock(folder: Path) -> dict[str, str] | None:
-    """Each adopted file's digest by its path in the folder; None if nothing is adopted yet."""
+    """Reads each adopted file's digest by its path, or None if nothing is adopted yet."""
     path = folder / LOCK_FILE
     if not path.exists():
         return None

@@ -44,7 +44,7 @@ def members_of(node: Node) -> list[Node]:
 
 
 def all_members(node: Node) -> Iterator[Node]:
-    """Also each stage of a list of them, and the statements inside statements."""
+    """Yields the members, each stage of a list of them, and the statements inside statements."""
     for member in members_of(node) or node.all("statements", "otherwise", "if"):
         if member.kind in STAGE_LISTS:
             yield from member.children

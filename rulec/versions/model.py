@@ -132,7 +132,7 @@ class Clause:
         return [each for each in self.rules if not each.is_prose]
 
     def paragraphs(self, filled: Prose) -> list[str]:
-        """Each after its label. One that `filled` lacks keeps its braces."""
+        """Gives each paragraph after its label. One that `filled` lacks keeps its braces."""
         texts = ((each.label, filled.get(each.place, each.node.text)) for each in self.prose)
         return [f"{label}: {text}" if label else text for label, text in texts]
 

@@ -134,7 +134,10 @@ class Storage:
 
 
 def _domains(ruleset: ir.Ruleset, key: ir.Type) -> list[Sequence[Value]]:
-    """Of each part of a key, the values that have a place in the array. Empty for no array."""
+    """Lists, for each part of a key, the values that have a place in the array.
+
+    Empty for no array.
+    """
     if key.form == "kind":
         return [ruleset.values_of(key)]
     record = ruleset.record.get(key.name)

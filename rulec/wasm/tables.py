@@ -55,7 +55,7 @@ def spelled(scope: WasmScope, table: ir.Table, text: str) -> str:
 def _found(
     scope: WasmScope, name: Hashable, make: Callable[[], Cells], keys: Sequence[str], is_total: bool
 ) -> str:
-    """By an index if the keys lie close together, and else by a search of the rows."""
+    """Finds a row by an index if the keys lie close together, and else by a search."""
     unit, function = scope.unit, scope.function
     cells = unit.once(("cells", name), make)
     setup, keys = function.hold_all(keys)

@@ -55,7 +55,10 @@ class WasmUnit:
     def function(
         self, key: Hashable, parameters: int, result: str, body: Callable[[Function], str]
     ) -> str:
-        """Its name. It is written later, so that a chain of calls does not nest in Python."""
+        """Defines a function, and gives its name.
+
+        It is written later, so that a chain of calls does not nest in Python.
+        """
 
         def declare() -> str:
             function = Function(f"f{self.fresh_number()}", parameters)

@@ -63,7 +63,7 @@ def on_seeds(before: CompiledRules, after: CompiledRules, seeds: int) -> list[Di
 def on_saved_games(
     old: Folder, new: Folder, named: Iterable[Path], warnings: list[Diagnostic]
 ) -> Iterator[tuple[Path, Diagnostic | None]]:
-    """Each under its own version, or under the latest if the folder has none of that number."""
+    """Compares each game under its own version, or the latest if the folder lacks that one."""
     for file in saved_games(CompiledRules.of(old), named, warnings):
         version = (
             file.header.game.version

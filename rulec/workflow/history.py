@@ -40,7 +40,7 @@ class Revision(NamedTuple):
 
 
 def revisions_of(rules: CompiledRules, progress: Progress) -> list[Revision]:
-    """Each amendment, oldest first, with what it changed."""
+    """Lists each amendment, oldest first, with what it changed."""
     amendments, revisions, fingerprinter = rules.ruleset.amendments, [], Fingerprinter()
     pairs = itertools.pairwise(each_version(rules.texts))
     for amendment, (before, after) in zip(amendments, pairs, strict=True):

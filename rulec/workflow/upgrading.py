@@ -180,7 +180,7 @@ def _planned(old: Folder) -> Upgrade:
 
 
 def _bundled(folder: Folder) -> Folder:
-    """By the name in the rules, since the dealer may have renamed the folder."""
+    """Finds the bundled ruleset by the name in the rules, since the folder may be renamed."""
     names = [x.name for source in folder.base for x in parse(source) if x.kind == "ruleset"]
     if not names or not (path := bundled_rulesets() / names[0]).is_dir():
         raise problem(

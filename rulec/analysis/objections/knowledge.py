@@ -274,7 +274,10 @@ class Knowledge:
         return has_row and ir.NO_VALUE not in table.cells(lookup.column)
 
     def results_of(self, value: ir.Conditional | ir.Use) -> list[tuple[ir.Expr | None, Knowledge]]:
-        """Each value that it can come to, with what holds there. None is a dealer's answer."""
+        """Lists each value that an expression can come to, with what holds there.
+
+        None is a dealer's answer.
+        """
         if isinstance(value, ir.Conditional):
             branches = (value.then, True), (value.otherwise, False)
             return [(each, self.assuming(value.condition, holds)) for each, holds in branches]
@@ -316,7 +319,7 @@ class Knowledge:
 
 
 def cases_of(definition: ir.Definition, context: Knowledge) -> Iterator[tuple[ir.Case, Knowledge]]:
-    """Each with what holds when its condition is tested."""
+    """Yields each case, with what holds when its condition is tested."""
     yield from ((each, context) for each in definition.exceptions)
     for case in definition.cases:
         yield case, context

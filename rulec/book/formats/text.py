@@ -38,7 +38,7 @@ def words_in(section: Section) -> str:
 
 
 def rows_of(table: BookTable) -> Iterator[tuple[str, list[str]]]:
-    """Each row's first cell, and its other filled cells after their headings."""
+    """Yields each row's first cell, and its other filled cells after their headings."""
     _, *headings = map(_text, table.header.cells)
     for row in table.rows:
         key, *cells = map(_text, row.cells)

@@ -258,7 +258,7 @@ class Checklist:
 
 
 def settled(card: Card, answers: Answers) -> Card:
-    """As the dealer has said that it is to be read."""
+    """Gives the card as the dealer has said that it is to be read."""
     if not (answer := answers.to(card.topic)):
         return card
     player, _, team = answer.rpartition(", ")

@@ -12,7 +12,7 @@ from rulec.compiler import CompiledRules
 
 
 def redline_of(before: CompiledRules, after: CompiledRules) -> list[Section]:
-    """Each clause that reads differently, with only the paragraphs and rows that do."""
+    """Gives each clause that reads differently, with only the paragraphs and rows that do."""
     found = []
     for clause in (x for part in compose.changes(after, before).sections for x in part.sections):
         blocks = [

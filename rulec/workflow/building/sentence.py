@@ -36,7 +36,7 @@ class Blank(NamedTuple):
 
 
 class Phrasing(NamedTuple):
-    """As the logic has it, and as the book does."""
+    """One part of a sentence, as the logic has it and as the book does."""
 
     logic: str
     prose: str

@@ -34,7 +34,7 @@ def under(clause: str, *lines: str) -> str:
 
 
 def named_values(version: Version) -> dict[str, Rule]:
-    """Each rule such as `prize points is 10`, by its name."""
+    """Finds each rule such as `prize points is 10`, by its name."""
     return {bare(label(each.node)): each for each in version.rules if literal_in(each.node)}
 
 

@@ -19,7 +19,7 @@ _USUAL_WORDS = 6
 
 
 def row_changes(old: Rule, new: Rule) -> str | None:
-    """None unless the columns, and the order of the rows that stay, are the same."""
+    """Writes a change row by row, if the columns and the order of the kept rows are the same."""
     assert old.grid and new.grid
     grid, name = old.grid, old.node.name
     was, now = ({x.name_of(row): x.written(row) for row in x.rows} for x in (grid, new.grid))

@@ -34,7 +34,7 @@ def precedent(game: GameFile, ruling: Ruling) -> Precedent:
 
 
 def published(rules: CompiledRules, game: GameFile, ruling: Ruling) -> Ruling:
-    """As a rulebook may print it."""
+    """Gives a ruling as a rulebook may print it."""
     return privacy_of(rules).published_ruling(ruling, game.ledger.history, game.ledger.rulings)
 
 
@@ -90,7 +90,10 @@ def withdrawn_one_offs(folder: Path, game: GameFile) -> list[Recorded]:
 
 
 def lapsed(precedents: Iterable[Precedent]) -> list[Diagnostic]:
-    """Each that has been withdrawn or changed. A game that has been moved cannot tell."""
+    """Reports each of a draft's rulings that has been withdrawn or changed.
+
+    A game that has been moved cannot tell.
+    """
     found = []
     for each in (each for each in precedents if Path(each.game).is_file()):
         try:

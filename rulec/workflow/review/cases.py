@@ -79,7 +79,7 @@ class ChangedCase:
 def value_case(
     old: Probe, new: Probe, moment: Moment, clause: str, oddity: Oddity = ""
 ) -> ChangedCase | None:
-    """With no more state than it takes for both versions to answer as they do."""
+    """Makes a case with no more state than it takes for both versions to answer as they do."""
     was, now = old.outcome(moment), new.outcome(moment)
     if now.fault or now.question or was.result == now.result:
         return None
@@ -158,7 +158,7 @@ def scenario_case(
 
 
 def passing(rules: CompiledRules, cases: Sequence[ChangedCase]) -> list[ChangedCase]:
-    """Those whose example holds, in the first wording that does, and under a name that is free."""
+    """Keeps the cases whose example holds, in the first wording that does, under a free name."""
     trials = {
         f"trial {p} {n}": (case, each)
         for p, case in enumerate(cases)

@@ -155,7 +155,7 @@ def _says_otherwise(old: Version, new: Version, name: str) -> bool:
 def _changed_rows(
     old: Version, new: Version
 ) -> Iterator[tuple[Rule, str, dict[str, str], dict[str, str]]]:
-    """Each table, with a row's name and its cells before and after."""
+    """Yields each table that differs, with a row's name and its cells before and after."""
     grids = {x.node.name: x.grid for x in old.rules if x.grid}
     for rule in (x for x in new.rules if x.grid and x.node.name in grids):
         was, now = (
