@@ -12,6 +12,7 @@ from rulec.ir import Op, ids
 RANDOM_ADVICE = "random"
 """Every choice can be left to this strategy, which takes any legal option."""
 
+_IS_TAKEN = ir.Local(ir.TRUTH, ids.synthetic("is taken"))
 _POOL = ids.synthetic("options")
 _BEGAN_IN = ir.Local(ir.TEXT, ids.synthetic("opening phase"))
 
@@ -71,7 +72,7 @@ def default_for(input: ir.Input) -> ir.Strategy | None:
 def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
     body: list[ir.Statement] = []
     for parameter in event.parameters:
-        type, options = parameter.type.present, parameter.domain
+        type, options, condition = parameter.type.present, parameter.domain, parameter.condition
         if sort == "default" and parameter.stated_default:
             value = parameter.stated_default
         elif options is None:
@@ -79,16 +80,19 @@ def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
         elif parameter.several:
             # The options are worked out once, even where none is taken.
             pool, none = ir.Local(options.type, _POOL), ir.Apply(options.type, Op.LIST, ())
-            if parameter.condition:
-                options = ir.Conditional(options.type, parameter.condition, options, none)
+            if condition:
+                # It is tested twice, and must not ask the dealer twice.
+                body.append(ir.Let(event.origin, _IS_TAKEN.name, condition))
+                condition = _IS_TAKEN
+                options = ir.Conditional(options.type, condition, options, none)
             body.append(ir.Let(event.origin, _POOL, options))
             value = _several(parameter.several, pool, sort)
         elif sort == "default":
             value = ir.Apply(type, Op.ITEM, (ir.Literal(ir.NUMBER, 1), options))
         else:
             value = ir.Apply(type, Op.PICK, (options,))
-        if parameter.condition:
-            value = ir.Conditional(parameter.type, parameter.condition, value, ir.NO_VALUE)
+        if condition:
+            value = ir.Conditional(parameter.type, condition, value, ir.NO_VALUE)
         body.append(ir.Let(event.origin, parameter.name, value))
     body.append(ir.Give(event.origin, "choice", ir.locals_of(event.parameters)))
     return ir.Strategy(event.origin, "", event.name, sort, tuple(body))

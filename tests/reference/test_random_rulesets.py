@@ -39,6 +39,13 @@ def compare_with_both_machines(rules):
             lockstep.compare_reports()
 
 
+def compare_with_every_back_end(seed):
+    """Gives how each game of the WebAssembly module ended."""
+    compare_with_both_machines(rules := made_up(Writer(random.Random(seed)).texts()))
+    games = enumerate(STRATEGIES * 2, 1)
+    return [webassembly.compare(rules, 5, game, strategy=strategy) for game, strategy in games]
+
+
 @searching(4)
 @given(rule_texts())
 def test_rulesets_that_hypothesis_can_shrink_behave_alike_in_both_machines(texts):
@@ -54,11 +61,14 @@ def test_ten_random_rulesets_behave_alike_in_the_interpreter_and_every_back_end(
     endings = []
     for seed in range(first, first + 10):
         print(f"The ruleset of seed {seed}")
-        compare_with_both_machines(rules := made_up(Writer(random.Random(seed)).texts()))
-        for game, strategy in enumerate(STRATEGIES * 2, 1):
-            endings.append(webassembly.compare(rules, 5, game, strategy=strategy))
+        endings += compare_with_every_back_end(seed)
     # The rules are written to meet faults, so ten of them may have no game that ends.
     assert "stopped" in endings and (first or "over" in endings)
+
+
+@pytest.mark.parametrize("seed", [150])
+def test_a_ruleset_on_which_a_back_end_once_differed(seed):
+    compare_with_every_back_end(seed)
 
 
 def test_a_few_random_rulesets_use_every_form():
