@@ -41,7 +41,7 @@ def consolidated(clause: Clause, with_tests: bool = False) -> str:
 def overlaid(version: Version, sections: Sequence[Node]) -> Version:
     """Puts whole clauses in place of a version's own.
 
-    A rule that says the same stays as it was, and so does a test that is not written anew.
+    A rule that says the same stays as it was. A clause that comes without its tests keeps them.
     """
     clauses, languages = list(version.clauses), dict(version.languages)
     for node in (each for each in sections if each.kind != "language"):
@@ -61,8 +61,9 @@ def overlaid(version: Version, sections: Sequence[Node]) -> Version:
         for rule in read_clause(node, old.part, DRAFT).rules:
             same = next((p for p, x in enumerate(unused) if x.content == rule.content), None)
             rules.append(evolve(rule, clause=old.id) if same is None else unused.pop(same))
-        written = [identity(each.node) for each in rules if not each.is_prose]
-        rules += (x for x in unused if x.is_in_tests and identity(x.node) not in written)
+        if not any(each.is_in_tests for each in rules):
+            written = [identity(each.node) for each in rules if not each.is_prose]
+            rules += (x for x in unused if x.is_in_tests and identity(x.node) not in written)
         clauses[place] = evolve(old, node=node, rules=tuple(rules))
     return evolve(version, clauses=tuple(clauses), languages=languages)
 

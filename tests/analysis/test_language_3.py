@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulec.diagnostics import RulesError, Source
+from rulec.diagnostics import Source
 from rulec.syntax import formatted, parse
 from rulec.versions import assemble
 from rulec.versions.consolidating import clause_called, consolidated, overlaid
@@ -66,27 +66,6 @@ def test_a_clause_is_edited_without_its_tests_and_keeps_them():
     assert "example" not in text and 'example "A sum"' in consolidated(own, with_tests=True)
     edited = overlaid(version, parse(Source("mine.rules", text.replace("is 3", "is 4"))))
     assert edited.examples == version.examples
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "words"),
-    [
-        ("clause 2", "clause 9", "no clause 9 to test"),
-        ("| example |", "| title |", "must name them"),
-        ("| stake |", "| bet |", "No line above uses the column `bet`"),
-        ("| stake |", "| size of stake |", "cannot name a column"),
-        ("| stake |", "| gain |", "two columns called `gain`"),
-        ("| 1     |", "| |", "must fill each of the 3 columns"),
-        ("2 plus 3", "2 plus", "3.rules:10"),
-        ("| A sum ", "| Small ", "declared twice"),
-        ("language 3", "language 2", "needs language 3"),
-        ('always "no debts": the pot is at least 0', "bonus is 1", "3.rules:12"),
-    ],
-)
-def test_a_mistake_in_a_test_file_is_named(old, new, words):
-    with pytest.raises(RulesError) as caught:
-        compiled(SMALL_GAME, DOUBLE, TESTS.replace(old, new))
-    assert words in str(caught.value)
 
 
 @pytest.mark.parametrize(

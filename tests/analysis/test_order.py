@@ -12,14 +12,14 @@ from rulec.diagnostics import Source
 from tests import facades
 from tests.reference.writing import SMALL_GAME, clause, compiled
 
-HEADER = "language 2\n"
+HEADER = "language 3\n"
 
 
 @pytest.mark.parametrize("name", ["league", "footee"])
 def test_shuffled_clauses_play_the_same_game(name, request):
     rules = request.getfixturevalue(name)
     text = "\n".join(source.text for source in rules.texts.base)
-    sections = re.split(r"^(?=clause |part )", text.replace(HEADER, ""), flags=re.M)
+    sections = re.split(r"^(?=clause |part |tests of )", text.replace(HEADER, ""), flags=re.M)
     random.Random(1).shuffle(sections)
     base = tuple(Source(f"{place}.rules", HEADER + each) for place, each in enumerate(sections))
     games = [

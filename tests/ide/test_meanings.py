@@ -20,7 +20,7 @@ def test_a_file_with_mistakes_keeps_its_other_rules_and_comments():
     tree = read_tree(Source("", text))
     assert [each.labels[0].span.line for each in tree.mistakes] == [2, 5]
     assert [each.ref.text for each in tree.sections] == ["1", "3"]
-    assert tree.sections[0][-1].words == "y is 2"
+    assert tree.sections[0].children[-1].words == "y is 2"
     assert [each.text for each in tree.comments] == ["# one", "# two"]
 
 

@@ -10,7 +10,7 @@ from rulec.analysis.definitions import Definitions
 from rulec.analysis.symbols import Scope, Symbols
 from rulec.cards.columns import SCHEMA
 from rulec.diagnostics import RulesError, Source
-from rulec.syntax import fold, parse
+from rulec.syntax import ast, fold, parse
 
 
 class Swap(NamedTuple):
@@ -101,7 +101,7 @@ class Rechecker:
     def _happening(self, old, new):
         symbols, key = self._symbols, fold(old.node.name)
         declared = symbols.signatures[key]
-        rules = [r for r in symbols.rules("when", "input", "event") if fold(r.node.name) == key]
+        rules = [r for r, node in symbols.rules(ast.When, ast.Event) if fold(node.name) == key]
         if declared.node is old.node:
             declared = evolve(declared, node=new.node)
         among = self._among(

@@ -187,7 +187,7 @@ def test_the_games_of_the_manual_and_random_rules_keep_their_logic():
 def test_the_consolidated_clauses_are_the_same_rules(league):
     version = assemble(league.texts)
     for clause in (each for each in version.clauses if each.amended_by):
-        text = f'ruleset x "X" version 1.0\n{consolidated(clause)}'
+        text = f'ruleset x "X" version 1.0\n{consolidated(clause, with_tests=True)}'
         (again,) = assemble(Texts((Source("", text),))).clauses
         assert len(again.rules) == len(clause.rules)
         assert all(rule.content in [each.content for each in again.rules] for rule in clause.rules)

@@ -191,4 +191,6 @@ def test_a_version_that_cannot_be_written_leaves_the_game_writable(page, monkeyp
         patch.setattr("rulec.table.game_files.commit", held)
         assert "was not changed" in page.refused("version", version="1.2")
     page.type("ae")
-    assert [each.name for each in page.live.path.parent.iterdir()] == [page.live.path.name]
+    assert [each.name for each in page.live.path.parent.iterdir() if each.suffix != ".lock"] == [
+        page.live.path.name
+    ]
