@@ -11,6 +11,9 @@ from rulec.cli.terminal import console, options
 from rulec.cli.terminal.changes import print_changes, print_review, print_wrapped
 from rulec.diagnostics import Diagnostic
 
+_ODDS_GAMES = 2_000
+"""The terminal shows nothing until all is done, so it measures less finely than the rules desk."""
+
 
 @click.command()
 @click.argument("directory", type=console.FILE, default=".", metavar="[DIR]")
@@ -57,7 +60,8 @@ def adopt(
 
     console.message("Checking and testing…")
     with progress_shown() as progress:
-        review = review_of(ruleset, draft, Effort(games, None, seed or 0, preview), progress)
+        effort = Effort(games, seed=seed or 0, measures=preview, odds_games=_ODDS_GAMES)
+        review = review_of(ruleset, draft, effort, progress)
     console.messages(review.notices)
     if not as_json:
         print_review(review)

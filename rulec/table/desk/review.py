@@ -150,7 +150,7 @@ def _progress(visit: Visit) -> _Progress:
         rules = (each for each in draft.version.rules if not each.is_prose)
         logic = [each.content for each in rules if each.node.kind != "example"]
         key = visit.adopted.texts, draft.path, logic, games_key(visit)
-        effort = Effort(desk.venue.folders, desk.test_games)
+        effort = Effort(desk.venue.folders, desk.test_games, odds_games=desk.test_games)
         job = desk.jobs.of(key, _weigh, visit.adopted, draft.texts, effort)
     if latest is None:
         return _Progress(None, (), job)

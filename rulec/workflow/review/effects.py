@@ -34,6 +34,8 @@ class Effort(NamedTuple):
     test_games: int | None = None
     seed: int = 0
     measures: bool = True
+    odds_games: int | None = None
+    """With None, the odds are measured until they are tight."""
 
 
 class Tested(NamedTuple):
@@ -91,7 +93,7 @@ def _comparing(
     games = dict(replays(before, after, effort.saved_games, unread))
     yield (found := evolve(found, games=games, unread_games=unread))
     if effort.measures:
-        shift, changed = odds(before, after, effort.test_games, _as("Measuring the odds", tell))
+        shift, changed = odds(before, after, effort.odds_games, _as("Measuring the odds", tell))
         yield (found := evolve(found, odds=shift))
         if changed and not (found.cases or mends):
             yield evolve(found, cases=new_cases(before, after, mends, changed))
