@@ -28,6 +28,7 @@ class Evaluator:
         self.dealer = dealer
         self.phase = ruleset.opening
         self.state = {}
+        self.longest_text = 0
         self.random = None
         self.tables = {
             table.name: {self.row_key(row.cells[: len(table.keys)], {}): row for row in table.rows}
@@ -99,7 +100,9 @@ class Evaluator:
                 value = self.value(operands[0], names)
                 return self.value(operands[1], names) if value is None else value
             case "text":
-                return short("".join(self.show(x.type, self.value(x, names)) for x in operands))
+                text = short("".join(self.show(x.type, self.value(x, names)) for x in operands))
+                self.longest_text = max(self.longest_text, len(text.encode()))
+                return text
         values = self.values(operands, names)
         match node.operation:
             case "phase":

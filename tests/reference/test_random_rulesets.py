@@ -20,7 +20,7 @@ from tests.reference.claims import ROWS, as_csv, claims, row_of
 from tests.reference.forms import ATOMS, FORMS
 from tests.reference.generating import Writer, made_up, rule_texts
 from tests.reference.lockstep import Lockstep, Stopped
-from tests.reference.writing import DEPTH, clause, failures, searching
+from tests.reference.writing import DEPTH, clause, failures, searching, small_game
 
 STRATEGIES = ["", "sly", "random"]
 
@@ -69,6 +69,19 @@ def test_ten_random_rulesets_behave_alike_in_the_interpreter_and_every_back_end(
 @pytest.mark.parametrize("seed", [150])
 def test_a_ruleset_on_which_a_back_end_once_differed(seed):
     compare_with_every_back_end(seed)
+
+
+@pytest.mark.parametrize(("doublings", "ending"), [(10, "over"), (11, "outgrown")])
+def test_a_module_gives_a_game_up_only_for_a_text_over_its_limit(doublings, ending):
+    rules = small_game(f"""
+        state the chant: text, starting at "ho"
+        when the player stops after stage main
+            for each turn in 1 through {doublings}
+                set the chant to "{{the chant}}{{the chant}}"
+        generator for a chip is drawn
+            choose a chip with (suit: clubs) if no
+    """)
+    assert webassembly.compare(rules, 5) == ending
 
 
 def test_a_few_random_rulesets_use_every_form():

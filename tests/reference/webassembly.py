@@ -6,6 +6,7 @@ from rulec import ir, wasm
 from rulec.engine.autoplay import Lineup, generators_of
 from rulec.simulation import native
 from rulec.simulation.seeded_games import Series
+from rulec.wasm.layout import LONGEST_TEXT
 from tests import reference
 from tests.reference.interpreter import Refusal
 
@@ -13,8 +14,34 @@ _EVERY_ENTRY_UNTIL = 24
 
 
 def compare(rules, seed, game=1, generator="", strategy=""):
-    """Gives how it ended: `over`, `stopped` on both, or at a `clash`, which a module gives up."""
-    ruleset = rules.ruleset
+    """Gives how it ended: `over`, `stopped` on both, `clash` or `outgrown`.
+
+    A module gives the last two up. A game is outgrown only if the interpreter has made a text that
+    is over a module's stated limit.
+    """
+    asked = {}
+    player = reference.Player(rules.ruleset, seed, game, generator, strategy)
+
+    def dealer(question):
+        if question.text is None:
+            raise _Clash
+        matter = question.definition, question.subject, question.seen, question.options
+        if matter not in asked:
+            asked[matter] = player.answer(question)
+        return asked[matter]
+
+    interpreter = reference.Interpreter(rules.ruleset, dealer)
+    series = Series(rules, seed, Lineup({"": strategy}, {}, generator))
+    try:
+        return _side_by_side(series, game, player, interpreter, asked)
+    except native.GaveUp:
+        if interpreter.longest_text <= LONGEST_TEXT:
+            raise
+        return "outgrown"
+
+
+def _side_by_side(series, game, player, interpreter, asked):
+    ruleset = interpreter.ruleset
     states = [wasm.DigestedReport(each.id) for each in ruleset.states]
     reports = [
         wasm.DigestedReport(x.name, tuple(y.name for y in x.columns)) for x in ruleset.reports
@@ -25,23 +52,9 @@ def compare(rules, seed, game=1, generator="", strategy=""):
         statistics=tuple(each.name for each in ruleset.statistics),
         listed=(wasm.DigestedReport(ir.PHASE), *states, *reports),
     )
-    module = native.Module(Series(rules, seed, Lineup({"": strategy}, {}, generator)), task)
+    module = native.Module(series, task)
     assert not module.notice
-    player, instance, asked = (
-        reference.Player(ruleset, seed, game, generator, strategy),
-        native.Instance(module),
-        {},
-    )
-
-    def dealer(question):
-        if question.text is None:
-            raise _Clash
-        matter = question.definition, question.subject, question.seen, question.options
-        if matter not in asked:
-            asked[matter] = player.answer(question)
-        return asked[matter]
-
-    interpreter, entries = reference.Interpreter(ruleset, dealer), 0
+    instance, entries = native.Instance(module), 0
     while interpreter.phase != ir.GAME_OVER:
         entries += 1
         try:
