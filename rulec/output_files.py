@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from rulec import cache
 from rulec.diagnostics import problem
-from rulec.files import blaming, replace_file
+from rulec.files import blaming, replace_file, replace_files
 
 _LARGEST = 64_000_000
+_MOVE_IT = "Choose another name, or move the file."
 
 
 class Output(NamedTuple):
@@ -20,17 +25,53 @@ class Output(NamedTuple):
 
     def check(self, path: Path) -> None:
         """Refuses a path that holds anything else. An empty file, a pipe or a device will do."""
-        if not path.is_file():
-            return
-        with blaming(path), path.open("rb") as file:
-            contents = file.read(_LARGEST)
-        if contents and not re.match(self.signature, contents, re.DOTALL):
+        if (contents := _contents(path)) and not re.match(self.signature, contents, re.DOTALL):
             message = f"This file is not {self.noun} that rulec wrote, so it is left as it is."
-            raise problem(message, place=str(path), hint="Choose another name, or move the file.")
+            raise problem(message, place=str(path), hint=_MOVE_IT)
+        _check_unedited(path, _digests_written(path))
 
     def write(self, path: Path, contents: bytes) -> None:
         self.check(path)
-        replace_file(path, contents)
+        replace_unedited(path, {path: contents})
+
+
+def replace_unedited(output: Path, files: Mapping[Path, bytes]) -> None:
+    """Writes the files of one output, unless somebody has edited what rulec wrote there before."""
+    written = _digests_written(output)
+    for path in files:
+        _check_unedited(path, written)
+    replace_files(files)
+    with suppress(OSError):
+        replace_file(
+            _receipt(output), "\n".join({*written, *map(_digest, files.values())}).encode()
+        )
+
+
+def _check_unedited(path: Path, written: set[str]) -> None:
+    if written and (contents := _contents(path)) and _digest(contents) not in written:
+        message = "This file has been changed since rulec wrote it, so it is left as it is."
+        raise problem(message, place=str(path), hint=_MOVE_IT)
+
+
+def _contents(path: Path) -> bytes:
+    if not path.is_file():
+        return b""
+    with blaming(path), path.open("rb") as file:
+        return file.read(_LARGEST)
+
+
+def _digests_written(output: Path) -> set[str]:
+    return set(_contents(_receipt(output)).decode(errors="replace").split())
+
+
+def _receipt(output: Path) -> Path:
+    """Lists the digest of every file that rulec has written as this output."""
+    return cache.user_folder("written") / _digest(bytes(output.resolve()))
+
+
+def _digest(contents: bytes) -> str:
+    # Git and editors change the ends of lines, which is no edit.
+    return hashlib.sha256(contents[:_LARGEST].replace(b"\r\n", b"\n").rstrip()).hexdigest()
 
 
 _PAGE = rb"\s*<!doctype html>.*"

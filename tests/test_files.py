@@ -165,6 +165,24 @@ def test_output_replaces_only_an_earlier_one_of_its_kind(derby, cli, command):
         assert path.name in result.stderr and "left as it is" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("command", "file"),
+    [
+        ("book derby --out a.md", "a.md"),
+        ("book derby --out a.pdf", "a.pdf"),
+        ("book derby --out site -j1", "site/index.html"),
+        ("record g.game --out a.html", "a.html"),
+    ],
+)
+def test_notes_added_to_an_output_are_not_written_over(derby, cli, command, file):
+    derby("perch,Ann,3")
+    assert cli(*command.split()).exit_code == 0
+    Path(file).write_bytes(noted := Path(file).read_bytes() + b"Ask Pat about rule 2.\n")
+    result = cli(*command.split())
+    assert (result.exit_code, Path(file).read_bytes()) == (2, noted)
+    assert "has been changed since rulec wrote it" in result.stderr
+
+
 def test_build_leaves_a_file_that_it_did_not_generate(derby, cli):
     (own := Path("generated/derby.py")).parent.mkdir()
     own.write_text("print('mine')\n")

@@ -43,6 +43,7 @@ _BESIDE_A_NAME = re.compile(
 )
 _OFTEN_MISSPELT = "autograph", "autographed", "signature", "signed"
 _FIRST_SIGNED_IN_PACKS = 1990
+_MOST_UNNAMED_SIGNERS = 9
 
 
 class Count(NamedTuple):
@@ -65,6 +66,13 @@ def count_in_cell(cell: str) -> str:
         if digits.isascii() and digits.isdigit() and len(digits) < 3:
             return str(int(digits))
     raise Doubt(f"{quoted(cell)} is not a number of autographs.", "Write 0, 1, 2, yes or no.")
+
+
+def check_is_likely(count: int, players: int) -> None:
+    """A larger count is a print run or a card's number, in the wrong column."""
+    if count > max(players, _MOST_UNNAMED_SIGNERS):
+        hint = "If it is a print run, move it. If that many signed, name them all."
+        raise Doubt(f"{count} autographs are more than this card has players.", hint)
 
 
 @lru_cache(maxsize=4096)

@@ -29,6 +29,7 @@ from rulec.cards.nfl.franchises import NOW
 from rulec.cards.nfl.teams import IN_FULL, Team, TeamReader, franchises_of, settle
 from rulec.cards.player_cell import (
     COACH,
+    check_is_a_name,
     check_is_one_card,
     names_a_position,
     read_positions,
@@ -235,6 +236,9 @@ class TableCompletion:
             cells["autographs"] = str(autographs.count_beside(marks, len(set(row.players))))
         elif not count and (sign := _sign_of_ink(row)):
             raise Doubt(f"{sign} beside a name may mean an autograph.", _GIVE_THE_COUNT)
+        elif not count and autographs.says_signed(row.remark[:LONGEST_CELL]):
+            note = quoted(row.remark.strip())
+            raise Doubt(f"The note {note} may mean an autograph.", _GIVE_THE_COUNT)
         elif self._counts_autographs:
             if count:
                 raise Doubt(
@@ -247,6 +251,7 @@ class TableCompletion:
             if count and cells["set"]:
                 row.say("notice", "Taken as signed:", who=quoted(cells["set"]))
         cells["autographs"] = autographs.count_in_cell(cells["autographs"])
+        autographs.check_is_likely(int(cells["autographs"]), len(row.players))
 
     def _autographs_of(self, row: WorkingRow) -> tuple[autographs.Count, str]:
         name, card = row.cells["set"], row.card
@@ -386,7 +391,9 @@ def _read_subject(row: WorkingRow) -> None:
     row.cells["position"] = SEPARATOR.join(
         read_positions(row.cells["position"] or subject.position)
     )
-    if not row.cells["position"]:
+    if row.cells["position"] not in ("", COACH):
+        check_is_a_name(subject)
+    elif not row.cells["position"]:
         check_is_one_card(subject)
         if subject.names_nobody:
             row.say("notice", "These name no player:", who=quoted(subject.players[0]))

@@ -100,6 +100,13 @@ def check_is_one_card(subject: Subject) -> None:
         raise Doubt(message, "Type the top or left player, and his team.")
 
 
+def check_is_a_name(subject: Subject) -> None:
+    """A card with a position scores, so it may not be called junk as well."""
+    if subject.players and _NO_PLAYER.fullmatch(name := subject.players[0]):
+        message = f"{quoted(name)} is no player, but this card has a position."
+        raise Doubt(message, "Leave the position out if it is junk, or else give the name.")
+
+
 def is_position(code: str) -> bool:
     return code in _SPELT_OUT.values() or code in _OTHER_CODES
 

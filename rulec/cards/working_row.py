@@ -31,7 +31,7 @@ class WorkingRow:
 
     def __init__(self, row: Row, findings: RowFindings, has_checklist: bool) -> None:
         self._has_checklist = has_checklist
-        self.typed = row.cells
+        self.typed, self.remark = row.cells, row.remark
         self.cells: dict[str, str] = defaultdict(str, row.cells)
         self.year = leading_year(self.cells["year"]) or leading_year(self.cells["set"])
         self.players: tuple[str, ...] = ()

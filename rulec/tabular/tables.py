@@ -18,6 +18,9 @@ from rulec.tabular.grid import MOST_BYTES, Grid, Line, over_limit
 from rulec.tabular.headers import MOST_COLUMNS, Headings
 
 _LINE_BREAK = re.compile(r",?[ \t\r]*\n[\s,]*")
+_NOTES = re.compile(
+    r"\b(note|comment|remark|description|desc|detail|info|hit|type|variation|parallel)s?\b", re.I
+)
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
@@ -26,12 +29,14 @@ _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 class Row:
     """`number` is the one that a spreadsheet shows. There is a cell for each column present.
 
-    `filled` has the columns whose cells were looked up, not typed.
+    `filled` has the columns whose cells were looked up, not typed. `remark` is what stands in
+    columns for notes that are not read.
     """
 
     number: int
     cells: Mapping[str, str]
     filled: tuple[str, ...] = field(default=(), eq=False)
+    remark: str = field(default="", eq=False)
 
 
 @frozen
@@ -123,8 +128,13 @@ def _table(grid: Grid, headings: Headings, required: Collection[str]) -> Table:
     positions = _positions(grid, (number, header), body, headings, required)
     grid.check_calculated(positions.values(), number)
     notices = _left_out(grid, (number, header), body, headings, positions.values())
+    notes = [i for i, x in enumerate(header) if _NOTES.search(x) and i not in positions.values()]
     rows = tuple(
-        Row(line, {name: _cell(cells, index) for name, index in positions.items()})
+        Row(
+            line,
+            {name: _cell(cells, index) for name, index in positions.items()},
+            remark=" ".join(_cell(cells, index) for index in notes),
+        )
         for line, cells in body
     )
     return Table(grid.path, tuple(positions), rows, notices, grid.sheet)

@@ -77,11 +77,25 @@ def test_a_count_of_autographs_outranks_the_set_and_a_star(complete):
         ("Al Stone,Bills*,,", "may mean an autograph"),
         ("Al Stone AUTO,Bills,,0", "says that this card is signed"),
         ("Al Stone / Bo Reed AUTO,Bills,,", "how many of its players"),
+        ("Al Stone,Bills,,25", "more than this card has players"),
     ],
 )
 def test_a_row_that_is_unclear_about_its_autographs_is_refused(complete, row, words):
     with pytest.raises(RulecError, match=words):
         complete(f"player,team,set,auto\n{row}\nBo Reed,Jets,,1")
+
+
+def test_a_note_that_speaks_of_an_autograph_is_asked_about(complete):
+    with pytest.raises(RulecError, match="The note `on-card auto /25` may mean an autograph"):
+        complete("player,team,Notes\nAl Stone,Bills,on-card auto /25\nBo Reed,Jets,creased")
+    table = complete("player,team,auto,Notes\nAl Stone,Bills,1,auto\nBo Reed,Jets,,not signed")
+    assert [row.cells["autographs"] for row in table.rows] == ["1", "0"]
+
+
+@pytest.mark.parametrize("name", ["junk", "Checklist", "team card"])
+def test_a_card_is_not_both_junk_and_a_quarterback(complete, name):
+    with pytest.raises(RulecError, match="is no player, but this card has a position"):
+        complete(f"player,team,position\n{name},Bills,QB")
 
 
 def test_no_player_column_is_invented(complete, players, checklist):

@@ -11,8 +11,7 @@ from rulec.book.formats.markdown import Markdown
 from rulec.book.formats.pdf import Paper, as_pdf
 from rulec.book.formats.text import as_text
 from rulec.diagnostics import problem
-from rulec.files import replace_files
-from rulec.output_files import BOOK
+from rulec.output_files import BOOK, replace_unedited
 
 Format = Literal["pdf", "markdown", "text", "site"]
 
@@ -51,4 +50,4 @@ def write_site(out: Path, files: dict[str, bytes]) -> None:
     if taken and not (out / site.STYLESHEET).exists():
         hint = "Name a new or empty folder."
         raise problem("The site would replace this file.", place=str(taken), hint=hint)
-    replace_files({out / name: contents for name, contents in files.items()})
+    replace_unedited(out, {out / name: contents for name, contents in files.items()})

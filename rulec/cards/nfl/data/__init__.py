@@ -11,7 +11,7 @@
 - `other-sports`: the teams of basketball, baseball and hockey, which are no slips for football's.
 - `trades`: players traded before their first game.
 - `two-positions`: players whose position in nflverse's table of draft picks differs from that in
-  its table of players (both CC BY 4.0), and ten more who are known to have changed.
+  its table of players (both CC BY 4.0), and others who are known to have changed.
 - `elders`: well-known players from before nflverse's table begins, who have a namesake in it.
 - `coaches`: head coaches whose names are also in nflverse's table of players.
 
