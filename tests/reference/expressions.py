@@ -28,7 +28,7 @@ class Evaluator:
         self.dealer = dealer
         self.phase = ruleset.opening
         self.state = {}
-        self.longest_text = 0
+        self.on_text = lambda text: None
         self.random = None
         self.tables = {
             table.name: {self.row_key(row.cells[: len(table.keys)], {}): row for row in table.rows}
@@ -101,7 +101,7 @@ class Evaluator:
                 return self.value(operands[1], names) if value is None else value
             case "text":
                 text = short("".join(self.show(x.type, self.value(x, names)) for x in operands))
-                self.longest_text = max(self.longest_text, len(text.encode()))
+                self.on_text(text)
                 return text
         values = self.values(operands, names)
         match node.operation:

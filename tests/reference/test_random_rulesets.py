@@ -7,12 +7,14 @@ from importlib import resources
 import pytest
 from hypothesis import given, note
 
-from rulec import ir
+from rulec import ir, wasm
 from rulec.diagnostics import RulecError, Source
 from rulec.engine.run import RulesFault, fold
 from rulec.entries.completion import Sources
 from rulec.entries.setup_tables import read_setup
 from rulec.entries.sheets import read_sheet
+from rulec.simulation import native
+from rulec.simulation.seeded_games import Series
 from rulec.syntax import parse
 from tests import reference
 from tests.reference import webassembly
@@ -66,13 +68,13 @@ def test_ten_random_rulesets_behave_alike_in_the_interpreter_and_every_back_end(
     assert "stopped" in endings and (first or "over" in endings)
 
 
-@pytest.mark.parametrize("seed", [150])
+@pytest.mark.parametrize("seed", [150, 314])
 def test_a_ruleset_on_which_a_back_end_once_differed(seed):
     compare_with_every_back_end(seed)
 
 
 @pytest.mark.parametrize(("doublings", "ending"), [(10, "over"), (11, "outgrown")])
-def test_a_module_gives_a_game_up_only_for_a_text_over_its_limit(doublings, ending):
+def test_a_game_is_compared_to_its_end_unless_a_text_is_over_the_limit(doublings, ending):
     rules = small_game(f"""
         state the chant: text, starting at "ho"
         when the player stops after stage main
@@ -82,6 +84,10 @@ def test_a_module_gives_a_game_up_only_for_a_text_over_its_limit(doublings, endi
             choose a chip with (suit: clubs) if no
     """)
     assert webassembly.compare(rules, 5) == ending
+    series = Series(rules, 5)
+    listed = wasm.DigestedReport("chant")
+    (rows,) = native.listed(native.Module(series, wasm.Task(listed=(listed,))), [1])
+    assert rows == ([(None, "ho" * 2**doublings)] if ending == "over" else None)
 
 
 def test_a_few_random_rulesets_use_every_form():

@@ -16,8 +16,8 @@ _EVERY_ENTRY_UNTIL = 24
 def compare(rules, seed, game=1, generator="", strategy=""):
     """Gives how it ended: `over`, `stopped` on both, `clash` or `outgrown`.
 
-    A module gives the last two up. A game is outgrown only if the interpreter has made a text that
-    is over a module's stated limit.
+    A module gives a clash up. It may also give up a game in which a text is over its stated limit,
+    so such a game is compared up to the entry that makes that text.
     """
     asked = {}
     player = reference.Player(rules.ruleset, seed, game, generator, strategy)
@@ -31,13 +31,17 @@ def compare(rules, seed, game=1, generator="", strategy=""):
         return asked[matter]
 
     interpreter = reference.Interpreter(rules.ruleset, dealer)
+    interpreter.on_text = _check_length
     series = Series(rules, seed, Lineup({"": strategy}, {}, generator))
     try:
         return _side_by_side(series, game, player, interpreter, asked)
-    except native.GaveUp:
-        if interpreter.longest_text <= LONGEST_TEXT:
-            raise
+    except _Outgrown:
         return "outgrown"
+
+
+def _check_length(text):
+    if len(text.encode()) > LONGEST_TEXT:
+        raise _Outgrown
 
 
 def _side_by_side(series, game, player, interpreter, asked):
@@ -82,6 +86,10 @@ def _side_by_side(series, game, player, interpreter, asked):
 
 
 class _Clash(Exception):
+    pass
+
+
+class _Outgrown(Exception):
     pass
 
 
