@@ -71,6 +71,21 @@ class CompiledRules:
         return emitted(self.ruleset, Build.PLAIN, wrapped=True).source
 
 
+class RewrittenRules(CompiledRules):
+    """A version whose IR a tool has rewritten. No text stands for it, so nothing is cached."""
+
+    def __init__(self, rules: CompiledRules, ruleset: ir.Ruleset) -> None:
+        super().__init__(rules.texts, rules.folder)
+        self.ruleset = ruleset
+        self._machines: dict[Build, LoadedMachine] = {}
+
+    def loaded(self, build: Build) -> LoadedMachine:
+        if build not in self._machines:
+            python = emitted(self.ruleset, build)
+            self._machines[build] = _executed(python, build, _bytecode(python, build))
+        return self._machines[build]
+
+
 def load(ruleset: str | os.PathLike[str]) -> CompiledRules:
     path, version = locate(os.fspath(ruleset))
     return CompiledRules(texts_of(read_folder(path), version), path)
@@ -91,6 +106,10 @@ def _analyse(texts: Texts) -> tuple[ir.Ruleset, tuple[Diagnostic, ...]]:
 @functools.lru_cache(maxsize=16)
 def _loaded(texts: Texts, build: Build) -> LoadedMachine:
     python, code = cached((astuple(texts), SCHEMA, build.value), lambda: _compiled(texts, build))
+    return _executed(python, build, code)
+
+
+def _executed(python: EmittedPython, build: Build, code: bytes) -> LoadedMachine:
     name = _module_name(python, build)
     module = types.ModuleType(name)
     # Shows the generated lines in tracebacks and profiles.
@@ -107,13 +126,17 @@ def _compiled(texts: Texts, build: Build) -> tuple[EmittedPython, bytes]:
     """A machine's source, and its bytecode in a form that the cache can keep."""
     try:
         python = emitted(_analyse(texts)[0], build)
-        return python, marshal.dumps(compile(python.source, _module_name(python, build), "exec"))
+        return python, _bytecode(python, build)
     except (RecursionError, MemoryError):
         raise _too_deep(texts) from None
     except SyntaxError as error:
         if not error.msg.startswith("too many"):  # Nested brackets or blocks.
             raise
         raise _too_deep(texts) from None
+
+
+def _bytecode(python: EmittedPython, build: Build) -> bytes:
+    return marshal.dumps(compile(python.source, _module_name(python, build), "exec"))
 
 
 def _module_name(python: EmittedPython, build: Build) -> str:

@@ -12,6 +12,7 @@ from rulec import ir
 from rulec.analysis import checks, control_flow, declarations, prose, reports, sheets
 from rulec.analysis.definitions import Definitions
 from rulec.analysis.drafts import by_cause, warn_of_unused_definitions
+from rulec.analysis.phrases import with_phrases
 from rulec.analysis.ranges import with_checks
 from rulec.analysis.soundness import check_soundness
 from rulec.analysis.symbols import REPLACE_IT, Scope, Symbols, TooManyMistakes, check_distinct
@@ -50,7 +51,7 @@ def examine(symbols: Symbols, is_whole: bool = True) -> Findings:
     """Only a version that `is_whole`, with no rule left out, can be checked as a whole."""
     version, ruleset = symbols.version, None
     with contextlib.suppress(TooManyMistakes), symbols.reporting():
-        ruleset = _check(symbols)
+        ruleset = with_phrases(symbols, _check(symbols))
         if is_whole and not symbols.mistakes:
             check_soundness(symbols, ruleset)
             prose.warn_of_spelled_numbers(symbols, ruleset.definitions)

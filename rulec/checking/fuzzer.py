@@ -9,6 +9,7 @@ from attrs import Factory, evolve, frozen
 
 from rulec import ir, runtime
 from rulec.checking.harness import Harness
+from rulec.checking.variety import Variety
 from rulec.checking.violations import Violation
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
@@ -42,6 +43,7 @@ class Plan:
     odd_values: Mapping[str, Sequence[Mapping[str, Json]]] = Factory(dict)
     game: int = 1
     deck: Deck | None = None
+    variety: Variety | None = None
 
 
 class Fuzzer:
@@ -50,6 +52,9 @@ class Fuzzer:
         self.player = Autoplayer(rules.ruleset, self._machine, plan.lineup)
         if plan.deck:
             deal_from(plan.deck, self.player, rules.ruleset, Codec(rules.ruleset, self._machine))
+        if plan.variety:
+            codec = Codec(rules.ruleset, self._machine)
+            plan.variety.vary(self.player, rules.ruleset, codec).start(plan.game)
         self.player.start(plan.seed, plan.game)
         self._ruleset = rules.ruleset
         self._plan = plan
@@ -60,6 +65,9 @@ class Fuzzer:
 
     def play(self, harness: Harness, most_facts: int = LONGEST_GAME) -> None:
         """Plays to the end, unless it gives up. Raises `Violation` and `RulesFault`."""
+        if self._plan.variety and most_facts and not harness.facts:
+            for entry in self._plan.variety.set_up(self._ruleset, self._plan.game):
+                harness.offer(entry)
         while len(harness.facts) < most_facts and (fact := self.propose(harness)):
             self.observe(harness.offer(fact))
 
@@ -88,7 +96,7 @@ class Fuzzer:
     def observe(self, refused: Refused | None) -> None:
         """Takes note of how the game took what was proposed."""
         self._refusals = self._refusals + 1 if refused else 0
-        if refused and self._follows_advice:
+        if refused and self._follows_advice and not self._plan.variety:
             message, fact = bad_advice(refused), refused.fact
             origin = self._ruleset.input[fact.input].event.origin
             raise Violation("dead end", message, origin.place, shrinks=False)

@@ -46,8 +46,9 @@ def check_rules(
     depth: int = 1,
     executor: Executor | None = None,
     fail_fast: bool = False,
+    share: float = 1,
 ) -> TestReport:
-    """Plays `games`, or else as many as fit `depth` times the usual effort.
+    """Plays `games`, or else a `share` of as many as fit `depth` times the usual effort.
 
     A `fail_fast` run stops at the first failure and does not shrink it.
     """
@@ -58,7 +59,7 @@ def check_rules(
         return report
     fired: set[int] = set()
     violating: dict[tuple[str, str], Trial] = {}
-    with contextlib.closing(_trials(report, games, depth, executor, tell)) as trials:
+    with contextlib.closing(_trials(report, games, depth * share, executor, tell)) as trials:
         for trial in trials:
             fired |= trial.fired
             if trial.violation:
@@ -121,9 +122,9 @@ def _example_failure(outcomes: Sequence[ExampleOutcome]) -> Failure:
 
 
 def _trials(
-    report: TestReport, games: int | None, depth: int, executor: Executor | None, tell: Progress
+    report: TestReport, games: int | None, depth: float, executor: Executor | None, tell: Progress
 ) -> Generator[Trial]:
-    rules, most = report.rules, _USUAL_GAMES * depth if games is None else games
+    rules, most = report.rules, int(_USUAL_GAMES * depth) if games is None else games
     plans = enumerate(itertools.islice(series_of_plans(rules, report.seed), most))
     calls = ((rules, plan, number % _REPLAY_EVERY == 0) for number, plan in plans)
     played = (Played(each, each.work) for each in in_order(executor, try_plan, calls))

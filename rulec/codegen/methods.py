@@ -49,6 +49,8 @@ class Methods:
         if unit.is_tracing:
             ids = unit.program.functions
             self._table("DEFINITIONS", {id: unit.members["definition", id] for id in ids})
+            events = (each.name for each in ruleset.events)
+            self._table("EVENTS", {name: unit.members["event", name] for name in events})
             if sheet := ruleset.sheet:
                 rows = [ir.Variable(name, ir.ROW) for name in ("row", "previous row", "next row")]
                 parameters, spell = self._parameters(rows)

@@ -23,14 +23,16 @@ State = Mapping[Place, Value]
 
 
 class Moment(NamedTuple):
-    definition: str
+    """One use of the definition, or one start of the event, that `rule` names."""
+
+    rule: str
     subject: Values
     state: State
 
     @classmethod
-    def at(cls, definition: str, subject: Values, machine: runtime.Machine) -> Moment:
+    def at(cls, rule: str, subject: Values, machine: runtime.Machine) -> Moment:
         whole = {ir.PHASE: machine.phase, **machine.state()}
-        return cls(definition, subject, {(id, ()): value for id, value in whole.items()})
+        return cls(rule, subject, {(id, ()): value for id, value in whole.items()})
 
 
 def watching(
@@ -67,6 +69,15 @@ class Outcome(NamedTuple):
         return self.value, self.question and self.question.text, self.fault
 
 
+class Aftermath(NamedTuple):
+    """What an event left in each place that it wrote, what it `said`, and all that it `touched`."""
+
+    written: State
+    said: tuple[str, ...]
+    touched: Collection[Place]
+    refusal: str = ""
+
+
 class Probe:
     def __init__(
         self, rules: CompiledRules, build: Build = Build.PROBING, rulings: Iterable[Ruling] = ()
@@ -83,17 +94,13 @@ class Probe:
 
         Only a definition that uses chance needs `luck`.
         """
-        tracer, machine = self.tracer, self.tracer.machine
-        machine.restore(*self._start)
-        for (id, key), value in moment.state.items():
-            if id == ir.PHASE or id in machine.STATE:
-                machine.write_state(id, key, dict(value) if isinstance(value, dict) else value)
+        tracer, machine = self.tracer, self._machine_at(moment)
         tracer.open(step := Step("", after=after))
-        compute = functools.partial(machine.DEFINITIONS[moment.definition], machine)
-        if luck and self.uses_chance(moment.definition):
+        compute = functools.partial(machine.DEFINITIONS[moment.rule], machine)
+        if luck and self.uses_chance(moment.rule):
             compute = functools.partial(compute, luck)
         try:
-            value = tracer.evaluate(moment.definition, compute, *moment.subject)
+            value = tracer.evaluate(moment.rule, compute, *moment.subject)
         except runtime.NeedsRuling as stop:
             return Outcome(None, stop.question, False, None, tracer.reads)
         except runtime.Fault as fault:
@@ -102,6 +109,43 @@ class Probe:
             # These come of a value that only the other version has.
             return Outcome(None, None, True, None, tracer.reads)
         return Outcome(value, None, False, step.evaluations[-1].origin, tracer.reads)
+
+    def aftermath(self, moment: Moment) -> Aftermath | None:
+        """Sets off a moment's event. There is no aftermath if it faults, or asks the dealer."""
+        tracer, machine = self.tracer, self._machine_at(moment)
+        input = machine.INPUTS.get(moment.rule)
+        tracer.open(step := Step(""))
+        try:
+            if input and not machine.accepts(moment.rule):
+                return None
+            (input.apply if input else machine.EVENTS[moment.rule])(machine, *moment.subject)
+        except runtime.Refusal as refusal:
+            return Aftermath({}, (), {*tracer.reads}, str(refusal))
+        except (runtime.NeedsRuling, runtime.Fault, LookupError, AttributeError, TypeError):
+            return None
+        places = dict.fromkeys((x.state, x.key) for x in step.effects)
+        said = tuple(each.text.strip() for each in step.announcements if not each.listener)
+        return Aftermath({x: self._read(x) for x in places}, said, {*tracer.reads, *places})
+
+    def state_in(self, moment: Moment, places: Iterable[Place]) -> dict[Place, Value]:
+        """Reads some places of a moment's state, one key at a time."""
+        self._machine_at(moment)
+        return {place: self._read(place) for place in places}
+
+    def _read(self, place: Place) -> Value:
+        id, key = place
+        value = self.tracer.machine.read_state(
+            id, key, self.ruleset.state[id].usual if key else None
+        )
+        return dict(value) if isinstance(value, dict) else value
+
+    def _machine_at(self, moment: Moment) -> runtime.Machine:
+        machine = self.tracer.machine
+        machine.restore(*self._start)
+        for (id, key), value in moment.state.items():
+            if id == ir.PHASE or id in machine.STATE:
+                machine.write_state(id, key, dict(value) if isinstance(value, dict) else value)
+        return machine
 
     def uses_chance(self, definition: str) -> bool:
         return self._footprints.of_callee(self.ruleset.definition[definition]).is_random
@@ -112,6 +156,19 @@ class Probe:
             return value == (self._start[0] if id == ir.PHASE else self._start[1].get(id))
         usual = self.ruleset.state[id].usual if id in self.ruleset.state else ()
         return bool(value == self._start[1].get(id, {}).get(key[0], usual))
+
+    def as_a_story(self, moment: Moment, holds: Callable[[Moment], bool]) -> Moment:
+        """Shrinks a moment, but keeps each kind's value that matters, even one that it starts at."""
+        least = self.least(moment, holds)
+
+        def matters(place: Place) -> bool:
+            state = self.ruleset.state.get(place[0])
+            is_a_setting = state and not place[1] and state.type.form == "kind"
+            others = self.ruleset.values_of(state.type) if state and is_a_setting else ()
+            return not all(holds(least._replace(state={**least.state, place: x})) for x in others)
+
+        kept = {x: y for x, y in moment.state.items() if x in least.state or matters(x)}
+        return least._replace(state=kept)
 
     def least(self, moment: Moment, holds: Callable[[Moment], bool]) -> Moment:
         """Shrinks a moment to as little of its state as still `holds`."""
@@ -125,7 +182,7 @@ class Probe:
 def examples_of(ruleset: ir.Ruleset, moment: Moment, answer: str) -> list[tuple[str, ...]]:
     """The statements of an example that expects the `answer`, in two ways. The plainer is first."""
     setup = [unparse.setting(ruleset, *each) for each in moment.state.items()]
-    value = unparse.use(ruleset, ruleset.definition[moment.definition], moment.subject)
+    value = unparse.use(ruleset, ruleset.definition[moment.rule], moment.subject)
     # Before `expect`, the rules take their automatic steps, which could change the state.
     held = (
         f"let the ruled value be {value}",

@@ -128,6 +128,8 @@ def state_is(ruleset: ir.Ruleset, place: Place, value: Value, key: str | None = 
 
 
 def expectation(ruleset: ir.Ruleset, place: Place, value: Value) -> str:
+    if place[0] == ir.PHASE:
+        return f"expect {state_is(ruleset, place, value)}"
     if claim := _claim(ruleset, place, value, "is"):
         return f"expect {claim}"
     type = ruleset.state[place[0]].type

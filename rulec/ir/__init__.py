@@ -2,6 +2,17 @@
 
 from rulec.ir.bounds import Bounds, Premises
 from rulec.ir.checks import Example, Property
+from rulec.ir.constraints import (
+    ORDERINGS,
+    Comparison,
+    Constraint,
+    are_exclusive,
+    comparison_in,
+    conjuncts,
+    constraint_of,
+    is_within,
+    negated,
+)
 from rulec.ir.cost import Workloads
 from rulec.ir.data import (
     ALIASES,
@@ -20,6 +31,15 @@ from rulec.ir.data import (
     plain_value,
 )
 from rulec.ir.effects import Callee, CycleError, Footprint, Footprints, with_definitions
+from rulec.ir.folding import (
+    as_written,
+    constant,
+    constant_number,
+    folded,
+    shape,
+    substituted,
+    with_arguments,
+)
 from rulec.ir.ids import GAME_OVER, IDENTITY, PHASE, plural
 from rulec.ir.nodes import (
     EACH,
@@ -70,6 +90,7 @@ from rulec.ir.nodes import (
     phase_test,
 )
 from rulec.ir.ops import Op
+from rulec.ir.phrases import HOLE, VALUE, Name, Phrase, Tie
 from rulec.ir.reports import (
     AFTER_THE_GAME,
     FOR_COMPENSATION,

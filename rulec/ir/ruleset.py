@@ -10,6 +10,7 @@ from attrs import frozen
 from rulec.ir.checks import Example, Property
 from rulec.ir.data import Record, State, Table
 from rulec.ir.nodes import Ask, Call, Origin
+from rulec.ir.phrases import Phrase, Tie
 from rulec.ir.reports import Report, Sheet, Statistic, Widget
 from rulec.ir.rules import Case, Definition, Event, Input, Procedure, Strategy
 from rulec.ir.text import Amendment, Clause, Logic, Paragraph, Part
@@ -50,6 +51,8 @@ class Ruleset:
     examples: tuple[Example, ...]
     illustrations: tuple[Example, ...]
     properties: tuple[Property, ...]
+    phrases: tuple[Phrase, ...] = ()
+    ties: tuple[Tie, ...] = ()
 
     @property
     def stamp(self) -> str:

@@ -14,7 +14,10 @@ Form = Literal[
 ]
 """A variable stands only in the signature of an operation."""
 
-_VOWEL_SOUND = re.compile(r"(?!uni[^mn]|u[st][aeiou]|eu|one\b)[aeiou]|hour|heir|hon[eo]", re.I)
+_VOWEL_SOUND = re.compile(
+    r"(?!uni[^mn]|u[st][aeiou]|eu|one\b)[aeiou]|hour|heir|hon[eo]|(?-i:[FHLMNRSX][A-Z]{1,2}\b)",
+    re.I,
+)
 
 
 @frozen(cache_hash=True)

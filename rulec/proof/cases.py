@@ -241,7 +241,7 @@ class _Reader:
 def told(rulesets: Sequence[ir.Ruleset], case: ProofCase) -> str:
     """Words a case, as in `a card with (autographs: 3), while the round is throne`."""
     ruleset, moment = rulesets[-1], case.moment
-    parameters = ruleset.definition[moment.definition].parameters
+    parameters = ruleset.definition[moment.rule].parameters
     subject = [
         unparse.in_brief(ruleset, x.type, value)
         if len(parameters) == 1

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import attrs
 from attrs import evolve
 
 from rulec import ir
@@ -19,7 +18,7 @@ def content_of(ruleset: ir.Ruleset, definition: ir.Definition) -> object:
         kinds,
         unchecked,
         ruleset.phases,
-        _shape((_parts(ruleset, logic), ruleset.records, ruleset.states)),
+        ir.shape((_parts(ruleset, logic), ruleset.records, ruleset.states)),
     )
 
 
@@ -47,7 +46,7 @@ def other_changes(one: ir.Ruleset, other: ir.Ruleset) -> list[str]:
             *((each, each.origin) for each in ruleset.reports),
             *((each, each.origin) for each in filter(None, [ruleset.sheet])),
         ]
-        return {_shape(_parts(ruleset, logic)): origin.clause for logic, origin in found}
+        return {ir.shape(_parts(ruleset, logic)): origin.clause for logic, origin in found}
 
     before, after = rules(one), rules(other)
     return sorted(
@@ -60,7 +59,7 @@ def other_changes(one: ir.Ruleset, other: ir.Ruleset) -> list[str]:
 
 
 def is_rewritten(one: ir.Ruleset, other: ir.Ruleset, id: str) -> bool:
-    shapes = (_shape(_parts(each, each.definition.get(id))) for each in (one, other))
+    shapes = (ir.shape(_parts(each, each.definition.get(id))) for each in (one, other))
     return next(shapes) != next(shapes)
 
 
@@ -80,14 +79,3 @@ def _parts(ruleset: ir.Ruleset, logic: object) -> tuple[object, ...]:
             case ir.Apply(operation=Op.READ_AS):
                 parts.append(tuple(ruleset.table[node.type.item.name].spellings()))
     return tuple(parts)
-
-
-def _shape(node: object) -> object:
-    """All that counts for equality, but where it was written."""
-    if isinstance(node, tuple):
-        return tuple(map(_shape, node))
-    if isinstance(node, ir.Origin):
-        return None
-    if attrs.has(sort := type(node)) and sort is not ir.Type:
-        return sort, *(_shape(getattr(node, each.name)) for each in attrs.fields(sort) if each.eq)
-    return node

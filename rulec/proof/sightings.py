@@ -97,8 +97,8 @@ class _Spotter:
             def look(moment: Moment) -> None:
                 one, other = (each.outcome(moment) for each in probes)
                 if one.result != other.result and (other.cause or not other.fault):
-                    self._note(("same", moment.definition, ""), series, number)
-                    ids.remove(moment.definition)
+                    self._note(("same", moment.rule, ""), series, number)
+                    ids.remove(moment.rule)
 
             return watching(ids, look, _MOST_LOOKS)
 

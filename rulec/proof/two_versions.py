@@ -116,9 +116,7 @@ class _Judge:
         name = "The draft" if name == DRAFT else f"Version {name}"
         if outcome.fault:
             return f"{name} breaks down: {outcome.cause}"
-        value = unparse.in_brief(
-            ruleset, ruleset.definition[case.moment.definition].type, outcome.value
-        )
+        value = unparse.in_brief(ruleset, ruleset.definition[case.moment.rule].type, outcome.value)
         if own := _questions(case, side) - _questions(case, 1 - side):
             return f"{name} asks the dealer: {min(text for _, text, _ in own)}"
         ruled = ", with the same rulings" if case.rulings[side] else ""

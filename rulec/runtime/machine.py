@@ -85,6 +85,7 @@ class Machine:
 
     # Only a tracing machine has these.
     DEFINITIONS: ClassVar[Mapping[str, Callable[..., Value]]]
+    EVENTS: ClassVar[Mapping[str, Callable[..., None]]]
     SHEET: ClassVar[Callable[..., None]]
 
     # Only a checking machine has these.

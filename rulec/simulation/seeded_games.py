@@ -37,7 +37,7 @@ class Series:
     deck: Deck | None = None
 
 
-class _Dealer(HolidayDesk):
+class MadeUpDealer(HolidayDesk):
     """Like a ruling, an answer stands while what the question rested on does."""
 
     def __init__(self, player: Autoplayer) -> None:
@@ -73,7 +73,7 @@ class PlainRunner:
         observer: Callable[[runtime.Question, runtime.Machine], None] | None = None,
     ) -> runtime.Machine:
         """`observer` sees each new question, with the machine as it then stands."""
-        dealer = _Dealer(self.autoplayer)
+        dealer = MadeUpDealer(self.autoplayer)
         self._number, self.asked = number, dealer.asked
         self.autoplayer.start(self._series.seed, number)
         try:
@@ -133,7 +133,7 @@ def traced_game(
         attach(run)
     player = autoplayer(series, type(run.machine))
     player.start(series.seed, number)
-    dealer = _Dealer(player)
+    dealer = MadeUpDealer(player)
     dealer.observer, run.tracer.dealer = observer, dealer.ask
     try:
         run.play()

@@ -31,6 +31,10 @@ class RuleChange:
     def is_check(self) -> bool:
         return self.sort in ("example", "always", "sometimes")
 
+    @property
+    def is_logic(self) -> bool:
+        return not self.is_check and self.sort not in ("saying", "tie")
+
     def lines(self) -> Iterator[str]:
         """Yields each line after `+`, `-` or a space.
 
@@ -68,7 +72,8 @@ class ClauseChange:
         """Such as `II-H Qualifying: text, logic and examples changed`."""
         parts = {
             "text": self.text_added or self.text_removed,
-            "logic": any(not each.is_check for each in self.logic),
+            "logic": any(each.is_logic for each in self.logic),
+            "phrases": any(not (each.is_check or each.is_logic) for each in self.logic),
             "examples": any(each.is_check for each in self.logic),
         }
         what = listed((name for name, differs in parts.items() if differs), "and")

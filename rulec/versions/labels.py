@@ -48,6 +48,10 @@ def label(node: Node) -> str:
             return f"show {node.report.text} as {node.widget.text}"
         case ast.Example() | ast.Property() | ast.Statistic():
             return node.title
+        case ast.Saying():
+            return f"say {node.subject.text}"
+        case ast.Tie():
+            return f"passage {node.title} for {node.subject.text}"
         case ast.Opening():
             return "the game starts"
         case ast.Sheet():

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from attrs import evolve
+
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import (
     CommandHint,
     Diagnostic,
     RulecError,
     Source,
 )
+from rulec.engine import unparse
 from rulec.files import commit, replace_file, staged, write_new
 from rulec.generated_folder import generated_path
 from rulec.output_files import MACHINE
+from rulec.syntax import formatted, indented
 from rulec.versions.lock import LOCK_FILE
 from rulec.workflow.drafting.notes import forget_notes
 from rulec.workflow.folders import (
@@ -21,6 +27,7 @@ from rulec.workflow.folders import (
     lock_of,
     locked_as_read,
 )
+from rulec.workflow.review.findings import Finding
 from rulec.workflow.review.verdict import Review
 
 
@@ -36,6 +43,8 @@ def adopt(review: Review) -> list[Path]:
             "This draft is not ready to adopt.", hint="Its review says what is left to do."
         )
         raise RulecError(*review.failures or [unready])
+    if draft and review.waived:
+        rules = _with_acceptances(rules, review.waived)
     hint = CommandHint.of(
         f"`rulec log {folder.path.name}` shows where it stands. Nothing was adopted now.",
         "Nothing was adopted now.",
@@ -67,6 +76,15 @@ def adopt(review: Review) -> list[Path]:
     if draft:
         forget_notes(Path(draft.path))
     return [*(Path(each.path) for each in new), *outputs]
+
+
+def _with_acceptances(rules: CompiledRules, findings: Sequence[Finding]) -> CompiledRules:
+    """The amendment gives each finding that was accepted as one of its reasons."""
+    *earlier, amendment = rules.texts.amendments
+    record = unparse.prose("\n\n".join(f"Adopted despite this finding: {x.text}" for x in findings))
+    text = formatted(evolve(amendment, text=f"{formatted(amendment)}\n{indented(record)}\n"))
+    texts = evolve(rules.texts, amendments=(*earlier, evolve(amendment, text=text)))
+    return CompiledRules(texts, rules.folder)
 
 
 def _number(draft: Path, amendment: Source, undo: ExitStack) -> None:

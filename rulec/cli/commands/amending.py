@@ -15,7 +15,7 @@ from rulec.analysis import analyse
 from rulec.cards.columns import SCHEMA
 from rulec.cli.terminal import console
 from rulec.compiler import CompiledRules, load
-from rulec.diagnostics import RulesError, problem
+from rulec.diagnostics import RulesError, Source, problem
 from rulec.english import counted, listed
 from rulec.storage.game_file import GameFile, read_game_file
 from rulec.storage.journal import Journal
@@ -25,12 +25,13 @@ from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.draft import Drafted, draft, outline, wanted
 from rulec.workflow.drafting.example_updates import Mend, mends_of, refresh_figures
 from rulec.workflow.drafting.reversal import take_back
+from rulec.workflow.drafting.rewording import reword
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.folders import own_folder
 from rulec.workflow.review.choosing import chosen_draft
 from rulec.workflow.suggesting.search import pick, suggestions_for
 
-_WAYS = ("--from", "--set", "--edited", "--take-back", "--examples")
+_WAYS = ("--from", "--set", "--edited", "--take-back", "--examples", "--reword")
 
 
 @click.command()
@@ -58,6 +59,9 @@ _WAYS = ("--from", "--set", "--edited", "--take-back", "--examples")
 @click.option("--take-back", "version", metavar="VERSION", help="Undo an adopted amendment.")
 @click.option("--because", default="", metavar="TEXT", help="The reason, for the rulebook.")
 @click.option("--examples", is_flag=True, help="Update the older examples that the draft changes.")
+@click.option(
+    "--reword", "rewords", is_flag=True, help="Take the wording that the review proposes."
+)
 @click.option("--draft", "name", metavar="NAME", help="The draft to change or to add to.")
 @console.json_option
 def amend(
@@ -71,13 +75,16 @@ def amend(
     version: str | None,
     because: str,
     examples: bool,
+    rewords: bool,
     name: str | None,
     as_json: bool,
 ) -> None:
     """Draft the next amendment, and print its path. With no option, an outline to fill in."""
     ways = [
         x
-        for x, given in zip(_WAYS, (files, settings, edited, version, examples), strict=True)
+        for x, given in zip(
+            _WAYS, (files, settings, edited, version, examples, rewords), strict=True
+        )
         if given
     ]
     if len(ways) > 1:
@@ -88,8 +95,8 @@ def amend(
         raise click.UsageError("Each game numbers its own rulings, so --ruling takes one game.")
     if (settings or edited) and not (because.strip() or name):
         raise click.UsageError("Say why the rules change, with --because TEXT.")
-    if name and not (settings or edited or examples or choice is not None):
-        raise click.UsageError("--draft goes with --set, --edited, --pick or --examples.")
+    if name and not (settings or edited or examples or rewords or choice is not None):
+        raise click.UsageError("--draft goes with --set, --edited, --pick, --examples or --reword.")
     if because and not (settings or edited or version or choice is not None):
         raise click.UsageError("--because goes with --set, --edited, --pick or --take-back.")
     games = [_game(each) for each in dict.fromkeys(files)]
@@ -100,7 +107,12 @@ def amend(
     if examples:
         _refresh(folder, name, as_json)
         return
-    if choice is not None:
+    if rewords:
+        working = WorkingDraft(folder, Path(_draft_in(folder, name).path))
+        if not _reword(working):
+            console.message("No passage needed to change.")
+        drafted = Drafted(working.path, False)
+    elif choice is not None:
         drafted = _picked(folder, name, games, numbers, choice, because)
     elif settings or edited:
         drafted = _edited(folder, name, settings, edited, because)
@@ -171,6 +183,7 @@ def _picked(
     working = _working(folder, name, suggestion.sentence)
     pick(working, evolve(suggestion, reason=f"{because}\n\n{suggestion.reason}"))
     console.message(suggestion.sentence)
+    _reword(working)
     _mend(working, lambda _: True)
     return Drafted(working.path, not name)
 
@@ -200,6 +213,9 @@ def _edited(
             analyse(version, [SCHEMA])  # Its messages point into the dealer's own file.
         raise
     working.save(text, title)
+    if not file:
+        _reword(working)
+
     _mend(working, lambda each: each.is_of_figures and each.example.origin.amendment != DRAFT)
     return Drafted(working.path, not name)
 
@@ -207,16 +223,26 @@ def _edited(
 def _mend(working: WorkingDraft, is_due: Callable[[Mend], bool]) -> None:
     mends = mends_of(CompiledRules.of(working.folder), working.compiled())
     if made := list(filter(is_due, mends)):
-        working.change("\n".join(each.changes for each in made), "The older examples")
+        working.change("\n".join(each.retitled for each in made), "The older examples")
     _tell_mends(made, [each for each in mends if each not in made], is_asked=False)
 
 
-def _refresh(folder: Folder, name: str | None, as_json: bool) -> None:
+def _reword(working: WorkingDraft) -> bool:
+    said = reword(working)
+    console.messages(["The book is reworded:", *(f"  {each}" for each in said)] if said else [])
+    return bool(said)
+
+
+def _draft_in(folder: Folder, name: str | None) -> Source:
     if (source := chosen_draft(folder, name)) is None:
         raise problem(
             "There is no draft.", hint=f"Start one with `rulec amend {folder.path.name}`."
         )
-    made, left = refresh_figures(folder, source)
+    return source
+
+
+def _refresh(folder: Folder, name: str | None, as_json: bool) -> None:
+    made, left = refresh_figures(folder, source := _draft_in(folder, name))
     if as_json:
         failing = [str(each.failure) for each in left]
         console.result_json({"path": source.path, "changes": _shifts(made), "failing": failing})

@@ -8,11 +8,12 @@ from pathlib import Path
 import click
 
 from rulec.cli.terminal import console, options
-from rulec.cli.terminal.changes import print_changes, print_review, print_wrapped
+from rulec.cli.terminal.changes import print_changes, print_wrapped
 from rulec.diagnostics import Diagnostic
+from rulec.english import counted
 
 _ODDS_GAMES = 2_000
-"""The terminal shows nothing until all is done, so it measures less finely than the rules desk."""
+"""The terminal waits for the odds, so it measures them less finely than the rules desk."""
 
 
 @click.command()
@@ -39,7 +40,15 @@ def init(directory: Path, as_json: bool) -> None:
 @click.argument("ruleset")
 @click.option("--draft", metavar="NAME", help="Which draft, if there are several.")
 @options.games
-@click.option("--preview", is_flag=True, help="Test it and show the effect; adopt nothing.")
+@click.option("--preview", is_flag=True, help="Review it and measure the odds; adopt nothing.")
+@click.option(
+    "--accept",
+    "accepted",
+    type=click.IntRange(1),
+    multiple=True,
+    metavar="N",
+    help="Adopt it despite this finding.",
+)
 @console.seed_option
 @console.json_option
 @click.pass_context
@@ -49,30 +58,49 @@ def adopt(
     draft: str | None,
     games: Sequence[Path],
     preview: bool,
+    accepted: Sequence[int],
     seed: int | None,
     as_json: bool,
 ) -> None:
-    """Test the draft and make it the next version."""
+    """Review the draft and make it the next version."""
     from rulec.cli.terminal.progress import progress_shown
+    from rulec.cli.terminal.review import ReviewPrinter
     from rulec.workflow import adopting
     from rulec.workflow.review.effects import Effort
-    from rulec.workflow.review.verdict import review_of
+    from rulec.workflow.review.verdict import reviewing
 
     console.message("Checking and testing…")
-    with progress_shown() as progress:
-        effort = Effort(games, seed=seed or 0, measures=preview, odds_games=_ODDS_GAMES)
-        review = review_of(ruleset, draft, effort, progress)
+    printer = ReviewPrinter([ruleset, *(["--draft", draft] if draft else [])])
+    effort = Effort(games, seed=seed or 0, measures=preview, odds_games=_ODDS_GAMES)
+    stages = reviewing(ruleset, draft, effort, lambda *step: progress(*step))
+    while True:
+        # The bar is taken down before each stage is printed.
+        with progress_shown() as progress:
+            review = next(stages)
+        known = len(review.findings)
+        review = review.accepting([x for x in accepted if review.is_current or x <= known])
+        if not as_json:
+            printer.print(review)
+        if review.is_current:
+            break
+    stages.close()
     console.messages(review.notices)
-    if not as_json:
-        print_review(review)
-    # The terminal asks nothing: to adopt is to say yes to what it prints.
-    answered = review.accepting(review.questions)
-    is_adopted = answered.may_be_adopted and not preview
-    written = adopting.adopt(answered) if is_adopted else []
+    is_adopted = review.may_be_adopted and not preview
+    written = adopting.adopt(review) if is_adopted else []
     if as_json:
-        console.result_json(review.to_json() | {"adopted": is_adopted, "written": _names(written)})
-    if not answered.may_be_adopted:
-        console.messages([*review.failures, "Nothing was adopted."])
+        console.result_json({"adopted": is_adopted, **review.to_json(), "written": _names(written)})
+    if not review.may_be_adopted:
+        firm = [
+            n for n, x in enumerate(review.findings, 1) if n in accepted and x in review.obstacles
+        ]
+        refusals = (
+            f"Finding {each} is a failed test or a fault, so it cannot be accepted."
+            for each in firm
+        )
+        stopping = counted(len(review.obstacles), "finding stops", "findings stop")
+        console.messages(
+            [*review.failures, *refusals, f"{stopping} the draft. Nothing was adopted."]
+        )
         context.exit(console.FAILED)
     reading = review.reading
     if (rules := reading.numbered) and not as_json:

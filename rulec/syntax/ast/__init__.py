@@ -99,6 +99,7 @@ from rulec.syntax.ast.rules import (
     Remember,
     Report,
     Role,
+    Saying,
     Sheet,
     SheetColumn,
     Show,
@@ -109,6 +110,7 @@ from rulec.syntax.ast.rules import (
     Takes,
     Term,
     Tests,
+    Tie,
     When,
 )
 from rulec.syntax.ast.statements import (

@@ -221,6 +221,25 @@ class Property(Node, kinds="always sometimes"):
     claim: Child[Expr] = at(-1)
 
 
+class Saying(Node, kinds="saying"):
+    subject: Child[Node] = at(0)
+    said: Child[Node | None] = maybe_inside("said")
+    denial: Child[Node | None] = maybe_inside("denied")
+    noun: Child[Node | None] = maybe_inside("noun")
+    qualifier: Child[Node | None] = maybe_inside("qualifier")
+    unit: Child[Node | None] = maybe_inside("unit")
+
+
+class Tie(Node, kinds="tie"):
+    clause: Child[Node | None] = maybe_inside("of_clause")
+    subject: Child[Node] = maybe_inside("describes", "leaves_open")
+    guard: Child[Expr | None] = maybe_inside("guard")
+
+    @property
+    def leaves_open(self) -> bool:
+        return self.find("leaves_open") is not None
+
+
 Logic = (
     Table
     | Record
@@ -241,4 +260,6 @@ Logic = (
     | Sheet
     | Example
     | Property
+    | Saying
+    | Tie
 )

@@ -22,7 +22,7 @@ from rulec.runtime import show
 from rulec.storage.game_file import GameFile
 from rulec.storage.ruling_record import RECORD_FILE, Recorded
 from rulec.syntax import formatted, indented, title
-from rulec.versions import Folder, assemble, read_folder
+from rulec.versions import DRAFT, Folder, assemble, read_folder
 from rulec.versions.assembly import as_amendment
 from rulec.versions.lock import digest
 from rulec.workflow.drafting import ruling_outcomes
@@ -30,10 +30,12 @@ from rulec.workflow.drafting.context import Situation, situations_of
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.example_updates import free_title, least_changes, mends_of
 from rulec.workflow.drafting.notes import read_notes
+from rulec.workflow.drafting.rewording import proposals, rewordings
 from rulec.workflow.drafting.rule_text import Provision, provisions_for
 from rulec.workflow.drafting.skeleton import skeleton
 from rulec.workflow.drafting.working_draft import WorkingDraft, heading_for
 from rulec.workflow.folders import own_folder
+from rulec.workflow.passages.drafted_book import DraftedBook
 
 _LONGEST_TITLE = 70
 
@@ -207,14 +209,16 @@ class _Draft:
 
     def finished(self) -> str:
         """Gives the draft, with the older examples that it overturns put right."""
-        rules, old = self._compiled(), self.rules.ruleset.example
+        rules = self._compiled()
         mends = mends_of(self.rules, rules)
-        for mend in (each for each in mends if each.example.name not in old):
+        for mend in (each for each in mends if each.example.origin.amendment == DRAFT):
             hint = "Draft them one at a time, with `--ruling N`."
             raise problem(f"These rulings do not agree. {mend.failure.message}", hint=hint)
         note = "Older examples said otherwise. Check that their names still fit."
         changes = least_changes(rules.texts, mends)
-        return self._text([*unparse.comment(note), changes] if changes else [])
+        book = DraftedBook(self.rules, rules)
+        reworded = rewordings(book, proposals(book))
+        return self._text([reworded, *unparse.comment(note), changes] if changes else [reworded])
 
     def _text(self, further: Sequence[str] = ()) -> str:
         lines = [unparse.prose("\n\n".join(self.reasons))]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from rulec import ir
 from rulec.diagnostics import did_you_mean, problem
 from rulec.engine import unparse
 from rulec.english import listed
@@ -100,8 +101,11 @@ def remove_row(version: Version, table: str, row: str) -> str:
     return under(rule.clause, _rows("repeal rows of", table, keys))
 
 
-def reword(version: Version, clause: Clause, old: str, typed: str) -> str:
-    """With no `old` the text is added, and with none `typed` it is removed."""
+def reword(version: Version, clause: Clause, old: str, typed: str, offered: str = "") -> str:
+    """With no `old` the text is added, and with none `typed` it is removed.
+
+    It may keep the holes of the words that rulec `offered`.
+    """
     paragraph = next((x for x in clause.prose if x.node.text == old), None)
     if old and paragraph is None:
         hint = f"Look at clause {clause.id} as it is now, and make your change again."
@@ -111,6 +115,7 @@ def reword(version: Version, clause: Clause, old: str, typed: str) -> str:
         if paragraph
         else set()
     )
+    holes |= set(ir.HOLE.findall(offered))
     sign = _SIGNS[paragraph.node.kind if paragraph else "PROSE"]
     texts = [_with_holes(x, holes | set(named_values(version))) for x in unparse.paragraphs(typed)]
     lines = "\n\n".join(f"{sign} {each}" for each in texts)

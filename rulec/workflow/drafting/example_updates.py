@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,20 +16,23 @@ from rulec.diagnostics import Diagnostic, RulesError, Source
 from rulec.engine import unparse
 from rulec.engine.display import topic, words
 from rulec.engine.examples.lenient import Surprise, surprises_in
-from rulec.engine.examples.running import run_example, run_examples
+from rulec.engine.examples.running import run_example, run_examples, untrue_illustrations
 from rulec.engine.examples.script import without_identity
 from rulec.engine.tracer import Place
 from rulec.english import capitalised
 from rulec.runtime import Value
 from rulec.syntax import LANGUAGE, Node, ast, fold, formatted, indented, parse_rule, title
+from rulec.telling.edits import RowEdit, ValueEdit, edits_between
 from rulec.versions import DRAFT, Folder, Texts, assemble, members_of
 from rulec.versions.assembly import as_amendment
 from rulec.versions.member_edits import with_members
 from rulec.versions.members import composed
 from rulec.workflow.drafting.deriving import changes_to
+from rulec.workflow.drafting.example_repairs import repairs
 from rulec.workflow.drafting.working_draft import WorkingDraft
 
 _ASKED = "left to the dealer"
+_AS_AMENDED = "No longer so: "
 _LONGEST_TITLE = 140
 
 
@@ -41,7 +45,10 @@ class Shift(NamedTuple):
 
 
 class Mend(NamedTuple):
-    """`changes` are lines of an amendment. They repeal an example that has nothing left to show."""
+    """`changes` are lines of an amendment. They repeal an example that has nothing left to show.
+
+    One that `is_of_figures` tells the same story as before, with other numbers or another length.
+    """
 
     example: ir.Example
     failure: Diagnostic
@@ -54,14 +61,15 @@ class Mend(NamedTuple):
         return self.changes.startswith("repeal")
 
     @property
-    def title(self) -> str:
-        """A story that now takes another course has outlived its old title."""
-        results = [each for each in self.shifts if each.what]
-        if not results or not any(x.was == _ASKED or not x.what for x in self.shifts):
-            return self.example.name
-        what, _, now = results[-1]
-        claim = what.removeprefix("whether ") if now == "yes" else f"{what} is {now}"
-        return example_title(claim)
+    def retitled(self) -> str:
+        """The changes, and a new title where the old one is no longer true."""
+        name = old = self.example.name
+        for shift in (x for x in self.shifts if x.was.isdigit() and x.now.isdigit()):
+            name = re.sub(rf"(?<![\w.-]){shift.was}(?![\w.-])", shift.now, name)
+        if not (self.is_of_figures or self.is_repeal or name.startswith(_AS_AMENDED)):
+            name = f"{_AS_AMENDED}{name}"
+        renaming = f"\nrename example {title(old)} {title(name)}" if name != old else ""
+        return self.changes + ("" if self.is_repeal else renaming)
 
     @property
     def told(self) -> list[str]:
@@ -69,6 +77,8 @@ class Mend(NamedTuple):
             f"{x.what} is {x.now}, and was {x.was}" if x.what else f"`{x.was}` is dropped. {x.now}"
             for x in self.shifts
         ]
+        if not self.shifts and not self.is_repeal:
+            lines.append("It takes a step more or a step fewer, and ends as it did.")
         if self.is_repeal:
             lines.append("It has nothing left to show, and is repealed.")
         return lines
@@ -88,16 +98,47 @@ class StateShift(NamedTuple):
 
 
 def mends_of(before: CompiledRules, after: CompiledRules) -> list[Mend]:
-    failing = [(x.example, x.failure) for x in run_examples(after) if x.failure]
+    """Mends each failing example, and each of the book's illustrations that can still be told."""
+    known = untrue_illustrations(before) if (untrue := untrue_illustrations(after)) else {}
+    told = [x for x in after.ruleset.illustrations if x.name in untrue and x.name not in known]
+    outcomes = *run_examples(after), *(run_example(after, each) for each in told)
+    failing = [(x.example, x.failure) for x in outcomes if x.failure]
     nodes = assemble(after.texts).examples if failing else {}
-    return [_mend(before, after, x, failure, nodes[x.name]) for x, failure in failing]
+    mends = [_mend(before, after, x, failure, nodes[x.name]) for x, failure in failing]
+    repaired = repairs(
+        after,
+        {
+            x.example.name: nodes[x.example.name]
+            for x in mends
+            if _may_be_off_by_a_step(before, after, x)
+        },
+    )
+    mends = [
+        x._replace(shifts=(), changes=f"replace {repaired[x.example.name]}", is_of_figures=True)
+        if x.example.name in repaired
+        else x
+        for x in mends
+    ]
+    # An illustration's words would be untrue of a story that takes another course.
+    return [x for x in mends if x.example not in told or not x.shifts or _are_numbers(x)]
+
+
+def _may_be_off_by_a_step(before: CompiledRules, after: CompiledRules, mend: Mend) -> bool:
+    """Only if a figure has changed, and the story's own figures are not what is wrong."""
+    edits = edits_between(before.ruleset, after.ruleset)
+    is_of_figures = all(isinstance(each, ValueEdit | RowEdit) for each in edits)
+    return is_of_figures and not _are_numbers(mend) and mend.example.origin.amendment != DRAFT
+
+
+def _are_numbers(mend: Mend) -> bool:
+    return mend.is_of_figures and all(re.search(r"\d", x.now) for x in mend.shifts)
 
 
 def least_changes(texts: Texts, mends: Sequence[Mend]) -> str:
     """The fewest lines that make these mends, to go at the end of the draft among `texts`."""
     if not mends:
         return ""
-    further = as_amendment("\n".join(each.changes for each in mends))
+    further = as_amendment("\n".join(each.retitled for each in mends))
     mended = assemble(texts.plus(further), may_change_nothing=True)
     return changes_to(assemble(texts), mended)
 

@@ -1,10 +1,8 @@
-"""Concrete cases whose result a draft changes, each ready to be kept as an example."""
+"""Concrete cases that show what a draft does, each ready to be kept as an example."""
 
 from __future__ import annotations
 
-import functools
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -13,43 +11,46 @@ from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError
 from rulec.engine import unparse
-from rulec.engine.display import statement, topic, words
-from rulec.engine.examples.lenient import surprises_in
 from rulec.engine.examples.running import run_example
 from rulec.engine.moments import Moment, Outcome, Probe, examples_of
-from rulec.english import joined
 from rulec.runtime import Value
 from rulec.serialise import JsonObject
-from rulec.syntax import LANGUAGE, fold, indented, parse_rule, title
-from rulec.versions import DRAFT, Version, assemble, members_of
+from rulec.syntax import LANGUAGE, indented, parse_rule, title
+from rulec.telling import stories
+from rulec.telling.phrasebook import Phrasebook
+from rulec.telling.stories import Story
+from rulec.versions import DRAFT, Version, members_of
 from rulec.versions.assembly import as_amendment
-from rulec.versions.members import composed
 from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.example_updates import (
-    Mend,
-    Shift,
-    StateShift,
-    example_title,
-    expectations_in,
-    free_title,
-    state_shifts,
-)
+from rulec.workflow.drafting.example_updates import example_title, free_title
 
 Oddity = Literal["", "set-up missing", "set-up late", "nothing", "a tie"]
 
-_MOST_FROM_EXAMPLES = 2
+_LONGEST_TITLE = 130
 
 
 @frozen
 class ChangedCase:
-    """`story` says what comes before its results. `wordings` are ways to write its example."""
+    """`wordings` are ways to write its example. With none, it can be read but not kept."""
 
     name: str
     clause: str
-    story: tuple[str, ...]
-    shifts: tuple[Shift, ...]
+    story: Story
     wordings: tuple[tuple[str, ...], ...]
     oddity: Oddity = ""
+
+    @classmethod
+    def of(
+        cls, story: Story, clause: str, wordings: Sequence[tuple[str, ...]], oddity: Oddity = ""
+    ) -> ChangedCase:
+        """A title that left out what was given would claim too much, unless it says so."""
+        is_short = len(story.title) <= _LONGEST_TITLE
+        name = story.title if is_short else f"in one case, {story.results[0].claim}"
+        return cls(example_title(name), clause, story, tuple(wordings), oddity)
+
+    @property
+    def text(self) -> str:
+        return str(self.story)
 
     @property
     def changes(self) -> str:
@@ -60,19 +61,22 @@ class ChangedCase:
 
     def is_kept_in(self, version: Version) -> bool:
         """Whether the version has this case as an example, under any name."""
+        if not self.wordings:
+            return False
         body = members_of(
             parse_rule("\n".join(['example ""', *map(indented, self.wordings[0])]), LANGUAGE)
         )
         return any(members_of(each) == body for each in version.examples.values())
 
     def to_json(self) -> JsonObject:
-        shifts = [{"what": x.what, "before": x.was, "after": x.now} for x in self.shifts]
+        story = self.story
         return {
+            "text": self.text,
             "name": self.name,
-            "given": list(self.story),
-            "changes": shifts,
+            "given": [*story.settings, *story.given, *filter(None, [story.happening])],
+            "changes": [{"what": x.what, "before": x.was, "after": x.now} for x in story.results],
             "odd": self.oddity or None,
-            "example": self.changes,
+            "example": self.changes if self.wordings else None,
         }
 
 
@@ -87,25 +91,22 @@ def value_case(
     def is_same(less: Moment) -> bool:
         return (old.outcome(less).result, new.outcome(less).result) == (was.result, now.result)
 
-    moment = new.least(moment._replace(state={**was.reads, **now.reads}), is_same)
-    return case_of(new.ruleset, moment, told(was), now.value, clause, oddity)
+    moment = new.as_a_story(moment._replace(state={**was.reads, **now.reads}), is_same)
+    return case_of(new.ruleset, moment, was, now.value, clause, oddity)
 
 
 def case_of(
-    ruleset: ir.Ruleset, moment: Moment, was: str, value: Value, clause: str, oddity: Oddity
+    ruleset: ir.Ruleset,
+    moment: Moment,
+    was: Outcome | None,
+    value: Value,
+    clause: str,
+    oddity: Oddity = "",
 ) -> ChangedCase:
-    definition = ruleset.definition[moment.definition]
-    say = functools.partial(_unnumbered, ruleset)
-    claim = statement(definition, moment.subject, value, say)
-    story = tuple(
-        f"the game is in the {each}"
-        if id == ir.PHASE
-        else statement(ruleset.state[id], key, each, say)
-        for (id, key), each in moment.state.items()
-    )
-    wordings = examples_of(ruleset, moment, unparse.literal(ruleset, definition.type, value))
-    shift = Shift(topic(definition, moment.subject, say), was, say(value))
-    return ChangedCase(example_title(claim), clause, story, (shift,), tuple(wordings), oddity)
+    book = Phrasebook(ruleset)
+    story = stories.story(book, moment, [stories.of_definition(book, moment, value, was)])
+    answer = unparse.literal(ruleset, ruleset.definition[moment.rule].type, value)
+    return ChangedCase.of(story, clause, examples_of(ruleset, moment, answer), oddity)
 
 
 def is_tie(ruleset: ir.Ruleset, logic: object) -> bool:
@@ -114,72 +115,30 @@ def is_tie(ruleset: ir.Ruleset, logic: object) -> bool:
     return any(each.operation in ("most", "fewest") for each in ir.find(used, ir.Query))
 
 
-def told(outcome: Outcome) -> str:
-    return (
-        "left to the dealer"
-        if outcome.question
-        else "a fault"
-        if outcome.fault
-        else words(outcome.value)
-    )
-
-
-def from_examples(
-    before: CompiledRules, after: CompiledRules, mends: Sequence[Mend], clause: str
-) -> Iterator[ChangedCase]:
-    """Older examples that still pass, but that end in another state. The shortest are taken."""
-    broken, new = {x.example.name for x in mends}, after.ruleset.example
-    nodes = assemble(after.texts).examples
-    older = (x for x in before.ruleset.examples if new.get(x.name) == x and x.name not in broken)
-    seen = set()
-    for example in sorted(older, key=lambda each: len(nodes[each.name].span.text)):
-        lines = [x for x in members_of(nodes[example.name]) if not expectations_in(x)]
-        # One that ends on an open question could not go on to expect anything.
-        if not lines or any(not x.about for x in ir.find(example.body, ir.ExpectQuestion)):
-            continue
-        machines = (surprises_in(each, example)[1] for each in (before, after))
-        shifts = state_shifts(after.ruleset, *machines)
-        if shifts and (key := (shifts[0].place[0], len(shifts) > 2)) not in seen:
-            seen.add(key)
-            yield scenario_case(after.ruleset, [*map(composed, lines)], shifts, clause)
-            if len(seen) == _MOST_FROM_EXAMPLES:
-                return
-
-
-def scenario_case(
-    ruleset: ir.Ruleset, lines: Sequence[str], shifts: Sequence[StateShift], clause: str
-) -> ChangedCase:
-    shown = [each for each in shifts if each.place[0] == shifts[0].place[0]][:4]
-    said = tuple(each.told(ruleset) for each in shown)
-    name = statement(ruleset.state[shown[0].place[0]], shown[0].place[1], shown[0].now)
-    wording = (*lines, *(each.expectation(ruleset) for each in shown))
-    oddity: Oddity = "a tie" if len({(x.was, x.now) for x in shown}) < len(shown) else ""
-    return ChangedCase(example_title(name), clause, tuple(lines), said, (wording,), oddity)
-
-
-def passing(rules: CompiledRules, cases: Sequence[ChangedCase]) -> list[ChangedCase]:
-    """Keeps the cases whose example holds, in the first wording that does, under a free name."""
+def tried(rules: CompiledRules, cases: Sequence[ChangedCase]) -> list[ChangedCase]:
+    """Gives each case a free name, and only the first of its wordings that holds as an example."""
     trials = {
         f"trial {p} {n}": (case, each)
         for p, case in enumerate(cases)
         for n, each in enumerate(case.wordings)
     }
-    if not trials:
-        return []
     lines = (evolve(case, wordings=(each,)).named(name) for name, (case, each) in trials.items())
-    source = as_amendment(
-        "\n".join([under(cases[0].clause, "> Trials."), *lines]), path="the trials"
-    )
     try:
-        tried = rules.plus(source)
+        changes = "\n".join([under(cases[0].clause, "> Trials."), *lines]) if trials else ""
+        trial = rules.plus(as_amendment(changes, path="the trials")) if trials else rules
     except RulesError:
-        return [x for each in cases for x in passing(rules, [each])] if len(cases) > 1 else []
-    taken, found = [*rules.ruleset.example], dict[ChangedCase, ChangedCase]()
-    for name, (case, wording) in trials.items():
-        if case not in found and not run_example(tried, tried.ruleset.example[name]).failure:
-            taken.append(free_title(case.name, taken))
-            found[case] = evolve(case, name=taken[-1], wordings=(wording,))
-    return list(found.values())
+        if len(cases) == 1:
+            return [evolve(cases[0], wordings=())]
+        return [x for each in cases for x in tried(rules, [each])]
+    taken, found = [*rules.ruleset.example], list[ChangedCase]()
+    for case in cases:
+        own = (name for name, (each, _) in trials.items() if each is case)
+        held = (
+            trials[x][1] for x in own if not run_example(trial, trial.ruleset.example[x]).failure
+        )
+        taken.append(free_title(case.name, taken))
+        found.append(evolve(case, name=taken[-1], wordings=tuple(filter(None, [next(held, ())]))))
+    return found
 
 
 def home_of(ruleset: ir.Ruleset) -> str:
@@ -195,22 +154,3 @@ def home_of(ruleset: ir.Ruleset) -> str:
         id for id in ids if any(x.origin.amendment == DRAFT for x in ruleset.clause[id].logic)
     ]
     return [*with_logic, *ids, ruleset.clauses[-1].id][0]
-
-
-def _unnumbered(ruleset: ir.Ruleset, value: Value) -> str:
-    """A record with its fields named, and not the entry that it happened to be."""
-    name = fold(type(value).__name__)
-    record = next((x for x in ruleset.records if re.sub(r"\W", "", fold(x.name)) == name), None)
-    if not isinstance(value, tuple) or not value:
-        return words(value)
-    if record is None:
-        return joined(_unnumbered(ruleset, each) for each in value)
-    given = [
-        (x.name, each)
-        for x, each in zip(record.fields, value, strict=False)
-        if each or (each == 0 and x.type.form == "optional")
-    ]
-    fields = "; ".join(
-        x if each is True else f"{x}: {_unnumbered(ruleset, each)}" for x, each in given
-    )
-    return f"{ir.indefinite(record.name)} ({fields})" if fields else f"a blank {record.name}"

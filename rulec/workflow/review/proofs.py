@@ -1,4 +1,4 @@
-"""What a draft changes, and the mistakes that it brings in."""
+"""The clashes and faults that a draft brings in, as the prover finds them."""
 
 from __future__ import annotations
 
@@ -7,14 +7,6 @@ from rulec.proof.claims import Claim
 from rulec.proof.content import changed_definitions
 from rulec.proof.one_version import claims_of
 from rulec.proof.sightings import with_sightings
-from rulec.proof.two_versions import claims_between
-
-
-def reach_of(before: CompiledRules, after: CompiledRules) -> list[Claim]:
-    """Proves claims about the rewritten definitions, and those that may differ through them."""
-    claims = claims_between(before, after)
-    found = [each for each in claims if each.is_rewritten or each.verdict != "proved"]
-    return sorted(found, key=lambda each: not each.is_rewritten)
 
 
 def new_mistakes(before: CompiledRules | None, after: CompiledRules) -> list[Claim]:

@@ -1,9 +1,9 @@
-"""The quick half of a review: all that depends on a draft's very text."""
+"""The quick part of a review: all that depends on a draft's very text."""
 
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from attrs import Factory, define, evolve
@@ -11,18 +11,20 @@ from attrs import Factory, define, evolve
 from rulec.checking.counterexample import Failure
 from rulec.checking.suite import check_rules
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import CommandHint, Diagnostic, RulesError, Source, notice, warning
+from rulec.diagnostics import CommandHint, Diagnostic, RulesError, Source, notice
 from rulec.engine.examples.running import untrue_illustrations
 from rulec.engine.run import RulesFault
+from rulec.telling.changes import summary
 from rulec.versions import Folder, Texts, next_version
 from rulec.versions.assembly import amendment_in, version_order
 from rulec.versions.diff import ClauseChange
 from rulec.workflow.drafting.example_updates import Mend, mends_of
 from rulec.workflow.folders import condensed, free_path, reheaded
 from rulec.workflow.history import changes_between
-from rulec.workflow.review.dated_text import Passage, dated_passages
-
-NO_EXAMPLE = "no example"
+from rulec.workflow.passages.drafted_book import DraftedBook
+from rulec.workflow.review import failures
+from rulec.workflow.review.findings import Finding
+from rulec.workflow.review.words import findings_on_figures, findings_on_words
 
 
 @define
@@ -31,7 +33,7 @@ class DraftReading:
 
     `before` is the adopted version, and `after` has the draft under its own name, so that a message
     points into the file that the dealer has. `numbered` is the version to be. Each is None if it
-    does not compile.
+    does not compile. `summary` tells the `changes` in a few sentences.
     """
 
     folder: Folder
@@ -40,38 +42,77 @@ class DraftReading:
     after: CompiledRules | None = None
     numbered: CompiledRules | None = None
     changes: Sequence[ClauseChange] = ()
+    summary: Sequence[str] = ()
     mends: Sequence[Mend] = ()
-    passages: Sequence[Passage] = ()
-    mistakes: Sequence[Diagnostic] = ()
+    findings: list[Finding] = Factory(list)
     failed_examples: Sequence[Diagnostic] = ()
     notices: list[Diagnostic] = Factory(list)
 
+    @property
+    def compiles(self) -> bool:
+        return all(each.kind != "mistake" for each in self.findings)
+
+    def fail(self, mistakes: Iterable[Diagnostic]) -> None:
+        self.findings, self.failed_examples = [*map(failures.of_mistake, mistakes)], ()
+
 
 def read_draft(folder: Folder, draft: Source | None) -> DraftReading:
+    return read_compiled(compile_draft(folder, draft))
+
+
+def compile_draft(folder: Folder, draft: Source | None) -> DraftReading:
     reading = DraftReading(folder, draft, notices=[*_left_aside(folder, draft)])
     try:
         before = reading.before = CompiledRules.of(folder)
-        after = reading.after = reading.numbered = before.plus(draft) if draft else before
-        reading.notices += condensed(after.warnings, folder)
-        failed = check_rules(after, games=0, seed=0).failed
-        if draft:
-            reading.numbered = CompiledRules(_numbered(folder, draft, after), folder.path)
-            reading.changes = changes_between(before, after)
-            reading.notices += [*_omissions(reading.changes), *_newly_untrue(before, after)]
-            reading.mends = mends_of(before, after) if failed else ()
-        reading.failed_examples = [_with_advice(each, before, reading) for each in failed]
-        if draft:
-            overturned = [each.example.name for each in reading.mends]
-            reading.passages = dated_passages(before, after, overturned)
-    except (RulesError, RulesFault) as error:
-        reading.mistakes, reading.failed_examples = error.diagnostics, ()
+        reading.after = reading.numbered = before.plus(draft) if draft else before
+        reading.notices += condensed(reading.after.warnings, folder)
+    except RulesError as error:
+        reading.fail(error.diagnostics)
     return reading
 
 
-def _newly_untrue(before: CompiledRules, after: CompiledRules) -> list[Diagnostic]:
+def read_compiled(reading: DraftReading) -> DraftReading:
+    """Adds all that needs no made-up game."""
+    before, after, draft = reading.before, reading.after, reading.draft
+    if before is None or after is None:
+        return reading
+    try:
+        failed = check_rules(after, games=0, seed=0).failed
+        if draft:
+            book = DraftedBook(before, after)
+            reading.numbered = CompiledRules(
+                _numbered(reading.folder, draft, after), reading.folder.path
+            )
+            reading.changes = changes_between(before, after)
+            reading.summary = summary(before.ruleset, after.ruleset)
+            reading.findings += (*findings_on_words(book), *findings_on_figures(book))
+
+            reading.mends = mends_of(before, after)
+            reading.findings += _lapsing(before, after, reading.mends)
+        mends = [each for each in reading.mends if each.example.name in after.ruleset.example]
+        reading.findings += failures.of_examples(before.ruleset, mends)
+        if not mends:
+            reading.findings += (failures.of_failure(after.ruleset, each) for each in failed)
+        reading.failed_examples = _with_advice(failed if mends else [], before, reading)
+    except (RulesError, RulesFault) as error:
+        reading.fail(error.diagnostics)
+    return reading
+
+
+def _lapsing(
+    before: CompiledRules, after: CompiledRules, mends: Sequence[Mend]
+) -> Iterator[Finding]:
     untrue = untrue_illustrations(after)
     known = untrue_illustrations(before) if untrue else {}
-    return [each for name, each in untrue.items() if name not in known]
+    for each in (
+        x for x in after.ruleset.illustrations if x.name in untrue and x.name not in known
+    ):
+        text = f"The book's worked example “{each.name}” is no longer true, and would be left out."
+        can_be_told = any(x.example.name == each.name for x in mends)
+        mend = "Bring it up to date." if can_be_told else ""
+        yield Finding(
+            "note", each.origin.clause, text, mend, False, is_of_older_examples=can_be_told
+        )
 
 
 def _numbered(folder: Folder, draft: Source, tested: CompiledRules) -> Texts:
@@ -97,32 +138,16 @@ def _left_aside(folder: Folder, draft: Source | None) -> Iterator[Diagnostic]:
             yield notice("This stays a draft.", place=other.path, hint=hint)
 
 
-def _omissions(changes: Sequence[ClauseChange]) -> Iterator[Diagnostic]:
-    logic = [rule for change in changes for rule in change.logic if rule.after]
-    if any(not each.is_check for each in logic):
-        if not any(each.is_check for each in logic):
-            hint = (
-                "An example shows what is meant, and keeps later amendments from undoing it unseen."
-            )
-            yield warning("This amendment has no example.", hint=hint, code=NO_EXAMPLE)
-        is_printed = any(each.sort in ("kind", "table") for each in logic)
-        if not is_printed and not any(each.text_added or each.text_removed for each in changes):
-            hint = "Add a line that starts with `>` under `amend clause`, so that the book says it."
-            yield warning("This amendment changes no clause's text.", hint=hint)
-    elif changes and not any(not rule.is_check for each in changes for rule in each.logic):
-        message = "This amendment changes only words: the game will be refereed as before."
-        hint = "If the words promise points or a new result, the clause's logic must say so too."
-        yield warning(message, hint=hint)
-
-
-def _with_advice(failure: Failure, before: CompiledRules, reading: DraftReading) -> Diagnostic:
+def _with_advice(
+    failed: Sequence[Failure], before: CompiledRules, reading: DraftReading
+) -> list[Diagnostic]:
+    """The last of the older examples says how to mend them all."""
     older = set(before.ruleset.example)
     older -= {rule.name for change in reading.changes for rule in change.logic}
-    if not reading.draft or failure.example not in older:
-        return failure.diagnostic
-    hint = (
-        f'If the draft means to change this, add `replace example "{failure.example}"`'
+    last = next((each for each in reversed(failed) if each.example in older), None)
+    hint = last and (
+        f'If the draft means to change this, add `replace example "{last.example}"`'
         " to it, or `replace in example` and the one line."
         f" `rulec amend {before.name} --examples` does that for changed figures."
     )
-    return evolve(failure.diagnostic, hint=hint)
+    return [evolve(x.diagnostic, hint=hint) if hint and x is last else x.diagnostic for x in failed]

@@ -5,76 +5,41 @@ from __future__ import annotations
 import contextlib
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve
 
 from rulec import ir, runtime
-from rulec.compiler import CompiledRules
+from rulec.checking.variety import NAMES
 from rulec.engine.codec import BadValue
-from rulec.engine.display import statement
 from rulec.engine.examples.running import run_example
 from rulec.engine.moments import Moment, Outcome, Probe, watching
 from rulec.runtime import Value
-from rulec.simulation.game_search import GameSearch
-from rulec.simulation.seeded_games import Series
-from rulec.workflow.review.cases import ChangedCase, Oddity, case_of, is_tie, told, value_case
+from rulec.telling.phrasebook import Phrasebook
+from rulec.workflow.review.cases import ChangedCase, Oddity, case_of, is_tie, value_case
 
-_MOST_MOMENTS, _VARIATIONS, _MOST_CASES = 300, 400, 5
-_NAMES = ("Pat", "Sam")
-
-
-def touched_definitions(before: ir.Ruleset, after: ir.Ruleset) -> list[ir.Definition]:
-    """Lists the definitions of both versions that differ, or use a changed value or table."""
-    tables = {each.name for each in after.tables if before.table.get(each.name) != each}
-    changed = {x.id for x in after.definitions if before.definition.get(x.id) != x}
-    values = {id for id in changed if after.definition[id].literal}
-    footprints, found = ir.Footprints(after), []
-    for each in after.definitions:
-        old = before.definition.get(each.id)
-        if not old or old.parameters != each.parameters or each.literal or each.overridden:
-            continue
-        nodes = list(ir.walk(each))
-        is_user = any(
-            getattr(x, "table", "") in tables or getattr(x, "definition", "") in values
-            for x in nodes
-        )
-        is_for_players = not after.is_machinery(each.origin)
-        if (
-            (each.id in changed or is_user)
-            and is_for_players
-            and not footprints.of_callee(each).is_random
-        ):
-            found.append(each)
-    return sorted(found, key=lambda each: each.id not in changed)
+_MOST_MOMENTS, _VARIATIONS, _MOST_CASES = 20, 300, 4
 
 
 def from_definitions(
-    before: CompiledRules, after: CompiledRules, games: Sequence[int], clause: str
+    old: Probe,
+    new: Probe,
+    definitions: Sequence[ir.Definition],
+    in_games: Mapping[str, Sequence[Moment]],
+    clause: str,
 ) -> list[ChangedCase]:
-    """`games` are the numbers, in seed 0, of made-up games worth looking into."""
-    if not (definitions := touched_definitions(before.ruleset, after.ruleset)):
-        return []
-    old, new = Probe(before), Probe(after)
-    moments = _moments(after, {each.id for each in definitions}, games)
-    varied = (_Variations(old, new, each, moments[each.id]) for each in definitions)
+    """Starts from the uses of each definition in examples and in made-up games."""
+    met: dict[str, list[Moment]] = {each.id: [*in_games.get(each.id, ())] for each in definitions}
+    attach = watching(met, lambda each: met[each.rule].append(each), _MOST_MOMENTS)
+    for example in new.ruleset.examples if definitions else ():
+        run_example(new.tracer.rules, example, attach)
+    varied = (_Variations(old, new, each, met[each.id]) for each in definitions)
     cases = (case for each in varied for case in each.cases(clause))
     return list(itertools.islice(cases, _MOST_CASES))
 
 
-def _moments(rules: CompiledRules, ids: set[str], games: Sequence[int]) -> dict[str, list[Moment]]:
-    found: dict[str, list[Moment]] = {id: [] for id in ids}
-
-    attach = watching(ids, lambda each: found[each.definition].append(each), _MOST_MOMENTS)
-
-    for example in rules.ruleset.examples:
-        run_example(rules, example, attach)
-    GameSearch().watch(((Series(rules, 0), number) for number in games), lambda *_: attach)
-    return found
-
-
 class _Variations:
-    """Only a subject and the set-up are varied, since any other state might be one no game has."""
+    """Only what is entered freely is varied, since any other state might be one no game has."""
 
     def __init__(
         self, old: Probe, new: Probe, definition: ir.Definition, met: list[Moment]
@@ -91,12 +56,15 @@ class _Variations:
             *(ruleset.definition[x] for x in sorted(footprints.of(definition).definitions)),
         ]
         self._fields = {each.name for each in ir.find(tuple(used), ir.Field)}
-        fresh = tuple(each for each in used if old.ruleset.definition.get(each.id) != each)
+
         older = {row for each in old.ruleset.tables for row in each.rows}
         rows = tuple(row for each in ruleset.tables for row in each.rows if row not in older)
         self._pool: dict[ir.Type | str, dict[Value, None]] = {ir.NUMBER: {0: None, 1: None}}
-        literals = (each.value for each in ir.find((fresh, rows), ir.Literal))
-        self._limits = [each for each in literals if type(each) is int and each > 1]
+        tests = (ir.comparison_in(ruleset, each) for each in ir.find(tuple(used), ir.Apply))
+        keys = (ir.plain_value(row.cells[0]) for row in rows)
+        limits = (*(each.number for each in tests if each), *keys)
+        self._limits = [each for each in limits if type(each) is int and each > 1]
+        self._reads_play = bool(footprints.of(definition).reads - self._setup.keys())
         for limit in self._limits:
             self._pool[ir.NUMBER] |= dict.fromkeys((limit, limit + 1, limit - 1))
         for row in rows:
@@ -118,7 +86,7 @@ class _Variations:
             oddity = self._oddity(moment, self._old.outcome(moment), self._new.outcome(moment))
             if case := value_case(self._old, self._new, moment, clause, oddity):
                 missing = self._missing(self._old.outcome(moment), self._new.outcome(moment))
-                yield evolve(case, story=(*case.story, *missing))
+                yield evolve(case, story=case.story._replace(given=[*case.story.given, *missing]))
             if not is_late_told and (late := self._entered_late(moment, clause)):
                 is_late_told = True
                 yield late
@@ -146,7 +114,14 @@ class _Variations:
         """The set-up that only the new rules look at, and that is blank."""
         reads = (x for x in now.reads.items() if x[0][0] in self._setup and x[0] not in was.reads)
         blanks = (place for place, value in reads if self._new.is_start(place, value))
-        return [statement(self._ruleset.state[id], key, "not entered") for id, key in blanks]
+        book, ruleset = Phrasebook(self._ruleset), self._ruleset
+        return [
+            book.noun(
+                book.of_state(state), [book.value(*x) for x in ruleset.keys_of(state, key)]
+            ).doing("is not entered")
+            for id, key in blanks
+            for state in [ruleset.state[id]]
+        ]
 
     def _entered_late(self, moment: Moment, clause: str) -> ChangedCase | None:
         """The same subject while the set-up, which the old rules did not need, is still to come."""
@@ -159,19 +134,11 @@ class _Variations:
         least = self._new.least(
             early._replace(state=found.reads), lambda x: self._new.outcome(x).result == found.result
         )
-        case = case_of(
-            self._ruleset,
-            least,
-            f"{told(now)}, had it been entered first",
-            found.value,
-            clause,
-            "set-up late",
-        )
+        case = case_of(self._ruleset, least, None, found.value, clause, "set-up late")
         input = self._setup[min(ids)]
         late = f"“{input.title or input.name}” is entered only afterwards"
-        return evolve(
-            case, name=f"{case.name}, if the set-up comes later", story=(*case.story, late)
-        )
+        story = case.story._replace(given=[*case.story.given, late])
+        return evolve(case, name=f"{case.name}, if the set-up comes later", story=story)
 
     def _varied(self) -> Moment | None:
         start = runtime.pick(self._random, self._met or [Moment(self._definition.id, (), {})])
@@ -179,6 +146,8 @@ class _Variations:
         try:
             subject = tuple(
                 self._like(x.type, y)
+                if x.type.form == "record" or y is None or not self._reads_play
+                else y
                 for x, y in zip(self._definition.parameters, given, strict=True)
             )
         except (BadValue, runtime.Fault):
@@ -189,7 +158,7 @@ class _Variations:
                 with contextlib.suppress(BadValue, runtime.Fault):
                     type = self._ruleset.state[place[0]].type.present
                     value = (
-                        runtime.pick(self._random, _NAMES) if type == ir.TEXT else self._any(type)
+                        runtime.pick(self._random, NAMES) if type == ir.TEXT else self._any(type)
                     )
                     moment = moment._replace(state={**moment.state, place: value})
         return moment

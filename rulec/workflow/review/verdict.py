@@ -3,107 +3,112 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Generator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
-from rulec.diagnostics import Diagnostic
-from rulec.parallel import Progress
+from rulec.diagnostics import Diagnostic, problem
+from rulec.english import counted
+from rulec.parallel import Progress, cores, pool
 from rulec.serialise import JsonObject, to_json
 from rulec.versions import read_folder
-from rulec.workflow.drafting.example_updates import Mend
 from rulec.workflow.drafting.ruling_outcomes import lapsed
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.folders import own_folder
+from rulec.workflow.review import failures
 from rulec.workflow.review.cases import ChangedCase
 from rulec.workflow.review.choosing import chosen_draft
-from rulec.workflow.review.dated_text import Passage
-from rulec.workflow.review.effects import DraftEffects, Effort, effects_of, proved_faults
-from rulec.workflow.review.reading import NO_EXAMPLE, DraftReading, read_draft
-
-T = TypeVar("T")
-
-DraftQuestion = Mend | ChangedCase | Passage
-"""A finding that the dealer answers. A mend is answered only by changing the draft."""
+from rulec.workflow.review.effects import DraftEffects, Effort, Tested, effects_of, tests_of
+from rulec.workflow.review.findings import Finding
+from rulec.workflow.review.proofs import new_mistakes
+from rulec.workflow.review.reading import DraftReading, compile_draft, read_compiled
 
 
 @frozen
 class Review:
-    """Both halves of a review, less the questions that are `answered`.
+    """The three parts of a review, as far as they have come.
 
-    `draft` is the draft as it stands now, which may be later than the `reading` of it.
+    `draft` is the draft as it stands now, which may be later than the `reading` of it. The dealer
+    has `accepted` the findings with these keys, besides those in the draft's notes.
     """
 
     reading: DraftReading
-    effects: DraftEffects
     draft: WorkingDraft | None
-    answered: frozenset[str] = frozenset()
+    effects: DraftEffects = Factory(DraftEffects)
+    tested: Tested | None = None
+    accepted: frozenset[str] = frozenset()
 
     @property
     def may_be_adopted(self) -> bool:
-        return self.is_current and not (self.questions or self.failures)
+        return self.is_current and not self.obstacles
 
     @property
     def is_current(self) -> bool:
-        """Whether all of it has been worked out, from the draft as it stands."""
+        """Whether every finding is in, for the draft as it stands."""
         is_fresh = self.draft is None or self.draft.folder == self.reading.folder
-        return is_fresh and (self.effects.is_whole or bool(self.reading.mistakes))
+        is_whole = self.effects.is_examined and self.tested is not None
+        return is_fresh and (is_whole or not self.reading.compiles)
 
     @property
-    def questions(self) -> list[DraftQuestion]:
-        return [*self.mends, *self.cases, *self.passages]
+    def findings(self) -> list[Finding]:
+        """Lists them by number. One that stops keeps its number as more come in."""
+        precedents = self.draft.notes.precedents if self.draft else []
+        found = [*map(failures.of_mistake, lapsed(precedents)), *self.reading.findings]
+        if self.reading.compiles:
+            found += (*self.effects.findings, *(self.tested.findings if self.tested else ()))
+        if self.draft and self.draft.notes.takes_back:
+            # The words and figures that a reversal brings back were adopted once already.
+            found = [each for each in found if not each.can_be_accepted]
+        first: dict[str, Finding] = {}
+        for each in found:
+            first.setdefault(each.key, each)
+        return sorted(first.values(), key=lambda each: not each.stops)
 
     @property
-    def mends(self) -> list[Mend]:
-        return [each for each in self.reading.mends if each.example.name not in self.answered]
+    def obstacles(self) -> list[Finding]:
+        return [each for each in self.findings if each.stops and not self.is_accepted(each)]
+
+    @property
+    def waived(self) -> list[Finding]:
+        """The findings that would stop the draft, had the dealer not accepted them."""
+        return [each for each in self.findings if each.stops and self.is_accepted(each)]
+
+    @property
+    def remarks(self) -> list[Finding]:
+        return [each for each in self.findings if not (each.stops or self.is_accepted(each))]
 
     @property
     def cases(self) -> list[ChangedCase]:
-        draft, cases = self.draft, self._unless_taken_back(self.effects.cases or ())
-        return [
-            x
-            for x in cases
-            if not (x.name in self.answered or (draft and x.is_kept_in(draft.version)))
-        ]
-
-    @property
-    def passages(self) -> list[Passage]:
-        done = {*self.answered, *(self.draft.notes.upheld if self.draft else ())}
-        return [x for x in self._unless_taken_back(self.reading.passages) if x.key not in done]
-
-    @property
-    def problems(self) -> list[Diagnostic]:
-        """The failures that no question stands for."""
-        told = self.reading.failed_examples if self.reading.mends else ()
-        return [each for each in self.failures if each not in told]
-
-    @property
-    def failures(self) -> list[Diagnostic]:
-        """What stops the draft whatever the dealer answers."""
-        reading, precedents = self.reading, self.draft.notes.precedents if self.draft else []
-        in_games = () if reading.mistakes else self.effects.failures
-        found = *lapsed(precedents), *reading.mistakes, *reading.failed_examples, *in_games
-        return [*dict.fromkeys(found)]
+        """Those that the draft does not have as examples yet."""
+        draft = self.draft
+        return [x for x in self.effects.cases or () if not (draft and x.is_kept_in(draft.version))]
 
     @property
     def notices(self) -> list[Diagnostic]:
-        return [*self.reading.notices, *self.effects.faults, *self.effects.unread_games]
+        """What concerns whoever writes logic, or other files."""
+        proved = (x.diagnostic for x in self.findings if x.diagnostic and not x.stops)
+        return [*self.reading.notices, *proved, *self.effects.unread_games]
 
     @property
-    def cautions(self) -> list[Diagnostic]:
-        """The reading's warnings, but for the lack of an example, which confirming a case mends."""
-        return [x for x in self.reading.notices if x.severity == "warning" and x.code != NO_EXAMPLE]
+    def failures(self) -> list[Diagnostic]:
+        """What no acceptance can pass, as an author would be told it."""
+        told = (x.diagnostic for x in self.obstacles if x.diagnostic)
+        return [*dict.fromkeys((*self.reading.failed_examples, *told))]
 
-    def accepting(self, questions: Iterable[DraftQuestion]) -> Review:
-        """Says yes to each case and passage among these, and leaves the draft as it is."""
-        keys = [
-            x.name if isinstance(x, ChangedCase) else x.key
-            for x in questions
-            if not isinstance(x, Mend)
-        ]
-        return evolve(self, answered=self.answered.union(keys))
+    def is_accepted(self, finding: Finding) -> bool:
+        upheld = self.draft.notes.upheld if self.draft else ()
+        return finding.can_be_accepted and (finding.key in self.accepted or finding.key in upheld)
+
+    def accepting(self, numbers: Collection[int]) -> Review:
+        findings = dict(enumerate(self.findings, 1))
+        for number in numbers:
+            if number not in findings:
+                has = counted(len(findings), "finding")
+                raise problem(
+                    f"There is no finding {number} to accept.", hint=f"The review has {has}."
+                )
+        return evolve(self, accepted=self.accepted.union(findings[each].key for each in numbers))
 
     def to_json(self) -> JsonObject:
         reading, effects, rules = self.reading, self.effects, self.reading.numbered
@@ -113,33 +118,58 @@ class Review:
             "version": rules.version if rules else None,
             "fingerprint": rules.ruleset.fingerprint if rules else None,
             "draft": reading.draft.path if reading.draft else None,
+            "changes": list(reading.summary),
+            "reach": list(effects.reach),
+            "findings": [
+                {
+                    "number": number,
+                    **x.to_json(),
+                    "stops": x in self.obstacles,
+                    "accepted": self.is_accepted(x),
+                }
+                for number, x in enumerate(self.findings, 1)
+            ],
+            "cases": [each.to_json() for each in self.cases],
             "passed": not self.failures,
             "failures": [str(each) for each in self.failures],
-            "tests": effects.tested.report if effects.tested else None,
+            "tests": self.tested.report if self.tested else None,
             "clauses": [each.to_json() for each in reading.changes],
             "games": [{"game": name, **x.to_json()} for name, x in (effects.games or {}).items()],
-            "cases": [each.to_json() for each in self.cases],
-            "dated": [each.to_json() for each in self.passages],
+            "dated": [each.passage.to_json() for each in self.findings if each.passage],
             "odds": None if isinstance(effects.odds, str | None) else to_json(effects.odds),
         }
 
-    def _unless_taken_back(self, questions: Sequence[T]) -> Sequence[T]:
-        """The older examples that a reversal brings back have said all this before."""
-        return () if self.draft and self.draft.notes.takes_back else questions
 
-
-def review_of(
+def reviewing(
     ruleset: str | os.PathLike[str],
     draft: str | None = None,
     effort: Effort | None = None,
     progress: Progress = lambda *_: None,
-) -> Review:
-    """Works out both halves in turn, and changes nothing."""
-    folder = read_folder(own_folder(ruleset))
-    reading, effects = read_draft(folder, source := chosen_draft(folder, draft)), DraftEffects()
-    if reading.after and not reading.mistakes:
-        before = reading.before if source else None
-        *_, effects = effects_of(before, reading.after, effort or Effort(), progress)
-        if not (source or folder.is_locked):
-            effects = evolve(effects, faults=proved_faults(None, reading.after))
-    return Review(reading, effects, WorkingDraft(folder, Path(source.path)) if source else None)
+) -> Generator[Review]:
+    """Yields the quick findings, and then the whole review. It changes nothing."""
+    folder, effort = read_folder(own_folder(ruleset)), effort or Effort()
+    reading = compile_draft(folder, source := chosen_draft(folder, draft))
+    working = WorkingDraft(folder, Path(source.path)) if source else None
+    before, after = reading.before, reading.after
+    if before is None or after is None:
+        yield Review(reading, working)
+        return
+    with pool(1 if effort.test_games else min(2, cores())) as executor:
+        testing = executor.submit(tests_of, after, effort) if executor else None
+        yield (review := Review(read_compiled(reading), working))
+        if not reading.compiles:
+            return
+        if source:
+            *_, effects = effects_of(before, after, effort, progress)
+        else:
+            proved: Sequence[Finding] = (
+                []
+                if folder.is_locked
+                else [failures.of_claim(after.ruleset, x) for x in new_mistakes(None, after)]
+            )
+            effects = DraftEffects(
+                [evolve(x, kind="note", stops=False) for x in proved], is_examined=True
+            )
+        progress("Testing", 0, 1)
+        tested = testing.result() if testing else tests_of(after, effort, progress)
+    yield evolve(review, effects=effects, tested=tested)

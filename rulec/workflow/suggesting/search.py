@@ -22,7 +22,7 @@ from rulec.workflow.drafting.draft import Case, reason_for
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.notes import Precedent
 from rulec.workflow.drafting.working_draft import WorkingDraft
-from rulec.workflow.review.cases import is_tie, passing, value_case
+from rulec.workflow.review.cases import is_tie, tried, value_case
 from rulec.workflow.suggesting.formulas import as_ruled, by_formula
 from rulec.workflow.suggesting.gap import Answer, Candidate, Gap, Unsettled
 from rulec.workflow.suggesting.lots import lot_for
@@ -110,7 +110,7 @@ def pick(draft: WorkingDraft, suggestion: Suggestion) -> None:
     after = draft.check(text_with(suggestion.changes))
     moment = _first_moment(draft, suggestion)
     case = value_case(Probe(before), Probe(after), moment, suggestion.clause)
-    examples = [each.changes for each in passing(after, [case] if case else [])]
+    examples = [each.changes for each in tried(after, [case] if case else []) if each.wordings]
     draft.save(text_with("\n".join([suggestion.changes, *examples])), name, suggestion.precedents)
 
 

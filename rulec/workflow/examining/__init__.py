@@ -1,0 +1,1 @@
+"""Plays a draft beside the adopted version, and watches what its new logic does."""

@@ -1,0 +1,1 @@
+"""Holds the words of a draft's book against its logic."""

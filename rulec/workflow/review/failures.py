@@ -1,0 +1,130 @@
+"""Failed examples, broken properties and faults, told as findings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rulec import ir
+from rulec.checking.counterexample import Failure
+from rulec.checking.transcript import facts_in
+from rulec.diagnostics import Diagnostic
+from rulec.english import capitalised, counted, listed
+from rulec.proof.claims import Claim
+from rulec.proof.wording import warning
+from rulec.telling import rules
+from rulec.telling.expressions import Teller
+from rulec.telling.phrasebook import Phrasebook
+from rulec.versions import DRAFT
+from rulec.workflow.drafting.example_updates import Mend
+from rulec.workflow.review.findings import Finding
+
+_MOST_TITLES = 3
+
+
+def of_mistake(mistake: Diagnostic) -> Finding:
+    return Finding(
+        "mistake", _clause_in(mistake.place), mistake.message, str(mistake.hint), diagnostic=mistake
+    )
+
+
+def of_examples(before: ir.Ruleset, mends: Sequence[Mend]) -> Iterator[Finding]:
+    """Older examples are only counted. The draft's own say what its author meant."""
+    own = [
+        x
+        for x in mends
+        if x.example.origin.amendment == DRAFT and x.example.name not in before.example
+    ]
+    for mend in own:
+        text = f"The draft's own example “{mend.example.name}” does not come out as it says."
+        yield Finding(
+            "test",
+            mend.example.origin.clause,
+            text,
+            "Mend the rule, or else the example.",
+            diagnostic=mend.failure,
+        )
+    if older := [each for each in mends if each not in own]:
+        titles = listed((f"“{each.example.name}”" for each in older), "and", _MOST_TITLES)
+        count = counted(len(older), "older example comes", "older examples come")
+        mend_them = "If the draft means that, bring them up to date."
+        yield Finding(
+            "test",
+            older[0].example.origin.clause,
+            f"{count} out differently: {titles}.",
+            mend_them,
+            is_of_older_examples=True,
+        )
+
+
+def of_failure(ruleset: ir.Ruleset, failure: Failure) -> Finding:
+    facts = facts_in(failure.steps or ())
+    event = ruleset.input[facts[-1].input].event if facts else None
+    when = f" when {Phrasebook(ruleset).happening(event)}" if event else ""
+    shown = (
+        f" A made-up game of {counted(len(facts), 'entry', 'entries')} shows it." if facts else ""
+    )
+    cause = _in_plain_words(failure.message).removeprefix("The rules break down. ")
+    match failure.check:
+        case "runtime error":
+            text, mend = (
+                f"The rules break down{when}. {capitalised(cause)}",
+                "Give the rules an answer for that case.",
+            )
+        case "clash":
+            text, mend = f"Two exceptions disagree{when}. {cause}", "Say which of them holds."
+        case "always" | "sometimes":
+            text, mend = (
+                f"The draft breaks a promise that the rules make. {cause}",
+                "Mend the rule or, if the promise is to go, repeal it.",
+            )
+        case _:
+            text, mend = cause, "Mend the rule."
+    is_test = failure.check in ("always", "sometimes", "example")
+    return Finding(
+        "test" if is_test else "fault",
+        _clause_in(failure.place),
+        text + shown,
+        mend,
+        subject=f"{failure.check} {failure.place}",
+        game=tuple(failure.story),
+        diagnostic=failure.diagnostic,
+    )
+
+
+def of_claim(ruleset: ir.Ruleset, claim: Claim) -> Finding:
+    """A proof's counterexample stops a draft only if a game comes to it."""
+    topic = rules.topic(Teller(Phrasebook(ruleset)), ruleset.definition[claim.id])
+    what = (
+        f"two exceptions can disagree about {topic}"
+        if claim.kind == "clash"
+        else f"the rules can break down over {topic}"
+    )
+    game = "A made-up game comes to that." if claim.game else "No made-up game came to that."
+    mend = (
+        "Say which of them holds."
+        if claim.kind == "clash"
+        else "Give the rules an answer for that case."
+    )
+    return Finding(
+        "fault" if claim.game else "note",
+        claim.clause,
+        f"{capitalised(what)}. {game}",
+        mend,
+        bool(claim.game),
+        diagnostic=warning(claim),
+    )
+
+
+def _clause_in(place: str) -> str:
+    return found[1] if (found := re.search(r"\(clause ([^,)]+)", place)) else ""
+
+
+def _in_plain_words(message: str) -> str:
+    """A machine's messages quote rule text, and speak of `nothing`."""
+    message = re.sub(
+        r"`([^`]*)` is nothing here, but the rule needs a value",
+        r"they need \1, and there is none",
+        message,
+    )
+    return re.sub(r'"([^"]*)"', r"“\1”", message.replace("`", ""))
