@@ -93,7 +93,7 @@ FORMER_TEAMS: Final[tuple[str, ...]] = (
     "Phoenix Cardinals", "Boston Patriots", "New York Titans", "Washington Football Team"
 )
 
-# I-K: table unlisted teams, reading
+# I-K: table unlisted teams, reading, unless in former teams
 UNLISTED_TEAMS: Final[tuple[str, ...]] = (
     "Titans of New York",
     "Oilers",

@@ -5,6 +5,7 @@ Nothing here is stored. The plurals and articles that rule files and ids rely on
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
@@ -69,3 +70,10 @@ def number_named(word: str) -> int | None:
     word = word.casefold()
     names = (word, word.removesuffix("s"), word.removesuffix("es"))
     return next((NUMBER_WORDS.index(each) for each in names if each in NUMBER_WORDS), None)
+
+
+def whole_number(typed: str) -> int | None:
+    """Reads a whole number as people write one, such as `+5`, `−2` or `1,000`."""
+    text = typed.strip().replace("−", "-").replace("–", "-")
+    is_one = re.fullmatch(r"[-+]?(?:[0-9]{1,18}|[0-9]{1,3}(?:,[0-9]{3}){1,5})", text)
+    return int(text.replace(",", "")) if is_one else None

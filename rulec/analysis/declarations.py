@@ -121,7 +121,7 @@ def _declare_values(symbols: Symbols, rule: Rule, grid: RuleGrid) -> None:
 
 def _declare_table(scope: Scope, node: Node, grid: RuleGrid, with_rows: bool) -> None:
     symbols, is_kind = scope.symbols, node.kind == "kind"
-    marks = read_marks(node, "reading", "house rule", *ir.PRINTED_AS)
+    marks = read_marks(node, "reading", "house rule", f"{ir.UNLESS_IN}…", *ir.PRINTED_AS)
     variables = [
         ir.Variable(each.name, _column_type(symbols, each)) for each in grid.headings[is_kind:]
     ]

@@ -21,6 +21,7 @@ from rulec.english import listed
 from rulec.ir import Op, ids
 from rulec.syntax import Node, ast, declared_language, fold, split_holes
 from rulec.versions import DRAFT, Rule, predicate_name
+from rulec.versions.labels import bare
 
 _Operation = Literal["add", "subtract", "halve", "at least", "at most"]
 _Result = ast.Expr | ast.AskFor | ast.AskAmong
@@ -368,6 +369,18 @@ def _outranked(rule: Rule, exceptions: Sequence[Rule]) -> list[int]:
                 other.amendment == wanted or other.amendment is None or other.clause != rule.clause
             )
         ]
+        if despite.kind == "STRING":
+            conditions = (
+                bare(each.node.as_a(ast.Exception).condition.words) for each in exceptions
+            )
+            named = [
+                n
+                for n, x in enumerate(conditions)
+                if x == bare(despite.text) and exceptions[n] is not rule
+            ]
+            if not named:
+                hint = "Quote what stands after `if` in another exception to this definition."
+                raise mistake(despite.span, "No other exception has this condition.", hint)
         if not named:
             hint = (
                 "`despite` names the clause or amendment of another exception to this definition."

@@ -18,14 +18,14 @@ from rulec.book.document import (
 )
 from rulec.book.links import clause_list
 from rulec.book.provenance import anchor_of, long_date, name_of, versions_behind
-from rulec.book.wording import Speaker
 from rulec.compiler import CompiledRules
 from rulec.engine.unparse import paragraphs
 from rulec.english import capitalised
-from rulec.ir import Op
 from rulec.proof.one_version import open_gaps
 from rulec.storage.ruling_record import Recorded
-from rulec.syntax import ast, node_at
+from rulec.telling.expressions import Teller
+from rulec.telling.phrasebook import Phrasebook
+from rulec.telling.rules import question
 from rulec.versions import DRAFT
 
 
@@ -103,35 +103,22 @@ def _gaps(rules: CompiledRules) -> tuple[Block, ...]:
 
 
 def _questions(rules: CompiledRules) -> Iterator[tuple[str, Text]]:
-    ruleset, speaker = rules.ruleset, Speaker(rules.ruleset)
+    ruleset, teller = rules.ruleset, Teller(Phrasebook(rules.ruleset))
     for definition, case, ask in open_gaps(rules):
         clause = ruleset.clause[case.origin.clause]
         text = [
             Inline(clause.id, "strong", anchor("clause", clause.id)),
             Inline(f" ({clause.title}): "),
         ]
-        text += _question(ask)
+        text.append(Inline(capitalised(question(teller, definition, ask))))
         behind = versions_behind(ruleset, tuple(each.condition for each in definition.cases))
         for version in clause.amended_by:
             if version in behind:
                 name = capitalised(name_of(ruleset, version))
                 text.append(Inline(f" {name} changed when this is asked: see the clause."))
         for modifier in definition.modifiers:
-            condition = speaker.say(node_at(modifier.origin.span).as_a(ast.Exception).condition)
+            condition = teller.clause(ir.as_written(modifier.condition))
             by = modifier.origin.amendment
             source = name_of(ruleset, by) if by else f"clause {modifier.origin.clause}"
             text.append(Inline(f" By {source}, this is not asked if {condition}."))
         yield clause.id, tuple(text)
-
-
-def _question(ask: ir.Ask) -> Iterator[Inline]:
-    """What a game would fill in is named, in square brackets."""
-    names = {seen.value: seen.words for seen in ask.seen}
-    for part in ask.question.operands if isinstance(ask.question, ir.Apply) else [ask.question]:
-        match part:
-            case ir.Literal(value=str(words)):
-                yield Inline(words)
-            case ir.Apply(operation=Op.ENDING):
-                yield Inline("(s)")
-            case _:
-                yield Inline(f"[{names.get(part, '…')}]", "emphasis")

@@ -28,6 +28,7 @@ from rulec.book.document import (
 )
 from rulec.book.drawing.diagram import phase_diagram, table_diagram
 from rulec.book.examples import Storyteller
+from rulec.book.exceptions import notes_on_exceptions
 from rulec.book.illustrations import illustrations, sampled_turn
 from rulec.book.links import linked
 from rulec.book.lookup import lookup_sections
@@ -195,7 +196,8 @@ class _Writer:
             for each in map(ruleset.table.__getitem__, names)
             if apart.isdisjoint(each.marks)
         )
-        return [*self._paragraphs(clause.paragraphs), *filter(None, tables)]
+        notes = notes_on_exceptions(ruleset, clause)
+        return [*self._paragraphs(clause.paragraphs), *notes, *filter(None, tables)]
 
     def _paragraphs(self, paragraphs: Iterable[ir.Paragraph]) -> tuple[Block, ...]:
         return tuple(

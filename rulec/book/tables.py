@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from attrs import evolve
+
 from rulec import ir
 from rulec.book.document import Block, BookRow, BookTable, Inline, Mark, Paragraph, Text, plain
 from rulec.book.links import id_list
@@ -67,6 +69,7 @@ def undescribed(ruleset: ir.Ruleset, table: ir.Table) -> PrintedGrid:
 def table_block(rules: CompiledRules, table: ir.Table) -> Block | None:
     """Lays a table out. A kind that only lists its values, or pairs two off, gets no block."""
     ruleset = rules.ruleset
+    table = evolve(table, rows=ruleset.rows_in_force(table))
     grid, title, mark = grid_of(table), title_of(table), _mark(ruleset, table)
     pairs_off = len(grid.lines) == 2 and all(c.type == grid.keys[0].type for c in grid.columns)
     if table.is_kind and (pairs_off or not grid.columns):

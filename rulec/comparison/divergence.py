@@ -9,12 +9,14 @@ from typing import NamedTuple
 from rulec import ir
 from rulec.checking.violations import runtime_error
 from rulec.engine.codec import identity_only
-from rulec.engine.display import compact, statement
+from rulec.engine.display import compact
 from rulec.engine.facts import Ruling
 from rulec.engine.run import Refused, RulesFault, Run
 from rulec.engine.trace import Evaluation, Step
 from rulec.english import capitalised
 from rulec.explain.adjustments import adjustment_sum
+from rulec.telling.phrasebook import Phrasebook
+from rulec.telling.stories import result_of
 
 Sides = Sequence[list[str]]
 """Some lines for each version."""
@@ -139,8 +141,20 @@ def _decisions(own: Response, asked: Sequence[Ruling]) -> Iterator[str]:
 
 
 def _sentence(ruleset: ir.Ruleset, evaluation: Evaluation) -> str:
-    about = evaluation.name if evaluation.is_cell else ruleset.definition[evaluation.name]
-    said = capitalised(statement(about, evaluation.subject, evaluation.value))
+    book, name, subject = Phrasebook(ruleset), evaluation.name, evaluation.subject
+    if evaluation.is_cell:
+        table = next(
+            x for x in ruleset.tables if any(y.origin == evaluation.origin for y in x.rows)
+        )
+        column = next(each for each in table.columns if each.name == name)
+        attribute, parameters = book.of_part(column, [x.name for x in table.keys]), table.keys
+    else:
+        attribute, parameters = (
+            book.of_definition(ruleset.definition[name]),
+            ruleset.definition[name].parameters,
+        )
+    owners = [book.value(x.type, y) for x, y in zip(parameters, subject, strict=True)]
+    said = capitalised(result_of(book, attribute, owners, evaluation.value, evaluation.value).claim)
     if evaluation.adjustments:
         return f"{said}: {adjustment_sum(evaluation)}."
     return f"{said} (clause {evaluation.origin.citation})." if evaluation.origin else f"{said}."

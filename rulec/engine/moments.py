@@ -158,7 +158,7 @@ class Probe:
         return bool(value == self._start[1].get(id, {}).get(key[0], usual))
 
     def as_a_story(self, moment: Moment, holds: Callable[[Moment], bool]) -> Moment:
-        """Shrinks a moment, but keeps each kind's value that matters, even one that it starts at."""
+        """Shrinks a moment, but keeps each kind's value that matters, even its first."""
         least = self.least(moment, holds)
 
         def matters(place: Place) -> bool:

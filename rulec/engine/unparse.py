@@ -18,6 +18,7 @@ from rulec.syntax import (
     node_at,
     parse_expression,
     quote,
+    title,
 )
 from rulec.versions import DRAFT
 
@@ -154,10 +155,12 @@ def operand(words: str) -> str:
     return words if node.kind in ("reference", "of", "owned", "brackets") else f"({words})"
 
 
-def source_of(origin: ir.Origin) -> str:
-    """What `despite` calls an exception."""
-    is_adopted = origin.amendment not in (None, DRAFT)
-    return f"amendment {origin.amendment}" if is_adopted else f"clause {origin.clause}"
+def source_of(exception: ir.Case) -> str:
+    """What `despite` calls an exception. One of the draft's own goes by its condition."""
+    origin = exception.origin
+    if origin.amendment == DRAFT:
+        return title(condition_of(exception))
+    return f"amendment {origin.amendment}" if origin.amendment else f"clause {origin.clause}"
 
 
 def unless(case: ir.Case) -> str:

@@ -21,6 +21,7 @@ from rulec.ir.data import (
     FILL_IN,
     GLOSSARY,
     PRINTED_AS,
+    UNLESS_IN,
     Predicate,
     Range,
     Record,

@@ -63,6 +63,8 @@ CUT_OUT, GLOSSARY, DIAGRAM, FILL_IN = PRINTED_AS = (
     "to fill in",
 )
 """The marks that give a table another shape in the book."""
+UNLESS_IN = "unless in "
+"""Opens a mark that names another table, whose rows take the place of this one's."""
 
 
 @frozen

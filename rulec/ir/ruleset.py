@@ -8,14 +8,14 @@ import typing
 from attrs import frozen
 
 from rulec.ir.checks import Example, Property
-from rulec.ir.data import Record, State, Table
+from rulec.ir.data import UNLESS_IN, Record, Row, State, Table, plain_value
 from rulec.ir.nodes import Ask, Call, Origin
 from rulec.ir.phrases import Phrase, Tie
 from rulec.ir.reports import Report, Sheet, Statistic, Widget
 from rulec.ir.rules import Case, Definition, Event, Input, Procedure, Strategy
 from rulec.ir.text import Amendment, Clause, Logic, Paragraph, Part
 from rulec.ir.types import Type
-from rulec.runtime import Value, Values
+from rulec.runtime import Value, Values, plain
 
 
 @frozen
@@ -122,6 +122,13 @@ class Ruleset:
     def is_machinery(self, origin: Origin) -> bool:
         """Whether its clause only keeps the records, and so is not for players."""
         return self.clause[origin.clause].standing == "machinery"
+
+    def rows_in_force(self, table: Table) -> tuple[Row, ...]:
+        """Leaves out the rows that give way to another table's."""
+        names = [each.removeprefix(UNLESS_IN) for each in table.marks if each.startswith(UNLESS_IN)]
+        others = (each for each in self.tables if each.name.casefold() in names)
+        taken = {plain(str(value)) for each in others for value in each.values}
+        return tuple(x for x in table.rows if plain(str(plain_value(x.cells[0]))) not in taken)
 
     def callee(self, call: Call) -> Procedure | Event:
         return self.event[call.name] if call.sort == "event" else self.procedure[call.name]

@@ -154,6 +154,8 @@ class _Amender:
                     self._repeal_clause(self._clauses.index(clause), change)
             case ast.Rename():
                 self._rename(change)
+            case ast.ReplaceOpening():
+                self._replace_opening(change)
             case ast.CardEdit():
                 self._mark(self._find.clause(change.ref), change)
             case ast.MemberEdit():
@@ -248,6 +250,17 @@ class _Amender:
         else:
             hint = f"Write `rename the {text.header.name}`, `rename part ID` or `rename clause ID`."
             raise mistake(change.named.span, f"`{change.name}` cannot be renamed.", hint)
+
+    def _replace_opening(self, change: ast.ReplaceOpening) -> None:
+        def reopened(node: Node) -> Node:
+            heading = (each for each in node.children if not isinstance(each, ast.Paragraph))
+            return evolve(node, children=(*heading, *change.paragraphs))
+
+        if change.part:
+            place = self._find.part(change.part)
+            self._text.parts[place] = reopened(self._text.parts[place])
+        else:
+            self._text.header = reopened(self._text.header)
 
     def _mark(self, place: int, change: Node) -> None:
         clause = self._clauses[place]

@@ -11,7 +11,7 @@ from attrs import frozen
 from rulec.english import listed
 from rulec.serialise import JsonObject
 from rulec.versions.labels import label, sort_of
-from rulec.versions.model import Clause, Prose, Rule, Version
+from rulec.versions.model import Clause, Prose, Rule, Version, opening_rules
 
 Status = Literal["added", "repealed", "changed"]
 
@@ -141,15 +141,19 @@ def clause_changes(
 def _heading_changes(before: Version, after: Version) -> Iterator[ClauseChange]:
     """The ruleset's title and its parts, which belong to no clause."""
     old, new = (
-        {"Title": version.header.title}
-        | {f"Part {each.ref.text}": each.title for each in version.parts}
+        {"Title": version.header} | {f"Part {each.ref.text}": each for each in version.parts}
         for version in (before, after)
     )
-    for id, title in old.items():
+    for id, node in old.items():
         if id not in new:
-            yield ClauseChange(id, title, "repealed", (), (), ())
-        elif new[id] != title:
-            yield ClauseChange(id, new[id], "changed", (title,), (new[id],), ())
+            yield ClauseChange(id, node.title, "repealed", (), (), ())
+            continue
+        said, says = ([x.title, *(y.node.text for y in opening_rules(x))] for x in (node, new[id]))
+        if said != says:
+            removed, added = (
+                (*(x for x in a if x not in b),) for a, b in ((said, says), (says, said))
+            )
+            yield ClauseChange(id, new[id].title, "changed", removed, added, ())
 
 
 def _rule_changes(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[RuleChange]:

@@ -109,6 +109,11 @@ class Rule:
         return f"{heading}: {', '.join(spelled)}"
 
 
+def opening_rules(heading: Node) -> list[Rule]:
+    """Lists the paragraphs under the ruleset's heading or a part's, which belong to no clause."""
+    return [Rule(each, "", None) for each in heading.all(*PARAGRAPHS)]
+
+
 @frozen
 class Clause:
     id: str

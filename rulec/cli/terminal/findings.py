@@ -15,6 +15,7 @@ from rulec.proof.claims import Claim
 from rulec.proof.wording import sameness
 from rulec.simulation import formatting
 from rulec.simulation.results import Distribution, Figure, GapCount, Share, Simulation
+from rulec.telling.changes import ChangeTeller
 
 if TYPE_CHECKING:
     from rulec.checking.report import TestReport
@@ -104,6 +105,9 @@ def print_comparison(comparison: Comparison, names: Sequence[str], claims: Seque
     console.result(f"A is {names[0]}, B is {names[1]}; seed {comparison.seed}")
     changed = ", ".join(comparison.changed_clauses) or "none"
     console.result(f"Clauses whose rules are written differently: {changed}")
+    told = ChangeTeller(comparison.versions[0].ruleset, comparison.versions[1].ruleset).changes()
+    for change in told[:_MOST_RULES]:
+        console.result(f"  In B: {change.text}")
     console.result("".join(f"{each}\n" for each in sameness(claims) if claims))
     if witness:
         titles = {c.id: c.title for rules in comparison.versions for c in rules.ruleset.clauses}

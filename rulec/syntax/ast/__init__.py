@@ -23,6 +23,7 @@ from rulec.syntax.ast.amendments import (
     Replace,
     ReplaceClause,
     ReplaceExample,
+    ReplaceOpening,
     ReplaceText,
     RowEdit,
 )

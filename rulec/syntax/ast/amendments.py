@@ -43,6 +43,10 @@ class ReplaceText(_NewText, kinds="replace_text"):
     opening: Child[Node | None] = maybe("STRING")
 
 
+class ReplaceOpening(_NewText, kinds="replace_opening"):
+    part: Child[Node | None] = maybe("REF")
+
+
 class RowEdit(Node, kinds="add_rows replace_rows repeal_rows"):
     pass
 
@@ -106,6 +110,7 @@ Amending = (
     | RepealClause
     | RepealPart
     | Rename
+    | ReplaceOpening
     | CardEdit
     | MemberEdit
     | Example

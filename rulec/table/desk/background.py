@@ -27,6 +27,7 @@ class LatestReading:
     reading: DraftReading
     redline: Sequence[Section] = ()
     answered: set[str] = Factory(set)
+    is_being_answered: bool = False
 
 
 class BackgroundReader:
@@ -39,10 +40,16 @@ class BackgroundReader:
         self._answered_at = time.monotonic()
         if self._latest:
             self._latest.answered.update(keys)
+            self._latest.is_being_answered = True
 
     def of(self, draft: WorkingDraft) -> LatestReading | None:
         """Gives the latest reading of this draft, and starts another if that is out of date."""
         latest = self._latest if self._latest and self._latest.path == draft.path else None
+        if latest and latest.reading.folder != draft.folder and not latest.is_being_answered:
+            latest = None  # It was changed elsewhere, or is another draft under the same name.
+        if latest and latest.reading.folder.versions != draft.folder.versions:
+            latest = None
+
         is_idle = self._thread is None or not self._thread.is_alive()
         is_answering = time.monotonic() < self._answered_at + _PAUSE
         is_stale = latest is None or latest.reading.folder != draft.folder
@@ -52,19 +59,19 @@ class BackgroundReader:
         return latest
 
     def _read(self, draft: WorkingDraft, earlier: LatestReading | None) -> None:
-        answered = set(earlier.answered if earlier else ())
+        answered, answered_at = set(earlier.answered if earlier else ()), self._answered_at
         broken = Diagnostic("The review broke down.", hint="The terminal says more.")
-        latest = LatestReading(
-            draft.path, DraftReading(draft.folder, draft.source, mistakes=[broken])
-        )
+        latest = LatestReading(draft.path, DraftReading(draft.folder, draft.source))
+        latest.reading.fail([broken])
         try:
             reading = read_draft(draft.folder, draft.source)
-            if reading.before and reading.after and not reading.mistakes:
+            if reading.before and reading.after and reading.compiles:
                 latest.redline = redline_of(reading.before, reading.after)
             latest.reading = reading
         except RulecError as error:
-            latest.reading.mistakes = error.diagnostics
+            latest.reading.fail(error.diagnostics)
         finally:
             # What was answered meanwhile may not be in the text that was read.
             latest.answered = earlier.answered - answered if earlier else set()
+            latest.is_being_answered = self._answered_at != answered_at
             self._latest = latest

@@ -10,14 +10,16 @@ from rulec.diagnostics import RulesError, problem
 from rulec.engine import unparse
 from rulec.english import capitalised
 from rulec.syntax import title
+from rulec.table.desk.figures import Figures
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
-from rulec.versions import Texts
+from rulec.versions import Texts, Version
 from rulec.workflow.building.forms import FORMS, built
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.reversal import take_back as write_reversal
 from rulec.workflow.drafting.vocabulary import RuleVocabulary
 from rulec.workflow.drafting.working_draft import WorkingDraft
+from rulec.workflow.passages.retyping import retyped
 
 
 def value(visit: Visit) -> str:
@@ -43,8 +45,26 @@ def remove_row(visit: Visit) -> str:
 
 
 def reword(visit: Visit) -> str:
-    changes = edits.reword(visit.draft.version, visit.clause, visit["old"], visit["typed"])
-    return _made(visit, changes, f"new words for clause {visit.clause.id}")
+    """A number that is typed over a figure changes the value, and not only the words."""
+    version, old = visit.draft.version, visit["old"]
+    figures = Figures(visit)
+    typed, numbers = retyped(old, figures.texts, visit["typed"])
+    if "opening" in visit.form:
+        changes, what = edits.reword_opening(version, visit["opening"], old, typed), "the opening"
+    else:
+        changes, what = edits.reword(version, visit.clause, old, typed), f"clause {visit.clause.id}"
+    values = [_setting(version, figures, hole, number) for hole, number in numbers.items()]
+    return _made(visit, "\n".join([changes, *values]), f"new words for {what}")
+
+
+def _setting(version: Version, figures: Figures, hole: str, number: int) -> str:
+    match figures.edit_of(hole):
+        case {"do": "value", "name": name}:
+            return edits.set_value(version, name, str(number))
+        case {"do": "cell", "table": table, "row": row, "column": column}:
+            return edits.set_cell(version, table, row, column, str(number))
+    message = f"The {figures.texts[hole]} there is worked out from other figures."
+    raise problem(message, hint="Change those, and it will follow. Nothing was changed.")
 
 
 def add_clause(visit: Visit) -> str:
@@ -95,7 +115,8 @@ def build(visit: Visit) -> str:
 def describe(visit: Visit) -> str:
     visit.draft.notes.is_untitled &= visit["title"] == visit.draft.title
     visit.draft.describe(visit["title"], visit["reason"])
-    return "The title and reason are saved."
+    visit.desk.reader.note_answer(())
+    return ""
 
 
 def undo(visit: Visit) -> str:
@@ -116,11 +137,8 @@ def take_back(visit: Visit) -> str:
 
 def _made(visit: Visit, changes: str, name: str) -> str:
     draft = visit.draft
-    if draft.source is None:
-        draft.notes.is_untitled = True
-        draft.change(changes, capitalised(name))
-    else:
-        draft.change(changes, capitalised(name), retitles=draft.notes.is_untitled)
+    draft.notes.is_untitled |= draft.source is None
+    draft.change(changes, capitalised(name), retitles=draft.notes.is_untitled)
     return (
         "Saved in your draft."
         if visit.draft.source

@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-
 from rulec.book import compose
-from rulec.book.document import BookTable, Paragraph, Section, Text, words_now, words_of
+from rulec.book.document import Paragraph, words_now
 from rulec.book.formats.pdf import as_pdf
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
 from rulec.table.desk.redlining import redline_of
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
+from rulec.telling.changes import summary
+from rulec.telling.edits import edits_between
+from rulec.workflow.drafting.reversal import taken_back
 
 
 def screen(visit: Visit) -> Context:
     rules = _rules(visit)
-    redline = redline_of(_previous(rules), rules)
+    redline = redline_of(previous := _previous(rules), rules)
     amendment, ruleset = rules.ruleset.amendments[-1], rules.ruleset
     lines = [f"{ruleset.title} is now at version {rules.version}: {amendment.title}."]
+    news = summary(previous.ruleset, ruleset)
+    if not edits_between(previous.ruleset, ruleset):
+        paragraphs = ((x.number, y) for x in redline for y in x.blocks if isinstance(y, Paragraph))
+        news += (
+            f"{id}: {words}"
+            for id, x in paragraphs
+            if (words := " ".join(words_now(x.text).split()))
+        )
     return {
+        "taken_back_by": taken_back(visit.adopted.ruleset).get(rules.version),
         "ruleset": ruleset,
         "redline": redline,
-        "paste": "\n".join([*lines, *_news(redline), *amendment.reasons]),
+        "paste": "\n".join([*lines, *news, *amendment.reasons]),
         "has_card": any(each.on_table_card for each in ruleset.clauses),
     }
 
@@ -50,32 +60,3 @@ def _previous(rules: CompiledRules) -> CompiledRules:
     if not (older := compose.older_versions(rules)):
         raise problem(f"Version {rules.version} is the first, so it changes nothing.")
     return compose.earlier(rules, older[-1])
-
-
-def _news(redline: Sequence[Section]) -> Iterator[str]:
-    def now(text: Text) -> str:
-        return " ".join(words_now(text).split())
-
-    for clause in redline:
-        if not now(clause.title):
-            yield f"{clause.number} is repealed."
-        for block in clause.blocks:
-            if isinstance(block, Paragraph) and now(block.text):
-                yield f"{clause.number}: {now(block.text)}"
-            for row in block.rows if isinstance(block, BookTable) else ():
-                assert isinstance(block, BookTable)
-                key, *cells = zip(block.header.cells, row.cells, strict=True)
-                changed = (
-                    x
-                    for x in cells
-                    if any(span.change for span in x[1]) and now(x[0]) != "Changed by"
-                )
-                said = "; ".join(
-                    f"{now(name).lower()} {now(cell) or 'none'}" for name, cell in changed
-                )
-                name = words_of(key[1])
-                yield (
-                    f"{clause.number}: {now(key[1])}: {said}."
-                    if now(key[1])
-                    else f"{clause.number}: {name} is removed."
-                )

@@ -1,4 +1,4 @@
-"""The page on which a dealer judges a draft, answers its questions and adopts it."""
+"""The page on which a dealer judges a draft, settles its findings and adopts it."""
 
 from __future__ import annotations
 
@@ -9,98 +9,78 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec.book.document import Section
-from rulec.book.examples import Storyteller
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, problem
 from rulec.engine import unparse
 from rulec.parallel import Progress
 from rulec.serialise import short_digest
 from rulec.simulation import formatting
-from rulec.syntax import title
 from rulec.table.desk.jobs import Job
 from rulec.table.desk.precedents import games_key
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
-from rulec.versions import Texts
-from rulec.versions.consolidating import clause_called
+from rulec.versions import Texts, fingerprint
 from rulec.workflow import adopting
-from rulec.workflow.drafting import edits
-from rulec.workflow.review.dated_text import Passage, title_passage
-from rulec.workflow.review.effects import DraftEffects, Effort, effects_of
+from rulec.workflow.drafting.example_updates import mends_of
+from rulec.workflow.drafting.rewording import rewording
+from rulec.workflow.passages.drafted_book import DraftedBook, Passage
+from rulec.workflow.passages.retyping import retyped
+from rulec.workflow.review import failures
+from rulec.workflow.review.effects import DraftEffects, Effort, Tested, effects_of, tests_of
+from rulec.workflow.review.findings import Finding
+from rulec.workflow.review.reading import read_draft
 from rulec.workflow.review.verdict import Review
 
 
 def screen(visit: Visit) -> Context:
     if visit.draft.source is None:
         return {}
-    (review, redline, job), ruleset = _progress(visit), visit.adopted.ruleset
-    clauses = {each.example.origin.clause for each in (review.mends if review else ())}
-    told = (
-        x
-        for id in clauses & ruleset.clause.keys()
-        for x in Storyteller(ruleset).examples(ruleset.clause[id])
-    )
+    review, redline, job = _progress(visit)
+    seal = _seal(visit) if review and review.may_be_adopted else ""
     return {
         "review": review,
         "redline": redline,
         "job": job,
-        "stories": {x.title[0].text: x.text for x in told if x.title},
-        "seal": _seal(visit),
+        "seal": seal,
         "amount": formatting.amount,
     }
 
 
 def confirm(visit: Visit) -> str:
-    """Keeps one case as an example, under the title that was typed; or with none named, all."""
-    review, wanted, name = _review(visit), visit["case"], unparse.one_line(visit["title"])
-    mends = [each for each in review.mends if wanted in ("", each.example.name)]
-    cases = [each for each in review.cases if wanted in ("", each.name)]
-    if not wanted and visit["count"] != str(len(mends) + len(cases)):
-        raise problem("The list of cases has changed.", hint="Read it again first.")
-    if not (mends or cases):
+    """Keeps one case as an example, just as it was shown."""
+    case = next((x for x in _review(visit).cases if x.name == visit["case"] and x.wordings), None)
+    if case is None:
         raise problem("That case is no longer open.")
-    lines = [*(x.changes for x in mends), *(x.named(name or x.name) for x in cases)]
-    taken = {each.name for each in cases}
-    for each in (each for each in mends if not each.is_repeal):
-        if wanted:
-            visit.draft.notes.upheld.append(title_passage(each.example).key)
-        if (new := name or each.title) != each.example.name and new not in taken:
-            taken.add(new)
-            lines.append(f"rename example {title(each.example.name)} {title(new)}")
-    visit.draft.change(
-        "\n".join(lines),
-        "Keeping a case as an example",
-        is_checked=len(lines) > len(mends) + len(cases) or bool(name and name != wanted),
-    )
-    visit.desk.reader.note_answer(each.example.name for each in mends)
+    visit.draft.change(case.changes, "Keeping a case as an example", is_checked=False)
+    visit.desk.reader.note_answer(())
     return ""
 
 
 def resolve(visit: Visit) -> str:
-    """Rewords one passage or upholds it; or with none named, upholds all."""
-    review, draft, typed = _review(visit), visit.draft, visit["typed"]
-    passages = [each for each in review.passages if each.key in visit["passages"].split()]
-    if not passages:
-        raise problem("That passage is no longer open.")
-    first = passages[0]
-    if (
-        visit["verb"] == "reword"
-        and first.sort != "card"
-        and unparse.one_line(typed) == unparse.one_line(first.written)
-    ):
-        raise problem(
-            "The words are the same.", hint="Change them, or say that they are still true."
+    """Mends one finding as the page proposes or the dealer has typed, or else accepts it."""
+    draft, verb = visit.draft, visit["verb"]
+    finding = next((x for x in _review(visit).findings if x.key == visit["finding"]), None)
+    if finding is None:
+        raise problem("That finding is no longer open.")
+    if verb == "reword" and finding.passage:
+        _reword(visit, finding, finding.passage)
+    elif verb == "update":
+        mends = mends_of(visit.adopted, draft.compiled())
+        older = (
+            x.retitled
+            for x in mends
+            if x.example.name in draft.version.examples
+            and not failures.is_the_drafts_own(visit.adopted.ruleset, x)
         )
-    if visit["verb"] == "reword":
-        draft.change(
-            _rewording(visit, first, typed),
-            f"Rewording clause {first.clause}",
-            is_checked=first.sort != "sentence",
-        )
-        visit.desk.reader.note_answer([first.key])
+        draft.change("\n".join(older), "Bringing the older examples up to date")
+    elif not finding.can_be_accepted:
+        raise problem("A failed test or a fault cannot be accepted.", hint="Mend the rule.")
     else:
-        draft.notes.upheld += [each.key for each in passages]
+        others = [each for each in draft.notes.upheld if each != finding.key]
+        draft.notes.upheld = others if verb == "reopen" else [*others, finding.key]
         draft.save_notes()
+        return ""
+    visit.desk.reader.note_answer([finding.key])
     return ""
 
 
@@ -108,35 +88,40 @@ def adopt(visit: Visit) -> str:
     if visit.draft.source is None or visit["seal"] != _seal(visit):
         hint = "Nothing was adopted. Read the page as it is now."
         raise problem("The draft or the rules have changed since this page was drawn.", hint=hint)
-    adopting.adopt(review := _review(visit))
+    review, draft = _review(visit), visit.draft
+    if review.reading.folder != draft.folder:  # Its title or its reason was saved just now.
+        review = evolve(review, reading=read_draft(draft.folder, draft.source))
+    adopting.adopt(review)
     assert review.reading.numbered
     visit.next_page = visit.link("adopted", version=review.reading.numbered.version, draft="")
     return ""
 
 
-def _rewording(visit: Visit, passage: Passage, typed: str) -> str:
-    version = visit.draft.version
-    match passage.sort:
-        case "sentence":
-            return edits.reword(
-                version, clause_called(version, passage.clause), passage.written, typed
-            )
-        case "cell":
-            table, row, column = passage.place
-            return edits.set_cell(version, table, row, column, typed)
-        case "card":
-            return f"put clause {passage.clause} on the table card"
-    if not (name := unparse.one_line(typed)):
-        raise problem("An example needs a title.")
-    return f"rename example {title(passage.written)} {title(name)}"
+def _reword(visit: Visit, finding: Finding, passage: Passage) -> None:
+    draft, words = visit.draft, passage.proposed
+    if (typed := unparse.one_line(visit["typed"])) != finding.proposal:
+        figures = DraftedBook(visit.adopted, draft.compiled()).figures
+        words, numbers = retyped(passage.proposed or passage.written, figures, typed)
+        if numbers:
+            hint = "Click the figure in the rulebook to change it."
+            raise problem("That number is the rule's own, and not only words.", hint=hint)
+    if words == passage.written and passage.sort != "card":
+        raise problem("The words are the same.", hint="Change them, or mend the rule.")
+    changes = rewording(draft.version, passage, words)
+    draft.change(changes, f"Rewording clause {passage.clause}", is_checked=False)
 
 
 def _seal(visit: Visit) -> str:
-    return short_digest(*(each.text for each in visit.draft.texts.sources))
+    """It stands for all that was reviewed, which a title and a reason are not."""
+    adopted = (each.text for each in visit.adopted.texts.sources)
+    return short_digest(*adopted, fingerprint(visit.draft.version))
 
 
 class _Progress(NamedTuple):
-    """The review as far as it has come. It has none until the draft has first been read."""
+    """The review as far as it has come, with a `job` that is still at work.
+
+    It has none until the draft has first been read.
+    """
 
     review: Review | None
     redline: Sequence[Section]
@@ -145,20 +130,25 @@ class _Progress(NamedTuple):
 
 def _progress(visit: Visit) -> _Progress:
     draft, desk = visit.draft, visit.desk
-    latest, job = desk.reader.of(draft), None
+    latest, jobs = desk.reader.of(draft), list[Job]()
     with contextlib.suppress(RulecError):  # The reading tells of a draft that does not compile.
         rules = (each for each in draft.version.rules if not each.is_prose)
         logic = [each.content for each in rules if each.node.kind != "example"]
-        key = visit.adopted.texts, draft.path, logic, games_key(visit)
+        key = visit.adopted.texts, draft.path, logic
         effort = Effort(desk.venue.folders, desk.test_games, odds_games=desk.test_games)
-        job = desk.jobs.of(key, _weigh, visit.adopted, draft.texts, effort)
+        jobs.append(
+            desk.jobs.of((key, games_key(visit)), _examine, visit.adopted, draft.texts, effort)
+        )
+        jobs.append(desk.jobs.of(key, _test, draft.texts, effort))
+    busy = next((each for each in jobs if not each.is_done), None)
     if latest is None:
-        return _Progress(None, (), job)
-    effects = job.results.get("effects", DraftEffects()) if job else DraftEffects()
-    if job and job.problems:
-        effects = evolve(effects, failures=job.problems)
-    review = Review(latest.reading, effects, draft, frozenset(latest.answered))
-    return _Progress(review, latest.redline, job)
+        return _Progress(None, (), busy)
+    results = {name: value for each in jobs for name, value in each.results.items()}
+    effects, tested = results.get("effects", DraftEffects()), results.get("tested")
+    if broken := [failures.of_mistake(x) for each in jobs for x in each.problems]:
+        effects, tested = evolve(effects, is_examined=True), Tested(broken)
+    review = Review(latest.reading, draft, effects, tested, settled=frozenset(latest.answered))
+    return _Progress(review, latest.redline, busy if latest.reading.compiles else None)
 
 
 def _review(visit: Visit) -> Review:
@@ -167,7 +157,11 @@ def _review(visit: Visit) -> Review:
     return review
 
 
-def _weigh(
+def _examine(
     tell: Progress, before: CompiledRules, texts: Texts, effort: Effort
 ) -> Iterator[tuple[str, object]]:
     return (("effects", each) for each in effects_of(before, CompiledRules(texts), effort, tell))
+
+
+def _test(tell: Progress, texts: Texts, effort: Effort) -> Iterator[tuple[str, object]]:
+    yield "tested", tests_of(CompiledRules(texts), effort, tell)

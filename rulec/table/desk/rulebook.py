@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rulec import ir
@@ -13,14 +14,18 @@ from rulec.book.provenance import mark_of
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError
 from rulec.engine.display import cell
-from rulec.engine.prose import pieces_of, prose_of
+from rulec.engine.prose import pieces_of
 from rulec.english import capitalised
 from rulec.storage.ruling_record import read_record
+from rulec.syntax import Node
+from rulec.table.desk.figures import Figures, edit_of
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 from rulec.versions import DRAFT, Clause, Rule, Version, assemble, label
-from rulec.versions.model import TABLE_CARD
+from rulec.versions.model import TABLE_CARD, TableRow, opening_rules
 from rulec.workflow.drafting.edits import literal_in, named_values
+from rulec.workflow.drafting.reversal import taken_back
+from rulec.workflow.passages.retyping import as_read
 
 
 class ProsePiece(NamedTuple):
@@ -43,6 +48,7 @@ class EditableTable(NamedTuple):
     rule: Rule
     title: str
     choices: Sequence[Sequence[str]]
+    rows: Sequence[TableRow]
 
 
 class ClauseEntry(NamedTuple):
@@ -64,7 +70,7 @@ class ClauseEntry(NamedTuple):
 
 
 def screen(visit: Visit) -> Context:
-    """A draft with mistakes is still shown, with the braces in its prose unfilled."""
+    """A draft with mistakes is still shown. Machinery is shown only to whoever asks for it."""
     number = visit.form.get("version", "")
     problems: Sequence[Diagnostic] = ()
     texts = visit.folder.texts(number) if number else visit.draft.texts
@@ -79,16 +85,22 @@ def screen(visit: Visit) -> Context:
     try:
         pages = _Rulebook(version, visit.adopted if problems else CompiledRules(texts))
     except RulecError as error:
-        pages, problems = _Rulebook(version, None), error.diagnostics
-    prose = prose_of(pages.rules or visit.adopted)
-    ruleset = (pages.rules or visit.adopted).ruleset
+        pages, problems = _Rulebook(version, None, Figures(visit)), error.diagnostics
+    shown = [x for x in version.clauses if visit["machinery"] or "machinery" not in x.marks]
+
     return {
         "number": number,
         "problems": problems,
         "title": version.header.title,
-        "preface": [prose[each] for each in ruleset.preface],
-        "parts": {x.id: (x.title, [prose[each] for each in x.paragraphs]) for x in ruleset.parts},
-        "entries": [pages.entry(each) for each in version.clauses],
+        "preface": pages.opening(version.header),
+        "parts": {
+            x.ref.text: (x.title, pages.opening(x))
+            for x in version.parts
+            if any(y.part == x.ref.text for y in shown)
+        },
+        "entries": [pages.entry(each) for each in shown],
+        "has_machinery": len(shown) < len(version.clauses),
+        "taken_back": taken_back(visit.adopted.ruleset),
         "amendments": visit.adopted.ruleset.amendments,
         "record": [x for x in read_record(visit.folder.path) if x.outcome == "one-off"],
     }
@@ -103,11 +115,17 @@ def illustration(visit: Visit) -> Context:
 
 
 class _Rulebook:
-    def __init__(self, version: Version, rules: CompiledRules | None) -> None:
+    def __init__(
+        self, version: Version, rules: CompiledRules | None, figures: Figures | None = None
+    ) -> None:
+        self._figures = figures
         self.rules, self._values = rules, named_values(version)
         texts = pieces_of(rules) if rules else {}
         self._paragraphs = {(x.origin.path, x.origin.line): (x, texts[x]) for x in texts}
         self._storyteller = Storyteller(rules.ruleset) if rules else None
+
+    def opening(self, heading: Node) -> list[Prose]:
+        return [self._prose(each) for each in opening_rules(heading)]
 
     def entry(self, clause: Clause) -> ClauseEntry:
         prose = [self._prose(each) for each in clause.prose]
@@ -136,11 +154,11 @@ class _Rulebook:
     def _prose(self, rule: Rule) -> Prose:
         node, is_drafted = rule.node, rule.amendment == DRAFT
         if self.rules is None:
-            return Prose(node.text, rule.label, [ProsePiece(node.text)], is_drafted)
+            return Prose(node.text, rule.label, [*self._unchecked(node.text)], is_drafted)
         ruleset = self.rules.ruleset
         paragraph, texts = self._paragraphs[rule.place]
         pieces = [
-            ProsePiece(text, _edit(ruleset, x))
+            ProsePiece(text, edit_of(ruleset, x))
             for x, text in zip(paragraph.pieces, texts, strict=True)
         ]
         return Prose(
@@ -150,26 +168,24 @@ class _Rulebook:
             is_drafted,
         )
 
+    def _unchecked(self, written: str) -> Iterator[ProsePiece]:
+        assert self._figures
+        for piece in re.split(r"(\{[^{}]*\})", written):
+            yield ProsePiece(as_read(piece, self._figures.texts), self._figures.edit_of(piece))
+
     def _sheet(self, rule: Rule) -> EditableTable:
         assert rule.grid
         name, choices = rule.node.name, [list[str]() for _ in rule.grid.columns]
+        rows = rule.grid.rows
         if self.rules:
             ruleset, table = self.rules.ruleset, self.rules.ruleset.table[name]
             choices = [
                 [cell(x) for x in ruleset.values_of(each.type)]
                 for each in (*table.keys, *table.columns)
             ]
+            in_force = ruleset.rows_in_force(table)
+            rows = tuple(x for x, y in zip(rows, table.rows, strict=True) if y in in_force)
             choices[0] = [] if table.is_kind else choices[0]
         return EditableTable(
-            rule, capitalised(ir.plural(name) if rule.node.kind == "kind" else name), choices
+            rule, capitalised(ir.plural(name) if rule.node.kind == "kind" else name), choices, rows
         )
-
-
-def _edit(ruleset: ir.Ruleset, piece: ir.Expr) -> dict[str, str] | None:
-    assert isinstance(piece, ir.Apply)
-    match piece.operands[0]:
-        case ir.Use(definition=id) if ruleset.definition[id].literal:
-            return {"do": "value", "name": ruleset.definition[id].name}
-        case ir.Lookup(table=table, column=column, keys=(ir.Literal(value=key),)):
-            return {"do": "cell", "table": table, "row": str(key), "column": column.casefold()}
-    return None

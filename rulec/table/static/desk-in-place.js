@@ -15,11 +15,11 @@ function boxFor(element, value) {
 
 export function editInPlace(element) {
   const fields = fieldsOf(element);
-  const value = element.dataset.old ?? element.textContent.trim();
+  const value = element.dataset.shown ?? element.dataset.old ?? element.textContent.trim();
   const box = boxFor(element, value);
   const isLong = box.matches("textarea");
   const holder = make(element.matches("td") ? "td" : isLong ? "div" : "span", { className: "editing" });
-  const advice = "Enter saves, and Esc leaves it as it was. An empty box removes the paragraph. Words in {braces} show the rules' own figures.";
+  const advice = "Enter saves, and Esc leaves it as it was. An empty box removes the paragraph. A number typed over a figure changes the rule too.";
   box.ariaLabel = element.title || "New value";
   holder.append(box, ...(isLong ? [make("small", { textContent: advice })] : []));
   (element.matches("button") ? element.parentElement : element).before(holder);

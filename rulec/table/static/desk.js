@@ -8,15 +8,8 @@ import { tell } from "./requests.js";
 const REDRAW_MS = 400;
 let redraws = 0;
 
-// A yes to all must not pass over words that are typed and not yet saved.
-document.addEventListener("acting", (event) => {
-  const { insteadOf } = event.target.dataset;
-  const unsaved = insteadOf && document.querySelector(insteadOf);
+document.addEventListener("acting", () => {
   redraws += 1;
-  if (!unsaved) return;
-  event.preventDefault();
-  unsaved.scrollIntoView({ block: "center" });
-  tell({ failure: "You have changed these words. Save them with their own button first." });
 });
 
 /** A form with `data-redraw` goes on from each answer. Only the latest drawing counts. */
@@ -62,7 +55,6 @@ document.addEventListener("input", ({ target }) => {
   if (target.matches("[data-search]")) search();
   if (target.matches("[data-go]")) location.assign(target.value);
   if (target.form?.dataset.redraw) redraw(target.form, target.name, target.matches("input") ? REDRAW_MS : 0);
-  target.form?.classList.toggle("changed", target.value !== target.defaultValue);
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -9,13 +10,21 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
-from rulec.diagnostics import problem
+from rulec.compiler import CompiledRules
+from rulec.diagnostics import RulesError, problem
 from rulec.engine import unparse
 from rulec.english import capitalised
 from rulec.syntax import RESERVED, ast, fold, node_at
+from rulec.telling.expressions import Teller
+from rulec.telling.phrasebook import Phrasebook
+from rulec.telling.rules import case
+from rulec.versions.assembly import as_amendment
 from rulec.workflow.building.sentence import Blank, Phrasing, Sentence, Unfilled
+from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.rule_text import modifier
 from rulec.workflow.drafting.vocabulary import RuleVocabulary, Term
+from rulec.workflow.passages.drafted_book import DraftedBook
+from rulec.workflow.passages.retyping import as_read
 from rulec.workflow.suggesting.lots import lot_for
 from rulec.workflow.suggesting.rankings import choice_of, rankings_of, settlement
 
@@ -41,8 +50,23 @@ def built(vocabulary: RuleVocabulary, form: str, clause: str, answers: Mapping[s
         return Built(
             sentence.blanks, note="Write a whole number, in figures alone." if is_wrong else ""
         )
-    name = re.sub(r"\{([^{}]+)\}", lambda x: sentence.values.get(x[1], x[1]), prose)
+    if not prose:
+        prose, wordings = _with_words(vocabulary.rules, clause, wordings)
+    name = as_read(prose, {f"{{{x}}}": y for x, y in sentence.values.items()})
+
     return Built(sentence.blanks, capitalised(name.removesuffix(".")), wordings, sentence.note)
+
+
+def _with_words(
+    rules: CompiledRules, clause: str, wordings: Sequence[str]
+) -> tuple[str, list[str]]:
+    """Gives the first wording that compiles the sentence that tells it."""
+    for logic in wordings:
+        with contextlib.suppress(RulesError):
+            book = DraftedBook(rules, rules.plus(as_amendment(logic, path="this rule")))
+            if prose := book.prose_for(book.edits):
+                return prose, [f"{under(clause, f'> {prose}')}\n{logic}"]
+    return "a new rule", [*wordings]
 
 
 def _exception(sentence: Sentence) -> Iterator[str]:
@@ -52,9 +76,9 @@ def _exception(sentence: Sentence) -> Iterator[str]:
     sentence.say("is")
     result, guards = sentence.value("is", definition.type, terms, f"special {definition.name}")
     conditions = sentence.conditions(terms, is_needed=True)
-    yield (prose := f"{unparse.in_words(definition, result.prose)}{_provided(conditions)}.")
+    yield ""
     tests = [*(each.logic for each in conditions), *guards]
-    yield sentence.written(prose, _ranked(sentence, definition, result.logic, tests))
+    yield sentence.written("", _ranked(sentence, definition, result.logic, tests))
 
 
 def _tie_break(sentence: Sentence) -> Iterator[str]:
@@ -118,9 +142,7 @@ def _bonus(sentence: Sentence) -> Iterator[str]:
     targets = {x.text: x for x in terms if x.sort == "state" and x.type == ir.NUMBER}
     sentence.say("to")
     target = targets[sentence.choose("to", "which total", sentence.menu([*targets.values()]))]
-    yield (
-        prose := f"When {event.name}, add {amount.prose} to {target.text}{_provided(conditions)}."
-    )
+    yield ""
     tests = " and ".join([*(each.logic for each in conditions), *guards])
     action = _adding(ruleset, amount.logic, target) + (f" if {tests}" if tests else "")
     stages = unparse.stages_of(event)
@@ -128,7 +150,7 @@ def _bonus(sentence: Sentence) -> Iterator[str]:
     is_closing = bool(ir.Footprints(ruleset).of(event).goes_to)
     places = [f"{side} stage {x}" for side in ("after", "before") for x in reversed(stages)]
     for place in reversed(places) if is_closing else places:
-        yield sentence.written(prose, f"add: when {event.name} {place}\n    {action}")
+        yield sentence.written("", f"add: when {event.name} {place}\n    {action}")
 
 
 def _fact(sentence: Sentence) -> Iterator[str]:
@@ -155,10 +177,9 @@ def _fact(sentence: Sentence) -> Iterator[str]:
             f"`{name}` cannot be a name.", hint="Use plain words, without such as `of` or `the`."
         )
     is_claim = sort == "yes or no"
-    has = f"be {name}" if is_claim else f"have {ir.indefinite(name)}"
-    yield (prose := f"{ir.indefinite(record)} may {has}, which the dealer writes down with it.")
+    yield ""
     field = f"{name}: {sort}" + ("" if is_claim else " or nothing")
-    yield f"{sentence.written(prose)}\nadd to record {record}: {field}"
+    yield f"add to record {record}: {field}"
 
 
 def _definition(
@@ -183,17 +204,37 @@ def _ranked(
     sentence: Sentence, definition: ir.Definition, result: str, tests: Sequence[str]
 ) -> str:
     """Precedence is never inferred, so the dealer says which exception wins."""
+    alone = modifier(evolve(definition, exceptions=()), result, tests, False)
+    definition = evolve(definition, exceptions=_rivals(sentence, definition, alone))
     if not definition.exceptions:
-        return modifier(definition, result, tests, False)
-    others = " or ".join(f"“{unparse.condition_of(each)}”" for each in definition.exceptions)
-    sentence.say(
-        f"There is already an exception for when {others}. If both apply,", starts_a_line=True
-    )
+        return alone
+    teller = Teller(Phrasebook(sentence.ruleset))
+    others = ", and that ".join(case(teller, definition, x) for x in definition.exceptions)
+    sentence.say(f"The rules already say that {others}. If both apply,", starts_a_line=True)
     menu = {"": [("old", "that one holds"), ("new", "the new one holds")]}
     if sentence.choose("wins", "which holds", menu) == "new":
         return modifier(definition, result, tests, False)
     apart = [*tests, *map(unparse.unless, definition.exceptions)]
     return modifier(evolve(definition, exceptions=()), result, apart, False)
+
+
+def _rivals(sentence: Sentence, definition: ir.Definition, rule: str) -> tuple[ir.Case, ...]:
+    """Lists the exceptions that could apply together with a new one."""
+    with contextlib.suppress(RulesError):
+        if definition.exceptions:
+            trial = as_amendment(sentence.written("", rule), path="this rule")
+            ruleset = sentence.vocabulary.rules.plus(trial).ruleset
+            new = next(
+                x
+                for x in ruleset.definition[definition.id].exceptions
+                if x.origin.path == trial.path
+            )
+            return tuple(
+                x
+                for x in definition.exceptions
+                if not ir.are_exclusive(ruleset, x.condition, new.condition)
+            )
+    return definition.exceptions
 
 
 def _is_of_leaders(definition: ir.Definition) -> bool:
@@ -240,4 +281,4 @@ FORMS: dict[str, tuple[str, Callable[[Sentence], Iterator[str]]]] = {
     "bonus": ("A bonus", _bonus),
     "fact": ("A new fact", _fact),
 }
-"""Each yields its prose, and then each wording."""
+"""Each yields its prose, which is empty if the logic can be told, and then each wording."""

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from rulec import ir
 from rulec.engine import unparse
 from rulec.engine.display import words
-from rulec.english import capitalised
-from rulec.syntax import as_typed, escape_braces, quote
+from rulec.english import capitalised, whole_number
+from rulec.syntax import escape_braces, quote
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.vocabulary import RuleVocabulary, Term
 
@@ -73,9 +72,7 @@ class Sentence:
     def typed(self, name: str, prompt: str, box: Literal["number", "text"]) -> str:
         value = unparse.one_line(self._answers.get(name, ""))
         self.blanks.append(Blank(prompt, name, value, box=box))
-        if not value or (
-            box == "number" and not re.fullmatch(r"[-+]?[0-9]{1,15}", as_typed(value))
-        ):
+        if not value or (box == "number" and whole_number(value) is None):
             raise Unfilled
         return value
 
@@ -126,7 +123,7 @@ class Sentence:
             text = self.typed(f"{name} typed", "words", "text")
             return Phrasing(quote(text), f"“{escape_braces(text)}”"), []
         if chosen == TYPED:
-            number = as_typed(self.typed(f"{name} typed", "number", "number"))
+            number = str(whole_number(self.typed(f"{name} typed", "number", "number")))
             label = self.vocabulary.free_name(called)
             while label in self.values:
                 label = self.vocabulary.free_name(f"other {label}")
@@ -161,7 +158,8 @@ class Sentence:
 
     def written(self, prose: str, *rules: str) -> str:
         values = (f"add: {name} is {number}" for name, number in self.values.items())
-        return under(self.clause, f"> {capitalised(prose)}", *values, *rules)
+        words = [f"> {capitalised(prose)}"] if prose else []
+        return under(self.clause, *words, *values, *rules)
 
     def _test(self, name: str, term: Term, terms: Sequence[Term]) -> Phrasing:
         type, text = term.type.present, term.text

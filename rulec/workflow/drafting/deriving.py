@@ -6,13 +6,13 @@ import difflib
 from collections.abc import Iterator, Sequence
 
 from rulec.diagnostics import RulesError, problem
-from rulec.syntax import fold, indented, title
+from rulec.syntax import Node, fold, indented, title
 from rulec.versions import DRAFT, Clause, Rule, Version, label
 from rulec.versions.amending import Text, amend
 from rulec.versions.assembly import amendment_in, as_amendment
 from rulec.versions.consolidating import consolidated, text_of
 from rulec.versions.labels import identity
-from rulec.versions.model import TABLE_CARD
+from rulec.versions.model import TABLE_CARD, opening_rules
 from rulec.versions.targets import opening_of
 from rulec.workflow.drafting.rule_changes import member_changes, row_changes
 
@@ -24,11 +24,13 @@ def changes_to(before: Version, after: Version) -> str:
     lines = []
     if before.header.quoted != (name := after.header.quoted):
         lines.append(f"rename the {before.header.name} {name.words}")
+    lines += _opening_changes(before.header, after.header, "")
     for part in before.parts:
         if (id := part.ref.text) not in kept_parts:
             lines.append(f"repeal part {id}")
         elif kept_parts[id].quoted != part.quoted:
             lines.append(f"rename part {id} {kept_parts[id].quoted.words}")
+        lines += _opening_changes(part, kept_parts.get(id, part), f" of part {id}")
     gone = (clause for id, clause in old.items() if id not in new)
     lines += (f"repeal clause {x.id}" for x in gone if x.part is None or x.part in kept_parts)
     for above, clause in zip([None, *after.clauses], after.clauses, strict=False):
@@ -38,6 +40,12 @@ def changes_to(before: Version, after: Version) -> str:
         elif was is not clause and not _are_alike(was, clause):
             lines.append(_clause_changes(was, clause))
     return "\n".join(lines)
+
+
+def _opening_changes(old: Node, new: Node, whose: str) -> Iterator[str]:
+    was, now = (opening_rules(each) for each in (old, new))
+    if [*map(_said, was)] != [*map(_said, now)]:
+        yield f"replace the opening{whose}\n{indented(text_of(now))}"
 
 
 def _clause_changes(old: Clause, new: Clause) -> str:

@@ -8,10 +8,9 @@ from collections.abc import Mapping
 from rulec import ir
 from rulec.diagnostics import did_you_mean, problem
 from rulec.engine import unparse
-from rulec.english import listed
+from rulec.english import listed, whole_number
 from rulec.syntax import (
     Node,
-    as_typed,
     ast,
     escape_braces,
     fold,
@@ -24,6 +23,7 @@ from rulec.syntax import (
 )
 from rulec.versions import Clause, Rule, RuleGrid, Version, label
 from rulec.versions.labels import bare, spelling
+from rulec.versions.model import opening_rules
 from rulec.versions.targets import opening_of
 
 _SIGNS = {"PROSE": ">", "READING": "reading:", "HOUSE_RULE": "house rule:"}
@@ -53,9 +53,8 @@ def set_value(version: Version, name: str, typed: str) -> str:
         advice = f"The named values are {listed(known, 'and', 30)}." if known else ""
         raise problem(f"There is no named value `{name}`.", hint=did_you_mean(name, known, advice))
     node, text = rule.node, unparse.one_line(typed)
-    plain = as_typed(text)
-    if old.kind == "number" and not re.fullmatch(r"[-+]?[0-9]{1,18}", plain):
-        raise problem(f"`{text}` is not a whole number, as `{label(node)}` must be.")
+    if old.kind == "number":
+        text = _figure(text, f"`{label(node)}`")
     if old.kind in ("yes", "no") and fold(text) not in ("yes", "no"):
         raise problem(f"`{label(node)}` is either `yes` or `no`.")
     if old.kind == "text":
@@ -79,6 +78,9 @@ def set_cell(version: Version, table: str, row: str, column: str, typed: str) ->
     if column not in cells:
         raise problem(f"`{table}` has no column `{column}`.")
     keys = {name: cells[name] for name in grid.columns[: grid.key_count]}
+    if _holds_numbers(grid, column):
+        typed = _figure(typed, f"the {column} of {row}")
+
     if column not in keys:
         return under(rule.clause, _rows("replace rows of", table, keys | {column: typed}))
     if spelling(typed) == spelling(cells[column]):
@@ -92,6 +94,9 @@ def add_row(version: Version, table: str, cells: Mapping[str, str]) -> str:
     row = {name: cells.get(name, "") for name in grid.columns}
     if not all(row[name].strip() for name in grid.columns[: grid.key_count]):
         raise problem(f"A row needs its {listed(grid.columns[: grid.key_count], 'and')}.")
+    row |= {
+        x: _figure(y, f"the {x}") for x, y in row.items() if y.strip() and _holds_numbers(grid, x)
+    }
     return under(rule.clause, _rows("add rows to", table, row))
 
 
@@ -137,6 +142,43 @@ def add_clause(version: Version, after: Clause, name: str, typed: str) -> str:
     lines = "\n\n".join(f"> {_with_holes(x, known)}" for x in unparse.paragraphs(typed))
     heading = f"add clause {_free_id(version, after.id)} {title(name)}, after {after.id}"
     return f"{heading}\n{indented(lines)}"
+
+
+def reword_opening(version: Version, part: str, old: str, typed: str) -> str:
+    """Rewords a paragraph that opens a part, or with no `part` the book."""
+    heading = (
+        next((x for x in version.parts if x.ref.text == part), None) if part else version.header
+    )
+    paragraphs = opening_rules(heading) if heading else []
+    if not any(each.node.text == old for each in paragraphs):
+        hint = "Look at the rulebook as it is now, and make your change again."
+        raise problem("This paragraph has changed since the page was drawn.", hint=hint)
+    known = {*ir.HOLE.findall(old), *named_values(version)}
+    lines = (
+        f"{_SIGNS[each.node.kind]} {text}"
+        for each in paragraphs
+        for text in (
+            [_with_holes(x, known) for x in unparse.paragraphs(typed)]
+            if each.node.text == old
+            else [each.node.text]
+        )
+    )
+    whose = f" of part {part}" if part else ""
+    return f"replace the opening{whose}\n" + indented("\n\n".join(lines))
+
+
+def _holds_numbers(grid: RuleGrid, column: str) -> bool:
+    type = grid.headings[grid.columns.index(column)].type
+    return type is not None and fold(type.words) == "number"
+
+
+def _figure(typed: str, what: str) -> str:
+    """Spells a number as rule text does. A plus sign stays, since a table may show one."""
+    if not (text := unparse.one_line(typed)):
+        raise problem(f"This cannot be empty, since {what} is a number.", hint="For none, type 0.")
+    if (number := whole_number(text)) is None:
+        raise problem(f"`{text}` is not a whole number, as {what} must be.")
+    return f"{number:+}" if text.startswith("+") else str(number)
 
 
 def _free_id(version: Version, neighbour: str) -> str:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
+from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError
-from rulec.engine.examples.running import run_example
-from rulec.syntax import Node, ast, indented, title
+from rulec.engine.examples.lenient import surprises_in
+from rulec.syntax import Node, ast, indented
 from rulec.versions import members_of
 from rulec.versions.assembly import as_amendment
 from rulec.versions.members import composed
@@ -17,24 +17,34 @@ _MOST_TRIED = 14
 """Lines of one story, from its end."""
 
 
-def repairs(rules: CompiledRules, stories: Mapping[str, Node]) -> dict[str, str]:
-    """Gives the text of each story that holds again with one step repeated or left out."""
-    trials = [(name, lines) for name, node in stories.items() for lines in _variants(node)]
-    if not trials:
-        return {}
-    examples = (f'example "{n}"\n{indented(lines)}' for n, (_, lines) in enumerate(trials))
-    changes = 'add clause trial-0 "Trials", machinery\n' + indented(
+def repairs(
+    rules: CompiledRules, stories: Mapping[str, Node]
+) -> dict[str, tuple[CompiledRules, ir.Example]]:
+    """Finds each story's variant with one step repeated or left out, in rules made for the trial.
+
+    It may expect a wrong number, if no variant is right throughout.
+    """
+    trials = [(name, node, lines) for name, node in stories.items() for lines in _variants(node)]
+    examples = (
+        f'example "trial {number}"{"".join(x.words for x in node.all("mark"))}\n{indented(lines)}'
+        for number, (_, node, lines) in enumerate(trials)
+    )
+    clause = 'add clause trial-0 "Trials", machinery\n' + indented(
         "\n".join(["> Trials.", *examples])
     )
-    found: dict[str, str] = {}
-    with suppress(RulesError):
-        tried = rules.plus(as_amendment(changes, path="the trials"))
-        scripts = {each.name: each for each in tried.ruleset.scripts}
-        for number, (name, lines) in enumerate(trials):
-            if name not in found and not run_example(tried, scripts[str(number)]).failure:
-                marks = "".join(each.words for each in stories[name].all("mark"))
-                found[name] = f"example {title(name)}{marks}\n{indented(lines)}"
-    return found
+    best: dict[str, tuple[int, ir.Example]] = {}
+    try:
+        tried = rules.plus(as_amendment(clause, path="the trials")) if trials else rules
+    except RulesError:
+        return {}
+    scripts = {each.name: each for each in tried.ruleset.scripts}
+    for number, (name, _, _) in enumerate(trials):
+        surprises, _ = surprises_in(tried, trial := scripts[f"trial {number}"])
+        if all(x.sort == "value" and type(x.actual) is int for x in surprises):
+            best[name] = min(
+                best.get(name, (len(surprises), trial)), (len(surprises), trial), key=lambda x: x[0]
+            )
+    return {name: (tried, trial) for name, (_, trial) in best.items()}
 
 
 def _variants(example: Node) -> Iterator[str]:

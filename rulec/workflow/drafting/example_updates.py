@@ -14,7 +14,6 @@ from rulec import ir, runtime
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulesError, Source
 from rulec.engine import unparse
-from rulec.engine.display import topic, words
 from rulec.engine.examples.lenient import Surprise, surprises_in
 from rulec.engine.examples.running import run_example, run_examples, untrue_illustrations
 from rulec.engine.examples.script import without_identity
@@ -22,7 +21,10 @@ from rulec.engine.tracer import Place
 from rulec.english import capitalised
 from rulec.runtime import Value
 from rulec.syntax import LANGUAGE, Node, ast, fold, formatted, indented, parse_rule, title
+from rulec.telling import stories
 from rulec.telling.edits import RowEdit, ValueEdit, edits_between
+from rulec.telling.expressions import Teller
+from rulec.telling.phrasebook import Phrasebook
 from rulec.versions import DRAFT, Folder, Texts, assemble, members_of
 from rulec.versions.assembly import as_amendment
 from rulec.versions.member_edits import with_members
@@ -32,7 +34,8 @@ from rulec.workflow.drafting.example_repairs import repairs
 from rulec.workflow.drafting.working_draft import WorkingDraft
 
 _ASKED = "left to the dealer"
-_AS_AMENDED = "No longer so: "
+IN_ONE_CASE = "As amended, "
+"""Opens the title that an older example is given when its story takes another course."""
 _LONGEST_TITLE = 140
 
 
@@ -42,6 +45,7 @@ class Shift(NamedTuple):
     what: str
     was: str
     now: str
+    claim: str = ""
 
 
 class Mend(NamedTuple):
@@ -66,15 +70,19 @@ class Mend(NamedTuple):
         name = old = self.example.name
         for shift in (x for x in self.shifts if x.was.isdigit() and x.now.isdigit()):
             name = re.sub(rf"(?<![\w.-]){shift.was}(?![\w.-])", shift.now, name)
-        if not (self.is_of_figures or self.is_repeal or name.startswith(_AS_AMENDED)):
-            name = f"{_AS_AMENDED}{name}"
+        claims = [each.claim for each in self.shifts if each.claim]
+        if claims and not _are_numbers(self):
+            where = f" (was “{old.removeprefix(IN_ONE_CASE).partition(' (was')[0]}”)"
+            name = unparse.one_line(f"{IN_ONE_CASE}{claims[0]}")[:_LONGEST_TITLE] + where
         renaming = f"\nrename example {title(old)} {title(name)}" if name != old else ""
         return self.changes + ("" if self.is_repeal else renaming)
 
     @property
     def told(self) -> list[str]:
         lines = [
-            f"{x.what} is {x.now}, and was {x.was}" if x.what else f"`{x.was}` is dropped. {x.now}"
+            f"{x.claim or f'{x.what} is {x.now}'}, and was {x.was}"
+            if x.what
+            else f"`{x.was}` is dropped. {x.now}"
             for x in self.shifts
         ]
         if not self.shifts and not self.is_repeal:
@@ -90,8 +98,9 @@ class StateShift(NamedTuple):
     now: Value
 
     def told(self, ruleset: ir.Ruleset) -> Shift:
-        id, key = self.place
-        return Shift(topic(ruleset.state[id], key), words(self.was), words(self.now))
+
+        result = stories.of_state(Phrasebook(ruleset), self.place, self.was, self.now)
+        return Shift(result.what, result.was, result.now, result.claim)
 
     def expectation(self, ruleset: ir.Ruleset) -> str:
         return unparse.expectation(ruleset, self.place, self.now)
@@ -114,13 +123,20 @@ def mends_of(before: CompiledRules, after: CompiledRules) -> list[Mend]:
         },
     )
     mends = [
-        x._replace(shifts=(), changes=f"replace {repaired[x.example.name]}", is_of_figures=True)
-        if x.example.name in repaired
-        else x
-        for x in mends
+        _repaired(x, *repaired[x.example.name]) if x.example.name in repaired else x for x in mends
     ]
     # An illustration's words would be untrue of a story that takes another course.
-    return [x for x in mends if x.example not in told or not x.shifts or _are_numbers(x)]
+    return [x for x in mends if x.example not in told or _are_numbers(x)]
+
+
+def _repaired(mend: Mend, rules: CompiledRules, trial: ir.Example) -> Mend:
+    """Takes a trial's story, with its figures put right, under the example's own title."""
+    node = assemble(rules.texts).examples[trial.name]
+    failure = run_example(rules, trial).failure
+    anew = _mend(rules, rules, trial, failure, node) if failure else None
+    changes = anew.changes if anew else f"replace {composed(node)}"
+    changes = changes.replace(title(trial.name), title(mend.example.name), 1)
+    return Mend(mend.example, mend.failure, anew.shifts if anew else (), changes, True)
 
 
 def _may_be_off_by_a_step(before: CompiledRules, after: CompiledRules, mend: Mend) -> bool:
@@ -131,7 +147,9 @@ def _may_be_off_by_a_step(before: CompiledRules, after: CompiledRules, mend: Men
 
 
 def _are_numbers(mend: Mend) -> bool:
-    return mend.is_of_figures and all(re.search(r"\d", x.now) for x in mend.shifts)
+    return mend.is_of_figures and all(
+        re.fullmatch(r"(−?\d+|, | and )+", x.now) for x in mend.shifts
+    )
 
 
 def least_changes(texts: Texts, mends: Sequence[Mend]) -> str:
@@ -251,16 +269,27 @@ def _restated(
         for x in ir.walk(example.body)
         if getattr(x, "origin", None) == surprise.origin and not isinstance(x, ir.If)
     )
+    teller = Teller(Phrasebook(ruleset))
+
+    def told(value: ir.Expr, was: str) -> Shift:
+        what, now = (
+            teller.noun(ir.as_written(value)),
+            teller.book.value(value.type, surprise.actual),
+        )
+        return Shift(what.text, was, now.text, what.doing(f"is {now.text}"))
+
     match surprise.sort, node, own:
-        case "value", ast.Expect(claim=claim), _:
+        case "value", ast.Expect(claim=claim), ir.Expect(actual=test):
             opposite = claim.operand.words if isinstance(claim, ast.Not) else f"not ({claim.words})"
-            return Shift(f"whether {claim.words}", "yes", "no"), f"expect {opposite}"
-        case "value", ast.ExpectEqual(actual=actual, expected=expected), ir.Expect(actual=value):
-            new = literal(value)
-            return Shift(actual.words, expected.words, new), f"expect {actual.words} to be {new}"
-        case "answered", ast.ExpectQuestion(about=about), ir.ExpectQuestion(about=asked) if about:
-            new = literal(asked)
-            return Shift(about.words, _ASKED, new), f"expect {about.words} to be {new}"
+            held, denial = (teller.clause(ir.as_written(test), each) for each in (True, False))
+            return Shift(f"whether {held}", "yes", "no", denial), f"expect {opposite}"
+        case "value", ast.ExpectEqual(actual=actual), ir.Expect(actual=value, expected=expected):
+            was = teller.noun(ir.as_written(expected)).text
+            return told(value, was), f"expect {actual.words} to be {literal(value)}"
+        case "answered", ast.ExpectQuestion(about=about), ir.ExpectQuestion(about=asked) if (
+            about and asked
+        ):
+            return told(asked, _ASKED), f"expect {about.words} to be {literal(asked)}"
     return None
 
 

@@ -70,9 +70,7 @@ def modifier(
 ) -> str:
     """A settlement for a gap. Otherwise an exception, which outranks those that there are."""
     opening = "instead of asking," if is_gap else "except that"
-    outranked = (
-        () if is_gap else dict.fromkeys(unparse.source_of(x.origin) for x in definition.exceptions)
-    )
+    outranked = () if is_gap else dict.fromkeys(map(unparse.source_of, definition.exceptions))
     rule = f"{opening} {unparse.head(definition, answer)} if {' and '.join(conditions) or 'yes'}"
     return rule + "".join(f", despite {each}" for each in outranked)
 

@@ -30,7 +30,7 @@ class RuleVocabulary:
     """It leaves out what only keeps the records, and what draws on chance."""
 
     def __init__(self, rules: CompiledRules) -> None:
-        self.ruleset = rules.ruleset
+        self.rules, self.ruleset = rules, rules.ruleset
         self._version = assemble(rules.texts)
         self._symbols = examine(
             Symbols(self._version, [SCHEMA], lambda rule: rule.node.kind == "definition"), False

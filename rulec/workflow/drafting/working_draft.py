@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import copy
 import functools
+import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +15,7 @@ from attrs import evolve
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulesError, Source, problem
 from rulec.engine import unparse
-from rulec.english import listed
+from rulec.english import counted
 from rulec.files import remove, replace_files
 from rulec.syntax import (
     PARAGRAPHS,
@@ -26,7 +28,9 @@ from rulec.syntax import (
     title,
     unescape_braces,
 )
-from rulec.versions import DRAFT, Folder, Texts, Version, assemble, read_folder
+from rulec.telling.changes import ChangeTeller
+from rulec.telling.edits import FieldEdit
+from rulec.versions import Folder, Texts, Version, assemble, read_folder
 from rulec.versions.assembly import amendment_in, as_amendment
 from rulec.versions.consolidating import overlaid
 from rulec.versions.diff import clause_changes
@@ -120,15 +124,14 @@ class WorkingDraft:
     ) -> None:
         """`name` says what the change is, and is the title of a new draft.
 
-        If it `retitles` an older one, that is named for the clauses that it changes.
+        If it `retitles` the draft, that is named for what it now does to the rules.
         """
-        text = self.text_for(wanted := self.amended(changes), name)
-        if retitles and text:
-            touched = (x for x in wanted.clauses if DRAFT in (*x.amended_by, x.added_by))
-            names = listed((f"“{each.node.title}”" for each in touched), "and", 3)
-            text = text.replace(title(self.title), title(f"Changes to {names or 'the rules'}"), 1)
+        text = self.text_for(self.amended(changes), name)
         if is_checked and self.compiles():
-            self.check(text)
+            rules = self.check(text)
+            if retitles and text and (told := _title_for(CompiledRules.of(self.folder), rules)):
+                old = amendment_in(Source("", text)).quoted.span
+                text = text[: old.start] + title(told) + text[old.end :]
         self.save(text, name)
 
     def compiles(self) -> bool:
@@ -199,6 +202,18 @@ class WorkingDraft:
                 raise problem(message, place=str(self.path), hint=hint)
             yield
         self._stored_notes = copy.deepcopy(self.notes)
+
+
+def _title_for(before: CompiledRules, after: CompiledRules) -> str:
+    """The first sentence about a rule, or else about a new fact. Words alone give none."""
+    changes = [x for x in ChangeTeller(before.ruleset, after.ruleset).changes() if not x.explains]
+    rules = [each for each in changes if not isinstance(each.edit, FieldEdit)] or changes
+    if not rules:
+        return ""
+    first = re.split(r"(?<=\w)\. |, unless |, even if ", rules[0].text)[0].removesuffix(".")
+    others = len({id(each.edit) for each in rules}) - 1
+    more = f", and {counted(others, 'more change')}" if others else ""
+    return textwrap.shorten(first, _LONGEST_TITLE - len(more), placeholder="…") + more
 
 
 def _check_size(text: str) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterator
 
@@ -23,8 +22,8 @@ from rulec.telling.phrasebook import Phrasebook
 from rulec.versions import DRAFT, Rule
 from rulec.workflow.passages.drafted_book import DraftedBook, Passage, sentence_around
 from rulec.workflow.passages.numerals import Numeral, numbers_in, numbers_of_clause, numerals_in
+from rulec.workflow.passages.retyping import retyped
 
-_TOKEN = re.compile(r"\{[^{}]*\}|\d{1,3}(?:,\d{3})+|[\w'’-]+|\S")
 _OUTSIDE_GAMES = (
     "hours",
     "days",
@@ -93,20 +92,6 @@ def missing_words(book: DraftedBook) -> list[Passage]:
     return found
 
 
-def typed_over(old: str, new: str) -> Iterator[tuple[str, Numeral]]:
-    """Yields each hole of some words that a number has taken the place of."""
-    was, now = ([*_TOKEN.finditer(each)] for each in (old, new))
-    numerals = {each.start: each for each in numerals_in(new)}
-    matcher = difflib.SequenceMatcher(
-        None, [x[0] for x in was], [x[0] for x in now], autojunk=False
-    )
-    for tag, a, b, c, d in matcher.get_opcodes():
-        holes = [each[0] for each in was[a:b] if each[0].startswith("{")]
-        typed = [numerals[each.start()] for each in now[c:d] if each.start() in numerals]
-        if tag == "replace" and len(holes) == len(typed) and max(b - a, d - c) <= len(holes) + 1:
-            yield from zip(holes, typed, strict=True)
-
-
 def _is_a_rule(edit: Edit, played: set[str]) -> bool:
     match edit:
         case CaseEdit() | AdjustmentEdit():
@@ -122,17 +107,14 @@ def _is_a_rule(edit: Edit, played: set[str]) -> bool:
 
 
 def _typed_over(book: DraftedBook, paragraph: Rule) -> Iterator[Passage]:
-    text = paragraph.node.text
-    values = {f"{{{x.name}}}": x.literal.value for x in book.new.definitions if x.literal}
+    """Finds a number that stands where the older words showed one of the rules' own figures."""
     drafted = numbers_in(book.new, tuple(map(_new_logic, book.edits)))
     for older in book.replaced_in(paragraph.clause):
-        for hole, figure in typed_over(older.node.text, text):
-            if type(value := values.get(hole)) is int and figure.number not in (
-                abs(value),
-                *drafted,
-            ):
-                why = f"The words say {figure.number}, but the logic has {numeral(value)}."
-                yield book.passage(paragraph, why, figure.replaced(text, hole))
+        with_holes, numbers = retyped(older.node.text, book.figures, paragraph.node.text)
+        for hole, number in numbers.items():
+            if abs(number) not in drafted:
+                why = f"The words say {numeral(number)}, but the logic has {book.figures[hole]}."
+                yield book.passage(paragraph, why, with_holes)
 
 
 def _unknown_numbers(book: DraftedBook, paragraph: Rule) -> Iterator[Passage]:

@@ -16,6 +16,7 @@ from rulec.serialise import JsonObject, short_digest
 from rulec.telling.changes import ChangeTeller
 from rulec.telling.edits import Edit, edits_between
 from rulec.versions import DRAFT, Rule, assemble
+from rulec.workflow.passages.retyping import as_read
 
 _SENTENCE_END = re.compile(r"(?<![A-Z]\w)[.!?][”\"]?(?=\s+[A-Z{“\"]|\s*$)")
 
@@ -97,23 +98,11 @@ class DraftedBook:
         return " ".join(each.text for each in changes)
 
     def as_read(self, written: str) -> str:
-        """Fills in the holes of proposed words, from the book and the logic that have them."""
-        figures = {f"{{{x.name}}}": str(x.literal.value) for x in self.new.definitions if x.literal}
-        for value in (
-            x for x in ir.walk(self.new.logic) if isinstance(x, ir.Apply | ir.Lookup | ir.Use)
-        ):
-            hole = f"{{{' '.join(value.span.text.split())}}}" if value.span else ""
-            if (
-                hole
-                and hole in written
-                and (number := ir.constant_number(self.new, value)) is not None
-            ):
-                figures[hole] = str(number)
-        for paragraph, texts in pieces_of(self.after).items():
-            pieces = zip(paragraph.pieces, texts, strict=True)
-            figures |= {f"{{{x.span.text}}}": text for x, text in pieces if x.span}
-        filled = re.sub(r"\{[^{}]*\}", lambda x: figures.get(x[0], x[0][1:-1]), written)
-        return re.sub(r"\b(1 \w+)\(s\)", r"\1", filled).replace("(s)", "s")
+        return as_read(written, self.figures)
+
+    @functools.cached_property
+    def figures(self) -> dict[str, str]:
+        return figures_of(self.after)
 
     @functools.cached_property
     def _checked(self) -> dict[tuple[str, int], ir.Paragraph]:
@@ -122,6 +111,26 @@ class DraftedBook:
     @functools.cached_property
     def _shown(self) -> dict[tuple[str, int], str]:
         return dict(prose_by_place(self.after))
+
+
+def figures_of(rules: CompiledRules) -> dict[str, str]:
+    """Gives how each hole reads, for those of the book and those that the logic could give it."""
+    ruleset = rules.ruleset
+    found = {f"{{{x.name}}}": str(x.literal.value) for x in ruleset.definitions if x.literal}
+    for value in (
+        x for x in ir.walk(ruleset.logic) if isinstance(x, ir.Apply | ir.Lookup | ir.Use)
+    ):
+        is_drafted = value.span and value.span.source in rules.texts.drafts
+        if value.span and is_drafted and (number := ir.constant_number(ruleset, value)) is not None:
+            found[f"{{{' '.join(value.span.text.split())}}}"] = str(number)
+    for paragraph, texts in pieces_of(rules).items():
+        for piece, text in zip(paragraph.pieces, texts, strict=True):
+            if (
+                piece.span
+                and (hole := f"{{{piece.span.text}}}") in (paragraph.origin.span or piece.span).text
+            ):
+                found[hole] = text
+    return found
 
 
 def sentence_around(text: str, position: int) -> tuple[int, int]:

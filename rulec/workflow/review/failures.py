@@ -16,7 +16,7 @@ from rulec.telling import rules
 from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import Phrasebook
 from rulec.versions import DRAFT
-from rulec.workflow.drafting.example_updates import Mend
+from rulec.workflow.drafting.example_updates import IN_ONE_CASE, Mend
 from rulec.workflow.review.findings import Finding
 
 _MOST_TITLES = 3
@@ -28,13 +28,16 @@ def of_mistake(mistake: Diagnostic) -> Finding:
     )
 
 
+def is_the_drafts_own(before: ir.Ruleset, mend: Mend) -> bool:
+    """An older example that the draft has changed or renamed is still an older one."""
+    example = mend.example
+    is_new = example.name not in {each.name for each in before.scripts}
+    return example.origin.amendment == DRAFT and is_new and not example.name.startswith(IN_ONE_CASE)
+
+
 def of_examples(before: ir.Ruleset, mends: Sequence[Mend]) -> Iterator[Finding]:
     """Older examples are only counted. The draft's own say what its author meant."""
-    own = [
-        x
-        for x in mends
-        if x.example.origin.amendment == DRAFT and x.example.name not in before.example
-    ]
+    own = [each for each in mends if is_the_drafts_own(before, each)]
     for mend in own:
         text = f"The draft's own example “{mend.example.name}” does not come out as it says."
         yield Finding(
@@ -53,6 +56,7 @@ def of_examples(before: ir.Ruleset, mends: Sequence[Mend]) -> Iterator[Finding]:
             older[0].example.origin.clause,
             f"{count} out differently: {titles}.",
             mend_them,
+            subject="older examples",
             is_of_older_examples=True,
         )
 

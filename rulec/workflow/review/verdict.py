@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Generator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import Factory, evolve, frozen
 
-from rulec.diagnostics import Diagnostic, problem
+from rulec.diagnostics import Diagnostic, RulesError, problem
 from rulec.english import counted
 from rulec.parallel import Progress, cores, pool
 from rulec.serialise import JsonObject, to_json
-from rulec.versions import read_folder
+from rulec.versions import fingerprint, read_folder
 from rulec.workflow.drafting.ruling_outcomes import lapsed
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.folders import own_folder
@@ -30,7 +31,9 @@ class Review:
     """The three parts of a review, as far as they have come.
 
     `draft` is the draft as it stands now, which may be later than the `reading` of it. The dealer
-    has `accepted` the findings with these keys, besides those in the draft's notes.
+    has `accepted` the findings with these keys, besides those in the draft's notes. Those that
+    are `settled` have been mended since the reading.
+
     """
 
     reading: DraftReading
@@ -38,6 +41,7 @@ class Review:
     effects: DraftEffects = Factory(DraftEffects)
     tested: Tested | None = None
     accepted: frozenset[str] = frozenset()
+    settled: frozenset[str] = frozenset()
 
     @property
     def may_be_adopted(self) -> bool:
@@ -46,9 +50,9 @@ class Review:
     @property
     def is_current(self) -> bool:
         """Whether every finding is in, for the draft as it stands."""
-        is_fresh = self.draft is None or self.draft.folder == self.reading.folder
+
         is_whole = self.effects.is_examined and self.tested is not None
-        return is_fresh and (is_whole or not self.reading.compiles)
+        return self._is_fresh and (is_whole or not self.reading.compiles)
 
     @property
     def findings(self) -> list[Finding]:
@@ -61,7 +65,7 @@ class Review:
             # The words and figures that a reversal brings back were adopted once already.
             found = [each for each in found if not each.can_be_accepted]
         first: dict[str, Finding] = {}
-        for each in found:
+        for each in (x for x in found if x.key not in self.settled):
             first.setdefault(each.key, each)
         return sorted(first.values(), key=lambda each: not each.stops)
 
@@ -95,6 +99,17 @@ class Review:
         """What no acceptance can pass, as an author would be told it."""
         told = (x.diagnostic for x in self.obstacles if x.diagnostic)
         return [*dict.fromkeys((*self.reading.failed_examples, *told))]
+
+    @property
+    def _is_fresh(self) -> bool:
+        """A title or a reason may have been saved since: neither is reviewed."""
+        draft, after = self.draft, self.reading.after
+        if draft is None or draft.folder == self.reading.folder:
+            return True
+        with suppress(RulesError):
+            is_alike = after is not None and after.ruleset.fingerprint == fingerprint(draft.version)
+            return is_alike and draft.folder.texts() == self.reading.folder.texts()
+        return False
 
     def is_accepted(self, finding: Finding) -> bool:
         upheld = self.draft.notes.upheld if self.draft else ()
