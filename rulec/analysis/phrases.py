@@ -33,7 +33,7 @@ def with_phrases(symbols: Symbols, ruleset: ir.Ruleset) -> ir.Ruleset:
     """A later phrase for a name replaces an earlier one."""
     if not symbols.to_check(ast.Saying, ast.Tie):
         return ruleset
-    checker = _Checker(symbols, ruleset)
+    checker = _PhraseChecker(symbols, ruleset)
     ages = {each.version: age for age, each in enumerate(ruleset.amendments, 1)}
     phrases = checker.each(ast.Saying, checker.phrase)
     phrases.sort(key=lambda each: ages.get(each.origin.amendment or "", 0))
@@ -41,7 +41,7 @@ def with_phrases(symbols: Symbols, ruleset: ir.Ruleset) -> ir.Ruleset:
     return evolve(ruleset, phrases=(*{x.name: x for x in phrases}.values(),), ties=tuple(ties))
 
 
-class _Checker:
+class _PhraseChecker:
     def __init__(self, symbols: Symbols, ruleset: ir.Ruleset) -> None:
         self._symbols = symbols
         self._known = {_key(each.spelling): each for each in _nameables(ruleset)}

@@ -110,7 +110,7 @@ def _questions(rules: CompiledRules) -> Iterator[tuple[str, Text]]:
             Inline(clause.id, "strong", anchor("clause", clause.id)),
             Inline(f" ({clause.title}): "),
         ]
-        text.append(Inline(capitalised(question(teller, definition, ask))))
+        text.append(Inline(question(teller, definition, ask)))
         behind = versions_behind(ruleset, tuple(each.condition for each in definition.cases))
         for version in clause.amended_by:
             if version in behind:

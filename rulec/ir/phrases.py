@@ -14,7 +14,8 @@ VALUE = "value"
 """The hole of a phrase that takes what the name stands for."""
 
 
-class Name(typing.NamedTuple):
+@frozen
+class Name:
     """What a rule can name. An attribute is a definition, a state, a field or a column."""
 
     sort: typing.Literal["attribute", "type", "event", "procedure", "phase"]

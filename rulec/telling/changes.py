@@ -23,7 +23,7 @@ from rulec.telling.edits import (
     edits_between,
 )
 from rulec.telling.expressions import CLOSE, OPEN, Teller
-from rulec.telling.phrasebook import Attribute, Noun, Phrasebook, any_one
+from rulec.telling.phrasebook import Describable, Noun, Phrasebook, any_one
 
 _MOST_USES = 3
 _MOST_CELLS = 3
@@ -108,7 +108,7 @@ class ChangeTeller:
         elif not self._is_for_the_book:
             yield f"it is no longer the rule that {was}"
 
-    def _instead(self, old: ir.Expr | ir.Ask, attribute: Attribute) -> str:
+    def _instead(self, old: ir.Expr | ir.Ask, attribute: Describable) -> str:
         """Tells the value that a new one replaces, without its unit."""
         if self._is_for_the_book:
             return ""

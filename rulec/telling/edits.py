@@ -63,7 +63,7 @@ class AdjustmentEdit:
     new: ir.Adjustment | None
 
 
-class Guard(NamedTuple):
+class Branch(NamedTuple):
     """The test of an `if`, which `holds` unless this is its other branch."""
 
     test: ir.Expr
@@ -71,12 +71,12 @@ class Guard(NamedTuple):
 
 
 @frozen
-class Step:
+class ActionGroup:
     """The actions of an event or a procedure that happen under the same loops and guards."""
 
     owner: ir.Event | ir.Procedure
     phases: tuple[str, ...]
-    context: tuple[ir.ForEach | ir.Let | Guard, ...]
+    context: tuple[ir.ForEach | ir.Let | Branch, ...]
     actions: tuple[Action, ...]
 
     @property
@@ -108,8 +108,8 @@ class Step:
 
 @frozen
 class StepEdit:
-    old: Step | None
-    new: Step | None
+    old: ActionGroup | None
+    new: ActionGroup | None
 
 
 @frozen
@@ -261,12 +261,12 @@ def _rows(old: ir.Ruleset, new: ir.Ruleset) -> Iterator[RowEdit]:
 
 
 def _steps(old: ir.Ruleset, new: ir.Ruleset) -> Iterator[StepEdit]:
-    def done(step: Step) -> object:
+    def done(step: ActionGroup) -> object:
         return step.name, ir.shape(step.resolved(step.actions))
 
-    def unshared(steps: Sequence[Step], others: Sequence[Step]) -> list[Step]:
+    def unshared(steps: Sequence[ActionGroup], others: Sequence[ActionGroup]) -> list[ActionGroup]:
         theirs = [(each.setting, done(each)) for each in others]
-        groups: dict[object, list[Step]] = defaultdict(list)
+        groups: dict[object, list[ActionGroup]] = defaultdict(list)
         for step in steps:
             if (key := (step.setting, done(step))) in theirs:
                 theirs.remove(key)
@@ -283,17 +283,17 @@ def _steps(old: ir.Ruleset, new: ir.Ruleset) -> Iterator[StepEdit]:
     return (StepEdit(*pair) for pair in pairs)
 
 
-def steps_of(ruleset: ir.Ruleset, played: Collection[str]) -> Iterator[Step]:
+def steps_of(ruleset: ir.Ruleset, played: Collection[str]) -> Iterator[ActionGroup]:
     """Yields each action of the events and the `played` procedures, as a step of its own."""
     for event in ruleset.all_events:
         for handler in event.handlers:
-            yield from _within(Step(event, handler.phases, (), ()), handler.body)
+            yield from _within(ActionGroup(event, handler.phases, (), ()), handler.body)
     for procedure in (each for each in ruleset.procedures if each.id in played):
-        yield from _within(Step(procedure, (), (), ()), procedure.body)
+        yield from _within(ActionGroup(procedure, (), (), ()), procedure.body)
 
 
-def _within(outer: Step, body: Sequence[ir.Statement]) -> Iterator[Step]:
-    def inside(line: ir.ForEach | ir.Let | Guard) -> Step:
+def _within(outer: ActionGroup, body: Sequence[ir.Statement]) -> Iterator[ActionGroup]:
+    def inside(line: ir.ForEach | ir.Let | Branch) -> ActionGroup:
         return evolve(outer, context=(*outer.context, line))
 
     for statement in body:
@@ -303,8 +303,8 @@ def _within(outer: Step, body: Sequence[ir.Statement]) -> Iterator[Step]:
             case ir.ForEach():
                 yield from _within(inside(statement), statement.body)
             case ir.If():
-                yield from _within(inside(Guard(statement.condition, True)), statement.then)
-                yield from _within(inside(Guard(statement.condition, False)), statement.otherwise)
+                yield from _within(inside(Branch(statement.condition, True)), statement.then)
+                yield from _within(inside(Branch(statement.condition, False)), statement.otherwise)
             case ir.Change(state=id) if id.startswith("the "):
                 pass  # The compiler's own state.
             case ir.Change() | ir.Say() | ir.GoTo() | ir.Call():

@@ -12,7 +12,7 @@ from rulec.english import is_plural, joined, listed, numeral, singular
 from rulec.ir import Op
 from rulec.runtime import Value
 from rulec.telling.phrasebook import (
-    Attribute,
+    Describable,
     Noun,
     Phrasebook,
     filled,
@@ -62,7 +62,7 @@ _ORDERINGS = {Op.GE: "at least", Op.LE: "at most", Op.GT: "more than", Op.LT: "l
 
 
 class Applied(NamedTuple):
-    attribute: Attribute
+    attribute: Describable
     owners: tuple[ir.Expr, ...]
 
 
@@ -103,7 +103,7 @@ class Teller:
                 return Applied(book.of_part(part, keys_named), value.keys)
         return None
 
-    def amount(self, value: ir.Expr, attribute: Attribute) -> Noun:
+    def amount(self, value: ir.Expr, attribute: Describable) -> Noun:
         """Tells the value that an attribute takes, with its unit if it is a figure."""
         figure, unit = self._figure(value, attribute), self.book.unit(attribute)
         if figure.startswith(OPEN) and unit:
@@ -258,7 +258,7 @@ class Teller:
                 words = (words[: -len("the ")] if has_article else words) + said
         return words
 
-    def _figure(self, value: ir.Expr, attribute: Attribute | None = None) -> str:
+    def _figure(self, value: ir.Expr, attribute: Describable | None = None) -> str:
         """Gives the digits of a number that is the same in every game."""
         if (number := ir.constant_number(self.book.ruleset, value)) is None:
             return ""
@@ -266,7 +266,7 @@ class Teller:
             return f"{OPEN}{' '.join(value.span.text.split())}{CLOSE}"
         return self.book.figure(attribute, number) if attribute else numeral(number)
 
-    def _bound(self, comparison: ir.Comparison, attribute: Attribute) -> Noun:
+    def _bound(self, comparison: ir.Comparison, attribute: Describable) -> Noun:
         """Tells what a comparison allows, as in `three or more autographs`."""
         figure, unit = self._figure(comparison.bound, attribute), self.book.unit(attribute)
         less = "fewer" if unit and comparison.number >= 0 else "less"
@@ -479,7 +479,7 @@ class Teller:
         comparison = _comparison(self.book.ruleset, test if holds else ir.negated(test))
         if comparison:
             found = self.applied(comparison.subject)
-            attribute = found.attribute if found else Attribute("", "", (), ir.NUMBER)
+            attribute = found.attribute if found else Describable("", "", (), ir.NUMBER)
             return self._is(comparison.subject, self._bound(comparison, attribute))
         match test.operation, self.nouns(test.operands):
             case Op.IS, [one, _] if test.operands[1] == ir.Literal(test.operands[1].type, None):

@@ -38,7 +38,7 @@ class Noun(NamedTuple):
 IT = Noun("it")
 
 
-class Attribute(NamedTuple):
+class Describable(NamedTuple):
     """A definition, state, field or column, all of which are told alike."""
 
     id: str
@@ -55,30 +55,32 @@ class Phrasebook:
         self._phrases = {each.name: each for each in ruleset.phrases}
         self._blank = ir.Origin("", None, "", 0, "")
 
-    def phrase(self, name: ir.Name | Attribute) -> ir.Phrase:
-        name = ir.Name("attribute", name.id) if isinstance(name, Attribute) else name
+    def phrase(self, name: ir.Name | Describable) -> ir.Phrase:
+        name = ir.Name("attribute", name.id) if isinstance(name, Describable) else name
         return self._phrases.get(name) or ir.Phrase(self._blank, name)
 
-    def is_hidden(self, attribute: Attribute) -> bool:
+    def is_hidden(self, attribute: Describable) -> bool:
         """Machinery is never named, unless the rules give it words."""
         return attribute.is_machinery and ir.Name("attribute", attribute.id) not in self._phrases
 
-    def of_definition(self, definition: ir.Definition) -> Attribute:
+    def of_definition(self, definition: ir.Definition) -> Describable:
         x, holes = definition, tuple(each.name for each in definition.parameters)
         is_machinery = self.ruleset.is_machinery(x.origin)
-        return Attribute(x.matter, x.name, holes, x.type, x.predicate, is_machinery)
+        return Describable(x.matter, x.name, holes, x.type, x.predicate, is_machinery)
 
-    def of_state(self, state: ir.State) -> Attribute:
+    def of_state(self, state: ir.State) -> Describable:
         holes = tuple(map(str, self.ruleset.key_types(state)))
         is_machinery = self.ruleset.is_machinery(state.origin)
-        return Attribute(state.id, state.name, holes, state.type, state.predicate, is_machinery)
+        return Describable(state.id, state.name, holes, state.type, state.predicate, is_machinery)
 
-    def of_part(self, part: ir.Variable, owners: Sequence[str]) -> Attribute:
+    def of_part(self, part: ir.Variable, owners: Sequence[str]) -> Describable:
         """Describes a record's field or a table's column."""
         claim = ir.Predicate("", part.name) if part.type == ir.TRUTH else None
-        return Attribute(ids.attribute(part.name, owners), part.name, (*owners,), part.type, claim)
+        return Describable(
+            ids.attribute(part.name, owners), part.name, (*owners,), part.type, claim
+        )
 
-    def noun(self, attribute: Attribute, owners: Sequence[Noun]) -> Noun:
+    def noun(self, attribute: Describable, owners: Sequence[Noun]) -> Noun:
         """Gives `the team's score`, or `the mirror of the spot`."""
         name, is_many = attribute.name, attribute.type.present.form == "list"
         if own := self.phrase(attribute).noun:
@@ -96,7 +98,7 @@ class Phrasebook:
                 text = f"the {name} for {joined(each.text for each in owners)}"
         return Noun(text, is_many or is_plural(name.split()[-1]))
 
-    def claim(self, attribute: Attribute, owners: Sequence[Noun], holds: bool = True) -> str:
+    def claim(self, attribute: Describable, owners: Sequence[Noun], holds: bool = True) -> str:
         """Gives `the team is revived`, or its denial."""
         phrase, holes = self.phrase(attribute), _holes(attribute, owners)
         if template := phrase.said if holds else phrase.denial or _denied(phrase.said):
@@ -107,7 +109,7 @@ class Phrasebook:
         subject = owners[0] if owners else Noun(f"the {claim.subject}")
         return subject.doing(f"is {'' if holds else 'not '}{claim.word}")
 
-    def has_value(self, attribute: Attribute, owners: Sequence[Noun], value: Noun) -> str:
+    def has_value(self, attribute: Describable, owners: Sequence[Noun], value: Noun) -> str:
         """Gives `the card scores 2 points`, or `the spot is 25`."""
         if said := self.phrase(attribute).said:
             return filled(said, _holes(attribute, owners) | {ir.VALUE: value})
@@ -116,19 +118,19 @@ class Phrasebook:
         noun = self.noun(attribute, owners)
         return f"{noun.text} {'is' if unit else noun.be} {value.text}"
 
-    def unit(self, attribute: Attribute) -> str:
+    def unit(self, attribute: Describable) -> str:
         """A number of one thing whose name is a plural, such as `autographs`, counts just those."""
         name = attribute.name
         is_count = attribute.type.present == ir.NUMBER and len(attribute.holes) == 1
         is_own_unit = is_count and name.isalpha() and is_plural(name)
         return self.phrase(attribute).unit or (name if is_own_unit else "")
 
-    def figure(self, attribute: Attribute, number: int) -> str:
+    def figure(self, attribute: Describable, number: int) -> str:
         """Small counts of things are spelt out, and amounts are not."""
         is_count = self.unit(attribute) and not self.phrase(attribute).unit
         return NUMBER_WORDS[number] if is_count and 0 < number < 10 else numeral(number)
 
-    def value_of(self, attribute: Attribute, value: Value) -> Noun:
+    def value_of(self, attribute: Describable, value: Value) -> Noun:
         if type(value) is int:
             return Noun(with_unit(self.figure(attribute, value), self.unit(attribute)))
         return self.value(attribute.type, value)
@@ -196,7 +198,7 @@ class Phrasebook:
             words += before + argument.text
         return words + rest
 
-    def narrowed(self, noun: str, attribute: Attribute, value: Noun | None = None) -> str:
+    def narrowed(self, noun: str, attribute: Describable, value: Noun | None = None) -> str:
         """Narrows a bare noun by one attribute's value, or with none by its claim."""
         phrase, name = self.phrase(attribute), attribute.name
         if phrase.qualifier:
@@ -280,7 +282,7 @@ def the(name: str) -> Noun:
     return Noun(f"the {name}", is_plural(name))
 
 
-def _holes(attribute: Attribute, owners: Sequence[Noun]) -> dict[str, Noun]:
+def _holes(attribute: Describable, owners: Sequence[Noun]) -> dict[str, Noun]:
     return {ir.VALUE: Noun("something"), **dict(zip(attribute.holes, owners, strict=True))}
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, assert_never
 
 from rulec import ir
-from rulec.english import is_plural, joined
+from rulec.english import capitalised, is_plural, joined
 from rulec.ir import Op
-from rulec.telling.edits import Action, Guard, Step
+from rulec.telling.edits import Action, ActionGroup, Branch
 from rulec.telling.expressions import Teller, without_existence
-from rulec.telling.phrasebook import IT, Attribute, Noun, any_one
+from rulec.telling.phrasebook import IT, Describable, Noun, any_one
 
 LEFT_OPEN = "left to the dealer"
 
@@ -83,7 +83,7 @@ def case(teller: Teller, definition: ir.Definition, rule: ir.Case, instead: str 
 
 
 def said_with(
-    teller: Teller, attribute: Attribute, owners: Sequence[Noun], value: Noun, instead: str
+    teller: Teller, attribute: Describable, owners: Sequence[Noun], value: Noun, instead: str
 ) -> str:
     """Gives `a card scores 10 points, not 7`, closing the aside if the phrase goes on."""
     words = teller.book.has_value(
@@ -142,7 +142,8 @@ def question(teller: Teller, definition: ir.Definition, ask: ir.Ask) -> str:
         return ir.Literal(ir.TEXT, words)
 
     text = ir.Apply(ir.TEXT, Op.TEXT_OF, tuple(general(ir.as_written(each)) for each in parts))
-    return teller.knowing(names).text(text)
+    words = teller.knowing(names).text(text)
+    return words if isinstance(parts[0], ir.Literal) else capitalised(words)
 
 
 def adjustment(teller: Teller, definition: ir.Definition, rule: ir.Adjustment) -> str:
@@ -168,7 +169,7 @@ class ToldStep(NamedTuple):
         return f"{self.moment}, {provided}{self.actions}"
 
 
-def step(teller: Teller, rule: Step) -> ToldStep:
+def step(teller: Teller, rule: ActionGroup) -> ToldStep:
     """Tells a step in parts, so that two can be compared."""
     moment, tests, lets = moment_of(teller, rule), list[str](), dict[ir.Expr, ir.Expr]()
     definitions = []
@@ -178,7 +179,7 @@ def step(teller: Teller, rule: Step) -> ToldStep:
         return told
 
     for place, line in enumerate(rule.context):
-        if isinstance(line, Guard):
+        if isinstance(line, Branch):
             test = plainly(line.test if line.holds else ir.negated(line.test))
             tests += map(teller.clause, without_existence(ir.conjuncts(test)))
         elif isinstance(line, ir.ForEach):
@@ -191,7 +192,7 @@ def step(teller: Teller, rule: Step) -> ToldStep:
             )
         else:
             value, local = plainly(line.value), ir.Local(line.value.type, line.name)
-            later = [x.test if isinstance(x, Guard) else x for x in rule.context[place + 1 :]]
+            later = [x.test if isinstance(x, Branch) else x for x in rule.context[place + 1 :]]
             if (
                 isinstance(value, ir.Conditional)
                 or len(teller.noun(value).text) <= _LONGEST_INLINED
@@ -205,7 +206,7 @@ def step(teller: Teller, rule: Step) -> ToldStep:
     return ToldStep(moment, tests, joined(dict.fromkeys(said)), definitions)
 
 
-def moment_of(teller: Teller, rule: Step) -> str:
+def moment_of(teller: Teller, rule: ActionGroup) -> str:
     """Gives `when a card is placed during the playoffs`."""
     book, owner = teller.book, rule.owner
     if isinstance(owner, ir.Event):
@@ -254,7 +255,7 @@ def _call(teller: Teller, call: ir.Call) -> Iterator[str]:
         )
 
 
-def _change(teller: Teller, change: ir.Change, attribute: Attribute) -> str:
+def _change(teller: Teller, change: ir.Change, attribute: Describable) -> str:
     book, value, operation = teller.book, change.value, change.operation
     found = teller.applied(ir.Read(attribute.type, change.state, change.key))
     owners = (
@@ -281,7 +282,7 @@ def _change(teller: Teller, change: ir.Change, attribute: Attribute) -> str:
     return noun.doing(f"becomes {amount.text}")
 
 
-def _claim(teller: Teller, attribute: Attribute, subjects: Sequence[Noun], holds: bool) -> str:
+def _claim(teller: Teller, attribute: Describable, subjects: Sequence[Noun], holds: bool) -> str:
     """A denial about any one subject is told as `no team is revived`."""
     article, _, noun = subjects[0].text.partition(" ") if len(subjects) == 1 else ("", "", "")
     if not holds and article in ("a", "an"):

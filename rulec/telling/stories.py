@@ -12,7 +12,7 @@ from rulec.english import joined
 from rulec.runtime import Value
 from rulec.telling.changes import sentence
 from rulec.telling.expressions import Teller
-from rulec.telling.phrasebook import Attribute, Noun, Phrasebook, filled
+from rulec.telling.phrasebook import Describable, Noun, Phrasebook, filled
 from rulec.telling.rules import LEFT_OPEN, said_with
 
 _MOST_FACTS = 7
@@ -106,7 +106,7 @@ def of_state(book: Phrasebook, place: Place, was: Value, now: Value) -> Result:
 
 
 def result_of(
-    book: Phrasebook, attribute: Attribute, owners: Sequence[Noun], was: Value, now: Value
+    book: Phrasebook, attribute: Describable, owners: Sequence[Noun], was: Value, now: Value
 ) -> Result:
     old, new = (book.value_of(attribute, each) for each in (was, now))
     if attribute.type == ir.TRUTH:
@@ -121,7 +121,7 @@ def result_of(
     return Result(book.noun(attribute, owners).text, old.text, new.text, claim, contrast)
 
 
-def _attribute_at(book: Phrasebook, place: Place) -> tuple[Attribute, list[Noun]]:
+def _attribute_at(book: Phrasebook, place: Place) -> tuple[Describable, list[Noun]]:
     state = book.ruleset.state[place[0]]
     return book.of_state(state), [book.value(*x) for x in book.ruleset.keys_of(state, place[1])]
 

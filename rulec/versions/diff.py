@@ -73,10 +73,9 @@ class ClauseChange:
         parts = {
             "text": self.text_added or self.text_removed,
             "logic": any(each.is_logic for each in self.logic),
-            "phrases": any(not (each.is_check or each.is_logic) for each in self.logic),
             "examples": any(each.is_check for each in self.logic),
         }
-        what = listed((name for name, differs in parts.items() if differs), "and")
+        what = listed((name for name, differs in parts.items() if differs), "and") or "phrases"
         status = f"{what} changed" if self.status == "changed" else self.status
         return f"{self.id} {self.title}: {status}"
 

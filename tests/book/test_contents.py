@@ -77,8 +77,8 @@ def test_check_warns_when_prose_spells_out_a_named_number(draft, cli):
         "[A value in this clause follows amendment 1.1 (proposal).]",
         "Races ran past bedtime.",
         "Dated May 3, 2026. It adds clause R-5. It changes clause R-2. It repeals clause R-4.",
-        "- R-2 (Crawling): How far does [the snack] go uphill? By amendment 1.2 (correction),"
-        " this is not asked if the slope is at most 2.",
+        "- R-2 (Crawling): How far does the snack go uphill? By amendment 1.2 (correction),"
+        " this is not asked if the slope is 2 or less.",
         "- The start. When the flag drops: The crawl.",
     ],
 )

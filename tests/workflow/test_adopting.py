@@ -18,7 +18,7 @@ from rulec.versions import editions, read_folder
 from rulec.workflow import adopting
 from rulec.workflow.drafting.draft import outline
 from rulec.workflow.review.effects import Effort
-from rulec.workflow.review.verdict import review_of
+from rulec.workflow.review.verdict import reviewing
 
 FOLDER = Path("rulesets/derby")
 PIKE = """draft amendment "Dearer pike"  # A remark.
@@ -45,8 +45,8 @@ def everything():
 
 
 def reviewed():
-    review = review_of("derby", None, Effort(measures=False))
-    return review.accepting(review.questions)
+    *_, review = reviewing("derby", None, Effort(test_games=2, measures=False))
+    return review
 
 
 @pytest.fixture
@@ -187,9 +187,8 @@ KILLER = """
 import itertools, os, shutil, signal, sys
 from rulec.workflow import adopting
 from rulec.workflow.review.effects import Effort
-from rulec.workflow.review.verdict import review_of
-review = review_of("derby", None, Effort(test_games=1, measures=False))
-review = review.accepting(review.questions)
+from rulec.workflow.review.verdict import reviewing
+*_, review = reviewing("derby", None, Effort(test_games=1, measures=False))
 for step in itertools.count():
     shutil.copytree(".", place := f"../killed-{step}")
     if (child := os.fork()) == 0:

@@ -5,13 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from attrs import evolve
 
 import rulec
-from rulec.compiler import CompiledRules
-from rulec.diagnostics import Source
-from rulec.workflow.review.dated_text import dated_passages
-from rulec.workflow.review.sampling import new_cases
 from tests.conftest import ROOT
 from tests.workflow.test_drafting import overruled, ruled
 
@@ -146,42 +141,3 @@ def test_a_draft_of_ones_own_hides_the_bundled_one(cli):
         x["clause"]
         for x in json.loads(cli("diff", "footee", "footee@draft", "--json").stdout)["clauses"]
     ] == ["G-2"]
-
-
-def with_draft(rules, changes):
-    text = 'draft amendment "A change"\n' + changes
-    return rules, CompiledRules(evolve(rules.texts, drafts=(Source("draft", text),)))
-
-
-def test_a_rule_that_leans_on_the_set_up_shows_its_odd_cases(league):
-    both = with_draft(league, """
-    amend clause I-L
-        the shown teams of a card are the franchise of (the card's teams that are professional)
-        the share of (a card, a team) is
-            the number of the shown teams of the card whose buyer is the team's buyer
-        the bloc of a card is the shown teams of the card
-            where the share of (the card, the team) times 2 is more than the card's size
-        the size of a card is the number of the card's teams
-        except that the owner of a card is the first of the bloc of the card
-            if the bloc of the card is not empty
-    """)  # fmt: skip
-    cases = new_cases(*both, ())
-    assert {"set-up missing", "set-up late"} <= {each.oddity for each in cases}
-    assert any(sum("is not entered" in x for x in each.story) > 1 for each in cases)
-
-
-def test_new_logic_with_no_example_is_offered_one_and_dated_text_is_named(league):
-    both = with_draft(league, """
-    amend clause IV-D
-        > The champion wins a tied challenge.
-        when a card is placed after stage twins
-            grant 3 to the team if the card is signed
-    """)  # fmt: skip
-    case = new_cases(*both, ())[0]
-    assert (
-        int(case.shifts[0].now) == int(case.shifts[0].was) + 3
-        and "expect the score of" in case.changes
-    )
-    passages = [each for each in dated_passages(*both) if each.clause == "IV-D"]
-    assert any(x.sort == "sentence" and "OT packs settle a tie" in x.shown for x in passages)
-    assert "card" in {each.sort for each in passages}

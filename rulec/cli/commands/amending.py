@@ -23,7 +23,7 @@ from rulec.versions import DRAFT, Folder, read_folder
 from rulec.versions.folders import read_source
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.draft import Drafted, draft, outline, wanted
-from rulec.workflow.drafting.example_updates import Mend, mends_of, refresh_figures
+from rulec.workflow.drafting.example_updates import Mend, all_changes, mends_of, refresh_figures
 from rulec.workflow.drafting.reversal import take_back
 from rulec.workflow.drafting.rewording import reword
 from rulec.workflow.drafting.working_draft import WorkingDraft
@@ -223,7 +223,7 @@ def _edited(
 def _mend(working: WorkingDraft, is_due: Callable[[Mend], bool]) -> None:
     mends = mends_of(CompiledRules.of(working.folder), working.compiled())
     if made := list(filter(is_due, mends)):
-        working.change("\n".join(each.retitled for each in made), "The older examples")
+        working.change(all_changes(working.version, made), "The older examples")
     _tell_mends(made, [each for each in mends if each not in made], is_asked=False)
 
 

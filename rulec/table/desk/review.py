@@ -21,7 +21,7 @@ from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 from rulec.versions import Texts, fingerprint
 from rulec.workflow import adopting
-from rulec.workflow.drafting.example_updates import mends_of
+from rulec.workflow.drafting.example_updates import all_changes, mends_of
 from rulec.workflow.drafting.rewording import rewording
 from rulec.workflow.passages.drafted_book import DraftedBook, Passage
 from rulec.workflow.passages.retyping import retyped
@@ -66,13 +66,8 @@ def resolve(visit: Visit) -> str:
         _reword(visit, finding, finding.passage)
     elif verb == "update":
         mends = mends_of(visit.adopted, draft.compiled())
-        older = (
-            x.retitled
-            for x in mends
-            if x.example.name in draft.version.examples
-            and not failures.is_the_drafts_own(visit.adopted.ruleset, x)
-        )
-        draft.change("\n".join(older), "Bringing the older examples up to date")
+        older = [x for x in mends if not failures.is_the_drafts_own(visit.adopted.ruleset, x)]
+        draft.change(all_changes(draft.version, older), "Bringing the older examples up to date")
     elif not finding.can_be_accepted:
         raise problem("A failed test or a fault cannot be accepted.", hint="Mend the rule.")
     else:

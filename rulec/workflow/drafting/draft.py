@@ -214,7 +214,7 @@ class _Draft:
         for mend in (each for each in mends if each.example.origin.amendment == DRAFT):
             hint = "Draft them one at a time, with `--ruling N`."
             raise problem(f"These rulings do not agree. {mend.failure.message}", hint=hint)
-        note = "Older examples said otherwise. Check that their names still fit."
+        note = "Older examples said otherwise."
         changes = least_changes(rules.texts, mends)
         book = DraftedBook(self.rules, rules)
         reworded = rewordings(book, proposals(book))

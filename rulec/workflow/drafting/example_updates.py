@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,9 +23,9 @@ from rulec.runtime import Value
 from rulec.syntax import LANGUAGE, Node, ast, fold, formatted, indented, parse_rule, title
 from rulec.telling import stories
 from rulec.telling.edits import RowEdit, ValueEdit, edits_between
-from rulec.telling.expressions import Teller
+from rulec.telling.expressions import CLOSE, OPEN, Teller
 from rulec.telling.phrasebook import Phrasebook
-from rulec.versions import DRAFT, Folder, Texts, assemble, members_of
+from rulec.versions import DRAFT, Folder, Texts, Version, assemble, members_of
 from rulec.versions.assembly import as_amendment
 from rulec.versions.member_edits import with_members
 from rulec.versions.members import composed
@@ -34,7 +34,7 @@ from rulec.workflow.drafting.example_repairs import repairs
 from rulec.workflow.drafting.working_draft import WorkingDraft
 
 _ASKED = "left to the dealer"
-IN_ONE_CASE = "As amended, "
+AS_AMENDED = "As amended, "
 """Opens the title that an older example is given when its story takes another course."""
 _LONGEST_TITLE = 140
 
@@ -65,24 +65,19 @@ class Mend(NamedTuple):
         return self.changes.startswith("repeal")
 
     @property
-    def retitled(self) -> str:
-        """The changes, and a new title where the old one is no longer true."""
-        name = old = self.example.name
+    def title(self) -> str:
+        """Its own, with the new figures, unless the story has taken another course."""
+        claims, name = [each.claim for each in self.shifts if each.claim], self.example.name
+        if claims and not _are_numbers(self):
+            return unparse.one_line(f"{AS_AMENDED}{claims[0]}")[:_LONGEST_TITLE]
         for shift in (x for x in self.shifts if x.was.isdigit() and x.now.isdigit()):
             name = re.sub(rf"(?<![\w.-]){shift.was}(?![\w.-])", shift.now, name)
-        claims = [each.claim for each in self.shifts if each.claim]
-        if claims and not _are_numbers(self):
-            where = f" (was “{old.removeprefix(IN_ONE_CASE).partition(' (was')[0]}”)"
-            name = unparse.one_line(f"{IN_ONE_CASE}{claims[0]}")[:_LONGEST_TITLE] + where
-        renaming = f"\nrename example {title(old)} {title(name)}" if name != old else ""
-        return self.changes + ("" if self.is_repeal else renaming)
+        return name
 
     @property
     def told(self) -> list[str]:
         lines = [
-            f"{x.claim or f'{x.what} is {x.now}'}, and was {x.was}"
-            if x.what
-            else f"`{x.was}` is dropped. {x.now}"
+            f"{x.what} is {x.now}, and was {x.was}" if x.what else f"`{x.was}` is dropped. {x.now}"
             for x in self.shifts
         ]
         if not self.shifts and not self.is_repeal:
@@ -156,9 +151,21 @@ def least_changes(texts: Texts, mends: Sequence[Mend]) -> str:
     """The fewest lines that make these mends, to go at the end of the draft among `texts`."""
     if not mends:
         return ""
-    further = as_amendment("\n".join(each.retitled for each in mends))
+    further = as_amendment("\n".join(each.changes for each in mends))
     mended = assemble(texts.plus(further), may_change_nothing=True)
-    return changes_to(assemble(texts), mended)
+    return "\n".join([changes_to(assemble(texts), mended), *_renamings(mended, mends)])
+
+
+def all_changes(version: Version, mends: Sequence[Mend]) -> str:
+    """Lines of an amendment that make these mends, and keep each title true."""
+    return "\n".join([*(each.changes for each in mends), *_renamings(version, mends)])
+
+
+def _renamings(version: Version, mends: Sequence[Mend]) -> Iterator[str]:
+    taken = [*version.examples]
+    for mend in (x for x in mends if not x.is_repeal and x.title != x.example.name):
+        taken.append(free_title(mend.title, taken))
+        yield f"rename example {title(mend.example.name)} {title(taken[-1])}"
 
 
 def expectations_in(node: Node) -> list[Node]:
@@ -269,13 +276,14 @@ def _restated(
         for x in ir.walk(example.body)
         if getattr(x, "origin", None) == surprise.origin and not isinstance(x, ir.If)
     )
-    teller = Teller(Phrasebook(ruleset))
+    teller, naming = (Teller(Phrasebook(ruleset), keeps_holes=each) for each in (False, True))
 
     def told(value: ir.Expr, was: str) -> Shift:
         what, now = (
-            teller.noun(ir.as_written(value)),
+            naming.noun(ir.as_written(value)),
             teller.book.value(value.type, surprise.actual),
         )
+        what = what._replace(text=what.text.replace(OPEN, "").replace(CLOSE, ""))
         return Shift(what.text, was, now.text, what.doing(f"is {now.text}"))
 
     match surprise.sort, node, own:

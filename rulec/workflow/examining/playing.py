@@ -28,10 +28,17 @@ from rulec.runtime import Value, Values
 from rulec.simulation import native
 from rulec.simulation.game_search import Budget, GameSearch, Played
 from rulec.simulation.seeded_games import MadeUpDealer, Series
-from rulec.telling.edits import Step
+from rulec.telling.edits import ActionGroup
 from rulec.wasm import DigestedReport, Task
 from rulec.workflow.examining.endings import Ending, EndingComparer
-from rulec.workflow.examining.targets import Extremes, Owner, Site, Targets, Test, Threshold
+from rulec.workflow.examining.targets import (
+    Conjunct,
+    Extremes,
+    Owner,
+    Targets,
+    Threshold,
+    WatchedRule,
+)
 from rulec.workflow.examining.watching import Watches
 
 _USUAL = Budget(games=300, work=60_000, fewest_games=6)
@@ -215,7 +222,7 @@ class Examiner:
             )
             watches.value(threshold.operand, observer, _context(threshold.owner))
 
-    def _watch_site(self, site: Site) -> None:
+    def _watch_site(self, site: WatchedRule) -> None:
         moment = self._moment_in(site.owner)
 
         def applied(value: Value, *subject: Value) -> None:
@@ -224,7 +231,7 @@ class Examiner:
             site.phases.add(str(start.state[ir.PHASE, ()]) if start else self._new.phase)
             self._sample(site.moments, moment, value, *subject)
 
-        def tried(test: Test, holds: Value) -> None:
+        def tried(test: Conjunct, holds: Value) -> None:
             test.tried += 1
             test.passed += holds == test.holds
 
@@ -235,7 +242,7 @@ class Examiner:
                 self._watches.result(site.rule, applied, _context(site.owner))
             case ir.Adjustment():
                 self._watches.adjustment(site.rule, applied, _context(site.owner))
-            case Step():
+            case ActionGroup():
                 self._watches.before(site.rule.actions[0], applied)
 
     def _moment_in(self, owner: Owner) -> Callable[[Values], Moment | None]:

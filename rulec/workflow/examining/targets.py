@@ -15,12 +15,12 @@ from rulec.compiler import CompiledRules
 from rulec.engine.moments import Moment
 from rulec.serialise import Json
 from rulec.telling.edits import (
+    ActionGroup,
     AdjustmentEdit,
+    Branch,
     CaseEdit,
     Edit,
-    Guard,
     RowEdit,
-    Step,
     StepEdit,
     ValueEdit,
     edits_between,
@@ -34,7 +34,7 @@ _MOST_THRESHOLDS, _MOST_NUMBERS = 4, 4
 
 
 @define(eq=False)
-class Test:
+class Conjunct:
     """One conjunct on the way to a rule, with how often it was `tried` and `passed`."""
 
     condition: ir.Expr
@@ -44,13 +44,13 @@ class Test:
 
 
 @define(eq=False)
-class Site:
+class WatchedRule:
     """A case, an adjustment or a step to watch. With no `edit`, it only uses a changed figure."""
 
     edit: Edit | None
     owner: Owner
-    rule: ir.Case | ir.Adjustment | Step
-    tests: Sequence[Test] = ()
+    rule: ir.Case | ir.Adjustment | ActionGroup
+    tests: Sequence[Conjunct] = ()
     games: set[int] = Factory(set)
     phases: set[str] = Factory(set)
     """Where it applied."""
@@ -61,7 +61,7 @@ class Site:
     @property
     def is_out_of_phase(self) -> bool:
         """Whether its event has happened, but never in a phase that the rule is for."""
-        wanted = self.rule.phases if isinstance(self.rule, Step) else ()
+        wanted = self.rule.phases if isinstance(self.rule, ActionGroup) else ()
         return bool(wanted and self.owner_phases) and self.owner_phases.isdisjoint(wanted)
 
 
@@ -93,12 +93,14 @@ class Targets:
         self._steps = [*steps_of(self.new, self._played.procedures)]
 
     @functools.cached_property
-    def sites(self) -> list[Site]:
+    def sites(self) -> list[WatchedRule]:
         found = [site for edit in self.edits if (site := self._site(edit))]
-        known = {id(x) for each in found if isinstance(each.rule, Step) for x in each.rule.actions}
+        known = {
+            id(x) for each in found if isinstance(each.rule, ActionGroup) for x in each.rule.actions
+        }
         for step in self._steps:
             if id(step.actions[0]) not in known and self._uses_a_figure(_logic_of(step)):
-                found.append(Site(None, step.owner, step))
+                found.append(WatchedRule(None, step.owner, step))
         return found
 
     @functools.cached_property
@@ -132,7 +134,7 @@ class Targets:
     def numbers(self) -> list[ir.State | ir.Definition]:
         """The numbers that players see, and that the draft sets or feeds, the nearest first."""
         changed = {each.id for each in self.definitions} | self._values
-        steps = [each.rule for each in self.sites if isinstance(each.rule, Step)]
+        steps = [each.rule for each in self.sites if isinstance(each.rule, ActionGroup)]
         written = [x for each in steps for x in self._written_by(each.actions)]
         for step in self._steps:
             action = step.resolved(step.actions[0])
@@ -178,7 +180,7 @@ class Targets:
         }
         return Variety(variations, sorted(own))
 
-    def can_be_reached(self, site: Site) -> bool:
+    def can_be_reached(self, site: WatchedRule) -> bool:
         """Whether made-up games have the entries that a site waits for."""
         machine = self._after.loaded(Build.PLAIN).machine
         made = tuple(
@@ -208,24 +210,24 @@ class Targets:
             return [owner]
         return [each for each in self.new.all_events if owner.id in calls(each)]
 
-    def _site(self, edit: Edit) -> Site | None:
+    def _site(self, edit: Edit) -> WatchedRule | None:
         match edit:
             case (
                 CaseEdit(new=ir.Case() as rule, is_helper=False)
                 | AdjustmentEdit(new=ir.Adjustment() as rule)
             ):
                 if not isinstance(rule, ir.Case) or not isinstance(rule.result, ir.Ask):
-                    return Site(
-                        edit, edit.definition, rule, [*map(Test, ir.conjuncts(rule.condition))]
+                    return WatchedRule(
+                        edit, edit.definition, rule, [*map(Conjunct, ir.conjuncts(rule.condition))]
                     )
-            case StepEdit(new=Step() as step):
+            case StepEdit(new=ActionGroup() as step):
                 tests = [
-                    Test(each, line.holds)
+                    Conjunct(each, line.holds)
                     for line in step.context
-                    if isinstance(line, Guard)
+                    if isinstance(line, Branch)
                     for each in (ir.conjuncts(line.test) if line.holds else [line.test])
                 ]
-                return Site(edit, step.owner, step, tests)
+                return WatchedRule(edit, step.owner, step, tests)
         return None
 
     def _uses_a_figure(self, logic: object) -> bool:
@@ -270,11 +272,11 @@ def _unworded(node: object) -> object:
     return ir.map_children(node, _unworded)
 
 
-def _logic_of(rule: ir.Case | ir.Adjustment | Step) -> object:
-    if not isinstance(rule, Step):
+def _logic_of(rule: ir.Case | ir.Adjustment | ActionGroup) -> object:
+    if not isinstance(rule, ActionGroup):
         return rule
     lines = (
-        x.test if isinstance(x, Guard) else x.source if isinstance(x, ir.ForEach) else None
+        x.test if isinstance(x, Branch) else x.source if isinstance(x, ir.ForEach) else None
         for x in rule.context
     )
     heard = tuple(x for x in rule.actions if not isinstance(x, ir.Say))

@@ -10,9 +10,9 @@ from rulec.english import listed, numeral
 from rulec.ir import Op
 from rulec.telling.edits import (
     AdjustmentEdit,
+    Branch,
     CaseEdit,
     Edit,
-    Guard,
     InputEdit,
     RowEdit,
     StepEdit,
@@ -124,7 +124,9 @@ def _unknown_numbers(book: DraftedBook, paragraph: Rule) -> Iterator[Passage]:
     ]
     older_words = " ".join(x.node.text for x in book.old_text.rules if x.is_prose)
     names = {str(value) for table in ruleset.tables for value in table.values}
-    units = _units(ruleset)
+    units, unsaid = _units(ruleset), _unsaid_amounts(book)
+    logic = tuple(map(_new_logic, book.edits))
+
     for figure in numerals_in(text):
         is_name = figure.label and any(
             f"{figure.label} {figure.number}" in x for x in (older_words, *names)
@@ -134,21 +136,48 @@ def _unknown_numbers(book: DraftedBook, paragraph: Rule) -> Iterator[Passage]:
         )
         is_amount = figure.is_figure or (figure.number > 1 and figure.counts(units))
         is_old = any((x.number, x.after[:4]) == (figure.number, figure.after[:4]) for x in earlier)
-        is_exempt = is_name or is_outside or is_old or not (is_amount and figure.number)
-        if not is_exempt and figure.number not in _known_numbers(book, paragraph, figure):
-            own = sorted(_new_figures(book).items())
-            has = (
-                f"the logic has {listed((str(x) for x, _ in own), 'and')}"
-                if 0 < len(own) < 4
-                else "the logic has no such number"
-            )
-            unsaid = [
-                words
-                for number, words in own
-                if words not in text and all(x.number != number for x in numerals_in(text))
-            ]
-            proposed = figure.replaced(text, unsaid[0]) if len(unsaid) == 1 else text
+        if is_name or is_outside or is_old or not (is_amount and figure.number):
+            continue
+        # While one of the draft's own amounts is unsaid, an older number is no excuse.
+        known = numbers_in(ruleset, logic) if unsaid else _known_numbers(book, paragraph, figure)
+        if figure.number not in known | _beside_bounds(ruleset, logic) | _new_figures(book).keys():
+            figures = listed(map(str, sorted(unsaid or _new_figures(book))), "and", 3)
+            has = f"the logic has {figures}" if figures else "the logic has no such number"
+            proposed = figure.replaced(text, *unsaid.values()) if len(unsaid) == 1 else text
             yield book.passage(paragraph, f"The words say {figure.number}, but {has}.", proposed)
+
+
+def _unsaid_amounts(book: DraftedBook) -> dict[int, str]:
+    """Gives the values that the draft names or awards, and that no sentence of the book shows."""
+    results = [x.new.result for x in book.edits if isinstance(x, CaseEdit) and x.new]
+    results += (
+        x.new.amount for x in book.edits if isinstance(x, AdjustmentEdit) and x.new and x.new.amount
+    )
+    steps = (x.new.actions for x in book.edits if isinstance(x, StepEdit) and x.new)
+    results += (x for actions in steps for each in actions for x in ir.own_expressions(each))
+    amounts = {abs(x.value) for x in results if isinstance(x, ir.Literal) and type(x.value) is int}
+    clauses = {each.clause for each in book.drafted}
+    shown = (
+        x
+        for x in book.paragraphs
+        if x.amendment == DRAFT or (x.clause in clauses and any(book.holes(x)))
+    )
+    said = {x.number for each in book.drafted for x in numerals_in(book.shown(each))}
+    holes = {hole for each in shown for hole, _ in book.holes(each)}
+    return {
+        number: words
+        for number, words in _new_figures(book).items()
+        if (words.startswith("{") or (number in amounts and number > 1))
+        and number not in said
+        and words not in holes
+    }
+
+
+def _beside_bounds(ruleset: ir.Ruleset, logic: object) -> set[int]:
+    """Words may put a bound as `3 or more`, where logic has `more than 2`."""
+    tests = (x for x in ir.find(logic, ir.Apply) if x.operation in ir.ORDERINGS)
+    comparisons = filter(None, (ir.comparison_in(ruleset, each) for each in tests))
+    return {abs(side) for each in comparisons for side in each.sides}
 
 
 def _units(ruleset: ir.Ruleset) -> set[str]:
@@ -171,7 +200,7 @@ def _new_logic(edit: Edit) -> object:
         case StepEdit(new=step) if step:
             lines = (
                 x.test
-                if isinstance(x, Guard)
+                if isinstance(x, Branch)
                 else x.source
                 if isinstance(x, ir.ForEach)
                 else x.value
@@ -212,9 +241,7 @@ def _known_numbers(book: DraftedBook, paragraph: Rule, figure: Numeral) -> set[i
     )
     for clause in (paragraph.clause, *cited):
         found |= numbers_of_clause(ruleset, clause)
-    for test in ir.find((logic, *beside), ir.Apply):
-        if test.operation in ir.ORDERINGS and (comparison := ir.comparison_in(ruleset, test)):
-            found |= set(map(abs, comparison.sides))
+    found |= _beside_bounds(ruleset, tuple(beside))
     sentence = text[slice(*sentence_around(text, figure.start))].casefold()
     mentioned = (
         x
@@ -300,10 +327,14 @@ def _named_values(book: DraftedBook, paragraph: Rule) -> Iterator[Passage]:
     prose = " ".join(book.shown(each) for each in book.drafted)
     tested: dict[ir.Type, list[str]] = {}
     for edit in book.edits:
-        for test in _new_tests(edit):
-            subject, allowed = ir.constraint_of(ruleset, test)
+        demands: dict[ir.Expr, list[str]] = {}
+        for subject, allowed in (ir.constraint_of(ruleset, each) for each in _new_tests(edit)):
             if subject.type.present.form == "kind" and isinstance(allowed, tuple):
-                tested.setdefault(subject.type.present, []).extend(str(x) for x in allowed if x)
+                demands[subject] = [
+                    str(x) for x in allowed if x and x in demands.get(subject, allowed)
+                ]
+        for subject, passing in demands.items():
+            tested.setdefault(subject.type.present, []).extend(passing)
     for kind, values in tested.items():
         everything = ruleset.table[kind.name].values
 
@@ -340,7 +371,7 @@ def _new_tests(edit: Edit) -> list[ir.Expr]:
     def tests(rule: object) -> list[ir.Expr]:
         if isinstance(rule, ir.Case | ir.Adjustment):
             return ir.conjuncts(rule.condition)
-        guards = (x for x in getattr(rule, "context", ()) if isinstance(x, Guard) and x.holds)
+        guards = (x for x in getattr(rule, "context", ()) if isinstance(x, Branch) and x.holds)
         return [each for guard in guards for each in ir.conjuncts(guard.test)]
 
     if not isinstance(edit, CaseEdit | AdjustmentEdit | StepEdit):

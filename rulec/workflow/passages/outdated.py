@@ -67,7 +67,7 @@ def _tied(book: DraftedBook) -> Iterator[Passage]:
 
 
 def _blow_to(book: DraftedBook, tie: ir.Tie) -> _Blow | None:
-    sort, id = tie.name
+    sort, id = tie.name.sort, tie.name.id
     if sort != "attribute":
         steps = (
             x for x in book.edits if isinstance(x, StepEdit) and x.old and x.old.name == tie.name

@@ -23,7 +23,7 @@ from rulec.games.replay import saved_games
 from rulec.parallel import Progress
 from rulec.serialise import JsonObject
 from rulec.simulation.seeded_games import Series
-from rulec.telling.edits import RowEdit, Step
+from rulec.telling.edits import ActionGroup, RowEdit
 from rulec.workflow.examining.playing import Examiner, Observations
 from rulec.workflow.examining.targets import Targets
 from rulec.workflow.review import failures
@@ -151,7 +151,7 @@ def _cases(
         Happenings(old, new, clause),
         Boundaries(old, new, targets.thresholds, clause),
     )
-    steps = [each for each in targets.sites if isinstance(each.rule, Step)][:_MOST_STEPS]
+    steps = [each for each in targets.sites if isinstance(each.rule, ActionGroup)][:_MOST_STEPS]
     usual += filter(None, (happenings.shortest_case(each.moments) for each in steps))
     rows = (row_case(after.ruleset, x, clause) for x in targets.edits if isinstance(x, RowEdit))
     needed = [

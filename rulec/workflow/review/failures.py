@@ -16,7 +16,7 @@ from rulec.telling import rules
 from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import Phrasebook
 from rulec.versions import DRAFT
-from rulec.workflow.drafting.example_updates import IN_ONE_CASE, Mend
+from rulec.workflow.drafting.example_updates import AS_AMENDED, Mend
 from rulec.workflow.review.findings import Finding
 
 _MOST_TITLES = 3
@@ -32,7 +32,7 @@ def is_the_drafts_own(before: ir.Ruleset, mend: Mend) -> bool:
     """An older example that the draft has changed or renamed is still an older one."""
     example = mend.example
     is_new = example.name not in {each.name for each in before.scripts}
-    return example.origin.amendment == DRAFT and is_new and not example.name.startswith(IN_ONE_CASE)
+    return example.origin.amendment == DRAFT and is_new and not example.name.startswith(AS_AMENDED)
 
 
 def of_examples(before: ir.Ruleset, mends: Sequence[Mend]) -> Iterator[Finding]:

@@ -11,11 +11,11 @@ from rulec.english import capitalised, counted, joined, numeral
 from rulec.telling import rules
 from rulec.telling.changes import ChangeTeller, sentence
 from rulec.telling.edits import (
+    ActionGroup,
     CaseEdit,
     FieldEdit,
     InputEdit,
     RowEdit,
-    Step,
     StepEdit,
     ValueEdit,
     origin_of,
@@ -23,7 +23,7 @@ from rulec.telling.edits import (
 from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import Phrasebook, any_one, with_unit
 from rulec.workflow.examining.playing import Observations
-from rulec.workflow.examining.targets import Extremes, Site, Targets
+from rulec.workflow.examining.targets import Extremes, Targets, WatchedRule
 from rulec.workflow.review.findings import Finding
 
 _MOST_PHASES = 3
@@ -73,7 +73,7 @@ class Judge:
         first = next((each for each in ranges if each.stops), None)
         yield from (x if x is first else evolve(x, stops=False, mend="") for x in ranges)
 
-    def _never_applies(self, site: Site) -> Finding | None:
+    def _never_applies(self, site: WatchedRule) -> Finding | None:
         assert site.edit
         origin, told = origin_of(site.edit), self._changes.changes([site.edit])
         if site.games or not told or not self._targets.can_be_reached(site):
@@ -90,14 +90,18 @@ class Judge:
         text = f"This rule came up in none of the made-up games, so it is untried: “{told[0].text}”"
         return Finding("note", origin.clause, text, stops=False)
 
-    def _obstacle(self, site: Site) -> str:
+    def _obstacle(self, site: WatchedRule) -> str:
         """Tells what surely stands in a rule's way, if anything does."""
         book, rule, tests = self._book, site.rule, site.tests
-        if isinstance(rule, Step) and isinstance(rule.owner, ir.Event) and site.is_out_of_phase:
+        if (
+            isinstance(rule, ActionGroup)
+            and isinstance(rule.owner, ir.Event)
+            and site.is_out_of_phase
+        ):
             event, only = book.happening(rule.owner), book.phases(sorted(site.owner_phases))
             return sentence(f"{event} only {only}, and never {book.phases(rule.phases)}")
         conditions = [x.condition if x.holds else ir.negated(x.condition) for x in tests]
-        if isinstance(rule, Step):
+        if isinstance(rule, ActionGroup):
             conditions = [rule.resolved(each) for each in conditions]
         conditions = [ir.as_written(each) for each in conditions]
         if ir.are_exclusive(book.ruleset, *conditions):

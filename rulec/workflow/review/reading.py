@@ -11,7 +11,7 @@ from attrs import Factory, define, evolve
 from rulec.checking.counterexample import Failure
 from rulec.checking.suite import check_rules
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import CommandHint, Diagnostic, RulesError, Source, notice
+from rulec.diagnostics import CommandHint, Diagnostic, RulesError, Source, notice, warning
 from rulec.engine.examples.running import untrue_illustrations
 from rulec.engine.run import RulesFault
 from rulec.telling.changes import summary
@@ -87,6 +87,7 @@ def read_compiled(reading: DraftReading) -> DraftReading:
             reading.summary = summary(before.ruleset, after.ruleset)
             reading.findings += (*findings_on_words(book), *findings_on_figures(book))
 
+            reading.notices += _words_alone(reading.changes)
             reading.mends = mends_of(before, after)
             reading.findings += _lapsing(before, after, reading.mends)
         mends = [each for each in reading.mends if each.example.name in after.ruleset.example]
@@ -97,6 +98,13 @@ def read_compiled(reading: DraftReading) -> DraftReading:
     except (RulesError, RulesFault) as error:
         reading.fail(error.diagnostics)
     return reading
+
+
+def _words_alone(changes: Sequence[ClauseChange]) -> Iterator[Diagnostic]:
+    if changes and not any(rule.is_logic for each in changes for rule in each.logic):
+        message = "This amendment changes only words: the game will be refereed as before."
+        hint = "If the words promise points or a new result, the clause's logic must say so too."
+        yield warning(message, hint=hint)
 
 
 def _lapsing(
