@@ -219,11 +219,28 @@ def _cases(
 
 
 def _case_parts(case: ir.Case) -> tuple[object, object]:
-    return case.condition, case.result
+    return _bare(case.condition), _bare(case.result)
 
 
 def _adjustment_parts(rule: ir.Adjustment) -> tuple[object, object]:
-    return rule.condition, (rule.operation, rule.amount)
+    return _bare(rule.condition), (rule.operation, _bare(rule.amount))
+
+
+@ir.bottom_up
+def _bare(node: object) -> object:
+    """Drops a record's last blank fields, so that a new field is no edit to what makes one."""
+    if not isinstance(node, ir.Make):
+        return node
+    values = list(node.values)
+    while values and _is_blank(values[-1]):
+        values.pop()
+    return evolve(node, values=tuple(values))
+
+
+def _is_blank(value: ir.Expr) -> bool:
+    if isinstance(value, ir.Apply):
+        return value.operation is ir.Op.LIST and not value.operands
+    return isinstance(value, ir.Literal) and not value.value
 
 
 def _written(ruleset: ir.Ruleset, definition: ir.Definition) -> ir.Definition:
@@ -262,7 +279,7 @@ def _rows(old: ir.Ruleset, new: ir.Ruleset) -> Iterator[RowEdit]:
 
 def _steps(old: ir.Ruleset, new: ir.Ruleset) -> Iterator[StepEdit]:
     def done(step: ActionGroup) -> object:
-        return step.name, ir.shape(step.resolved(step.actions))
+        return step.name, ir.shape(_bare(step.resolved(step.actions)))
 
     def unshared(steps: Sequence[ActionGroup], others: Sequence[ActionGroup]) -> list[ActionGroup]:
         theirs = [(each.setting, done(each)) for each in others]

@@ -11,7 +11,7 @@ from rulec.book.document import CutOutCard, Mark
 def printed(draft, book):
     def lines(rules):
         draft('    add clause R-9 "Tables"\n' + textwrap.indent(textwrap.dedent(rules), " " * 8))
-        section = book("race@draft").split("\nR-9 Tables")[1].split("\n\n[Added by")[0]
+        section = book("race@draft").split("\nR-9 Tables")[1].split("\n\n(Added by")[0]
         return [line for line in section.splitlines()[1:] if line]
 
     return lines
@@ -72,7 +72,7 @@ def test_a_wide_table_names_its_sparse_figures(printed):
 def test_a_table_beside_a_house_rule_does_not_pass_as_published(draft, book):
     assert "Snacks, by snack:" in book("race")
     draft("    amend clause R-2\n        house rule: The slime is ours.")
-    assert "Snacks [See the house rule], by snack:" in book("race@draft")
+    assert "Snacks (See the house rule), by snack:" in book("race@draft")
 
 
 def test_each_row_is_a_card_with_its_wording_and_figures(race):

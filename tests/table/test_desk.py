@@ -1,15 +1,19 @@
 """The rules desk's requests, on a small game."""
 
 import html
+import io
 import json
 import re
 import time
 from pathlib import Path
 
+import pypdf
 import pytest
+from bs4 import BeautifulSoup
 from starlette.testclient import TestClient
 
 import rulec
+from rulec import compiler
 from rulec.table.app import make_app
 from rulec.table.desk.routes import _ACTIONS, _PARTS
 from rulec.table.venue import Venue
@@ -52,13 +56,32 @@ class Desk:
             time.sleep(0.05)
         raise AssertionError(page)
 
+    def findings(self):
+        """Gives the key, the first button's verb and the proposed words of each one shown."""
+        forms = BeautifulSoup(self.view("review"), "html.parser").select("form.stops")
+        return [
+            (
+                x["data-finding"],
+                x.button and x.button.get("data-verb"),
+                x.textarea and x.textarea.text,
+            )
+            for x in forms
+        ]
+
     def answer_all(self):
-        page = self.view("review")
-        for name in re.findall(r'data-case="([^"]*)"', page):
+        """Takes every mend that is proposed, confirms every case, and gives the seal."""
+        while found := [each for each in self.findings() if each[1]]:
+            key, verb, words = found[0]
+            self.do("resolve", finding=key, verb=verb, typed=words or "")
+        for name in re.findall(r'data-case="([^"]*)"', self.view("review")):
             self.do("confirm", case=html.unescape(name))
-        if keys := re.findall(r'data-passages="(\w+)"', self.view("review")):
-            self.do("resolve", passages=" ".join(keys))
-        return re.search(r'data-seal="(\w+)"', page := self.view("review"))[1]
+        page = self.view("review")
+        assert "data-seal" in page, text_of(page)
+        return re.search(r'data-seal="(\w+)"', page)[1]
+
+
+def text_of(page):
+    return " ".join(BeautifulSoup(page, "html.parser").get_text().split())
 
 
 @pytest.fixture
@@ -99,7 +122,7 @@ def test_going_back_to_the_adopted_rule_leaves_no_draft(desk):
 
 def test_a_wrong_edit_is_refused_with_its_cause(desk):
     assert "not a whole number" in desk.refused("value", name="landing bonus", typed="1.5")
-    assert "is not a number" in desk.refused(
+    assert "is not a whole number" in desk.refused(
         "cell", table="prices", row="Pike", column="price", typed="x"
     )
     assert "Two rows answer" in desk.refused(
@@ -124,7 +147,7 @@ def test_what_is_typed_stays_text(desk):
 def test_a_removed_clause_says_what_depended_on_it_and_cannot_be_adopted(desk):
     assert "depend" in desk.do("remove-clause", clause="3")["html"]
     page = desk.view("review")
-    assert "stands in the way" in page and "data-seal" not in page
+    assert "What stops it" in page and "data-seal" not in page
 
 
 @pytest.mark.parametrize(
@@ -176,7 +199,7 @@ def test_a_built_rule_is_adopted_and_plays_as_it_says(desk, derby, form, answers
 
 def test_only_what_was_shown_is_adopted(desk):
     desk.do("value", name="landing bonus", typed="2")
-    assert "The score of Bob: <del>3</del> → <ins>4</ins>" in desk.view("review")
+    assert "The landing bonus is 2, not 1." in desk.view("review")
     seal = desk.answer_all()
     desk.do("value", name="landing bonus", typed="3")
     assert "changed since this page" in desk.refused("adopt", seal=seal)
@@ -189,6 +212,73 @@ def test_only_what_was_shown_is_adopted(desk):
         rulec.load("derby").version == "1.2"
         and "is 1" in Path(*Path("rulesets").rglob("1.2-*")).read_text()
     )
+    page = desk.view("rulebook")
+    assert "Taken back by 1.2" in page and 'data-amendment="1.1"' not in page
+
+
+def test_a_reason_typed_just_before_adopting_is_adopted_with_it(desk):
+    desk.do("value", name="landing bonus", typed="2")
+    seal = desk.answer_all()
+    desk.do("describe", title="More for a landing", reason="Nobody was landing any.")
+    desk.do("adopt", seal=seal)
+    (amendment,) = compiler.load("derby").ruleset.amendments
+    assert (amendment.title, *amendment.reasons) == (
+        "More for a landing",
+        "Nobody was landing any.",
+    )
+
+
+def test_the_next_draft_never_shows_the_last_ones_review(desk):
+    desk.do("value", name="landing bonus", typed="2")
+    desk.do("adopt", seal=desk.answer_all())
+    desk.do("cell", table="prices", row="Pike", column="price", typed="8")
+    first = desk.client.get("/rules/view/review", params={"ruleset": "derby"}).json()["html"]
+    assert "landing bonus" not in first and "The price of Pike is 8, not 5." in desk.view("review")
+
+
+def test_a_number_typed_over_a_figure_changes_the_rule_and_names_the_draft(desk):
+    old = "A fish scores for whoever landed it, and {landing bonus} more for the landing."
+    desk.do("reword", clause="2", old=old, typed=old.replace("{landing bonus}", "1,000"))
+    assert body() == ["amend clause 2", "replace: landing bonus is 1000"]
+    assert 'amendment "The landing bonus is 1,000, not 1"' in DRAFT.read_text("utf-8")
+
+
+def test_an_emptied_number_is_refused(desk):
+    assert "price" in desk.refused("cell", table="prices", row="Pike", column="price", typed=" ")
+
+
+def test_the_opening_can_be_reworded(desk):
+    old = "A small game with every sort of gap, for the tests of rulings and amendments."
+    assert f'data-old="{old}"' in desk.view("rulebook")
+    desk.do("reword", opening="", old=old, typed="Fish all day.")
+    assert body() == ["replace the opening", "> Fish all day."]
+    desk.do("adopt", seal=desk.answer_all())
+    assert "Fish all day." in desk.view("rulebook") and old in desk.view("rulebook", version="1.0")
+
+
+def test_a_draft_with_a_mistake_still_shows_figures(desk):
+    desk.do("remove-clause", clause="3")
+    assert "and 1 more for the landing" in text_of(desk.view("rulebook"))
+
+
+def test_the_pdf_of_a_page_with_a_draft_is_the_drafts(desk):
+    desk.do("value", name="landing bonus", typed="77")
+    link = BeautifulSoup(desk.view("rulebook"), "html.parser").find("a", string="PDF")["href"]
+    pages = pypdf.PdfReader(io.BytesIO(desk.client.get(link).content)).pages
+    assert "77 more for the landing" in " ".join(" ".join(x.extract_text() for x in pages).split())
+
+
+def test_a_finding_is_accepted_by_itself_and_the_amendment_says_so(desk):
+    desk.do("value", name="landing bonus", typed="-1")
+    assert "data-seal" not in desk.view("review")
+    key = next(key for key, verb, _ in desk.findings() if not verb)
+    desk.do("resolve", finding=key, verb="")
+    desk.do("resolve", finding=key, verb="reopen")
+    assert key in [each[0] for each in desk.findings()]
+    for each, *_ in (x for x in desk.findings() if not x[1]):
+        desk.do("resolve", finding=each, verb="")
+    desk.do("adopt", seal=desk.answer_all())
+    assert "Adopted despite this finding" in desk.view("rulebook")
 
 
 def test_a_ruling_is_a_precedent_a_one_off_or_a_mistake(desk, derby, cli):
@@ -240,9 +330,8 @@ def test_other_sites_are_turned_away_and_junk_breaks_nothing(desk):
     foreign = {"origin": "http://example.test"}
     assert desk.client.post("/rules/do/discard", json={}, headers=foreign).status_code == 403
     assert desk.client.get("/rules", headers={"host": "example.test"}).status_code == 403
-    names = (
-        "name typed table row column old title form case passages ruling amendment draft version"
-    )
+    names = "name typed table row column old title form case finding verb opening"
+        " ruling amendment draft version"
     for junk, clause in (("", ""), ("../\x00\ud800", "3")):
         fields = dict.fromkeys(names.split(), junk) | {"ruleset": "derby", "clause": clause}
         for path in [*(f"do/{x}" for x in _ACTIONS), *(f"part/{x}" for x in _PARTS), "completions"]:

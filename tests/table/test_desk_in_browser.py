@@ -63,25 +63,17 @@ class Dealer:
         self.tab.locator("#verdict:not(:has([data-pending]))").wait_for()
         return self.tab.locator("#view").inner_text()
 
-    def reword(self, old, new):
-        passage = self.tab.locator("form.case", has_text=old)
-        box = passage.get_by_label("The words")
-        box.fill(box.input_value().replace(old, new))
-        self.press("Use my words", passage)
-
-    def confirm(self, old, new):
-        case = self.tab.locator("section.case", has_text=old).first
-        case.get_by_label("Its title").fill(new)
-        self.press("Yes, I mean that", case)
-
     def adopt(self, name):
-        """Agrees to all that is left, and gives the words of the new book."""
+        """Takes each mend that is proposed, and confirms a case."""
         self.picture(f"review-{name}")
-        while not self.tab.get_by_role("button", name="Adopt it as").count():
-            for answer in ("Yes, I mean that", "each is still true", "Still true", "Leave it off"):
-                while self.tab.get_by_role("button", name=answer).count():
-                    self.press(answer)
-            assert "stands in the way" not in (page := self.wait()), page
+        mend = self.tab.locator("form.stops button[data-verb]")
+        while mend.count():
+            self.press(mend.first.inner_text(), self.tab.locator("form.stops"))
+            self.wait()
+        if self.tab.get_by_role("button", name="Yes, I mean that").count():
+            self.press("Yes, I mean that")
+        assert "What stops it" not in (page := self.wait()), page
+        self.tab.get_by_label("Why the rules change").fill("The players asked for it.")
         self.tab.get_by_role("button", name="Adopt it as").click()
         self.tab.get_by_text("is adopted").wait_for()
         print(f"{name}: {time.monotonic() - self.started:.0f} s")
@@ -103,10 +95,10 @@ class Dealer:
 
 
 @pytest.fixture
-def dealer(tmp_path, monkeypatch):
+def dealer(tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "rulesets", "rulesets")
-    with chromium() as browser, Server(tmp_path, *EFFORT) as server:
+    with chromium() as browser, Server(tmp_path, *getattr(request, "param", EFFORT)) as server:
         context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
         context.on("weberror", lambda error: faults.append(error.error))
         context.set_default_timeout(90_000)
@@ -128,8 +120,6 @@ def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cl
     dealer.picture("suggestions")
     wanted.get_by_role("button").click()
     assert "week1.game" in dealer.wait()
-    dealer.confirm("still left to the dealer", "Teams with no card go by the alphabet")
-    dealer.reword("and a tie between teams with no card is", "and a four-way tie for the top is")
     dealer.adopt("tie-break")
     assert cli("play", "league", "rulesets/league/samples/tied.csv").exit_code == 0
 
@@ -140,7 +130,10 @@ def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cl
     dealer.picture("rulebook")
     dealer.review()
     dealer.adopt("oilers")
-    assert "Houston Oilers: successor Titans" in tab.get_by_label("To paste").input_value()
+    assert (
+        "A Houston Oilers card goes to the Titans, not the Texans."
+        in tab.get_by_label("To paste").input_value()
+    )
 
     dealer.open("league", "prize card is worth")
     dealer.type_over(dealer.clause("II-I").get_by_title("prize points"), "12")
@@ -148,9 +141,31 @@ def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cl
     dealer.adopt("prize")
     book = dealer.printed("The new rulebook")
     assert "Version 1.7" in book and "last in alphabetical order" in book
-    assert "teams with no card is left" not in book and "still left to the dealer" not in book
+    assert (
+        "is left to the dealer, unless another rule settles it" in book
+        and "still left to the dealer" not in book
+    )
     assert "Houston Oilers Titans" in book and "Houston Oilers Texans" not in book
     assert "worth 12" in book and "its 12 points" in book and "its 10 points" not in book
+
+
+@pytest.mark.parametrize("dealer", [()], indirect=True)
+def test_a_number_typed_in_a_sentence_is_adopted_at_the_default_number_of_games(dealer):
+    dealer.open("league", "autograph")
+    paragraph = dealer.clause("II-I").locator("p.editable:has([title='single points'])").first
+    words = paragraph.get_attribute("data-shown")
+    paragraph.press("Enter")
+    dealer.tab.locator(".editing textarea").fill(words.replace(" 7", " 10", 1))
+    dealer.tab.keyboard.press("Enter")
+    dealer.tab.get_by_text("Saved in your draft").wait_for()
+    dealer.review()
+    assert "A card with one autograph scores 10 points, not 7." in dealer.wait()
+    dealer.adopt("ten")
+    game = rulec.Game(rulec.load("league"))
+    game.enter("a division is opened", {"division": "AFC East"})
+    card = {"teams": ["Bills"], "positions": ["QB"], "autographs": 1}
+    game.enter("a card is stacked", {"card": card})
+    assert [x["points"] for x in game.report("standings") if x["team"] == "Bills"] == [10]
 
 
 def test_throne_ties_then_parallels_then_a_footee_card(dealer):
@@ -159,17 +174,6 @@ def test_throne_ties_then_parallels_then_a_footee_card(dealer):
     throne = ("if 0", "the round"), ("if 0 how", "is"), ("if 0 what", "throne")
     dealer.build("IV-D", "A tie-break", *tie, *throne)
     dealer.review()
-    case = dealer.tab.locator("section.case", has_text="A tied challenge goes to overtime")
-    assert case.get_by_label("Its title").input_value() == "The holder is the Bills"
-    dealer.confirm("A tied challenge goes to overtime", "The champion wins a tied challenge")
-    box = dealer.tab.locator("form.case", has_text="OT packs settle a tie").get_by_label(
-        "The words"
-    )
-    box.press_sequentially("x")
-    dealer.tab.get_by_role("button", name="each is still true").click()
-    dealer.tab.get_by_text("Save them with their own button first").wait_for()
-    box.press("Backspace")
-    dealer.reword("OT packs settle a tie", "OT packs settle a tie between challengers")
     dealer.press("Put it on the card")
     dealer.adopt("throne")
     assert "goes to the champion" in dealer.printed("The table card")
@@ -179,13 +183,12 @@ def test_throne_ties_then_parallels_then_a_footee_card(dealer):
     worth = ("of", "the value of a card"), ("is", "a number that I type"), ("is typed", "5")
     run = ("if 0", "the card's print run"), ("if 0 how", "is at most")
     limit = ("if 0 what", "a number that I type"), ("if 0 what typed", "25")
-    unsigned = ("if 1", "the card is signed"), ("if 1 how", "is not so"), ("wins", "that one holds")
+    unsigned = ("if 1", "the card is signed"), ("if 1 how", "is not so")
     dealer.build("II-I", "An exception", *worth, *run, *limit, *unsigned)
     dealer.review()
-    dealer.reword("A card scores {plain", "Unless it is numbered, a card scores {plain")
     dealer.adopt("parallels")
     book = dealer.printed("The new rulebook")
-    assert "is 5 if the card's print run is at most 25" in book.replace("’", "'")
+    assert "print run of 25 or less scores 5 points" in book
     assert "A tied challenge goes to overtime" not in book and "OT packs settle a tie." not in book
     assert "Open 3 packs. The next spin is OT" not in book
     game = rulec.Game(rulec.load("league"))
@@ -198,7 +201,6 @@ def test_throne_ties_then_parallels_then_a_footee_card(dealer):
     dealer.open("footee", "slant")
     dealer.type_over(dealer.clause("P-1").locator('[data-row="Slant"] [data-column="bonus"]'), "+5")
     dealer.review()
-    dealer.reword("Thrown on timing.", "Thrown on timing, in stride.")
     dealer.adopt("footee")
-    assert "in stride" in dealer.printed("What changed")
+    assert "Slant" in dealer.printed("What changed")
     assert rulec.load("footee").version == "2.4"

@@ -90,20 +90,18 @@ def test_a_missing_row_is_added_to_its_table(derby):
 
 def test_an_example_that_expects_the_question_is_replaced_and_keeps_its_other_lines(derby):
     text = drafted(ruled(derby("Eel,Ann,1"), 3))
-    assert text.endswith(
-        '    replace example "An eel has no price"\n'
-        '        expect the rate of "Perch" to be 2\n'
-        '        expect the rate of "Eel" to be 3\n'
-    )
+    assert 'repeal example "An eel has no price"' in text
+    assert (
+        'example "As amended, the rate of Eel is 3" expect the rate of "Perch" to be 2'
+        ' expect the rate of "Eel" to be 3'
+    ) in " ".join(text.split())
 
 
 def test_an_example_that_answers_the_question_loses_its_ruling(derby):
     text = drafted(ruled(derby("Pike,Ann,1", "Pike,Bob,1"), "Ann"))
     replacement = text.partition("# Older examples")[2]
     assert "expect the winner to be Ann" in replacement
-    assert (
-        'repeal from example "A tie is left to the dealer": "the dealer rules Bob"' in replacement
-    )
+    assert "As amended, the winner is Ann" in replacement and "dealer rules" not in replacement
 
 
 def test_an_example_that_an_override_overturns_is_replaced(derby):

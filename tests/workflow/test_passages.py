@@ -48,8 +48,8 @@ def test_a_tie_break_outdates_nothing_that_it_builds_on(league):
     assert not kinds(league, """
         amend clause II-H
             > A tie goes to the team with the most cards.
-            except that the leaders of a division are
-                    the leaders of the division with the most card count
+            except that the leaders of a division are the leaders of the division
+                with the most card count
                 if the number of the leaders of the division is more than 1
     """)  # fmt: skip
 
@@ -131,7 +131,8 @@ def test_new_logic_with_no_words_is_given_some(league):
     "changes",
     [
         "amend clause III-C\n    replace: revival points is -1",
-        "amend clause III-A\n    replace rows of round\n        | round | packs |\n        | throne | |",
+        "amend clause III-A\n    replace rows of round\n"
+        "        | round | packs |\n        | throne | |",
     ],
 )
 def test_a_figure_out_of_its_range_stops_the_draft(league, changes):

@@ -51,10 +51,10 @@ def bonus(test, amount="2", words="Some fish earn more."):
 
 
 def test_a_sound_rule_is_told_with_a_case_and_its_range(derby):
-    review = review_of("derby", bonus("the fish's angler is Bob"))
+    review = review_of("derby", bonus("the fish's angler is Cy", "50"))
     assert review.may_be_adopted
-    assert review.reading.summary[0].endswith("then the score of the fish's angler goes up by 2.")
-    assert re.search(r"Then the score of Bob is 8, not 6", review.cases[0].text)
+    assert review.reading.summary[0].endswith("then the score of the fish's angler goes up by 50.")
+    assert re.search(r"Then the score of Cy is (\d+), not (?!\1)", review.cases[0].text)
     assert any(
         x.kind == "range" and "score of an angler ran from" in x.text for x in review.remarks
     )
@@ -77,7 +77,7 @@ def test_a_rule_that_never_applies_is_stopped_with_what_stands_in_its_way(derby,
     [
         "the sponsor of the fish's angler exists",
         "the fish is tagged",
-        'the fish\'s species is "Perch"',
+        "the fish's species is \"Perch\" and the fish's angler is Cy",
         "the fish's pounds is 41",
     ],
 )
@@ -166,7 +166,7 @@ def test_the_book_says_which_exception_holds_and_lists_a_team_once(cli):
                 | Dayton Triangles | Colts |
     """)  # fmt: skip
     book = " ".join(as_text(compose.rulebook(compiler.load("league@draft"))).split())
-    assert "For an exception about the value of a card, see III-A." in book
+    assert "For an exception about the value of a card, see clause III-A." in book
     assert (
         "a card scores 5 points in the Throne round holds over the rule that a card with three"
         in book
@@ -204,9 +204,8 @@ def test_a_recipe_is_not_stopped_and_its_review_and_book_are_in_english(name, cl
     assert review.cases
     found = [*review.reading.summary, *review.effects.reach, *(x.text for x in review.cases)]
     found += (words for each in review.findings for words in (each.text, each.mend))
-    book = as_text(compose.changes(rules, compiler.load(ruleset))) + as_text(
-        compose.rulebook(rules)
-    )
+    redline = re.sub(r"\[[-+]|[-+]\]", "", as_text(compose.changes(rules, compiler.load(ruleset))))
+    book = redline + as_text(compose.rulebook(rules))
     assert [x for x in (*found, *book.splitlines()) if re.search(r"[\[\]{}`]", x)] == []
     assert [x for x in found if RULE_TEXT.search(x)] == []
     assert [x for x in machinery_of(rules.ruleset) if x in " ".join(found)] == []

@@ -46,7 +46,7 @@ def rows_of(table: BookTable) -> Iterator[tuple[str, list[str]]]:
 
 
 def _section(section: Section, book: Book) -> Iterator[str]:
-    label = f"[{section.mark.label}]" if section.mark.label else ""
+    label = f"({section.mark.label})" if section.mark.label else ""
     heading = " ".join(filter(None, (section.caption, _text(section.title), label)))
     is_chapter = book.layout != "card" and any(section is each for each in book.sections)
     yield f"\n{heading}\n{'=' * min(len(heading), 40)}" if is_chapter else heading
@@ -59,7 +59,7 @@ def _section(section: Section, book: Book) -> Iterator[str]:
 def _block(block: Block) -> Iterator[str]:
     match block:
         case Paragraph(text, mark) if mark.tone == "history":
-            yield f"[{_text(text)}]"
+            yield f"({_text(text)})"
         case Paragraph(text, mark):
             yield f"{mark.label}: {_text(text)}" if mark.label else _text(text)
         case Bullets(items) | Entries(items):
@@ -80,7 +80,7 @@ def _block(block: Block) -> Iterator[str]:
 
 
 def _table(table: BookTable) -> Iterator[str]:
-    label = f" [{table.mark.label}]" if table.mark.label else ""
+    label = f" ({table.mark.label})" if table.mark.label else ""
     first = _text(table.header.cells[0])
     yield f"{_text(table.title)}{label}, by {first[:1].lower()}{first[1:]}:"
     yield from (" | ".join([f"- {key}", *cells]) for key, cells in rows_of(table))

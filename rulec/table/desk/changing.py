@@ -54,7 +54,8 @@ def reword(visit: Visit) -> str:
     else:
         changes, what = edits.reword(version, visit.clause, old, typed), f"clause {visit.clause.id}"
     values = [_setting(version, figures, hole, number) for hole, number in numbers.items()]
-    return _made(visit, "\n".join([changes, *values]), f"new words for {what}")
+    words = [] if numbers and unparse.one_line(typed) == old else [changes]
+    return _made(visit, "\n".join([*words, *values]), f"new words for {what}")
 
 
 def _setting(version: Version, figures: Figures, hole: str, number: int) -> str:

@@ -151,9 +151,9 @@ def least_changes(texts: Texts, mends: Sequence[Mend]) -> str:
     """The fewest lines that make these mends, to go at the end of the draft among `texts`."""
     if not mends:
         return ""
-    further = as_amendment("\n".join(each.changes for each in mends))
-    mended = assemble(texts.plus(further), may_change_nothing=True)
-    return "\n".join([changes_to(assemble(texts), mended), *_renamings(mended, mends)])
+    version = assemble(texts)
+    further = as_amendment(all_changes(version, mends))
+    return changes_to(version, assemble(texts.plus(further), may_change_nothing=True))
 
 
 def all_changes(version: Version, mends: Sequence[Mend]) -> str:
