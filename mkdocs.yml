@@ -18,6 +18,7 @@ nav:
       - Sheets, checklists and players: sheets.md
       - Amending the rules: amending.md
       - Amending in the terminal: amending-in-the-terminal.md
+      - The review: review.md
       - A cookbook of amendments: cookbook.md
       - Printing the rulebook: printing.md
   - For the player:

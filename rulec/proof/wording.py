@@ -63,17 +63,6 @@ def warning(claim: Claim) -> Diagnostic:
     return diagnostics.warning(headline(claim), place=claim.place, hint=" ".join(details(claim)))
 
 
-def reach(claims: Sequence[Claim]) -> Iterator[tuple[str, list[str]]]:
-    """Headlines with their details. What is unsettled, and not the draft's own, shares one."""
-    aside = [each for each in claims if each.verdict == "unknown" and not each.is_rewritten]
-    yield from ((headline(each), [*details(each)]) for each in claims if each not in aside)
-    if aside:
-        yield (
-            f"For {counted(len(aside), 'other definition')}, it could not be worked out.",
-            [" ".join([headline(each), *details(each)]) for each in aside],
-        )
-
-
 def sameness(claims: Sequence[Claim]) -> Iterator[str]:
     """What is proved unchanged, in brief."""
     same = [each for each in claims if each.verdict == "proved"]

@@ -331,7 +331,7 @@ def test_other_sites_are_turned_away_and_junk_breaks_nothing(desk):
     assert desk.client.post("/rules/do/discard", json={}, headers=foreign).status_code == 403
     assert desk.client.get("/rules", headers={"host": "example.test"}).status_code == 403
     names = "name typed table row column old title form case finding verb opening"
-        " ruling amendment draft version"
+    names += " ruling amendment draft version"
     for junk, clause in (("", ""), ("../\x00\ud800", "3")):
         fields = dict.fromkeys(names.split(), junk) | {"ruleset": "derby", "clause": clause}
         for path in [*(f"do/{x}" for x in _ACTIONS), *(f"part/{x}" for x in _PARTS), "completions"]:
