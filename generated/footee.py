@@ -2902,6 +2902,28 @@ class Footee(rt.Machine):
                 tuple([self.side_is_victorious(side) for side in tuple([side for side in SIDES if self.archetype_of[side] == archetype and self.archetype_of[OPPONENT_OF_SIDE[side]] != archetype])])
             )
 
+    # --- WORDS-3 How the rules are said ---
+
+    # WORDS-3: the offense is trailing if the lead is less than 0
+    def offense_is_trailing(self) -> bool:
+        return self.lead() < 0
+
+    # WORDS-3: the offense is leading if the lead is more than 0
+    def offense_is_leading(self) -> bool:
+        return self.lead() > 0
+
+    # WORDS-3: the game is past-halftime if the quarter is more than 2
+    def game_is_past_halftime(self) -> bool:
+        return self.quarter > 2
+
+    # WORDS-3: the shortfall is 0 minus the lead
+    def shortfall(self) -> int:
+        return rt.bounded(0 - self.lead())
+
+    # WORDS-3: the score gap is the lead but at least the shortfall
+    def score_gap(self) -> int:
+        return max(self.lead(), self.shortfall())
+
     INPUTS: ClassVar[dict[str, rt.Input]] = {
         "the coin is tossed": rt.Input(
             coin_is_tossed,

@@ -256,6 +256,8 @@ PRIZE_POINTS: Final[int] = 10
 ALL_KICKER_POSITION: Final[Position] = "DEF"
 # III-A: short pack size is 14
 SHORT_PACK_SIZE: Final[int] = 14
+# III-A: late spin is 3
+LATE_SPIN: Final[int] = 3
 # III-C: revival points is 2
 REVIVAL_POINTS: Final[int] = 2
 
@@ -1836,6 +1838,8 @@ class League(rt.Machine):
             return "OT"
         if self.round == "wildcard":
             return "Spin 1"
+        if self.packs_opened >= len(SPINS) - 1:
+            return rt.item(LATE_SPIN, rt.without(SPINS, ("OT",)))
         return rt.item(min(rt.bounded(self.packs_opened + 1), len(SPINS) - 1), SPINS)
 
     # III-A: the line of a team is
@@ -2737,6 +2741,19 @@ class League(rt.Machine):
     # M-7: statistic "the Champions Card changes hands": the holder is not the champion
     def statistic_champions_card_changes_hands(self) -> Iterator[rt.Values]:
         yield (None, self.holder != self.champion)
+
+    # --- WORDS-2 How the rules are said ---
+
+    # WORDS-2: the pictured franchises of a card are
+    def pictured_franchises_of_card(self, card: Card) -> tuple[Team, ...]:
+        return tuple(
+            [
+                rt.need(self.franchise_of_text(club), "the franchise of the club")
+                for club in tuple(
+                    [club for club in self.metered(card.teams, 101) if text_is_professional(club)]
+                )
+            ]
+        )
 
     INPUTS: ClassVar[dict[str, rt.Input]] = {
         "a box is listed": rt.Input(box_is_listed, (), parameters=(rt.Parameter("box"),)),

@@ -53,6 +53,7 @@ def examine(symbols: Symbols, is_whole: bool = True) -> Findings:
     with contextlib.suppress(TooManyMistakes), symbols.reporting():
         ruleset = with_phrases(symbols, _check(symbols))
         if is_whole and not symbols.mistakes:
+            ruleset = prose.with_usual_values(ruleset)
             check_soundness(symbols, ruleset)
             prose.warn_of_spelled_numbers(symbols, ruleset.definitions)
             warn_of_unused_definitions(symbols, ruleset)

@@ -38,12 +38,14 @@ def with_phrases(symbols: Symbols, ruleset: ir.Ruleset) -> ir.Ruleset:
     phrases = checker.each(ast.Saying, checker.phrase)
     phrases.sort(key=lambda each: ages.get(each.origin.amendment or "", 0))
     ties = checker.each(ast.Tie, checker.tie)
-    return evolve(ruleset, phrases=(*{x.name: x for x in phrases}.values(),), ties=tuple(ties))
+    return evolve(
+        ruleset, phrases=(*{(x.name, x.spot): x for x in phrases}.values(),), ties=tuple(ties)
+    )
 
 
 class _PhraseChecker:
     def __init__(self, symbols: Symbols, ruleset: ir.Ruleset) -> None:
-        self._symbols = symbols
+        self._symbols, self._ruleset = symbols, ruleset
         self._known = {_key(each.spelling): each for each in _nameables(ruleset)}
 
     def each(self, sort: type[N], checked: Callable[[Scope, N], T]) -> list[T]:
@@ -60,12 +62,36 @@ class _PhraseChecker:
 
     def phrase(self, scope: Scope, node: ast.Saying) -> ir.Phrase:
         about = self._named(node.subject, node.subject.text)
+        about = self._within(about, node.spot) if node.spot else about
         for template in filter(None, (node.said, node.denial, node.noun, node.qualifier)):
             _check_holes(template, about)
         if node.unit and about.name.sort != "attribute":
             raise mistake(node.unit.span, "Only a number is counted in something.")
         terms = node.said, node.denial, node.noun, node.qualifier, node.unit
-        return ir.Phrase(scope.origin(node), about.name, *(x.text if x else "" for x in terms))
+        said, denial, noun, qualifier, unit = (x.text if x else "" for x in terms)
+        phrase = ir.Phrase(scope.origin(node), about.name, said, denial, noun, qualifier, unit)
+        return evolve(
+            phrase,
+            synonyms=tuple(each.text for each in node.synonyms),
+            spot=node.spot.text if node.spot else "",
+            companion=self._companion(scope, node.companion) if node.companion else None,
+        )
+
+    def _within(self, about: _Nameable, spot: Node) -> _Nameable:
+        """A branch can also speak of what is at hand there, by its name or by its type."""
+        if not (found := self._ruleset.statements_at(about.name, spot.text)):
+            hint = "Quote the opening words of one of its statements."
+            raise mistake(spot.span, f"`{about.spelling}` has no such line.", hint)
+        return about._replace(holes=(*dict.fromkeys((*about.holes, *ir.holes_in(found[0]))),))
+
+    def _companion(self, scope: Scope, node: ast.Companion) -> ir.Companion:
+        name = self._named(node.named, node.name).name
+        if not (named := self._ruleset.definition.get(name.id)) or not (
+            named.literal and named.type == ir.NUMBER
+        ):
+            raise mistake(node.named.span, "Only a named number can follow a column.")
+        inner = scope.binding(scope.variable(ir.VALUE, ir.NUMBER))
+        return ir.Companion(named.id, check(inner, node.guard, ir.TRUTH))
 
     def tie(self, scope: Scope, node: ast.Tie) -> ir.Tie:
         id, words = node.clause.text if node.clause else scope.clause, " ".join(node.title.split())

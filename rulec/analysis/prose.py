@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from attrs import evolve
+
 from rulec import ir, versions
 from rulec.analysis.expressions import names
 from rulec.analysis.expressions.inference import text
@@ -114,3 +116,15 @@ def warn_of_spelled_numbers(symbols: Symbols, definitions: Sequence[ir.Definitio
                 symbols.warnings.append(
                     Diagnostic(message, (Label(place),), hint, severity="warning")
                 )
+
+
+def with_usual_values(ruleset: ir.Ruleset) -> ir.Ruleset:
+    """Prose and starting values belong to no game, so they pass over a named value's exceptions."""
+    if not any(
+        x.exceptions and not x.parameters and x.type == ir.NUMBER for x in ruleset.definitions
+    ):
+        return ruleset
+    preface, parts, clauses, states = ir.with_usual_values(
+        ruleset, (ruleset.preface, ruleset.parts, ruleset.clauses, ruleset.states)
+    )
+    return evolve(ruleset, preface=preface, parts=parts, clauses=clauses, states=states)

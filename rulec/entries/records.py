@@ -7,6 +7,7 @@ first yes or no.
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 from itertools import islice
@@ -24,6 +25,7 @@ from rulec.entries.completion import RowCompleter, completed, fields_by_role, re
 from rulec.entries.line import Choice, Reading, Unclear, Words, best_match, check_spent
 from rulec.entries.prefixes import Vocabulary
 from rulec.entries.slots import record_of, slots_of, values_of
+from rulec.ir import ids
 from rulec.runtime import plain
 from rulec.serialise import Json, JsonObject
 from rulec.tabular.completing import Reply
@@ -145,15 +147,27 @@ class RecordReader:
         return ""
 
     def _without_flags(self, line: str) -> str:
-        """The name of a yes-or-no field, at the end of the line, says yes."""
-        for slot in (each for each in self._slots if each.type == ir.TRUTH):
-            if found := re.search(
-                rf"[\s,]+{re.escape(slot.name)}(?=[*+!\s]*$)", line, re.IGNORECASE
-            ):
-                self._fields[slot.name] = True
+        """At the end of the line, a yes-or-no field's name says yes, and a number's gives it.
+
+        The ruleset's synonyms for the field do the same.
+        """
+        for slot, names in self._spellings:
+            figure = "" if slot.type == ir.TRUTH else r"\s*([0-9]+)"
+            if found := re.search(rf"[\s,]+(?:{names}){figure}(?=[*+!\s]*$)", line, re.IGNORECASE):
+                self._fields[slot.name] = self._value(slot, found[1]) if figure else True
                 self._has_named |= "," in found[0]
                 return self._without_flags(line[: found.start()] + line[found.end() :])
         return line
+
+    @functools.cached_property
+    def _spellings(self) -> list[tuple[ir.Variable, str]]:
+        synonyms = {each.name.id: each.synonyms for each in self._run.ruleset.phrases}
+        numbers = (x for x in self._slots if x.type.present == ir.NUMBER and x not in self._typed)
+        return [
+            (slot, "|".join(map(re.escape, (slot.name, *synonyms.get(id, ())))))
+            for slot in (*(x for x in self._slots if x.type == ir.TRUTH), *numbers)
+            for id in [ids.attribute(slot.name, [self._record.name])]
+        ]
 
     def _value(self, slot: ir.Variable, text: str) -> Json:
         return read_slot(self._run, self._input, slot, text, self._completer)

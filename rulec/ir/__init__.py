@@ -37,9 +37,12 @@ from rulec.ir.folding import (
     constant,
     constant_number,
     folded,
+    majority,
     shape,
+    shared_by_majority,
     substituted,
     with_arguments,
+    with_usual_values,
 )
 from rulec.ir.ids import GAME_OVER, IDENTITY, PHASE, plural
 from rulec.ir.nodes import (
@@ -91,7 +94,7 @@ from rulec.ir.nodes import (
     phase_test,
 )
 from rulec.ir.ops import Op
-from rulec.ir.phrases import HOLE, VALUE, Name, Phrase, Tie
+from rulec.ir.phrases import HOLE, VALUE, Companion, Name, Phrase, Tie, holes_in
 from rulec.ir.reports import (
     AFTER_THE_GAME,
     FOR_COMPENSATION,

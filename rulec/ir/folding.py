@@ -9,7 +9,9 @@ from typing import Any, TypeVar, cast
 import attrs
 
 from rulec.ir.data import Variable
+from rulec.ir.effects import Footprints
 from rulec.ir.nodes import (
+    EACH,
     NO,
     YES,
     Apply,
@@ -27,12 +29,13 @@ from rulec.ir.nodes import (
 )
 from rulec.ir.ops import Op
 from rulec.ir.ruleset import Ruleset
-from rulec.ir.traverse import map_children
+from rulec.ir.traverse import find, map_children
 from rulec.ir.types import NUMBER, Type
 from rulec.runtime import plain
 
 T = TypeVar("T")
 
+_ONE = "the one"
 _ON_NUMBERS: dict[Op, Callable[[Any, Any], Scalar]] = {
     Op.PLUS: operator.add,
     Op.MINUS: operator.sub,
@@ -88,6 +91,41 @@ def as_written(node: Any) -> Any:
         case Query(operation="maybe"):
             return substituted(node.body, {Local(node.source.type, node.variable): node.source})
     return node
+
+
+def majority(items: Expr, shared: Expr) -> Query:
+    """Keeps the items whose `shared` value exists, and is that of more than half of them all."""
+    one = Local(items.type.item, _ONE)
+    own = substituted(shared, {Local(one.type, EACH): one})
+    alike = Query(items.type, "filter", EACH, items, apply(Op.IS, shared, own))
+    twice = apply(Op.TIMES, apply(Op.COUNT, alike), Literal(NUMBER, 2))
+    test = apply(Op.GT, twice, apply(Op.COUNT, items))
+    if shared.type.form == "optional":
+        test = apply(Op.AND, apply(Op.NOT, apply(Op.IS, own, Literal(own.type, None))), test)
+    return Query(items.type, "filter", _ONE, items, test)
+
+
+def shared_by_majority(query: Query) -> Expr | None:
+    """Gives back the `shared` value of a query that `majority` made."""
+    if query.variable != _ONE:
+        return None
+    alike = next(x for x in find(query.body, Query) if x.operation == "filter")
+    return alike.body.operands[0] if isinstance(alike.body, Apply) else None
+
+
+def with_usual_values(ruleset: Ruleset, node: Any) -> Any:
+    """Takes each named value as it is written, where its exceptions depend on the game."""
+    footprints = Footprints(ruleset)
+
+    def usual(part: object) -> object:
+        if isinstance(part, Use) and not part.arguments and footprints.of(part).reads:
+            named = ruleset.definition[part.definition]
+            named = next((x for x in ruleset.definitions if x.overridden == named.id), named)
+            if len(named.cases) == 1 and not named.stages and not named.asks:
+                return usual(named.cases[0].result)
+        return map_children(part, usual)
+
+    return usual(node)
 
 
 def constant(ruleset: Ruleset, value: Expr) -> Literal | None:

@@ -7,7 +7,8 @@ import typing
 
 from attrs import frozen
 
-from rulec.ir.nodes import Expr, Origin
+from rulec.ir.nodes import Expr, Local, Origin, Read, Use
+from rulec.ir.traverse import walk
 
 HOLE = re.compile(r"\{([^{}]*)\}")
 VALUE = "value"
@@ -23,11 +24,21 @@ class Name:
 
 
 @frozen
+class Companion:
+    """A named value that only matters once a column holds a `value` that passes `condition`."""
+
+    definition: str
+    condition: Expr
+
+
+@frozen
 class Phrase:
     """Templates for one name. Each that is empty gives way to a plain default.
 
     `said` is a clause, `denial` its negation, and `noun` a noun phrase. A `qualifier` narrows the
     noun in its first hole, as in "{card} with {value}", or is an adverbial if there is no subject.
+    `synonyms` are only matched against what a dealer types. With a `spot`, the phrase is for the
+    branch of an event or a procedure that holds the statement with those opening words.
     """
 
     origin: Origin
@@ -37,6 +48,9 @@ class Phrase:
     noun: str = ""
     qualifier: str = ""
     unit: str = ""
+    synonyms: tuple[str, ...] = ()
+    spot: str = ""
+    companion: Companion | None = None
 
 
 @frozen
@@ -54,3 +68,11 @@ class Tie:
     condition: Expr | None
     leaves_open: bool
     holds: bool
+
+
+def holes_in(statement: object) -> dict[str, Expr]:
+    """What a branch's phrase can name: a local by its name, and another value by its type."""
+    found: dict[str, Expr] = {}
+    for value in (each for each in walk(statement) if isinstance(each, Local | Use | Read)):
+        found.setdefault(value.name if isinstance(value, Local) else str(value.type.present), value)
+    return found

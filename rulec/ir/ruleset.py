@@ -9,11 +9,12 @@ from attrs import frozen
 
 from rulec.ir.checks import Example, Property
 from rulec.ir.data import UNLESS_IN, Record, Row, State, Table, plain_value
-from rulec.ir.nodes import Ask, Call, Origin
-from rulec.ir.phrases import Phrase, Tie
+from rulec.ir.nodes import Ask, Call, Change, GoTo, Origin, Say, Statement
+from rulec.ir.phrases import Name, Phrase, Tie
 from rulec.ir.reports import Report, Sheet, Statistic, Widget
 from rulec.ir.rules import Case, Definition, Event, Input, Procedure, Strategy
 from rulec.ir.text import Amendment, Clause, Logic, Paragraph, Part
+from rulec.ir.traverse import walk
 from rulec.ir.types import Type
 from rulec.runtime import Value, Values, plain
 
@@ -129,6 +130,13 @@ class Ruleset:
         others = (each for each in self.tables if each.name.casefold() in names)
         taken = {plain(str(value)) for each in others for value in each.values}
         return tuple(x for x in table.rows if plain(str(plain_value(x.cells[0]))) not in taken)
+
+    def statements_at(self, name: Name, words: str) -> list[Statement]:
+        """Lists the actions of an event or a procedure that open with these words."""
+        owners = (x for x in self.all_events if Name("event", x.name) == name)
+        body = self.procedure[name.id] if name.sort == "procedure" else tuple(owners)
+        actions = (x for x in walk(body) if isinstance(x, Change | Say | GoTo | Call))
+        return [x for x in actions if x.origin.words.casefold().startswith(words.casefold())]
 
     def callee(self, call: Call) -> Procedure | Event:
         return self.event[call.name] if call.sort == "event" else self.procedure[call.name]

@@ -10,6 +10,7 @@ from rulec import ir
 from rulec.english import capitalised, joined, listed
 from rulec.syntax import escape_braces
 from rulec.telling import rules
+from rulec.telling.branches import named_branches
 from rulec.telling.edits import (
     AdjustmentEdit,
     CaseEdit,
@@ -42,7 +43,12 @@ class ChangeTeller:
     """`for_the_book` tells only the rules as they now stand, as prose with holes."""
 
     def __init__(self, old: ir.Ruleset, new: ir.Ruleset, for_the_book: bool = False) -> None:
-        self._old, self._new = Teller(Phrasebook(old)), Teller(Phrasebook(new), {}, for_the_book)
+        was, now = named_branches(old), named_branches(new)
+        # A branch whose own test has changed is told in full, or its name would hide the change.
+        kept = {each.step.setting for each in was}
+        kept_branches = [each for each in now if each.step.setting in kept]
+        self._old = Teller(Phrasebook(old), branches=kept_branches)
+        self._new = Teller(Phrasebook(new), {}, for_the_book, kept_branches)
         self._is_for_the_book = for_the_book
         self._used = ir.Footprints(new).of(
             (new.all_events, new.inputs, new.strategies, new.reports)
@@ -146,9 +152,9 @@ class ChangeTeller:
                     ruleset, each.result
                 )
                 is_known = is_figure and uses(each.result) == len([*ir.find(each.result, ir.Use)])
-                yield rules.case(
-                    teller, definition, each, self._instead(each.result, about) if is_known else ""
-                )
+                instead = self._instead(each.result, about) if is_known else ""
+                told = rules.case(teller, definition, each, instead)
+                yield told + rules.precedence(teller, definition, each)
             if not uses(ruleset.all_events) and not uses(ruleset.procedures):
                 return
         if not teller.book.is_hidden(attribute) and edit.new.literal and edit.old.literal:
@@ -182,6 +188,9 @@ class ChangeTeller:
                 yield rules.said_with(
                     teller, attribute, keys, teller.amount(cell, attribute), instead
                 )
+            if named := book.companion(attribute, ir.plain_value(cell)):
+                about, value = book.of_definition(named), ir.Use(named.type, named.id, ())
+                yield book.has_value(about, [], teller.amount(named.literal or value, about))
 
     def _case(self, edit: CaseEdit) -> Iterator[str]:
         teller, definition, old, new = self._new, edit.definition, edit.old, edit.new
@@ -255,7 +264,8 @@ class ChangeTeller:
                     if 0 < len(values) < 7
                     else among
                 )
-                found.append(f"the {each.name} is {few}")
+                is_offer = each.type == ir.TRUTH
+                found.append(f"{each.name} or not" if is_offer else f"the {each.name} is {few}")
             return found
 
         old, new, teller = edit.old, edit.new, self._new
@@ -265,6 +275,10 @@ class ChangeTeller:
             who = teller.noun(ir.as_written(new.chooser))
             choice = f"{who.doing('has a new choice')} when {when(teller, new)}"
             yield f"{choice}: {joined(options(teller, new))}".removesuffix(": ")
+        elif old is None and new.manner == "chance":
+            yield f"by chance, {when(teller, new)}: {joined(options(teller, new))}".removesuffix(
+                ": "
+            )
         elif old is None and new.manner == "observed":
             yield f"the dealer notes when {when(teller, new)}"
         elif old:

@@ -88,6 +88,9 @@ class ActionGroup:
             else ir.Name("procedure", owner.id)
         )
 
+    def up_to(self, depth: int) -> ActionGroup:
+        return evolve(self, context=self.context[:depth])
+
     def resolved(self, node: T) -> T:
         """Puts each `let` in place of its name."""
         for line in reversed(self.context):

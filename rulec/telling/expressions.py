@@ -11,6 +11,7 @@ from rulec import ir
 from rulec.english import is_plural, joined, listed, numeral, singular
 from rulec.ir import Op
 from rulec.runtime import Value
+from rulec.telling.branches import NamedBranch
 from rulec.telling.phrasebook import (
     Describable,
     Noun,
@@ -71,12 +72,13 @@ class Teller:
     """`names` has the noun for each local that is not just `the` and its name.
 
     Expressions must be `ir.as_written`. If it `keeps_holes`, a figure that the rules name stays a
-    hole, as prose for the book should have it.
+    hole, as prose for the book should have it. A step in one of the `branches` goes by its name.
     """
 
     book: Phrasebook
     names: Mapping[str, Noun] = {}
     keeps_holes: bool = False
+    branches: Sequence[NamedBranch] = ()
 
     def knowing(self, names: Mapping[str, Noun]) -> Teller:
         return evolve(self, names={**self.names, **names})
@@ -399,6 +401,9 @@ class Teller:
             case _:
                 measure = ""
         match query.operation:
+            case "filter" if shared := ir.shared_by_majority(query):
+                whose = self.knowing({ir.EACH: Noun("it")}).noun(shared).text.removeprefix("its ")
+                return Noun(f"{source.text} that have the same {whose} as most of them", True)
             case "filter":
                 return Noun(
                     inner.those(source.text, query.variable, ir.conjuncts(query.body)), True

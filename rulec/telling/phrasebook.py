@@ -47,16 +47,19 @@ class Describable(NamedTuple):
     type: ir.Type
     predicate: ir.Predicate | None = None
     is_machinery: bool = False
+    phrase: ir.Phrase | None = None
+    """For one that the ruleset does not have yet."""
 
 
 class Phrasebook:
     def __init__(self, ruleset: ir.Ruleset) -> None:
         self.ruleset = ruleset
-        self._phrases = {each.name: each for each in ruleset.phrases}
+        self._phrases = {each.name: each for each in ruleset.phrases if not each.spot}
         self._blank = ir.Origin("", None, "", 0, "")
 
     def phrase(self, name: ir.Name | Describable) -> ir.Phrase:
-        name = ir.Name("attribute", name.id) if isinstance(name, Describable) else name
+        if isinstance(name, Describable):
+            return name.phrase or self.phrase(ir.Name("attribute", name.id))
         return self._phrases.get(name) or ir.Phrase(self._blank, name)
 
     def is_hidden(self, attribute: Describable) -> bool:
@@ -70,7 +73,7 @@ class Phrasebook:
 
     def of_state(self, state: ir.State) -> Describable:
         holes = tuple(map(str, self.ruleset.key_types(state)))
-        is_machinery = self.ruleset.is_machinery(state.origin)
+        is_machinery = self.ruleset.is_machinery(state.origin) or state.id.startswith("the ")
         return Describable(state.id, state.name, holes, state.type, state.predicate, is_machinery)
 
     def of_part(self, part: ir.Variable, owners: Sequence[str]) -> Describable:
@@ -117,6 +120,16 @@ class Phrasebook:
             return owners[0].doing(f"has {value.text}")
         noun = self.noun(attribute, owners)
         return f"{noun.text} {'is' if unit else noun.be} {value.text}"
+
+    def companion(self, attribute: Describable, value: Value) -> ir.Definition | None:
+        """Gives the named value that a cell with this value brings into play."""
+        if not (found := self.phrase(attribute).companion) or type(value) is not int:
+            return None
+        given: dict[ir.Expr, ir.Expr] = {
+            ir.Local(ir.NUMBER, ir.VALUE): ir.Literal(ir.NUMBER, value)
+        }
+        holds = ir.constant(self.ruleset, ir.substituted(found.condition, given)) == ir.YES
+        return self.ruleset.definition[found.definition] if holds else None
 
     def unit(self, attribute: Describable) -> str:
         """A number of one thing whose name is a plural, such as `autographs`, counts just those."""
@@ -247,7 +260,8 @@ def filled(template: str, holes: Mapping[str, Noun]) -> str:
     def fill(text: str) -> str:
         def word(match: re.Match[str]) -> str:
             said = nouns[match["hole"].casefold()].text
-            return ir.indefinite(said) if match["article"] else said
+            has_own = said.startswith(("the ", "a ", "an ", "its "))
+            return ir.indefinite(said) if match["article"] and not has_own else said
 
         return re.sub(r"(?P<article>\ban? )?\{(?P<hole>[^{}]*)\}", word, text)
 

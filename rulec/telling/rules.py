@@ -10,7 +10,7 @@ from rulec.english import capitalised, is_plural, joined
 from rulec.ir import Op
 from rulec.telling.edits import Action, ActionGroup, Branch
 from rulec.telling.expressions import Teller, without_existence
-from rulec.telling.phrasebook import IT, Describable, Noun, any_one
+from rulec.telling.phrasebook import IT, Describable, Noun, any_one, filled
 
 LEFT_OPEN = "left to the dealer"
 
@@ -92,11 +92,11 @@ def said_with(
     return words.removesuffix("\0").replace("\0 ", ", " if instead else " ").replace("\0", "")
 
 
-def precedence(teller: Teller, definition: ir.Definition, rule: ir.Case) -> str:
+def precedence(teller: Teller, definition: ir.Definition, rule: ir.Case | ir.Adjustment) -> str:
     """Tells the exceptions that can outrank a rule, and those that it outranks."""
     exceptions = definition.exceptions
     place = next((n for n, each in enumerate(exceptions) if each is rule), None)
-    if place is None:
+    if place is None or isinstance(rule, ir.Adjustment):
         above, below = [x for x in exceptions if rule not in definition.settlements], []
     else:
         above = [exceptions[each] for each in rule.yields_to]
@@ -153,7 +153,8 @@ def adjustment(teller: Teller, definition: ir.Definition, rule: ir.Adjustment) -
     amount = teller.amount(ir.as_written(rule.amount), attribute).text if rule.amount else ""
     verbs = {"add": "goes up by", "subtract": "goes down by", "halve": "is halved"}
     verb = verbs.get(rule.operation, f"is {rule.operation}")
-    return noun.doing(f"{verb} {amount}".strip()) + region.provided
+    claim = noun.doing(f"{verb} {amount}".strip())
+    return claim + region.provided + precedence(teller, definition, rule)
 
 
 class ToldStep(NamedTuple):
@@ -172,13 +173,21 @@ class ToldStep(NamedTuple):
 def step(teller: Teller, rule: ActionGroup) -> ToldStep:
     """Tells a step in parts, so that two can be compared."""
     moment, tests, lets = moment_of(teller, rule), list[str](), dict[ir.Expr, ir.Expr]()
-    definitions = []
+    definitions, told = [], 0
+    for branch in teller.branches:
+        if (depth := branch.depth_in(rule)) and depth > told:
+            holes = {name: any_one(name) for name in branch.holes}
+            moment, told = f"when {filled(branch.phrase.said, holes)}", depth
+            lets = {x: ir.Local(x.type, name) for name, x in branch.holes.items()}
+    named = set(lets)
 
     def plainly(node: ir.Expr) -> ir.Expr:
         told: ir.Expr = ir.substituted(ir.as_written(node), lets)
         return told
 
     for place, line in enumerate(rule.context):
+        if place < told and not isinstance(line, ir.Let):
+            continue
         if isinstance(line, Branch):
             test = plainly(line.test if line.holds else ir.negated(line.test))
             tests += map(teller.clause, without_existence(ir.conjuncts(test)))
@@ -193,6 +202,8 @@ def step(teller: Teller, rule: ActionGroup) -> ToldStep:
         else:
             value, local = plainly(line.value), ir.Local(line.value.type, line.name)
             later = [x.test if isinstance(x, Branch) else x for x in rule.context[place + 1 :]]
+            if local in named:
+                continue
             if (
                 isinstance(value, ir.Conditional)
                 or len(teller.noun(value).text) <= _LONGEST_INLINED
@@ -217,6 +228,11 @@ def moment_of(teller: Teller, rule: ActionGroup) -> str:
             f"when {doing}" if book.phrase(rule.name).said else f"whenever the rules say to {doing}"
         )
     return f"{words} {book.phases(rule.phases)}".strip()
+
+
+def action(teller: Teller, rule: Action) -> str:
+    """Tells what players see of one action, which may be nothing."""
+    return joined(_action(teller, rule, False))
 
 
 def _action(teller: Teller, action: Action, tells_talk: bool) -> Iterator[str]:

@@ -36,6 +36,7 @@ class Story(NamedTuple):
     given: Sequence[str]
     happening: str
     results: Sequence[Result]
+    moment: Moment | None = None
 
     def __str__(self) -> str:
         given = [*self.given]
@@ -72,10 +73,10 @@ def story(book: Phrasebook, moment: Moment, results: Sequence[Result]) -> Story:
                 given += _facts(book, (id, key), value)
     event = next((x for x in ruleset.all_events if x.name == moment.rule), None)
     if event is None:
-        return Story(settings, given, "", results)
+        return Story(settings, given, "", results, moment)
     pairs = zip(event.parameters, moment.subject, strict=True)
     happening = book.happening(event, [book.value(x.type, y) for x, y in pairs])
-    return Story([x for x in settings if x not in happening], given, happening, results)
+    return Story([x for x in settings if x not in happening], given, happening, results, moment)
 
 
 def of_definition(book: Phrasebook, moment: Moment, value: Value, was: Outcome | None) -> Result:
@@ -102,7 +103,7 @@ def of_state(book: Phrasebook, place: Place, was: Value, now: Value) -> Result:
             for x in (was, now)
         )
         return Result("what comes next", old, new, new, new + (_SAME if old == new else _NEW))
-    return result_of(book, *_attribute_at(book, place), was, now)
+    return result_of(book, *attribute_at(book, place), was, now)
 
 
 def result_of(
@@ -121,7 +122,7 @@ def result_of(
     return Result(book.noun(attribute, owners).text, old.text, new.text, claim, contrast)
 
 
-def _attribute_at(book: Phrasebook, place: Place) -> tuple[Describable, list[Noun]]:
+def attribute_at(book: Phrasebook, place: Place) -> tuple[Describable, list[Noun]]:
     state = book.ruleset.state[place[0]]
     return book.of_state(state), [book.value(*x) for x in book.ruleset.keys_of(state, place[1])]
 
@@ -129,5 +130,5 @@ def _attribute_at(book: Phrasebook, place: Place) -> tuple[Describable, list[Nou
 def _facts(book: Phrasebook, place: Place, value: Value | Mapping[Value, Value]) -> list[str]:
     if isinstance(value, Mapping):
         return [x for key, each in value.items() for x in _facts(book, (place[0], (key,)), each)]
-    attribute, owners = _attribute_at(book, place)
+    attribute, owners = attribute_at(book, place)
     return [result_of(book, attribute, owners, value, value).claim]

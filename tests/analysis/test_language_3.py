@@ -75,6 +75,8 @@ def test_a_clause_is_edited_without_its_tests_and_keeps_them():
         ("the different suits of the pile whose pips is 2", "[hearts, clubs]"),
         ("the number of the pile whose suit is clubs and whose pips is 2", "1"),
         ("the suits that are not trump and that are not clubs", "[hearts]"),
+        ("the number of the pile with the majority suit", "2"),
+        ("the suits with the majority name", "[]"),
         ("the one after clubs in the suits", "hearts"),
         ("the one before 7 in [9, 4, 7]", "4"),
     ],

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from starlette.testclient import TestClient
 
@@ -6,7 +8,8 @@ from rulec.games.game import RecordedGame
 from rulec.table.app import make_app
 from rulec.table.game_files import TableGame
 from rulec.table.venue import Venue
-from tests.table.dealing import chromium
+from tests.table.amending import EFFORT, Dealer
+from tests.table.dealing import ROOT, Server, chromium
 
 
 @pytest.fixture
@@ -89,3 +92,16 @@ def tab(browser):
     context.close()
     assert faults == []
     assert [url for url in requests if not url.startswith("http://127.0.0.1:")] == []
+
+
+@pytest.fixture
+def dealer(tmp_path, monkeypatch, request):
+    """A dealer at the rules desk, with a copy of both games."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "rulesets", "rulesets")
+    with chromium() as browser, Server(tmp_path, *getattr(request, "param", EFFORT)) as server:
+        context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.set_default_timeout(90_000)
+        yield Dealer(context.new_page(), server.url, tmp_path)
+        assert faults == []

@@ -121,7 +121,9 @@ def _infer(scope: Scope, node: ast.Expr, hints: Hints) -> ir.Expr:
             return _quantifier(scope, node)
         case ast.NamedFilter() | ast.Map() | ast.Random():
             return _comprehension(scope, node, hints)
-        case ast.Filter() | ast.That() | ast.Whose() | ast.Ranking() | ast.Without():
+        case (
+            ast.Filter() | ast.That() | ast.Whose() | ast.Ranking() | ast.Majority() | ast.Without()
+        ):
             return _narrowed(scope, node, hints)
         case ast.ReadAs():
             kind = scope.symbols.type_of(node.named)
@@ -494,6 +496,8 @@ def _narrowed(scope: Scope, node: ast.Narrowing, hints: Hints) -> ir.Expr:
             measure = attribute_of(scope.symbols, node.named, each, node.source)
             condition = _apply_test(scope, measure, node.named, node)
             return ir.Query(source.type, "filter", ir.EACH, source, condition)
+        case ast.Majority():
+            return ir.majority(source, attribute_of(scope.symbols, node.named, each, node.source))
         case ast.Ranking():
             measure = attribute_of(scope.symbols, node.named, each, node.source)
             if measure.type.present not in (ir.NUMBER, ir.TEXT, ir.DATE):

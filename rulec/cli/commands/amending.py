@@ -14,13 +14,15 @@ from attrs import evolve
 from rulec.analysis import analyse
 from rulec.cards.columns import SCHEMA
 from rulec.cli.terminal import console
+from rulec.cli.terminal.sentences import chosen_sentence, list_sentences
 from rulec.compiler import CompiledRules, load
 from rulec.diagnostics import RulesError, Source, problem
 from rulec.english import counted, listed
 from rulec.storage.game_file import GameFile, read_game_file
 from rulec.storage.journal import Journal
-from rulec.versions import DRAFT, Folder, read_folder
+from rulec.versions import DRAFT, Folder, Texts, read_folder
 from rulec.versions.folders import read_source
+from rulec.workflow.building import reopening
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.draft import Drafted, draft, outline, wanted
 from rulec.workflow.drafting.example_updates import Mend, all_changes, mends_of, refresh_figures
@@ -31,7 +33,16 @@ from rulec.workflow.folders import own_folder
 from rulec.workflow.review.choosing import chosen_draft
 from rulec.workflow.suggesting.search import pick, suggestions_for
 
-_WAYS = ("--from", "--set", "--edited", "--take-back", "--examples", "--reword")
+_WAYS = (
+    "--from",
+    "--say",
+    "--set",
+    "--edited",
+    "--take-back",
+    "--examples",
+    "--reword",
+    "--repeal",
+)
 
 
 @click.command()
@@ -45,7 +56,8 @@ _WAYS = ("--from", "--set", "--edited", "--take-back", "--examples", "--reword")
     help="Draft this game's rulings.",
 )
 @click.option("--ruling", "numbers", type=int, multiple=True, metavar="N", help="Only this ruling.")
-@click.option("--suggest", is_flag=True, help="List general rules that fit the rulings.")
+@click.option("--say", "words", metavar="WORDS", help="Find the rule that a few words mean.")
+@click.option("--suggest", is_flag=True, help="List the rules that fit the rulings or the words.")
 @click.option("--pick", "choice", type=int, metavar="N", help="Draft that one of the list.")
 @click.option(
     "--set", "settings", multiple=True, metavar='"NAME=VALUE"', help="Change a named value."
@@ -62,12 +74,16 @@ _WAYS = ("--from", "--set", "--edited", "--take-back", "--examples", "--reword")
 @click.option(
     "--reword", "rewords", is_flag=True, help="Take the wording that the review proposes."
 )
+@click.option(
+    "--repeal", "repealed", metavar="TITLE", help="Drop an example or a check from the rules."
+)
 @click.option("--draft", "name", metavar="NAME", help="The draft to change or to add to.")
 @console.json_option
 def amend(
     ruleset: str,
     files: Sequence[Path],
     numbers: Sequence[int],
+    words: str | None,
     suggest: bool,
     choice: int | None,
     settings: Sequence[str],
@@ -76,6 +92,7 @@ def amend(
     because: str,
     examples: bool,
     rewords: bool,
+    repealed: str | None,
     name: str | None,
     as_json: bool,
 ) -> None:
@@ -83,23 +100,34 @@ def amend(
     ways = [
         x
         for x, given in zip(
-            _WAYS, (files, settings, edited, version, examples, rewords), strict=True
+            _WAYS,
+            (files, words, settings, edited, version, examples, rewords, repealed),
+            strict=True,
         )
         if given
     ]
     if len(ways) > 1:
         raise click.UsageError(f"{listed(ways, 'and')} do not go together.")
-    if (numbers or suggest or choice is not None) and not files:
-        raise click.UsageError("--ruling, --suggest and --pick need --from GAME.")
+    if numbers and not files:
+        raise click.UsageError("--ruling needs --from GAME.")
+    if (suggest or choice is not None) and not (files or words):
+        raise click.UsageError("--suggest and --pick need --from GAME or --say WORDS.")
+    if words is not None and not words.strip():
+        raise click.UsageError("Say the rule in a few words, after --say.")
     if numbers and len(files) > 1:
         raise click.UsageError("Each game numbers its own rulings, so --ruling takes one game.")
     if (settings or edited) and not (because.strip() or name):
         raise click.UsageError("Say why the rules change, with --because TEXT.")
-    if name and not (settings or edited or examples or rewords or choice is not None):
-        raise click.UsageError("--draft goes with --set, --edited, --pick, --examples or --reword.")
+    if name and not (
+        settings or edited or examples or rewords or repealed or words or choice is not None
+    ):
+        raise click.UsageError("--draft goes with an option that changes a draft, such as --set.")
     if because and not (settings or edited or version or choice is not None):
         raise click.UsageError("--because goes with --set, --edited, --pick or --take-back.")
     games = [_game(each) for each in dict.fromkeys(files)]
+    if words and choice is None:
+        list_sentences(_texts(ruleset, name), words, as_json)
+        return
     if suggest and choice is None:
         _suggest(ruleset, games, numbers, as_json)
         return
@@ -112,6 +140,12 @@ def amend(
         if not _reword(working):
             console.message("No passage needed to change.")
         drafted = Drafted(working.path, False)
+    elif repealed:
+        working = WorkingDraft(folder, Path(_draft_in(folder, name).path))
+        working.change(edits.repeal_check(working.version, repealed), f"Repealing “{repealed}”")
+        drafted = Drafted(working.path, False)
+    elif words and choice is not None:
+        drafted = _said(folder, name, words, choice, because)
     elif choice is not None:
         drafted = _picked(folder, name, games, numbers, choice, because)
     elif settings or edited:
@@ -185,6 +219,22 @@ def _picked(
     console.message(suggestion.sentence)
     _reword(working)
     _mend(working, lambda _: True)
+    return Drafted(working.path, not name)
+
+
+def _texts(ruleset: str, name: str | None) -> Texts:
+    if not name:
+        return load(ruleset).texts
+    return _working(read_folder(own_folder(ruleset)), name, "").texts
+
+
+def _said(folder: Folder, name: str | None, words: str, choice: int, because: str) -> Drafted:
+    built = chosen_sentence(_working(folder, name, "").texts, words, choice)
+    working = _working(folder, name, words)
+    reopening.add(working, built, reason=because)
+    console.message(built.words)
+    _reword(working)
+    _mend(working, lambda each: each.example.origin.amendment != DRAFT)
     return Drafted(working.path, not name)
 
 

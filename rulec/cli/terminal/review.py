@@ -64,6 +64,9 @@ class ReviewPrinter:
             ways.append(f"To do that: {command_line('rulec', 'amend', *self._words, '--examples')}")
         elif finding.passage and finding.stops and finding.kind != "words differ":
             ways.append(f"To do that: {command_line('rulec', 'amend', *self._words, '--reword')}")
+        elif finding.check:
+            repealing = command_line("rulec", "amend", *self._words, "--repeal", finding.check)
+            ways.append(f"To repeal it: {repealing}")
         if finding.stops and finding.can_be_accepted:
             ways.append(f"To adopt it as it is, add: --accept {number}")
         return "   ".join(ways)

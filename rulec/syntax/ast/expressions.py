@@ -204,11 +204,15 @@ class Ranking(_Narrowing, kinds="most fewest sorted"):
     pass
 
 
+class Majority(_Narrowing, kinds="majority"):
+    pass
+
+
 class Without(_Narrowing, kinds="without"):
     unwanted: Child[Expr] = at(1)
 
 
-Narrowing = Filter | That | Whose | Ranking | Without
+Narrowing = Filter | That | Whose | Ranking | Majority | Without
 Comprehension = NamedFilter | Random | Map
 Expr = (
     Reference

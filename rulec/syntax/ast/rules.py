@@ -221,6 +221,10 @@ class Property(Node, kinds="always sometimes"):
     claim: Child[Expr] = at(-1)
 
 
+class Companion(Node, kinds="companion"):
+    guard: Child[Expr] = maybe_inside("guard")
+
+
 class Saying(Node, kinds="saying"):
     subject: Child[Node] = at(0)
     said: Child[Node | None] = maybe_inside("said")
@@ -228,6 +232,9 @@ class Saying(Node, kinds="saying"):
     noun: Child[Node | None] = maybe_inside("noun")
     qualifier: Child[Node | None] = maybe_inside("qualifier")
     unit: Child[Node | None] = maybe_inside("unit")
+    synonyms: Child[Sequence[Node]] = every_inside("synonyms")
+    spot: Child[Node | None] = maybe_inside("spot")
+    companion: Child[Companion | None] = maybe("companion")
 
 
 class Tie(Node, kinds="tie"):

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
-import functools
-
-from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulesError, problem
+from rulec.diagnostics import problem
 from rulec.engine import unparse
 from rulec.english import capitalised
 from rulec.syntax import title
+from rulec.table.desk.building import follow_up
 from rulec.table.desk.figures import Figures
 from rulec.table.desk.state import Visit
-from rulec.table.forms import Context
-from rulec.versions import Texts, Version
-from rulec.workflow.building.forms import FORMS, built
+from rulec.versions import Version
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.reversal import take_back as write_reversal
-from rulec.workflow.drafting.vocabulary import RuleVocabulary
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.passages.retyping import retyped
 
@@ -30,6 +24,9 @@ def value(visit: Visit) -> str:
 def cell(visit: Visit) -> str:
     table, row, column, typed = (visit[each] for each in ("table", "row", "column", "typed"))
     changes = edits.set_cell(visit.draft.version, table, row, column, typed)
+    if fields := follow_up(visit, table, row, column, typed):
+        visit.next_dialog = {"part": "builder", **fields}
+        return "That raises one more question."
     return _made(visit, changes, f"{row}: {column} {typed or 'left empty'}")
 
 
@@ -93,26 +90,6 @@ def table_card(visit: Visit) -> str:
     return _made(visit, f"{verb} {words}", words)
 
 
-def builder(visit: Visit) -> Context:
-    form = visit["form"] if visit["form"] in FORMS else ""
-    found = built(_vocabulary(visit), form, visit.clause.id, visit.form) if form else None
-    return {"forms": {name: each[0] for name, each in FORMS.items()}, "form": form, "built": found}
-
-
-def build(visit: Visit) -> str:
-    found = (
-        built(_vocabulary(visit), visit["form"], visit.clause.id, visit.form)
-        if visit["form"] in FORMS
-        else None
-    )
-    if found is None or not found.wordings:
-        raise problem("A blank is still empty.", hint="A number must be a whole one, in figures.")
-    for changes in found.wordings[:-1]:
-        with contextlib.suppress(RulesError):
-            return _made(visit, changes, found.name)
-    return _made(visit, found.wordings[-1], found.name)
-
-
 def describe(visit: Visit) -> str:
     visit.draft.notes.is_untitled &= visit["title"] == visit.draft.title
     visit.draft.describe(visit["title"], visit["reason"])
@@ -145,12 +122,3 @@ def _made(visit: Visit, changes: str, name: str) -> str:
         if visit.draft.source
         else "The rules are as they were, so the draft is gone."
     )
-
-
-def _vocabulary(visit: Visit) -> RuleVocabulary:
-    return _vocabulary_of(visit.draft.texts)
-
-
-@functools.lru_cache(maxsize=2)
-def _vocabulary_of(texts: Texts) -> RuleVocabulary:
-    return RuleVocabulary(CompiledRules(texts))

@@ -21,6 +21,7 @@ from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 from rulec.versions import Texts, fingerprint
 from rulec.workflow import adopting
+from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.example_updates import all_changes, mends_of
 from rulec.workflow.drafting.rewording import rewording
 from rulec.workflow.passages.drafted_book import DraftedBook, Passage
@@ -68,6 +69,9 @@ def resolve(visit: Visit) -> str:
         mends = mends_of(visit.adopted, draft.compiled())
         older = [x for x in mends if not failures.is_the_drafts_own(visit.adopted.ruleset, x)]
         draft.change(all_changes(draft.version, older), "Bringing the older examples up to date")
+    elif verb == "repeal" and finding.check:
+        changes = edits.repeal_check(draft.version, finding.check)
+        draft.change(changes, f"Repealing “{finding.check}”")
     elif not finding.can_be_accepted:
         raise problem("A failed test or a fault cannot be accepted.", hint="Mend the rule.")
     else:

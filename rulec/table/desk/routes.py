@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from rulec.diagnostics import RulecError
 from rulec.files import failed
-from rulec.table.desk import changing, editor, precedents, publishing, review, rulebook
+from rulec.table.desk import building, changing, editor, precedents, publishing, review, rulebook
 from rulec.table.desk.state import RulesDesk, Visit
 from rulec.table.forms import Context, Form
 from rulec.table.web import attachment, draw, form_of, known, worded
@@ -27,7 +27,9 @@ _SCREENS: dict[str, Callable[[Visit], Context]] = {
     "adopted": publishing.screen,
 }
 _PARTS: dict[str, Callable[[Visit], Context]] = {
-    "builder": changing.builder,
+    "sentences": building.sentences,
+    "builder": building.builder,
+    "trial": building.trial,
     "new-clause": lambda _: {},
     "illustration": rulebook.illustration,
     "editor": editor.editor,
@@ -44,7 +46,8 @@ _ACTIONS: dict[str, Callable[[Visit], str]] = {
     "remove-clause": changing.remove_clause,
     "rename-clause": changing.rename_clause,
     "table-card": changing.table_card,
-    "build": changing.build,
+    "build": building.build,
+    "unbuild": building.unbuild,
     "describe": changing.describe,
     "undo": changing.undo,
     "discard": changing.discard,
@@ -130,7 +133,8 @@ def _act(desk: RulesDesk, parts: Mapping[str, str], form: Form) -> Response:
     said = action(visit := _own(desk, form))
     if visit.next_page:
         return JSONResponse({"next": visit.next_page})
-    return JSONResponse({"said": worded(said), "html": _view(desk, screen, form)})
+    html = _view(desk, screen, form)
+    return JSONResponse({"said": worded(said), "html": html, "dialog": visit.next_dialog})
 
 
 def _download(desk: RulesDesk, parts: Mapping[str, str], form: Form) -> Response:

@@ -23,6 +23,7 @@ from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
 from rulec.versions import DRAFT, Clause, Rule, Version, assemble, label
 from rulec.versions.model import TABLE_CARD, TableRow, opening_rules
+from rulec.workflow.building.reopening import built_rules
 from rulec.workflow.drafting.edits import literal_in, named_values
 from rulec.workflow.drafting.reversal import taken_back
 from rulec.workflow.passages.retyping import as_read
@@ -99,6 +100,7 @@ def screen(visit: Visit) -> Context:
             if any(y.part == x.ref.text for y in shown)
         },
         "entries": [pages.entry(each) for each in shown],
+        "built": [] if number else built_rules(visit.folder.path, version),
         "has_machinery": len(shown) < len(version.clauses),
         "taken_back": taken_back(visit.adopted.ruleset),
         "amendments": visit.adopted.ruleset.amendments,

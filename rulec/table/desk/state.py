@@ -44,6 +44,7 @@ class Visit:
             )
         self.folder = read_folder(locate(self.ruleset)[0])
         self.next_page = ""
+        self.next_dialog: dict[str, str] | None = None
         """Where an action sends the dealer, if not back to the same page."""
 
     def __getitem__(self, field: str) -> str:

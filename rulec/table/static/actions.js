@@ -37,6 +37,7 @@ export async function change(action, fields = {}, form = null) {
     show(reply, form);
   }
   tell(reply.unfinished ? {} : reply);
+  if (reply.dialog) await open(reply.dialog.part, reply.dialog);
   return reply;
 }
 

@@ -1,15 +1,17 @@
 // The rules desk, beyond what it shares with the table. `data-edit` edits in place.
 
-import { change, dialog, fieldsOf, keepUp, open } from "./actions.js";
+import { ask, change, dialog, fieldsOf, keepUp, open } from "./actions.js";
 import { startEditor } from "./desk-editor.js";
 import { editInPlace } from "./desk-in-place.js";
 import { tell } from "./requests.js";
 
 const REDRAW_MS = 400;
-let redraws = 0;
+const TRIAL_MS = 700;
+let [redraws, trials] = [0, 0];
 
 document.addEventListener("acting", () => {
   redraws += 1;
+  trials += 1;
 });
 
 /** A form with `data-redraw` goes on from each answer. Only the latest drawing counts. */
@@ -18,10 +20,25 @@ async function redraw(form, field, delay) {
   await new Promise((resolve) => setTimeout(resolve, delay));
   const isWanted = () => own === redraws && dialog.open;
   if (isWanted()) await open(form.dataset.redraw, fieldsOf(form), isWanted);
-  const box = isWanted() && dialog.querySelector("form").elements[field];
-  if (!box) return;
-  box.focus();
-  box.setSelectionRange?.(box.value.length, box.value.length);
+  if (isWanted()) focusOn(dialog.querySelector("form").elements[field]);
+}
+
+/** A whole sentence is tried on a case. Its fields keep their place while the outcome is redrawn. */
+async function tryOut(form, field, delay) {
+  const own = (trials += 1);
+  await new Promise((resolve) => setTimeout(resolve, delay));
+  const isWanted = () => own === trials && form.isConnected && dialog.open;
+  const reply = isWanted() && (await ask("/part/trial", fieldsOf(form)));
+  if (!isWanted()) return;
+  const place = form.querySelector("#trial");
+  if (reply.problem) (place.querySelector(".outcomes") ?? place).innerHTML = reply.problem;
+  else place.innerHTML = reply.html ?? "";
+  focusOn(form.elements[field]);
+}
+
+function focusOn(box) {
+  box?.focus();
+  box?.setSelectionRange?.(box.value.length, box.value.length);
 }
 
 function search() {
@@ -54,7 +71,8 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("input", ({ target }) => {
   if (target.matches("[data-search]")) search();
   if (target.matches("[data-go]")) location.assign(target.value);
-  if (target.form?.dataset.redraw) redraw(target.form, target.name, target.matches("input") ? REDRAW_MS : 0);
+  const next = target.closest("#trial") ? tryOut : redraw;
+  if (target.form?.dataset.redraw) next(target.form, target.name, target.matches("input") ? REDRAW_MS : 0);
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -69,5 +87,6 @@ document.addEventListener("shown", () => {
   }
 });
 dialog.addEventListener("drawn", () => dialog.querySelector(".editor") && startEditor(dialog.querySelector("form")));
+dialog.addEventListener("drawn", () => dialog.querySelector("#trial") && tryOut(dialog.querySelector("form"), "", TRIAL_MS));
 
 keepUp(() => document.querySelector("#view [data-pending]"));

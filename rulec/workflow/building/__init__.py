@@ -1,1 +1,1 @@
-"""Rules that a dealer builds from menus."""
+"""Rules that a dealer builds from a few typed words, in sentences with blanks."""

@@ -1,198 +1,151 @@
-"""A sentence with blanks, whose menus hold the ruleset's own words."""
+"""A sentence with blanks. A form asks for them in order, and later ones depend on earlier ones."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from rulec import ir
+from attrs import Factory, frozen
+
 from rulec.engine import unparse
-from rulec.engine.display import words
 from rulec.english import capitalised, whole_number
-from rulec.syntax import escape_braces, quote
-from rulec.workflow.drafting.edits import under
-from rulec.workflow.drafting.vocabulary import RuleVocabulary, Term
+from rulec.workflow.building.cues import Cue
 
-Menu = Mapping[str, Sequence[tuple[str, str]]]
-"""By the heading of each group: its choices, each as its value and its label."""
+T = TypeVar("T", covariant=True)
+U = TypeVar("U")
 
-TYPED = "…"
-"""The choice that opens a box to type in."""
+Role = Literal["effect", "moment", "condition"]
+GAP = "…"
 
-_ORDERINGS = ("is at most", "is at least", "is less than", "is more than")
-_MOST_CONDITIONS = 6
+
+@frozen(eq=False)
+class Option(Generic[T]):
+    """`value` identifies it in a form's answers. The lower its `cost`, the likelier it is.
+
+    A menu shows its `label`, and the sentence its `words`, if those differ. One that `is_remote`
+    is listed only where the dealer's words point to it. One that `is_novel` names something new.
+    """
+
+    thing: T
+    value: str
+    label: str
+    cue: Cue = Factory(Cue)
+    cost: float = 0.0
+    clause: str = ""
+    words: str | None = None
+    is_remote: bool = False
+    is_novel: bool = False
+
+
+def plain_options(cues: Mapping[str, str]) -> list[Option[str]]:
+    """Makes an option of each label, to which any one of its cue's words points."""
+    return [Option(x, x, x, Cue.any_of(words)) for x, words in cues.items()]
 
 
 class Blank(NamedTuple):
-    """A piece of a sentence. One with no `name` is just its `words`."""
+    """One piece of a sentence: a menu, a box, or with no `name` just its `words`.
+
+    A blank that modifies another is `about` it. The sentence cannot go on without one that
+    `is_structural`, and is not whole without one that `is_needed`.
+    """
 
     words: str
     name: str = ""
+    prompt: str = ""
     value: str = ""
-    menu: Menu | None = None
-    box: Literal["", "number", "text"] = ""
+    options: Sequence[Option[Any]] = ()
+    box: Literal["", "number", "name", "text"] = ""
+    role: Role = "effect"
+    about: str = ""
+    default: str = ""
+    is_needed: bool = True
+    is_structural: bool = False
     starts_a_line: bool = False
 
 
-class Phrasing(NamedTuple):
-    """One part of a sentence, as the logic has it and as the book does."""
-
-    logic: str
-    prose: str
-
-
 class Unfilled(Exception):
-    """A blank is still empty, and what follows depends on it."""
+    """The form cannot go on past a blank."""
+
+
+class Impossible(Exception):
+    """The answers make no rule. The message says why, to the dealer."""
 
 
 class Sentence:
-    """Reads a form's answers in order. `blanks` has all that was reached."""
+    """Reads a form's answers. A `sketch` stops at the first blank that has had none, as `open`."""
 
-    def __init__(self, vocabulary: RuleVocabulary, clause: str, answers: Mapping[str, str]) -> None:
-        self.vocabulary, self.ruleset, self.clause = vocabulary, vocabulary.ruleset, clause
+    def __init__(self, answers: Mapping[str, str], is_sketch: bool = False) -> None:
         self.blanks: list[Blank] = []
-        self.values: dict[str, str] = {}
-        """The numbers that were typed, by the names given to them."""
-        self.note = ""
+        self.open: Blank | None = None
+        self.is_sketch = is_sketch
         self._answers = answers
 
-    def say(self, text: str, starts_a_line: bool = False) -> None:
-        self.blanks.append(Blank(text, starts_a_line=starts_a_line))
+    @property
+    def is_whole(self) -> bool:
+        return all(each.value for each in self.blanks if each.name and each.is_needed)
 
-    def choose(self, name: str, prompt: str, menu: Menu, is_needed: bool = True) -> str:
-        """The only choice of a menu is taken as made."""
-        choices = [value for group in menu.values() for value, _ in group]
-        value = choices[0] if len(choices) == 1 and is_needed else self._answers.get(name, "")
-        value = value if value in choices else ""
-        self.blanks.append(Blank(prompt, name, value, menu))
-        if is_needed and not value:
-            raise Unfilled
-        return value
-
-    def typed(self, name: str, prompt: str, box: Literal["number", "text"]) -> str:
-        value = unparse.one_line(self._answers.get(name, ""))
-        self.blanks.append(Blank(prompt, name, value, box=box))
-        if not value or (box == "number" and whole_number(value) is None):
-            raise Unfilled
-        return value
-
-    def grouped(self, choices: Sequence[tuple[str, str, str]]) -> Menu:
-        """Groups choices by clause, the nearest first.
-
-        Each choice comes as its clause, value and label.
-        """
-        places = {each.id: place for place, each in enumerate(self.ruleset.clauses)}
-        menu: dict[str, list[tuple[str, str]]] = {}
-        for id, value, label in sorted(
-            choices, key=lambda x: abs(places[x[0]] - places[self.clause]) if x[0] else -1
-        ):
-            heading = f"{id} {self.ruleset.clause[id].title}" if id else ""
-            menu.setdefault(heading, []).append((value, label))
-        return menu
-
-    def menu(self, terms: Sequence[Term], first: Sequence[tuple[str, str]] = ()) -> Menu:
-        """What belongs to the things at hand comes before all the rest."""
-        owners = [x.text for x in terms if x.sort == "local"]
-        near = [x for x in terms if any(each in x.text for each in owners) and x.sort != "local"]
-        own = [
-            *first,
-            *((x.text, x.text) for x in (*(y for y in terms if y.sort == "local"), *near)),
-        ]
-        rest = [(x.clause, x.text, x.text) for x in terms if x.sort != "local" and x not in near]
-        return self.grouped([*(("", *each) for each in own), *rest])
-
-    def value(
-        self, name: str, type: ir.Type, terms: Sequence[Term], called: str
-    ) -> tuple[Phrasing, list[str]]:
-        """Asks for a value of this type, and gives what must hold for it to exist.
-
-        A typed number is `called` so.
-        """
-        core = type.present
-        fitting = {x.text: x for x in terms if x.type.present == core}
-        singles = {
-            f"[{x.text}]": x for x in terms if core.form == "list" and x.type.present == core.item
-        }
-        fixed = [
-            (unparse.literal(self.ruleset, core, x), words(x)) for x in self.ruleset.values_of(core)
-        ]
-        fixed += [(TYPED, f"a {core} that I type")] if core in (ir.NUMBER, ir.TEXT) else []
-        fixed += [(text, f"only {x.text}") for text, x in singles.items()]
-        chosen = self.choose(name, core.described, self.menu([*fitting.values()], fixed))
-        if chosen == TYPED and core == ir.TEXT:
-            text = self.typed(f"{name} typed", "words", "text")
-            return Phrasing(quote(text), f"“{escape_braces(text)}”"), []
-        if chosen == TYPED:
-            number = str(whole_number(self.typed(f"{name} typed", "number", "number")))
-            label = self.vocabulary.free_name(called)
-            while label in self.values:
-                label = self.vocabulary.free_name(f"other {label}")
-            self.values[label] = number
-            return Phrasing(label, f"{{{label}}}"), []
-        term = fitting.get(chosen) or singles.get(chosen)
-        guards = [f"{term.text} exists"] if term and term.type.form == "optional" else []
-        is_named = (
-            chosen in fitting and (own := self.ruleset.definition.get(chosen)) and own.literal
+    def __str__(self) -> str:
+        shown = (x.words or (GAP if x.is_needed and not x.value else "") for x in self.blanks)
+        text = (
+            " ".join(filter(None, shown)).replace(" ,", ",").replace(" :", ":").replace(" .", ".")
         )
-        return Phrasing(
-            chosen, f"{{{chosen}}}" if is_named else escape_braces(dict(fixed).get(chosen, chosen))
-        ), guards
+        return capitalised(text) + ("" if text.endswith((GAP, ".")) else ".")
 
-    def conditions(self, terms: Sequence[Term], is_needed: bool) -> list[Phrasing]:
-        found: list[Phrasing] = []
-        testable = {
-            x.text: x for x in terms if x.type.present.form != "record" or x.type.form == "optional"
-        }
-        for place in range(_MOST_CONDITIONS):
-            self.say("and" if place else "if", starts_a_line=True)
-            is_due = is_needed and not place
-            prompt = "what must hold" if is_due else "nothing more" if place else "always"
-            if not (
-                chosen := self.choose(
-                    f"if {place}", prompt, self.menu([*testable.values()]), is_due
-                )
-            ):
-                break
-            found.append(self._test(f"if {place}", testable[chosen], terms))
+    def say(self, words: str, starts_a_line: bool = False) -> None:
+        if words := words.strip():
+            self.blanks.append(Blank(words, starts_a_line=starts_a_line))
+
+    def aside(self, words: str) -> None:
+        self.say(".")
+        self.say(words, starts_a_line=True)
+
+    def move(self, place: int) -> None:
+        """Shows the latest piece earlier than it was asked for."""
+        self.blanks.insert(place, self.blanks.pop())
+
+    def choose(
+        self, name: str, prompt: str, options: Sequence[Option[U]], **terms: Any
+    ) -> Option[U] | None:
+        """`terms` are fields of the `Blank`. The only option of a needed blank is its default."""
+        blank = Blank("", name, prompt, options=options, **terms)
+        if len(options) == 1 and blank.is_needed:
+            blank = blank._replace(default=options[0].value)
+        wanted = self._answer(blank), blank.default
+        found = next((x for each in wanted if each for x in options if x.value == each), None)
+        if found:
+            words = found.label if found.words is None else found.words
+            blank = blank._replace(value=found.value, words=words)
+        self.blanks += [blank] if options or blank.is_needed else []
         return found
 
-    def written(self, prose: str, *rules: str) -> str:
-        values = (f"add: {name} is {number}" for name, number in self.values.items())
-        words = [f"> {capitalised(prose)}"] if prose else []
-        return under(self.clause, *words, *values, *rules)
+    def require(
+        self, name: str, prompt: str, options: Sequence[Option[U]], **terms: Any
+    ) -> Option[U]:
+        if not options:
+            raise Impossible("These rules have nothing that fits there.")
+        if found := self.choose(name, prompt, options, is_structural=True, **terms):
+            return found
+        raise Unfilled
 
-    def _test(self, name: str, term: Term, terms: Sequence[Term]) -> Phrasing:
-        type, text = term.type.present, term.text
-        if type == ir.TRUTH:
-            holds = (
-                self.choose(f"{name} how", "", {"": [("yes", "is so"), ("no", "is not so")]})
-                == "yes"
-            )
-            return Phrasing(*[text if holds else unparse.denied(text)] * 2)
-        relations = ["is", "is not", *(_ORDERINGS if type in (ir.NUMBER, ir.DATE) else ())]
-        relations += ["is in"] if any(x.type == ir.list_of(type) for x in terms) else []
-        relations = (
-            ["include", "are empty", "are not empty"]
-            if type.form == "list"
-            else []
-            if type.form == "record"
-            else relations
-        )
-        relations += ["exists", "is nothing"] if term.type.form == "optional" else []
-        traits = self.vocabulary.attributes(type) if type.form == "kind" else []
-        claims = [
-            f"{verb} {x.name}" for x in traits if x.type == ir.TRUTH for verb in ("is", "is not")
-        ]
-        relations += claims
-        relation = self.choose(f"{name} how", "how", {"": [(x, x) for x in relations]})
-        if relation in claims or relation.endswith(("exists", "nothing", "empty")):
-            return Phrasing(*[f"{text} {relation}"] * 2)
-        wanted = (
-            ir.list_of(type) if relation == "is in" else type.item if type.form == "list" else type
-        )
-        others = [each for each in terms if each != term]
-        other, guards = self.value(f"{name} what", wanted, others, f"{term.name} limit")
-        is_unsafe = term.type.form == "optional" and (relation in _ORDERINGS or type.form == "list")
-        logic = [f"{text} exists"] if is_unsafe else []
-        logic += [*guards, f"{text} {relation} {other.logic}"]
-        return Phrasing(" and ".join(logic), f"{text} {relation} {other.prose}")
+    def pick(self, name: str, options: Sequence[Option[U]], **terms: Any) -> U:
+        """Chooses one of a few ways to go on. The first is the default."""
+        return self.require(name, "", options, default=options[0].value, **terms).thing
+
+    def number(self, name: str, **terms: Any) -> int | None:
+        return whole_number(self.typed(name, "number", "number", **terms))
+
+    def typed(
+        self, name: str, prompt: str, box: Literal["number", "name", "text"], **terms: Any
+    ) -> str:
+        blank = Blank("", name, prompt, box=box, **terms)
+        value = unparse.one_line(self._answer(blank)) or blank.default
+        self.blanks.append(blank._replace(value=value, words=value))
+        if value and box == "number" and whole_number(value) is None:
+            raise Impossible("Write a whole number, in figures alone.")
+        return value
+
+    def _answer(self, blank: Blank) -> str:
+        if self.is_sketch and blank.name not in self._answers:
+            self.open = blank
+            raise Unfilled
+        return self._answers.get(blank.name, "")

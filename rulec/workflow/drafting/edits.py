@@ -65,6 +65,20 @@ def set_value(version: Version, name: str, typed: str) -> str:
     return under(rule.clause, f"replace: {opening.strip()} {text}")
 
 
+def repeal_check(version: Version, name: str) -> str:
+    """Drops an example or a property, by its title."""
+    checks = {
+        x.node.title: x for x in version.rules if isinstance(x.node, ast.Example | ast.Property)
+    }
+    if (rule := checks.get(name)) is None:
+        raise problem(
+            f"There is no example or check “{name}”.", hint=did_you_mean(name, checks, "")
+        )
+    if isinstance(rule.node, ast.Example):
+        return f"repeal example {title(name)}"
+    return under(rule.clause, f"repeal {title(name)}")
+
+
 def table_called(version: Version, name: str) -> tuple[Rule, RuleGrid]:
     for rule in version.rules:
         if rule.grid and fold(rule.node.name) == fold(name):

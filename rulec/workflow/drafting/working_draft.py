@@ -6,14 +6,17 @@ import copy
 import functools
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from attrs import evolve
 
+from rulec.analysis import examine
+from rulec.analysis.symbols import Symbols
+from rulec.cards.columns import SCHEMA
 from rulec.compiler import CompiledRules
-from rulec.diagnostics import RulesError, Source, problem
+from rulec.diagnostics import Diagnostic, RulesError, Source, problem
 from rulec.engine import unparse
 from rulec.english import counted
 from rulec.files import remove, replace_files
@@ -88,11 +91,17 @@ class WorkingDraft:
     def compiled(self) -> CompiledRules:
         return CompiledRules(self.texts, self.folder.path)
 
-    def amended(self, changes: str) -> Version:
-        """The draft's version after some further lines of an amendment."""
-        _check_size(changes)
-        further = as_amendment(changes, path="this change")
-        return assemble(self.texts.plus(further), may_change_nothing=True)
+    def amended(self, *changes: str) -> Version:
+        """The draft's version after some further amendments, each given by its lines."""
+        _check_size("".join(changes))
+        further = (
+            as_amendment(x, path=f"this change{' again' * n}") for n, x in enumerate(changes)
+        )
+        return assemble(functools.reduce(Texts.plus, further, self.texts), may_change_nothing=True)
+
+    @staticmethod
+    def mistakes_in(version: Version) -> Sequence[Diagnostic]:
+        return examine(Symbols(evolve(version, objections=()), [SCHEMA])).mistakes
 
     def edited(self, clauses: Source) -> Version:
         return overlaid(self.version, parse(clauses))
@@ -120,13 +129,19 @@ class WorkingDraft:
         return CompiledRules(evolve(self.texts, drafts=drafts), self.folder.path)
 
     def change(
-        self, changes: str, name: str, is_checked: bool = True, retitles: bool = False
+        self,
+        changes: str | Sequence[str],
+        name: str,
+        is_checked: bool = True,
+        retitles: bool = False,
+        reason: str = "",
     ) -> None:
         """`name` says what the change is, and is the title of a new draft.
 
         If it `retitles` the draft, that is named for what it now does to the rules.
         """
-        text = self.text_for(self.amended(changes), name)
+        steps = [changes] if isinstance(changes, str) else changes
+        text = self.text_for(self.amended(*steps), name, reason)
         if is_checked and self.compiles():
             rules = self.check(text)
             if retitles and text and (told := _title_for(CompiledRules.of(self.folder), rules)):

@@ -108,6 +108,15 @@ class Examiner:
             self._compare_quickly()
         return self.found
 
+    def glance(self) -> Observations:
+        def is_done() -> bool:
+            return self.found.games > 1 and all(x.games for x in self._targets.sites if x.edit)
+
+        if all(map(can_make_up_games, self._versions)):
+            for _ in GameSearch(is_done).through(self._games(), _USUAL, lambda *_: None):
+                pass
+        return self.found
+
     def _is_settled(self) -> bool:
         sites = [each for each in self._targets.sites if each.edit]
         idle = [x for x in sites if not x.games and self._targets.can_be_reached(x)]

@@ -121,6 +121,12 @@ def effects_of(
         yield evolve(found, findings=[*found.findings, *broken], is_examined=True)
 
 
+def first_cases(before: CompiledRules, after: CompiledRules) -> list[ChangedCase]:
+    """Finds cases in no more games than it takes for each new rule to apply."""
+    targets = Targets(before, after)
+    return _cases(before, after, targets, Examiner(before, after, targets).glance())
+
+
 def _examined(
     before: CompiledRules, after: CompiledRules, effort: Effort, tell: Progress
 ) -> DraftEffects:

@@ -44,7 +44,8 @@ def of_examples(before: ir.Ruleset, mends: Sequence[Mend]) -> Iterator[Finding]:
             "test",
             mend.example.origin.clause,
             text,
-            "Mend the rule, or else the example.",
+            "Mend the rule or, if the example is wrong, repeal it.",
+            check=mend.example.name,
             diagnostic=mend.failure,
         )
     if older := [each for each in mends if each not in own]:
@@ -93,6 +94,7 @@ def of_failure(ruleset: ir.Ruleset, failure: Failure) -> Finding:
         subject=f"{failure.check} {failure.place}",
         game=tuple(failure.story),
         diagnostic=failure.diagnostic,
+        check=next((x.name for x in ruleset.properties if x.origin.place == failure.place), ""),
     )
 
 

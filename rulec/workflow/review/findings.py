@@ -46,6 +46,8 @@ class Finding:
     game: tuple[str, ...] = ()
     diagnostic: Diagnostic | None = None
     is_of_older_examples: bool = False
+    check: str = ""
+    """The title of the example or the property that fails, which the dealer may repeal."""
 
     @property
     def key(self) -> str:

@@ -67,10 +67,10 @@ class Ranking(NamedTuple):
 def rankings_of(
     vocabulary: RuleVocabulary, item: ir.Type, apart_from: str = ""
 ) -> Iterator[Ranking]:
-    for term in vocabulary.attributes(item, apart_from):
+    for term in vocabulary.of(Term.of_local(str(item), item), apart_from):
         if term.type == ir.TRUTH:
             yield from (Ranking("is", term, term.name), Ranking("is not", term, term.name))
-        elif term.type == ir.NUMBER or (term.type.form == "list" and term.name != ir.ALIASES):
+        elif term.type == ir.NUMBER or term.type.form == "list":
             name = (
                 term.name if term.type == ir.NUMBER else vocabulary.free_name(f"{term.name} tally")
             )

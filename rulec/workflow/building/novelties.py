@@ -1,0 +1,204 @@
+"""Attributes that a rule may use before the ruleset has them: new facts, and counts of moments."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+
+from attrs import frozen
+
+from rulec import ir
+from rulec.english import capitalised
+from rulec.syntax import RESERVED, fold, quote, title
+from rulec.telling.phrasebook import Describable, Noun
+from rulec.workflow.building.cues import Cue
+from rulec.workflow.building.lexicon import Lexicon
+from rulec.workflow.building.occasions import Occasion
+from rulec.workflow.building.plan import Plan, block, guarded
+from rulec.workflow.building.sentence import Impossible, Option
+from rulec.workflow.drafting.vocabulary import Attribute, Term
+
+Tally = Literal["ever", "count", "streak", "best streak"]
+
+_TALLIES: dict[Tally, tuple[str, Cue]] = {
+    "ever": ("{}", Cue.of("", near=["already earlier before previously"])),
+    "count": ("the number of times that {}", Cue.any_of("times once many")),
+    "streak": ("the number of times in a row that {}", Cue.of("streak")),
+    "best streak": ("the most times in a row that {}", Cue.of("streak", near=["longest"])),
+}
+_COST = 0.25
+
+
+@frozen(eq=False)
+class NewAttribute(Attribute):
+    declare: Callable[[Plan], None]
+
+
+def declare(plan: Plan, term: Term | None) -> None:
+    """Adds whatever a term needs that the rules lack."""
+    if term and isinstance(term.attribute, NewAttribute):
+        plan.declarations.append(term.attribute.declare)
+        term.attribute.declare(plan)
+
+
+def checked_name(lexicon: Lexicon, typed: str) -> str:
+    name = re.sub(r"^(?:an?|the) ", "", typed, flags=re.I)
+    is_plain = re.fullmatch(r"[^\W\d_][\w-]*(?: [^\W\d_][\w-]*){0,4}", name)
+    if not is_plain or not RESERVED.isdisjoint(fold(name).split()):
+        raise Impossible(
+            f"“{typed}” cannot be a name. Use a few plain words, without “of” or “the”."
+        )
+    if lexicon.vocabulary.free_name(name) != name:
+        raise Impossible(f"The rules already use the name “{name}”. Choose another.")
+    return name
+
+
+def fact_owners(lexicon: Lexicon) -> list[ir.Type]:
+    """What a fact can be about: a record that the dealer enters, or a kind that the game tracks."""
+    ruleset = lexicon.ruleset
+    records = [ir.Type("record", each.name) for each in ruleset.records if each.has_identity]
+    keys = (x.key for x in ruleset.states if x.key and not ruleset.is_machinery(x.origin))
+    return [*records, *dict.fromkeys(each for each in keys if each.form == "kind")]
+
+
+def new_fact(
+    name: str, owner: ir.Type | None, type: ir.Type, spellings: Sequence[str] = ()
+) -> NewAttribute:
+    """A fact about a record is entered with it. Any other is part of the set-up."""
+    is_claim, noun = type == ir.TRUTH, str(owner or "game")
+    held = type if is_claim else ir.optional(type)
+    claim = ir.Predicate("" if owner else noun, name) if is_claim else None
+    about = Describable("", name, (noun,) if owner else (), held, claim)
+    # A card is `numbered 25`, and has no `numbered`.
+    is_verb = owner is not None and not is_claim and name.endswith("ed")
+    wordings = [
+        f'as "{{{noun}}} is {name} {{value}}"',
+        f'called "what {{{noun}}} is {name}"',
+        f'briefly "{{{noun}}} {name} {{value}}"',
+    ] * is_verb
+    wordings += [f"also {' or '.join(map(title, spellings))}"] * bool(spellings)
+    subject = owner.described if owner else "the game"
+
+    def add_field(plan: Plan) -> None:
+        home = plan.vocabulary.ruleset.record[noun].origin.clause
+        plan.add(f"add to record {noun}: {name}: {held}", clause=home)
+        if wordings:
+            plan.add(f"say the {name} of {subject}, {', '.join(wordings)}", clause=home)
+
+    def add_state(plan: Plan) -> None:
+        each, input = f"each {noun}" if owner else "the game", f"the {name} is noted"
+        takes = [f"takes {subject}"] * bool(owner)
+        if is_claim:
+            state, action = f"state {each} may be {name}", f"mark the {noun} as {name}"
+        else:
+            state = f"state the {name}{f' of {each}' * bool(owner)}: {held}"
+            action = f"set the {name}{f' of the {noun}' * bool(owner)} to the given {name}"
+            takes.append(f"takes {type.described} called given {name}, headed {quote(name)}")
+        lines = "part of the set-up", f"titled {title(capitalised(name))}", *takes
+        plan.add(state, "\n".join(block(f"input {input}", lines)))
+        plan.handle(f"when {input}", [action])
+
+    is_field = owner is not None and owner.form == "record"
+    return NewAttribute(
+        about, owner, "field" if is_field else "state", "", add_field if is_field else add_state
+    )
+
+
+@functools.lru_cache(maxsize=16)
+def tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttribute]]:
+    return [
+        Option(
+            tally_of(lexicon, each.thing, sort, subject),
+            f"{sort}: {each.value}",
+            "",
+            each.cue.with_owner(cue).hinted(cue.near),
+            each.cost + _COST + 0.15 * (sort == "ever"),
+            each.clause,
+        )
+        for each in lexicon.occasions
+        for subject in _subjects(lexicon, each.thing, owner)
+        for sort, (_, cue) in _TALLIES.items()
+        if not each.thing.is_plain and (owner or sort == "count")
+    ]
+
+
+def subject_of(lexicon: Lexicon, occasion: Occasion, owner: ir.Type) -> Term | None:
+    """Whom a moment is about: one that it names, or else the side that the rules declare first."""
+    named = (x for x in (*occasion.holes.values(), *occasion.locals) if x.type.present == owner)
+    sides = lexicon.vocabulary.of(None) if owner.name in lexicon.ruleset.side_kinds else ()
+    return next(named, None) or next((x for x in sides if x.type == owner), None)
+
+
+def counting(name: str, subject: Term | None, is_streak: bool) -> list[str]:
+    """The statements that count one more. A streak ends everyone else's."""
+    total = f"the {name} of {subject.text}" if subject else f"the {name}"
+    if not (is_streak and subject):
+        return [f"add 1 to {total}"]
+    noun = f"other {subject.type}"
+    others = f"for each {noun} in the {ir.plural(str(subject.type))} without {subject.text}"
+    return [f"add 1 to {total}", *block(others, [f"reset the {name} of the {noun}"])]
+
+
+def _subjects(lexicon: Lexicon, occasion: Occasion, owner: ir.Type | None) -> Iterator[Term | None]:
+    if owner is None or (subject := subject_of(lexicon, occasion, owner)):
+        yield subject if owner else None
+
+
+def tally_of(
+    lexicon: Lexicon, occasion: Occasion, sort: Tally, subject: Term | None
+) -> NewAttribute:
+    noun, free = str(subject.type) if subject else "", lexicon.vocabulary.free_name
+    holes = {x: Noun(f"{{{noun}}}") for x, y in occasion.holes.items() if y is subject}
+    clause = occasion.about(holes) + (f" for {{{noun}}}" if subject and not holes else "")
+    words = _TALLIES[sort][0].format(clause)
+    stem = stem_for(occasion)
+    name = free(
+        stem.replace(" ", "-")
+        if sort == "ever"
+        else f"best {stem} streak"
+        if sort == "best streak"
+        else f"{stem} {sort}"
+    )
+    blank = lexicon.book.phrase(ir.Name("attribute", ""))
+    owners = (noun,) if subject else ()
+    whose, each = (f" of {subject.type.described}", f" of each {noun}") if subject else ("", "")
+    if sort == "ever":
+        denial = f"it has not happened that {words}"
+        phrase = ir.Phrase(blank.origin, blank.name, words, denial)
+        about = Describable("", name, owners, ir.TRUTH, ir.Predicate("", name), phrase=phrase)
+    else:
+        phrase = ir.Phrase(blank.origin, blank.name, noun=words)
+        about = Describable("", name, owners, ir.NUMBER, phrase=phrase)
+
+    def add(plan: Plan) -> None:
+        if subject and sort == "ever":
+            saying = f"say {subject.type.described} is {name} as {_quoted(words)}"
+            plan.add(f"state each {noun} may be {name}", f"{saying}, denied as {_quoted(denial)}")
+            lines = [f"mark {subject.text} as {name}"]
+        else:
+            kept = free(f"{stem} streak") if sort == "best streak" else name
+            told = _TALLIES["streak"][0].format(clause)
+            for x, y in {kept: told, name: words}.items():
+                plan.add(f"state the {x}{each}: number", f"say the {x}{whose}, called {_quoted(y)}")
+            lines = counting(kept, subject, sort != "count")
+            if subject and kept != name:
+                best, now = (f"the {x} of {subject.text}" for x in (name, kept))
+                lines += guarded([f"set {best} to {now}"], [f"{now} is more than {best}"])
+        if plan.is_new(name):
+            occasion.insert(plan, lines, "first")
+
+    return NewAttribute(about, subject.type if subject else None, "state", occasion.clause, add)
+
+
+def stem_for(occasion: Occasion) -> str:
+    """A word or two for a moment, from which its counts are named."""
+    words = re.findall(r"[^\W\d_]+", ir.HOLE.sub("", (*occasion.synonyms, occasion.said)[0]))
+    plain = [x for x in words if fold(x) not in RESERVED and len(x) > 3]
+    return " ".join(plain[: 2 if occasion.synonyms else 1]).casefold() or "moment"
+
+
+def _quoted(template: str) -> str:
+    """A phrase keeps its holes, so its braces are not escaped."""
+    return '"' + re.sub(r'["“”\\]', "", template) + '"'

@@ -1,0 +1,307 @@
+"""The parts that sentences share: a value, and the conditions under which a rule applies."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.engine import unparse
+from rulec.english import is_plural, joined, singular
+from rulec.syntax import escape_braces, quote
+from rulec.telling.phrasebook import Describable, Noun, with_unit
+from rulec.workflow.building import cues
+from rulec.workflow.building.cues import Cue
+from rulec.workflow.building.lexicon import Lexicon, Phrasing, Scope, hints_of
+from rulec.workflow.building.novelties import (
+    checked_name,
+    declare,
+    fact_owners,
+    new_fact,
+    tallies_of,
+)
+from rulec.workflow.building.plan import Plan
+from rulec.workflow.building.sentence import GAP, Option, Role, Sentence, Unfilled, plain_options
+from rulec.workflow.drafting.vocabulary import Term
+
+_MOST_CONDITIONS = 5
+_TYPED = Option(None, GAP, "what I type", words="")
+_UNLESS = f"{cues.UNLESS} {cues.NOT}"
+_FIRST_JOINTS = plain_options({"if": "", "unless": _UNLESS})
+_JOINTS = plain_options({"and if": "", "or if": cues.OR, "unless": _UNLESS})
+_ORDERINGS = {
+    "is at least": cues.AT_LEAST,
+    "is at most": cues.AT_MOST,
+    "is more than": cues.MORE_THAN,
+    "is less than": cues.LESS_THAN,
+}
+_NOTHING = Phrasing("", "")
+
+
+class Build(NamedTuple):
+    """A sentence that is being filled in, and the plan that it makes."""
+
+    sentence: Sentence
+    plan: Plan
+    lexicon: Lexicon
+
+
+class Conditions(NamedTuple):
+    """`tests` must all hold. `prose` opens with its `if`, after a space."""
+
+    tests: list[str]
+    prose: str
+
+
+class _Novelty(NamedTuple):
+    owner: Term
+    type: ir.Type
+
+
+def figure(
+    build: Build, name: str, wish: str, unit: str = "", role: Role = "effect", about: str = ""
+) -> Phrasing:
+    """Asks for a number, and gives it a name, so that the dealer can click it in the book."""
+    number = build.sentence.number(name, role=role, about=about)
+    build.sentence.say(with_unit(str(number), unit).partition(" ")[2])
+    if number is None:
+        return _NOTHING
+    named = build.plan.figure(name, number, wish)
+    counted = f"{singular(unit)}(s)" if is_plural(unit) else unit
+    return Phrasing(named, f"{{{named}}} {counted}".strip())
+
+
+def value(
+    build: Build,
+    scope: Scope,
+    name: str,
+    type: ir.Type,
+    wish: str,
+    unit: str = "",
+    role: Role = "effect",
+    about: str = "",
+    is_guessed: bool = False,
+) -> Phrasing:
+    """Asks for a value of a type. If it `is_guessed`, a local that fits is the default."""
+    sentence, type = build.sentence, type.present
+    options = _values(scope, type)
+    locals = (x.text for x in scope.locals if x.type == type and is_guessed and type != ir.NUMBER)
+    default = GAP if type in (ir.NUMBER, ir.TEXT) else next(locals, "")
+    chosen = sentence.choose(name, type.described, options, role=role, default=default)
+    if chosen is _TYPED and type == ir.NUMBER:
+        return figure(build, f"{name} typed", wish, unit, role, about)
+    if chosen is _TYPED:
+        text = sentence.typed(f"{name} typed", "words", "text", role=role)
+        return Phrasing(quote(text), f"“{escape_braces(text)}”")
+    if chosen is None:
+        return _NOTHING
+    term = chosen.thing if isinstance(chosen.thing, Term) else None
+    guards = (f"{term.text} exists",) if term and term.type.form == "optional" else ()
+    named = build.lexicon.ruleset.definition.get(chosen.value)
+    if named and named.literal and type == ir.NUMBER:
+        return Phrasing(chosen.value, f"{{{chosen.value}}} {unit}".strip())
+    return Phrasing(chosen.value, escape_braces(chosen.label), guards)
+
+
+def conditions(build: Build, scope: Scope, name: str = "if", is_needed: bool = False) -> Conditions:
+    """`or` joins a test to the one before it, and so binds tighter than `and` and `unless`."""
+    sentence, groups = build.sentence, list[tuple[bool, list[Phrasing]]]()
+    for place in range(_MOST_CONDITIONS):
+        key, start = f"{name} {place}", len(sentence.blanks)
+        is_due = is_needed and not place
+        prompt = f"and, or, unless {GAP}" if place else f"if {GAP}"
+        chosen = sentence.choose(key, prompt, _testable(scope), role="condition", is_needed=is_due)
+        if chosen is None:
+            break
+        joints = _JOINTS if place else _FIRST_JOINTS
+        joint = sentence.pick(
+            f"{key} joint", joints, role="condition", about=key, starts_a_line=True
+        )
+        sentence.move(start)
+        test = _test(build, scope, key, _term(build, key, chosen.thing))
+        if joint == "or if":
+            groups[-1][1].append(test)
+        else:
+            groups.append((joint == "unless", [test]))
+    if not sentence.is_whole:
+        return Conditions([], "")
+    tests = [_either(is_denied, [x.logic for x in each]) for is_denied, each in groups]
+    said = [
+        [" or ".join(x.prose for x in each) for is_denied, each in groups if is_denied == way]
+        for way in (False, True)
+    ]
+    prose = f" if {joined(said[0])}" if said[0] else ""
+    prose += f"{',' if said[0] else ''} unless {' or '.join(said[1])}" if said[1] else ""
+    return Conditions(tests, prose)
+
+
+def measures(scope: Scope, owner: Term, fits: Callable[[ir.Type], bool]) -> list[Option[Term]]:
+    """Lists what is known of one item, by which a list of them can be ranked."""
+    lexicon = scope.lexicon
+    own = [
+        Option(x, x.name, _bare(lexicon, x), lexicon.cue(x.attribute), scope.cost_of(x.attribute))
+        for x in lexicon.vocabulary.of(owner, scope.focus.apart_from)
+        if x.attribute and lexicon.is_offered(x.attribute)
+    ]
+    # Streaks are ranked by the best so far, and not by the one that is running.
+    new = [
+        evolve(x, label=_bare(lexicon, x.thing), cost=x.cost + 0.1 * x.value.startswith("streak"))
+        for x in _tallied(lexicon, owner)
+    ]
+    return [each for each in (*own, *new) if fits(each.thing.type)]
+
+
+def _bare(lexicon: Lexicon, term: Term) -> str:
+    assert term.attribute
+    words = lexicon.book.noun(term.attribute.about, [Noun("it")]).text
+    words = words.replace("the most times in a row that", "run of times that")
+    words = words.removesuffix(" of it") + " of its own" * words.endswith(" of it")
+    return (
+        words.removeprefix("its ").removeprefix("the ").replace("of it ", "").removesuffix(" of it")
+    )
+
+
+def _tallied(lexicon: Lexicon, owner: Term | None) -> list[Option[Term]]:
+    found = []
+    for each in tallies_of(lexicon, owner.type if owner else None):
+        term = lexicon.vocabulary.applied(each.thing, owner)
+        value = f"{each.value}, {owner.text}" if owner else each.value
+        found.append(Option(term, value, term.noun.text, each.cue, each.cost, is_remote=True))
+    return found
+
+
+@functools.lru_cache(maxsize=512)
+def _values(scope: Scope, type: ir.Type) -> list[Option[object]]:
+    terms = [evolve(x, cost=x.cost + 0.25 * (type == ir.NUMBER)) for x in scope.of_type(type)]
+    fixed = scope.lexicon.values(type) if type.form == "kind" else []
+    return [*([_TYPED] if type in (ir.NUMBER, ir.TEXT) else []), *fixed, *terms]
+
+
+@functools.lru_cache(maxsize=256)
+def _testable(scope: Scope) -> list[Option[Term | _Novelty]]:
+    lexicon, found = scope.lexicon, list[Option[Term | _Novelty]]()
+    for each in (x for x in scope.terms if x.thing.type.core.form != "record"):
+        type = each.thing.type.core
+        hints = hints_of(lexicon.values(type)) if type.form == "kind" else frozenset()
+        hints |= frozenset(cues.RELATIONS if type == ir.NUMBER else ())
+        if not _is_fixed(lexicon, each.thing):
+            found.append(evolve(each, cue=each.cue.leading_to(hints)))
+    phases = scope.focus.phases
+    for phase in (each for each in lexicon.ruleset.phases if each in phases and len(phases) > 1):
+        words = lexicon.book.phases([phase])
+        term = Term(f"the game is in the {phase}", ir.TRUTH, Noun(f"it is {words}"))
+        found.append(Option(term, term.text, term.noun.text, Cue.of(phase, words), 0.2))
+    sides = (x.thing for x in scope.terms if x.thing.sort == "state" and not x.thing.owner)
+    sides = (each for each in sides if each.type.name in lexicon.ruleset.side_kinds)
+    owners = [each for each in (*scope.locals, *sides) if each.type in fact_owners(lexicon)]
+    for owner in owners:
+        cost = 0.1 if owner.type.form == "record" else 0.45
+        for type, label in (
+            (ir.TRUTH, f"{owner.noun.text} is something new to note"),
+            (ir.NUMBER, f"a new number to note about {owner.noun.text}"),
+        ):
+            words = f"{owner.noun.text} is" if type == ir.TRUTH else f"{owner.noun.text}'s"
+            novelty, more = _Novelty(owner, type), 0.05 * (type == ir.NUMBER)
+            found.append(
+                Option(novelty, label, label, cost=cost + more, words=words, is_novel=True)
+            )
+    counted = (None, *(each for each in owners if each.type.form == "kind"))
+    # Where no moment is at hand, what has happened to someone is the likeliest thing to ask.
+    less = 0 if scope.focus.clause else 0.3
+    tallies = (evolve(x, cost=x.cost - less) for each in counted for x in _tallied(lexicon, each))
+    return [*found, *tallies]
+
+
+def _is_fixed(lexicon: Lexicon, term: Term) -> bool:
+    """Whether it is the same in every game, so that a test of it would decide nothing."""
+    root = term
+    while root.owner:
+        root = root.owner
+    if root.sort != "definition" or not root.attribute:
+        return False
+    return not lexicon.footprints.of_callee(
+        lexicon.ruleset.definition[root.attribute.about.id]
+    ).reads
+
+
+def _term(build: Build, key: str, thing: Term | _Novelty) -> Term:
+    if isinstance(thing, _Novelty):
+        if not (name := build.sentence.typed(f"{key} name", "its name", "name", role="condition")):
+            raise Unfilled
+        known = (
+            x for x in build.lexicon.vocabulary.of(thing.owner) if x.type.present == thing.type
+        )
+        if found := next((each for each in known if each.name == name), None):
+            return found
+        fact = new_fact(checked_name(build.lexicon, name), thing.owner.type, thing.type)
+        thing = build.lexicon.vocabulary.applied(fact, thing.owner)
+    declare(build.plan, thing)
+    return thing
+
+
+def _test(build: Build, scope: Scope, key: str, term: Term) -> Phrasing:
+    sentence, book, type = build.sentence, build.lexicon.book, term.type.present
+    if type == ir.TRUTH:
+        build.plan.topic = build.plan.topic or (term.name if term.attribute else "")
+        return Phrasing(term.text, escape_braces(term.noun.text))
+    about = term.attribute.about if term.attribute else Describable("", "", (), type)
+    relation = sentence.pick(f"{key} how", _relations(term, about, book.unit(about)), about=key)
+    if relation in ("is known", "is empty"):
+        logic = f"{term.text} {'exists' if relation == 'is known' else relation}"
+        return Phrasing(logic, escape_braces(term.noun.doing(relation)))
+    wanted = type.item if type.form == "list" else type
+    wish = f"{term.name if term.attribute else '{}'} limit"
+    other = value(build, scope, f"{key} what", wanted, wish, book.unit(about), "condition", key)
+    is_named = type.core.form == "kind" and other.logic.isalpha()
+    build.plan.topic = build.plan.topic or (other.logic if is_named else "")
+    is_unsafe = term.type.form == "optional" and relation not in ("is", "is not")
+    tests = [f"{term.text} exists"] * is_unsafe + [*other.guards] * (relation in _ORDERINGS)
+    tests += [
+        f"{term.text} {relation} {other.logic}",
+        *_in_play(scope, term, relation, other.logic),
+    ]
+    noun = term.noun._replace(text=escape_braces(term.noun.text))
+    if term.attribute and type.form != "list" and relation != "is not":
+        amount = Noun(f"{relation.removeprefix('is').strip()} \0".strip())
+        prose = escape_braces(book.has_value(about, term.owners, amount)).replace("\0", other.prose)
+    else:
+        prose = f"{noun.doing(relation)} {other.prose}"
+    return Phrasing(" and ".join(tests), prose)
+
+
+def _relations(term: Term, about: Describable, unit: str) -> list[Option[str]]:
+    type = term.type.present
+    if type.form == "list":
+        return plain_options({"includes": "", "is empty": "empty none"})
+    relations = {"is": "exactly", "is not": ""} | (_ORDERINGS if type == ir.NUMBER else {})
+    relations |= {"is known": ""} if term.type.form == "optional" else {}
+    # Whoever asks for two of something means two or more.
+    is_count = type == ir.NUMBER and (unit == about.name or about.phrase is not None)
+    return sorted(
+        plain_options(relations), key=lambda x: not (is_count and x.thing == "is at least")
+    )
+
+
+def _in_play(scope: Scope, term: Term, relation: str, other: str) -> Sequence[str]:
+    """A state's first value means nothing in a phase that never looks at it."""
+    lexicon, attribute = scope.lexicon, term.attribute
+    if not (attribute and attribute.sort == "state" and term.type.form == "kind"):
+        return ()
+    state = lexicon.ruleset.state.get(attribute.about.id)
+    if state is None or (relation == "is") != (
+        other == unparse.literal(lexicon.ruleset, state.type, state.usual)
+    ):
+        return ()
+    live, phases = lexicon.phases_using(state.id), scope.focus.phases
+    idle = phases - live if phases & live else ()
+    return [f"the game is not in the {x}" for x in lexicon.ruleset.phases if x in idle]
+
+
+def _either(is_denied: bool, tests: Sequence[str]) -> str:
+    if len(tests) == 1:
+        return unparse.denied(tests[0]) if is_denied else tests[0]
+    either = " or ".join(f"({x})" if " and " in x else x for x in tests)
+    return f"{'not ' if is_denied else ''}({either})"

@@ -1,0 +1,215 @@
+"""Sentences about how one is picked from several: by a ranking, and where they tie."""
+
+from __future__ import annotations
+
+import functools
+import re
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.engine import unparse
+from rulec.syntax import Node, ast, escape_braces
+from rulec.telling import rules
+from rulec.telling.expressions import Teller
+from rulec.telling.phrasebook import any_one
+from rulec.workflow.building.cues import Cue
+from rulec.workflow.building.lexicon import Lexicon, Phrasing, Scope
+from rulec.workflow.building.novelties import declare
+from rulec.workflow.building.parts import Build, conditions, measures
+from rulec.workflow.building.sentence import Impossible, Option, Unfilled
+from rulec.workflow.building.values import around_value, definitions_of, exception, scope_of
+from rulec.workflow.drafting.rule_text import modifier
+from rulec.workflow.drafting.vocabulary import Term
+from rulec.workflow.suggesting.lots import lot_for
+from rulec.workflow.suggesting.rankings import Ranking, Way, choice_of, settlement
+
+WAYS = [
+    Option("highest", "highest", "with the highest", Cue.of("highest")),
+    Option("lowest", "lowest", "with the lowest", Cue.of("lowest")),
+]
+_MAJORITY = Option("majority", "majority", "with the majority", Cue.any_of("majority share"))
+_LOT = Option("lot", "lot", "whichever is drawn by lot", Cue.any_of("lot coin random spin flip"))
+_ALPHABET = Option("name", "name", "the first in alphabetical order", Cue.of("alphabetical"))
+_QUESTION_WORDS = re.compile(r"\b(?:most|fewest|highest|lowest) \w+")
+
+
+def ranking_sentence(build: Build) -> None:
+    """Such as: the Junk Pile goes to the teams with the lowest score."""
+    sentence, plan, lexicon = build
+    definition = sentence.require("of", "what is picked", _picked(lexicon)).thing
+    plan.clause = definition.origin.clause
+    scope = scope_of(lexicon, definition)
+    if first := _first_ranking(definition):
+        _rank_anew(build, scope, definition, first)
+        return
+    sentence.say("the first of")
+    items = sentence.require(
+        "among", "which ones", scope.of_type(ir.list_of(definition.type.present))
+    )
+    way = sentence.require("way", "picked how", [*WAYS, _MAJORITY]).thing
+    measure = ranked_by(build, scope, definition.type.present, way)
+    provided = conditions(build, scope)
+    if not sentence.is_whole:
+        raise Unfilled
+    best = f"{items.thing.text} with the {way} {measure.logic}"
+    tests = [*provided.tests, f"{best} is not empty"]
+    plan.add(exception(build, definition, f"the first of {best}", tests, False))
+    before, after = around_value(lexicon, definition)
+    if way == "majority":
+        shared = f"If more than half of {items.label} have the same {measure.prose}"
+        words = f"{shared}, {before} the first of those {after}"
+    else:
+        words = f"{before} the first of {items.label} with the {way} {measure.prose} {after}"
+    plan.prose = f"{escape_braces(words.strip())}{provided.prose}."
+
+
+def tie_sentence(build: Build) -> None:
+    """Such as: a tie in a matchup goes to the team with the highest score."""
+    sentence, plan, lexicon = build
+    sentence.say("A tie over")
+    chosen = sentence.require("of", "which tie", _tied(lexicon))
+    definition, item = chosen.thing, chosen.thing.type.core
+    plan.clause = definition.origin.clause
+    scope, options = scope_of(lexicon, definition), choice_of(definition)
+    sentence.say("goes to")
+    ways = [evolve(x, label=f"the one {x.label}") for x in WAYS]
+    others = [_ALPHABET] * (item.form == "kind") + [_LOT] * bool(options)
+    winners: list[Option[str | Term]] = [*ways, *others, *scope.of_type(item)]
+    winner = sentence.require("to", "whom", winners)
+    opening = f"A tie over {escape_braces(chosen.label)}"
+    if winner is _LOT:
+        lot = lot_for(lexicon.vocabulary, definition)
+        plan.prose = f"{opening} is settled {lot.manner}."
+        plan.take(lot.changes)
+        return
+    measure = ranked_by(build, scope, item, winner.value) if winner in ways else Phrasing("", "")
+    provided = conditions(build, scope)
+    if not sentence.is_whole:
+        raise Unfilled
+    said = escape_braces(f"{winner.label} {measure.prose}".strip())
+    plan.prose = f"{opening} goes to {said}{provided.prose}."
+    if isinstance(winner.thing, Term):
+        plan.add(_favouring(definition, winner.thing.text, provided.tests))
+        return
+    way: Way = "first" if winner is _ALPHABET else "highest" if winner is ways[0] else "lowest"
+    ranking = Ranking(way, None, measure.logic or "name")
+    first = _first_ranking(definition)
+    if options:
+        plan.add(*settlement(definition, [ranking], provided.tests))
+    elif first and not (provided.tests or ranking.is_final):
+        path = _path_to(build, definition)
+        plan.replace(path, [ranking.applied(path[-1].words)])
+    else:
+        left = unparse.operand(ranking.applied(unparse.own_use(definition)))
+        result = f"[the first of {left}]" if ranking.is_final else left
+        plan.add(modifier(definition, result, [*provided.tests, f"{left} is not empty"], False))
+
+
+def ranked_by(build: Build, scope: Scope, item: ir.Type, way: str, default: str = "") -> Phrasing:
+    """Asks for an attribute of a list's items. Its rule text is its bare name."""
+    options = _measures(scope, item, way == "majority")
+    chosen = build.sentence.require("by", "what", options, default=default)
+    declare(build.plan, chosen.thing)
+    build.plan.topic = build.plan.topic or chosen.thing.name
+    # Before anything has been counted, all would tie at 0.
+    is_tally = chosen.thing.attribute is not None and not chosen.thing.attribute.about.id
+    return Phrasing(chosen.thing.name, chosen.label, ("is more than 0",) * is_tally)
+
+
+@functools.lru_cache(maxsize=64)
+def _measures(scope: Scope, item: ir.Type, is_shared: bool) -> list[Option[Term]]:
+    def fits(type: ir.Type) -> bool:
+        return type.present.form in ("text", "kind") if is_shared else type == ir.NUMBER
+
+    return measures(scope, Term.of_local(str(item), item), fits)
+
+
+def _rank_anew(build: Build, scope: Scope, definition: ir.Definition, first: ir.Query) -> None:
+    sentence, plan, lexicon = build
+    path = _path_to(build, definition)
+    old = path[-1].as_a(ast.Ranking)
+    usual = "highest" if first.operation == "most" else "lowest"
+    source = Teller(lexicon.book).noun(ir.as_written(first.source)).text
+    sentence.say(source)
+    way = sentence.require("way", "with the highest or lowest", WAYS).thing
+    measure = ranked_by(build, scope, first.type.core, way, old.name)
+    provided = conditions(build, scope)
+    if not sentence.is_whole:
+        raise Unfilled
+    if (way, measure.logic) == (usual, old.name):
+        raise Impossible("That is so already.")
+    ranked = f"{old.source.words} with the {way} {measure.logic}"
+    before, after = around_value(lexicon, definition)
+    words = escape_braces(f"{before} {source} with the {way} {measure.prose} {after}".strip())
+    plan.prose = f"{words}{provided.prose}."
+    if provided.tests:
+        whole = next(x for x in path if isinstance(x, ast.Ranking)).words
+        result = ranked + whole.removeprefix(old.words)
+        plan.add(exception(build, definition, result, provided.tests, False))
+    else:
+        plan.replace(path, [ranked])
+        _reword_questions(build, definition, f"{way} {measure.prose}")
+
+
+def _reword_questions(build: Build, definition: ir.Definition, words: str) -> None:
+    """A question about a tie says what the tie is in."""
+    for _, case, ask in build.lexicon.ruleset.gaps:
+        if any(x.definition == definition.id for x in ir.find(ask.options, ir.Use)):
+            path = build.plan.path_to(case.origin)
+            asking = path[-1].as_a(ast.Case).result
+            if (new := _QUESTION_WORDS.sub(lambda _: words, asking.words, 1)) != asking.words:
+                build.plan.replace([*path, asking], [new])
+
+
+def _favouring(definition: ir.Definition, winner: str, tests: list[str]) -> str:
+    if options := choice_of(definition):
+        earlier = map(unparse.unless, definition.settlements)
+        return modifier(definition, winner, [*tests, f"{winner} is in {options}", *earlier], True)
+    among = f"{winner} is in {unparse.own_use(definition)}"
+    return modifier(definition, f"[{winner} for certain]", [*tests, among], False)
+
+
+def _first_ranking(definition: ir.Definition) -> ir.Query | None:
+    """Finds the ranking that counts first, in a definition that only ranks a list."""
+    found, result = None, definition.cases[0].result
+    while isinstance(result, ir.Query) and result.operation in ("most", "fewest"):
+        found, result = result, result.source
+    return found if len(definition.cases) == 1 else None
+
+
+def _path_to(build: Build, definition: ir.Definition) -> list[Node]:
+    path = build.plan.path_to(definition.origin)
+    path.append(path[-1].as_a(ast.Definition).cases[0].result)
+    while isinstance(last := path[-1], ast.Ranking) and isinstance(last.source, ast.Ranking):
+        path.append(last.source)
+    return path
+
+
+def _is_ranked(lexicon: Lexicon, definition: ir.Definition) -> bool:
+    is_kept = not any(x.overridden == definition.id for x in lexicon.ruleset.definitions)
+    return is_kept and _first_ranking(definition) is not None
+
+
+@functools.lru_cache(maxsize=2)
+def _picked(lexicon: Lexicon) -> list[Option[ir.Definition]]:
+    found = []
+    for each in definitions_of(lexicon):
+        definition, type = each.thing, each.thing.type.present
+        is_one = type.form == "kind" and not definition.literal and not choice_of(definition)
+        if _is_ranked(lexicon, definition) or (
+            is_one and scope_of(lexicon, definition).of_type(ir.list_of(type))
+        ):
+            label = around_value(lexicon, definition)[0]
+            found.append(evolve(each, label=label, cost=each.cost + 0.1 * is_one))
+    return found
+
+
+@functools.lru_cache(maxsize=2)
+def _tied(lexicon: Lexicon) -> list[Option[ir.Definition]]:
+    teller = Teller(lexicon.book)
+    return [
+        evolve(x, label=rules.topic(teller, x.thing, [any_one(y.name) for y in x.thing.parameters]))
+        for x in definitions_of(lexicon)
+        if choice_of(x.thing) or _is_ranked(lexicon, x.thing)
+    ]

@@ -1,0 +1,269 @@
+"""Sentences about what happens at a moment: something more, something else, or nothing."""
+
+from __future__ import annotations
+
+import functools
+
+from attrs import evolve
+
+from rulec import ir
+from rulec.english import capitalised
+from rulec.syntax import Node, ast, escape_braces
+from rulec.telling import rules
+from rulec.telling.expressions import Teller
+from rulec.workflow.building import cues
+from rulec.workflow.building.actions import actions
+from rulec.workflow.building.cues import Cue
+from rulec.workflow.building.lexicon import Focus, Lexicon, Phrasing, Scope
+from rulec.workflow.building.novelties import (
+    checked_name,
+    counting,
+    declare,
+    fact_owners,
+    stem_for,
+    subject_of,
+    tally_of,
+)
+from rulec.workflow.building.occasions import Action, Occasion, Timing, line_of
+from rulec.workflow.building.parts import Build, Conditions, conditions, figure
+from rulec.workflow.building.picking import WAYS, ranked_by
+from rulec.workflow.building.plan import as_a_conjunct, block, guarded
+from rulec.workflow.building.sentence import GAP, Impossible, Option, plain_options
+from rulec.workflow.drafting.vocabulary import Term
+
+_TIMINGS: list[Option[Timing]] = [
+    Option("usual", "when", "when"),
+    Option("first", "before", "just before", Cue.of("before")),
+    Option("last", "after", "just after"),
+]
+_GATES = [
+    Option("only", "only", "only", Cue.of("only")),
+    Option("limit", "limit", "at most", Cue.of("time", cues.AT_MOST, "limit", "only time")),
+    Option("never", "never", "never happens", Cue.of(cues.NOT)),
+    Option("also", "also", "also", Cue.any_of("also even")),
+    Option("regardless", "regardless", "whether or not", Cue.any_of("regardless even")),
+]
+_RUNS = plain_options({"in all": "", "in a row": "streak"})
+
+
+def when_sentence(build: Build) -> None:
+    """Such as: when a prize is won, the team's score goes up by 2."""
+    occasion, timing, opening = _occasion(build)
+    scope = build.lexicon.scope_at(occasion)
+    provided = conditions(build, scope)
+    build.sentence.say(",", starts_a_line=True)
+    done = actions(build, scope, shunned=_calls(occasion.actions))
+    timing = "last" if done.may_move_on and timing == "usual" else timing
+    occasion.insert(build.plan, guarded(done.lines, provided.tests), timing)
+    build.plan.prose = f"{opening}, {done.prose}{provided.prose}."
+
+
+def each_sentence(build: Build) -> None:
+    """Such as: each team with the longest streak gains 3 points when a division finishes."""
+    sentence, plan, lexicon = build
+    sentence.say("For each")
+    kind = sentence.pick("each", _kinds(lexicon))
+    one = _one(lexicon, kind)
+    alone = lexicon.scope((one,), Focus())
+    way = sentence.choose("way", f"with the highest or lowest {GAP}", WAYS, is_needed=False)
+    measure = ranked_by(build, alone, kind, way.thing) if way else Phrasing("", "")
+    narrowed = conditions(build, alone, "who")
+    sentence.say(",", starts_a_line=True)
+    done = actions(build, alone)
+    if sentence.is_whole and not any(one.text in each for each in done.lines):
+        raise Impossible(f"That does nothing to {one.noun.text}.")
+    occasion, timing, when = _occasion(build)
+    if any(each.text == one.text for each in occasion.locals):
+        raise Impossible(
+            f"That moment is about one {kind}. Use the sentence that starts with “When”."
+        )
+    scope = lexicon.scope_at(occasion)
+    provided = conditions(build, scope)
+    items = _among(build, scope, kind, is_needed=bool(way))
+    source = items.logic + "".join(f" whose {measure.logic} {x}" for x in measure.guards)
+    source += f" with the {way.thing} {measure.logic}" if way else ""
+    loop = f"for each {kind}" + (f" in {source}" if way or items.prose else "")
+    loop += f" where {' and '.join(narrowed.tests)}" if narrowed.tests else ""
+    occasion.insert(plan, guarded(block(loop, done.lines), provided.tests), timing)
+    ranked = f" {way.label} {escape_braces(measure.prose)}" if way else ""
+    whom = f"for each {kind}{items.prose}{ranked}"
+    plan.prose = f"{when}{provided.prose}, {whom}, {done.prose}{narrowed.prose}."
+
+
+def instead_sentence(build: Build) -> None:
+    """Such as: when a field goal is missed, the other team takes over at its 20 instead."""
+    sentence, plan, lexicon = build
+    sentence.say("When")
+    options = [each for each in lexicon.occasions if _seen(lexicon, each.thing)]
+    occasion = _take(build, sentence.require("when", "which moment", options, role="moment"))
+    scope = lexicon.scope_at(occasion)
+    provided = conditions(build, scope)
+    sentence.say(", it is no longer so that", starts_a_line=True)
+    old = sentence.require("old", "what happens now", _seen(lexicon, occasion))
+    sentence.say(". Instead,", starts_a_line=True)
+    done = actions(build, scope, favoured=_calls([old.thing]))
+    path = line_of(plan, old.thing)
+    own = [as_a_conjunct(path[-1].condition)] if isinstance(path[-1], ast.Guarded) else []
+    plain = path[-1].action.words if isinstance(path[-1], ast.Guarded) else path[-1].words
+    if provided.tests and done.lines:
+        lines = block(f"if {' and '.join(provided.tests)}", done.lines) + block(
+            "otherwise", [plain]
+        )
+    elif provided.tests:
+        lines, own = [plain], [*own, f"not ({' and '.join(provided.tests)})"]
+    else:
+        lines = done.lines
+    if not lines and len(path[-2].children) == 1:
+        raise Impossible("That is all that happens then. Say that the moment never happens.")
+    plan.replace(path, guarded(lines, own))
+    is_alike = done.lines and done.lines[0].split()[:2] == plain.split()[:2]
+    denial = "" if is_alike else f"it is not so that {escape_braces(old.label)}"
+    result = ", and instead ".join(filter(None, (denial, done.prose)))
+    plan.prose = f"when {escape_braces(occasion.words)}, {result}{provided.prose}."
+
+
+def gate_sentence(build: Build) -> None:
+    """Such as: a team is revived only if the card has two autographs."""
+    sentence, plan, lexicon = build
+    options = [x for x in lexicon.occasions if x.thing.gate and x.thing.body is x.thing.gate.then]
+    occasion = _take(build, sentence.require("when", "which moment", options))
+    assert occasion.gate
+    path = plan.path_to(occasion.gate.origin)
+    line = path[-1]
+    assert isinstance(line, ast.If | ast.Guarded)
+    old = [as_a_conjunct(each) for each in _conjuncts(line.condition)]
+    way = sentence.pick("way", _GATES, about="when")
+    opening, scope = escape_braces(occasion.words), lexicon.scope_at(occasion)
+    if way == "never":
+        new, plan.prose = ["no"], f"it never happens that {opening}."
+    elif way == "limit":
+        most = figure(build, "most", "{} limit", "times", about="way")
+        subject = _whose(build, occasion)
+        tally = lexicon.vocabulary.applied(tally_of(lexicon, occasion, "count", subject), subject)
+        declare(plan, tally)
+        new = [*old, f"{tally.text} is less than {most.logic}"]
+        whose = f"for each {subject.type}" if subject else "in a game"
+        plan.prose = f"{opening} at most {most.prose} {whose}."
+    elif way == "only":
+        provided = conditions(build, scope, is_needed=True)
+        new, plan.prose = (
+            [*old, *provided.tests],
+            f"{opening}{provided.prose.replace(' if', ' only if', 1)}.",
+        )
+    else:
+        provided = conditions(build, scope, is_needed=True) if way == "also" else Conditions([], "")
+        sentence.say(", even where it is not so that" if way == "also" else "")
+        waived = sentence.require("waived", "which need", _needs(lexicon, occasion.gate, len(old)))
+        place, label = waived.thing, escape_braces(waived.label)
+        either = [f"({old[place]} or ({' and '.join(provided.tests)}))"] if way == "also" else []
+        new = [*old[:place], *either, *old[place + 1 :]] or ["yes"]
+        plan.prose = f"{opening}{provided.prose}, whether or not {label}."
+    plan.replace([*path, line.condition], [" and ".join(new)])
+
+
+def count_sentence(build: Build) -> None:
+    """Such as: count each side's sacks, and start afresh when a half begins."""
+    sentence, plan, lexicon = build
+    sentence.say("Count how often")
+    occasion = _take(build, sentence.require("when", "which moment", lexicon.occasions))
+    provided = conditions(build, lexicon.scope_at(occasion))
+    subject = _whose(build, occasion)
+    is_streak = bool(subject) and sentence.pick("run", _RUNS) == "in a row"
+    start = len(sentence.blanks)
+    reset = sentence.choose(
+        "reset", f"starting afresh when {GAP}", lexicon.occasions, is_needed=False
+    )
+    if reset:
+        sentence.say(", starting afresh when", starts_a_line=True)
+        sentence.move(start)
+    sentence.say(", under the name")
+    usual = lexicon.vocabulary.free_name(
+        f"{stem_for(occasion)} {'streak' if is_streak else 'count'}"
+    )
+    typed = sentence.typed("name", "its name", "name", default=usual)
+    name, each = checked_name(lexicon, typed), f" of each {subject.type}" if subject else ""
+    plan.add(f"state the {name}{each}: number")
+    occasion.insert(plan, guarded(counting(name, subject, is_streak), provided.tests), "first")
+    if reset:
+        reset.thing.insert(plan, [f"reset the {name}"], "last")
+    run, afresh = " in a row" * is_streak, f" It starts afresh when {reset.label}." if reset else ""
+    counted = f"the {name}{each} counts the times{run} that {occasion.words}"
+    plan.prose = f"{escape_braces(counted)}{provided.prose}.{escape_braces(afresh)}"
+
+
+def _whose(build: Build, occasion: Occasion) -> Term | None:
+    lexicon = build.lexicon
+    subjects = filter(None, (subject_of(lexicon, occasion, x.thing) for x in _kinds(lexicon)))
+    whose = [Option(x, x.text, f"for each {x.type}", Cue.of(str(x.type))) for x in subjects]
+    return build.sentence.pick("for", [*whose, Option(None, "game", "in a game", Cue.of("game"))])
+
+
+def _occasion(build: Build) -> tuple[Occasion, Timing, str]:
+    """Asks for a moment, and gives the words that lead up to it."""
+    sentence, start = build.sentence, len(build.sentence.blanks)
+    sentence.say("when", starts_a_line=True)
+    chosen = sentence.require("when", "which moment", build.lexicon.occasions, role="moment")
+    timing = sentence.require("timing", "", _TIMINGS, default="when", starts_a_line=True)
+    sentence.blanks[start] = sentence.blanks.pop()
+    words = escape_braces(f"{timing.label} {chosen.label}")
+    return _take(build, chosen), timing.thing, capitalised(words)
+
+
+def _take(build: Build, chosen: Option[Occasion]) -> Occasion:
+    plan, occasion = build.plan, chosen.thing
+    plan.clause = occasion.clause
+    plan.topic = plan.topic or next(iter(occasion.synonyms), "")
+    return occasion
+
+
+def _among(build: Build, scope: Scope, kind: ir.Type, is_needed: bool) -> Phrasing:
+    everyone = f"the {ir.plural(str(kind))}"
+    lists = [evolve(x, label=f"among {x.label}") for x in scope.of_type(ir.list_of(kind))]
+    options: list[Option[object]] = [Option(None, everyone, f"among all {everyone}"), *lists]
+    chosen = build.sentence.choose("among", f"among {GAP}", options, is_needed=is_needed)
+    build.sentence.move(2)
+    is_some = chosen is not None and chosen.value != everyone
+    return (
+        Phrasing(chosen.value, f" {escape_braces(chosen.label)}")
+        if chosen and is_some
+        else Phrasing(everyone, "")
+    )
+
+
+@functools.lru_cache(maxsize=2)
+def _kinds(lexicon: Lexicon) -> list[Option[ir.Type]]:
+    """The kind of which the rules keep the most comes first."""
+    kinds = [each for each in fact_owners(lexicon) if each.form == "kind"]
+    kinds.sort(key=lambda kind: -sum(x.key == kind for x in lexicon.ruleset.states))
+    return [Option(x, x.name, x.name, Cue.of(x.name), 0.6 * bool(n)) for n, x in enumerate(kinds)]
+
+
+@functools.lru_cache(maxsize=16)
+def _one(lexicon: Lexicon, kind: ir.Type) -> Term:
+    return Term.of_local(str(kind), kind)
+
+
+@functools.lru_cache(maxsize=256)
+def _seen(lexicon: Lexicon, occasion: Occasion) -> list[Option[Action]]:
+    """Lists the actions of a moment that players see."""
+    found = []
+    for each in occasion.actions:
+        if words := rules.action(Teller(lexicon.book), ir.as_written(each)):
+            found.append(Option(each, each.origin.words, words, Cue.of(near=[words])))
+    return found
+
+
+def _needs(lexicon: Lexicon, gate: ir.If, count: int) -> list[Option[int]]:
+    tests, teller = ir.conjuncts(ir.as_written(gate.condition)), Teller(lexicon.book)
+    said = map(teller.clause, tests if len(tests) == count else ())
+    return [Option(place, x, x, Cue.of(x)) for place, x in enumerate(said)]
+
+
+def _conjuncts(test: Node) -> list[Node]:
+    if isinstance(test, ast.Connective) and test.kind == "and":
+        return [*_conjuncts(test.left), *_conjuncts(test.right)]
+    return [test]
+
+
+def _calls(found: list[Action]) -> list[str]:
+    return [each.name for each in found if isinstance(each, ir.Call)]

@@ -1,0 +1,138 @@
+"""A dealer says a rule in a few words, in Chromium, and adopts it. Each then plays as it says."""
+
+import re
+
+from rulec import compiler
+from rulec.diagnostics import Source
+from rulec.engine.examples.running import run_example
+from rulec.syntax import indented
+
+
+def assert_plays(ruleset, *lines):
+    script = indented(indented("\n".join(['example "As said"', *map(indented, lines)])))
+    clause = f'language 3\ndraft amendment "T"\n    add clause Z-1 "T", machinery\n{script}\n'
+    rules = compiler.load(ruleset).plus(Source("test", clause))
+    assert run_example(rules, rules.ruleset.example["As said"]).failure is None
+
+
+def adopt(dealer, name):
+    dealer.picture(f"builder-{name}")
+    dealer.press("Add this rule")
+    dealer.review()
+    dealer.adopt(name)
+    book = dealer.printed("The new rulebook").replace("’", "'")
+    assert not re.search(r"[{}\[\]`]", book)
+    return book
+
+
+def test_the_top_two_then_junk_to_the_lowest_score(dealer):
+    dealer.open("league")
+    dealer.say("the top two qualify", "highest score\\.")
+    book = adopt(dealer, "top-two")
+    assert "not in the playoffs with the highest score" in book
+    assert "the one with the fewest" not in book and "tie for the fewest points" not in book
+    assert_plays(
+        "league",
+        "finish the division for [Bills, Bills, Bills, Jets, Jets, Patriots]",
+        "expect the teams that are qualified to be [Bills, Jets]",
+    )
+
+    dealer.open("league")
+    dealer.say("junk goes to the lowest score", "lowest score\\.")
+    book = adopt(dealer, "junk")
+    assert "The Junk Pile goes to the teams with the lowest score." in book
+    assert_plays(
+        "league",
+        "for each team",
+        "    set the score of the team to 5",
+        "set the score of the Lions to 4",
+        "set the card count of the Lions to 9",
+        "expect the emptiest teams to be [Lions]",
+    )
+
+
+def test_a_head_start_which_is_opened_again_after_adoption(dealer):
+    dealer.open("league")
+    words = "division winners get a head start of 1 point in the divisional round"
+    dealer.say(words, "Divisional round.*wins its division")
+    assert "wins its division" in adopt(dealer, "head-start")
+    story = "finish the division for [Bills, Bills, Jets, Jets, Jets, Dolphins]", "start divisional"
+    assert_plays("league", *story, "expect the round score of [Jets, Bills] to be [1, 0]")
+
+    dealer.open("league")
+    dealer.press("Change the rule")
+    dealer.fill(("do 0 to typed", "3"))
+    dealer.picture("reopened")
+    dealer.press("Change the rule", dealer.tab.locator("dialog"))
+    dealer.review()
+    dealer.adopt("head-start-3")
+    assert_plays("league", *story, "expect the round score of [Jets, Bills] to be [3, 0]")
+
+
+def test_a_streak_then_the_majority_owner(dealer):
+    dealer.open("league")
+    among = "among", "among the teams of the division that is playing"
+    dealer.say("the longest streak gets 3 points when a division finishes", "highest run", among)
+    assert "goes up by 3 points" in adopt(dealer, "streak")
+    assert_plays(
+        "league",
+        "finish the division for [Jets, Bills, Bills, Bills, Jets, Dolphins, Jets, Dolphins, Jets]",
+        "expect the score of [Bills, Jets] to be [6, 4]",
+    )
+
+    dealer.open("league")
+    dealer.say("a card with several teams goes to the majority owner", "teams on the card")
+    assert "have the same buyer" in adopt(dealer, "majority")
+    assert_plays(
+        "league",
+        'then a team is sold: Jets, "Pat"',
+        'then a team is sold: Lions, "Pat"',
+        'expect the owner of a card with (teams: ["Bills", "Jets", "Lions"]) to be the Jets',
+        'expect the owner of a card with (teams: ["Bills", "Rams", "Lions"]) to be the Bills',
+    )
+
+
+def test_a_missed_kick_then_a_fake_punt(dealer, cli):
+    dealer.open("footee")
+    dealer.say("a missed kick is a touchback", "takes over at 20\\.")
+    assert "the offense's 20" in dealer.trial()
+    assert "When a field goal is missed, the other team takes over at 20." in adopt(dealer, "miss")
+    kick = "drive from 60", "go to the field goal", "then the field goal is kicked: 100"
+    assert_plays("footee", *kick, "expect the offense to be away", "expect the spot to be 20")
+
+    dealer.open("footee")
+    stopped = ("outcome 0 to", "4"), ("outcome 0 0", "the other team takes over at a line")
+    spot = "outcome 0 0 line", "the spot of the ball as the other team counts it"
+    made = ("outcome 1 0", "it is first down"), ("outcome 1 then", "play goes on before a down")
+    clock = ("anyway 0", "the clock runs for a cost seconds"), ("anyway 0 cost", "punt seconds")
+    dealer.say("fake punt", "choose the fake punt", *stopped, spot, *made, *clock)
+    dealer.trial()
+    assert "the offense may choose the fake punt" in adopt(dealer, "fake-punt")
+    fake = (
+        "drive from 30",
+        "set the down to 4",
+        "go to the punt",
+        "then the fake punt is offered: yes",
+    )
+    first_down = "expect the down to be 1", "expect the game is in the huddle"
+    assert_plays("footee", *fake, "then the fake punt is rolled: 5", *first_down)
+    assert_plays("footee", *fake, "then the fake punt is rolled: 4", "expect the spot to be 70")
+    games = (cli("play", "footee", "--seed", n, "--report", "fake punts") for n in range(4))
+    assert any(re.search(r"(home|away)\W+[1-6]", each.stdout) for each in games)
+
+
+def test_a_card_is_made_up_and_tried_and_a_fourth_pack_asks_for_its_spin(dealer):
+    tab = dealer.tab
+    dealer.open("league")
+    dealer.say("rookies score 2", "rookie card with fewer")
+    assert re.search(r"scores 1 point.*scores 2 points", dealer.trial(), re.S)
+    tab.get_by_label("Its autographs").fill("3")
+    tab.locator("#trial .outcomes", has_text="21 points").wait_for()
+    dealer.picture("builder")
+    dealer.press("Add this rule")
+
+    packs = '[data-row="championship"] [data-column="packs"]'
+    dealer.type_over(dealer.clause("III-A").locator(packs), "4")
+    dealer.fill(("then", "1"))
+    dealer.press("Add this rule")
+    assert "A pack after the third comes from Spin 1." in dealer.clause("III-A").inner_text()
