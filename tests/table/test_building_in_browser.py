@@ -72,7 +72,9 @@ def test_a_head_start_which_is_opened_again_after_adoption(dealer):
 def test_a_streak_then_the_majority_owner(dealer):
     dealer.open("league")
     among = "among", "among the teams of the division that is playing"
-    dealer.say("the longest streak gets 3 points when a division finishes", "highest run", among)
+    dealer.say(
+        "the longest streak gets 3 points when a division finishes", "highest best streak", among
+    )
     assert "goes up by 3 points" in adopt(dealer, "streak")
     assert_plays(
         "league",
@@ -104,7 +106,10 @@ def test_a_missed_kick_then_a_fake_punt(dealer, cli):
     stopped = ("outcome 0 to", "4"), ("outcome 0 0", "the other team takes over at a line")
     spot = "outcome 0 0 line", "the spot of the ball as the other team counts it"
     made = ("outcome 1 0", "it is first down"), ("outcome 1 then", "play goes on before a down")
-    clock = ("anyway 0", "the clock runs for a cost seconds"), ("anyway 0 cost", "punt seconds")
+    clock = (
+        ("anyway 0", "the clock runs for a cost seconds"),
+        ("anyway 0 cost", "the punt seconds (12)"),
+    )
     dealer.say("fake punt", "choose the fake punt", *stopped, spot, *made, *clock)
     dealer.trial()
     assert "the offense may choose the fake punt" in adopt(dealer, "fake-punt")
@@ -125,7 +130,7 @@ def test_a_card_is_made_up_and_tried_and_a_fourth_pack_asks_for_its_spin(dealer)
     tab = dealer.tab
     dealer.open("league")
     dealer.say("rookies score 2", "rookie card with fewer")
-    assert re.search(r"scores 1 point.*scores 2 points", dealer.trial(), re.S)
+    assert dealer.trial().endswith("scores 2 points.")
     tab.get_by_label("Its autographs").fill("3")
     tab.locator("#trial .outcomes", has_text="21 points").wait_for()
     dealer.picture("builder")

@@ -110,6 +110,7 @@ def built(lexicon: Lexicon, form: str, answers: Mapping[str, str]) -> Built:
 
 def _finished(build: Build, form: str) -> Built:
     sentence, plan, lexicon = build
+    plan.prose = " ".join([plan.prose, *plan.glosses]) if plan.prose else ""
     old, changes = lexicon.ruleset, plan.changes()
     new = lexicon.checked(changes)
     if not (prose := plan.named(plan.prose)) and not plan.is_told:

@@ -97,6 +97,21 @@ class Lexicon:
             return True
         return attribute.sort == "field" or bool(self.book.phrase(attribute.about).origin.path)
 
+    def suits(self, term: Term) -> bool:
+        """An attribute of a number or a text suits only some, as its name or its uses show."""
+        owner, attribute = term.owner, term.attribute
+        if owner is None or attribute is None or _can_own(owner):
+            return True
+        pair = attribute.about.id, owner.attribute.about.id if owner.attribute else ""
+        return pair in self._pairs if owner.attribute else owner.name in attribute.about.holes
+
+    @functools.cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        uses = (x for x in ir.find(self.ruleset.logic, ir.Use) if len(x.arguments) == 1)
+        return {
+            (x.definition, y.state) for x in uses for y in x.arguments if isinstance(y, ir.Read)
+        }
+
     def is_played(self, attribute: Attribute) -> bool:
         is_said = bool(self.book.phrase(attribute.about).origin.path)
         is_used = attribute.sort != "definition" or attribute.about.id in self.played.definitions
@@ -199,6 +214,7 @@ class Scope:
         far = [x for each in owners if _can_own(each.thing) for x in self._of(each, _STEP)]
         lists = (x for x in (*near, *free) if x.thing.type.form == "list")
         counts = [_count_of(each) for each in lists]
+        far += (x for each in free if not _can_own(each.thing) for x in self._of(each, _STEP))
         return [*{x.value: x for x in (*at_hand, *near, *free, *far, *counts)}.values()]
 
     def _of_type(self, type: ir.Type) -> list[Option[Term]]:
@@ -218,7 +234,11 @@ class Scope:
         lexicon, vocabulary = self.lexicon, self.lexicon.vocabulary
         is_far = bool(owner and owner.thing.owner)
         for term in vocabulary.of(owner.thing if owner else None, self.focus.apart_from):
-            if (attribute := term.attribute) and lexicon.is_offered(attribute) and _suits(term):
+            if (
+                (attribute := term.attribute)
+                and lexicon.is_offered(attribute)
+                and lexicon.suits(term)
+            ):
                 cue = lexicon.cue(attribute)
                 yield Option(
                     term,
@@ -256,13 +276,6 @@ def _count_of(items: Option[Term]) -> Option[Term]:
     term = Term(f"the number of {items.value}", ir.NUMBER, noun)
     cue = items.cue.hinted(stems("many"))
     return Option(term, term.text, noun.text, cue, items.cost + _FAR, items.clause, is_remote=True)
-
-
-def _suits(term: Term) -> bool:
-    """An attribute of a number or a text is meant for one sort of them, which its name tells."""
-    if term.owner is None or term.attribute is None or _can_own(term.owner):
-        return True
-    return term.owner.name in term.attribute.about.holes
 
 
 def _can_own(term: Term) -> bool:

@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulec import ir
 from rulec.english import capitalised
-from rulec.syntax import RESERVED, fold, quote, title
-from rulec.telling.phrasebook import Describable, Noun
+from rulec.syntax import RESERVED, escape_braces, fold, quote, title
+from rulec.telling.phrasebook import Describable, Noun, filled, the
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Lexicon
 from rulec.workflow.building.occasions import Occasion
@@ -33,7 +33,10 @@ _COST = 0.25
 
 @frozen(eq=False)
 class NewAttribute(Attribute):
+    """`meaning` says what a count counts, with a hole for its owner."""
+
     declare: Callable[[Plan], None]
+    meaning: str = ""
 
 
 def declare(plan: Plan, term: Term | None) -> None:
@@ -149,47 +152,49 @@ def _subjects(lexicon: Lexicon, occasion: Occasion, owner: ir.Type | None) -> It
 def tally_of(
     lexicon: Lexicon, occasion: Occasion, sort: Tally, subject: Term | None
 ) -> NewAttribute:
-    noun, free = str(subject.type) if subject else "", lexicon.vocabulary.free_name
+    noun, free, stem = (
+        str(subject.type) if subject else "",
+        lexicon.vocabulary.free_name,
+        stem_for(occasion),
+    )
     holes = {x: Noun(f"{{{noun}}}") for x, y in occasion.holes.items() if y is subject}
     clause = occasion.about(holes) + (f" for {{{noun}}}" if subject and not holes else "")
-    words = _TALLIES[sort][0].format(clause)
-    stem = stem_for(occasion)
-    name = free(
-        stem.replace(" ", "-")
-        if sort == "ever"
-        else f"best {stem} streak"
-        if sort == "best streak"
-        else f"{stem} {sort}"
-    )
-    blank = lexicon.book.phrase(ir.Name("attribute", ""))
-    owners = (noun,) if subject else ()
-    whose, each = (f" of {subject.type.described}", f" of each {noun}") if subject else ("", "")
+    streak = "streak" if free("streak") == "streak" else free(f"{stem} streak")
+    wishes = {"ever": stem.replace(" ", "-"), "streak": streak, "best streak": f"best {streak}"}
+    name = free(wishes.get(sort, f"{stem} count"))
+    meaning = _TALLIES[sort][0].format(clause)
+    about = Describable("", name, (noun,) if subject else (), ir.NUMBER)
     if sort == "ever":
-        denial = f"it has not happened that {words}"
-        phrase = ir.Phrase(blank.origin, blank.name, words, denial)
-        about = Describable("", name, owners, ir.TRUTH, ir.Predicate("", name), phrase=phrase)
-    else:
-        phrase = ir.Phrase(blank.origin, blank.name, noun=words)
-        about = Describable("", name, owners, ir.NUMBER, phrase=phrase)
+        blank, denial = lexicon.book.phrase(about), f"it has not happened that {clause}"
+        phrase = evolve(blank, said=clause, denial=denial)
+        about = about._replace(type=ir.TRUTH, predicate=ir.Predicate("", name), phrase=phrase)
 
-    def add(plan: Plan) -> None:
-        if subject and sort == "ever":
-            saying = f"say {subject.type.described} is {name} as {_quoted(words)}"
-            plan.add(f"state each {noun} may be {name}", f"{saying}, denied as {_quoted(denial)}")
-            lines = [f"mark {subject.text} as {name}"]
-        else:
-            kept = free(f"{stem} streak") if sort == "best streak" else name
-            told = _TALLIES["streak"][0].format(clause)
-            for x, y in {kept: told, name: words}.items():
-                plan.add(f"state the {x}{each}: number", f"say the {x}{whose}, called {_quoted(y)}")
-            lines = counting(kept, subject, sort != "count")
-            if subject and kept != name:
-                best, now = (f"the {x} of {subject.text}" for x in (name, kept))
-                lines += guarded([f"set {best} to {now}"], [f"{now} is more than {best}"])
+    def mark(plan: Plan) -> None:
+        assert subject
+        saying = f"say {subject.type.described} is {name} as {_quoted(clause)}"
+        plan.add(f"state each {noun} may be {name}", f"{saying}, denied as {_quoted(denial)}")
         if plan.is_new(name):
-            occasion.insert(plan, lines, "first")
+            occasion.insert(plan, [f"mark {subject.text} as {name}"], "first")
 
-    return NewAttribute(about, subject.type if subject else None, "state", occasion.clause, add)
+    def count(plan: Plan) -> None:
+        kept = streak if sort == "best streak" else name
+        lines = counting(kept, subject, sort != "count") if plan.is_new(kept) else []
+        if subject and kept != name and plan.is_new(name):
+            best, now = (f"the {x} of {subject.text}" for x in (name, kept))
+            lines += guarded([f"set {best} to {now}"], [f"{now} is more than {best}"])
+        plan.add(
+            *(f"state the {x}{f' of each {noun}' * bool(subject)}: number" for x in (kept, name))
+        )
+        if lines:
+            occasion.insert(plan, lines, "first")
+            whose = f"{subject.type.described}'s" if subject else "the"
+            gloss = filled(f"{whose} {name} is {meaning}.", {noun: the(noun)})
+            plan.glosses.append(escape_braces(capitalised(gloss)))
+
+    owner = subject.type if subject else None
+    return NewAttribute(
+        about, owner, "state", occasion.clause, mark if sort == "ever" else count, meaning
+    )
 
 
 def stem_for(occasion: Occasion) -> str:

@@ -12,7 +12,7 @@ from rulec import ir
 from rulec.engine import unparse
 from rulec.english import is_plural, joined, singular
 from rulec.syntax import escape_braces, quote
-from rulec.telling.phrasebook import Describable, Noun, with_unit
+from rulec.telling.phrasebook import Describable, Noun, filled, with_unit
 from rulec.workflow.building import cues
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Lexicon, Phrasing, Scope, hints_of
@@ -148,20 +148,17 @@ def measures(scope: Scope, owner: Term, fits: Callable[[ir.Type], bool]) -> list
     ]
     # Streaks are ranked by the best so far, and not by the one that is running.
     new = [
-        evolve(x, label=_bare(lexicon, x.thing), cost=x.cost + 0.1 * x.value.startswith("streak"))
+        evolve(x, cost=x.cost + 0.1 * x.value.startswith("streak"))
         for x in _tallied(lexicon, owner)
     ]
-    return [each for each in (*own, *new) if fits(each.thing.type)]
+    named = [evolve(x, label=f"{x.thing.name} ({x.label})", words=x.thing.name) for x in new]
+    return [each for each in (*own, *named) if fits(each.thing.type)]
 
 
 def _bare(lexicon: Lexicon, term: Term) -> str:
     assert term.attribute
     words = lexicon.book.noun(term.attribute.about, [Noun("it")]).text
-    words = words.replace("the most times in a row that", "run of times that")
-    words = words.removesuffix(" of it") + " of its own" * words.endswith(" of it")
-    return (
-        words.removeprefix("its ").removeprefix("the ").replace("of it ", "").removesuffix(" of it")
-    )
+    return words.removeprefix("its ").removeprefix("the ").replace(" of it", "")
 
 
 def _tallied(lexicon: Lexicon, owner: Term | None) -> list[Option[Term]]:
@@ -169,13 +166,19 @@ def _tallied(lexicon: Lexicon, owner: Term | None) -> list[Option[Term]]:
     for each in tallies_of(lexicon, owner.type if owner else None):
         term = lexicon.vocabulary.applied(each.thing, owner)
         value = f"{each.value}, {owner.text}" if owner else each.value
-        found.append(Option(term, value, term.noun.text, each.cue, each.cost, is_remote=True))
+        holes = {str(owner.type): owner.noun} if owner else {}
+        label = filled(each.thing.meaning, holes) if each.thing.meaning else term.noun.text
+        found.append(Option(term, value, label, each.cue, each.cost, is_remote=True))
     return found
 
 
 @functools.lru_cache(maxsize=512)
 def _values(scope: Scope, type: ir.Type) -> list[Option[object]]:
     terms = [evolve(x, cost=x.cost + 0.25 * (type == ir.NUMBER)) for x in scope.of_type(type)]
+    named = {x.id: x.literal.value for x in scope.lexicon.ruleset.definitions if x.literal}
+    terms = [
+        evolve(x, label=f"{x.label} ({named[x.value]})") if x.value in named else x for x in terms
+    ]
     fixed = scope.lexicon.values(type) if type.form == "kind" else []
     return [*([_TYPED] if type in (ir.NUMBER, ir.TEXT) else []), *fixed, *terms]
 
@@ -279,7 +282,9 @@ def _relations(term: Term, about: Describable, unit: str) -> list[Option[str]]:
     relations = {"is": "exactly", "is not": ""} | (_ORDERINGS if type == ir.NUMBER else {})
     relations |= {"is known": ""} if term.type.form == "optional" else {}
     # Whoever asks for two of something means two or more.
-    is_count = type == ir.NUMBER and (unit == about.name or about.phrase is not None)
+    is_count = type == ir.NUMBER and (
+        unit == about.name or bool(term.attribute and term.sort == "state" and not about.id)
+    )
     return sorted(
         plain_options(relations), key=lambda x: not (is_count and x.thing == "is at least")
     )

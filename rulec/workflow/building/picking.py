@@ -114,7 +114,7 @@ def ranked_by(build: Build, scope: Scope, item: ir.Type, way: str, default: str 
     build.plan.topic = build.plan.topic or chosen.thing.name
     # Before anything has been counted, all would tie at 0.
     is_tally = chosen.thing.attribute is not None and not chosen.thing.attribute.about.id
-    return Phrasing(chosen.thing.name, chosen.label, ("is more than 0",) * is_tally)
+    return Phrasing(chosen.thing.name, chosen.words or chosen.label, ("is more than 0",) * is_tally)
 
 
 @functools.lru_cache(maxsize=64)

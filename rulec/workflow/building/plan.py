@@ -28,6 +28,8 @@ class Plan:
         self.vocabulary, self.attempt = vocabulary, attempt
         self.clause = self.prose = self.topic = ""
         self.declarations: list[Callable[[Plan], None]] = []
+        self.glosses: list[str] = []
+        """Sentences that follow the prose, and explain the names that it brings in."""
         self._taken: list[str] = []
         self._declared: set[str] = set()
         self._figures: list[tuple[str, int, str]] = []

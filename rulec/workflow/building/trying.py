@@ -96,7 +96,7 @@ class Trier:
                 label = self._book.claim(about, owner) if about.predicate else f"its {each.name}"
                 name = f"{local.name} {each.name}"
                 parts[place] = self._field(name, label, each.type, value[place], typed, fields)
-        return tuple(parts)
+        return tuple.__new__(type(value), parts)  # The machine's own class, which names the fields.
 
     def _field(
         self,

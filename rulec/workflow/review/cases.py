@@ -128,7 +128,7 @@ def tried(rules: CompiledRules, cases: Sequence[ChangedCase]) -> list[ChangedCas
         trial = rules.plus(as_amendment(changes, path="the trials")) if trials else rules
     except RulesError:
         if len(cases) == 1:
-            return [evolve(cases[0], wordings=())]
+            return [evolve(cases[0], story=cases[0].story._replace(moment=None), wordings=())]
         return [x for each in cases for x in tried(rules, [each])]
     taken, found = [*rules.ruleset.example], list[ChangedCase]()
     for case in cases:
@@ -137,7 +137,9 @@ def tried(rules: CompiledRules, cases: Sequence[ChangedCase]) -> list[ChangedCas
             trials[x][1] for x in own if not run_example(trial, trial.ruleset.example[x]).failure
         )
         taken.append(free_title(case.name, taken))
-        found.append(evolve(case, name=taken[-1], wordings=tuple(filter(None, [next(held, ())]))))
+        # A moment holds a machine's own values, which cannot leave its process.
+        wordings, story = tuple(filter(None, [next(held, ())])), case.story._replace(moment=None)
+        found.append(evolve(case, name=taken[-1], story=story, wordings=wordings))
     return found
 
 
