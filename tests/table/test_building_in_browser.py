@@ -103,11 +103,11 @@ def test_a_missed_kick_then_a_fake_punt(dealer, cli):
     assert_plays("footee", *kick, "expect the offense to be away", "expect the spot to be 20")
 
     dealer.open("footee")
-    stopped = ("outcome 0 to", "4"), ("outcome 0 0", "the other team takes over at a line")
+    stopped = ("outcome 0 to", "4"), ("outcome 0 0", "the other team takes over at …")
     spot = "outcome 0 0 line", "the spot of the ball as the other team counts it"
     made = ("outcome 1 0", "it is first down"), ("outcome 1 then", "play goes on before a down")
     clock = (
-        ("anyway 0", "the clock runs for a cost seconds"),
+        ("anyway 0", "the clock runs for … seconds"),
         ("anyway 0 cost", "the punt seconds (12)"),
     )
     dealer.say("fake punt", "choose the fake punt", *stopped, spot, *made, *clock)

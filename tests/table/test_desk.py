@@ -150,51 +150,36 @@ def test_a_removed_clause_says_what_depended_on_it_and_cannot_be_adopted(desk):
     assert "What stops it" in page and "data-seal" not in page
 
 
-@pytest.mark.parametrize(
-    "form, answers, rows, points",
-    [
-        (
-            "bonus",
-            {
-                "when": "a fish is landed",
-                "if 0": "the fish's pounds",
-                "if 0 how": "is more than",
-                "if 0 what": "…",
-                "if 0 what typed": "5",
-                "add": "…",
-                "add typed": "4",
-                "to": "the score of the owner of the fish",
-            },
-            ["Pike,Ann,6", "Pike,Bob,5"],
-            [10, 6, 0],
-        ),
-        (
-            "exception",
-            {
-                "of": "a fish is legal",
-                "is": "no",
-                "if 0": "the fish's species",
-                "if 0 how": "is",
-                "if 0 what": "…",
-                "if 0 what typed": "Pike",
-            },
-            ["Pike,Ann,6", "Perch,Bob,5"],
-            [0, 3, 0],
-        ),
-        (
-            "tie-break",
-            {"of": "best angler", "to": "the angler that comes last in the list"},
-            ["Pike,Ann,1", "Pike,Cy,1"],
-            [6, 0, 6],
-        ),
-    ],
-)
-def test_a_built_rule_is_adopted_and_plays_as_it_says(desk, derby, form, answers, rows, points):
-    assert "still empty" in desk.refused("build", clause="2", form=form)
-    desk.do("build", clause="2", form=form, **answers)
+def test_a_built_rule_is_tried_adopted_and_removed_again(desk, derby):
+    assert "No sentence fits" in desk.post("part/sentences", words=ODD)["html"]
+    assert "still empty" in desk.refused("build", form="tie")
+    answers = {
+        "of": "worth of a fish",
+        "is typed": "9",
+        "if 0": "the fish's angler",
+        "if 0 what": "Cy",
+    }
+    fields = {"form": "value", **{f"blank:{name}": each for name, each in answers.items()}}
+    assert re.search(r"With it.* is 9\.", text_of(desk.post("part/trial", **fields)["html"]))
+    typed = {"try:fish angler": "Ann", "try:fish species": "Pike"}
+    assert re.search(
+        r"With it.* is 5\.", text_of(desk.post("part/trial", **fields, **typed)["html"])
+    )
+    assert "pounds" in desk.post("part/trial", **fields, **{"try:fish pounds": "x"})["problem"]
+    desk.do("build", **fields)
     desk.do("adopt", seal=desk.answer_all())
-    game = rulec.Game.open(derby(*rows))
-    assert game.finished and [each["points"] for each in game.report("scores")] == points
+    assert rulec.Game.open(derby("Perch,Cy,1")).report("scores")[2]["points"] == 10
+    desk.do("unbuild", opens=re.search(r'data-opens="(\w+)"', desk.view("rulebook"))[1])
+    desk.do("adopt", seal=desk.answer_all())
+    assert rulec.Game.open(derby("Perch,Cy,1", name="h.game")).report("scores")[2]["points"] == 3
+
+
+def test_a_check_that_a_draft_outgrows_can_be_repealed(desk):
+    desk.do("cell", table="prices", row="Pike", column="price", typed="-9")
+    assert "repeal" in [verb for _, verb, _ in desk.findings()]
+    key = next(key for key, verb, _ in desk.findings() if verb == "repeal")
+    desk.do("resolve", finding=key, verb="repeal")
+    assert 'repeal "no score is below nothing"' in body()
 
 
 def test_only_what_was_shown_is_adopted(desk):

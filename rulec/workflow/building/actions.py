@@ -12,7 +12,7 @@ from rulec import ir
 from rulec.english import joined
 from rulec.ir import ids
 from rulec.syntax import escape_braces, quote
-from rulec.telling.phrasebook import Noun, any_one
+from rulec.telling.phrasebook import Noun
 from rulec.workflow.building import cues
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Lexicon, Phrasing, Scope, hints_of
@@ -131,7 +131,7 @@ def _procedures(scope: Scope) -> Iterator[Option[Doing]]:
         is_played = each.id in lexicon.played.procedures and not ruleset.is_machinery(each.origin)
         is_endless = scope.focus.within and scope.focus.within & _reach(lexicon, each)
         if is_played and not is_endless and all(_can_give(scope, x.type) for x in each.parameters):
-            label = book.doing(each, [any_one(x.name) for x in each.parameters])
+            label = book.doing(each, [Noun(GAP)] * len(each.parameters))
             cue = Cue.of(each.id, phrase.said, *phrase.synonyms)
             words = book.doing(each, [Noun("\0")] * len(each.parameters)).partition("\0")[0]
             cost = 0.35 if lexicon.footprints.of(each).goes_to else 0.15

@@ -18,6 +18,7 @@ from rulec.workflow.building.sentence import Impossible, Option, Unfilled, plain
 from rulec.workflow.drafting.vocabulary import Term
 
 _MOST_FACES, _MOST_OUTCOMES = 100, 8
+_ROLL = Term.of_local("roll", ir.NUMBER)
 _HABITS = plain_options({"one time in three": "", "always": "", "never": ""})
 
 
@@ -76,7 +77,8 @@ def choice_sentence(build: Build) -> None:
     sentence.say("faces.")
     if not 1 <= faces <= _MOST_FACES:
         raise Impossible(f"A die has from 2 to {_MOST_FACES} faces. With 1, none is rolled.")
-    outcomes = _outcomes(build, scope, later, faces)
+    rolling = lexicon.scope((_ROLL,), scope.focus) if faces > 1 else scope
+    outcomes = _outcomes(build, rolling, later, faces)
     sentence.say("In every case,", starts_a_line=True)
     anyway = actions(build, scope, "anyway", is_needed=False)
     habit = _habit(build, scope) if chooser else []

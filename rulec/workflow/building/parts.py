@@ -28,7 +28,7 @@ from rulec.workflow.building.sentence import GAP, Option, Role, Sentence, Unfill
 from rulec.workflow.drafting.vocabulary import Term
 
 _MOST_CONDITIONS = 5
-_TYPED = Option(None, GAP, "what I type", words="")
+_TYPED = Option(None, GAP, "this:", words="")
 _UNLESS = f"{cues.UNLESS} {cues.NOT}"
 _FIRST_JOINTS = plain_options({"if": "", "unless": _UNLESS})
 _JOINTS = plain_options({"and if": "", "or if": cues.OR, "unless": _UNLESS})
@@ -203,8 +203,8 @@ def _testable(scope: Scope) -> list[Option[Term | _Novelty]]:
     for owner in owners:
         cost = 0.1 if owner.type.form == "record" else 0.45
         for type, label in (
-            (ir.TRUTH, f"{owner.noun.text} is something new to note"),
-            (ir.NUMBER, f"a new number to note about {owner.noun.text}"),
+            (ir.TRUTH, f"{owner.noun.text} is {GAP} (a new fact)"),
+            (ir.NUMBER, f"{owner.noun.text} has {GAP} (a new number)"),
         ):
             words = f"{owner.noun.text} is" if type == ir.TRUTH else f"{owner.noun.text}'s"
             novelty, more = _Novelty(owner, type), 0.05 * (type == ir.NUMBER)

@@ -92,12 +92,14 @@ class Sentence:
         return capitalised(text) + ("" if text.endswith((GAP, ".")) else ".")
 
     def say(self, words: str, starts_a_line: bool = False) -> None:
-        if words := words.strip():
-            self.blanks.append(Blank(words, starts_a_line=starts_a_line))
+        """A line starts after the punctuation, and not with it."""
+        rest = words.strip().lstrip(".,").strip() if starts_a_line else words.strip()
+        if starts_a_line and words[:1] in (".", ","):
+            self.blanks.append(Blank(words[0]))
+        self.blanks.append(Blank(rest, starts_a_line=starts_a_line))
 
     def aside(self, words: str) -> None:
-        self.say(".")
-        self.say(words, starts_a_line=True)
+        self.say(f". {words}", starts_a_line=True)
 
     def move(self, place: int) -> None:
         """Shows the latest piece earlier than it was asked for."""

@@ -22,6 +22,10 @@ Shifts = dict[Place, tuple[Value, Value]]
 _MOST_TRIED, _MOST_RESULTS, _LONGEST_LIST = 6, 3, 30
 
 
+def _is_synthetic(place: Place) -> bool:
+    return place[0] != ir.PHASE and place[0].startswith("the ")
+
+
 class Happenings:
     def __init__(self, old: Probe, new: Probe, clause: str) -> None:
         self._old, self._new, self._clause = old, new, clause
@@ -88,7 +92,11 @@ class Happenings:
             for x, y in zip(event.parameters, moment.subject, strict=True)
         )
         lines = (
-            *(unparse.setting(ruleset, *each) for each in moment.state.items()),
+            *(
+                unparse.setting(ruleset, *each)
+                for each in moment.state.items()
+                if not _is_synthetic(each[0])
+            ),
             f"then {event.name}" + (f": {values}" if values else ""),
             *(unparse.expectation(ruleset, x, value) for x, (_, value) in shifts.items()),
         )
@@ -141,7 +149,7 @@ class Happenings:
         if place[0] == ir.PHASE:
             return True
         state = self._ruleset.state.get(place[0])
-        if state is None or state.id.startswith("the ") or (state.key and not place[1]):
+        if state is None or _is_synthetic(place) or (state.key and not place[1]):
             return False
         has_records = any(
             x.core.form == "record" for x in (state.type, *self._ruleset.key_types(state))
