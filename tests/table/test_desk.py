@@ -189,7 +189,7 @@ def test_only_what_was_shown_is_adopted(desk):
     desk.do("value", name="landing bonus", typed="3")
     assert "changed since this page" in desk.refused("adopt", seal=seal)
     assert desk.do("adopt", seal=desk.answer_all())["next"].endswith("version=1.1")
-    assert "3 more for the landing" in desk.view("adopted", version="1.1")
+    assert "<ins>3</ins> more for the landing" in desk.view("adopted", version="1.1")
     assert "Nothing to adopt" in desk.view("review")
     name = re.search(r"draft=([\w-]+)", desk.do("take-back", amendment="1.1")["next"])[1]
     desk.do("adopt", draft=name, seal=re.search(r'data-seal="(\w+)"', desk.view("review"))[1])
@@ -225,7 +225,7 @@ def test_a_number_typed_over_a_figure_changes_the_rule_and_names_the_draft(desk)
     old = "A fish scores for whoever landed it, and {landing bonus} more for the landing."
     desk.do("reword", clause="2", old=old, typed=old.replace("{landing bonus}", "1,000"))
     assert body() == ["amend clause 2", "replace: landing bonus is 1000"]
-    assert 'amendment "The landing bonus is 1,000, not 1"' in DRAFT.read_text("utf-8")
+    assert 'amendment "The landing bonus is 1000, not 1"' in DRAFT.read_text("utf-8")
 
 
 def test_an_emptied_number_is_refused(desk):

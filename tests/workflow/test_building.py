@@ -118,7 +118,7 @@ def test_conditions_have_and_or_and_unless(derby, joint, points):
 @pytest.mark.parametrize(
     ("form", "answers", "points"),
     [
-        ("value", {"of": "fish is legal", "is": "no"} | HEAVY, [3, 0, 3]),
+        ("value", {"of": "a fish is legal", "is": "no"} | HEAVY, [3, 0, 3]),
         ("value", {"of": "worth of a fish", "way": "times", "by": "3"} | HEAVY, [3, 7, 3]),
         ("cell", {"column": "price of a species name", "row": "Perch", "is": "4"}, [5, 5, 5]),
     ],
@@ -156,7 +156,9 @@ def test_a_fact_about_a_kind_is_part_of_the_set_up(derby):
     game = rulec.Game(rulec.load("derby@draft"))
     game.enter("the junior is noted", {"angler": "Bob"})
     for angler in ("Ann", "Bob"):
-        game.enter("a fish is landed", {"fish": {"species": "Perch", "angler": angler}})
+        game.enter(
+            "a fish is landed", {"fish": {"species": "Perch", "angler": angler, "pounds": 1}}
+        )
     assert [each["points"] for each in game.report("scores")] == [3, 13, 0]
 
 
@@ -179,7 +181,7 @@ def test_a_rule_is_opened_again_with_its_figures_as_they_stand(derby):
 def test_a_rule_whose_new_fact_another_uses_is_opened_again(derby):
     novel = {"if 0": "the fish is … (a new fact)", "if 0 name": "tagged"}
     add("when", LANDED | novel)
-    add("value", {"of": "fish is legal", "is": "no", "if 0": "the fish is tagged"})
+    add("value", {"of": "a fish is legal", "is": "no", "if 0": "the fish is tagged"})
     rule, _ = reopening.built_rules(Path("rulesets/derby"), working().version)
     _, rules = reopening.without(working(), rule)
     assert rules.ruleset.record["fish"].fields[-1].name == "tagged"

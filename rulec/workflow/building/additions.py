@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from typing import NamedTuple
 
 from rulec import ir
@@ -140,9 +141,10 @@ def _habit(build: Build, scope: Scope) -> list[str]:
 def _table(name: str, outcomes: list[_Outcome], faces: int) -> list[str]:
     def told(each: _Outcome) -> list[str]:
         words = capitalised(each.prose.partition(", " if faces > 1 else " ")[2])
+        words = re.sub(r'["“”\\]', "", words)  # Its holes stay, so it cannot be quoted as a whole.
         roll = "{the roll} is rolled. " if faces > 1 else ""
         return [
-            f'announce "{capitalised(name)}: {roll}{words.replace("“", "").replace("”", "")}"',
+            f'announce "{capitalised(name)}: {roll}{words}"',
             *each.lines,
         ]
 

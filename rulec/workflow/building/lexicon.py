@@ -218,7 +218,9 @@ class Scope:
         return [*{x.value: x for x in (*at_hand, *near, *free, *far, *counts)}.values()]
 
     def _of_type(self, type: ir.Type) -> list[Option[Term]]:
-        return [each for each in self.terms if each.thing.type.present == type.present]
+        """A value that may be nothing can be guarded, but such a list is not offered."""
+        fitting = (type,) if type.form == "list" else (type.present, ir.optional(type.present))
+        return [each for each in self.terms if each.thing.type in fitting]
 
     def cost_of(self, attribute: Attribute) -> float:
         id, focus = attribute.about.id, self.focus

@@ -65,6 +65,8 @@ class _Reading(NamedTuple):
 
 def matches(lexicon: Lexicon, typed: str) -> Matches:
     tokens = tokens_of(typed, lexicon.frequencies)
+    if not tokens:
+        return Matches([], False)
     search = _Search(lexicon, tokens)
     readings = sorted((x for form in FORMS for x in search.readings(form)), key=lambda x: -x.score)
     readings = [x for x in readings if search.rests_on_the_rules(x)]

@@ -63,7 +63,8 @@ def fact_owners(lexicon: Lexicon) -> list[ir.Type]:
     ruleset = lexicon.ruleset
     records = [ir.Type("record", each.name) for each in ruleset.records if each.has_identity]
     keys = (x.key for x in ruleset.states if x.key and not ruleset.is_machinery(x.origin))
-    return [*records, *dict.fromkeys(each for each in keys if each.form == "kind")]
+    sides = (ir.Type("kind", each) for each in ruleset.side_kinds)
+    return [*records, *dict.fromkeys(x for x in (*keys, *sides) if x.form == "kind")]
 
 
 def new_fact(
@@ -98,7 +99,9 @@ def new_fact(
         else:
             state = f"state the {name}{f' of {each}' * bool(owner)}: {held}"
             action = f"set the {name}{f' of the {noun}' * bool(owner)} to the given {name}"
-            takes.append(f"takes {type.described} called given {name}, headed {quote(name)}")
+            takes.append(
+                f"takes {ir.indefinite(str(type))} called given {name}, headed {quote(name)}"
+            )
         lines = "part of the set-up", f"titled {title(capitalised(name))}", *takes
         plan.add(state, "\n".join(block(f"input {input}", lines)))
         plan.handle(f"when {input}", [action])
@@ -173,13 +176,13 @@ def tally_of(
         assert subject
         saying = f"say {subject.type.described} is {name} as {_quoted(clause)}"
         plan.add(f"state each {noun} may be {name}", f"{saying}, denied as {_quoted(denial)}")
-        if plan.is_new(name):
+        if plan.is_new(name, clause):
             occasion.insert(plan, [f"mark {subject.text} as {name}"], "first")
 
     def count(plan: Plan) -> None:
         kept = streak if sort == "best streak" else name
-        lines = counting(kept, subject, sort != "count") if plan.is_new(kept) else []
-        if subject and kept != name and plan.is_new(name):
+        lines = counting(kept, subject, sort != "count") if plan.is_new(kept, clause) else []
+        if subject and kept != name and plan.is_new(name, clause):
             best, now = (f"the {x} of {subject.text}" for x in (name, kept))
             lines += guarded([f"set {best} to {now}"], [f"{now} is more than {best}"])
         plan.add(
@@ -200,7 +203,11 @@ def tally_of(
 def stem_for(occasion: Occasion) -> str:
     """A word or two for a moment, from which its counts are named."""
     words = re.findall(r"[^\W\d_]+", ir.HOLE.sub("", (*occasion.synonyms, occasion.said)[0]))
-    plain = [x for x in words if fold(x) not in RESERVED and len(x) > 3]
+    plain = [x for x in words if fold(x) not in (*RESERVED, "rules") and len(x) > 3]
+    # In `the offense calls`, it is the verb that tells one moment from another.
+    plain = (
+        plain[1:] or plain if occasion.said.startswith("the ") and not occasion.synonyms else plain
+    )
     return " ".join(plain[: 2 if occasion.synonyms else 1]).casefold() or "moment"
 
 

@@ -214,7 +214,11 @@ def _testable(scope: Scope) -> list[Option[Term | _Novelty]]:
     counted = (None, *(each for each in owners if each.type.form == "kind"))
     # Where no moment is at hand, what has happened to someone is the likeliest thing to ask.
     less = 0 if scope.focus.clause else 0.3
-    tallies = (evolve(x, cost=x.cost - less) for each in counted for x in _tallied(lexicon, each))
+    tallies = (
+        evolve(x, cost=x.cost - less * (x.thing.type == ir.TRUTH))
+        for each in counted
+        for x in _tallied(lexicon, each)
+    )
     return [*found, *tallies]
 
 

@@ -188,7 +188,11 @@ def _path_to(build: Build, definition: ir.Definition) -> list[Node]:
 
 def _is_ranked(lexicon: Lexicon, definition: ir.Definition) -> bool:
     is_kept = not any(x.overridden == definition.id for x in lexicon.ruleset.definitions)
-    return is_kept and _first_ranking(definition) is not None
+    return (
+        is_kept
+        and _first_ranking(definition) is not None
+        and definition.type.item.form != "optional"
+    )
 
 
 @functools.lru_cache(maxsize=2)

@@ -12,10 +12,11 @@ from rulec.diagnostics import Span
 from rulec.english import capitalised
 from rulec.syntax import LANGUAGE, Node, ast, indented, parse_rule, spliced
 from rulec.versions import Rule
+from rulec.workflow.building.sentence import Impossible
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.drafting.vocabulary import RuleVocabulary
 
-_FIGURE = re.compile("\x04([0-9]+)\x04")
+_FIGURE = re.compile(r"unnamed-figure-([0-9]+)x")
 
 
 class Plan:
@@ -31,7 +32,7 @@ class Plan:
         self.glosses: list[str] = []
         """Sentences that follow the prose, and explain the names that it brings in."""
         self._taken: list[str] = []
-        self._declared: set[str] = set()
+        self._declared: dict[str, str] = {}
         self._figures: list[tuple[str, int, str]] = []
         self._rules: list[tuple[str, str]] = []
         self._handlers: dict[str, list[str]] = defaultdict(list)
@@ -41,7 +42,7 @@ class Plan:
     def figure(self, blank: str, number: int, wish: str) -> str:
         """Stands for a named value. `{}` in its name takes the `topic`, which may come later."""
         self._figures.append((blank, number, wish))
-        return f"\x04{len(self._figures) - 1}\x04"
+        return f"unnamed-figure-{len(self._figures) - 1}x"
 
     @property
     def names(self) -> dict[str, str]:
@@ -56,7 +57,7 @@ class Plan:
         return found
 
     def add(self, *lines: str, clause: str = "") -> None:
-        self._rules += [(clause, x) for x in lines if (clause, x) not in self._rules]
+        self._rules = [*dict.fromkeys((*self._rules, *((clause, each) for each in lines)))]
 
     @property
     def is_told(self) -> bool:
@@ -71,10 +72,11 @@ class Plan:
         """Adds whole lines of an amendment."""
         self._taken.append(changes)
 
-    def is_new(self, name: str) -> bool:
+    def is_new(self, name: str, meaning: str) -> bool:
         """Tells whether this is the first time that a name is declared."""
         is_new = name not in self._declared
-        self._declared.add(name)
+        if self._declared.setdefault(name, meaning) != meaning:
+            raise Impossible("Those two counts need names of their own. Add one as a count first.")
         return is_new
 
     def inlined(self, text: str) -> str:
@@ -109,8 +111,8 @@ class Plan:
         self._splice(path, span.within(edge, edge), f"\n{text}" if is_after else f"{text}\n")
 
     def named(self, text: str) -> str:
-        names = [*self.names.values()]
-        return _FIGURE.sub(lambda found: names[int(found[1])], text)
+        names = dict(enumerate(self.names.values()))
+        return _FIGURE.sub(lambda found: names.get(int(found[1]), found[0]), text)
 
     def changes(self, *further: str) -> str:
         figures = zip(self.names.values(), self._figures, strict=True)

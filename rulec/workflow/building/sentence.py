@@ -131,7 +131,8 @@ class Sentence:
 
     def pick(self, name: str, options: Sequence[Option[U]], **terms: Any) -> U:
         """Chooses one of a few ways to go on. The first is the default."""
-        return self.require(name, "", options, default=options[0].value, **terms).thing
+        default = options[0].value if options else ""
+        return self.require(name, "", options, default=default, **terms).thing
 
     def number(self, name: str, **terms: Any) -> int | None:
         return whole_number(self.typed(name, "number", "number", **terms))

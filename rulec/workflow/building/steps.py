@@ -113,7 +113,7 @@ def instead_sentence(build: Build) -> None:
         lines, own = [plain], [*own, f"not ({' and '.join(provided.tests)})"]
     else:
         lines = done.lines
-    if not lines and len(path[-2].children) == 1:
+    if not lines and sum(isinstance(x, ast.Statement) for x in path[-2].children) == 1:
         raise Impossible("That is all that happens then. Say that the moment never happens.")
     plan.replace(path, guarded(lines, own))
     is_alike = done.lines and done.lines[0].split()[:2] == plain.split()[:2]

@@ -71,7 +71,9 @@ def value_sentence(build: Build) -> None:
     elif definition.stages and way.value in _ADJUSTMENTS:
         plan.add(_adjustment(definition, way.value, result.logic, tests))
     else:
-        formula = way.thing.format(unparse.own_use(definition), result.logic)
+        own = unparse.own_use(definition)
+        formula = way.thing.format(own, result.logic)
+        tests += [f"{own} exists"] * (own in formula and definition.type.form == "optional")
         plan.add(exception(build, definition, formula, tests, way.value != "exactly"))
 
 
@@ -197,7 +199,7 @@ def _result(
     build: Build, scope: Scope, definition: ir.Definition, about: Describable
 ) -> tuple[Option[str], Phrasing]:
     sentence, type, unit = build.sentence, definition.type.present, build.lexicon.book.unit(about)
-    ways = _WAYS if definition.type == ir.NUMBER else _WAYS[:1]
+    ways = _WAYS if type == ir.NUMBER else _WAYS[:1]
     if definition.literal:  # The dealer can work the new figure out.
         ways = ways[:1]
     way = sentence.require("way", "", ways, default="exactly") if len(ways) > 1 else ways[0]
@@ -216,7 +218,8 @@ def _replace(build: Build, definition: ir.Definition, result: str) -> None:
     """A named value takes the number itself, and needs no second name."""
     plan = build.plan
     if definition.literal and definition.type == ir.NUMBER:
-        result = plan.inlined(result)
+        if whole_number(result := plan.inlined(result)) is None:
+            raise Impossible("Type the new figure, or say when this applies.")
         if result == str(definition.literal.value):
             raise Impossible("That is so already.")
         plan.take(f"amend clause {plan.clause}\n    replace: {definition.name} is {result}")
@@ -248,7 +251,7 @@ def _rivals(build: Build, definition: ir.Definition, rule: str) -> tuple[ir.Case
         return tuple(
             x
             for x in definition.exceptions
-            if not ir.are_exclusive(ruleset, x.condition, new.condition)
+            if x.result != new.result and not ir.are_exclusive(ruleset, x.condition, new.condition)
         )
     return definition.exceptions
 
