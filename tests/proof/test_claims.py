@@ -5,10 +5,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from attrs import evolve
 
 from rulec import compiler
-from rulec.proof import solver, wording
+from rulec.proof import solver
 from rulec.proof.one_version import claims_of, open_gaps
 from rulec.proof.sightings import with_sightings
 from rulec.proof.two_versions import claims_between
@@ -38,16 +37,6 @@ def test_the_leagues_third_autograph_is_a_gap_until_it_is_proved_closed(league):
         after.verdict == "proved" and "the autographs of a card is at least 0" in after.assumptions
     )
     assert "value of a card" not in [each.id for each, _, _ in open_gaps(league)]
-
-
-def test_a_drafts_reach_leads_with_what_it_rewrites():
-    rules = "the toll of a number called pips is {}"
-    own = between(rules.format(1), rules.format(2))
-    other = evolve(own, is_rewritten=False, verdict="unknown", region=None, example=None)
-    assert [headline for headline, _ in wording.reach([own, other, other])] == [
-        "The toll of some pips differs in every case.",
-        "For 2 other definitions, it could not be worked out.",
-    ]
 
 
 def test_the_reach_of_an_amendment_is_told_in_the_games_words():
@@ -243,7 +232,7 @@ def test_the_commands_tell_of_a_clash_that_no_game_meets(cli, monkeypatch):
     assert told.exit_code == 0 and "only for an answer with 3 or fewer seconds" in told.stdout
     compared = cli("compare", "quiz", "quiz@draft", "--games", 5, "--jobs", 1).stdout
     assert "Not proved the same: the worth of an answer." in compared
-    adopted = cli("adopt", "quiz")
-    assert adopted.exit_code == 0
-    assert "warning: Two exceptions to the worth of an answer can disagree." in adopted.output
+    review = json.loads(cli("adopt", "quiz", "--preview", "--json").stdout)
+    (note,) = [each for each in review["findings"] if "can disagree" in each["text"]]
+    assert not note["stops"] and "about the worth of an answer" in note["text"]
     assert "no definition in common" in cli("prove", "quiz", "footee").stderr

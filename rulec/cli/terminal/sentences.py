@@ -11,7 +11,7 @@ from rulec.serialise import JsonObject
 from rulec.versions import Texts
 from rulec.workflow.building.forms import Built
 from rulec.workflow.building.lexicon import lexicon_of
-from rulec.workflow.building.matching import Match, matches
+from rulec.workflow.building.matching import Offer, matches
 
 
 def list_sentences(texts: Texts, words: str, as_json: bool) -> None:
@@ -57,7 +57,7 @@ def _blanks(built: Built) -> list[str]:
     return [f"“{each.prompt}”" for each in empty]
 
 
-def _to_json(number: int, match: Match) -> JsonObject:
+def _to_json(number: int, match: Offer) -> JsonObject:
     return {
         "number": number,
         "rulings": [],

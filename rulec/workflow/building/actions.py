@@ -15,9 +15,9 @@ from rulec.syntax import escape_braces, quote
 from rulec.telling.phrasebook import Noun
 from rulec.workflow.building import cues
 from rulec.workflow.building.cues import Cue
-from rulec.workflow.building.lexicon import Lexicon, Phrasing, Scope, hints_of
-from rulec.workflow.building.parts import Build, value
-from rulec.workflow.building.plan import guarded
+from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope, hints_of
+from rulec.workflow.building.parts import Workbench, value
+from rulec.workflow.building.patch import guarded
 from rulec.workflow.building.sentence import GAP, Option, plain_options
 from rulec.workflow.drafting.vocabulary import Term
 
@@ -43,8 +43,8 @@ class Actions(NamedTuple):
 
 
 def actions(
-    build: Build,
-    scope: Scope,
+    bench: Workbench,
+    scope: TermScope,
     name: str = "do",
     is_needed: bool = True,
     favoured: Collection[str] | None = None,
@@ -54,7 +54,7 @@ def actions(
 
     With any `favoured`, even none, these replace another action, and may be nothing at all.
     """
-    sentence, lexicon = build.sentence, build.lexicon
+    sentence, lexicon = bench.sentence, bench.lexicon
     options = _weighed(scope, None if favoured is None else (*favoured,), (*shunned,))
     done, called = list[Phrasing](), list[ir.Procedure]()
     has_ended = False
@@ -70,7 +70,7 @@ def actions(
         if place:
             sentence.say("and")
             sentence.move(start)
-        done.append(_action(build, scope, key, chosen.thing))
+        done.append(_action(bench, scope, key, chosen.thing))
         called += [chosen.thing] if isinstance(chosen.thing, ir.Procedure) else []
         has_ended |= chosen.thing == _END
     return Actions(
@@ -94,7 +94,7 @@ def always_moves_on(ruleset: ir.Ruleset, body: Sequence[ir.Statement]) -> bool:
 
 
 @functools.lru_cache(maxsize=256)
-def _doings(scope: Scope) -> list[Option[Doing]]:
+def _doings(scope: TermScope) -> list[Option[Doing]]:
     lexicon = scope.lexicon
     found: list[Option[Doing]] = [*_procedures(scope)]
     for each in (x for x in scope.terms if x.thing.sort == "state"):
@@ -112,7 +112,7 @@ def _doings(scope: Scope) -> list[Option[Doing]]:
 
 @functools.lru_cache(maxsize=256)
 def _weighed(
-    scope: Scope, favoured: tuple[str, ...] | None, shunned: tuple[str, ...]
+    scope: TermScope, favoured: tuple[str, ...] | None, shunned: tuple[str, ...]
 ) -> list[Option[Doing]]:
     def change(option: Option[Doing]) -> float:
         if favoured is None:
@@ -123,7 +123,7 @@ def _weighed(
     return found if favoured is None else [*found, _NOTHING]
 
 
-def _procedures(scope: Scope) -> Iterator[Option[Doing]]:
+def _procedures(scope: TermScope) -> Iterator[Option[Doing]]:
     lexicon = scope.lexicon
     ruleset, book = lexicon.ruleset, lexicon.book
     for each in ruleset.procedures:
@@ -143,23 +143,23 @@ def _reach(lexicon: Lexicon, procedure: ir.Procedure) -> set[str]:
     return {procedure.id, *found.procedures, *found.events}
 
 
-def _can_give(scope: Scope, type: ir.Type) -> bool:
+def _can_give(scope: TermScope, type: ir.Type) -> bool:
     return type == ir.NUMBER or type.form == "kind" or bool(scope.of_type(type))
 
 
-def _action(build: Build, scope: Scope, key: str, doing: Doing) -> Phrasing:
+def _action(bench: Workbench, scope: TermScope, key: str, doing: Doing) -> Phrasing:
     if isinstance(doing, ir.Procedure):
-        return _call(build, scope, key, doing)
+        return _call(bench, scope, key, doing)
     if isinstance(doing, Term):
-        return _change(build, scope, key, doing)
+        return _change(bench, scope, key, doing)
     if doing == _END:
         return Phrasing("end the game", _END)
-    text = build.sentence.typed(f"{key} words", "words", "text")
+    text = bench.sentence.typed(f"{key} words", "words", "text")
     return Phrasing(f"announce {quote(text)}", f"{_ANNOUNCE} “{escape_braces(text)}”")
 
 
-def _call(build: Build, scope: Scope, key: str, procedure: ir.Procedure) -> Phrasing:
-    book, parameters = build.lexicon.book, procedure.parameters
+def _call(bench: Workbench, scope: TermScope, key: str, procedure: ir.Procedure) -> Phrasing:
+    book, parameters = bench.lexicon.book, procedure.parameters
     marks = [Noun(f"\0{place}\0") for place in range(len(parameters))]
     _, *pieces = book.doing(procedure, marks).split("\0")
     after = dict(zip(map(int, pieces[::2]), pieces[1::2], strict=True))
@@ -167,8 +167,8 @@ def _call(build: Build, scope: Scope, key: str, procedure: ir.Procedure) -> Phra
     for place in dict.fromkeys((*after, *range(len(parameters)))):
         each = parameters[place]
         wish = f"{{}} {each.name}"
-        given[place] = value(build, scope, f"{key} {each.name}", each.type, wish, is_guessed=True)
-        build.sentence.say(after.get(place, ""))
+        given[place] = value(bench, scope, f"{key} {each.name}", each.type, wish, is_guessed=True)
+        bench.sentence.say(after.get(place, ""))
     arguments = [given[place] for place in range(len(parameters))]
     return Phrasing(
         _spelt(procedure, [each.logic for each in arguments]),
@@ -185,9 +185,9 @@ def _spelt(procedure: ir.Procedure, arguments: Sequence[str]) -> str:
     return words + rest
 
 
-def _change(build: Build, scope: Scope, key: str, target: Term) -> Phrasing:
+def _change(bench: Workbench, scope: TermScope, key: str, target: Term) -> Phrasing:
     assert target.attribute
-    sentence, book, about = build.sentence, build.lexicon.book, target.attribute.about
+    sentence, book, about = bench.sentence, bench.lexicon.book, target.attribute.about
     owner = target.owner
     guards = (f"{owner.text} exists",) if owner and owner.type.form == "optional" else ()
     if claim := about.predicate:
@@ -199,12 +199,12 @@ def _change(build: Build, scope: Scope, key: str, target: Term) -> Phrasing:
     verb = sentence.pick(f"{key} how", _VERBS if is_number else _VERBS[-1:])
     unit = book.unit(about)
     amount = value(
-        build, scope, f"{key} to", about.type, f"{{}} {unit or 'amount'}", unit, about=key
+        bench, scope, f"{key} to", about.type, f"{{}} {unit or 'amount'}", unit, about=key
     )
     if verb == "becomes":
         logic = f"set {target.text} to {amount.logic}"
     else:
-        logic = _adding(build.lexicon.ruleset, target, amount.logic, verb == "goes up by")
+        logic = _adding(bench.lexicon.ruleset, target, amount.logic, verb == "goes up by")
     prose = f"{escape_braces(target.noun.doing(verb))} {amount.prose}"
     return Phrasing(logic, prose, (*guards, *amount.guards))
 

@@ -11,10 +11,10 @@ from rulec.english import capitalised, joined
 from rulec.syntax import escape_braces, quote, title
 from rulec.workflow.building.actions import actions
 from rulec.workflow.building.cues import Cue
-from rulec.workflow.building.lexicon import Focus, Lexicon, Scope
+from rulec.workflow.building.lexicon import Focus, Lexicon, TermScope
 from rulec.workflow.building.novelties import checked_name, fact_owners, new_fact
-from rulec.workflow.building.parts import Build, conditions
-from rulec.workflow.building.plan import block
+from rulec.workflow.building.parts import Workbench, conditions
+from rulec.workflow.building.patch import block
 from rulec.workflow.building.sentence import Impossible, Option, Unfilled, plain_options
 from rulec.workflow.drafting.vocabulary import Term
 
@@ -29,9 +29,9 @@ class _Outcome(NamedTuple):
     prose: str
 
 
-def fact_sentence(build: Build) -> None:
+def fact_sentence(bench: Workbench) -> None:
     """Such as: the dealer notes whether a card is a relic."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     owners: list[Option[ir.Type | None]] = [
         Option(x, x.name, x.described, Cue.of(x.name)) for x in fact_owners(lexicon)
     ]
@@ -52,43 +52,43 @@ def fact_sentence(build: Build) -> None:
     fact = new_fact(checked_name(lexicon, typed), owner, type, spellings)
     ruleset = lexicon.ruleset
     types = {x.name: x.origin for x in ruleset.records} | {x.name: x.origin for x in ruleset.tables}
-    plan.clause = (types[owner.name] if owner else ruleset.inputs[0].event.origin).clause
-    fact.declare(plan)
+    patch.clause = (types[owner.name] if owner else ruleset.inputs[0].event.origin).clause
+    fact.declare(patch)
     subject = owner.described if owner else "the game"
     what = (
         f"whether {subject} is {fact.name}" if type == ir.TRUTH else f"the {fact.name} of {subject}"
     )
-    plan.prose = f"The dealer notes {what}{'' if is_entered else ' in the set-up'}."
+    patch.prose = f"The dealer notes {what}{'' if is_entered else ' in the set-up'}."
 
 
-def choice_sentence(build: Build) -> None:
+def choice_sentence(bench: Workbench) -> None:
     """Such as: before a punt the offense may fake it, and rolls a die for what comes of that."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     sentence.say("Before")
     later = sentence.require("before", "which moment", _entries(lexicon)).thing
     scope = lexicon.scope((), Focus(later.event.origin.clause))
-    plan.clause = later.event.origin.clause
+    patch.clause = later.event.origin.clause
     sentence.say(",")
     chooser = sentence.pick("who", _choosers(scope))
-    typed = sentence.typed("name", "its name", "name")
-    plan.topic = name = checked_name(lexicon, typed) if typed else ""
-    allowed = conditions(build, scope)
+    typed = sentence.typed("name", "its name", "name", is_compound=True)
+    patch.topic = name = checked_name(lexicon, typed) if typed else ""
+    allowed = conditions(bench, scope)
     sentence.say(". The die has", starts_a_line=True)
     faces = sentence.number("faces", default="6") or 0
     sentence.say("faces.")
     if not 1 <= faces <= _MOST_FACES:
         raise Impossible(f"A die has from 2 to {_MOST_FACES} faces. With 1, none is rolled.")
     rolling = lexicon.scope((_ROLL,), scope.focus) if faces > 1 else scope
-    outcomes = _outcomes(build, rolling, later, faces)
+    outcomes = _outcomes(bench, rolling, later, faces)
     sentence.say("In every case,", starts_a_line=True)
-    anyway = actions(build, scope, "anyway", is_needed=False)
-    habit = _habit(build, scope) if chooser else []
+    anyway = actions(bench, scope, "anyway", is_needed=False)
+    habit = _habit(bench, scope) if chooser else []
     if not sentence.is_whole:
         raise Unfilled
     if not chooser and faces == 1:
         raise Impossible("With no choice and no die, use the sentence that starts with “When”.")
-    rolled = [*_log(build, name, chooser, faces), *_table(name, outcomes, faces), *anyway.lines]
-    _declare(build, name, later, chooser, allowed.tests, faces, rolled, habit)
+    rolled = [*_log(bench, name, chooser, faces), *_table(name, outcomes, faces), *anyway.lines]
+    _declare(bench, name, later, chooser, allowed.tests, faces, rolled, habit)
     who = (
         f"{chooser.noun.text} may choose the {name}"
         if chooser
@@ -97,11 +97,11 @@ def choice_sentence(build: Build) -> None:
     opening = escape_braces(f"Before {lexicon.book.happening(later.event)}, {who}")
     die = f" It then rolls one die with {faces} faces." if chooser and faces > 1 else ""
     last = f" In every case, {anyway.prose}." if anyway.lines else ""
-    plan.prose = f"{opening}{allowed.prose}.{die} {' '.join(x.prose for x in outcomes)}{last}"
+    patch.prose = f"{opening}{allowed.prose}.{die} {' '.join(x.prose for x in outcomes)}{last}"
 
 
-def _outcomes(build: Build, scope: Scope, later: ir.Input, faces: int) -> list[_Outcome]:
-    sentence, found = build.sentence, list[_Outcome]()
+def _outcomes(bench: Workbench, scope: TermScope, later: ir.Input, faces: int) -> list[_Outcome]:
+    sentence, found = bench.sentence, list[_Outcome]()
     while (lowest := found[-1].highest + 1 if found else 1) <= faces:
         key, highest = f"outcome {len(found)}", faces
         sentence.say(f"On {lowest}" if faces > 1 else "Then", starts_a_line=True)
@@ -113,12 +113,12 @@ def _outcomes(build: Build, scope: Scope, later: ir.Input, faces: int) -> list[_
             if not lowest <= highest <= faces:
                 raise Impossible(f"Write a number from {lowest} to {faces}.")
         sentence.say(",")
-        done = actions(build, scope, key, is_needed=False)
+        done = actions(bench, scope, key, is_needed=False)
         lines, said = done.lines, [done.prose] * bool(done.lines)
         if not done.moves_on:
             sentence.say(", and" if done.lines else "")
             sequel = sentence.require(
-                f"{key} then", "what comes next", _sequels(build.lexicon, later.name)
+                f"{key} then", "what comes next", _sequels(bench.lexicon, later.name)
             )
             # The phase comes first, so that an action that moves the game on has the last word.
             lines = [f"go to the {sequel.thing}"] * bool(sequel.thing) + lines
@@ -130,11 +130,11 @@ def _outcomes(build: Build, scope: Scope, later: ir.Input, faces: int) -> list[_
     return found
 
 
-def _habit(build: Build, scope: Scope) -> list[str]:
+def _habit(bench: Workbench, scope: TermScope) -> list[str]:
     """Gives the tests under which the computer takes the choice."""
-    build.sentence.say("The computer chooses it", starts_a_line=True)
-    habit = build.sentence.pick("habit", _HABITS)
-    tests = conditions(build, scope, "wise").tests if habit != "never" else ["no"]
+    bench.sentence.say("The computer chooses it", starts_a_line=True)
+    habit = bench.sentence.pick("habit", _HABITS)
+    tests = conditions(bench, scope, "wise").tests if habit != "never" else ["no"]
     return [*tests, *["a 1 in 3 chance"] * (habit == _HABITS[0].thing)] or ["yes"]
 
 
@@ -159,15 +159,15 @@ def _table(name: str, outcomes: list[_Outcome], faces: int) -> list[str]:
     ]
 
 
-def _log(build: Build, name: str, chooser: Term | None, faces: int) -> list[str]:
+def _log(bench: Workbench, name: str, chooser: Term | None, faces: int) -> list[str]:
     """Lists each use in a report. That is machinery, so it goes with the other reports."""
-    ruleset, free = build.lexicon.ruleset, build.lexicon.vocabulary.free_name
+    ruleset, free = bench.lexicon.ruleset, bench.lexicon.vocabulary.free_name
     homes = (x.origin.clause for x in ruleset.reports if ruleset.is_machinery(x.origin))
     record, log, report = free(f"{name} entry"), free(f"{name} log"), free(ir.plural(name))
     fields = {str(chooser.type): (str(chooser.type), chooser.text)} if chooser else {}
     fields |= {"roll": ("number", "the roll")} if faces > 1 else {}
     columns = [f"{each}: the {record}'s {each}" for each in fields]
-    build.plan.add(
+    bench.patch.add(
         "\n".join(block(f"record {record}", [f"{x}: {type}" for x, (type, _) in fields.items()])),
         f"state the {log}: list of {ir.plural(record)}",
         "\n".join(
@@ -184,7 +184,7 @@ def _log(build: Build, name: str, chooser: Term | None, faces: int) -> list[str]
 
 
 def _declare(
-    build: Build,
+    bench: Workbench,
     name: str,
     later: ir.Input,
     chooser: Term | None,
@@ -193,7 +193,7 @@ def _declare(
     rolled: list[str],
     habit: list[str],
 ) -> None:
-    plan, before = build.plan, f"before {later.name}"
+    patch, before = bench.patch, f"before {later.name}"
     offer, roll, is_due = (
         f"the {name} is offered",
         f"the {name} is rolled",
@@ -203,20 +203,22 @@ def _declare(
     if chooser:
         question = quote(f"Do you choose the {name}?")
         takes = f"takes a yes or no called {name}, no by default, asked as {question}"
-        plan.add(
+        patch.add(
             "\n".join(block(f"input {offer}", [before, *guard, takes, f"chosen by {chooser.text}"]))
         )
-        plan.add("\n".join(block(f"strategy for {offer}", [f"choose {' and '.join(habit)}"])))
+        patch.add("\n".join(block(f"strategy for {offer}", [f"choose {' and '.join(habit)}"])))
     if faces == 1:
-        plan.handle(f"when {offer}", block(f"if the {name}", rolled))
+        patch.handle(f"when {offer}", block(f"if the {name}", rolled))
         return
     if chooser:
-        plan.add(f"state the {name} may be under-way", f'say {is_due} as "the {name} is under way"')
-        plan.handle(f"when {offer}", [f"mark the {name} as under-way if the {name}"])
+        patch.add(
+            f"state the {name} may be under-way", f'say {is_due} as "the {name} is under way"'
+        )
+        patch.handle(f"when {offer}", [f"mark the {name} as under-way if the {name}"])
         guard, rolled = [f"only if {is_due}"], [f"mark the {name} as not under-way", *rolled]
     takes = f"takes a number called roll from 1 through {faces}"
-    plan.add("\n".join(block(f"input {roll}", [before, *guard, takes, "left to chance"])))
-    plan.handle(f"when {roll}", rolled)
+    patch.add("\n".join(block(f"input {roll}", [before, *guard, takes, "left to chance"])))
+    patch.handle(f"when {roll}", rolled)
 
 
 @functools.lru_cache(maxsize=2)
@@ -243,7 +245,7 @@ def _entries(lexicon: Lexicon) -> list[Option[ir.Input]]:
     ]
 
 
-def _choosers(scope: Scope) -> list[Option[Term | None]]:
+def _choosers(scope: TermScope) -> list[Option[Term | None]]:
     kinds = scope.lexicon.ruleset.side_kinds
     sides = (x for x in scope.terms if x.thing.type.name in kinds and not x.thing.owner)
     return [

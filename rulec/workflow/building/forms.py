@@ -13,8 +13,8 @@ from rulec.telling.changes import ChangeTeller, summary
 from rulec.workflow.building import additions, picking, steps, values
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Lexicon
-from rulec.workflow.building.parts import Build
-from rulec.workflow.building.plan import Plan
+from rulec.workflow.building.parts import Workbench
+from rulec.workflow.building.patch import Patch
 from rulec.workflow.building.sentence import Impossible, Sentence, Unfilled
 from rulec.workflow.drafting.edits import under
 from rulec.workflow.passages.retyping import as_read
@@ -26,7 +26,7 @@ class Form(NamedTuple):
     """A form that `needs_cue` is offered only if one of the dealer's words points to it."""
 
     outline: str
-    fill: Callable[[Build], None]
+    fill: Callable[[Workbench], None]
     cost: float = 0.0
     cue: Cue = Cue()
     needs_cue: bool = False
@@ -89,11 +89,11 @@ def built(lexicon: Lexicon, form: str, answers: Mapping[str, str]) -> Built:
     """Fills a form in as far as the answers go, and compiles it if they go to its end."""
     found = None
     for attempt in range(_ATTEMPTS):
-        build = Build(Sentence(answers), Plan(lexicon.vocabulary, attempt), lexicon)
-        unfinished = Built(form, build.sentence)
+        bench = Workbench(Sentence(answers), Patch(lexicon.vocabulary, attempt), lexicon)
+        unfinished = Built(form, bench.sentence)
         try:
-            FORMS[form].fill(build)
-            return _finished(build, form) if build.sentence.is_whole else unfinished
+            FORMS[form].fill(bench)
+            return _finished(bench, form) if bench.sentence.is_whole else unfinished
         except Unfilled:
             return unfinished
         except Impossible as error:
@@ -102,25 +102,25 @@ def built(lexicon: Lexicon, form: str, answers: Mapping[str, str]) -> Built:
             found = found or evolve(
                 unfinished, obstacle=f"The rules cannot take that. {error.message}"
             )
-            if not build.plan.has_other_ways:
+            if not bench.patch.has_other_ways:
                 break
     assert found
     return found
 
 
-def _finished(build: Build, form: str) -> Built:
-    sentence, plan, lexicon = build
-    plan.prose = " ".join([plan.prose, *plan.glosses]) if plan.prose else ""
-    old, changes = lexicon.ruleset, plan.changes()
+def _finished(bench: Workbench, form: str) -> Built:
+    sentence, patch, lexicon = bench
+    patch.prose = " ".join([patch.prose, *patch.glosses]) if patch.prose else ""
+    old, changes = lexicon.ruleset, patch.changes()
     new = lexicon.checked(changes)
-    if not (prose := plan.named(plan.prose)) and not plan.is_told:
+    if not (prose := patch.named(patch.prose)) and not patch.is_told:
         prose = " ".join(each.text for each in ChangeTeller(old, new, for_the_book=True).changes())
-        changes = f"{under(plan.clause, f'> {prose}')}\n{changes}" if prose else changes
+        changes = f"{under(patch.clause, f'> {prose}')}\n{changes}" if prose else changes
     figures = {f"{{{x.name}}}": str(x.literal.value) for x in new.definitions if x.literal}
-    words = as_read(prose, figures) if prose and not plan.is_told else " ".join(summary(old, new))
-    groundwork = Plan(lexicon.vocabulary)
-    groundwork.clause = plan.clause
-    for declare in plan.declarations:
+    words = as_read(prose, figures) if prose and not patch.is_told else " ".join(summary(old, new))
+    groundwork = Patch(lexicon.vocabulary)
+    groundwork.clause = patch.clause
+    for declare in patch.declarations:
         declare(groundwork)
-    terms = plan.names, capitalised(prose), groundwork.changes(), not plan.is_told
-    return Built(form, sentence, plan.clause, changes, capitalised(words), *terms)
+    terms = patch.names, capitalised(prose), groundwork.changes(), not patch.is_told
+    return Built(form, sentence, patch.clause, changes, capitalised(words), *terms)

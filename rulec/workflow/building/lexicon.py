@@ -23,7 +23,7 @@ from rulec.versions.assembly import as_amendment
 from rulec.workflow.building.cues import Cue, stems
 from rulec.workflow.building.occasions import Occasion, occasions_of
 from rulec.workflow.building.sentence import Option
-from rulec.workflow.drafting.vocabulary import Attribute, RuleVocabulary, Term
+from rulec.workflow.drafting.vocabulary import KnownAttribute, RuleVocabulary, Term
 
 _MOST_NAMED_OWNERS, _LONGEST_ALIAS = 4, 3
 _STEP, _FAR, _UNPLAYED, _OUT_OF_PHASE = 0.08, 0.12, 0.3, 0.45
@@ -42,10 +42,10 @@ class Lexicon:
         self.scope_at = functools.cache(self._scope_at)
         self.phases_using = functools.cache(self._phases_using)
         self.values = functools.cache(self._values)
-        self.scope = functools.cache(functools.partial(Scope, self))
+        self.scope = functools.cache(functools.partial(TermScope, self))
 
     @functools.cached_property
-    def attributes(self) -> list[Attribute]:
+    def attributes(self) -> list[KnownAttribute]:
         return [each for each in self.vocabulary.known if self.is_offered(each)]
 
     @functools.cached_property
@@ -91,7 +91,7 @@ class Lexicon:
     def title(self, clause: str) -> str:
         return self.ruleset.clause[clause].title if clause else ""
 
-    def is_offered(self, attribute: Attribute) -> bool:
+    def is_offered(self, attribute: KnownAttribute) -> bool:
         """Texts that the rules make up for the table are of no use in a rule."""
         if attribute.about.type.core not in (ir.TEXT, ir.DATE):
             return True
@@ -112,7 +112,7 @@ class Lexicon:
             (x.definition, y.state) for x in uses for y in x.arguments if isinstance(y, ir.Read)
         }
 
-    def is_played(self, attribute: Attribute) -> bool:
+    def is_played(self, attribute: KnownAttribute) -> bool:
         is_said = bool(self.book.phrase(attribute.about).origin.path)
         is_used = attribute.sort != "definition" or attribute.about.id in self.played.definitions
         return is_used or (is_said and attribute.about.is_machinery)
@@ -127,10 +127,10 @@ class Lexicon:
             for phase in each.phases
         )
 
-    def _scope_at(self, occasion: Occasion) -> Scope:
+    def _scope_at(self, occasion: Occasion) -> TermScope:
         return self.scope(occasion.locals, Focus.on(occasion, self))
 
-    def _cue(self, attribute: Attribute) -> Cue:
+    def _cue(self, attribute: KnownAttribute) -> Cue:
         return self.cue_for(attribute.about, attribute.clause)
 
     def cue_for(self, about: Describable, clause: str) -> Cue:
@@ -197,7 +197,7 @@ class Focus:
         return cls(subject.clause, *own, lexicon.phases_using(within), within=frozenset([within]))
 
 
-class Scope:
+class TermScope:
     """The terms that a rule can use where some locals are at hand."""
 
     def __init__(self, lexicon: Lexicon, locals: tuple[Term, ...], focus: Focus) -> None:
@@ -222,7 +222,7 @@ class Scope:
         fitting = (type,) if type.form == "list" else (type.present, ir.optional(type.present))
         return [each for each in self.terms if each.thing.type in fitting]
 
-    def cost_of(self, attribute: Attribute) -> float:
+    def cost_of(self, attribute: KnownAttribute) -> float:
         id, focus = attribute.about.id, self.focus
         if not self.lexicon.is_played(attribute):
             return _UNPLAYED

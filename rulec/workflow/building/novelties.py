@@ -16,9 +16,9 @@ from rulec.telling.phrasebook import Describable, Noun, filled, the
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Lexicon
 from rulec.workflow.building.occasions import Occasion
-from rulec.workflow.building.plan import Plan, block, guarded
+from rulec.workflow.building.patch import Patch, block, guarded
 from rulec.workflow.building.sentence import Impossible, Option
-from rulec.workflow.drafting.vocabulary import Attribute, Term
+from rulec.workflow.drafting.vocabulary import KnownAttribute, Term
 
 Tally = Literal["ever", "count", "streak", "best streak"]
 
@@ -32,18 +32,18 @@ _COST = 0.25
 
 
 @frozen(eq=False)
-class NewAttribute(Attribute):
+class NewAttribute(KnownAttribute):
     """`meaning` says what a count counts, with a hole for its owner."""
 
-    declare: Callable[[Plan], None]
+    declare: Callable[[Patch], None]
     meaning: str = ""
 
 
-def declare(plan: Plan, term: Term | None) -> None:
+def declare(patch: Patch, term: Term | None) -> None:
     """Adds whatever a term needs that the rules lack."""
     if term and isinstance(term.attribute, NewAttribute):
-        plan.declarations.append(term.attribute.declare)
-        term.attribute.declare(plan)
+        patch.declarations.append(term.attribute.declare)
+        term.attribute.declare(patch)
 
 
 def checked_name(lexicon: Lexicon, typed: str) -> str:
@@ -85,13 +85,13 @@ def new_fact(
     wordings += [f"also {' or '.join(map(title, spellings))}"] * bool(spellings)
     subject = owner.described if owner else "the game"
 
-    def add_field(plan: Plan) -> None:
-        home = plan.vocabulary.ruleset.record[noun].origin.clause
-        plan.add(f"add to record {noun}: {name}: {held}", clause=home)
+    def add_field(patch: Patch) -> None:
+        home = patch.vocabulary.ruleset.record[noun].origin.clause
+        patch.add(f"add to record {noun}: {name}: {held}", clause=home)
         if wordings:
-            plan.add(f"say the {name} of {subject}, {', '.join(wordings)}", clause=home)
+            patch.add(f"say the {name} of {subject}, {', '.join(wordings)}", clause=home)
 
-    def add_state(plan: Plan) -> None:
+    def add_state(patch: Patch) -> None:
         each, input = f"each {noun}" if owner else "the game", f"the {name} is noted"
         takes = [f"takes {subject}"] * bool(owner)
         if is_claim:
@@ -103,8 +103,8 @@ def new_fact(
                 f"takes {ir.indefinite(str(type))} called given {name}, headed {quote(name)}"
             )
         lines = "part of the set-up", f"titled {title(capitalised(name))}", *takes
-        plan.add(state, "\n".join(block(f"input {input}", lines)))
-        plan.handle(f"when {input}", [action])
+        patch.add(state, "\n".join(block(f"input {input}", lines)))
+        patch.handle(f"when {input}", [action])
 
     is_field = owner is not None and owner.form == "record"
     return NewAttribute(
@@ -172,27 +172,27 @@ def tally_of(
         phrase = evolve(blank, said=clause, denial=denial)
         about = about._replace(type=ir.TRUTH, predicate=ir.Predicate("", name), phrase=phrase)
 
-    def mark(plan: Plan) -> None:
+    def mark(patch: Patch) -> None:
         assert subject
         saying = f"say {subject.type.described} is {name} as {_quoted(clause)}"
-        plan.add(f"state each {noun} may be {name}", f"{saying}, denied as {_quoted(denial)}")
-        if plan.is_new(name, clause):
-            occasion.insert(plan, [f"mark {subject.text} as {name}"], "first")
+        patch.add(f"state each {noun} may be {name}", f"{saying}, denied as {_quoted(denial)}")
+        if patch.is_new(name, clause):
+            occasion.insert(patch, [f"mark {subject.text} as {name}"], "first")
 
-    def count(plan: Plan) -> None:
+    def count(patch: Patch) -> None:
         kept = streak if sort == "best streak" else name
-        lines = counting(kept, subject, sort != "count") if plan.is_new(kept, clause) else []
-        if subject and kept != name and plan.is_new(name, clause):
+        lines = counting(kept, subject, sort != "count") if patch.is_new(kept, clause) else []
+        if subject and kept != name and patch.is_new(name, clause):
             best, now = (f"the {x} of {subject.text}" for x in (name, kept))
             lines += guarded([f"set {best} to {now}"], [f"{now} is more than {best}"])
-        plan.add(
+        patch.add(
             *(f"state the {x}{f' of each {noun}' * bool(subject)}: number" for x in (kept, name))
         )
         if lines:
-            occasion.insert(plan, lines, "first")
+            occasion.insert(patch, lines, "first")
             whose = f"{subject.type.described}'s" if subject else "the"
             gloss = filled(f"{whose} {name} is {meaning}.", {noun: the(noun)})
-            plan.glosses.append(escape_braces(capitalised(gloss)))
+            patch.glosses.append(escape_braces(capitalised(gloss)))
 
     owner = subject.type if subject else None
     return NewAttribute(

@@ -14,7 +14,7 @@ from rulec.syntax import Node, ast
 from rulec.telling.branches import named_branches
 from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import Noun, any_one, filled
-from rulec.workflow.building.plan import Plan, as_a_conjunct, guarded
+from rulec.workflow.building.patch import Patch, as_a_conjunct, guarded
 from rulec.workflow.drafting.vocabulary import RuleVocabulary, Term
 
 Timing = Literal["first", "usual", "last"]
@@ -54,9 +54,9 @@ class Occasion:
         lines = (x.then[0] if _is_one_line(x) else x for x in self.body)
         return [each for each in lines if isinstance(each, Action)]
 
-    def insert(self, plan: Plan, lines: Sequence[str], timing: Timing) -> None:
+    def insert(self, patch: Patch, lines: Sequence[str], timing: Timing) -> None:
         """The usual place is before whatever moves the game on, while all is still as it was."""
-        footprints = plan.vocabulary.footprints
+        footprints = patch.vocabulary.footprints
         if isinstance(self.owner, ir.Event) and not self.gate:
             is_early = timing == "first" or (
                 timing == "usual" and footprints.of(self.owner).goes_to
@@ -65,19 +65,19 @@ class Occasion:
             places = [f"{x} stage {y}" for y in stages for x in ("before", "at", "after")]
             places = places if is_early else places[::-1]
             # Two rules at one point are refused if they share a state.
-            plan.handle(f"when {self.owner.name} {places[plan.attempt % len(places)]}", lines)
+            patch.handle(f"when {self.owner.name} {places[patch.attempt % len(places)]}", lines)
             return
         moving = [x for x in self.body if self.gate and footprints.of(x).goes_to]
         anchor = self.body[:1] if timing == "first" else moving[:1] if timing == "usual" else []
-        path = line_of(plan, (anchor or self.body[-1:])[0])
+        path = line_of(patch, (anchor or self.body[-1:])[0])
         if self.gate and _is_one_line(self.gate):
             lines = guarded(lines, [as_a_conjunct(path[-1].as_a(ast.Guarded).condition)])
-        plan.insert(path, lines, is_after=not anchor)
+        patch.insert(path, lines, is_after=not anchor)
 
 
-def line_of(plan: Plan, statement: ir.Statement) -> list[Node]:
+def line_of(patch: Patch, statement: ir.Statement) -> list[Node]:
     """Gives the path to a statement's whole line, with any `if` at its end."""
-    path = plan.path_to((statement.then[0] if _is_one_line(statement) else statement).origin)
+    path = patch.path_to((statement.then[0] if _is_one_line(statement) else statement).origin)
     return path[:-1] if isinstance(path[-2], ast.Guarded) else path
 
 
@@ -119,15 +119,15 @@ class _BranchFinder:
 
     def within(self, outer: Occasion, body: Sequence[ir.Statement]) -> Iterator[Occasion]:
         for each in body:
-            match each:
-                case ir.Let(name=name, value=value):
-                    outer = _knowing(outer, name, value.type)
-                case ir.ForEach(variable=name, source=source):
-                    yield from self.within(_knowing(outer, name, source.type.core), each.body)
-                case ir.If():
-                    for branch in filter(None, (each.then, each.otherwise)):
-                        yield from self._branch(outer, each, branch)
-                        yield from self.within(outer, branch)
+            if isinstance(each, ir.Let):
+                outer = _knowing(outer, each.name, each.value.type)
+            elif isinstance(each, ir.ForEach):
+                inner = _knowing(outer, each.variable, each.source.type.core)
+                yield from self.within(inner, each.body)
+            elif isinstance(each, ir.If):
+                for branch in filter(None, (each.then, each.otherwise)):
+                    yield from self._branch(outer, each, branch)
+                    yield from self.within(outer, branch)
 
     def _branch(
         self, outer: Occasion, gate: ir.If, body: Sequence[ir.Statement]

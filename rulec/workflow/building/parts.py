@@ -15,7 +15,7 @@ from rulec.syntax import escape_braces, quote
 from rulec.telling.phrasebook import Describable, Noun, filled, with_unit
 from rulec.workflow.building import cues
 from rulec.workflow.building.cues import Cue
-from rulec.workflow.building.lexicon import Lexicon, Phrasing, Scope, hints_of
+from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope, hints_of
 from rulec.workflow.building.novelties import (
     checked_name,
     declare,
@@ -23,9 +23,12 @@ from rulec.workflow.building.novelties import (
     new_fact,
     tallies_of,
 )
-from rulec.workflow.building.plan import Plan
+from rulec.workflow.building.patch import Patch
 from rulec.workflow.building.sentence import GAP, Option, Role, Sentence, Unfilled, plain_options
 from rulec.workflow.drafting.vocabulary import Term
+
+WHO = "who"
+"""Names the conditions that say whom a rule is for."""
 
 _MOST_CONDITIONS = 5
 _TYPED = Option(None, GAP, "this:", words="")
@@ -41,11 +44,11 @@ _ORDERINGS = {
 _NOTHING = Phrasing("", "")
 
 
-class Build(NamedTuple):
-    """A sentence that is being filled in, and the plan that it makes."""
+class Workbench(NamedTuple):
+    """A sentence that is being filled in, and the patch that it makes."""
 
     sentence: Sentence
-    plan: Plan
+    patch: Patch
     lexicon: Lexicon
 
 
@@ -62,21 +65,21 @@ class _Novelty(NamedTuple):
 
 
 def figure(
-    build: Build, name: str, wish: str, unit: str = "", role: Role = "effect", about: str = ""
+    bench: Workbench, name: str, wish: str, unit: str = "", role: Role = "effect", about: str = ""
 ) -> Phrasing:
     """Asks for a number, and gives it a name, so that the dealer can click it in the book."""
-    number = build.sentence.number(name, role=role, about=about)
-    build.sentence.say(with_unit(str(number), unit).partition(" ")[2])
+    number = bench.sentence.number(name, role=role, about=about)
+    bench.sentence.say(with_unit(str(number), unit).partition(" ")[2])
     if number is None:
         return _NOTHING
-    named = build.plan.figure(name, number, wish)
+    named = bench.patch.figure(name, number, wish)
     counted = f"{singular(unit)}(s)" if is_plural(unit) else unit
     return Phrasing(named, f"{{{named}}} {counted}".strip())
 
 
 def value(
-    build: Build,
-    scope: Scope,
+    bench: Workbench,
+    scope: TermScope,
     name: str,
     type: ir.Type,
     wish: str,
@@ -86,13 +89,13 @@ def value(
     is_guessed: bool = False,
 ) -> Phrasing:
     """Asks for a value of a type. If it `is_guessed`, a local that fits is the default."""
-    sentence, type = build.sentence, type.present
+    sentence, type = bench.sentence, type.present
     options = _values(scope, type)
     locals = (x.text for x in scope.locals if x.type == type and is_guessed and type != ir.NUMBER)
     default = GAP if type in (ir.NUMBER, ir.TEXT) else next(locals, "")
     chosen = sentence.choose(name, type.described, options, role=role, default=default)
     if chosen is _TYPED and type == ir.NUMBER:
-        return figure(build, f"{name} typed", wish, unit, role, about)
+        return figure(bench, f"{name} typed", wish, unit, role, about)
     if chosen is _TYPED:
         text = sentence.typed(f"{name} typed", "words", "text", role=role)
         return Phrasing(quote(text), f"“{escape_braces(text)}”")
@@ -100,20 +103,29 @@ def value(
         return _NOTHING
     term = chosen.thing if isinstance(chosen.thing, Term) else None
     guards = (f"{term.text} exists",) if term and term.type.form == "optional" else ()
-    named = build.lexicon.ruleset.definition.get(chosen.value)
+    named = bench.lexicon.ruleset.definition.get(chosen.value)
     if named and named.literal and type == ir.NUMBER:
         return Phrasing(chosen.value, f"{{{chosen.value}}} {unit}".strip())
     return Phrasing(chosen.value, escape_braces(chosen.label), guards)
 
 
-def conditions(build: Build, scope: Scope, name: str = "if", is_needed: bool = False) -> Conditions:
+def conditions(
+    bench: Workbench, scope: TermScope, name: str = "if", is_needed: bool = False
+) -> Conditions:
     """`or` joins a test to the one before it, and so binds tighter than `and` and `unless`."""
-    sentence, groups = build.sentence, list[tuple[bool, list[Phrasing]]]()
+    sentence, groups = bench.sentence, list[tuple[bool, list[Phrasing]]]()
     for place in range(_MOST_CONDITIONS):
         key, start = f"{name} {place}", len(sentence.blanks)
         is_due = is_needed and not place
         prompt = f"and, or, unless {GAP}" if place else f"if {GAP}"
-        chosen = sentence.choose(key, prompt, _testable(scope), role="condition", is_needed=is_due)
+        chosen = sentence.choose(
+            key,
+            prompt,
+            _testable(scope),
+            role="condition",
+            is_needed=is_due,
+            is_subject=name == WHO and not place,
+        )
         if chosen is None:
             break
         joints = _JOINTS if place else _FIRST_JOINTS
@@ -121,7 +133,7 @@ def conditions(build: Build, scope: Scope, name: str = "if", is_needed: bool = F
             f"{key} joint", joints, role="condition", about=key, starts_a_line=True
         )
         sentence.move(start)
-        test = _test(build, scope, key, _term(build, key, chosen.thing))
+        test = _test(bench, scope, key, _term(bench, key, chosen.thing))
         if joint == "or if":
             groups[-1][1].append(test)
         else:
@@ -138,7 +150,7 @@ def conditions(build: Build, scope: Scope, name: str = "if", is_needed: bool = F
     return Conditions(tests, prose)
 
 
-def measures(scope: Scope, owner: Term, fits: Callable[[ir.Type], bool]) -> list[Option[Term]]:
+def measures(scope: TermScope, owner: Term, fits: Callable[[ir.Type], bool]) -> list[Option[Term]]:
     """Lists what is known of one item, by which a list of them can be ranked."""
     lexicon = scope.lexicon
     own = [
@@ -173,7 +185,7 @@ def _tallied(lexicon: Lexicon, owner: Term | None) -> list[Option[Term]]:
 
 
 @functools.lru_cache(maxsize=512)
-def _values(scope: Scope, type: ir.Type) -> list[Option[object]]:
+def _values(scope: TermScope, type: ir.Type) -> list[Option[object]]:
     terms = [evolve(x, cost=x.cost + 0.25 * (type == ir.NUMBER)) for x in scope.of_type(type)]
     named = {x.id: x.literal.value for x in scope.lexicon.ruleset.definitions if x.literal}
     terms = [
@@ -184,7 +196,7 @@ def _values(scope: Scope, type: ir.Type) -> list[Option[object]]:
 
 
 @functools.lru_cache(maxsize=256)
-def _testable(scope: Scope) -> list[Option[Term | _Novelty]]:
+def _testable(scope: TermScope) -> list[Option[Term | _Novelty]]:
     lexicon, found = scope.lexicon, list[Option[Term | _Novelty]]()
     for each in (x for x in scope.terms if x.thing.type.core.form != "record"):
         type = each.thing.type.core
@@ -234,25 +246,25 @@ def _is_fixed(lexicon: Lexicon, term: Term) -> bool:
     ).reads
 
 
-def _term(build: Build, key: str, thing: Term | _Novelty) -> Term:
+def _term(bench: Workbench, key: str, thing: Term | _Novelty) -> Term:
     if isinstance(thing, _Novelty):
-        if not (name := build.sentence.typed(f"{key} name", "its name", "name", role="condition")):
+        if not (name := bench.sentence.typed(f"{key} name", "its name", "name", role="condition")):
             raise Unfilled
         known = (
-            x for x in build.lexicon.vocabulary.of(thing.owner) if x.type.present == thing.type
+            x for x in bench.lexicon.vocabulary.of(thing.owner) if x.type.present == thing.type
         )
         if found := next((each for each in known if each.name == name), None):
             return found
-        fact = new_fact(checked_name(build.lexicon, name), thing.owner.type, thing.type)
-        thing = build.lexicon.vocabulary.applied(fact, thing.owner)
-    declare(build.plan, thing)
+        fact = new_fact(checked_name(bench.lexicon, name), thing.owner.type, thing.type)
+        thing = bench.lexicon.vocabulary.applied(fact, thing.owner)
+    declare(bench.patch, thing)
     return thing
 
 
-def _test(build: Build, scope: Scope, key: str, term: Term) -> Phrasing:
-    sentence, book, type = build.sentence, build.lexicon.book, term.type.present
+def _test(bench: Workbench, scope: TermScope, key: str, term: Term) -> Phrasing:
+    sentence, book, type = bench.sentence, bench.lexicon.book, term.type.present
     if type == ir.TRUTH:
-        build.plan.topic = build.plan.topic or (term.name if term.attribute else "")
+        bench.patch.topic = bench.patch.topic or (term.name if term.attribute else "")
         return Phrasing(term.text, escape_braces(term.noun.text))
     about = term.attribute.about if term.attribute else Describable("", "", (), type)
     relation = sentence.pick(f"{key} how", _relations(term, about, book.unit(about)), about=key)
@@ -261,9 +273,9 @@ def _test(build: Build, scope: Scope, key: str, term: Term) -> Phrasing:
         return Phrasing(logic, escape_braces(term.noun.doing(relation)))
     wanted = type.item if type.form == "list" else type
     wish = f"{term.name if term.attribute else '{}'} limit"
-    other = value(build, scope, f"{key} what", wanted, wish, book.unit(about), "condition", key)
+    other = value(bench, scope, f"{key} what", wanted, wish, book.unit(about), "condition", key)
     is_named = type.core.form == "kind" and other.logic.isalpha()
-    build.plan.topic = build.plan.topic or (other.logic if is_named else "")
+    bench.patch.topic = bench.patch.topic or (other.logic if is_named else "")
     is_unsafe = term.type.form == "optional" and relation not in ("is", "is not")
     tests = [f"{term.text} exists"] * is_unsafe + [*other.guards] * (relation in _ORDERINGS)
     tests += [
@@ -294,7 +306,7 @@ def _relations(term: Term, about: Describable, unit: str) -> list[Option[str]]:
     )
 
 
-def _in_play(scope: Scope, term: Term, relation: str, other: str) -> Sequence[str]:
+def _in_play(scope: TermScope, term: Term, relation: str, other: str) -> Sequence[str]:
     """A state's first value means nothing in a phase that never looks at it."""
     lexicon, attribute = scope.lexicon, term.attribute
     if not (attribute and attribute.sort == "state" and term.type.form == "kind"):

@@ -14,9 +14,9 @@ from rulec.telling import rules
 from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import any_one
 from rulec.workflow.building.cues import Cue
-from rulec.workflow.building.lexicon import Lexicon, Phrasing, Scope
+from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope
 from rulec.workflow.building.novelties import declare
-from rulec.workflow.building.parts import Build, conditions, measures
+from rulec.workflow.building.parts import Workbench, conditions, measures
 from rulec.workflow.building.sentence import Impossible, Option, Unfilled
 from rulec.workflow.building.values import around_value, definitions_of, exception, scope_of
 from rulec.workflow.drafting.rule_text import modifier
@@ -34,43 +34,43 @@ _ALPHABET = Option("name", "name", "the first in alphabetical order", Cue.of("al
 _QUESTION_WORDS = re.compile(r"\b(?:most|fewest|highest|lowest) \w+")
 
 
-def ranking_sentence(build: Build) -> None:
+def ranking_sentence(bench: Workbench) -> None:
     """Such as: the Junk Pile goes to the teams with the lowest score."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     definition = sentence.require("of", "what is picked", _picked(lexicon)).thing
-    plan.clause = definition.origin.clause
+    patch.clause = definition.origin.clause
     scope = scope_of(lexicon, definition)
     if first := _first_ranking(definition):
-        _rank_anew(build, scope, definition, first)
+        _rank_anew(bench, scope, definition, first)
         return
     sentence.say("the first of")
     items = sentence.require(
         "among", "which ones", scope.of_type(ir.list_of(definition.type.present))
     )
     way = sentence.require("way", "picked how", [*WAYS, _MAJORITY]).thing
-    measure = ranked_by(build, scope, definition.type.present, way)
-    provided = conditions(build, scope)
+    measure = ranked_by(bench, scope, definition.type.present, way)
+    provided = conditions(bench, scope)
     if not sentence.is_whole:
         raise Unfilled
     best = f"{items.thing.text} with the {way} {measure.logic}"
     tests = [*provided.tests, f"{best} is not empty"]
-    plan.add(exception(build, definition, f"the first of {best}", tests, False))
+    patch.add(exception(bench, definition, f"the first of {best}", tests, False))
     before, after = around_value(lexicon, definition)
     if way == "majority":
         shared = f"If more than half of {items.label} have the same {measure.prose}"
         words = f"{shared}, {before} the first of those {after}"
     else:
         words = f"{before} the first of {items.label} with the {way} {measure.prose} {after}"
-    plan.prose = f"{escape_braces(words.strip())}{provided.prose}."
+    patch.prose = f"{escape_braces(words.strip())}{provided.prose}."
 
 
-def tie_sentence(build: Build) -> None:
+def tie_sentence(bench: Workbench) -> None:
     """Such as: a tie in a matchup goes to the team with the highest score."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     sentence.say("A tie over")
     chosen = sentence.require("of", "which tie", _tied(lexicon))
     definition, item = chosen.thing, chosen.thing.type.core
-    plan.clause = definition.origin.clause
+    patch.clause = definition.origin.clause
     scope, options = scope_of(lexicon, definition), choice_of(definition)
     sentence.say("goes to")
     ways = [evolve(x, label=f"the one {x.label}") for x in WAYS]
@@ -80,61 +80,65 @@ def tie_sentence(build: Build) -> None:
     opening = f"A tie over {escape_braces(chosen.label)}"
     if winner is _LOT:
         lot = lot_for(lexicon.vocabulary, definition)
-        plan.prose = f"{opening} is settled {lot.manner}."
-        plan.take(lot.changes)
+        patch.prose = f"{opening} is settled {lot.manner}."
+        patch.take(lot.changes)
         return
-    measure = ranked_by(build, scope, item, winner.value) if winner in ways else Phrasing("", "")
-    provided = conditions(build, scope)
+    measure = ranked_by(bench, scope, item, winner.value) if winner in ways else Phrasing("", "")
+    provided = conditions(bench, scope)
     if not sentence.is_whole:
         raise Unfilled
     said = escape_braces(f"{winner.label} {measure.prose}".strip())
-    plan.prose = f"{opening} goes to {said}{provided.prose}."
+    patch.prose = f"{opening} goes to {said}{provided.prose}."
     if isinstance(winner.thing, Term):
-        plan.add(_favouring(definition, winner.thing.text, provided.tests))
+        patch.add(_favouring(definition, winner.thing.text, provided.tests))
         return
     way: Way = "first" if winner is _ALPHABET else "highest" if winner is ways[0] else "lowest"
     ranking = Ranking(way, None, measure.logic or "name")
     first = _first_ranking(definition)
     if options:
-        plan.add(*settlement(definition, [ranking], provided.tests))
+        patch.add(*settlement(definition, [ranking], provided.tests))
     elif first and not (provided.tests or ranking.is_final):
-        path = _path_to(build, definition)
-        plan.replace(path, [ranking.applied(path[-1].words)])
+        path = _path_to(bench, definition)
+        patch.replace(path, [ranking.applied(path[-1].words)])
     else:
         left = unparse.operand(ranking.applied(unparse.own_use(definition)))
         result = f"[the first of {left}]" if ranking.is_final else left
-        plan.add(modifier(definition, result, [*provided.tests, f"{left} is not empty"], False))
+        patch.add(modifier(definition, result, [*provided.tests, f"{left} is not empty"], False))
 
 
-def ranked_by(build: Build, scope: Scope, item: ir.Type, way: str, default: str = "") -> Phrasing:
+def ranked_by(
+    bench: Workbench, scope: TermScope, item: ir.Type, way: str, default: str = ""
+) -> Phrasing:
     """Asks for an attribute of a list's items. Its rule text is its bare name."""
     options = _measures(scope, item, way == "majority")
-    chosen = build.sentence.require("by", "what", options, default=default)
-    declare(build.plan, chosen.thing)
-    build.plan.topic = build.plan.topic or chosen.thing.name
+    chosen = bench.sentence.require("by", "what", options, default=default)
+    declare(bench.patch, chosen.thing)
+    bench.patch.topic = bench.patch.topic or chosen.thing.name
     # Before anything has been counted, all would tie at 0.
     is_tally = chosen.thing.attribute is not None and not chosen.thing.attribute.about.id
     return Phrasing(chosen.thing.name, chosen.words or chosen.label, ("is more than 0",) * is_tally)
 
 
 @functools.lru_cache(maxsize=64)
-def _measures(scope: Scope, item: ir.Type, is_shared: bool) -> list[Option[Term]]:
+def _measures(scope: TermScope, item: ir.Type, is_shared: bool) -> list[Option[Term]]:
     def fits(type: ir.Type) -> bool:
         return type.present.form in ("text", "kind") if is_shared else type == ir.NUMBER
 
     return measures(scope, Term.of_local(str(item), item), fits)
 
 
-def _rank_anew(build: Build, scope: Scope, definition: ir.Definition, first: ir.Query) -> None:
-    sentence, plan, lexicon = build
-    path = _path_to(build, definition)
+def _rank_anew(
+    bench: Workbench, scope: TermScope, definition: ir.Definition, first: ir.Query
+) -> None:
+    sentence, patch, lexicon = bench
+    path = _path_to(bench, definition)
     old = path[-1].as_a(ast.Ranking)
     usual = "highest" if first.operation == "most" else "lowest"
     source = Teller(lexicon.book).noun(ir.as_written(first.source)).text
     sentence.say(source)
     way = sentence.require("way", "with the highest or lowest", WAYS).thing
-    measure = ranked_by(build, scope, first.type.core, way, old.name)
-    provided = conditions(build, scope)
+    measure = ranked_by(bench, scope, first.type.core, way, old.name)
+    provided = conditions(bench, scope)
     if not sentence.is_whole:
         raise Unfilled
     if (way, measure.logic) == (usual, old.name):
@@ -142,24 +146,24 @@ def _rank_anew(build: Build, scope: Scope, definition: ir.Definition, first: ir.
     ranked = f"{old.source.words} with the {way} {measure.logic}"
     before, after = around_value(lexicon, definition)
     words = escape_braces(f"{before} {source} with the {way} {measure.prose} {after}".strip())
-    plan.prose = f"{words}{provided.prose}."
+    patch.prose = f"{words}{provided.prose}."
     if provided.tests:
         whole = next(x for x in path if isinstance(x, ast.Ranking)).words
         result = ranked + whole.removeprefix(old.words)
-        plan.add(exception(build, definition, result, provided.tests, False))
+        patch.add(exception(bench, definition, result, provided.tests, False))
     else:
-        plan.replace(path, [ranked])
-        _reword_questions(build, definition, f"{way} {measure.prose}")
+        patch.replace(path, [ranked])
+        _reword_questions(bench, definition, f"{way} {measure.prose}")
 
 
-def _reword_questions(build: Build, definition: ir.Definition, words: str) -> None:
+def _reword_questions(bench: Workbench, definition: ir.Definition, words: str) -> None:
     """A question about a tie says what the tie is in."""
-    for _, case, ask in build.lexicon.ruleset.gaps:
+    for _, case, ask in bench.lexicon.ruleset.gaps:
         if any(x.definition == definition.id for x in ir.find(ask.options, ir.Use)):
-            path = build.plan.path_to(case.origin)
+            path = bench.patch.path_to(case.origin)
             asking = path[-1].as_a(ast.Case).result
             if (new := _QUESTION_WORDS.sub(lambda _: words, asking.words, 1)) != asking.words:
-                build.plan.replace([*path, asking], [new])
+                bench.patch.replace([*path, asking], [new])
 
 
 def _favouring(definition: ir.Definition, winner: str, tests: list[str]) -> str:
@@ -178,8 +182,8 @@ def _first_ranking(definition: ir.Definition) -> ir.Query | None:
     return found if len(definition.cases) == 1 else None
 
 
-def _path_to(build: Build, definition: ir.Definition) -> list[Node]:
-    path = build.plan.path_to(definition.origin)
+def _path_to(bench: Workbench, definition: ir.Definition) -> list[Node]:
+    path = bench.patch.path_to(definition.origin)
     path.append(path[-1].as_a(ast.Definition).cases[0].result)
     while isinstance(last := path[-1], ast.Ranking) and isinstance(last.source, ast.Ranking):
         path.append(last.source)

@@ -61,6 +61,15 @@ class Blank(NamedTuple):
     is_needed: bool = True
     is_structural: bool = False
     starts_a_line: bool = False
+    is_subject: bool = False
+    """Whether it says whom the sentence is about, though it is not the first."""
+    is_compound: bool = False
+    """Whether a new name may end in a word of the rules, as `fake punt` does."""
+
+    @property
+    def relation(self) -> str:
+        """Names the blank that says how this number is meant, such as `at least`."""
+        return f"{self.about} how" if self.role == "condition" else "way"
 
 
 class Unfilled(Exception):

@@ -14,7 +14,7 @@ from rulec.telling.expressions import Teller
 from rulec.workflow.building import cues
 from rulec.workflow.building.actions import actions
 from rulec.workflow.building.cues import Cue
-from rulec.workflow.building.lexicon import Focus, Lexicon, Phrasing, Scope
+from rulec.workflow.building.lexicon import Focus, Lexicon, Phrasing, TermScope
 from rulec.workflow.building.novelties import (
     checked_name,
     counting,
@@ -25,9 +25,9 @@ from rulec.workflow.building.novelties import (
     tally_of,
 )
 from rulec.workflow.building.occasions import Action, Occasion, Timing, line_of
-from rulec.workflow.building.parts import Build, Conditions, conditions, figure
+from rulec.workflow.building.parts import WHO, Conditions, Workbench, conditions, figure
+from rulec.workflow.building.patch import as_a_conjunct, block, guarded
 from rulec.workflow.building.picking import WAYS, ranked_by
-from rulec.workflow.building.plan import as_a_conjunct, block, guarded
 from rulec.workflow.building.sentence import GAP, Impossible, Option, plain_options
 from rulec.workflow.drafting.vocabulary import Term
 
@@ -46,63 +46,63 @@ _GATES = [
 _RUNS = plain_options({"in all": "", "in a row": "streak"})
 
 
-def when_sentence(build: Build) -> None:
+def when_sentence(bench: Workbench) -> None:
     """Such as: when a prize is won, the team's score goes up by 2."""
-    occasion, timing, opening = _occasion(build)
-    scope = build.lexicon.scope_at(occasion)
-    provided = conditions(build, scope)
-    build.sentence.say(",", starts_a_line=True)
-    done = actions(build, scope, shunned=_calls(occasion.actions))
+    occasion, timing, opening = _occasion(bench)
+    scope = bench.lexicon.scope_at(occasion)
+    provided = conditions(bench, scope)
+    bench.sentence.say(",", starts_a_line=True)
+    done = actions(bench, scope, shunned=_calls(occasion.actions))
     timing = "last" if done.may_move_on and timing == "usual" else timing
-    occasion.insert(build.plan, guarded(done.lines, provided.tests), timing)
-    build.plan.prose = f"{opening}, {done.prose}{provided.prose}."
+    occasion.insert(bench.patch, guarded(done.lines, provided.tests), timing)
+    bench.patch.prose = f"{opening}, {done.prose}{provided.prose}."
 
 
-def each_sentence(build: Build) -> None:
+def each_sentence(bench: Workbench) -> None:
     """Such as: each team with the longest streak gains 3 points when a division finishes."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     sentence.say("For each")
     kind = sentence.pick("each", _kinds(lexicon))
     one = _one(lexicon, kind)
     alone = lexicon.scope((one,), Focus())
     way = sentence.choose("way", f"with the highest or lowest {GAP}", WAYS, is_needed=False)
-    measure = ranked_by(build, alone, kind, way.thing) if way else Phrasing("", "")
-    narrowed = conditions(build, alone, "who")
+    measure = ranked_by(bench, alone, kind, way.thing) if way else Phrasing("", "")
+    narrowed = conditions(bench, alone, WHO)
     sentence.say(",", starts_a_line=True)
-    done = actions(build, alone)
+    done = actions(bench, alone)
     if sentence.is_whole and not any(one.text in each for each in done.lines):
         raise Impossible(f"That does nothing to {one.noun.text}.")
-    occasion, timing, when = _occasion(build)
+    occasion, timing, when = _occasion(bench)
     if any(each.text == one.text for each in occasion.locals):
         raise Impossible(
             f"That moment is about one {kind}. Use the sentence that starts with “When”."
         )
     scope = lexicon.scope_at(occasion)
-    provided = conditions(build, scope)
-    items = _among(build, scope, kind, is_needed=bool(way))
+    provided = conditions(bench, scope)
+    items = _among(bench, scope, kind, is_needed=bool(way))
     source = items.logic + "".join(f" whose {measure.logic} {x}" for x in measure.guards)
     source += f" with the {way.thing} {measure.logic}" if way else ""
     loop = f"for each {kind}" + (f" in {source}" if way or items.prose else "")
     loop += f" where {' and '.join(narrowed.tests)}" if narrowed.tests else ""
-    occasion.insert(plan, guarded(block(loop, done.lines), provided.tests), timing)
+    occasion.insert(patch, guarded(block(loop, done.lines), provided.tests), timing)
     ranked = f" {way.label} {escape_braces(measure.prose)}" if way else ""
     whom = f"for each {kind}{items.prose}{ranked}"
-    plan.prose = f"{when}{provided.prose}, {whom}, {done.prose}{narrowed.prose}."
+    patch.prose = f"{when}{provided.prose}, {whom}, {done.prose}{narrowed.prose}."
 
 
-def instead_sentence(build: Build) -> None:
+def instead_sentence(bench: Workbench) -> None:
     """Such as: when a field goal is missed, the other team takes over at its 20 instead."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     sentence.say("When")
     options = [each for each in lexicon.occasions if _seen(lexicon, each.thing)]
-    occasion = _take(build, sentence.require("when", "which moment", options, role="moment"))
+    occasion = _take(bench, sentence.require("when", "which moment", options, role="moment"))
     scope = lexicon.scope_at(occasion)
-    provided = conditions(build, scope)
+    provided = conditions(bench, scope)
     sentence.say(", it is no longer so that", starts_a_line=True)
     old = sentence.require("old", "what happens now", _seen(lexicon, occasion))
     sentence.say(". Instead,", starts_a_line=True)
-    done = actions(build, scope, favoured=_calls([old.thing]))
-    path = line_of(plan, old.thing)
+    done = actions(bench, scope, favoured=_calls([old.thing]))
+    path = line_of(patch, old.thing)
     own = [as_a_conjunct(path[-1].condition)] if isinstance(path[-1], ast.Guarded) else []
     plain = path[-1].action.words if isinstance(path[-1], ast.Guarded) else path[-1].words
     if provided.tests and done.lines:
@@ -115,59 +115,59 @@ def instead_sentence(build: Build) -> None:
         lines = done.lines
     if not lines and sum(isinstance(x, ast.Statement) for x in path[-2].children) == 1:
         raise Impossible("That is all that happens then. Say that the moment never happens.")
-    plan.replace(path, guarded(lines, own))
+    patch.replace(path, guarded(lines, own))
     is_alike = done.lines and done.lines[0].split()[:2] == plain.split()[:2]
     denial = "" if is_alike else f"it is not so that {escape_braces(old.label)}"
     result = ", and instead ".join(filter(None, (denial, done.prose)))
-    plan.prose = f"when {escape_braces(occasion.words)}, {result}{provided.prose}."
+    patch.prose = f"when {escape_braces(occasion.words)}, {result}{provided.prose}."
 
 
-def gate_sentence(build: Build) -> None:
+def gate_sentence(bench: Workbench) -> None:
     """Such as: a team is revived only if the card has two autographs."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     options = [x for x in lexicon.occasions if x.thing.gate and x.thing.body is x.thing.gate.then]
-    occasion = _take(build, sentence.require("when", "which moment", options))
+    occasion = _take(bench, sentence.require("when", "which moment", options))
     assert occasion.gate
-    path = plan.path_to(occasion.gate.origin)
+    path = patch.path_to(occasion.gate.origin)
     line = path[-1]
     assert isinstance(line, ast.If | ast.Guarded)
     old = [as_a_conjunct(each) for each in _conjuncts(line.condition)]
     way = sentence.pick("way", _GATES, about="when")
     opening, scope = escape_braces(occasion.words), lexicon.scope_at(occasion)
     if way == "never":
-        new, plan.prose = ["no"], f"it never happens that {opening}."
+        new, patch.prose = ["no"], f"it never happens that {opening}."
     elif way == "limit":
-        most = figure(build, "most", "{} limit", "times", about="way")
-        subject = _whose(build, occasion)
+        most = figure(bench, "most", "{} limit", "times", about="way")
+        subject = _whose(bench, occasion)
         tally = lexicon.vocabulary.applied(tally_of(lexicon, occasion, "count", subject), subject)
-        declare(plan, tally)
+        declare(patch, tally)
         new = [*old, f"{tally.text} is less than {most.logic}"]
         whose = f"for each {subject.type}" if subject else "in a game"
-        plan.prose = f"{opening} at most {most.prose} {whose}."
+        patch.prose = f"{opening} at most {most.prose} {whose}."
     elif way == "only":
-        provided = conditions(build, scope, is_needed=True)
-        new, plan.prose = (
+        provided = conditions(bench, scope, is_needed=True)
+        new, patch.prose = (
             [*old, *provided.tests],
             f"{opening}{provided.prose.replace(' if', ' only if', 1)}.",
         )
     else:
-        provided = conditions(build, scope, is_needed=True) if way == "also" else Conditions([], "")
+        provided = conditions(bench, scope, is_needed=True) if way == "also" else Conditions([], "")
         sentence.say(", even where it is not so that" if way == "also" else "")
         waived = sentence.require("waived", "which need", _needs(lexicon, occasion.gate, len(old)))
         place, label = waived.thing, escape_braces(waived.label)
         either = [f"({old[place]} or ({' and '.join(provided.tests)}))"] if way == "also" else []
         new = [*old[:place], *either, *old[place + 1 :]] or ["yes"]
-        plan.prose = f"{opening}{provided.prose}, whether or not {label}."
-    plan.replace([*path, line.condition], [" and ".join(new)])
+        patch.prose = f"{opening}{provided.prose}, whether or not {label}."
+    patch.replace([*path, line.condition], [" and ".join(new)])
 
 
-def count_sentence(build: Build) -> None:
+def count_sentence(bench: Workbench) -> None:
     """Such as: count each side's sacks, and start afresh when a half begins."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     sentence.say("Count how often")
-    occasion = _take(build, sentence.require("when", "which moment", lexicon.occasions))
-    provided = conditions(build, lexicon.scope_at(occasion))
-    subject = _whose(build, occasion)
+    occasion = _take(bench, sentence.require("when", "which moment", lexicon.occasions))
+    provided = conditions(bench, lexicon.scope_at(occasion))
+    subject = _whose(bench, occasion)
     is_streak = bool(subject) and sentence.pick("run", _RUNS) == "in a row"
     start = len(sentence.blanks)
     reset = sentence.choose(
@@ -182,46 +182,46 @@ def count_sentence(build: Build) -> None:
     )
     typed = sentence.typed("name", "its name", "name", default=usual)
     name, each = checked_name(lexicon, typed), f" of each {subject.type}" if subject else ""
-    plan.add(f"state the {name}{each}: number")
-    occasion.insert(plan, guarded(counting(name, subject, is_streak), provided.tests), "first")
+    patch.add(f"state the {name}{each}: number")
+    occasion.insert(patch, guarded(counting(name, subject, is_streak), provided.tests), "first")
     if reset:
-        reset.thing.insert(plan, [f"reset the {name}"], "last")
+        reset.thing.insert(patch, [f"reset the {name}"], "last")
     run, afresh = " in a row" * is_streak, f" It starts afresh when {reset.label}." if reset else ""
     counted = f"the {name}{each} counts the times{run} that {occasion.words}"
-    plan.prose = f"{escape_braces(counted)}{provided.prose}.{escape_braces(afresh)}"
+    patch.prose = f"{escape_braces(counted)}{provided.prose}.{escape_braces(afresh)}"
 
 
-def _whose(build: Build, occasion: Occasion) -> Term | None:
-    lexicon = build.lexicon
+def _whose(bench: Workbench, occasion: Occasion) -> Term | None:
+    lexicon = bench.lexicon
     subjects = filter(None, (subject_of(lexicon, occasion, x.thing) for x in _kinds(lexicon)))
     whose = [Option(x, x.text, f"for each {x.type}", Cue.of(str(x.type))) for x in subjects]
-    return build.sentence.pick("for", [*whose, Option(None, "game", "in a game", Cue.of("game"))])
+    return bench.sentence.pick("for", [*whose, Option(None, "game", "in a game", Cue.of("game"))])
 
 
-def _occasion(build: Build) -> tuple[Occasion, Timing, str]:
+def _occasion(bench: Workbench) -> tuple[Occasion, Timing, str]:
     """Asks for a moment, and gives the words that lead up to it."""
-    sentence, start = build.sentence, len(build.sentence.blanks)
+    sentence, start = bench.sentence, len(bench.sentence.blanks)
     sentence.say("when", starts_a_line=True)
-    chosen = sentence.require("when", "which moment", build.lexicon.occasions, role="moment")
+    chosen = sentence.require("when", "which moment", bench.lexicon.occasions, role="moment")
     timing = sentence.require("timing", "", _TIMINGS, default="when", starts_a_line=True)
     sentence.blanks[start] = sentence.blanks.pop()
     words = escape_braces(f"{timing.label} {chosen.label}")
-    return _take(build, chosen), timing.thing, capitalised(words)
+    return _take(bench, chosen), timing.thing, capitalised(words)
 
 
-def _take(build: Build, chosen: Option[Occasion]) -> Occasion:
-    plan, occasion = build.plan, chosen.thing
-    plan.clause = occasion.clause
-    plan.topic = plan.topic or next(iter(occasion.synonyms), "")
+def _take(bench: Workbench, chosen: Option[Occasion]) -> Occasion:
+    patch, occasion = bench.patch, chosen.thing
+    patch.clause = occasion.clause
+    patch.topic = patch.topic or next(iter(occasion.synonyms), "")
     return occasion
 
 
-def _among(build: Build, scope: Scope, kind: ir.Type, is_needed: bool) -> Phrasing:
+def _among(bench: Workbench, scope: TermScope, kind: ir.Type, is_needed: bool) -> Phrasing:
     everyone = f"the {ir.plural(str(kind))}"
     lists = [evolve(x, label=f"among {x.label}") for x in scope.of_type(ir.list_of(kind))]
     options: list[Option[object]] = [Option(None, everyone, f"among all {everyone}"), *lists]
-    chosen = build.sentence.choose("among", f"among {GAP}", options, is_needed=is_needed)
-    build.sentence.move(2)
+    chosen = bench.sentence.choose("among", f"among {GAP}", options, is_needed=is_needed)
+    bench.sentence.move(2)
     is_some = chosen is not None and chosen.value != everyone
     return (
         Phrasing(chosen.value, f" {escape_braces(chosen.label)}")

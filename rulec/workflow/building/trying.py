@@ -33,7 +33,7 @@ class Field(NamedTuple):
     choices: Sequence[str]
 
 
-class Trial(NamedTuple):
+class Tryout(NamedTuple):
     """`before` and `after` are sentences that tell what happens."""
 
     happening: str
@@ -67,7 +67,7 @@ class Trier:
         used = ir.with_definitions(new.ruleset, self._owner)
         self._read_fields = {each.name for each in ir.find(used, ir.Field)}
 
-    def tried(self, typed: Mapping[str, str]) -> Trial:
+    def tried(self, typed: Mapping[str, str]) -> Tryout:
         """`typed` has what the dealer has put into some of the fields."""
         fields: list[Field] = []
         pairs = zip(ir.locals_of(self._owner.parameters), self._start.subject, strict=True)
@@ -82,7 +82,7 @@ class Trier:
                     moment = moment._replace(state={**moment.state, place: given})
         event = self._owner if isinstance(self._owner, ir.Event) else None
         happening = capitalised(self._book.happening(event)) if event else ""
-        return Trial(happening, fields, *(self._told(x, moment) for x in (self._old, self._new)))
+        return Tryout(happening, fields, *(self._told(x, moment) for x in (self._old, self._new)))
 
     def _argument(
         self, local: ir.Local, value: Value, typed: Mapping[str, str], fields: list[Field]

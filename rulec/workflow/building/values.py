@@ -19,8 +19,8 @@ from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import Describable, Noun, any_one, with_unit
 from rulec.workflow.building import cues
 from rulec.workflow.building.cues import Cue
-from rulec.workflow.building.lexicon import Focus, Lexicon, Phrasing, Scope, hints_of
-from rulec.workflow.building.parts import Build, conditions, figure, value
+from rulec.workflow.building.lexicon import Focus, Lexicon, Phrasing, TermScope, hints_of
+from rulec.workflow.building.parts import Workbench, conditions, figure, value
 from rulec.workflow.building.sentence import GAP, Impossible, Option, Unfilled, plain_options
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.rule_text import modifier
@@ -50,36 +50,36 @@ _POLARITIES = [
 _PRECEDENCE = plain_options({"that one holds": "", "the new one holds": ""})
 
 
-def value_sentence(build: Build) -> None:
+def value_sentence(bench: Workbench) -> None:
     """Such as: a card scores 2 points if it is a rookie card."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     definition = sentence.require("of", "what changes", _subjects(lexicon)).thing
     about = lexicon.book.of_definition(definition)
-    plan.clause = definition.origin.clause
+    patch.clause = definition.origin.clause
     scope = scope_of(lexicon, definition)
     if definition.type == ir.TRUTH:
         holds = sentence.pick("is", _POLARITIES, about="of")
         sentence.move(0)
         way, result = _WAYS[0], Phrasing("yes" if holds else "no", "")
     else:
-        way, result = _result(build, scope, definition, about)
-    tests = [*conditions(build, scope).tests, *result.guards]
+        way, result = _result(bench, scope, definition, about)
+    tests = [*conditions(bench, scope).tests, *result.guards]
     if not sentence.is_whole:
         raise Unfilled
     if not tests and way.value == "exactly" and not definition.stages:
-        _replace(build, definition, result.logic)
+        _replace(bench, definition, result.logic)
     elif definition.stages and way.value in _ADJUSTMENTS:
-        plan.add(_adjustment(definition, way.value, result.logic, tests))
+        patch.add(_adjustment(definition, way.value, result.logic, tests))
     else:
         own = unparse.own_use(definition)
         formula = way.thing.format(own, result.logic)
         tests += [f"{own} exists"] * (own in formula and definition.type.form == "optional")
-        plan.add(exception(build, definition, formula, tests, way.value != "exactly"))
+        patch.add(exception(bench, definition, formula, tests, way.value != "exactly"))
 
 
-def cell_sentence(build: Build) -> None:
+def cell_sentence(bench: Workbench) -> None:
     """Such as: the Championship Game has 4 packs."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     book = lexicon.book
     table, column = sentence.require("column", "which column", _columns(lexicon)).thing
     about = book.of_part(column, [each.name for each in table.keys])
@@ -102,10 +102,10 @@ def cell_sentence(build: Build) -> None:
     text = {True: "yes", False: "no"}[cell] if isinstance(cell, bool) else str(cell)
     name = ", ".join(map(str, keys))
     version = lexicon.vocabulary.version
-    plan.clause = table.origin.clause
-    plan.take(edits.set_cell(version, table.name, name, column.name.casefold(), text))
+    patch.clause = table.origin.clause
+    patch.take(edits.set_cell(version, table.name, name, column.name.casefold(), text))
     if isinstance(cell, int) and (named := book.companion(about, cell)):
-        _companion(build, named)
+        _companion(bench, named)
 
 
 def cell_answers(lexicon: Lexicon, table: str, row: str, column: str, typed: str) -> dict[str, str]:
@@ -120,33 +120,33 @@ def cell_answers(lexicon: Lexicon, table: str, row: str, column: str, typed: str
     return {}
 
 
-def scope_of(lexicon: Lexicon, definition: ir.Definition) -> Scope:
+def scope_of(lexicon: Lexicon, definition: ir.Definition) -> TermScope:
     return _scope_of(lexicon, definition.id)
 
 
 def exception(
-    build: Build, definition: ir.Definition, result: str, tests: Sequence[str], builds_on: bool
+    bench: Workbench, definition: ir.Definition, result: str, tests: Sequence[str], builds_on: bool
 ) -> str:
     """Precedence is never inferred, so the sentence says which of two exceptions holds.
 
     One that `builds_on` the usual value builds on the other exceptions too.
     """
-    if builds_on or build.sentence.is_sketch:
+    if builds_on or bench.sentence.is_sketch:
         return modifier(definition, result, tests, False)
     alone = evolve(definition, exceptions=())
-    rivals = _rivals(build, definition, modifier(alone, result, tests, False))
+    rivals = _rivals(bench, definition, modifier(alone, result, tests, False))
     if not rivals:
         return modifier(alone, result, tests, False)
-    teller = Teller(build.lexicon.book)
+    teller = Teller(bench.lexicon.book)
     others = ", and that ".join(rules.case(teller, definition, each) for each in rivals)
-    build.sentence.aside(f"The rules already say that {others}. If both apply,")
-    if build.sentence.pick("wins", _PRECEDENCE) == _PRECEDENCE[1].thing:
+    bench.sentence.aside(f"The rules already say that {others}. If both apply,")
+    if bench.sentence.pick("wins", _PRECEDENCE) == _PRECEDENCE[1].thing:
         return modifier(evolve(definition, exceptions=rivals), result, tests, False)
     return modifier(alone, result, [*tests, *map(unparse.unless, rivals)], False)
 
 
 @functools.lru_cache(maxsize=256)
-def _scope_of(lexicon: Lexicon, id: str) -> Scope:
+def _scope_of(lexicon: Lexicon, id: str) -> TermScope:
     definition = lexicon.ruleset.definition[id]
     locals = tuple(Term.of_local(x.name, x.type) for x in definition.parameters)
     return lexicon.scope(locals, Focus.on(definition, lexicon))
@@ -196,9 +196,9 @@ def _subjects(lexicon: Lexicon) -> list[Option[ir.Definition]]:
 
 
 def _result(
-    build: Build, scope: Scope, definition: ir.Definition, about: Describable
+    bench: Workbench, scope: TermScope, definition: ir.Definition, about: Describable
 ) -> tuple[Option[str], Phrasing]:
-    sentence, type, unit = build.sentence, definition.type.present, build.lexicon.book.unit(about)
+    sentence, type, unit = bench.sentence, definition.type.present, bench.lexicon.book.unit(about)
     ways = _WAYS if type == ir.NUMBER else _WAYS[:1]
     if definition.literal:  # The dealer can work the new figure out.
         ways = ways[:1]
@@ -206,27 +206,27 @@ def _result(
     if way.value == "half":
         result = Phrasing("", "")
     elif way.value == "times":
-        result = figure(build, "by", "{} multiple", about="way")
+        result = figure(bench, "by", "{} multiple", about="way")
     else:
         wanted, wish = type.item if type.form == "list" else type, f"{{}} {unit or definition.name}"
-        result = value(build, scope, "is", wanted, wish, unit, about="of")
-    sentence.say(around_value(build.lexicon, definition)[1])
+        result = value(bench, scope, "is", wanted, wish, unit, about="of")
+    sentence.say(around_value(bench.lexicon, definition)[1])
     return way, result._replace(logic=f"[{result.logic}]") if type.form == "list" else result
 
 
-def _replace(build: Build, definition: ir.Definition, result: str) -> None:
+def _replace(bench: Workbench, definition: ir.Definition, result: str) -> None:
     """A named value takes the number itself, and needs no second name."""
-    plan = build.plan
+    patch = bench.patch
     if definition.literal and definition.type == ir.NUMBER:
-        if whole_number(result := plan.inlined(result)) is None:
+        if whole_number(result := patch.inlined(result)) is None:
             raise Impossible("Type the new figure, or say when this applies.")
         if result == str(definition.literal.value):
             raise Impossible("That is so already.")
-        plan.take(f"amend clause {plan.clause}\n    replace: {definition.name} is {result}")
+        patch.take(f"amend clause {patch.clause}\n    replace: {definition.name} is {result}")
     elif definition.predicate:
-        plan.add(f"replace: {unparse.head(definition, 'yes')} if {result}")
+        patch.add(f"replace: {unparse.head(definition, 'yes')} if {result}")
     else:
-        plan.add(f"replace: {unparse.head(definition, result)}")
+        patch.add(f"replace: {unparse.head(definition, result)}")
 
 
 def _adjustment(definition: ir.Definition, way: str, amount: str, tests: Sequence[str]) -> str:
@@ -239,12 +239,12 @@ def _adjustment(definition: ir.Definition, way: str, amount: str, tests: Sequenc
     return f'{rule} as "a house rule": {_ADJUSTMENTS[way].format(amount)}{provided}'
 
 
-def _rivals(build: Build, definition: ir.Definition, rule: str) -> tuple[ir.Case, ...]:
+def _rivals(bench: Workbench, definition: ir.Definition, rule: str) -> tuple[ir.Case, ...]:
     """Lists the exceptions that could apply together with a new one."""
     if not definition.exceptions:
         return ()
     with contextlib.suppress(RulesError):
-        ruleset = build.lexicon.checked(build.plan.changes(rule))
+        ruleset = bench.lexicon.checked(bench.patch.changes(rule))
         new = max(
             ruleset.definition[definition.id].exceptions, key=lambda x: x.origin.path == "this rule"
         )
@@ -290,17 +290,17 @@ def _rows(lexicon: Lexicon, name: str) -> list[Option[Value]]:
     return found
 
 
-def _companion(build: Build, named: ir.Definition) -> None:
+def _companion(bench: Workbench, named: ir.Definition) -> None:
     """Asks for a value that the new cell brings into play, and gives it a sentence in the book."""
-    sentence, plan, lexicon = build
+    sentence, patch, lexicon = bench
     assert named.literal
     before, after = around_value(lexicon, named)
     sentence.say(f", and {before}")
     given = sentence.number("then", default=str(named.literal.value))
     sentence.say(after)
     if given != named.literal.value:
-        plan.add(f"replace: {named.name} is {given}", clause=named.origin.clause)
+        patch.add(f"replace: {named.name} is {given}", clause=named.origin.clause)
     if not any(x.definition == named.id for x in ir.find(lexicon.ruleset.paragraphs, ir.Use)):
-        plan.prose = (
+        patch.prose = (
             f"{escape_braces(before)} {{{named.name}}} {escape_braces(after)}".strip() + "."
         )

@@ -17,7 +17,7 @@ Sort = Literal["local", "field", "column", "state", "definition"]
 
 
 @frozen(eq=False)
-class Attribute:
+class KnownAttribute:
     """A definition, state, field or column, of one `owner` or of none."""
 
     about: Describable
@@ -37,7 +37,7 @@ class Term:
     text: str
     type: ir.Type
     noun: Noun
-    attribute: Attribute | None = None
+    attribute: KnownAttribute | None = None
     owner: Term | None = None
 
     @classmethod
@@ -67,7 +67,7 @@ class RuleVocabulary:
         everything = list(self._everything())
         self.known = [each for each in everything if not self.book.is_hidden(each.about)]
         ruleset = self.ruleset
-        names: tuple[ir.Definition | ir.State | Attribute, ...]
+        names: tuple[ir.Definition | ir.State | KnownAttribute, ...]
         names = *ruleset.definitions, *ruleset.states, *everything
         self._taken = {*map(fold, (*ruleset.table, *ruleset.record, *ruleset.report))}
         self._taken |= {fold(each.name) for each in names}
@@ -81,7 +81,7 @@ class RuleVocabulary:
         owners = (*at_hand, None)
         return [*at_hand, *(x for each in owners for x in self.of(each, apart_from))]
 
-    def attributes(self, owner: ir.Type | None, apart_from: str = "") -> list[Attribute]:
+    def attributes(self, owner: ir.Type | None, apart_from: str = "") -> list[KnownAttribute]:
         """None of them leans on the definition `apart_from`."""
         return [x for x in self.known if x.owner == owner and not self._leans(x, apart_from)]
 
@@ -89,7 +89,7 @@ class RuleVocabulary:
         found = self.attributes(owner.type.present if owner else None, apart_from)
         return [self.applied(each, owner) for each in found]
 
-    def applied(self, attribute: Attribute, owner: Term | None) -> Term:
+    def applied(self, attribute: KnownAttribute, owner: Term | None) -> Term:
         about, type = attribute.about, attribute.about.type
         owners = [owner.noun] if owner else []
         if claim := about.predicate:
@@ -112,19 +112,19 @@ class RuleVocabulary:
         names = (f"{'new ' * count}{words}" for count in range(len(self._taken) + 1))
         return next(each for each in names if fold(each) not in self._taken)
 
-    def _leans(self, attribute: Attribute, id: str) -> bool:
+    def _leans(self, attribute: KnownAttribute, id: str) -> bool:
         if attribute.sort != "definition" or not id:
             return False
         found = self.footprints.of_callee(self.ruleset.definition[attribute.about.id])
         return id in (attribute.about.id, *found.definitions)
 
-    def _everything(self) -> Iterator[Attribute]:
+    def _everything(self) -> Iterator[KnownAttribute]:
         ruleset, book = self.ruleset, self.book
         for record in (each for each in ruleset.records if not each.is_key):
             for field in record.fields:
                 about = book.of_part(field, [record.name])
                 about = about._replace(is_machinery=ruleset.is_machinery(record.origin))
-                yield Attribute(
+                yield KnownAttribute(
                     about, ir.Type("record", record.name), "field", record.origin.clause
                 )
         for table in (each for each in ruleset.tables if len(each.keys) == 1):
@@ -132,11 +132,13 @@ class RuleVocabulary:
                 about = book.of_part(column, [table.keys[0].name])
                 type = column.type if table.is_total else ir.optional(column.type.present)
                 about = about._replace(type=type, is_machinery=ruleset.is_machinery(table.origin))
-                yield Attribute(about, table.keys[0].type, "column", table.origin.clause)
+                yield KnownAttribute(about, table.keys[0].type, "column", table.origin.clause)
         for state in (each for each in ruleset.states if len(ruleset.key_types(each)) < 2):
             if not state.is_secret:
-                yield Attribute(book.of_state(state), state.key, "state", state.origin.clause)
+                yield KnownAttribute(book.of_state(state), state.key, "state", state.origin.clause)
         for each in (x for x in ruleset.definitions if len(x.parameters) < 2 and not x.overridden):
             if not self.footprints.of_callee(each).is_random:
                 owner = each.parameters[0].type if each.parameters else None
-                yield Attribute(book.of_definition(each), owner, "definition", each.origin.clause)
+                yield KnownAttribute(
+                    book.of_definition(each), owner, "definition", each.origin.clause
+                )

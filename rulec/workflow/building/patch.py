@@ -19,7 +19,7 @@ from rulec.workflow.drafting.vocabulary import RuleVocabulary
 _FIGURE = re.compile(r"unnamed-figure-([0-9]+)x")
 
 
-class Plan:
+class Patch:
     """`clause` takes the new rules and the `prose`. With no prose, the logic is told in its place.
 
     Where there are several ways to write something, `attempt` says which to take.
@@ -28,7 +28,7 @@ class Plan:
     def __init__(self, vocabulary: RuleVocabulary, attempt: int = 0) -> None:
         self.vocabulary, self.attempt = vocabulary, attempt
         self.clause = self.prose = self.topic = ""
-        self.declarations: list[Callable[[Plan], None]] = []
+        self.declarations: list[Callable[[Patch], None]] = []
         self.glosses: list[str] = []
         """Sentences that follow the prose, and explain the names that it brings in."""
         self._taken: list[str] = []

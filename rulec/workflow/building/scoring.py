@@ -1,0 +1,237 @@
+"""Scores a reading: some answers to a form, held against the words that a dealer typed.
+
+An answer earns credit for each word that points to it, and a word counts once. What the answer says
+beyond those words costs, and so does each blank that is guessed or left. The unit of every weight
+is one rare word that is fully accounted for.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from rulec.english import singular
+from rulec.workflow.building import cues
+from rulec.workflow.building.cues import Cue, Token
+from rulec.workflow.building.sentence import GAP, Blank, Option
+
+HINT = 0.3  # The credit of a word that only hints at an answer
+_TAKEN = 0.6  # A word with more credit is taken, and one with less weight is shared
+_OUT_OF_PLACE = 0.5  # The credit of a word in the wrong clause
+_PROMISE = 0.9  # What a word is expected to earn in the blank that an answer leads to
+_TO_COME = 0.5  # The share of the other words that later blanks are expected to take
+
+_ANSWER = 0.05
+_OPTIONAL = 0.25  # Filling a blank that could be left
+_LEFT_EMPTY = {"effect": 0.3, "moment": 0.3, "condition": 0.45}
+_GUESSED = 0.45
+_UNSAID, _MOST_UNSAID = 0.28, 0.7  # For each word of a name that was not typed
+_UNUSED = 0.5  # For each typed word that has no place
+_IDLE = 1.0  # For an optional answer that ends up with no word
+_SCATTERED = 0.2  # For each break in the words of one part
+
+_WHOLE_NAME = 0.12  # For each further word of a name that was typed in full
+_FIRST_WORD = 0.35  # What a sentence is about is said first
+_ECHO = 0.3  # The share of `echo` that an answer with words of its own gets
+
+_BEHIND = {1: 1.0, -1: 0.8, 2: 0.7, 3: 0.6, -2: 0.5}
+"""How surely `not` or `unless` speaks of the word that stands so many places after it."""
+
+
+class Promise(NamedTuple):
+    """The credit that typed words are expected to bring to the blanks that are about `blank`."""
+
+    blank: str = ""
+    credit: float = 0.0
+
+
+class Interpretation(NamedTuple):
+    """For each token there is the credit that it has earned, and the blank that is its taker.
+
+    `optional` has the blanks that it fills, and need not have.
+    """
+
+    form: str
+    answers: Mapping[str, str]
+    credits: tuple[float, ...]
+    takers: tuple[str, ...]
+    score: float
+    optional: tuple[str, ...] = ()
+    promise: Promise = Promise()
+
+    def answering(self, blank: Blank, value: str, cost: float) -> Interpretation:
+        return self._replace(answers={**self.answers, blank.name: value}, score=self.score - cost)
+
+    def is_taken_by(self, place: int, name: str) -> bool:
+        """Whether a token went to the blank of this name, or to one that hangs on it."""
+        taker = self.takers[place] if 0 <= place < len(self.takers) else ""
+        return bool(name) and (taker == name or taker.startswith(f"{name} "))
+
+
+class Scorer:
+    def __init__(self, tokens: Sequence[Token], frequencies: Mapping[str, int]) -> None:
+        self.tokens, self._frequencies = tokens, frequencies
+        self.echo = functools.cache(self._echo)
+        self._stems = frozenset(x for each in tokens for x in each.stems)
+        self._first = next((n for n, x in enumerate(tokens) if x.is_known and not x.is_operator), 0)
+
+    def start(self, form: str, cue: Cue, cost: float) -> Interpretation:
+        empty = Interpretation(form, {}, (0.0,) * len(self.tokens), ("",) * len(self.tokens), -cost)
+        return self._credited(empty, "form", [strength(each, cue) for each in self.tokens])
+
+    def earned(self, reading: Interpretation) -> float:
+        return sum(x.weight * y for x, y in zip(self.tokens, reading.credits, strict=True))
+
+    def prospect(self, reading: Interpretation) -> float:
+        """Ranks unfinished readings, so that one does not win by taking words early."""
+        promised = reading.promise.credit
+        return reading.score + promised - _TO_COME * (self.earned(reading) + promised)
+
+    def finished(self, reading: Interpretation) -> Interpretation:
+        pairs = [*zip(self.tokens, reading.credits, strict=True)]
+        unused = sum(x.weight**3 for x, y in pairs if y <= HINT)
+        idle = sum(not any(x.startswith(name) for x in reading.takers) for name in reading.optional)
+        takers = zip(reading.takers, pairs, strict=True)
+        parts = (x.split()[:2] for x, (y, credit) in takers if min(credit, y.weight) > _TAKEN)
+        runs = [" ".join(part) for part, _ in itertools.groupby(parts) if part != ["form"]]
+        flaws = _UNUSED * unused + _IDLE * idle + _SCATTERED * (len(runs) - len(set(runs)))
+        return reading._replace(score=reading.score - flaws)
+
+    def heard(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
+        """Yields each answer that gains by the typed words, or that leads on to some."""
+        least = self.earned(reading) + (0 if blank.is_needed else HINT)
+        chosen = (self._chosen(reading, blank, x) for x in blank.options if self._is_heard(x))
+        for each in (*chosen, *self._numbers(reading, blank), *self._names(reading, blank)):
+            if self.earned(each) > least or each.promise.blank == blank.name:
+                yield each
+
+    def unanswered(self, reading: Interpretation, blank: Blank) -> Interpretation:
+        """Takes a blank's default, or leaves it empty."""
+        if not blank.default:
+            cost = _LEFT_EMPTY[blank.role] * blank.is_needed + _ANSWER * blank.is_structural
+            return reading.answering(blank, "", cost)
+        pairs = zip(self.tokens, reading.credits, strict=True)
+        opens_a_box = blank.default == GAP and any(not (x.stems or y) for x, y in pairs)
+        usual = reading.answering(blank, blank.default, 0)
+        return usual._replace(promise=Promise(blank.name, _PROMISE)) if opens_a_box else usual
+
+    def guessed(self, reading: Interpretation, blank: Blank, option: Option[Any]) -> Interpretation:
+        cost = max(_GUESSED + option.cost - self.echo(option.cue), 0)
+        return reading.answering(blank, option.value, cost + _ANSWER)
+
+    def _echo(self, cue: Cue) -> float:
+        """Words that another blank has taken still make an answer likelier."""
+        return _GUESSED * max((len(x & self._stems) / len(x) for x in cue.names), default=0) ** 2
+
+    def _is_heard(self, option: Option[Any]) -> bool:
+        stems = option.cue.main, option.cue.near, option.cue.ahead
+        return option.is_novel or not all(map(self._stems.isdisjoint, stems))
+
+    def _chosen(self, reading: Interpretation, blank: Blank, option: Option[Any]) -> Interpretation:
+        cue, credits = option.cue, self._credits(reading, blank, option.cue)
+        cost = option.cost + self._misfit(reading, cue) - _ECHO * self.echo(cue)
+        cost += _ANSWER * (option.value != blank.default) + _OPTIONAL * (not blank.is_needed)
+        if blank.is_subject or not reading.answers:
+            cost -= _FIRST_WORD * credits[self._first] * (credits[self._first] > _TAKEN)
+        found = self._credited(reading.answering(blank, option.value, cost), blank.name, credits)
+        due = (
+            each.weight * (_PROMISE - credit)
+            for each, credit in zip(self.tokens, found.credits, strict=True)
+            if (option.is_novel and not each.is_known) or not cue.ahead.isdisjoint(each.stems)
+        )
+        promise = Promise(blank.name, max(due, default=0))
+        return found._replace(
+            optional=found.optional + (blank.name,) * (not blank.is_needed),
+            promise=promise if promise.credit > HINT else Promise(),
+        )
+
+    def _credits(self, reading: Interpretation, blank: Blank, cue: Cue) -> list[float]:
+        """A word that is said twice is there for two blanks, so each takes only one."""
+        credits = [self._credit(reading, blank, cue, place) for place in range(len(self.tokens))]
+        gains = [x - y for x, y in zip(credits, reading.credits, strict=True)]
+        for place, token in enumerate(self.tokens):
+            twins = (n for n, x in enumerate(self.tokens) if x.word == token.word)
+            credits[place] *= place == max(twins, key=gains.__getitem__)
+        return credits
+
+    def _credit(self, reading: Interpretation, blank: Blank, cue: Cue, place: int) -> float:
+        token = self.tokens[place]
+        credit = strength(token, cue) * self._placed(token, blank)
+        if not credit or token.word not in (cues.NOT, cues.UNLESS, cues.OR):
+            return credit
+        if place == 0 and token.word == cues.NOT and blank.role == "condition":
+            return 0
+        near = (y for x, y in _BEHIND.items() if reading.is_taken_by(place + x, blank.about))
+        return credit * max(near, default=HINT * (not blank.about or token.word != cues.NOT))
+
+    def _misfit(self, reading: Interpretation, cue: Cue) -> float:
+        """Costs the best-fitting name by its words that were not typed, or are taken."""
+        pairs = zip(self.tokens, reading.credits, strict=True)
+        free = {
+            x for each, credit in pairs if min(credit, each.weight) < _TAKEN for x in each.stems
+        }
+
+        def misfit(name: frozenset[str]) -> float:
+            unsaid = sum(cues.rarity(each, self._frequencies) for each in name - free)
+            return min(_MOST_UNSAID, _UNSAID * unsaid) or -_WHOLE_NAME * (len(name) - 1)
+
+        unnamed = _UNSAID * (1 if cue.ahead.isdisjoint(free) else HINT) * bool(cue.names)
+        return min((misfit(each) for each in cue.names if each & free), default=unnamed)
+
+    def _numbers(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
+        for place, each in enumerate(self.tokens if blank.box == "number" else ()):
+            if each.number is not None and reading.credits[place] < _TAKEN:
+                credit = self._fit(reading, blank, place) * self._placed(each, blank)
+                credits = [credit * (n == place) for n in range(len(self.tokens))]
+                answered = reading.answering(blank, str(each.number), 0)
+                yield self._credited(answered, blank.name, credits)
+
+    def _fit(self, reading: Interpretation, blank: Blank, place: int) -> float:
+        """A number belongs with the unit after it, and with the comparison before it."""
+        token, is_condition = self.tokens[place], blank.role == "condition"
+        is_beside = any(reading.is_taken_by(place + x, blank.about) for x in (1, -1, -2))
+        if place and self.tokens[place - 1].word in (*cues.RELATIONS, cues.TIMES):
+            is_compared = reading.takers[place - 1] == blank.relation
+            return (1 if is_beside else 0.9) * is_compared
+        if token.is_ordinal:
+            return float(is_condition and reading.is_taken_by(place + 1, blank.about))
+        is_bound = "at " in reading.answers.get(blank.relation, "")
+        if is_condition:
+            return (HINT, 0.6, 0.95)[is_beside + (is_bound or bool(token.clause))]
+        return 0 if blank.default or is_bound else 1 if is_beside else 0.85
+
+    def _names(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
+        """A new name is a run of words that the rules do not know, and perhaps the next."""
+        tokens = self.tokens if blank.box == "name" else ()
+        unknown = [*(not each.is_known for each in tokens), False]
+        for start in (n for n, x in enumerate(unknown) if x and not (n and unknown[n - 1])):
+            end = unknown.index(False, start)
+            goes_on = blank.is_compound and end < len(tokens) and tokens[end].word.isalpha()
+            for stop in range(end, end + 1 + goes_on):
+                name = singular(" ".join(each.word for each in tokens[start:stop]))
+                answered = reading.answering(blank, name, -_WHOLE_NAME * (stop - start - 1))
+                credits = [start <= n < stop for n in range(len(tokens))]
+                yield self._credited(answered, blank.name, credits)
+
+    def _placed(self, token: Token, blank: Blank) -> float:
+        """What follows `when` or `if` is no effect, and only what follows `when` is the moment."""
+        if blank.role == "moment" and any(each.clause == "when" for each in self.tokens):
+            return 1 if token.clause == "when" else _OUT_OF_PLACE
+        is_effect = blank.role == "effect" and not blank.about
+        return _OUT_OF_PLACE if token.clause and is_effect else 1
+
+    def _credited(
+        self, reading: Interpretation, name: str, credits: Sequence[float]
+    ) -> Interpretation:
+        pairs = [*zip(reading.credits, credits, strict=True)]
+        takers = (name if y > x else old for old, (x, y) in zip(reading.takers, pairs, strict=True))
+        after = reading._replace(credits=tuple(map(max, pairs)), takers=tuple(takers))
+        return after._replace(score=reading.score + self.earned(after) - self.earned(reading))
+
+
+def strength(token: Token, cue: Cue) -> float:
+    """How surely a word points to a cue, from 0 to 1."""
+    found = (y * (1 if x in cue.main else HINT * (x in cue.near)) for x, y in token.stems.items())
+    return max(found, default=0)
