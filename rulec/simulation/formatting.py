@@ -12,7 +12,7 @@ def amount(value: float, is_share: bool, sign: str = "") -> str:
 
 
 def points(share: float) -> str:
-    return f"{share * 100:.{1 if share >= 0.001 else 2}f} points"
+    return f"{share * 100:.{1 if share >= 0.001 else 2}f} percentage points"
 
 
 def middle(row: Figure) -> float:

@@ -25,7 +25,7 @@ from rulec.telling.phrasebook import (
 OPEN, CLOSE = "\x02", "\x03"
 """These stand for the braces around a figure, until the text around it has been escaped."""
 
-_MOST_VALUES = 6
+_MOST_VALUES = 4
 _RECORDS = Noun("what the records show")
 _NOUNS = {
     Op.PLUS: "{0} plus {1}",

@@ -3,6 +3,7 @@
 import pytest
 
 from rulec.diagnostics import Source
+from rulec.engine.prose import prose_by_place
 from rulec.syntax import formatted, parse
 from rulec.versions import assemble
 from rulec.versions.consolidating import clause_called, consolidated, overlaid
@@ -85,6 +86,21 @@ def test_a_list_query_reads_aloud(query, value):
     pile = "[(suit: clubs, pips: 1), (suit: hearts, pips: 2), (suit: clubs, pips: 2)]"
     example = f'example "E"\n    set the pile to {pile}\n    expect {query} to be {value}'
     assert failures(compiled(SMALL_GAME, f"language 3\n{clause(example)}")) == []
+
+
+def test_prose_shows_a_named_number_as_it_is_written_whatever_its_exceptions():
+    rules = """
+        > A chip costs {fee}, and two cost {the double fee}.
+        fee is 3
+        the double fee is fee times 2
+        except that fee is 5 if the pot is more than 0
+        example "E"
+            set the pot to 1
+            expect the double fee to be 10
+    """
+    made = compiled(SMALL_GAME, f"language 3\n{clause(rules)}")
+    assert failures(made) == []
+    assert "A chip costs 3, and two cost 6." in prose_by_place(made).values()
 
 
 def test_there_is_no_one_after_the_last():

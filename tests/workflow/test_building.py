@@ -1,5 +1,6 @@
 """A few words become a sentence, and the sentence a rule that plays as it says."""
 
+import csv
 import json
 import re
 from pathlib import Path
@@ -34,6 +35,8 @@ SAID = {
         "a turnover gives the defense 1 point": "the defense's score goes up by 1 point.",
         "the scoring team receives the kickoff": "there is a kickoff to the offense.",
         "a trailing team gets 5 downs": "The offense has 5 downs if the offense is trailing.",
+        "no Trick Play on first down": "may not choose Trick Play if it is down 1.",
+        "A team may punt on any down.": "The offense may punt, unless it is overtime.",
         "count sacks": "counts the times that there is a sack.",
     },
 }
@@ -209,6 +212,14 @@ def test_the_terminal_says_when_nothing_fits_or_a_blank_is_left(derby, cli):
     assert "No sentence fits" in cli("amend", "derby", "--say", "banana", "--suggest").stderr
     assert "still needs" in cli("amend", "derby", "--say", "landing bonus", "--pick", 1).stderr
     assert not list(Path("rulesets/derby").rglob("draft*"))
+
+
+def test_a_barred_option_is_not_offered_and_the_computer_keeps_to_that(cli):
+    cli("init")
+    cli("amend", "footee", "--say", "no Checkdown on first down", "--pick", 1, "--because", "Dull.")
+    plays = cli("play", "footee@draft", "--seed", 3, "--report", "plays").stdout
+    calls = {(row["down"], row["play"]) for row in csv.DictReader(plays.splitlines())}
+    assert ("1", "Checkdown") not in calls and "Checkdown" in {play for _, play in calls}
 
 
 def test_a_new_fact_is_typed_by_its_name_or_its_other_spellings(cli):

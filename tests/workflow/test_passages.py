@@ -44,6 +44,13 @@ def test_a_new_rule_replaces_the_sentence_that_it_overrides(league):
     assert found.kind == "stale passage" and "7 for each" in found.text and found.proposal == ""
 
 
+def test_a_passage_about_an_exception_outlasts_a_change_to_the_rule_under_it(footee):
+    found = findings(
+        footee, "amend clause G-7\n    > Any down.\n    replace: the punt is allowed if yes"
+    )
+    assert [each.clause for each in found] == ["G-7"]
+
+
 def test_a_tie_break_outdates_nothing_that_it_builds_on(league):
     assert not kinds(league, """
         amend clause II-H

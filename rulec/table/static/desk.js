@@ -17,6 +17,7 @@ document.addEventListener("acting", () => {
 /** A form with `data-redraw` goes on from each answer. Only the latest drawing counts. */
 async function redraw(form, field, delay) {
   const own = (redraws += 1);
+  form.classList.add("stale");
   await new Promise((resolve) => setTimeout(resolve, delay));
   const isWanted = () => own === redraws && dialog.open;
   if (isWanted()) await open(form.dataset.redraw, fieldsOf(form), isWanted);

@@ -104,7 +104,17 @@ def _doings(scope: TermScope) -> list[Option[Doing]]:
             cue = each.cue.leading_to(hints)
             attribute = each.thing.attribute
             is_total = attribute and attribute.owner and lexicon.book.unit(attribute.about)
-            found.append(evolve(each, cue=cue, cost=each.cost + (0 if is_total else 0.45)))
+            cost, is_remote = each.cost + (0 if is_total else 0.45), each.is_remote and not is_total
+            found.append(evolve(each, cue=cue, cost=cost, is_remote=is_remote))
+        elif type.form == "list" and scope.of_type(type.item) and not each.thing.owner:
+            found.append(
+                evolve(
+                    each,
+                    label=f"{each.label} take in {GAP}",
+                    words=f"{each.label} take in",
+                    cost=each.cost + 0.3,
+                )
+            )
     if not any(each.label == _END for each in found):
         found.append(Option(_END, _END, _END, Cue.of(_END), 0.2))
     return [*found, Option(_ANNOUNCE, _ANNOUNCE, _ANNOUNCE, Cue.any_of("announce tell say"), 0.3)]
@@ -195,6 +205,10 @@ def _change(bench: Workbench, scope: TermScope, key: str, target: Term) -> Phras
         whose = owner.text if owner else f"the {claim.subject}"
         logic = f"mark {whose} as {'' if holds else 'not '}{claim.word}"
         return Phrasing(logic, book.claim(about, target.owners, holds), guards)
+    if about.type.form == "list":
+        item = value(bench, scope, f"{key} item", about.type.item, "", is_guessed=True)
+        prose = f"{item.prose} joins {escape_braces(target.noun.text)}"
+        return Phrasing(f"add {item.logic} to {target.text}", prose, item.guards)
     is_number = about.type == ir.NUMBER
     verb = sentence.pick(f"{key} how", _VERBS if is_number else _VERBS[-1:])
     unit = book.unit(about)

@@ -42,6 +42,8 @@ _REWRITINGS = {
     r"\+ ?(?=\d)": " plus ",
     r"\b(?:doubl(?:e|ed|es)|twice as (?:much|many)|x2|2x)\b": f"{TIMES} 2",
     r"\b(?:tripl(?:e|ed|es)|x3|3x)\b": f"{TIMES} 3",
+    r"\b(scores?|worth|gains?|gets?) (?:nothing|no points)\b": r"\1 0",
+    r"\btwice (?:running|in a row)\b": "again",
     r"\bonce\b": "1 time",
     r"\btwice\b": "2 times",
     **{rf"\b(?:{words}){_BEFORE_ONE}": f"{bound} " for bound, words in _BOUNDS.items()},
@@ -83,7 +85,8 @@ _MEANINGS = {
 }
 _OTHER_CUES = """
     instead majority share several cap limit floor lot coin random flip alphabetical even regardless
-    time count tally fact whether before after already earlier nothing exactly many announce
+    again same time count tally fact
+    whether before after already earlier nothing exactly many announce
 """
 _SYNONYMS = "end finish close", "start begin", "win winner won", "die dice roll", "score point"
 _SYNONYM_STRENGTH, _RESPELT_STRENGTH, LIGHT_WEIGHT, _SHORTEST_RESPELT = 0.75, 0.85, 0.3, 5
@@ -176,7 +179,7 @@ def _tokens(text: str, frequencies: Mapping[str, int]) -> Iterator[Token]:
             clause = ""
         if word not in _IDLE and word not in ",:;":
             token = _token(word, frequencies)._replace(clause=clause)
-            is_general = place and words[place - 1] in ("any", "every")
+            is_general = place and words[place - 1] == "any"
             yield token._replace(weight=LIGHT_WEIGHT) if is_general else token
 
 

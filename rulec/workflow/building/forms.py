@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from rulec.diagnostics import RulesError
 from rulec.english import capitalised
 from rulec.telling.changes import ChangeTeller, summary
-from rulec.workflow.building import additions, picking, steps, values
+from rulec.workflow.building import additions, barring, cues, picking, steps, values
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Lexicon
 from rulec.workflow.building.parts import Workbench
@@ -43,6 +43,7 @@ FORMS = {
         "When a moment comes, … instead of …", steps.instead_sentence, 0, Cue.of("instead")
     ),
     "gate": Form("Something happens only if …, or never", steps.gate_sentence, 0.45),
+    "bar": Form("A player may not choose …", barring.barring_sentence, 0, Cue.of(cues.NOT), True),
     "count": Form("Count how often …", steps.count_sentence, 0.3, Cue.any_of("count tally"), True),
     "fact": Form(
         "The dealer notes something new",
@@ -110,7 +111,7 @@ def built(lexicon: Lexicon, form: str, answers: Mapping[str, str]) -> Built:
 
 def _finished(bench: Workbench, form: str) -> Built:
     sentence, patch, lexicon = bench
-    patch.prose = " ".join([patch.prose, *patch.glosses]) if patch.prose else ""
+    patch.prose = " ".join(dict.fromkeys([patch.prose, *patch.glosses])) if patch.prose else ""
     old, changes = lexicon.ruleset, patch.changes()
     new = lexicon.checked(changes)
     if not (prose := patch.named(patch.prose)) and not patch.is_told:

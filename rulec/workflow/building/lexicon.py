@@ -55,7 +55,11 @@ class Lexicon:
             near = [self.title(each.clause), *each.holes, *map(str, told if each.gate else ())]
             cue = Cue.of(each.said.removeprefix("the table is told"), *each.synonyms, near=near)
             is_named = each.said not in (getattr(each.owner, "name", ""), "") and not each.is_plain
-            return Option(each, each.words, each.words, cue, 0.05 if is_named else 0.2, each.clause)
+            cost, is_remote = (
+                0.05 if is_named else 0.2,
+                each.is_plain and bool(self.ruleset.phrases),
+            )
+            return Option(each, each.words, each.words, cue, cost, each.clause, is_remote=is_remote)
 
         return [option(each) for each in occasions_of(self.vocabulary)]
 
@@ -74,7 +78,10 @@ class Lexicon:
                 for x in each.values
             ),
         ]
-        return Counter(x for each in cues for x in each.main)
+        # A word that is said of every value of a kind, as in `the home team`, tells nothing.
+        kinds_said = (x.said for x in self.ruleset.phrases if x.name.sort == "type")
+        common = dict.fromkeys(stems(" ".join(kinds_said)), len(cues))
+        return Counter(x for each in cues for x in each.main) + Counter(common)
 
     def checked(self, changes: str) -> ir.Ruleset:
         """Checks the rules with some changes made. Examples are left out, which halves the time."""
@@ -96,6 +103,11 @@ class Lexicon:
         if attribute.about.type.core not in (ir.TEXT, ir.DATE):
             return True
         return attribute.sort == "field" or bool(self.book.phrase(attribute.about).origin.path)
+
+    def is_jargon(self, attribute: KnownAttribute) -> bool:
+        """Where a ruleset gives phrases, a definition that has none is one of its workings."""
+        is_said = self.book.phrase(attribute.about).origin.path
+        return bool(self.ruleset.phrases) and attribute.sort == "definition" and not is_said
 
     def suits(self, term: Term) -> bool:
         """An attribute of a number or a text suits only some, as its name or its uses show."""
@@ -215,7 +227,10 @@ class TermScope:
         lists = (x for x in (*near, *free) if x.thing.type.form == "list")
         counts = [_count_of(each) for each in lists]
         far += (x for each in free if not _can_own(each.thing) for x in self._of(each, _STEP))
-        return [*{x.value: x for x in (*at_hand, *near, *free, *far, *counts)}.values()]
+        found: dict[str, Option[Term]] = {}
+        for each in (*at_hand, *near, *free, *far, *counts):
+            found.setdefault(each.label, each)
+        return [*found.values()]
 
     def _of_type(self, type: ir.Type) -> list[Option[Term]]:
         """A value that may be nothing can be guarded, but such a list is not offered."""
@@ -235,6 +250,7 @@ class TermScope:
     def _of(self, owner: Option[Term] | None, cost: float) -> Iterator[Option[Term]]:
         lexicon, vocabulary = self.lexicon, self.lexicon.vocabulary
         is_far = bool(owner and owner.thing.owner)
+        detour = _STEP if owner and is_far and owner.thing.sort == "state" else 0
         for term in vocabulary.of(owner.thing if owner else None, self.focus.apart_from):
             if (
                 (attribute := term.attribute)
@@ -247,9 +263,11 @@ class TermScope:
                     term.text,
                     term.noun.text,
                     cue.with_owner(owner.cue) if owner and owner.thing not in self.locals else cue,
-                    cost + (owner.cost if owner else 0) + self.cost_of(attribute),
+                    cost + (owner.cost if owner else 0) + self.cost_of(attribute) + detour,
                     attribute.clause,
-                    is_remote=is_far or not lexicon.is_played(attribute),
+                    is_remote=is_far
+                    or not lexicon.is_played(attribute)
+                    or lexicon.is_jargon(attribute),
                 )
 
     def _named_owners(self) -> Iterator[Option[Term]]:
@@ -258,7 +276,7 @@ class TermScope:
             if len(table.rows) <= _MOST_NAMED_OWNERS and table.name in lexicon.ruleset.side_kinds:
                 for each in lexicon.values(type := table.keys[0].type):
                     term = Term(each.value, type, Noun(each.label))
-                    yield Option(term, each.value, each.label, each.cue, 0.15)
+                    yield Option(term, each.value, each.label, each.cue, 0.3)
 
 
 class Phrasing(NamedTuple):

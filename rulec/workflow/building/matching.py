@@ -6,6 +6,7 @@ import contextlib
 import heapq
 from collections import Counter
 from collections.abc import Iterator
+from math import inf
 from typing import Any, NamedTuple
 
 from rulec.diagnostics import RulecError
@@ -22,8 +23,9 @@ _BEAM, _BRANCHES, _GUESSES = 24, 8, 3
 _MOST_SHOWN, _MOST_CHECKED, _MOST_ALIKE, _LONGEST = 5, 7, 2, 220
 _MARGIN = 0.8
 """How far behind the best a sentence may score, and still be offered."""
+_SLACK = 0.4
 _FITTING = 0.45
-"""The share of the typed words that the best sentence must account for."""
+"""The least that the best sentence must score, as a share of the typed words' weight."""
 
 
 class Offer(NamedTuple):
@@ -44,7 +46,10 @@ def matches(lexicon: Lexicon, typed: str) -> Offers:
     if not (tokens := tokens_of(typed, lexicon.frequencies)):
         return Offers([], False)
     scorer = Scorer(tokens, lexicon.frequencies)
-    readings = (x for form in FORMS for x in _readings(lexicon, scorer, form))
+    readings: list[Interpretation] = []
+    for form in FORMS:
+        floor = max((x.score for x in readings), default=-inf) - _MARGIN - _SLACK
+        readings += _readings(lexicon, scorer, form, floor)
     found, checked, best = dict[str, Offer](), Counter[object](), None
     for reading in sorted(readings, key=lambda each: -each.score):
         is_enough = len(found) == _MOST_SHOWN or checked.total() == _MOST_CHECKED
@@ -57,8 +62,7 @@ def matches(lexicon: Lexicon, typed: str) -> Offers:
             if not whole.obstacle and (best is None or len(whole.text) <= _LONGEST):
                 found.setdefault(whole.text, Offer(whole, _unused(scorer, reading)))
                 best = best or reading
-    needed = _FITTING * sum(each.weight for each in tokens)
-    return Offers([*found.values()], best is not None and scorer.earned(best) >= needed)
+    return Offers([*found.values()], best is not None and best.score >= _FITTING * scorer.total)
 
 
 def likeliest_first(lexicon: Lexicon, typed: str, blank: Blank) -> list[tuple[Option[Any], bool]]:
@@ -71,8 +75,13 @@ def likeliest_first(lexicon: Lexicon, typed: str, blank: Blank) -> list[tuple[Op
     return [(option, gain > HINT) for option, gain in pairs]
 
 
-def _readings(lexicon: Lexicon, scorer: Scorer, name: str) -> Iterator[Interpretation]:
-    """Yields those that have come to their end, or to a blank that they cannot pass."""
+def _readings(
+    lexicon: Lexicon, scorer: Scorer, name: str, floor: float
+) -> Iterator[Interpretation]:
+    """Yields those that have come to their end, or to a blank that they cannot pass.
+
+    It drops any that would score under the `floor` even with all the words that are left.
+    """
     form = FORMS[name]
     start = scorer.start(name, form.cue, form.cost)
     beam = [start] if any(start.credits) or not form.needs_cue else []
@@ -88,8 +97,10 @@ def _readings(lexicon: Lexicon, scorer: Scorer, name: str) -> Iterator[Interpret
             if sentence.open:
                 following += _answers(scorer, reading, sentence.open)
             else:
-                yield scorer.finished(reading)
-        beam = heapq.nlargest(_BEAM, following, key=scorer.prospect)
+                yield (whole := scorer.finished(reading))
+                floor = max(floor, whole.score - _MARGIN - _SLACK)
+        hopeful = (x for x in following if x.score + scorer.total - scorer.earned(x) >= floor)
+        beam = heapq.nlargest(_BEAM, hopeful, key=scorer.prospect)
 
 
 def _answers(scorer: Scorer, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
@@ -111,4 +122,4 @@ def _rests_on_the_rules(scorer: Scorer, reading: Interpretation) -> bool:
 def _unused(scorer: Scorer, reading: Interpretation) -> list[str]:
     pairs = zip(scorer.tokens, reading.credits, strict=True)
     left = (x for x, credit in pairs if credit <= HINT and x.weight > cues.LIGHT_WEIGHT)
-    return [cues.SPOKEN.get(each.word, each.word) for each in left]
+    return [cues.SPOKEN.get(each.word, each.word) for each in left if each.word != cues.OR]

@@ -88,6 +88,8 @@ def new_fact(
     def add_field(patch: Patch) -> None:
         home = patch.vocabulary.ruleset.record[noun].origin.clause
         patch.add(f"add to record {noun}: {name}: {held}", clause=home)
+        if is_claim:
+            patch.glosses.append(f"The dealer notes whether {subject} is {name}.")
         if wordings:
             patch.add(f"say the {name} of {subject}, {', '.join(wordings)}", clause=home)
 
@@ -120,7 +122,10 @@ def tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttrib
             f"{sort}: {each.value}",
             "",
             each.cue.with_owner(cue).hinted(cue.near),
-            each.cost + _COST + 0.15 * (sort == "ever"),
+            each.cost
+            + _COST
+            + 0.25 * (sort == "count")
+            + (0.15 if subject in each.thing.holes.values() else 0.5) * (sort == "ever"),
             each.clause,
         )
         for each in lexicon.occasions
@@ -132,7 +137,7 @@ def tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttrib
 
 def subject_of(lexicon: Lexicon, occasion: Occasion, owner: ir.Type) -> Term | None:
     """Whom a moment is about: one that it names, or else the side that the rules declare first."""
-    named = (x for x in (*occasion.holes.values(), *occasion.locals) if x.type.present == owner)
+    named = (x for x in (*occasion.holes.values(), *occasion.locals) if x.type == owner)
     sides = lexicon.vocabulary.of(None) if owner.name in lexicon.ruleset.side_kinds else ()
     return next(named, None) or next((x for x in sides if x.type == owner), None)
 
@@ -165,6 +170,7 @@ def tally_of(
     streak = "streak" if free("streak") == "streak" else free(f"{stem} streak")
     wishes = {"ever": stem.replace(" ", "-"), "streak": streak, "best streak": f"best {streak}"}
     name = free(wishes.get(sort, f"{stem} count"))
+    clause += " at some point" * (sort == "ever" and not holes)
     meaning = _TALLIES[sort][0].format(clause)
     about = Describable("", name, (noun,) if subject else (), ir.NUMBER)
     if sort == "ever":

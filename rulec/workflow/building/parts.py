@@ -24,11 +24,16 @@ from rulec.workflow.building.novelties import (
     tallies_of,
 )
 from rulec.workflow.building.patch import Patch
-from rulec.workflow.building.sentence import GAP, Option, Role, Sentence, Unfilled, plain_options
+from rulec.workflow.building.sentence import (
+    GAP,
+    Impossible,
+    Option,
+    Role,
+    Sentence,
+    Unfilled,
+    plain_options,
+)
 from rulec.workflow.drafting.vocabulary import Term
-
-WHO = "who"
-"""Names the conditions that say whom a rule is for."""
 
 _MOST_CONDITIONS = 5
 _TYPED = Option(None, GAP, "this:", words="")
@@ -110,7 +115,11 @@ def value(
 
 
 def conditions(
-    bench: Workbench, scope: TermScope, name: str = "if", is_needed: bool = False
+    bench: Workbench,
+    scope: TermScope,
+    name: str = "if",
+    is_needed: bool = False,
+    is_subject: bool = False,
 ) -> Conditions:
     """`or` joins a test to the one before it, and so binds tighter than `and` and `unless`."""
     sentence, groups = bench.sentence, list[tuple[bool, list[Phrasing]]]()
@@ -124,7 +133,7 @@ def conditions(
             _testable(scope),
             role="condition",
             is_needed=is_due,
-            is_subject=name == WHO and not place,
+            is_subject=is_subject and not place,
         )
         if chosen is None:
             break
@@ -186,7 +195,7 @@ def _tallied(lexicon: Lexicon, owner: Term | None) -> list[Option[Term]]:
 
 @functools.lru_cache(maxsize=512)
 def _values(scope: TermScope, type: ir.Type) -> list[Option[object]]:
-    terms = [evolve(x, cost=x.cost + 0.25 * (type == ir.NUMBER)) for x in scope.of_type(type)]
+    terms = [evolve(x, cost=x.cost + 0.4 * (type == ir.NUMBER)) for x in scope.of_type(type)]
     named = {x.id: x.literal.value for x in scope.lexicon.ruleset.definitions if x.literal}
     terms = [
         evolve(x, label=f"{x.label} ({named[x.value]})") if x.value in named else x for x in terms
@@ -255,6 +264,8 @@ def _term(bench: Workbench, key: str, thing: Term | _Novelty) -> Term:
         )
         if found := next((each for each in known if each.name == name), None):
             return found
+        if bench.sentence.is_sketch and any(x.box == "name" for x in bench.sentence.blanks[:-1]):
+            raise Impossible("Words that the rules do not know make one new name at most.")
         fact = new_fact(checked_name(bench.lexicon, name), thing.owner.type, thing.type)
         thing = bench.lexicon.vocabulary.applied(fact, thing.owner)
     declare(bench.patch, thing)
@@ -273,7 +284,12 @@ def _test(bench: Workbench, scope: TermScope, key: str, term: Term) -> Phrasing:
         return Phrasing(logic, escape_braces(term.noun.doing(relation)))
     wanted = type.item if type.form == "list" else type
     wish = f"{term.name if term.attribute else '{}'} limit"
-    other = value(bench, scope, f"{key} what", wanted, wish, book.unit(about), "condition", key)
+    is_guessed = term.sort != "local" and any(term.type.present == x.type for x in scope.locals[:1])
+    other = value(
+        bench, scope, f"{key} what", wanted, wish, book.unit(about), "condition", key, is_guessed
+    )
+    if other.logic == term.text:
+        raise Impossible("That compares a thing with itself.")
     is_named = type.core.form == "kind" and other.logic.isalpha()
     bench.patch.topic = bench.patch.topic or (other.logic if is_named else "")
     is_unsafe = term.type.form == "optional" and relation not in ("is", "is not")

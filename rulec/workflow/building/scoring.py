@@ -24,7 +24,7 @@ _PROMISE = 0.9  # What a word is expected to earn in the blank that an answer le
 _TO_COME = 0.5  # The share of the other words that later blanks are expected to take
 
 _ANSWER = 0.05
-_OPTIONAL = 0.25  # Filling a blank that could be left
+_OPTIONAL = 0.3  # Filling a blank that could be left
 _LEFT_EMPTY = {"effect": 0.3, "moment": 0.3, "condition": 0.45}
 _GUESSED = 0.45
 _UNSAID, _MOST_UNSAID = 0.28, 0.7  # For each word of a name that was not typed
@@ -73,6 +73,7 @@ class Interpretation(NamedTuple):
 class Scorer:
     def __init__(self, tokens: Sequence[Token], frequencies: Mapping[str, int]) -> None:
         self.tokens, self._frequencies = tokens, frequencies
+        self.total = sum(each.weight for each in tokens)
         self.echo = functools.cache(self._echo)
         self._stems = frozenset(x for each in tokens for x in each.stems)
         self._first = next((n for n, x in enumerate(tokens) if x.is_known and not x.is_operator), 0)
@@ -91,7 +92,7 @@ class Scorer:
 
     def finished(self, reading: Interpretation) -> Interpretation:
         pairs = [*zip(self.tokens, reading.credits, strict=True)]
-        unused = sum(x.weight**3 for x, y in pairs if y <= HINT)
+        unused = sum(x.weight**3 for x, y in pairs if y <= HINT and x.word != cues.OR)
         idle = sum(not any(x.startswith(name) for x in reading.takers) for name in reading.optional)
         takers = zip(reading.takers, pairs, strict=True)
         parts = (x.split()[:2] for x, (y, credit) in takers if min(credit, y.weight) > _TAKEN)
@@ -101,7 +102,7 @@ class Scorer:
 
     def heard(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
         """Yields each answer that gains by the typed words, or that leads on to some."""
-        least = self.earned(reading) + (0 if blank.is_needed else HINT)
+        least = self.earned(reading) + (0 if blank.is_needed else _TAKEN)
         chosen = (self._chosen(reading, blank, x) for x in blank.options if self._is_heard(x))
         for each in (*chosen, *self._numbers(reading, blank), *self._names(reading, blank)):
             if self.earned(each) > least or each.promise.blank == blank.name:
@@ -113,7 +114,7 @@ class Scorer:
             cost = _LEFT_EMPTY[blank.role] * blank.is_needed + _ANSWER * blank.is_structural
             return reading.answering(blank, "", cost)
         pairs = zip(self.tokens, reading.credits, strict=True)
-        opens_a_box = blank.default == GAP and any(not (x.stems or y) for x, y in pairs)
+        opens_a_box = blank.default == GAP and any(x.number is not None and not y for x, y in pairs)
         usual = reading.answering(blank, blank.default, 0)
         return usual._replace(promise=Promise(blank.name, _PROMISE)) if opens_a_box else usual
 
@@ -134,7 +135,7 @@ class Scorer:
         cost = option.cost + self._misfit(reading, cue) - _ECHO * self.echo(cue)
         cost += _ANSWER * (option.value != blank.default) + _OPTIONAL * (not blank.is_needed)
         if blank.is_subject or not reading.answers:
-            cost -= _FIRST_WORD * credits[self._first] * (credits[self._first] > _TAKEN)
+            cost -= _FIRST_WORD * (credits[self._first] - reading.credits[self._first] > _TAKEN)
         found = self._credited(reading.answering(blank, option.value, cost), blank.name, credits)
         due = (
             each.weight * (_PROMISE - credit)
@@ -161,6 +162,9 @@ class Scorer:
         credit = strength(token, cue) * self._placed(token, blank)
         if not credit or token.word not in (cues.NOT, cues.UNLESS, cues.OR):
             return credit
+        if token.word == cues.OR:
+            sides = reading.takers[max(place - 1, 0) : place + 2 : 2]
+            return credit * (all(sides) and len(set(sides)) == 2)
         if place == 0 and token.word == cues.NOT and blank.role == "condition":
             return 0
         near = (y for x, y in _BEHIND.items() if reading.is_taken_by(place + x, blank.about))
@@ -177,7 +181,8 @@ class Scorer:
             unsaid = sum(cues.rarity(each, self._frequencies) for each in name - free)
             return min(_MOST_UNSAID, _UNSAID * unsaid) or -_WHOLE_NAME * (len(name) - 1)
 
-        unnamed = _UNSAID * (1 if cue.ahead.isdisjoint(free) else HINT) * bool(cue.names)
+        is_led_to = bool((cue.ahead & free).difference(cues.RELATIONS))
+        unnamed = _UNSAID * (HINT if is_led_to else 1) * bool(cue.names)
         return min((misfit(each) for each in cue.names if each & free), default=unnamed)
 
     def _numbers(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:

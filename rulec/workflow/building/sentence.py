@@ -62,7 +62,7 @@ class Blank(NamedTuple):
     is_structural: bool = False
     starts_a_line: bool = False
     is_subject: bool = False
-    """Whether it says whom the sentence is about, though it is not the first."""
+    """Whether it may say whom the sentence is about, though it is not the first."""
     is_compound: bool = False
     """Whether a new name may end in a word of the rules, as `fake punt` does."""
 
@@ -94,7 +94,9 @@ class Sentence:
         return all(each.value for each in self.blanks if each.name and each.is_needed)
 
     def __str__(self) -> str:
-        shown = (x.words or (GAP if x.is_needed and not x.value else "") for x in self.blanks)
+        shown = (
+            x.words or (GAP if x.name and x.is_needed and not x.value else "") for x in self.blanks
+        )
         text = (
             " ".join(filter(None, shown)).replace(" ,", ",").replace(" :", ":").replace(" .", ".")
         )

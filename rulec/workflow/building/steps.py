@@ -25,7 +25,7 @@ from rulec.workflow.building.novelties import (
     tally_of,
 )
 from rulec.workflow.building.occasions import Action, Occasion, Timing, line_of
-from rulec.workflow.building.parts import WHO, Conditions, Workbench, conditions, figure
+from rulec.workflow.building.parts import Conditions, Workbench, conditions, figure
 from rulec.workflow.building.patch import as_a_conjunct, block, guarded
 from rulec.workflow.building.picking import WAYS, ranked_by
 from rulec.workflow.building.sentence import GAP, Impossible, Option, plain_options
@@ -67,7 +67,11 @@ def each_sentence(bench: Workbench) -> None:
     alone = lexicon.scope((one,), Focus())
     way = sentence.choose("way", f"with the highest or lowest {GAP}", WAYS, is_needed=False)
     measure = ranked_by(bench, alone, kind, way.thing) if way else Phrasing("", "")
-    narrowed = conditions(bench, alone, WHO)
+    narrowed = conditions(bench, alone, "who", is_subject=True)
+    if sentence.is_sketch and not (
+        way or any(x.name == "who 0" and x.value for x in sentence.blanks)
+    ):
+        raise Impossible("What is done for everyone alike decides nothing.")
     sentence.say(",", starts_a_line=True)
     done = actions(bench, alone)
     if sentence.is_whole and not any(one.text in each for each in done.lines):

@@ -92,7 +92,12 @@ def _blow_to(book: DraftedBook, tie: ir.Tie) -> _Blow | None:
 def _blow_by(book: DraftedBook, tie: ir.Tie, edit: CaseEdit) -> _Blow | None:
     old, new, ruleset = edit.old, edit.new, book.new
     if old and not _refines(edit):
-        is_apart = ir.are_exclusive(book.old, tie.condition, old.condition)
+        # Where an exception decides, the ordinary cases have no say.
+        overruled = (x.condition for x in edit.definition.exceptions if edit.sort == "cases")
+        is_apart = ir.are_exclusive(book.old, tie.condition, old.condition) or any(
+            tie.condition and ir.is_within(ruleset, tie.condition, ir.conjuncts(x))
+            for x in overruled
+        )
         return None if is_apart or (edit.sort != "cases" and not tie.condition) else _Blow(edit)
     if new is None or _refines(edit) or edit.sort == "settlements":
         return None

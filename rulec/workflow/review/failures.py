@@ -17,6 +17,7 @@ from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import Phrasebook
 from rulec.versions import DRAFT
 from rulec.workflow.drafting.example_updates import AS_AMENDED, Mend
+from rulec.workflow.review.cases import home_of
 from rulec.workflow.review.findings import Finding
 
 _MOST_TITLES = 3
@@ -81,14 +82,14 @@ def of_failure(ruleset: ir.Ruleset, failure: Failure) -> Finding:
         case "always" | "sometimes":
             text, mend = (
                 f"The draft breaks a promise that the rules make. {cause}",
-                "Mend the rule or, if the promise is to go, repeal it.",
+                "If the draft is meant to do that, repeal this check. If not, mend the rule.",
             )
         case _:
             text, mend = cause, "Mend the rule."
     is_test = failure.check in ("always", "sometimes", "example")
     return Finding(
         "test" if is_test else "fault",
-        _clause_in(failure.place),
+        home_of(ruleset) if is_test else _clause_in(failure.place),
         text + shown,
         mend,
         subject=f"{failure.check} {failure.place}",

@@ -210,8 +210,10 @@ class _Variations:
             for name in list(fields) if isinstance(fields, dict) else ():
                 assert isinstance(fields, dict)
                 fewer = {key: each for key, each in fields.items() if key != name}
+                items = held if isinstance(held := fields.get(name), list) and held[1:] else []
                 for trial in (
                     fewer,
+                    *(fewer | {name: [each]} for each in items),
                     *(fewer | {name: each} for each in sorted(self._limits)[::-1]),
                 ):
                     with contextlib.suppress(BadValue):
