@@ -31,8 +31,10 @@ from rulec.workflow.drafting.rewording import reword
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from rulec.workflow.folders import own_folder
 from rulec.workflow.review.choosing import chosen_draft
+from rulec.workflow.review.failures import is_the_drafts_own
 from rulec.workflow.suggesting.search import pick, suggestions_for
 
+_MENDING_ROUNDS = 3
 _WAYS = (
     "--from",
     "--say",
@@ -234,7 +236,8 @@ def _said(folder: Folder, name: str | None, words: str, choice: int, because: st
     reopening.add(working, built, reason=because)
     console.message(built.words)
     _reword(working)
-    _mend(working, lambda each: each.example.origin.amendment != DRAFT)
+    adopted = CompiledRules.of(folder).ruleset
+    _mend(working, lambda each: not is_the_drafts_own(adopted, each))
     return Drafted(working.path, not name)
 
 
@@ -271,10 +274,15 @@ def _edited(
 
 
 def _mend(working: WorkingDraft, is_due: Callable[[Mend], bool]) -> None:
-    mends = mends_of(CompiledRules.of(working.folder), working.compiled())
-    if made := list(filter(is_due, mends)):
-        working.change(all_changes(working.version, made), "The older examples")
-    _tell_mends(made, [each for each in mends if each not in made], is_asked=False)
+    """An example that loses a step may then fail further on, so it takes a few rounds."""
+    before, made = CompiledRules.of(working.folder), list[Mend]()
+    for turn in range(_MENDING_ROUNDS, -1, -1):
+        mends = mends_of(before, working.compiled())
+        if not (turn and (due := list(filter(is_due, mends)))):
+            break
+        working.change(all_changes(working.version, due), "The older examples")
+        made += due
+    _tell_mends(made, mends, is_asked=False)
 
 
 def _reword(working: WorkingDraft) -> bool:
@@ -314,6 +322,7 @@ def _tell_mends(made: Sequence[Mend], left: Sequence[Mend], is_asked: bool) -> N
     if left:
         advice = (
             "Replace the examples that still fail, by hand or at the rules desk, or mend the draft."
+            " `--repeal TITLE` drops one."
         )
         console.messages([*(each.failure for each in left), advice])
 

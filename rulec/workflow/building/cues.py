@@ -112,6 +112,8 @@ class Cue:
     near: frozenset[str] = frozenset()
     ahead: frozenset[str] = frozenset()
     """Those that point to what a later blank would then offer."""
+    needed: frozenset[str] = frozenset()
+    """If there are any, nothing points to it unless one of these does."""
 
     @classmethod
     def of(cls, *names: str, near: Iterable[str] = ()) -> Cue:

@@ -23,7 +23,7 @@ _BEAM, _BRANCHES, _GUESSES = 24, 8, 3
 _MOST_SHOWN, _MOST_CHECKED, _MOST_ALIKE, _LONGEST = 5, 7, 2, 220
 _MARGIN = 0.8
 """How far behind the best a sentence may score, and still be offered."""
-_SLACK = 0.4
+_SLACK, _COMMON = 0.4, 0.45
 _FITTING = 0.45
 """The least that the best sentence must score, as a share of the typed words' weight."""
 
@@ -121,5 +121,5 @@ def _rests_on_the_rules(scorer: Scorer, reading: Interpretation) -> bool:
 
 def _unused(scorer: Scorer, reading: Interpretation) -> list[str]:
     pairs = zip(scorer.tokens, reading.credits, strict=True)
-    left = (x for x, credit in pairs if credit <= HINT and x.weight > cues.LIGHT_WEIGHT)
+    left = (x for x, credit in pairs if credit <= HINT and x.weight > _COMMON)
     return [cues.SPOKEN.get(each.word, each.word) for each in left if each.word != cues.OR]

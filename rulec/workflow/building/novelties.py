@@ -24,7 +24,7 @@ Tally = Literal["ever", "count", "streak", "best streak"]
 
 _TALLIES: dict[Tally, tuple[str, Cue]] = {
     "ever": ("{}", Cue.of("", near=["already earlier before previously"])),
-    "count": ("the number of times that {}", Cue.any_of("times once many")),
+    "count": ("the number of times that {}", Cue.any_of("times many")),
     "streak": ("the number of times in a row that {}", Cue.of("streak")),
     "best streak": ("the most times in a row that {}", Cue.of("streak", near=["longest"])),
 }
@@ -121,10 +121,9 @@ def tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttrib
             tally_of(lexicon, each.thing, sort, subject),
             f"{sort}: {each.value}",
             "",
-            each.cue.with_owner(cue).hinted(cue.near),
+            evolve(each.cue.with_owner(cue), near=cue.near, needed=cue.main),
             each.cost
             + _COST
-            + 0.25 * (sort == "count")
             + (0.15 if subject in each.thing.holes.values() else 0.5) * (sort == "ever"),
             each.clause,
         )

@@ -8,6 +8,8 @@ taking back need not touch the file.
 from __future__ import annotations
 
 import contextlib
+import re
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -29,7 +31,7 @@ from rulec.workflow.folders import lock
 
 FORMAT = 1
 FILE = "built.json"
-_LARGEST, _MOST_KEPT = 16_000_000, 1_000
+_LARGEST, _MOST_KEPT, _LONGEST_TITLE = 16_000_000, 1_000, 120
 
 
 @frozen
@@ -78,8 +80,16 @@ def add(draft: WorkingDraft, built: Built, undo: str = "", reason: str = "") -> 
     undos = [changes_to(_logic_of(after), _logic_of(each)) for each in bases]
     lines = sorted(_lines_of(after) - _lines_of(bases[-1]))
     draft.notes.is_untitled |= draft.source is None
-    name = built.words.removesuffix(".")
-    draft.change([*earlier, built.changes], name, retitles=draft.notes.is_untitled, reason=reason)
+    said = [x for x in re.split(r"(?<=\w)\. ", built.words) if not x.startswith("The dealer notes")]
+    name = textwrap.shorten(
+        (*said, built.words)[0].removesuffix("."), _LONGEST_TITLE, placeholder="…"
+    )
+    draft.change(
+        [*earlier, built.changes],
+        name,
+        retitles=draft.notes.is_untitled and bool(draft.source),
+        reason=reason,
+    )
     if built.is_a_rule:
         terms = built.form, built.clause, built.answers, built.figures, built.words, built.prose
         with lock(draft.folder):

@@ -127,6 +127,8 @@ class Scorer:
         return _GUESSED * max((len(x & self._stems) / len(x) for x in cue.names), default=0) ** 2
 
     def _is_heard(self, option: Option[Any]) -> bool:
+        if option.cue.needed and self._stems.isdisjoint(option.cue.needed):
+            return False
         stems = option.cue.main, option.cue.near, option.cue.ahead
         return option.is_novel or not all(map(self._stems.isdisjoint, stems))
 
@@ -187,7 +189,8 @@ class Scorer:
 
     def _numbers(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
         for place, each in enumerate(self.tokens if blank.box == "number" else ()):
-            if each.number is not None and reading.credits[place] < _TAKEN:
+            is_free = reading.credits[place] < (_TAKEN if each.stems else HINT)
+            if each.number is not None and is_free:
                 credit = self._fit(reading, blank, place) * self._placed(each, blank)
                 credits = [credit * (n == place) for n in range(len(self.tokens))]
                 answered = reading.answering(blank, str(each.number), 0)
