@@ -18,7 +18,7 @@ from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope, hints_of
 from rulec.workflow.building.parts import Workbench, value
 from rulec.workflow.building.patch import guarded
-from rulec.workflow.building.sentence import GAP, Option, plain_options
+from rulec.workflow.building.sentence import GAP, Impossible, Option, plain_options
 from rulec.workflow.drafting.vocabulary import Term
 
 _MOST_ACTIONS = 3
@@ -67,6 +67,8 @@ def actions(
             chosen = sentence.choose(key, prompt, _doings(scope), is_needed=False)
         if chosen is None or chosen is _NOTHING:
             break
+        if sentence.is_sketch and sum(x.value == chosen.value for x in sentence.blanks) > 1:
+            raise Impossible("Nobody asks for the same action twice.")
         if place:
             sentence.say("and")
             sentence.move(start)
@@ -206,7 +208,7 @@ def _change(bench: Workbench, scope: TermScope, key: str, target: Term) -> Phras
         logic = f"mark {whose} as {'' if holds else 'not '}{claim.word}"
         return Phrasing(logic, book.claim(about, target.owners, holds), guards)
     if about.type.form == "list":
-        item = value(bench, scope, f"{key} item", about.type.item, "", is_guessed=True)
+        item = value(bench, scope, f"{key} item", about.type.item, "{} item", is_guessed=True)
         prose = f"{item.prose} joins {escape_braces(target.noun.text)}"
         return Phrasing(f"add {item.logic} to {target.text}", prose, item.guards)
     is_number = about.type == ir.NUMBER

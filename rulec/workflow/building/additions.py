@@ -250,7 +250,7 @@ def _choosers(scope: TermScope) -> list[Option[Term | None]]:
     sides = (x for x in scope.terms if x.thing.type.name in kinds and not x.thing.owner)
     return [
         *(Option(x.thing, x.value, f"{x.label} may choose the", x.cue) for x in sides),
-        Option(None, "nobody", "a die is always rolled for the", Cue.any_of("chance random")),
+        Option(None, "nobody", "a die is always rolled for the", Cue.any_of("chance random"), 0.6),
     ]
 
 

@@ -91,11 +91,11 @@ def _decisions_in(lexicon: Lexicon, input: ir.Input) -> Iterator[Option[_Decisio
     """One that other values depend on is left out, since a substitute would need them anew."""
     parameters = input.event.parameters
     deciding = {
-        x.name for x in ir.find(tuple((x.condition, x.options) for x in parameters), ir.Local)
+        x.name for x in ir.free_variables(tuple((x.condition, x.options) for x in parameters))
     }
     for each in parameters if input.chooser else ():
         kind = each.type.present
-        is_free = each.name not in deciding and not [*ir.find(each.options, ir.Local)]
+        is_free = each.name not in deciding and not ir.free_variables(each.options)
         if input.chooser and kind.form == "kind" and is_free:
             who = Teller(lexicon.book).noun(ir.as_written(input.chooser)).text
             focus = Focus(input.event.origin.clause, phases=frozenset(input.phases))

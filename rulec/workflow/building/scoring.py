@@ -115,7 +115,9 @@ class Scorer:
             return reading.answering(blank, "", cost)
         pairs = zip(self.tokens, reading.credits, strict=True)
         opens_a_box = blank.default == GAP and any(x.number is not None and not y for x, y in pairs)
-        usual = reading.answering(blank, blank.default, 0)
+        # The only option of a blank is its default, however unlikely it is.
+        cost = blank.options[0].cost if len(blank.options) == 1 else 0
+        usual = reading.answering(blank, blank.default, cost)
         return usual._replace(promise=Promise(blank.name, _PROMISE)) if opens_a_box else usual
 
     def guessed(self, reading: Interpretation, blank: Blank, option: Option[Any]) -> Interpretation:

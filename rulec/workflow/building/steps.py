@@ -91,7 +91,11 @@ def each_sentence(bench: Workbench) -> None:
     occasion.insert(patch, guarded(block(loop, done.lines), provided.tests), timing)
     ranked = f" {way.label} {escape_braces(measure.prose)}" if way else ""
     whom = f"for each {kind}{items.prose}{ranked}"
-    patch.prose = f"{when}{provided.prose}, {whom}, {done.prose}{narrowed.prose}."
+    which = narrowed.prose.replace(f" if {one.noun.text} ", " that ", 1).replace(
+        " if ", " where ", 1
+    )
+    given = f",{provided.prose}, then" if provided.prose else ","
+    patch.prose = f"{when}{given} {whom}{which}, {done.prose}."
 
 
 def instead_sentence(bench: Workbench) -> None:

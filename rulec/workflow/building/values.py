@@ -163,10 +163,10 @@ def around_value(lexicon: Lexicon, definition: ir.Definition) -> tuple[str, str]
 def definitions_of(lexicon: Lexicon) -> Iterator[Option[ir.Definition]]:
     """Yields each that a dealer may change, with no label."""
     ruleset, book = lexicon.ruleset, lexicon.book
-    advised = lexicon.footprints.of(ruleset.strategies).definitions
+    used = lexicon.footprints.of((ruleset.strategies, ruleset.reports)).definitions
     for each in (x for x in ruleset.definitions if not x.overridden):
         is_played = each.id in lexicon.played.definitions
-        is_open = not ruleset.is_machinery(each.origin) and (is_played or each.id in advised)
+        is_open = not ruleset.is_machinery(each.origin) and (is_played or each.id in used)
         if is_open and not lexicon.footprints.of_callee(each).is_random:
             cue = lexicon.cue_for(book.of_definition(each), each.origin.clause)
             cost = (0 if is_played else 0.3) + 0.15 * (len(each.parameters) > 1)
@@ -191,7 +191,9 @@ def _subjects(lexicon: Lexicon) -> list[Option[ir.Definition]]:
                 f"{before} {GAP} {after}" if after else before,
                 0.5 * (type.form == "list"),
             )
-            found.append(evolve(each, label=label, words=before, cost=each.cost + cost))
+            values = lexicon.values(type.core) if type.core.form == "kind" else ()
+            cue = each.cue.leading_to(hints_of(values))
+            found.append(evolve(each, label=label, words=before, cost=each.cost + cost, cue=cue))
     return found
 
 
