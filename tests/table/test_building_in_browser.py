@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from rulec import compiler
 from rulec.diagnostics import Source
 from rulec.engine.examples.running import run_example
@@ -25,6 +27,7 @@ def adopt(dealer, name):
     return book
 
 
+@pytest.mark.long
 def test_the_top_two_then_junk_to_the_lowest_score(dealer):
     dealer.open("league")
     dealer.say("the top two qualify", "highest score\\.")
@@ -51,6 +54,7 @@ def test_the_top_two_then_junk_to_the_lowest_score(dealer):
     )
 
 
+@pytest.mark.long
 def test_a_head_start_which_is_opened_again_after_adoption(dealer):
     dealer.open("league")
     words = "division winners get a head start of 1 point in the divisional round"
@@ -69,6 +73,7 @@ def test_a_head_start_which_is_opened_again_after_adoption(dealer):
     assert_plays("league", *story, "expect the round score of [Jets, Bills] to be [3, 0]")
 
 
+@pytest.mark.long
 def test_a_streak_then_the_majority_owner(dealer):
     dealer.open("league")
     among = "among", "among the teams of the division that is playing"
@@ -94,6 +99,7 @@ def test_a_streak_then_the_majority_owner(dealer):
     )
 
 
+@pytest.mark.long
 def test_a_missed_kick_then_a_fake_punt(dealer, cli):
     dealer.open("footee")
     dealer.say("a missed kick is a touchback", "takes over at 20\\.")

@@ -48,6 +48,7 @@ def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cl
     assert "worth 12" in book and "its 12 points" in book and "its 10 points" not in book
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("dealer", [()], indirect=True)
 def test_a_number_typed_in_a_sentence_is_adopted_at_the_default_number_of_games(dealer):
     dealer.open("league", "autograph")
