@@ -13,6 +13,7 @@ from rulec.ir import ids
 from rulec.runtime import Value
 
 _IRREGULAR_VERBS = {"is": "are", "has": "have", "does": "do", "goes": "go", "was": "were"}
+_BOUND = re.compile(r"^(?:at (?:least|most)|\w+ than) | or (?:more|less|fewer)\b")
 _MOST_ITEMS = 8
 _LONGEST_OWNER = 3
 
@@ -114,7 +115,10 @@ class Phrasebook:
 
     def has_value(self, attribute: Describable, owners: Sequence[Noun], value: Noun) -> str:
         """Gives `the card scores 2 points`, or `the spot is 25`."""
-        if said := self.phrase(attribute).said:
+        said = self.phrase(attribute).said
+        # `at the {value}` takes a figure, and no bound.
+        is_ungainly = re.search(r"(?:the|'s|own) \{value\}", said) and _BOUND.search(value.text)
+        if said and not is_ungainly:
             return filled(said, _holes(attribute, owners) | {ir.VALUE: value})
         if (unit := self.unit(attribute)) == attribute.name and len(owners) == 1:
             return owners[0].doing(f"has {value.text}")

@@ -214,6 +214,17 @@ def test_the_terminal_says_when_nothing_fits_or_a_blank_is_left(derby, cli):
     assert not list(Path("rulesets/derby").rglob("draft*"))
 
 
+def test_an_action_comes_after_what_would_overwrite_it_and_can_have_a_limit(footee):
+    answers = {"when": "there is a turnover", "do 0": "the spot", "do 0 to typed": "10"}
+    found = built(
+        lexicon_of(footee.texts), "when", answers | {"do 0 limit": "at most", "do 0 end": "99"}
+    )
+    assert re.search(
+        r"mirror of the spot\s+set the spot to the spot plus .* but at most", found.changes
+    )
+    assert found.words.endswith("goes up by 10, but no higher than 99.")
+
+
 def test_a_barred_option_is_not_offered_and_the_computer_keeps_to_that(cli):
     cli("init")
     cli("amend", "footee", "--say", "no Checkdown on first down", "--pick", 1, "--because", "Dull.")

@@ -86,6 +86,16 @@ def test_made_up_games_hold_set_ups_new_facts_and_named_values(derby, test):
     assert stops(review) == [] and review.cases
 
 
+def test_a_rule_for_a_card_that_is_never_dealt_is_shown_and_not_stopped(cli):
+    review = review_of("league", """
+        amend clause II-I
+            > A plain card of several teams scores 3.
+            except that the value of a card is 3
+                if the number of the card's teams is more than 1 and the card is not signed
+    """, games=4)  # fmt: skip
+    assert review.cases and not {"never applies", "no effect"} & {*stops(review)}
+
+
 def test_each_side_of_a_threshold_has_a_case(derby):
     texts = [x.text for x in review_of("derby", bonus("the fish's pounds is more than 12")).cases]
     assert any("12" in each and "as before" in each for each in texts)

@@ -16,13 +16,18 @@ from rulec.telling.phrasebook import Noun
 from rulec.workflow.building import cues
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope, hints_of
-from rulec.workflow.building.parts import Workbench, value
+from rulec.workflow.building.parts import Workbench, figure, value
 from rulec.workflow.building.patch import guarded
 from rulec.workflow.building.sentence import GAP, Impossible, Option, plain_options
 from rulec.workflow.drafting.vocabulary import Term
 
 _MOST_ACTIONS = 3
 _VERBS = plain_options({"goes up by": "plus win score", "goes down by": "minus", "becomes": "set"})
+_LIST_VERBS = plain_options({"take in": "", "are cleared": f"cancel clear empty {cues.NOT}"})
+_LIMITS = [
+    Option("at most", "at most", "but no higher than", Cue.of(cues.AT_MOST)),
+    Option("at least", "at least", "but no lower than", Cue.of(cues.AT_LEAST)),
+]
 _POLARITIES = [
     Option(True, "yes", "from now on"),
     Option(False, "no", "is no longer so", Cue.of(cues.NOT)),
@@ -40,6 +45,8 @@ class Actions(NamedTuple):
     prose: str
     may_move_on: bool = False
     moves_on: bool = False
+    states: frozenset[str] = frozenset()
+    """Those that they change, and that belong to nobody."""
 
 
 def actions(
@@ -57,7 +64,7 @@ def actions(
     sentence, lexicon = bench.sentence, bench.lexicon
     options = _weighed(scope, None if favoured is None else (*favoured,), (*shunned,))
     done, called = list[Phrasing](), list[ir.Procedure]()
-    has_ended = False
+    has_ended, states = False, set[str]()
     for place in range(_MOST_ACTIONS):
         key, start = f"{name} {place}", len(sentence.blanks)
         if is_needed and not place:
@@ -75,11 +82,14 @@ def actions(
         done.append(_action(bench, scope, key, chosen.thing))
         called += [chosen.thing] if isinstance(chosen.thing, ir.Procedure) else []
         has_ended |= chosen.thing == _END
+        if isinstance(target := chosen.thing, Term) and target.attribute and not target.owner:
+            states.add(target.attribute.about.id)
     return Actions(
         [x for each in done for x in guarded([each.logic], each.guards)],
         joined(each.prose for each in done),
         has_ended or bool(lexicon.footprints.of(tuple(called)).goes_to),
         has_ended or any(always_moves_on(lexicon.ruleset, each.body) for each in called),
+        frozenset(states),
     )
 
 
@@ -109,14 +119,7 @@ def _doings(scope: TermScope) -> list[Option[Doing]]:
             cost, is_remote = each.cost + (0 if is_total else 0.45), each.is_remote and not is_total
             found.append(evolve(each, cue=cue, cost=cost, is_remote=is_remote))
         elif type.form == "list" and scope.of_type(type.item) and not each.thing.owner:
-            found.append(
-                evolve(
-                    each,
-                    label=f"{each.label} take in {GAP}",
-                    words=f"{each.label} take in",
-                    cost=each.cost + 0.3,
-                )
-            )
+            found.append(evolve(each, cost=each.cost + 0.3))
     if not any(each.label == _END for each in found):
         found.append(Option(_END, _END, _END, Cue.of(_END), 0.2))
     return [*found, Option(_ANNOUNCE, _ANNOUNCE, _ANNOUNCE, Cue.any_of("announce tell say"), 0.3)]
@@ -208,6 +211,8 @@ def _change(bench: Workbench, scope: TermScope, key: str, target: Term) -> Phras
         logic = f"mark {whose} as {'' if holds else 'not '}{claim.word}"
         return Phrasing(logic, book.claim(about, target.owners, holds), guards)
     if about.type.form == "list":
+        if sentence.pick(f"{key} how", _LIST_VERBS, about=key) == "are cleared":
+            return Phrasing(f"reset {target.text}", escape_braces(target.noun.doing("is cleared")))
         item = value(bench, scope, f"{key} item", about.type.item, "{} item", is_guessed=True)
         prose = f"{item.prose} joins {escape_braces(target.noun.text)}"
         return Phrasing(f"add {item.logic} to {target.text}", prose, item.guards)
@@ -222,6 +227,14 @@ def _change(bench: Workbench, scope: TermScope, key: str, target: Term) -> Phras
     else:
         logic = _adding(bench.lexicon.ruleset, target, amount.logic, verb == "goes up by")
     prose = f"{escape_braces(target.noun.doing(verb))} {amount.prose}"
+    limits = _LIMITS if is_number and verb != "becomes" and not owner else []
+    if limit := sentence.choose(f"{key} limit", f"but {GAP}", limits, is_needed=False):
+        end = figure(bench, f"{key} end", f"{target.name} bound", unit)
+        total = f"{target.text} {'plus' if verb == 'goes up by' else 'minus'} {amount.logic}"
+        logic, prose = (
+            f"set {target.text} to {total} but {limit.thing} {end.logic}",
+            f"{prose}, {limit.label} {end.prose}",
+        )
     return Phrasing(logic, prose, (*guards, *amount.guards))
 
 

@@ -161,8 +161,7 @@ def _table(name: str, outcomes: list[_Outcome], faces: int) -> list[str]:
 
 def _log(bench: Workbench, name: str, chooser: Term | None, faces: int) -> list[str]:
     """Lists each use in a report. That is machinery, so it goes with the other reports."""
-    ruleset, free = bench.lexicon.ruleset, bench.lexicon.vocabulary.free_name
-    homes = (x.origin.clause for x in ruleset.reports if ruleset.is_machinery(x.origin))
+    free = bench.lexicon.vocabulary.free_name
     record, log, report = free(f"{name} entry"), free(f"{name} log"), free(ir.plural(name))
     fields = {str(chooser.type): (str(chooser.type), chooser.text)} if chooser else {}
     fields |= {"roll": ("number", "the roll")} if faces > 1 else {}
@@ -177,7 +176,7 @@ def _log(bench: Workbench, name: str, chooser: Term | None, faces: int) -> list[
             )
         ),
         f"show {report} as table, in the summary, after the game, in the record",
-        clause=next(homes, ""),
+        clause=bench.lexicon.machinery,
     )
     given = ", ".join(f"{each}: {text}" for each, (_, text) in fields.items())
     return [f"add {ir.indefinite(record)} with ({given}) to the {log}"]

@@ -51,9 +51,8 @@ def barring_sentence(bench: Workbench) -> None:
             f"the first of ({left}) for certain if the {kind} is {barred}",
             f"otherwise the {kind}",
         )
-        homes = (x.origin.clause for x in lexicon.ruleset.strategies if x.input == input.name)
         rule = "\n    ".join([f"the {substitute} of {kind.described} is", *cases])
-        patch.add(rule, clause=next(homes))
+        patch.add(rule, clause=lexicon.machinery)
 
 
 def _narrow(patch: Patch, input: ir.Input, parameter: ir.Parameter, test: str) -> str:

@@ -83,6 +83,12 @@ class Lexicon:
         common = dict.fromkeys(stems(" ".join(kinds_said)), len(cues))
         return Counter(x for each in cues for x in each.main) + Counter(common)
 
+    @property
+    def machinery(self) -> str:
+        """The clause for what only keeps the records: that of the first report, if it is such."""
+        origins = (each.origin for each in self.ruleset.reports)
+        return next((each.clause for each in origins if self.ruleset.is_machinery(each)), "")
+
     def checked(self, changes: str) -> ir.Ruleset:
         """Checks the rules with some changes made. Examples are left out, which halves the time."""
         version = assemble(

@@ -46,7 +46,14 @@ class Occasion:
         return self.about({})
 
     def about(self, nouns: dict[str, Noun]) -> str:
-        return filled(self.said, {name: any_one(name) for name in self.holes} | nouns)
+        """A number that comes before its unit is just `some`."""
+        counted = (
+            x for x, y in self.holes.items() if y.type == ir.NUMBER and f"{{{x}}} " in self.said
+        )
+        general = {name: any_one(name) for name in self.holes} | dict.fromkeys(
+            counted, Noun("some")
+        )
+        return filled(self.said, general | nouns)
 
     @property
     def actions(self) -> list[Action]:

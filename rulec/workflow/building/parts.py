@@ -240,7 +240,8 @@ def _testable(scope: TermScope) -> list[Option[Term | _Novelty]]:
         for each in counted
         for x in _tallied(lexicon, each)
     )
-    return [*found, *tallies]
+    labels = {each.label for each in found}
+    return [*found, *(each for each in tallies if each.label not in labels)]
 
 
 def _is_fixed(lexicon: Lexicon, term: Term) -> bool:

@@ -53,7 +53,11 @@ def when_sentence(bench: Workbench) -> None:
     provided = conditions(bench, scope)
     bench.sentence.say(",", starts_a_line=True)
     done = actions(bench, scope, shunned=_calls(occasion.actions))
-    timing = "last" if done.may_move_on and timing == "usual" else timing
+    # What the moment itself would overwrite must come after it.
+    is_late = (
+        done.may_move_on or done.states & bench.lexicon.footprints.of(tuple(occasion.body)).writes
+    )
+    timing = "last" if is_late and timing == "usual" else timing
     occasion.insert(bench.patch, guarded(done.lines, provided.tests), timing)
     bench.patch.prose = f"{opening}, {done.prose}{provided.prose}."
 

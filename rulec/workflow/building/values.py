@@ -167,6 +167,7 @@ def definitions_of(lexicon: Lexicon) -> Iterator[Option[ir.Definition]]:
     for each in (x for x in ruleset.definitions if not x.overridden):
         is_played = each.id in lexicon.played.definitions
         is_open = not ruleset.is_machinery(each.origin) and (is_played or each.id in used)
+        is_open &= not any(x.name in ("text", "number") for x in each.parameters)
         if is_open and not lexicon.footprints.of_callee(each).is_random:
             cue = lexicon.cue_for(book.of_definition(each), each.origin.clause)
             cost = (0 if is_played else 0.3) + 0.15 * (len(each.parameters) > 1)

@@ -143,7 +143,11 @@ def _examined(
     differs = any(x.failure for x in outcomes) or any(
         x.was != x.now for each in cases for x in each.story.results if x.was
     )
-    judge = Judge(targets, seen, {origin for each in outcomes for origin in each.fired})
+    # A case is made of what can be entered, so it shows that a rule applies, as an example does.
+    probe, moments = Probe(after), (each.story.moment for each in cases)
+    shown = (probe.outcome(x).origin for x in moments if x and x.rule in after.ruleset.definition)
+    fired = {origin for each in outcomes for origin in each.fired}
+    judge = Judge(targets, seen, fired.union(filter(None, shown)))
     return DraftEffects([*findings, *judge.findings(differs)], judge.reach(), tried(after, cases))
 
 
