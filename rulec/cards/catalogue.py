@@ -99,7 +99,7 @@ class Catalogue:
         teams = TeamReader(terms.known, terms.spellings)
 
         def completed(answers: Answers) -> tuple[TableCompletion, list[ProductQuestion]]:
-            found = TableCompletion(table, teams, self._references(answers), terms.is_needed)
+            found = TableCompletion(table, teams, self._references(answers), terms)
             return found, questions_in(found.worked, only_stopping=True)
 
         completion, questions = completed(self.answers)
@@ -222,7 +222,7 @@ class Catalogue:
         )
         table = Table(name, _DECK_COLUMNS, rows)
         references = self._references(self.answers)
-        return TableCompletion(table, TeamReader(), references, lambda *_: True, cards)
+        return TableCompletion(table, TeamReader(), references, CompletionTerms(), cards)
 
     def _references(self, answers: Answers) -> References:
         return References(self.directory, self.checklist, self._trades, answers)

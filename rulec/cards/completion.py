@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -39,6 +39,7 @@ from rulec.cards.player_cell import (
 )
 from rulec.cards.working_row import Uncertainty, WorkingRow
 from rulec.tabular import Row, RowFindings, Table
+from rulec.tabular.completing import CompletionTerms
 
 if TYPE_CHECKING:
     from rulec.cards.lookup import PlayerLookup
@@ -68,10 +69,10 @@ class TableCompletion:
         table: Table,
         teams: TeamReader,
         references: References,
-        is_needed: Callable[[Row, str], bool],
+        terms: CompletionTerms,
         cards: Sequence[Card] = (),
     ) -> None:
-        self._is_needed = is_needed
+        self._terms = terms
         self._directory, checklist, self._trades, self._answers = references
         self._checklist = None if _number_counts_rows(table) else checklist
         self._teams = teams
@@ -251,7 +252,8 @@ class TableCompletion:
             if count and cells["set"]:
                 row.say("notice", "Taken as signed:", who=quoted(cells["set"]))
         cells["autographs"] = autographs.count_in_cell(cells["autographs"])
-        autographs.check_is_likely(int(cells["autographs"]), len(row.players))
+        if not self._terms.is_queried:
+            autographs.check_is_likely(int(cells["autographs"]), len(row.players))
 
     def _autographs_of(self, row: WorkingRow) -> tuple[autographs.Count, str]:
         name, card = row.cells["set"], row.card
@@ -273,7 +275,9 @@ class TableCompletion:
             return
         lookup = PlayerLookup(self._directory, row) if self._directory else None
         if lookup and not row.cells["position"]:
-            lookup.fill_position(lambda: self._is_needed(row.as_row(self.columns), "position"))
+            lookup.fill_position(
+                lambda: self._terms.is_needed(row.as_row(self.columns), "position")
+            )
         elif not row.cells["position"]:
             row.leave_open(POSITION, _NO_TABLE)
         if row.needs_first_team and not row.cells["traded to"]:

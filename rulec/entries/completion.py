@@ -169,9 +169,8 @@ def completed(
 
     table = Table(f"the {record.name}", tuple(cells), (Row(0, cells),))
     table = with_embedded(table, run.ruleset, completer)
-    table = completer.complete(
-        table, terms_of(run.tracer.rules)._replace(is_needed=is_needed), reply
-    )
+    terms = terms_of(run.tracer.rules)._replace(is_needed=is_needed, is_queried=bool(input.query))
+    table = completer.complete(table, terms, reply)
     (row,) = table.rows
     read = {
         f.name: run.codec.read(f.type, row.cells.get(role, ""), role) for role, f in roles.items()

@@ -30,6 +30,7 @@ def test_a_league_game_with_a_correction_a_ruling_and_a_crash(tab, league, tmp_p
             type_line(tab, line)
         tab.keyboard.press("/")
         tab.locator("[data-filters]:focus").wait_for()
+        tab.wait_for_load_state()
         tab.keyboard.type("autograph\n")
         tab.get_by_label("autographs").fill("0")
         tab.keyboard.press("Enter")

@@ -31,14 +31,16 @@ dialog.addEventListener("keydown", (event) => {
 // A box with `data-filters` narrows the list below it, and Enter opens the first that is left.
 const listed = () => [...document.querySelectorAll(".list > button")];
 
-document.addEventListener("input", ({ target }) => {
-  if (!target.matches("[data-filters]")) return;
-  const words = target.value.toLowerCase().split(/\s+/).filter(Boolean);
+function narrow(box) {
+  const words = box.value.toLowerCase().split(/\s+/).filter(Boolean);
   for (const each of listed()) {
     const text = each.textContent.toLowerCase();
     each.hidden = !words.every((word) => (/^\d+$/.test(word) ? each.dataset.entry === word : text.includes(word)));
   }
-});
+}
+document.addEventListener("input", ({ target }) => target.matches("[data-filters]") && narrow(target));
+// The box has the focus, and may be typed in, before this script has loaded.
+document.querySelectorAll("[data-filters]").forEach(narrow);
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
