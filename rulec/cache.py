@@ -30,7 +30,8 @@ _COMPILER = (
     "lowering/*.py",
     "wasm/*.*",
     "codegen/*.py",
-    "proof/*.py",
+    "proof/**/*.py",
+    "telling/*.py",
     "compiler.py",
     "runtime/*.py",
 )

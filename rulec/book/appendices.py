@@ -21,7 +21,7 @@ from rulec.book.provenance import anchor_of, long_date, name_of, versions_behind
 from rulec.compiler import CompiledRules
 from rulec.engine.unparse import paragraphs
 from rulec.english import capitalised
-from rulec.proof.one_version import open_gaps
+from rulec.proof.definitions import open_gaps
 from rulec.storage.ruling_record import Recorded
 from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import Phrasebook

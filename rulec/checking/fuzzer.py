@@ -9,6 +9,7 @@ from attrs import Factory, evolve, frozen
 
 from rulec import ir, runtime
 from rulec.checking.harness import Harness
+from rulec.checking.steering import Steering
 from rulec.checking.variety import Variety
 from rulec.checking.violations import Violation
 from rulec.codegen import Build
@@ -16,6 +17,7 @@ from rulec.compiler import CompiledRules
 from rulec.engine.autoplay import Autoplayer, Lineup, bad_advice, lacks_advice
 from rulec.engine.codec import Codec
 from rulec.engine.facts import Fact
+from rulec.engine.moments import Moment
 from rulec.engine.run import Refused, Run
 from rulec.runtime import Value
 from rulec.serialise import Json
@@ -34,7 +36,8 @@ class Plan:
     """All that decides a made-up game. Unfuzzed, it is the game of `rulec play --seed`.
 
     `fuzz_percent` of the entries ignore the ruleset's advice. They take any legal option, and one
-    of their input's `odd_values` for what has no options.
+    of their input's `odd_values` for what has no options. With a `goal`, the entries are steered
+    toward that moment.
     """
 
     seed: int
@@ -44,6 +47,7 @@ class Plan:
     game: int = 1
     deck: Deck | None = None
     variety: Variety | None = None
+    goal: Moment | None = None
 
 
 class Fuzzer:
@@ -60,7 +64,8 @@ class Fuzzer:
         self._plan = plan
         # The salt is part of what a seed means.
         self._random = random.Random(f"whim {plan.seed}").random
-        self._follows_advice = True
+        self._follows_advice = plan.goal is None
+        self.steering = plan.goal and Steering(rules, plan.goal, self._random)
         self._refusals = self._idle_entries = 0
 
     def play(self, harness: Harness, most_facts: int = LONGEST_GAME) -> None:
@@ -86,6 +91,8 @@ class Fuzzer:
         ):
             return None
         advice = self.player.next_fact(run)
+        if self.steering and (steered := self.steering.choose(run, advice, self.any_fact)):
+            return steered
         if advice and self._random() * 100 >= self._plan.fuzz_percent:
             return advice
         if advice is None:

@@ -8,12 +8,15 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from attrs import evolve
+
 from rulec import ir, runtime
 from rulec.checking.fuzzer import Plan
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.engine.autoplay import Lineup, generators_of, lacks_advice, sides_of, strategies_of
 from rulec.engine.codec import without_blanks
+from rulec.engine.moments import Moment
 from rulec.serialise import Json
 
 T = TypeVar("T")
@@ -33,6 +36,11 @@ def series_of_plans(
     planner = _Planner(rules, random.Random(f"plans {seed}").random)
     generators = generators_of(rules.ruleset) if generator is None else [generator]
     return map(planner.plan, itertools.cycle(generators))
+
+
+def steered_plans(rules: CompiledRules, goal: Moment) -> Iterator[Plan]:
+    """Gives an endless series of games that make for one moment."""
+    return (evolve(each, goal=goal) for each in series_of_plans(rules, 0))
 
 
 class _Planner:

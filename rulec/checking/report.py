@@ -10,10 +10,9 @@ from attrs import Factory, define
 from rulec import ir
 from rulec.checking.counterexample import Failure
 from rulec.checking.coverage import Coverage
-from rulec.checking.transcript import save_game
+from rulec.checking.transcript import save_failure
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic
-from rulec.files import numbered_path
 from rulec.serialise import JsonObject, to_json
 from rulec.simulation.gap_counts import Gaps
 
@@ -55,11 +54,7 @@ class TestReport:
         """Keeps each failing game as a file that `rulec play` runs."""
         for place, failure in enumerate(self.failed):
             if failure.steps is not None:
-                stem = f"{self.rules.name}-{self.rules.version}-{failure.check}"
-                folder.mkdir(parents=True, exist_ok=True)
-                safe = "".join(each if each.isalnum() or each == "." else "-" for each in stem)
-                self.files[place] = numbered_path(folder, safe, ".game")
-                save_game(self.rules, failure.steps, self.files[place])
+                self.files[place] = save_failure(self.rules, failure.steps, failure.check, folder)
 
     def to_json(self) -> JsonObject:
         ruleset, coverage = self.rules.ruleset, self.coverage

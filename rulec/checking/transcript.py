@@ -12,6 +12,7 @@ from rulec.compiler import CompiledRules
 from rulec.engine.display import compact
 from rulec.engine.facts import Fact, Ruling
 from rulec.engine.run import Run
+from rulec.files import numbered_path
 from rulec.serialise import Json
 from rulec.storage.actions import Action, Enter, MakeRuling
 from rulec.storage.game_file import create_game_file, records_of
@@ -77,6 +78,15 @@ def renumbered(steps: Transcript) -> list[Fact | Ruling]:
         else evolve(step, subject=[*map(moved, step.subject)], answer=moved(step.answer))
         for step in steps
     ]
+
+
+def save_failure(rules: CompiledRules, steps: Transcript, check: str, folder: Path) -> Path:
+    """Keeps a game that fails a check as a new file, which `rulec play` runs."""
+    stem = f"{rules.name}-{rules.version}-{check}"
+    safe = "".join(each if each.isalnum() or each == "." else "-" for each in stem)
+    folder.mkdir(parents=True, exist_ok=True)
+    save_game(rules, steps, path := numbered_path(folder, safe, ".game"))
+    return path
 
 
 def save_game(rules: CompiledRules, steps: Transcript, path: Path) -> None:

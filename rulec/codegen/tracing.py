@@ -127,7 +127,8 @@ class TracedProcedure(Body):
     def _let(self, spell: Expressions, node: ir.Let, value: str) -> tuple[str, Expressions]:
         traced, slot = _traced(spell), self._unit.slot((node.origin, node.name))
         value = traced.flowing(node.value, slot)
-        bound = f"self.desk.bind({slot}, {traced.uses(node.value)}, self.desk.mark(), {value})"
+        mark = f"self.desk.mark({self._unit.site(node.origin)})"
+        bound = f"self.desk.bind({slot}, {traced.uses(node.value)}, {mark}, {value})"
         line, inner = super()._let(spell, node, bound)
         return line, _traced(inner).with_slot(node.name, slot)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
@@ -12,7 +13,7 @@ from attrs import Factory, define, evolve
 
 from rulec import ir
 from rulec.checking.fuzzer import Plan
-from rulec.checking.plans import series_of_plans
+from rulec.checking.plans import series_of_plans, steered_plans
 from rulec.checking.shrinking import Attempt, shrink
 from rulec.checking.transcript import Transcript, facts_in, rulings_in, transcript_of
 from rulec.comparison.divergence import Response, roots
@@ -24,6 +25,7 @@ from rulec.diagnostics import RulecError, problem
 from rulec.engine.autoplay import Lineup, generators_of
 from rulec.engine.display import words
 from rulec.engine.facts import Fact, Ruling
+from rulec.engine.moments import Moment
 from rulec.parallel import Progress, in_order
 from rulec.runtime import Value
 from rulec.serialise import JsonObject, to_json
@@ -36,6 +38,7 @@ from rulec.versions.diff import clause_changes
 _SCOUTED_GAMES = 200
 _MOST_LEADS = 3
 _SEARCH_WORK = 30_000
+_STEERED_WORK = 8_000
 _SEARCH_GAMES = 300
 _SHRINKING_WORK = 24_000
 _SHORT_ENOUGH = 400
@@ -78,6 +81,10 @@ class Comparison:
     @property
     def differs(self) -> bool:
         return bool(self.witness or (self.shift and self.shift.games_changed))
+
+    @property
+    def shows_a_result(self) -> bool:
+        return self.witness is not None and self.witness.sort != "wording"
 
     def to_json(self) -> JsonObject:
         a, b = (each.to_json() for each in self.versions)
@@ -134,11 +141,28 @@ def compare(
     progress("Shrinking", 0, 1)
     if lead:
         comparison.witness = shrinking.result() if shrinking else _witness(comparison, lead, budget)
-    if not comparison.witness or comparison.witness.sort == "wording":
+    if not comparison.shows_a_result:
         finds = (_try_lead(versions, each).result for each in rare if each not in leads)
         if lead := next((each.lead for each in finds if each and not each.is_wording), None):
             comparison.witness = _witness(comparison, lead, budget)
     return comparison
+
+
+def steer(
+    comparison: Comparison, goals: Sequence[Moment], depth: int, executor: Executor | None
+) -> None:
+    """Looks for a witness in games that make for some moments, each of which has its turn."""
+    versions, finds = comparison.versions, list[_Find]()
+    series = [(steered_plans(x, goal), n) for goal in goals for n, x in enumerate(versions)]
+    leads = ((versions, (next(plans), place)) for plans, place in itertools.cycle(series))
+    search = GameSearch(is_done=lambda: any(not each.is_wording for each in finds))
+    budget = Budget(_SEARCH_GAMES * depth, _STEERED_WORK * depth)
+    for find in search.through(in_order(executor, _try_lead, leads), budget):
+        finds += [find] if find else []
+    comparison.searched += search.games
+    if finds and not (comparison.witness and min(finds, key=lambda x: x[:2]).is_wording):
+        lead = min(finds, key=lambda find: find[:2]).lead
+        comparison.witness = _witness(comparison, lead, _SHRINKING_WORK * depth)
 
 
 def changed_clauses(one: CompiledRules, other: CompiledRules) -> list[str]:

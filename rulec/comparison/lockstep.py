@@ -34,7 +34,10 @@ class Difference(NamedTuple):
 
 
 class Lockstep:
-    """The version at place `lead` makes up the entries. Other wording alone does not stop play."""
+    """The version at place `lead` makes up the entries. Other wording alone does not stop play.
+
+    `observer` is shown what the two make of each entry.
+    """
 
     def __init__(
         self,
@@ -43,6 +46,7 @@ class Lockstep:
         lead: int,
         precedents: Sequence[Ruling] = (),
         reads_reports: bool = True,
+        observer: Callable[[Response, Response], None] | None = None,
     ) -> None:
         self._fuzzer = Fuzzer(versions[lead], plan)
         dealers = [Fuzzer(each, Plan(plan.seed, game=plan.game)).player for each in versions]
@@ -62,6 +66,7 @@ class Lockstep:
         self._reads_reports = reads_reports
         self._hidden_differences = 0
         self._is_done = False
+        self._observer = observer
         self._step(None)
 
     @property
@@ -93,6 +98,8 @@ class Lockstep:
         # Rulings on this entry are left out, so that playing the game again shows the question.
         steps = [*self.leader.steps, *filter(None, [fact])]
         one, other = both = self._latest = self._responses(fact)
+        if self._observer:
+            self._observer(one, other)
         if sort := _sort_of_stop(one, other):
             self._found(Difference(sort, divergence.stops(one, other), steps, both))
         elif one.breakdown:

@@ -20,6 +20,8 @@ from rulec.runtime import Value, Values
 
 State = Mapping[Place, Value]
 """What is not listed is as a game starts."""
+FOREIGN_VALUE = LookupError, AttributeError, TypeError
+"""What a machine raises over a value that only another version has."""
 
 
 class Moment(NamedTuple):
@@ -94,7 +96,7 @@ class Probe:
 
         Only a definition that uses chance needs `luck`.
         """
-        tracer, machine = self.tracer, self._machine_at(moment)
+        tracer, machine = self.tracer, self.machine_at(moment)
         tracer.open(step := Step("", after=after))
         compute = functools.partial(machine.DEFINITIONS[moment.rule], machine)
         if luck and self.uses_chance(moment.rule):
@@ -105,31 +107,35 @@ class Probe:
             return Outcome(None, stop.question, False, None, tracer.reads)
         except runtime.Fault as fault:
             return Outcome(None, None, True, tracer.origin, tracer.reads, str(fault))
-        except (LookupError, AttributeError, TypeError):
-            # These come of a value that only the other version has.
+        except FOREIGN_VALUE:
             return Outcome(None, None, True, None, tracer.reads)
         return Outcome(value, None, False, step.evaluations[-1].origin, tracer.reads)
 
     def aftermath(self, moment: Moment) -> Aftermath | None:
         """Sets off a moment's event. There is no aftermath if it faults, or asks the dealer."""
-        tracer, machine = self.tracer, self._machine_at(moment)
+        try:
+            return self.set_off(moment)
+        except (runtime.NeedsRuling, runtime.Fault, *FOREIGN_VALUE):
+            return None
+
+    def set_off(self, moment: Moment) -> Aftermath | None:
+        """Raises what the machine does. There is no aftermath if the input is not taken."""
+        tracer, machine = self.tracer, self.machine_at(moment)
         input = machine.INPUTS.get(moment.rule)
         tracer.open(step := Step(""))
+        if input and not machine.accepts(moment.rule):
+            return None
         try:
-            if input and not machine.accepts(moment.rule):
-                return None
             (input.apply if input else machine.EVENTS[moment.rule])(machine, *moment.subject)
         except runtime.Refusal as refusal:
             return Aftermath({}, (), {*tracer.reads}, str(refusal))
-        except (runtime.NeedsRuling, runtime.Fault, LookupError, AttributeError, TypeError):
-            return None
         places = dict.fromkeys((x.state, x.key) for x in step.effects)
         said = tuple(each.text.strip() for each in step.announcements if not each.listener)
         return Aftermath({x: self._read(x) for x in places}, said, {*tracer.reads, *places})
 
     def state_in(self, moment: Moment, places: Iterable[Place]) -> dict[Place, Value]:
         """Reads some places of a moment's state, one key at a time."""
-        self._machine_at(moment)
+        self.machine_at(moment)
         return {place: self._read(place) for place in places}
 
     def _read(self, place: Place) -> Value:
@@ -139,7 +145,7 @@ class Probe:
         )
         return dict(value) if isinstance(value, dict) else value
 
-    def _machine_at(self, moment: Moment) -> runtime.Machine:
+    def machine_at(self, moment: Moment) -> runtime.Machine:
         machine = self.tracer.machine
         machine.restore(*self._start)
         for (id, key), value in moment.state.items():

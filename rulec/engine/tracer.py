@@ -103,6 +103,11 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         """The definitions that are being evaluated, or that were when it stopped."""
         return [each.name for each in self._evaluating]
 
+    @property
+    def running(self) -> list[ir.Origin]:
+        """The statements that are running, or that were when it stopped."""
+        return [self.origins[site] for site, _ in self._statements]
+
     def encode_subject(self, definition: str, subject: Values) -> list[Json]:
         parameters = self.ruleset.definition[definition].parameters
         return [
@@ -139,10 +144,12 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         while len(self._in_scope) > length:
             self._in_scope.popitem()
 
-    def mark(self) -> int:
+    def mark(self, site: int) -> int:
+        self._statements.append((site, len(self._in_scope)))
         return len(self._in_scope)
 
     def bind(self, slot: int, uses: Sequence[int], mark: int, value: T) -> T:
+        self._statements.pop()
         own = [self._in_scope.popitem()[0] for _ in range(len(self._in_scope) - mark)]
         inherited = (each for used in uses for each in self._dependencies.get(used, ()))
         self._dependencies[slot] = [*dict.fromkeys(inherited), *reversed(own)]
@@ -226,7 +233,8 @@ class Tracer(HolidayDesk, desks.TracingDesk):
         self.row_items = items
 
     def read(self, state: str, key: Values, default: Value = None) -> Value:
-        return self.reads.setdefault((state, key), self.machine.read_state(state, key, default))
+        self.reads.setdefault((state, key), value := self.machine.read_state(state, key, default))
+        return value
 
     def ask(self, question: runtime.Question) -> Value:
         for ruling in self._rulings_on(question.definition, question.subject):
@@ -242,7 +250,7 @@ class Tracer(HolidayDesk, desks.TracingDesk):
     def _clear(self, step: Step) -> None:
         self.step = step
         self.reads: dict[Place, Value] = {}
-        """The state that a probing machine has read in this step."""
+        """The state that a probing machine has read in this step, as it first found it."""
         self._steps_left = MOST_STEPS
         self.undo_log: UndoLog = []
         self._statements: list[tuple[int, int]] = []

@@ -31,7 +31,14 @@ from rulec.ir.data import (
     Variable,
     plain_value,
 )
-from rulec.ir.effects import Callee, CycleError, Footprint, Footprints, with_definitions
+from rulec.ir.effects import (
+    Callee,
+    CycleError,
+    Footprint,
+    Footprints,
+    with_callees,
+    with_definitions,
+)
 from rulec.ir.folding import (
     as_written,
     constant,

@@ -118,6 +118,7 @@ class Footprints:
         match node:
             case nodes.Change(state=state):
                 found.writes.add(state)
+                found.may_fault |= node.operation == "remove"
             case nodes.GoTo(phase=phase):
                 found.writes.add(PHASE)
                 found.goes_to.add(phase)
@@ -172,6 +173,16 @@ class Footprints:
                     if not handler.phases or phase in handler.phases:
                         found |= {(phase, input.name, target) for target in targets}
         return sorted(found)
+
+
+def with_callees(ruleset: Ruleset, logic: object, used: Footprint) -> tuple[object, ...]:
+    """Gives some logic, and then all the definitions, procedures and events in its footprint."""
+    return (
+        logic,
+        *(ruleset.definition[each] for each in sorted(used.definitions)),
+        *(ruleset.procedure[each] for each in sorted(used.procedures)),
+        *(ruleset.event[each] for each in sorted(used.events)),
+    )
 
 
 def with_definitions(ruleset: Ruleset, logic: object) -> tuple[object, ...]:

@@ -1,1 +1,1 @@
-"""Proves or refutes claims about definitions, by translating them for Z3."""
+"""Proves claims about the rules, or looks for the games that break them."""

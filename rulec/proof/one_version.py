@@ -1,149 +1,105 @@
-"""The claims about one version: its gaps, clashes, faults and dead cases."""
+"""The claims about one version: its gaps, clashes, faults, `always` claims and dead cases.
+
+A definition is first taken alone. What is not proved of it so is judged where it is used.
+"""
 
 from __future__ import annotations
 
-import functools
-import itertools
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from attrs import astuple, evolve
+from attrs import astuple
 
 from rulec import ir
 from rulec.compiler import CompiledRules
-from rulec.engine import unparse
-from rulec.ir import Op
-from rulec.lowering import Program, lower
-from rulec.proof.cases import Bench, ProofCase, told
-from rulec.proof.claims import Claim, Kind
-from rulec.proof.content import content_of
-from rulec.proof.execution import Reach, Site
-from rulec.proof.search import Problem, Search, SolverFinding
-from rulec.proof.solver import remembered
-from rulec.runtime import Question
-
-_OVERFLOWING = {Op.PLUS, Op.MINUS, Op.TIMES, Op.SUM, Op.TEXT_OF, Op.JOIN, Op.THROUGH}
-
-
-def claims_of(
-    rules: CompiledRules, ids: Collection[str] | None = None, only_mistakes: bool = False
-) -> list[Claim]:
-    """About each definition, or those with these ids."""
-    wanted = [each for each in written(rules.ruleset) if ids is None or each.id in ids]
-
-    def work() -> list[Claim]:
-        program, bench = lower(rules.ruleset), Bench([rules])
-        provers = (_Prover(program, each, bench) for each in wanted)
-        return [
-            x for each in provers for x in (each.mistakes() if only_mistakes else each.claims())
-        ]
-
-    content = astuple(rules.texts), [each.id for each in wanted], only_mistakes
-    return remembered(content, work) if wanted else []
+from rulec.lowering import Program
+from rulec.proof import subjects
+from rulec.proof.claims import Judged
+from rulec.proof.definitions import DefinitionProver
+from rulec.proof.in_play import Callers, PlayProver
+from rulec.proof.solving import invariants
+from rulec.proof.solving.cases import Bench
+from rulec.proof.solving.invariants import Invariant
+from rulec.proof.solving.rehearsal import program_of
+from rulec.proof.symbolic.solver import remembered
+from rulec.proof.symbolic.when_rules import WhenRule, when_rules
+from rulec.telling.phrasebook import Phrasebook
 
 
-@functools.lru_cache(maxsize=8)
-def open_gaps(rules: CompiledRules) -> list[tuple[ir.Definition, ir.Case, ir.Ask]]:
-    """All but those that are proved closed, for lists of any length."""
-    ruleset, program = rules.ruleset, functools.cache(lambda: lower(rules.ruleset))
+def opened_claims(rules: CompiledRules) -> list[Judged]:
+    """Gives every claim, with those about a definition judged alone."""
 
-    def is_closed(definition: ir.Definition, case: ir.Case) -> bool:
-        def work() -> bool:
-            claim = _Prover(program(), definition, None).gap(case)
-            return claim.verdict == "proved" and not claim.list_bound
+    def work() -> list[Judged]:
+        program, bench = program_of(rules), Bench([rules])
+        footprints = ir.Footprints(program.ruleset)
+        provers = (DefinitionProver(program, x, bench) for x in subjects.written(program.ruleset))
+        checks = (each for each in program.ruleset.properties if each.sort == "always")
+        own = (x for each in provers for x in each.claims(footprints))
+        return [*own, *_faults_in_play(program), *map(subjects.of_check, checks)]
 
-        return remembered((content_of(ruleset, definition), definition.cases.index(case)), work)
-
-    return [each for each in ruleset.gaps if not is_closed(*each[:2])]
-
-
-def written(ruleset: ir.Ruleset) -> list[ir.Definition]:
-    return [each for each in ruleset.definitions if not each.overridden]
+    return remembered((astuple(rules.texts), "opened"), work)
 
 
-def claim_about(kind: Kind, definition: ir.Definition, *cases: ir.Origin) -> Claim:
-    origin, words = (cases or [definition.origin])[-1], tuple(each.words for each in cases)
-    return Claim(
-        kind, origin.clause, unparse.matter(definition), definition.id, origin.place, words
+def settled_in_play(
+    rules: CompiledRules, known: Sequence[Invariant], pending: Sequence[Judged]
+) -> list[Judged]:
+    def work() -> list[Judged]:
+        prover = PlayProver(program_of(rules), known, {x.site.id for x in pending}, Bench([rules]))
+        return [*map(prover.settled, pending)]
+
+    content = (
+        astuple(rules.texts),
+        ir.shape(tuple(x.condition for x in known)),
+        [x.site for x in pending],
     )
+    return remembered(content, work) if pending else []
 
 
-class _Prover:
-    def __init__(self, program: Program, definition: ir.Definition, bench: Bench | None) -> None:
-        self._ruleset, self._definition = program.ruleset, definition
-        self._search = Search([program], definition.id, bench)
+def idle_rules(
+    rules: CompiledRules, known: Sequence[Invariant], suspects: Iterable[WhenRule]
+) -> list[Judged]:
+    """Gives a claim for each of these `when` rules that is proved never to run."""
+    opened = [subjects.of_rule(Phrasebook(rules.ruleset), "dead", each) for each in suspects]
+    prover = PlayProver(program_of(rules), known, {x.site.id for x in opened}, Bench([rules]))
+    return [x.but(verdict="proved", is_by_induction=True) for x in opened if prover.never_runs(x)]
 
-    def claims(self) -> Iterator[Claim]:
-        definition = self._definition
-        yield from (self.gap(each) for each in definition.cases if isinstance(each.result, ir.Ask))
-        yield from self.mistakes()
-        cases = (*definition.modifiers, *definition.cases)
-        origins = [x.origin for x in cases if len(cases) > 1 and not isinstance(x.result, ir.Ask)]
-        if definition.stages:
-            origins = [x.origin for x in definition.modifiers]
-            origins += (each.origin for each in definition.adjustments)
-        yield from map(self._dead, origins)
 
-    def mistakes(self) -> Iterator[Claim]:
-        for cases in (self._definition.exceptions, self._definition.settlements):
-            yield from itertools.starmap(self._clash, itertools.combinations(cases, 2))
-        yield self._fault()
+def likely_mistakes(rules: CompiledRules, ids: Collection[str] | None = None) -> list[Judged]:
+    """Finds counterexamples to the clashes and faults with these ids, or to all.
 
-    def gap(self, case: ir.Case) -> Claim:
-        def asked(found: ProofCase) -> str:
-            questions = self._questions(found)
-            text = next((each.text for each in questions if not each.clash), "")
-            return f"The dealer is asked: {text}" if text and case.origin in found.fired else ""
+    It is quick because it takes each `always` on trust, and so what it passes is not proved.
+    """
 
-        return self._at(Site("gap", (case.origin,)), "gap", asked)
+    def work() -> list[Judged]:
+        program, bench = program_of(rules), Bench([rules])
+        footprints = ir.Footprints(program.ruleset)
+        wanted = (x for x in subjects.written(program.ruleset) if ids is None or x.id in ids)
+        opened = [
+            x for y in wanted for x in DefinitionProver(program, y, bench).mistakes(footprints)
+        ]
+        opened += (x for x in _faults_in_play(program) if ids is None or x.site.id in ids)
+        pending = [each for each in opened if each.claim.verdict != "proved"]
+        settled = settled_in_play(rules, invariants.as_claimed(program.ruleset), pending)
+        return [each for each in settled if each.claim.verdict == "counterexample"]
 
-    def _clash(self, one: ir.Case, other: ir.Case) -> Claim:
-        def disagreement(found: ProofCase) -> str:
-            questions = self._questions(found)
-            clash = next((each.clash for each in questions if each.clash), ())
-            said = (
-                f"{x} says {unparse.in_brief(self._ruleset, self._definition.type, y)}"
-                for x, y in clash
-            )
-            is_theirs = clash and {one.origin, other.origin} <= found.fired
-            return f"Clause {'; '.join(said)}." if is_theirs else ""
+    content = astuple(rules.texts), "mistakes", None if ids is None else sorted(ids)
+    return remembered(content, work) if ids is None or ids else []
 
-        return self._at(Site("clash", (one.origin, other.origin)), "clash", disagreement)
 
-    def _questions(self, case: ProofCase) -> Iterator[Question]:
-        return (x for x, _ in case.rulings[0] if x.definition == self._definition.id)
-
-    def _dead(self, origin: ir.Origin) -> Claim:
-        return self._at(
-            Site("case", (origin,)), "dead", lambda x: "It applies." if origin in x.fired else ""
+def _faults_in_play(program: Program) -> Iterator[Judged]:
+    """Opens a claim for each `when` rule, and for each other root that could fault at all."""
+    ruleset, footprints = program.ruleset, ir.Footprints(program.ruleset)
+    book, callers = Phrasebook(ruleset), Callers(program)
+    for rule in when_rules(program).values():
+        opened, used = subjects.of_rule(book, "fault", rule), footprints.of(rule.handler.body)
+        says = ir.find(ir.with_callees(ruleset, rule.handler.body, used), ir.Say)
+        may_fault = used.may_fault or used.asks or any(each.verb == "refuse" for each in says)
+        yield opened if may_fault else opened.but(verdict="proved")
+    always = {each.name for each in ruleset.properties if each.sort == "always"}
+    for root in callers.roots:
+        used = callers.footprints[root.id]
+        # An `always` that breaks down does not hold, so its own claim covers that.
+        is_covered = root.sort in ("step", "sheet") or (
+            root.sort == "check" and root.name in always
         )
-
-    def _at(self, site: Site, kind: Kind, outcome: Callable[[ProofCase], str]) -> Claim:
-        """`outcome` says what happens in a case that breaks the claim, and else nothing."""
-
-        def reach(problem: Problem) -> Reach:
-            whole = problem.outcomes[0]
-            return whole.sites.get(site, Reach(False, whole.is_cut))
-
-        claim = claim_about(kind, self._definition, *site.origins)
-        return self._told(self._search.settle(claim, reach, lambda x: bool(outcome(x))), outcome)
-
-    def _fault(self) -> Claim:
-        claim, footprints = claim_about("fault", self._definition), ir.Footprints(self._ruleset)
-        used = footprints.of_callee(self._definition)
-        if not (used.may_fault or used.asks):
-            return evolve(claim, verdict="proved")
-        logic = self._definition, *(self._ruleset.definition[each] for each in used.definitions)
-        risky = {x.operation for x in ir.find(logic, ir.Apply) if footprints.bounds.may_fault(x)}
-        has_options = used.is_random or any(each.options for each in ir.find(logic, ir.Ask))
-        finding = self._search.settle(
-            claim,
-            lambda x: Reach(x.outcomes[0].faults, x.outcomes[0].is_cut),
-            lambda case: bool(case.outcomes[0].cause),
-            depends_on_length=has_options or bool(risky - _OVERFLOWING - {Op.METERED}),
-        )
-        return self._told(finding, lambda case: case.outcomes[0].cause)
-
-    def _told(self, finding: SolverFinding, outcome: Callable[[ProofCase], str]) -> Claim:
-        if (case := finding.case) is None:
-            return finding.claim
-        return evolve(finding.claim, example=told([self._ruleset], case), outcome=outcome(case))
+        if not is_covered and (used.may_fault or used.asks):
+            yield subjects.of_root(book, root)

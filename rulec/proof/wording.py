@@ -7,56 +7,60 @@ from collections.abc import Iterator, Sequence
 from rulec import diagnostics
 from rulec.diagnostics import Diagnostic
 from rulec.english import capitalised, counted, listed
-from rulec.proof.claims import VERDICTS, Claim
+from rulec.proof.claims import Claim, Kind
+from rulec.proof.subjects import AT_THE_START
+from rulec.telling.changes import sentence
 
-# What is said if the claim is proved, if it has a counterexample, and if neither is known.
-_HEADLINES = {
-    "gap": (
-        "{it} is never left to the dealer",
-        "{it} can be left to the dealer",
-        "{it} may be left to the dealer",
-    ),
-    "clash": (
-        "two exceptions to {it} never disagree",
-        "two exceptions to {it} can disagree",
-        "two exceptions to {it} may disagree",
-    ),
-    "fault": ("{it} never breaks down", "{it} can break down", "{it} may break down"),
-    "dead": (
-        "a case of {it} never applies",
-        "a case of {it} can apply",
-        "a case of {it} may never apply",
-    ),
-    "same": ("{it} is the same", "{it} differs", "{it} may differ"),
+_HEADLINES: dict[Kind, tuple[str, str]] = {
+    "gap": ("{it} is never left to the dealer", "{it} can be left to the dealer"),
+    "clash": ("two exceptions never disagree about {it}", "two exceptions can disagree about {it}"),
+    "fault": ("{it} never breaks down", "{it} can break down"),
+    "always": ("it is always so that {it}", "it is not always so that {it}"),
+    "dead": ("{it} never applies", "{it} can apply"),
+    "same": ("{it} is the same", "{it} differs"),
 }
+"""What is said if a claim is proved, and if it is refuted."""
 
 
 def headline(claim: Claim) -> str:
-    place = VERDICTS.index(claim.verdict)
-    words = capitalised(_HEADLINES[claim.kind][place].format(it=claim.definition))
+    """A mistake is only ever stated of a game that has it."""
+    it = f"a case of {claim.topic}" if claim.kind == "dead" and claim.rules else claim.topic
+    proved, refuted = (each.format(it=it) for each in _HEADLINES[claim.kind])
+    if claim.verdict == "proved":
+        return sentence(proved)
+    if claim.verdict == "unknown" or (claim.is_of_a_mistake and not claim.reached):
+        return sentence(
+            f"not settled: {'whether ' + refuted if claim.kind == 'dead' else 'that ' + proved}"
+        )
     if claim.region == "always":
-        return f"{words} in every case."
+        return sentence(f"{refuted} in every case")
     always = ", and always there" if claim.is_region_exact else ""
-    return f"{words} {claim.region}{always}." if claim.region else f"{words}."
+    return sentence(f"{refuted} {claim.region}{always}" if claim.region else refuted)
 
 
 def details(claim: Claim) -> Iterator[str]:
     if claim.kind in ("clash", "dead"):
         yield from (f"“{each}”" for each in claim.rules)
     if claim.why_unknown:
-        yield f"This is not settled: {claim.why_unknown}."
-    if claim.assumptions:
-        yield f"Proved, assuming that {'; '.join(claim.assumptions)}."
-    if claim.example:
-        yield f"Smallest case: {claim.example}."
-        yield claim.outcome or ""
+        yield sentence(claim.why_unknown)
+    if claim.assumptions or claim.is_by_induction:
+        scope = " for every game, by induction" if claim.is_by_induction else ""
+        assuming = f", assuming that {'; '.join(claim.assumptions)}" if claim.assumptions else ""
+        yield f"Proved{scope}{assuming}."
+    if claim.case and (claim.region, claim.case) != ("always", AT_THE_START):
+        is_supposed = claim.is_of_a_mistake and not claim.reached
+        opening = "This state is not ruled out" if is_supposed else "Smallest case"
+        yield sentence(f"{opening}: {claim.case}")
+    if claim.outcome:
+        yield capitalised(claim.outcome)
     if claim.game:
-        yield f"A game reaches this: {claim.game}."
-    elif claim.games_searched:
+        yield f"A game comes to this: {claim.game}."
+    elif claim.games_searched is not None and claim.kind != "dead":
         games = counted(claim.games_searched, "made-up game")
-        yield f"No game was found that reaches this, in {games}."
-    elif claim.games_searched == 0:
-        yield "These rules make up no games, so none was looked for that reaches this."
+        steered = (
+            f", {claim.games_steered:,} of them steered toward it" if claim.games_steered else ""
+        )
+        yield f"No game was found that comes to this, in {games}{steered}."
 
 
 def warning(claim: Claim) -> Diagnostic:
@@ -64,14 +68,16 @@ def warning(claim: Claim) -> Diagnostic:
 
 
 def sameness(claims: Sequence[Claim]) -> Iterator[str]:
-    """What is proved unchanged, in brief."""
+    """Tells in brief what is proved unchanged."""
     same = [each for each in claims if each.verdict == "proved"]
     is_assumed = any(each.assumptions for each in same)
     assuming = ", on the assumptions that `rulec prove` states" if is_assumed else ""
-    yield f"Proved unchanged{assuming}: {len(same):,} of {counted(len(claims), 'definition')}."
+    share = f"{len(same):,} of {len(claims):,}"
+    yield f"Proved unchanged{assuming}: {share} definitions and `when` rules."
     for opening, found in (
         ("Rewritten, but the same", [each for each in same if each.is_rewritten]),
         ("Not proved the same", [each for each in claims if each.verdict != "proved"]),
     ):
         if found:
-            yield f"{opening}: {listed((each.definition for each in found), 'and')}."
+            topics = (each.topic for each in sorted(found, key=lambda x: not x.is_rewritten))
+            yield f"{opening}: {listed(topics, 'and', 6)}."

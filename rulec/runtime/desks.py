@@ -39,7 +39,7 @@ class TracingDesk(Protocol):
 
     def end(self) -> None: ...
 
-    def mark(self) -> int:
+    def mark(self, site: int) -> int:
         """A `let` starts. The result goes to `bind`."""
 
     def bind(self, slot: int, uses: Sequence[int], mark: int, value: T) -> T: ...

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rulec import ir
 from rulec.engine.moments import Moment, Outcome
 from rulec.engine.tracer import Place
-from rulec.english import joined
+from rulec.english import joined, listed
 from rulec.runtime import Value
 from rulec.telling.changes import sentence
 from rulec.telling.expressions import Teller
@@ -51,6 +52,13 @@ class Story(NamedTuple):
         first = [self.happening, f"then {results[0]}"] if self.happening else results[:1]
         opening = ", ".join([*self.settings, first[0]])
         return " ".join([*supposed, *map(sentence, [opening, *first[1:], *results[1:]])])
+
+    @property
+    def circumstances(self) -> str:
+        """Tells all but what comes of it, as in `when a card is played, while the score is 3`."""
+        given = f"while {listed(self.given, 'and', _MOST_FACTS)}" if self.given else ""
+        opening = " ".join([f"when {self.happening}" if self.happening else "", *self.settings])
+        return ", ".join(filter(None, (opening.strip(), given)))
 
     @property
     def title(self) -> str:
@@ -125,6 +133,16 @@ def result_of(
 def attribute_at(book: Phrasebook, place: Place) -> tuple[Describable, list[Noun]]:
     state = book.ruleset.state[place[0]]
     return book.of_state(state), [book.value(*x) for x in book.ruleset.keys_of(state, place[1])]
+
+
+def in_plain_words(message: str) -> str:
+    """A machine's messages quote rule text, and speak of `nothing`."""
+    message = re.sub(
+        r"`([^`]*)` is nothing here, but the rule needs a value",
+        r"they need \1, and there is none",
+        message,
+    )
+    return re.sub(r'"([^"]*)"', r"“\1”", message.replace("`", ""))
 
 
 def _facts(book: Phrasebook, place: Place, value: Value | Mapping[Value, Value]) -> list[str]:

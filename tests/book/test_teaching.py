@@ -10,7 +10,7 @@ from rulec.book import compose
 from rulec.book.formats.pdf import as_pdf
 from rulec.engine.descriptions import descriptions
 from rulec.engine.examples.running import untrue_illustrations
-from rulec.proof.one_version import open_gaps
+from rulec.proof.definitions import open_gaps
 
 PICTURED = """\
 language 2

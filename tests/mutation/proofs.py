@@ -2,30 +2,56 @@
 
 import contextlib
 import gc
+import itertools
 from collections import Counter
-from types import SimpleNamespace
 
 import click
 
 from rulec import compiler, ir
+from rulec.checking.plans import series_of_plans
+from rulec.comparison.lockstep import Lockstep
 from rulec.diagnostics import RulesError
-from rulec.proof.two_versions import _Judge
+from rulec.proof.same_definitions import DefinitionJudge
+from rulec.proof.same_rules import RuleJudge
+from rulec.proof.solving.induction import invariants_of
+from rulec.proof.solving.rehearsal import program_of
 from tests.mutation.judging import SURVIVED, Bench
 
 
 def verdicts(rules, games, every=1):
-    """Each mutant of a definition, whether that is proved the same, and whether a test catches it.
-
-    Only one that is proved the same is tested.
-    """
+    """Each mutant of a definition or a rule, whether that is proved the same, and whether a test
+    or a game tells it apart. Only one that is proved the same is tested."""
     bench = Bench(rules, games)
     for mutant in bench.mutants[::every]:
         with contextlib.suppress(RulesError):
-            swap = bench._rechecker.swap(mutant)
-            if swap and isinstance(swap.old, ir.Definition):
-                mutated = SimpleNamespace(ruleset=swap.made_in(rules.ruleset))
-                is_same = _Judge([rules, mutated], True).claim(swap.old.id).verdict == "proved"
+            if (swap := bench._rechecker.swap(mutant)) is None:
+                continue
+            mutated = compiler.RewrittenRules(rules, swap.made_in(rules.ruleset))
+            programs = [program_of(rules), program_of(mutated)]
+            if isinstance(swap.old, ir.Definition):
+                is_same = (
+                    DefinitionJudge(programs, None).judged(swap.old.id).claim.verdict == "proved"
+                )
                 yield mutant, is_same, is_same and bench.verdict(mutant) != SURVIVED
+            elif mutant.rule.node.kind in ("when", "procedure"):
+                is_same = _rules_are_the_same(rules, RuleJudge(programs, None))
+                yield mutant, is_same, is_same and _parts_in_a_game(rules, mutated, games)
+
+
+def _rules_are_the_same(rules, judge):
+    """Where all is the same in the original's games, those are the mutant's games too. So its
+    invariants serve for both, which saves finding them for each mutant."""
+    for each in map(judge.judged, judge.ids):
+        if each.is_open and len(judge.sides_with(each.site.id)) == 2:
+            each = judge.in_play(each, [invariants_of(rules)] * 2)
+        if each.is_open:
+            return False
+    return True
+
+
+def _parts_in_a_game(rules, mutated, games):
+    plans = itertools.islice(series_of_plans(rules, 0), games)
+    return any(Lockstep([rules, mutated], each, 0).play() for each in plans)
 
 
 @click.command()

@@ -6,17 +6,34 @@ from pathlib import Path
 
 import pytest
 
-from rulec import compiler
-from rulec.proof import solver
-from rulec.proof.one_version import claims_of, open_gaps
-from rulec.proof.sightings import with_sightings
-from rulec.proof.two_versions import claims_between
+from rulec import compiler, ir
+from rulec.proof.definitions import DefinitionProver, open_gaps
+from rulec.proof.one_version import opened_claims
+from rulec.proof.proving import compared, judge_one
+from rulec.proof.solving.cases import Bench
+from rulec.proof.solving.rehearsal import program_of
+from rulec.proof.symbolic import solver
 from tests.checking.toys import QUIZ, QUIZ_GENERATOR
 from tests.mutation.proofs import verdicts
 from tests.reference.writing import SMALL_GAME, clause, compiled, small_game
 
 NUMBERS = "the worth of (a number called x, a number called y) is "
 CHIP = "the worth of a chip is "
+
+
+def claims_of(rules, ids=None):
+    """The claims about the definitions, each taken alone."""
+    if ids is None:
+        return [x.claim for x in opened_claims(rules) if x.site.id in rules.ruleset.definition]
+    program = program_of(rules)
+    provers = (
+        DefinitionProver(program, program.ruleset.definition[x], Bench([rules])) for x in ids
+    )
+    return [x.claim for each in provers for x in each.claims(ir.Footprints(program.ruleset))]
+
+
+def claims_between(one, other):
+    return [x.claim for x in compared(one, other) if x.site.id in other.ruleset.definition]
 
 
 def only(kind, rules):
@@ -43,10 +60,12 @@ def test_the_reach_of_an_amendment_is_told_in_the_games_words():
     claims = claims_between(compiler.load("league@1.1"), compiler.load("league@1.2"))
     (claim,) = [each for each in claims if each.verdict != "proved"]
     assert (claim.region, claim.is_region_exact) == (
-        "only for a card with 3 or more autographs",
+        "only for a card with three or more autographs",
         True,
     )
-    assert claim.outcome.endswith("autographs worth? Version 1.2 gives 21.")
+    assert claim.outcome.endswith(
+        "worth? Under version 1.2, a card with three autographs scores 21 points."
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,7 +127,12 @@ def test_a_needle_is_found(one, other, example):
             None,
         ),
         (CHIP + "the pile is empty", CHIP + "the number of the pile is 0", None),
-        (CHIP + "the chip is in the pile", CHIP + "some x in the pile is the chip", 4),
+        (CHIP + "the chip is in the pile", CHIP + "some x in the pile is the chip", None),
+        (
+            CHIP + "the number of the pile whose pips is 3",
+            CHIP + "the number of the pile whose pips is in [3]",
+            4,
+        ),
     ],
 )
 def test_a_rewording_is_proved_the_same(one, other, bound):
@@ -199,8 +223,9 @@ def test_a_gap_is_open_if_any_answer_to_another_question_leads_there():
 def test_a_counterexample_says_whether_a_game_reaches_it():
     more = "    the pace of a number is 60 divided by the number rounded down\n"
     rules = compiled(QUIZ + more + QUIZ_GENERATOR)
-    found = {x.kind: x for x in with_sightings([rules], claims_of(rules)) if x.games_searched}
-    assert found["gap"].game.endswith("of seed 0") and found["fault"].game is None
+    found = {x.kind: x for x in (each.claim for each in judge_one(rules)) if x.games_searched}
+    assert found["gap"].reached and found["gap"].game.endswith("of seed 0")
+    assert found["fault"].verdict == "counterexample" and not found["fault"].reached
 
 
 def test_no_mutant_that_the_tests_catch_is_proved_the_same(example):
@@ -227,12 +252,12 @@ def test_the_commands_tell_of_a_clash_that_no_game_meets(cli, monkeypatch):
     Path("rulesets/quiz/amendments/draft-quick.rules").write_text(CLASHING)
     result = cli("prove", "quiz@draft", "--json")
     (clash,) = [each for each in json.loads(result.stdout)["claims"] if each["kind"] == "clash"]
-    assert result.exit_code == 1 and "total is 7777" in clash["example"]
+    assert "total is 7777" in clash["example"] and result.exit_code == clash["reached"]
     told = cli("prove", "quiz", "quiz@draft")
-    assert told.exit_code == 0 and "only for an answer with 3 or fewer seconds" in told.stdout
+    assert told.exit_code == 0 and "only for an answer with three or fewer seconds" in told.stdout
     compared = cli("compare", "quiz", "quiz@draft", "--games", 5, "--jobs", 1).stdout
-    assert "Not proved the same: the worth of an answer." in compared
+    assert "Not proved the same: the worth of an answer and the rule" in compared
     review = json.loads(cli("adopt", "quiz", "--preview", "--json").stdout)
-    (note,) = [each for each in review["findings"] if "can disagree" in each["text"]]
+    (note,) = [each for each in review["findings"] if " disagree about" in each["text"]]
     assert not note["stops"] and "about the worth of an answer" in note["text"]
     assert "no definition in common" in cli("prove", "quiz", "footee").stderr

@@ -15,7 +15,7 @@ from rulec.diagnostics import Diagnostic, RulesError
 from rulec.engine.prose import prose_of
 from rulec.english import counted
 from rulec.generated_folder import build_folder, default_rulesets, stale_files
-from rulec.proof.one_version import open_gaps
+from rulec.proof.definitions import open_gaps
 from rulec.serialise import JsonObject
 from rulec.versions import read_folder
 from rulec.workflow.folders import condensed

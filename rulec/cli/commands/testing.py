@@ -9,7 +9,7 @@ import click
 from rulec.cli.terminal import console, options
 from rulec.cli.terminal.progress import jobs_option, progress_shown
 from rulec.compiler import load
-from rulec.diagnostics import RulecError, warning
+from rulec.diagnostics import RulecError
 from rulec.engine.autoplay import Lineup, seed_or_new
 from rulec.entries.completion import Sources
 from rulec.generated_folder import default_rulesets
@@ -27,13 +27,7 @@ _deep_option = click.option("--deep", is_flag=True, help="Search ten times as fa
 @console.seed_option
 @jobs_option
 @click.option("--coverage", is_flag=True, help="List every rule that no game fired, in full.")
-@click.option(
-    "--save-to",
-    type=console.FILE,
-    default="failures",
-    metavar="DIR",
-    help="Where failing games are kept; ./failures by default.",
-)
+@console.save_to_option
 @console.json_option
 @click.pass_context
 def run_tests(
@@ -68,9 +62,7 @@ def run_tests(
         try:
             report.save_games(save_to)
         except (OSError, RulecError):
-            message = "The failing games cannot be saved here."
-            hint = "Name another folder with `--save-to`."
-            console.message(warning(message, hint=hint, place=str(save_to)))
+            console.message(console.cannot_save_to(save_to))
         if not as_json:
             if reports:
                 console.result()
@@ -114,16 +106,20 @@ def compare(
     from rulec.cli.terminal.findings import print_comparison
     from rulec.comparison import compare
     from rulec.parallel import pool
-    from rulec.proof.two_versions import claims_between
+    from rulec.proof.proving import compared, goals_between
 
     if save and save.exists():
         raise already_there(save)
     versions = [load(a), load(b)]
     both = options.series_of(versions, seed, lineup, sources)
     with pool(jobs) as executor, progress_shown() as progress:
-        proving = executor and executor.submit(claims_between, versions[0], versions[1], True)
+        proving = executor and executor.submit(compared, versions[0], versions[1], True)
         found = compare.compare(both, games, _DEEP if deep else 1, executor, progress)
-        claims = proving.result() if proving else claims_between(versions[0], versions[1], True)
+        judged = proving.result() if proving else compared(versions[0], versions[1], True)
+        claims = [each.claim for each in judged]
+        if not found.shows_a_result and any(each.verdict != "proved" for each in claims):
+            progress("Steering games toward the solver's cases", 0, 1)
+            compare.steer(found, goals_between(*versions), _DEEP if deep else 1, executor)
     if as_json:
         proved = [each.definition for each in claims if each.verdict == "proved"]
         console.result_json({**found.to_json(), "proved_unchanged": proved})

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from rulec.diagnostics import printable
+from rulec.diagnostics import Diagnostic, printable, warning
 
 DONE, FAILED, BAD_INPUT, WAITING = range(4)
 
@@ -18,6 +18,18 @@ FILE = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 report_option = click.option("--report", metavar="NAME", help="Print this report as CSV.")
 seed_option = click.option("--seed", type=int, help="The same seed gives the same result.")
+save_to_option = click.option(
+    "--save-to",
+    type=FILE,
+    default="failures",
+    metavar="DIR",
+    help="Where failing games are kept; ./failures by default.",
+)
+
+
+def cannot_save_to(folder: Path) -> Diagnostic:
+    hint = "Name another folder with `--save-to`."
+    return warning("The failing games cannot be saved here.", hint=hint, place=str(folder))
 
 
 def result(text: object = "") -> None:

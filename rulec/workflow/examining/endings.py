@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from rulec import ir, runtime
 from rulec.comparison.divergence import shared_reports
 from rulec.engine.examples.script import without_identity
-from rulec.proof.content import changed_definitions
+from rulec.proof.symbolic.content import changed_definitions
 from rulec.runtime import Value
 
 Difference = Literal["outcome", "figures", ""]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rulec import ir
 from rulec.english import joined
-from rulec.proof.one_version import open_gaps
+from rulec.proof.definitions import open_gaps
 from rulec.syntax import escape_braces
 from rulec.telling import rules
 from rulec.telling.changes import ChangeTeller

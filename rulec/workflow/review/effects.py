@@ -99,11 +99,7 @@ def effects_of(
         yield (found := _examined(before, after, effort, tell))
         tell("Looking for a case that breaks", 0, 1)
         has_fault = any(each.kind == "fault" for each in found.findings)
-        proved = (
-            []
-            if has_fault
-            else [failures.of_claim(after.ruleset, x) for x in new_mistakes(before, after)]
-        )
+        proved = [] if has_fault else [failures.of_claim(x) for x in new_mistakes(before, after)]
         yield (found := evolve(found, findings=[*found.findings, *proved], is_examined=True))
         tell("Replaying your saved games", 0, 1)
         unread: list[Diagnostic] = []

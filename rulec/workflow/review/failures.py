@@ -10,11 +10,11 @@ from rulec.checking.counterexample import Failure
 from rulec.checking.transcript import facts_in
 from rulec.diagnostics import Diagnostic
 from rulec.english import capitalised, counted, listed
-from rulec.proof.claims import Claim
+from rulec.proof.claims import Judged
 from rulec.proof.wording import warning
-from rulec.telling import rules
-from rulec.telling.expressions import Teller
+from rulec.telling.changes import sentence
 from rulec.telling.phrasebook import Phrasebook
+from rulec.telling.stories import in_plain_words
 from rulec.versions import DRAFT
 from rulec.workflow.drafting.example_updates import AS_AMENDED, Mend
 from rulec.workflow.review.cases import home_of
@@ -70,7 +70,7 @@ def of_failure(ruleset: ir.Ruleset, failure: Failure) -> Finding:
     shown = (
         f" A made-up game of {counted(len(facts), 'entry', 'entries')} shows it." if facts else ""
     )
-    cause = _in_plain_words(failure.message).removeprefix("The rules break down. ")
+    cause = in_plain_words(failure.message).removeprefix("The rules break down. ")
     match failure.check:
         case "runtime error":
             text, mend = (
@@ -99,39 +99,28 @@ def of_failure(ruleset: ir.Ruleset, failure: Failure) -> Finding:
     )
 
 
-def of_claim(ruleset: ir.Ruleset, claim: Claim) -> Finding:
+def of_claim(judged: Judged) -> Finding:
     """A proof's counterexample stops a draft only if a game comes to it."""
-    topic = rules.topic(Teller(Phrasebook(ruleset)), ruleset.definition[claim.id])
+    claim = judged.claim
+    is_clash, case = (
+        claim.kind == "clash",
+        f" {sentence(f'one case: {claim.case}')}" if claim.case else "",
+    )
+    can = "can" if claim.reached else "might"
     what = (
-        f"two exceptions can disagree about {topic}"
-        if claim.kind == "clash"
-        else f"the rules can break down over {topic}"
+        f"two exceptions {can} disagree about" if is_clash else f"the rules {can} break down over"
     )
-    game = "A made-up game comes to that." if claim.game else "No made-up game came to that."
-    mend = (
-        "Say which of them holds."
-        if claim.kind == "clash"
-        else "Give the rules an answer for that case."
-    )
+    game = "A made-up game comes to that." if claim.reached else "No made-up game came to that."
     return Finding(
-        "fault" if claim.game else "note",
+        "fault" if claim.reached else "note",
         claim.clause,
-        f"{capitalised(what)}. {game}",
-        mend,
-        bool(claim.game),
+        f"{sentence(f'{what} {claim.topic}')}{case} {game}",
+        "Say which of them holds." if is_clash else "Give the rules an answer for that case.",
+        claim.reached,
+        game=tuple(each.words for each in facts_in(judged.steps or ())),
         diagnostic=warning(claim),
     )
 
 
 def _clause_in(place: str) -> str:
     return found[1] if (found := re.search(r"\(clause ([^,)]+)", place)) else ""
-
-
-def _in_plain_words(message: str) -> str:
-    """A machine's messages quote rule text, and speak of `nothing`."""
-    message = re.sub(
-        r"`([^`]*)` is nothing here, but the rule needs a value",
-        r"they need \1, and there is none",
-        message,
-    )
-    return re.sub(r'"([^"]*)"', r"“\1”", message.replace("`", ""))

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from rulec.compiler import CompiledRules
-from rulec.proof.claims import Claim
-from rulec.proof.content import changed_definitions
-from rulec.proof.one_version import claims_of
-from rulec.proof.sightings import with_sightings
+from rulec.proof.claims import Judged
+from rulec.proof.one_version import likely_mistakes
+from rulec.proof.proving import sought_mistakes
+from rulec.proof.solving.rehearsal import program_of
+from rulec.proof.symbolic.content import changed_ids
 
 
-def new_mistakes(before: CompiledRules | None, after: CompiledRules) -> list[Claim]:
-    """Confirmed clashes and faults in what has changed, but none that it had already."""
-    ids = changed_definitions(before.ruleset, after.ruleset) if before else None
-    found = [each for each in claims_of(after, ids, only_mistakes=True) if each.is_mistake]
-    older = claims_of(before, {each.id for each in found}, only_mistakes=True) if before else []
-    known = {(each.kind, each.id, each.rules) for each in older if each.is_mistake}
-    return with_sightings([after], [x for x in found if (x.kind, x.id, x.rules) not in known])
+def new_mistakes(before: CompiledRules | None, after: CompiledRules) -> list[Judged]:
+    """Finds the clashes and faults in what has changed, but none that it had already."""
+    ids = changed_ids(program_of(before), program_of(after)) if before else None
+    found = likely_mistakes(after, ids)
+    older = likely_mistakes(before, {each.site.id for each in found}) if before else []
+    known = {(x.claim.kind, x.claim.id, x.claim.rules) for x in older}
+    new = [x for x in found if (x.claim.kind, x.claim.id, x.claim.rules) not in known]
+    # A rule that breaks down only where a definition does is the same mistake.
+    return [
+        *{repr(x.steps or x.claim.outcome): x for x in sought_mistakes(after, new)[::-1]}.values()
+    ][::-1]

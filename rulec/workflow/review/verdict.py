@@ -180,7 +180,7 @@ def reviewing(
             proved: Sequence[Finding] = (
                 []
                 if folder.is_locked
-                else [failures.of_claim(after.ruleset, x) for x in new_mistakes(None, after)]
+                else [failures.of_claim(x) for x in new_mistakes(None, after)]
             )
             effects = DraftEffects(
                 [evolve(x, kind="note", stops=False) for x in proved], is_examined=True

@@ -11,8 +11,19 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 Sort = Literal["Int", "Bool"]
+Limits = tuple[float, float]
+Chooser = Callable[[Iterable[float]], float]
 
-_MOST_TERMS = 60_000
+SMALL = 100_000
+"""An overflow counts only if it can start from numbers within this."""
+_MOST_TERMS = 120_000
+_SIZES: dict[str, Callable[[list[int]], int]] = {
+    "+": sum,
+    "*": math.prod,
+    "ite": max,
+    "div": operator.itemgetter(0),
+    "mod": operator.itemgetter(1),
+}
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {"<": operator.lt, "<=": operator.le}
 
 
@@ -25,14 +36,18 @@ class OpenTerm:
 
     One that `is_counted` depends on the length of a list. `reach` is about how large its
     constants are, and so how long a list may have to be for a comparison with it to change.
+    `size` is the most that it can be, either side of 0, while every unknown is `SMALL`.
+    It is between its `limits` whatever they are.
     """
 
-    __slots__ = ("has_input", "is_counted", "name", "reach", "sort")
+    __slots__ = ("has_input", "is_counted", "limits", "name", "reach", "size", "sort")
 
     def __init__(self, name: str, sort: Sort) -> None:
         self.name, self.sort = name, sort
         self.is_counted = self.has_input = False
         self.reach: float = 0
+        self.size = SMALL
+        self.limits: Limits = -math.inf, math.inf
 
     def __repr__(self) -> str:
         return self.name
@@ -58,11 +73,28 @@ def _reach(term: Term) -> float:
     return term.reach if isinstance(term, OpenTerm) else abs(term)
 
 
+def limits_of(term: Term) -> Limits:
+    return term.limits if isinstance(term, OpenTerm) else (term, term)
+
+
+def size_of(term: Term) -> int:
+    return term.size if isinstance(term, OpenTerm) else abs(term)
+
+
+def _limited(term: Term, one: Term, other: Term, low: Chooser, high: Chooser) -> Term:
+    """Narrows the limits of a term that is one of two others."""
+    if isinstance(term, OpenTerm):
+        lows, highs = zip(limits_of(one), limits_of(other), strict=True)
+        term.limits = max(term.limits[0], low(lows)), min(term.limits[1], high(highs))
+    return term
+
+
 class Terms:
     """`script` grows with each new term and axiom, and is what a solver has to read."""
 
     def __init__(self) -> None:
         self.script: list[str] = []
+        self._axioms: set[Term] = set()
         self._symbols: dict[str, OpenTerm] = {}
         self._functions: dict[tuple[object, ...], str] = {}
         self._negations: dict[OpenTerm, OpenTerm] = {}
@@ -79,7 +111,8 @@ class Terms:
         self._threshold = max(self._threshold, length)
 
     def assume(self, axiom: Term) -> None:
-        if axiom is not True:
+        if axiom is not True and axiom not in self._axioms:
+            self._axioms.add(axiom)
             self.script.append(f"(assert {spelled(axiom)})")
 
     def unknown(self, name: object, sort: Sort, arguments: Iterable[Term] = ()) -> OpenTerm:
@@ -108,6 +141,7 @@ class Terms:
         symbol.is_counted |= any(each.is_counted for each in parts)
         symbol.has_input |= any(each.has_input for each in parts)
         symbol.reach = reach
+        symbol.size = _SIZES[function]([size_of(x) for x in arguments if sort_of(x) == "Int"])
         return symbol
 
     def negation(self, term: Term) -> Term:
@@ -137,6 +171,9 @@ class Terms:
             return next(iter(symbols), unit)
         return self._made(function, "Bool", tuple(symbols))
 
+    def implies(self, premise: Term, conclusion: Term) -> Term:
+        return self.any(self.negation(premise), conclusion)
+
     def unless(self, term: Term, exception: Term) -> Term:
         return self.all(term, self.negation(exception))
 
@@ -146,8 +183,9 @@ class Terms:
         if spelled(then) == spelled(otherwise):
             return then
         if sort_of(then) == "Int":
-            return self._number(
-                "ite", (test, then, otherwise), max(_reach(then), _reach(otherwise))
+            reach = max(_reach(then), _reach(otherwise))
+            return _limited(
+                self._number("ite", (test, then, otherwise), reach), then, otherwise, min, max
             )
         if isinstance(then, OpenTerm) and isinstance(otherwise, OpenTerm):
             return self._made("ite", "Bool", (test, then, otherwise))
@@ -173,6 +211,9 @@ class Terms:
             True if high is None else self.compare("<=", term, high),
         )
 
+    def is_place(self, place: Term, length: Term) -> Term:
+        return self.all(self.compare("<=", 0, place), self.compare("<", place, length))
+
     def weigh(self, one: Term, other: Term) -> None:
         """Takes note that the rules compare two numbers."""
         symbols, reach = (
@@ -188,7 +229,12 @@ class Terms:
         symbols = [each for each in terms if isinstance(each, OpenTerm)]
         constant = sum(each for each in terms if not isinstance(each, OpenTerm))
         parts: tuple[Term, ...] = (*symbols, constant) if constant or not symbols else (*symbols,)
-        return parts[0] if len(parts) == 1 else self._number("+", parts, sum(map(_reach, parts)))
+        if len(parts) == 1:
+            return parts[0]
+        total = self._number("+", parts, sum(map(_reach, parts)))
+        lows, highs = zip(*map(limits_of, parts), strict=True)
+        total.limits = sum(lows), sum(highs)
+        return total
 
     def difference(self, one: Term, other: Term) -> Term:
         return self.sum(one, self.product(-1, other))
@@ -206,6 +252,25 @@ class Terms:
         signed = (self.choice(is_positive, x, self.product(-1, x)) for x in (dividend, divisor))
         is_counted = isinstance(dividend, OpenTerm) and dividend.is_counted
         return self._number("div", tuple(signed), math.inf if is_counted else _reach(dividend))
+
+    def remainder(self, dividend: Term, divisor: Term) -> Term:
+        """Has the sign of the divisor, as what `floor_quotient` leaves does."""
+        if not isinstance(divisor, OpenTerm):
+            whole = self.product(divisor, self.floor_quotient(dividend, divisor))
+            return self.difference(dividend, whole)
+        is_positive = self.compare("<", 0, divisor)
+        a, b = (self.choice(is_positive, x, self.product(-1, x)) for x in (dividend, divisor))
+        is_counted = isinstance(dividend, OpenTerm) and dividend.is_counted
+        rest = self._number("mod", (a, b), math.inf if is_counted else _reach(dividend))
+        # This is all that most proofs need, and it is linear.
+        self.assume(self.any(self.equal(divisor, 0), self.is_place(rest, b)))
+        return self.choice(is_positive, rest, self.product(-1, rest))
+
+    def extreme(self, one: Term, other: Term, is_highest: bool) -> Term:
+        pair, choose = ((other, one), max) if is_highest else ((one, other), min)
+        return _limited(
+            self.choice(self.compare("<", one, other), *pair), one, other, choose, choose
+        )
 
     def magnitude(self, term: Term) -> Term:
         return self.choice(self.compare("<", term, 0), self.product(-1, term), term)

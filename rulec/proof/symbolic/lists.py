@@ -1,33 +1,31 @@
-"""Queries and the operations on lists, unrolled over a list's slots."""
+"""Queries and the operations on lists, unrolled over a list's slots: exact, up to a bound."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import cast
 
 from rulec import ir
 from rulec.ir import Op
-from rulec.proof.execution import Execution, Names
-from rulec.proof.terms import OpenTerm, Term
-from rulec.proof.values import List, Maybe, Symbolic, split
+from rulec.proof.symbolic.execution import Execution, Names
+from rulec.proof.symbolic.space import Space
+from rulec.proof.symbolic.terms import OpenTerm, Term
+from rulec.proof.symbolic.values import List, Maybe, Symbolic
 
 Items = Sequence[tuple[Term, Symbolic]]
+_MOST_EXACT_RIVALS = 6
 
 
-def query(execution: Execution, node: ir.Query, names: Names) -> Symbolic:
-    space, source = execution.space, execution.value(node.source, names)
+def query(execution: Execution, node: ir.Query, names: Names, source: List) -> Symbolic:
+    space = execution.space
 
     def body(there: Term, item: Symbolic) -> Symbolic:
         work = functools.partial(execution.value, node.body, {**names, node.variable: item})
         return space.certain(execution.under(there, work, None), node.body.type)
 
-    if node.operation == "maybe":
-        is_nothing, item = split(source)
-        value = body(space.negation(is_nothing), item)
-        return space.merge(is_nothing, False if node.type == ir.TRUTH else None, value)
     items = execution.slots(source)
-    if cast(List, source).slots().is_cut is not False and node.operation != "map":
+    if source.slots().is_cut is not False and node.operation != "map":
         # Each may need an item of its own.
         space.loops.add(node)
         space.need_lists_of(len(space.loops))
@@ -50,9 +48,24 @@ def query(execution: Execution, node: ir.Query, names: Names) -> Symbolic:
         keys = [*map(space.texts.plain, keys)]
     if node.operation == "sort":
         return _sorted(execution, items, keys, node.body.type)
+    if _is_hard(space, items):
+        return _some_of(execution, items, (node.operation, *map(space.identity, keys)))
     ranked = [(there, key) for (there, _), key in zip(items, keys, strict=True)]
     best = cast(Term, _best(execution, ranked, node.body.type, node.operation == "most").value)
     return _kept(execution, items, [space.equal(key, best) for key in keys])
+
+
+def _is_hard(space: Space, items: Items) -> bool:
+    return len(items) > _MOST_EXACT_RIVALS and not space.is_deep()
+
+
+def _some_of(execution: Execution, items: Items, reason: Hashable) -> List:
+    """Keeps any of the items, and at least one if there is one. `reason` must fix which."""
+    space = execution.space
+    key = space.interned(reason, space.identity(whole := space.finite(items)))
+    kept = _kept(execution, items, [space.unknown((key, n), "Bool") for n in range(len(items))])
+    space.assume(space.equal(is_empty(space, kept), is_empty(space, whole)))
+    return kept
 
 
 def _kept(execution: Execution, items: Items, tests: Sequence[Term]) -> List:
@@ -60,7 +73,7 @@ def _kept(execution: Execution, items: Items, tests: Sequence[Term]) -> List:
     return execution.space.finite([(execution.space.all(x, test), y) for (x, y), test in pairs])
 
 
-def _precedes(execution: Execution, type: ir.Type, one: Term, other: Term) -> Term:
+def precedes(execution: Execution, type: ir.Type, one: Term, other: Term) -> Term:
     space = execution.space
     if type == ir.TEXT:
         return space.texts.precedes(one, other)
@@ -72,7 +85,7 @@ def _best(execution: Execution, items: Items, type: ir.Type, is_highest: bool) -
     space, is_empty, best = execution.space, cast(Term, True), cast(Term, 0)
     for there, key in cast(Sequence[tuple[Term, Term]], items):
         pair = (best, key) if is_highest else (key, best)
-        beats = is_empty is True or space.any(is_empty, _precedes(execution, type, *pair))
+        beats = is_empty is True or space.any(is_empty, precedes(execution, type, *pair))
         best = key if is_empty is True else space.choice(space.all(there, beats), key, best)
         is_empty = space.unless(is_empty, there)
     return Maybe(is_empty, best)
@@ -89,8 +102,8 @@ def _sorted(execution: Execution, items: Items, keys: Sequence[Term], type: ir.T
 
     def is_before(n: int, m: int) -> Term:
         if n < m:
-            return space.negation(_precedes(execution, type, keys[m], keys[n]))
-        return _precedes(execution, type, keys[n], keys[m])
+            return space.negation(precedes(execution, type, keys[m], keys[n]))
+        return precedes(execution, type, keys[n], keys[m])
 
     places = [
         space.sum(
@@ -131,12 +144,50 @@ def _implied(execution: Execution, there: Term, type: ir.Type, a: Symbolic, b: S
     return execution.space.any(execution.space.negation(there), alike)
 
 
+def is_empty(space: Space, items: List) -> Term:
+    if items.is_finite:
+        return space.negation(space.any(*(there for there, _ in items.slots().items)))
+    return space.equal(items.length(), 0)
+
+
 def pick(execution: Execution, items: List) -> Symbolic:
     space = execution.space
-    execution.fault(space.equal(items.length(), 0))
-    place = space.unknown(object(), "Int")
-    is_within = space.all(space.compare("<=", 0, place), space.compare("<", place, items.length()))
-    return items.at(space.choice(is_within, place, 0))
+    place, space.has_chance = space.unknown(object(), "Int"), True
+    execution.fault(is_empty(space, items))
+    if items.is_finite:
+        slots = items.slots().items
+        chosen = [(space.all(x, space.equal(place, n)), y) for n, (x, y) in enumerate(slots)]
+        return space.first_of(chosen, space.one_of(slots))
+    return items.at(space.choice(space.is_place(place, items.length()), place, 0))
+
+
+def drawn(space: Space, items: List, type: ir.Type, length: Term, key: Hashable = None) -> List:
+    """Makes a list of some length, of which it is only known that each item is one of `items`."""
+    key = key or object()
+
+    def item(place: Term) -> Symbolic:
+        source = space.unknown(("source", key), "Int", [place])
+        is_there = space.is_place(place, space.choice(space.is_place(0, items.length()), length, 0))
+        space.assume(space.implies(is_there, space.is_place(source, items.length())))
+        return space.certain(items.at(source), type)
+
+    return space.indexed(key, key, length, item)
+
+
+def removed(
+    execution: Execution, type: ir.Type, items: List, unwanted: Symbolic
+) -> tuple[Term, List]:
+    """Gives whether a list holds something, and the list without the first such item."""
+    space, slots, kept = execution.space, execution.slots(items), list[Term]()
+    is_found: Term = False
+    for there, item in slots:
+        is_it = space.all(
+            there,
+            execution.under(there, functools.partial(execution.equal, type, item, unwanted), False),
+        )
+        kept.append(space.implies(is_it, is_found))
+        is_found = space.any(is_found, is_it)
+    return is_found, _kept(execution, slots, kept)
 
 
 def apply(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) -> Symbolic:
@@ -153,10 +204,8 @@ def apply(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) ->
     match node.operation:
         case Op.COUNT:
             return items.length()
-        case Op.EMPTY if items.is_finite:
-            return space.negation(space.any(*(there for there, _ in items.slots().items)))
         case Op.EMPTY:
-            return space.equal(items.length(), 0)
+            return is_empty(space, items)
         case Op.FIRST | Op.LAST if items.is_finite:
             return space.first_of(
                 items.slots().items[:: 1 if node.operation is Op.FIRST else -1], None
@@ -178,12 +227,18 @@ def apply(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) ->
                 execution.ruleset, ir.optional(ir.common(wanted, type)), operands[0]
             )
             space.is_guessed = space.any(space.is_guessed, is_cut)
-            is_later = space.all(is_cut, space.unknown((items, "holds"), "Bool", key))
+            is_later = space.all(
+                is_cut, space.unknown(("holds", space.identity(items)), "Bool", key)
+            )
             return space.any(*matches(operands[0], known, wanted), is_later)
         case Op.JOIN:
             return space.joined(cast(List, operands[0]), items)
         case Op.PICK:
             return pick(execution, items)
+        case Op.DRAW:
+            count, space.has_chance = cast(Term, operands[0]), True
+            execution.fault(space.compare("<", items.length(), count))
+            return drawn(space, items, type, space.choice(space.compare("<", count, 0), 0, count))
     slots = execution.slots(items)
     match node.operation:
         case Op.SUM:
@@ -200,6 +255,8 @@ def apply(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) ->
                 [*zip(matches(operands[0], slots, node.operands[0].type), places, strict=False)],
                 None,
             )
+        case Op.DISTINCT if _is_hard(space, slots):
+            return _some_of(execution, slots, Op.DISTINCT)
         case Op.DISTINCT:
             repeats = (matches(each, slots[:n], type) for n, (_, each) in enumerate(slots))
             return _kept(execution, slots, [space.negation(space.any(*each)) for each in repeats])

@@ -8,13 +8,13 @@ from __future__ import annotations
 import contextlib
 import importlib.util
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 from rulec.cache import cached
-from rulec.proof.space import Space
-from rulec.proof.terms import Inexpressible, OpenTerm, Term, spelled
+from rulec.proof.symbolic.space import Space
+from rulec.proof.symbolic.terms import Inexpressible, OpenTerm, Term, spelled
 
 T = TypeVar("T")
 
@@ -22,6 +22,8 @@ _EFFORT = 3_000_000
 """For one question, in Z3's resource units. That is about a second."""
 _SPARE_EFFORT, _SPARE_TERMS = 2_000_000, 400_000
 """For all that only makes one finding plainer: in those units, and in terms gone through."""
+_MOST_INCREMENTAL = 2_500
+"""A script with more terms than this is read afresh for each new question."""
 _VALUE = re.compile(r"\((t\d+)\s+(true|false|\d+|\(-\s+\d+\))\)")
 
 
@@ -47,13 +49,15 @@ class Solver:
     def __init__(self, space: Space) -> None:
         self._space, self._read = space, 0
         self._context: Any = None
+        self._asserted: Term = True
+        """Holds in the session for good, so only a question that includes it can follow."""
         self._spare: tuple[int, int] | None = None
-        self._terms_read = 0
+        self._terms_read = self._spent = 0
 
     @contextlib.contextmanager
     def sparingly(self) -> Iterator[None]:
         """Inside, every question is `Undecided` once they have taken enough between them."""
-        self._spare = self._effort() + _SPARE_EFFORT, self._terms_read + _SPARE_TERMS
+        self._spare = self._spent + _SPARE_EFFORT, self._terms_read + _SPARE_TERMS
         try:
             yield
         finally:
@@ -62,10 +66,19 @@ class Solver:
     def _effort(self) -> int:
         return int(re.sub(r"\D", "", self._tell("(get-info :rlimit)")))
 
-    def model(self, *conditions: Term) -> Model | None:
-        """A case in which they all hold, or None if there is none. Raises `Undecided`."""
+    def model(self, *conditions: Term, of: Iterable[Term] | None = None) -> Model | None:
+        """Finds a case in which they all hold, if there is one. Raises `Undecided`.
+
+        It has the values `of` some terms, or else of every unknown.
+        """
         if not self.allows(*conditions):
             return None
+        terms = self._unknowns() if of is None else of
+        names = dict.fromkeys(each.name for each in terms if isinstance(each, OpenTerm))
+        said = self._tell(f"(get-value ({' '.join(names)}))") if names else ""
+        return Model({name: _parsed(value) for name, value in _VALUE.findall(said)})
+
+    def _unknowns(self) -> list[Term]:
         space, texts = self._space, self._space.texts
         terms: list[Term] = [
             *space.unknowns,
@@ -75,25 +88,35 @@ class Solver:
         ]
         terms += (x for each in space.unknowns.values() for x in each.address.arguments)
         terms += (x for each in texts.guesses.values() for x in each.arguments)
-        names = dict.fromkeys(each.name for each in terms if isinstance(each, OpenTerm))
-        said = self._tell(f"(get-value ({' '.join(names)}))") if names else ""
-        return Model({name: _parsed(value) for name, value in _VALUE.findall(said)})
+        return terms
 
     def allows(self, *conditions: Term) -> bool:
         """Raises `Undecided`."""
-        space = self._space
+        space, script, effort = self._space, self._space.script, _EFFORT
         if (goal := space.all(*conditions)) is False:
             return False
+        space.instances.complete()
         space.texts.state_axioms()
-        effort, self._terms_read = _EFFORT, self._terms_read + len(space.script)
+        self._terms_read += len(script)
         if self._spare:
-            effort = min(_EFFORT // 6, self._spare[0] - self._effort())
+            effort = min(_EFFORT // 6, self._spare[0] - self._spent)
             if effort <= 0 or self._terms_read > self._spare[1]:
                 raise Undecided("its budget is spent")
-        opening = "(pop)" if self._context else ""
-        script, self._read = space.script[self._read :], len(space.script)
-        self._tell("\n".join([opening, *script, f"(push)(assert {spelled(goal)})"]))
+        is_large = len(script) > _MOST_INCREMENTAL
+        if not any(self._asserted is each for each in (True, *conditions)) or (
+            is_large and self._asserted is True
+        ):
+            # Z3 simplifies only what is asserted before a push, which makes it ten times as quick.
+            self._asserted = goal if is_large else True
+            commands = ["(reset)", *script, f"(assert {spelled(self._asserted)})"]
+        else:
+            commands = ["(pop)" if self._read else "", *script[self._read :]]
+        commands.append(f"(push)(assert {spelled(goal)})")
+        self._read = len(script)
+        self._tell("\n".join(commands))
+        before = self._effort()
         said = self._tell(f"(set-option :rlimit {effort})(check-sat)(set-option :rlimit 0)")
+        self._spent += self._effort() - before
         if said not in ("sat", "unsat"):
             raise Undecided("the solver could not settle it within its budget")
         return said == "sat"

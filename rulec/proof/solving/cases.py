@@ -10,13 +10,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from rulec import ir, runtime
+from rulec.codegen import Build
 from rulec.compiler import CompiledRules
-from rulec.engine import unparse
-from rulec.engine.moments import Moment, Outcome, Probe
+from rulec.engine.moments import Moment, Outcome
 from rulec.engine.tracer import Place
-from rulec.english import listed
-from rulec.proof.solver import Model
-from rulec.proof.space import LENGTH, Address, Space, Unknown
+from rulec.proof.claims import Kind
+from rulec.proof.solving.rehearsal import Rehearser
+from rulec.proof.solving.roots import Root
+from rulec.proof.symbolic.execution import Site
+from rulec.proof.symbolic.ranges import STATE
+from rulec.proof.symbolic.solver import Model
+from rulec.proof.symbolic.space import LENGTH, Address, Space, Unknown
 from rulec.runtime import LAST_DAY, Value, Values
 
 LONGEST_LIST = 5_000
@@ -28,33 +32,40 @@ Facts = Mapping[Address, bool | int]
 
 
 class ProofCase(NamedTuple):
-    """`outcomes` is by version. `rulings` has each question that they asked, with its answer."""
+    """`outcomes` is by version. `rulings` has each question that they asked, with its answer.
+
+    The value of a step or an event is its `Aftermath`. The rest is of the last version alone.
+    """
 
     moment: Moment
     outcomes: Sequence[Outcome]
     rulings: Sequence[Sequence[tuple[runtime.Question, Value]]]
     fired: frozenset[ir.Origin]
+    sighted: Mapping[Site, str]
 
 
 class Bench:
     """Tries cases on the machine of each version."""
 
     def __init__(self, versions: Sequence[CompiledRules]) -> None:
-        self._versions = versions
+        self._rehearsers = functools.cache(
+            lambda build: [Rehearser(each, build) for each in versions]
+        )
+        self._alone = functools.cache(lambda side: Bench([versions[side]]))
 
-    @functools.cached_property
-    def probes(self) -> list[Probe]:
-        return [Probe(each) for each in self._versions]
+    def of(self, sides: Sequence[int]) -> Bench:
+        """Gives the bench of one of the versions, or else this one."""
+        return self._alone(sides[0]) if len(sides) == 1 else self
 
     def confirmed(
         self,
         space: Space,
         model: Model,
-        definition: str,
+        root: Root,
         holds: Callable[[ProofCase], bool],
-        is_cut_down: bool,
+        kind: Kind,
     ) -> ProofCase | None:
-        """The model's case, if it really `holds`. One that `is_cut_down` has only what it needs."""
+        """The model's case, if it really `holds`. A definition's is cut down to what it needs."""
         facts = {
             Address(each.address.path, tuple(map(model, each.address.arguments))): model(symbol)
             for symbol, each in space.unknowns.items()
@@ -62,17 +73,19 @@ class Bench:
         spellings = {model(x): model(y) for x, y in space.texts.spellings.items()}
         text = functools.partial(space.texts.made_up, spellings=spellings)
 
-        throws = _THROWS if any(each.uses_chance(definition) for each in self.probes) else 1
+        # Only a probing machine tells what it reads, and only a checking one has the properties.
+        build = Build.CHECKING if kind == "always" or root.sort == "check" else Build.PROBING
+        throws = _THROWS if space.has_chance else 1
 
         def tried(facts: Facts) -> ProofCase | None:
-            cases = (self._run(definition, facts, text, seed) for seed in range(throws))
+            cases = (self._run(root, build, facts, text, seed) for seed in range(throws))
             with contextlib.suppress(_TooLong):
                 return next(filter(holds, cases), None)
             return None
 
         if (case := tried(facts)) is None:
             return None
-        if not is_cut_down:
+        if kind == "dead" or root.is_in_play:
             return case
         # Entered records keep their tokens and lists their lengths, since their parts go by them.
         spare = [each for each in facts if each.path[-1] not in (ir.IDENTITY, LENGTH)]
@@ -94,19 +107,29 @@ class Bench:
         return case
 
     def _run(
-        self, definition: str, facts: Facts, text: Callable[[int], str], seed: int
+        self, root: Root, build: Build, facts: Facts, text: Callable[[int], str], seed: int
     ) -> ProofCase:
-        results = [_Reader(each, facts, text).run(definition, seed) for each in self.probes]
-        moment, read = results[-1][0], {x for _, outcome, _ in results for x in outcome.reads}
-        state = {x: y for each, _, _ in results for x, y in each.state.items() if x in read}
-        tracer = self.probes[-1].tracer
+        rehearsers = self._rehearsers(build)
+        results = [_Reader(each, facts, text).run(root, seed) for each in rehearsers]
+        moment, probe = results[-1][0], rehearsers[-1].probe
+        read = {x for _, outcome, _ in results for x in outcome.reads}
+        state = {
+            place: value
+            for each, _, _ in results
+            for place, value in each.state.items()
+            if (
+                build is Build.CHECKING
+                or place in read
+                or (root.is_in_play and place[0] == ir.PHASE)
+            )
+            and not probe.is_start(place, value)
+        }
         return ProofCase(
-            moment._replace(
-                state={x: y for x, y in state.items() if not self.probes[-1].is_start(x, y)}
-            ),
+            moment._replace(state=state),
             [outcome for _, outcome, _ in results],
             [rulings for _, _, rulings in results],
-            frozenset(tracer.origins[each] for each in tracer.fired),
+            frozenset(probe.tracer.origins[each] for each in probe.tracer.fired),
+            dict(rehearsers[-1].spotter.sighted),
         )
 
 
@@ -126,44 +149,48 @@ class _TooLong(Exception):
 class _Reader:
     """Reads the facts as one version's values. It mirrors `Space.value`."""
 
-    def __init__(self, probe: Probe, facts: Facts, text: Callable[[int], str]) -> None:
-        self._probe, self._facts, self._text = probe, facts, text
-        self._ruleset = probe.ruleset
+    def __init__(self, rehearser: Rehearser, facts: Facts, text: Callable[[int], str]) -> None:
+        self._rehearser, self._facts, self._text = rehearser, facts, text
+        self._ruleset = rehearser.probe.ruleset
 
     def run(
-        self, id: str, seed: int
+        self, root: Root, seed: int
     ) -> tuple[Moment, Outcome, list[tuple[runtime.Question, Value]]]:
-        parameters = enumerate(self._ruleset.definition[id].parameters)
+        parameters = enumerate(root.parameters)
         subject = tuple(self._value(Address(("subject", str(n))), x.type) for n, x in parameters)
-        moment, rulings, tracer = Moment(id, subject, dict(self._state())), [], self._probe.tracer
+        rule = root.name if root.sort in ("definition", "event", "step") else root.id
+        moment, rulings = Moment(rule, subject, dict(self._state())), []
 
         def dealer(question: runtime.Question) -> Value:
             rulings.append((question, self._answer(question)))
             return rulings[-1][1]
 
-        tracer.dealer, tracer.fired = dealer, set()
-        return moment, self._probe.outcome(moment, luck=random.Random(seed).random), rulings
+        return (
+            moment,
+            self._rehearser.run(root, moment, dealer, random.Random(seed).random),
+            rulings,
+        )
 
     def _state(self) -> Iterator[tuple[Place, Value]]:
         for address in self._facts:
-            if address.path[:2] == ("state", ir.PHASE):
+            if address.path[:2] == (STATE, ir.PHASE):
                 yield (ir.PHASE, ()), self._text(self._facts[address])
-            elif address.path[0] == "state" and (state := self._ruleset.state.get(address.path[1])):
+            elif address.path[0] == STATE and (state := self._ruleset.state.get(address.path[1])):
                 types = [state.key] if state.key else []
-                if keyed := self._keyed(address, types):
+                keys = self._ruleset.values_of(state.key) if state.key else ()
+                # Code that does not run may read at a key that is none.
+                if (keyed := self._keyed(address, types)) and (not keys or keyed[0][0] in keys):
                     key, root = keyed
                     yield (state.id, key), self._value(root, state.type, state.range)
 
     def _answer(self, question: runtime.Question) -> Value:
         definition = self._ruleset.definition[question.definition]
-        path = "answer" if question.options is None else "option", question.definition
+        path = "answer", question.definition
         types = [each.type for each in definition.parameters]
         found = (self._keyed(each, types) for each in self._facts if each.path[:2] == path)
         root = next((x[1] for x in found if x and x[0] == question.subject), Address(path))
-        if question.options is None:
-            return self._value(root, definition.type.present)
-        place = self._facts.get(root, 0)
-        return question.options[place if 0 <= place < len(question.options) else 0]
+        answer, options = self._value(root, definition.type.present), question.options
+        return answer if options is None or answer in options else options[0]
 
     def _keyed(self, address: Address, types: Sequence[ir.Type]) -> tuple[Values, Address] | None:
         """The values that an address's arguments start with, and the address of those alone."""
@@ -230,29 +257,9 @@ class _Reader:
         ]
 
     def _made(self, record: ir.Record, values: Sequence[Value]) -> Value:
-        return self._probe.tracer.machine.RECORDS[record.name](*values)
+        return self._rehearser.probe.tracer.machine.RECORDS[record.name](*values)
 
     def _scalar(self, type: ir.Type, word: int) -> Value:
         if type.form in ("kind", "text"):
             return self._text(word)
         return datetime.date.fromordinal(min(max(word, 1), LAST_DAY)) if type == ir.DATE else word
-
-
-def told(rulesets: Sequence[ir.Ruleset], case: ProofCase) -> str:
-    """Words a case, as in `a card with (autographs: 3), while the round is throne`."""
-    ruleset, moment = rulesets[-1], case.moment
-    parameters = ruleset.definition[moment.rule].parameters
-    subject = [
-        unparse.in_brief(ruleset, x.type, value)
-        if len(parameters) == 1
-        else f"{x.name} {unparse.in_brief(ruleset, x.type, value)}"
-        for x, value in zip(parameters, moment.subject, strict=True)
-    ]
-    states = [
-        unparse.state_in_words(
-            next(x for x in rulesets[::-1] if place[0] in (ir.PHASE, *x.state)), place, value
-        )
-        for place, value in moment.state.items()
-    ]
-    during = f"while {listed(states, 'and', 8)}" if states else ""
-    return ", ".join(filter(None, (listed(subject, "and"), during))) or "at the start of a game"

@@ -7,13 +7,14 @@ the state. Versions that are compared share one space, and so get the same subje
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rulec import ir
-from rulec.proof.ranges import Field
-from rulec.proof.terms import Inexpressible, OpenTerm, Term
-from rulec.proof.texts import TextCodes
-from rulec.proof.values import Maybe, Symbolic, SymbolicRecord, Values
+from rulec.ir import Op
+from rulec.proof.symbolic.ranges import STATE, Field
+from rulec.proof.symbolic.terms import Inexpressible, OpenTerm, Sort, Term
+from rulec.proof.symbolic.texts import TextCodes
+from rulec.proof.symbolic.values import List, Maybe, Symbolic, SymbolicRecord, Values, word_of
 from rulec.runtime import LAST_DAY
 
 Path = tuple[str, ...]
@@ -32,21 +33,12 @@ class Address(NamedTuple):
         return Address((*self.path, name), (*self.arguments, *more))
 
 
-class UnknownLabel(NamedTuple):
-    """How a rule would name an unknown. `field` is of the subject `owner`, if that is not ""."""
-
-    words: str
-    owner: str = ""
-    field: str = ""
-
-    def of(self, field: str) -> UnknownLabel:
-        return UnknownLabel(f"the {field} of {self.words}", "" if self.field else self.owner, field)
-
-
 class Unknown(NamedTuple):
+    """`label` is how a rule would name it, if one could."""
+
     address: Address
     type: ir.Type
-    label: UnknownLabel | None
+    label: ir.Expr | None
     range: ir.Range | None = None
 
     @property
@@ -56,9 +48,13 @@ class Unknown(NamedTuple):
 
 class Space(Values):
     def __init__(
-        self, rulesets: Sequence[ir.Ruleset], bound: int, unchecked: Collection[Field] = ()
+        self,
+        rulesets: Sequence[ir.Ruleset],
+        bound: int | None,
+        unchecked: Collection[Field] = (),
+        is_shallow: bool = False,
     ) -> None:
-        super().__init__(bound)
+        super().__init__(bound, is_shallow)
         self.rulesets, self._unchecked = rulesets, unchecked
         self.texts = TextCodes(self)
         self.unknowns: dict[OpenTerm, Unknown] = {}
@@ -68,42 +64,40 @@ class Space(Values):
         """Whether an unknown is kept from a value of a kind that only one version has."""
         self.is_guessed: Term = False
         """Whether some test of a list rests on items that no loop has taken."""
+        self.is_everyday = self.ignores_overflow = False
+        """Whether to leave out an overflow that no `SMALL` numbers cause, and whether one was."""
+        self.has_chance = False
         self.loops: set[ir.Query] = set()
-        self.labels: dict[Term, str] = {}
+        self.labels: dict[Term, ir.Expr] = {}
         self._values: dict[tuple[object, ...], Symbolic] = {}
 
     def subject(self, parameters: Sequence[ir.Variable]) -> list[Symbolic]:
-        labels = (
-            UnknownLabel(f"the {x.name}", x.type.described if x.type.form == "record" else "")
-            for x in parameters
-        )
         return [
-            self.value(Address(("subject", str(place))), each.type, label)
-            for place, (each, label) in enumerate(zip(parameters, labels, strict=True))
+            self.value(Address(("subject", str(place))), each.type, ir.Local(each.type, each.name))
+            for place, each in enumerate(parameters)
         ]
 
-    def state(self, ruleset: ir.Ruleset, id: str, key: Symbolic) -> Symbolic:
+    def state(self, ruleset: ir.Ruleset, id: str, key: Symbolic, epoch: str = STATE) -> Symbolic:
+        """Gives a state's unknown value. Another `epoch` has values of its own."""
         state = ruleset.state[id]
         twins = [each.state[id] for each in self.rulesets if id in each.state]
         if any((each.type, each.key) != (state.type, state.key) for each in twins):
             raise Inexpressible(f"the type of `{state.name}` has changed")
         arguments = self.key(ruleset, state.key, key) if state.key else ()
-        words = f"the {state.name}" if state.predicate is None or not state.key else ""
-        if state.key:
-            whose = [
-                self.labels.get(x) or (state.key.form == "kind" and self.texts.text(x))
-                for x in arguments
-            ]
-            words = f"{words} of {whose[0]}" if len(whose) == 1 and whose[0] and words else ""
-            if state.predicate and len(whose) == 1 and whose[0]:
-                words = f"{whose[0]} is {state.predicate.word}"
-        range = self._hull(state.name, [each.range for each in twins])
-        return self.value(
-            Address(("state", id), arguments),
-            state.type,
-            UnknownLabel(words) if words else None,
-            range,
-        )
+        whose = self._named(state.key, arguments) if state.key else None
+        is_named = epoch == STATE and (whose or not state.key)
+        if epoch == STATE and state.key:
+            self.instances.note((STATE, id), self.identity(key), key)
+        ranges = [None] if (STATE, id) in self._unchecked else [each.range for each in twins]
+        label = ir.Read(state.type, id, whose) if is_named else None
+        address = Address((epoch, id), arguments)
+        return self.value(address, state.type, label, self._hull(state.name, ranges))
+
+    def _named(self, type: ir.Type, arguments: Sequence[Term]) -> ir.Expr | None:
+        if len(arguments) != 1:
+            return None
+        text = self.texts.text(arguments[0]) if type.form == "kind" else None
+        return ir.Literal(type, text) if text else self.labels.get(arguments[0])
 
     def key(self, ruleset: ir.Ruleset, type: ir.Type, value: Symbolic) -> tuple[Term, ...]:
         records = [x.record[type.name] for x in self.rulesets if type.name in x.record]
@@ -116,8 +110,9 @@ class Space(Values):
             raise Inexpressible(f"the fields of {type.described} have changed")
         return tuple(self.signature(ruleset, type, value))
 
-    def phase(self) -> Term:
-        symbol = self._scalar(Address(("state", ir.PHASE)), ir.TEXT, UnknownLabel("the phase"))
+    def phase(self, epoch: str = STATE) -> Term:
+        label = ir.apply(Op.PHASE) if epoch == STATE else None
+        symbol = self._scalar(Address((epoch, ir.PHASE)), ir.TEXT, label)
         self._among(symbol, [[*each.phases, ir.GAME_OVER] for each in self.rulesets])
         return symbol
 
@@ -125,7 +120,7 @@ class Space(Values):
         self,
         address: Address,
         type: ir.Type,
-        label: UnknownLabel | None = None,
+        label: ir.Expr | None = None,
         range: ir.Range | None = None,
     ) -> Symbolic:
         key = address.path, repr(address.arguments), type
@@ -134,30 +129,52 @@ class Space(Values):
         return self._values[key]
 
     def _new(
-        self, address: Address, type: ir.Type, label: UnknownLabel | None, range: ir.Range | None
+        self, address: Address, type: ir.Type, label: ir.Expr | None, range: ir.Range | None
     ) -> Symbolic:
         match type.form:
             case "nothing":
                 return None
             case "optional":
-                exists = label and UnknownLabel(f"{label.words} exists")
+                exists = label and ir.negated(ir.apply(Op.IS, label, ir.NO_VALUE))
                 is_there = self._scalar(address.part("?"), ir.TRUTH, exists)
                 return Maybe(self.negation(is_there), self.value(address, type.item, label, range))
             case "list":
-                counted = label and label._replace(words=f"the number of {label.words}")
-                length = self._scalar(address.part(LENGTH), ir.NUMBER, counted, ir.Range(0, None))
-                self.counted(length)
-                length.has_input = False
-                return self.indexed(
-                    length, lambda x: self.value(address.part("item", x), type.item)
-                )
+                return self._list(address, type, label)
             case "record":
                 return self._record(address, type, label)
         return self._scalar(address, type, label, range)
 
-    def _record(
-        self, address: Address, type: ir.Type, label: UnknownLabel | None
-    ) -> SymbolicRecord:
+    def _list(self, address: Address, type: ir.Type, label: ir.Expr | None) -> List:
+        counted = label and ir.apply(Op.COUNT, label)
+        length = self._scalar(address.part(LENGTH), ir.NUMBER, counted, ir.Range(0, None))
+        self.counted(length)
+        length.has_input = False
+
+        def of_word(name: str, sort: Sort, word: Term) -> Term:
+            return self.unknown((name, address.path), sort, (*address.arguments, word))
+
+        def item(place: Term) -> Symbolic:
+            value = self.value(address.part("item", place), type.item)
+            if self.bound is None and (word := word_of(value)) is not None:
+                self.assume(
+                    self.implies(self.is_place(place, length), of_word("holds", "Bool", word))
+                )
+            return value
+
+        def holds(word: Term, _: Symbolic) -> Term:
+            is_held, place = of_word("holds", "Bool", word), of_word("place", "Int", word)
+            if self.is_deep():
+                is_there = self.equal(cast(Term, word_of(items.at(place))), word)
+                self.assume(self.implies(is_held, self.all(self.is_place(place, length), is_there)))
+            return is_held
+
+        records = (x.record.get(type.item.name) for x in self.rulesets)
+        is_entered = type.item.form == "record" and any(x and x.has_identity for x in records)
+        has_words = is_entered or type.item.form not in ("record", "list", "optional", "nothing")
+        items = self.indexed(address.path, length.name, length, item, holds if has_words else None)
+        return items
+
+    def _record(self, address: Address, type: ir.Type, label: ir.Expr | None) -> SymbolicRecord:
         """An entered record is known by a token, which is its entry's id or else at most 0."""
         records = [each.record[type.name] for each in self.rulesets if type.name in each.record]
         token = None
@@ -165,7 +182,7 @@ class Space(Values):
             token = self._scalar(address.part(ir.IDENTITY), type, None)
             address = Address(("record", type.name), (token,))
             if label:
-                self.labels[token] = label.words
+                self.labels[token] = label
 
         def field(name: str) -> Symbolic:
             if name == ir.IDENTITY and token is not None:
@@ -175,7 +192,12 @@ class Space(Values):
                 raise Inexpressible(f"the type of `{name}` has changed")
             ranges = [None] if (type.name, name) in self._unchecked else [x.range for x in twins]
             range = self._hull(f"{name} of {type.described}", ranges)
-            return self.value(address.part(name), twins[0].type, label and label.of(name), range)
+            return self.value(
+                address.part(name),
+                twins[0].type,
+                label and ir.Field(twins[0].type, label, name),
+                range,
+            )
 
         return SymbolicRecord(field, token)
 
@@ -183,7 +205,7 @@ class Space(Values):
         self,
         address: Address,
         type: ir.Type,
-        label: UnknownLabel | None,
+        label: ir.Expr | None,
         range: ir.Range | None = None,
     ) -> OpenTerm:
         symbol = self.unknown(
@@ -193,7 +215,7 @@ class Space(Values):
             return symbol
         self.unknowns[symbol] = Unknown(address, type, label, range)
         if label and type.form == "kind":
-            self.labels[symbol] = label.words
+            self.labels[symbol] = label
         if type.form == "kind":
             tables = (each.table[type.name] for each in self.rulesets if type.name in each.table)
             self._among(symbol, [[*map(str, each.values)] for each in tables])
@@ -223,6 +245,12 @@ class Space(Values):
         if hull != ir.Range(None, None):
             self.ranges[name] = hull
         return hull
+
+    def is_beyond(self, value: Term, limit: int) -> Term:
+        if self.is_everyday and isinstance(value, OpenTerm) and value.size <= limit:
+            self.ignores_overflow = True
+            return False
+        return self.negation(self.within(value, -limit, limit))
 
     def numbers(self) -> list[OpenTerm]:
         return [symbol for symbol, each in self.unknowns.items() if each.type == ir.NUMBER]

@@ -10,11 +10,11 @@ from typing import cast
 from rulec import ir, runtime
 from rulec.engine.holidays import HolidayDesk
 from rulec.ir import Op
-from rulec.proof import lists
-from rulec.proof.execution import Execution
-from rulec.proof.space import Space
-from rulec.proof.terms import OpenTerm, Term, number
-from rulec.proof.values import Maybe, Symbolic, split
+from rulec.proof.symbolic import queries
+from rulec.proof.symbolic.execution import Execution
+from rulec.proof.symbolic.space import Space
+from rulec.proof.symbolic.terms import OpenTerm, Term, number, size_of
+from rulec.proof.symbolic.values import Maybe, Symbolic, split
 from rulec.runtime import LARGEST_NUMBER, LAST_DAY, Value
 
 _LONGEST_UNROLLED = 400
@@ -76,8 +76,14 @@ def apply(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) ->
         case Op.NAME | Op.METERED:
             return operands[0]
         case Op.PHASE:
-            return space.phase()
+            return execution.read(ir.PHASE)
+        case Op.WITHIN:
+            is_nothing, figure = split(operands[0])
+            is_within = figure is None or space.within(cast(Term, figure), *map(number, terms[1:3]))
+            execution.fault(space.negation(space.any(is_nothing, is_within)))
+            return True
         case Op.ODDS:
+            space.has_chance = True
             return space.unknown(object(), "Bool")
         case Op.LIST:
             return space.finite([(True, each) for each in operands])
@@ -92,9 +98,9 @@ def apply(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) ->
         case Op.READ_AS:
             return _spelled(space, execution.ruleset.table[node.type.item.name], terms[0])
         case Op.SUM:
-            return _checked(execution, cast(Term, lists.apply(execution, node, operands)))
+            return _checked(execution, cast(Term, queries.apply(execution, node, operands)))
     if sort is not Op.CHOICE and sort.signature.operands[-1].form == "list":
-        return lists.apply(execution, node, operands)
+        return queries.apply(execution, node, operands)
     if node.type.present == ir.TEXT:
         return _text(execution, node, operands)
     return _arithmetic(execution, sort, terms[0], terms[-1])
@@ -104,7 +110,7 @@ def _through(execution: Execution, low: Term, high: Term) -> Symbolic:
     space = execution.space
     span = space.sum(space.difference(high, low), 1)
     length = space.choice(space.compare("<", span, 0), 0, span)
-    execution.fault(space.compare("<", runtime.LONGEST, length), is_overflow=True)
+    execution.fault(space.is_beyond(length, runtime.LONGEST), is_overflow=True)
     count = number(length)
     if count is not None and count <= _LONGEST_UNROLLED:
         return space.finite([(True, space.sum(low, each)) for each in range(count)])
@@ -113,16 +119,17 @@ def _through(execution: Execution, low: Term, high: Term) -> Symbolic:
         # Even a constant item stands for all the later ones that a longer list would have.
         item = space.unknown("item", "Int", [own := space.sum(low, place)])
         space.assume(space.equal(item, own))
-        item.has_input = isinstance(low, OpenTerm)
+        item.has_input, item.size = isinstance(low, OpenTerm), max(size_of(low), size_of(high))
         return space.counted(item, abs(number(low) or 0))
 
-    return space.indexed(length, at)
+    key = space.interned(space.recipe(Op.THROUGH, low, high)())
+    return space.indexed(
+        key, key, length, at, lambda x, _: space.is_place(space.difference(x, low), length)
+    )
 
 
 def _checked(execution: Execution, value: Term) -> Term:
-    space = execution.space
-    is_within = space.within(value, -LARGEST_NUMBER, LARGEST_NUMBER)
-    execution.fault(space.negation(is_within), is_overflow=True)
+    execution.fault(execution.space.is_beyond(value, LARGEST_NUMBER), is_overflow=True)
     return value
 
 
@@ -140,12 +147,15 @@ def _arithmetic(execution: Execution, sort: Op, a: Term, b: Term) -> Term:
             return _checked(execution, space.product(a, b))
         case Op.MAX | Op.MIN:
             space.weigh(a, b)
-            return space.choice(space.compare("<", a, b), *((b, a) if sort is Op.MAX else (a, b)))
+            return space.extreme(a, b, is_highest=sort is Op.MAX)
         case Op.DAYS_AFTER | Op.DAYS_BEFORE:
             day = space.sum(a, b) if sort is Op.DAYS_AFTER else space.difference(a, b)
             execution.fault(space.negation(space.within(day, 1, LAST_DAY)), is_overflow=True)
             return day
+    space.weigh(b, 0)
     execution.fault(space.equal(b, 0))
+    if sort is Op.REMAINDER:
+        return space.remainder(a, b)
     down = space.floor_quotient(a, b)
     up = space.product(-1, space.floor_quotient(space.product(-1, a), b))
     match sort:
@@ -153,10 +163,8 @@ def _arithmetic(execution: Execution, sort: Op, a: Term, b: Term) -> Term:
             return down
         case Op.CEILING_DIVIDE:
             return up
-        case Op.TRUNCATING_DIVIDE:
-            return space.choice(space.compare("<", down, 0), up, down)
-    assert sort is Op.REMAINDER, sort
-    return space.difference(a, space.product(b, down))
+    assert sort is Op.TRUNCATING_DIVIDE, sort
+    return space.choice(space.compare("<", down, 0), up, down)
 
 
 def _text(execution: Execution, node: ir.Apply, operands: Sequence[Symbolic]) -> Symbolic:

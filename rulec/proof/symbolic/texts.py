@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from rulec import runtime
-from rulec.proof.terms import OpenTerm, Term, Terms, number
+from rulec.proof.symbolic.terms import OpenTerm, Term, Terms, number
 
 
 class Guess(NamedTuple):

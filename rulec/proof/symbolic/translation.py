@@ -4,47 +4,84 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import assert_never, cast
 
 from rulec import ir
 from rulec.ir import Op
 from rulec.lowering import Function, Program
-from rulec.proof import lists, operations
-from rulec.proof.execution import Execution, Names, Reach, Site, SymbolicOutcome, SymbolicQuestion
-from rulec.proof.space import Address, Space
-from rulec.proof.terms import Term
-from rulec.proof.values import List, Symbolic, SymbolicRecord, split
+from rulec.proof.symbolic import lists, operations, queries
+from rulec.proof.symbolic.content import closure_of, logic_of
+from rulec.proof.symbolic.execution import (
+    Execution,
+    Names,
+    Reach,
+    Site,
+    SiteSort,
+    SymbolicOutcome,
+    SymbolicQuestion,
+)
+from rulec.proof.symbolic.space import Address, Space
+from rulec.proof.symbolic.terms import Term
+from rulec.proof.symbolic.values import List, Symbolic, SymbolicRecord, split
+
+_MOST_EXACT_ADJUSTMENTS = 3
 
 
 class Translator(Execution):
-    def __init__(self, space: Space, program: Program) -> None:
-        super().__init__(space, program.ruleset)
-        self._functions = program.functions
-        self._footprints = ir.Footprints(program.ruleset)
-        self._matter = ""
-        self._known: dict[tuple[object, ...], SymbolicOutcome] = {}
+    """Sites are noted in the definitions and rules whose ids are `watched`."""
+
+    def __init__(
+        self,
+        space: Space,
+        program: Program,
+        watched: Collection[str] = (),
+        can_overflow: bool = True,
+    ) -> None:
+        super().__init__(space, program.ruleset, can_overflow)
+        self.program, self.watched = program, watched
+        self.footprints = ir.Footprints(program.ruleset)
+        self._known: dict[Hashable, SymbolicOutcome] = {}
+        self._logic: dict[int, tuple[object, ir.Footprint, Hashable]] = {}
 
     def outcome(self, id: str, subject: Sequence[Symbolic]) -> SymbolicOutcome:
-        function = self._functions[id]
-        key = id, *((each, type(each)) for each in subject)
+        space, function = self.space, self.program.functions[id]
+        used = self.footprints.of_callee(self.ruleset.definition[id])
+        key = id, self.store.version(used.reads), *map(space.identity, subject)
         if key in self._known:
             return self._known[key]
-        outer = self.path, self._outcome, self._matter
-        self.path, self._outcome, self._matter = (
-            True,
-            (outcome := SymbolicOutcome()),
-            function.matter,
-        )
         names = dict(zip((each.name for each in function.parameters), subject, strict=True))
         results: list[tuple[Term, Symbolic]] = []
-        self._run(function, function.body, names, results)
-        value = self.space.one_of(results)
-        outcome.value = self.space.certain(value, function.type)
-        self.path, self._outcome, self._matter = outer
-        if not self._footprints.of_callee(self.ruleset.definition[id]).is_random:
+        outcome = self.apart(lambda: self._run(function, function.body, names, results))[1]
+        outcome.value = space.certain(space.one_of(results), function.type)
+        if len(self.ruleset.definition[id].adjustments) > _MOST_EXACT_ADJUSTMENTS:
+            outcome.value = space.blurred(cast(Term, outcome.value))
+        if id in self.watched:
+            outcome.sites[Site("fault", id)] = Reach(outcome.faults, outcome.is_cut)
+        if not used.is_random:
             self._known[key] = outcome
         return outcome
+
+    def meaning(self, node: object, names: Names) -> Hashable:
+        space, (used, content) = self.space, self._looked_into(node)
+        if used.is_random:
+            return object()
+        free = sorted({each.name for each in ir.find(node, ir.Local)} & names.keys())
+        given = ((each, space.identity(names[each])) for each in free)
+        version = self.store.version(used.reads | used.writes)
+        return space.interned(content, self.can_overflow, version, *given)
+
+    def is_eventful(self, node: ir.Expr) -> bool:
+        used = self._looked_into(node)[0]
+        matters = (self.ruleset.definition[each].matter for each in used.definitions)
+        return used.may_fault or used.needs_dealer or any(x in self.watched for x in matters)
+
+    def _looked_into(self, node: object) -> tuple[ir.Footprint, Hashable]:
+        if id(node) not in self._logic:
+            used = self.footprints.of(closure_of(self.ruleset, node, self.footprints))
+            content = self.space.interned(logic_of(self.ruleset, node, self.footprints))
+            self._logic[id(node)] = node, used, content
+        return self._logic[id(node)][1:]
 
     def value(self, node: ir.Expr, names: Names) -> Symbolic:
         return self.space.certain(self._value(node, names), node.type)
@@ -59,10 +96,11 @@ class Translator(Execution):
             case ir.Keys():
                 return operations.constant(space, node.type, self.ruleset.table[node.table].values)
             case ir.Read():
-                key = self.value(node.key, names) if node.key else None
-                return space.state(self.ruleset, node.state, key)
+                return self.read(node.state, self.value(node.key, names) if node.key else None)
             case ir.Use():
-                return self._use(node.definition, [self.value(x, names) for x in node.arguments])
+                subject = [self.value(each, names) for each in node.arguments]
+                self.absorb(inner := self.outcome(node.definition, subject))
+                return inner.value
             case ir.Lookup():
                 return operations.lookup(self, node, [self.test(x, names) for x in node.keys])
             case ir.Field():
@@ -70,7 +108,8 @@ class Translator(Execution):
             case ir.Make():
                 fields = (each.name for each in self.ruleset.record[node.type.name].fields)
                 values = dict(zip(fields, (self.value(x, names) for x in node.values), strict=True))
-                return SymbolicRecord((values | {ir.IDENTITY: 0}).get)
+                recipe = space.recipe((node.type, *values), *values.values())
+                return SymbolicRecord((values | {ir.IDENTITY: 0}).get, recipe=recipe)
             case ir.Conditional():
                 test = self.test(node.condition, names)
                 then = self.under(test, lambda: self.value(node.then, names), None)
@@ -79,7 +118,7 @@ class Translator(Execution):
                 )
                 return space.merge(test, then, otherwise)
             case ir.Query():
-                return lists.query(self, node, names)
+                return queries.query(self, node, names)
             case ir.Apply(operation=Op.AND | Op.OR, operands=(left, right)):
                 first, is_and = self.test(left, names), node.operation is Op.AND
                 goes_on = first if is_and else space.negation(first)
@@ -106,10 +145,10 @@ class Translator(Execution):
 
     def _alike(self, type: ir.Type, one: Symbolic, other: Symbolic) -> Term:
         space = self.space
-        if one is other:
+        if space.identity(one) == space.identity(other):
             return True
         if isinstance(one, List) and isinstance(other, List):
-            return lists.equal(self, type.item, one, other)
+            return queries.equal(self, type.item, one, other)
         if not (isinstance(one, SymbolicRecord) and isinstance(other, SymbolicRecord)):
             if type == ir.NUMBER:
                 space.weigh(cast(Term, one), cast(Term, other))
@@ -124,29 +163,11 @@ class Translator(Execution):
             )
         return so_far
 
-    def compared(self, work: Callable[[], Term]) -> Reach:
-        """A test on outcomes, outside any definition."""
-        self.path, self._outcome = True, SymbolicOutcome()
-        return Reach(work(), self._outcome.is_cut)
-
-    def _use(self, id: str, subject: Sequence[Symbolic]) -> Symbolic:
-        space, outcome, inner = self.space, self._outcome, self.outcome(id, subject)
-        if self._functions[id].matter == self._matter:
-            for site, reach in inner.sites.items():
-                self._reached(site, *reach)
-        self.fault(inner.overflows, is_overflow=True)
-        self.fault(inner.faults)
-        outcome.is_cut = space.any(outcome.is_cut, space.all(self.path, inner.is_cut))
-        for each in inner.questions:
-            outcome.questions.append(each._replace(is_asked=space.all(self.path, each.is_asked)))
-        return inner.value
-
-    def _reached(self, site: Site, condition: Term = True, is_cut: Term = False) -> None:
-        space, outcome = self.space, self._outcome
-        before = outcome.sites.get(site, Reach(False, False))
-        happens = space.unless(space.all(self.path, condition), outcome.faults)
-        is_cut = space.any(before.is_cut, outcome.is_cut, space.all(self.path, is_cut))
-        outcome.sites[site] = Reach(space.any(before.happens, happens), is_cut)
+    def _reached(
+        self, function: Function, sort: SiteSort, *origins: ir.Origin, condition: Term = True
+    ) -> None:
+        if function.matter in self.watched:
+            self.reached(Site(sort, function.matter, origins), condition)
 
     def _run(
         self,
@@ -162,12 +183,12 @@ class Translator(Execution):
                 case ir.Let():
                     names[node.name] = self.value(node.value, names)
                 case ir.Assign():
-                    self._reached(Site("case", (node.origin,)))
+                    self._reached(function, "case", node.origin)
                     names[node.name] = space.merge(
                         self.path, self.value(node.value, names), names[node.name]
                     )
                 case ir.Note():
-                    for each in self._footprints.observable(node.label):
+                    for each in self.footprints.observable(node.label):
                         self.value(each, names)
                 case ir.Block():
                     self._run(function, node.body, names, results)
@@ -184,7 +205,7 @@ class Translator(Execution):
                     if isinstance(value, ir.Ask):
                         results.append((self.path, self._asked(function, origin, value, names)))
                     else:
-                        self._reached(Site("case", (origin,)))
+                        self._reached(function, "case", origin)
                         results.append((self.path, self.value(value, names)))
                     self.path = False
                 case ir.Arbitrate():
@@ -213,8 +234,8 @@ class Translator(Execution):
         for each in ask.seen:
             self.value(each.value, names)
         if options:
-            self.fault(self.space.equal(options.length(), 0))
-        self._reached(Site("gap", (origin,)))
+            self.fault(lists.is_empty(self.space, options))
+        self._reached(function, "gap", origin)
         return self._answer(function, names, text, options)
 
     def _arbitrate(
@@ -227,7 +248,7 @@ class Translator(Execution):
         space, claims = self.space, list[tuple[Term, Symbolic]]()
 
         def claimed(claim: ir.Claim) -> Symbolic:
-            self._reached(Site("case", (claim.origin,)))
+            self._reached(function, "case", claim.origin)
             return self.value(claim.value, names)
 
         for each in node.claims:
@@ -240,7 +261,7 @@ class Translator(Execution):
             both = space.all(holds, also)
             agree = self.under(both, functools.partial(self.equal, function.type, a, b), True)
             clashes.append(space.unless(both, agree))
-            self._reached(Site("clash", (one.origin, other.origin)), clashes[-1])
+            self._reached(function, "clash", one.origin, other.origin, condition=clashes[-1])
         clash, applies = space.any(*clashes), space.any(*(holds for holds, _ in claims))
         ruled = self.under(
             clash, lambda: self._answer(function, names, 0, space.finite(claims)), None
@@ -261,10 +282,9 @@ class Translator(Execution):
         self._outcome.questions.append(
             SymbolicQuestion(self.path, function.matter, subject, text, options, type)
         )
-        if options is None:
-            return space.value(Address(("answer", function.matter), subject), type.present)
-        place = cast(Term, space.value(Address(("option", function.matter), subject), ir.NUMBER))
-        is_offered = space.all(
-            space.compare("<=", 0, place), space.compare("<", place, options.length())
-        )
-        return options.at(space.choice(is_offered, place, 0))
+        # Once the state has changed, the same question may get another answer.
+        reads = self.footprints.of_callee(self.ruleset.definition[function.id]).reads
+        version = self.store.version(reads) if space.bound is None else ()
+        matter = f"{function.matter} {space.interned(version)}" if version else function.matter
+        answer = space.value(Address(("answer", matter), subject), type.present)
+        return answer if options is None else queries.if_among(self, type, answer, options)

@@ -1,0 +1,1 @@
+"""Runs the rules on unknown values, which turns them into terms for Z3."""
