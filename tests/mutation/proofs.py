@@ -17,12 +17,15 @@ from rulec.proof.solving.induction import invariants_of
 from rulec.proof.solving.rehearsal import program_of
 from tests.mutation.judging import SURVIVED, Bench
 
+_RULES = "when", "procedure"
 
-def verdicts(rules, games, every=1):
+
+def verdicts(rules, games, every=1, of_rules=False):
     """Each mutant of a definition or a rule, whether that is proved the same, and whether a test
     or a game tells it apart. Only one that is proved the same is tested."""
     bench = Bench(rules, games)
-    for mutant in bench.mutants[::every]:
+    mutants = [x for x in bench.mutants if not of_rules or x.rule.node.kind in _RULES]
+    for mutant in mutants[::every]:
         with contextlib.suppress(RulesError):
             if (swap := bench._rechecker.swap(mutant)) is None:
                 continue
@@ -33,7 +36,7 @@ def verdicts(rules, games, every=1):
                     DefinitionJudge(programs, None).judged(swap.old.id).claim.verdict == "proved"
                 )
                 yield mutant, is_same, is_same and bench.verdict(mutant) != SURVIVED
-            elif mutant.rule.node.kind in ("when", "procedure"):
+            elif mutant.rule.node.kind in _RULES:
                 is_same = _rules_are_the_same(rules, RuleJudge(programs, None))
                 yield mutant, is_same, is_same and _parts_in_a_game(rules, mutated, games)
 
@@ -58,10 +61,11 @@ def _parts_in_a_game(rules, mutated, games):
 @click.argument("ruleset")
 @click.option("--games", default=2, help="Games for each mutant that is proved the same.")
 @click.option("--every", default=1, help="Take only every so many mutants.")
-def main(ruleset, games, every):
+@click.option("--rules", "of_rules", is_flag=True, help="Leave the definitions out.")
+def main(ruleset, games, every, of_rules):
     gc.set_threshold(200_000, 20, 20)
     counts = Counter()
-    for mutant, is_same, is_caught in verdicts(compiler.load(ruleset), games, every):
+    for mutant, is_same, is_caught in verdicts(compiler.load(ruleset), games, every, of_rules):
         counts.update(mutants=1, same=is_same, caught=is_caught)
         if is_same:
             click.echo(f"{'CAUGHT' if is_caught else 'same':7} {mutant}")

@@ -86,7 +86,9 @@ class Rechecker:
         for entry in self._definitions._entries.values():
             if any(each is old for each in (entry.rule, *entry.modifiers)):
                 rule, *modifiers = _replaced((entry.rule, *entry.modifiers), old, new)
-                unchecked = evolve(entry, rule=rule, modifiers=modifiers, checked=None)
+                unchecked = evolve(
+                    entry, rule=rule, node=rule.node, modifiers=modifiers, checked=None
+                )
                 before = self._ruleset.definition[entry.head.id]
                 return Swap("definitions", before, self._definitions._definition(unchecked))
         raise LookupError(old)

@@ -230,7 +230,9 @@ def test_a_counterexample_says_whether_a_game_reaches_it():
 
 def test_no_mutant_that_the_tests_catch_is_proved_the_same(example):
     found = list(verdicts(example("yahtzee"), 2, every=2))
-    assert len(found) > 20 and not any(is_caught for _, _, is_caught in found)
+    assert {"definition", "when"} <= {mutant.rule.node.kind for mutant, _, _ in found}
+    assert not any(is_caught for _, _, is_caught in found)
+    assert sum(is_same for _, is_same, _ in found) < len(found) / 5
 
 
 CLASHING = """\
