@@ -16,13 +16,13 @@ from rulec.proof.solving import invariants
 from rulec.proof.solving.cases import Bench, ProofCase
 from rulec.proof.solving.invariants import Invariant
 from rulec.proof.solving.problem import Problem, ProofTask
-from rulec.proof.solving.roots import Root, logic_in, roots_of
+from rulec.proof.solving.roots import Root, logic_in, of_rule, roots_of
 from rulec.proof.solving.search import Search
 from rulec.proof.symbolic.execution import Reach, Site
 from rulec.proof.symbolic.store import Store
 from rulec.proof.symbolic.terms import Term
 from rulec.proof.symbolic.values import Symbolic
-from rulec.proof.symbolic.when_rules import when_rules
+from rulec.proof.symbolic.when_rules import may_refuse, when_rules
 from rulec.telling.phrasebook import Phrasebook
 
 
@@ -46,6 +46,19 @@ class Callers:
         return [each for each in self.roots if site.id in self._reach[each.id]]
 
 
+def proved_alone(program: Program, judged: Judged) -> Claim | None:
+    """Most `when` rules cannot fault in any state at all, which is quick to show."""
+    rule = when_rules(program).get(judged.site.id)
+    # Whether a refusal is a fault depends on the step.
+    if rule is None or may_refuse(program.ruleset, rule, ir.Footprints(program.ruleset)):
+        return None
+    site, search = (
+        Site("fault", (root := of_rule(rule)).id),
+        Search(ProofTask([program], root), None),
+    )
+    return search.proof(judged.claim, lambda problem: problem.outcome.reach(site))
+
+
 class PlayProver:
     """`watched` has the id of all that it may be asked about."""
 
@@ -57,6 +70,7 @@ class PlayProver:
         self._known = [(each, self._footprints.of(each.condition).reads) for each in known]
         self._callers, self._book = Callers(program), Phrasebook(program.ruleset)
         self._task = functools.partial(ProofTask, [program], watched=watched)
+        self._program = program
         self._searches: dict[str, Search] = {}
 
     def settled(self, judged: Judged) -> Judged:
@@ -65,6 +79,8 @@ class PlayProver:
         if not callers and site.id in self._ruleset.definition:
             return judged
         bare = subjects.reopened(judged).claim
+        if proved := proved_alone(self._program, judged):
+            return Judged(proved, site)
         found = list[Claim]()
         for root in callers if site.sort != "always" else self._at_risk(site.id, callers):
             breaks = functools.partial(self._breaks, site)

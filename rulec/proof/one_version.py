@@ -15,13 +15,13 @@ from rulec.lowering import Program
 from rulec.proof import subjects
 from rulec.proof.claims import Judged
 from rulec.proof.definitions import DefinitionProver
-from rulec.proof.in_play import Callers, PlayProver
+from rulec.proof.in_play import Callers, PlayProver, proved_alone
 from rulec.proof.solving import invariants
 from rulec.proof.solving.cases import Bench
 from rulec.proof.solving.invariants import Invariant
 from rulec.proof.solving.rehearsal import program_of
 from rulec.proof.symbolic.solver import remembered
-from rulec.proof.symbolic.when_rules import WhenRule, when_rules
+from rulec.proof.symbolic.when_rules import WhenRule, may_refuse, when_rules
 from rulec.telling.phrasebook import Phrasebook
 
 
@@ -63,26 +63,27 @@ def idle_rules(
     return [x.but(verdict="proved", is_by_induction=True) for x in opened if prover.never_runs(x)]
 
 
-def likely_mistakes(rules: CompiledRules, ids: Collection[str] | None = None) -> list[Judged]:
-    """Finds counterexamples to the clashes and faults with these ids, or to all.
-
-    It is quick because it takes each `always` on trust, and so what it passes is not proved.
-    """
+def unproved_alone(rules: CompiledRules, ids: Collection[str] | None = None) -> list[Judged]:
+    """Gives the clashes and faults, of these ids or all, that some state does not rule out."""
 
     def work() -> list[Judged]:
-        program, bench = program_of(rules), Bench([rules])
+        program = program_of(rules)
         footprints = ir.Footprints(program.ruleset)
         wanted = (x for x in subjects.written(program.ruleset) if ids is None or x.id in ids)
         opened = [
-            x for y in wanted for x in DefinitionProver(program, y, bench).mistakes(footprints)
+            x for y in wanted for x in DefinitionProver(program, y, None).mistakes(footprints)
         ]
         opened += (x for x in _faults_in_play(program) if ids is None or x.site.id in ids)
-        pending = [each for each in opened if each.claim.verdict != "proved"]
-        settled = settled_in_play(rules, invariants.as_claimed(program.ruleset), pending)
-        return [each for each in settled if each.claim.verdict == "counterexample"]
+        return [x for x in opened if x.is_open and not proved_alone(program, x)]
 
-    content = astuple(rules.texts), "mistakes", None if ids is None else sorted(ids)
+    content = astuple(rules.texts), "unproved", None if ids is None else sorted(ids)
     return remembered(content, work) if ids is None or ids else []
+
+
+def likely_mistakes(rules: CompiledRules, suspects: Sequence[Judged]) -> list[Judged]:
+    """Finds counterexamples. It takes each `always` on trust, so what it passes is not proved."""
+    settled = settled_in_play(rules, invariants.as_claimed(program_of(rules).ruleset), suspects)
+    return [each for each in settled if each.claim.verdict == "counterexample"]
 
 
 def _faults_in_play(program: Program) -> Iterator[Judged]:
@@ -91,8 +92,7 @@ def _faults_in_play(program: Program) -> Iterator[Judged]:
     book, callers = Phrasebook(ruleset), Callers(program)
     for rule in when_rules(program).values():
         opened, used = subjects.of_rule(book, "fault", rule), footprints.of(rule.handler.body)
-        says = ir.find(ir.with_callees(ruleset, rule.handler.body, used), ir.Say)
-        may_fault = used.may_fault or used.asks or any(each.verb == "refuse" for each in says)
+        may_fault = used.may_fault or used.asks or may_refuse(ruleset, rule, footprints)
         yield opened if may_fault else opened.but(verdict="proved")
     always = {each.name for each in ruleset.properties if each.sort == "always"}
     for root in callers.roots:

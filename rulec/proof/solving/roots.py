@@ -8,13 +8,23 @@ from typing import Literal, NamedTuple
 from rulec import ir
 from rulec.ir import Op, ids
 from rulec.lowering import Program
+from rulec.proof.symbolic.when_rules import WhenRule
 
 RootSort = Literal[
-    "definition", "event", "step", "prompt", "advice", "report", "statistic", "check", "sheet"
+    "definition",
+    "rule",
+    "event",
+    "step",
+    "prompt",
+    "advice",
+    "report",
+    "statistic",
+    "check",
+    "sheet",
 ]
 """A step plays an input. A prompt is all that is worked out to offer one, and advice makes one up.
 
-No driver enters at a definition or an event: those are taken alone, in any state at all.
+No driver enters at a definition, a rule or an event: those are taken alone, in any state.
 """
 
 
@@ -40,7 +50,7 @@ class Root(NamedTuple):
     @property
     def is_in_play(self) -> bool:
         """Whether it begins between two entries, where the invariants hold."""
-        return self.sort not in ("definition", "event")
+        return self.sort not in ("definition", "rule", "event")
 
 
 START = Root("step", "", ir.Origin("", None, "", 0, ""))
@@ -55,6 +65,10 @@ def of_event(program: Program, event: ir.Event) -> Root:
     if input := program.ruleset.input.get(event.name):
         return _step(program.ruleset, input)
     return Root("event", event.name, event.origin, _variables(event), body=_set_off(event))
+
+
+def of_rule(rule: WhenRule) -> Root:
+    return Root("rule", rule.id, rule.origin, rule.procedure.parameters, body=rule.procedure.body)
 
 
 def roots_of(program: Program) -> list[Root]:

@@ -86,8 +86,13 @@ def changed_ids(one: Program, other: Program) -> set[str]:
 
 def rule_shape(ruleset: ir.Ruleset, rule: WhenRule) -> object:
     """Gives a key for a rule's own logic, with that of the procedures that it runs."""
-    used = ir.Footprint(procedures=ir.Footprints(ruleset).of(rule.handler.body).procedures)
-    return _own_shape(ruleset, ir.with_callees(ruleset, rule.handler.body, used))
+    logic: list[object] = [rule.handler.body]
+    for each in logic:
+        called = (
+            ruleset.procedure[x.name] for x in ir.find(each, ir.Call) if x.sort == "procedure"
+        )
+        logic += (x for x in called if x not in logic)
+    return _own_shape(ruleset, tuple(logic))
 
 
 def other_changes(one: ir.Ruleset, other: ir.Ruleset) -> list[str]:

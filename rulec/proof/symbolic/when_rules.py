@@ -22,6 +22,11 @@ class WhenRule(NamedTuple):
         return self.handler.origin
 
 
+def may_refuse(ruleset: ir.Ruleset, rule: WhenRule, footprints: ir.Footprints) -> bool:
+    whole = ir.with_callees(ruleset, rule.handler.body, footprints.of(rule.handler.body))
+    return any(each.verb == "refuse" for each in ir.find(whole, ir.Say))
+
+
 def when_rules(program: Program) -> dict[str, WhenRule]:
     """Gives them by id, and those of each event in running order."""
     rules, seen = {}, Counter[str]()
