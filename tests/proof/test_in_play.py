@@ -289,7 +289,8 @@ def test_the_command_saves_the_game_that_fails_it(cli):
 
 @pytest.mark.long
 @pytest.mark.parametrize(("name", "always"), [("league", 5), ("footee", 9)])
-def test_the_bundled_games_have_no_false_alarm(name, always):
+def test_the_bundled_games_have_no_false_alarm(name, always, monkeypatch):
+    monkeypatch.setattr("rulec.proof.sightings._ALL_STEERED_WORK", 600)
     claims = [each.claim for each in judge_one(compiler.load(name))]
     definitions = compiler.load(name).ruleset.definition
     assert not any(each.is_mistake for each in claims)

@@ -1,6 +1,7 @@
 """A few words become a sentence, and the sentence a rule that plays as it says."""
 
 import csv
+import itertools
 import json
 import re
 from pathlib import Path
@@ -28,6 +29,8 @@ SAID = {
         "a twin up gives 5 points": "a Twin Up, the team's score goes up by 5 points.",
         "revival needs two autographs": "only if the card has at least 2 autographs.",
         "a team can only be revived once": "at most 1 time for each team.",
+        "in the playoffs an autograph is worth only 4": "scores 4 points in the playoffs.",
+        "a prize no longer adds any points": "A prize card is worth 0 points, not 10.",
         "oilers go to the titans": "A Houston Oilers card goes to the Titans, not the Texans.",
     },
     "footee": {
@@ -37,6 +40,9 @@ SAID = {
         "a trailing team gets 5 downs": "The offense has 5 downs if the offense is trailing.",
         "no Trick Play on first down": "may not choose Trick Play if it is down 1.",
         "A team may punt on any down.": "The offense may punt, unless it is overtime.",
+        "must go for two in overtime": "The offense must choose two if it is overtime.",
+        "no blitz on first down": "The defense may not choose Blitz if it is down 1.",
+        "sacks lose 2 more yards on third down": "goes down by 2 yards on down 3.",
         "count sacks": "counts the times that there is a sack.",
     },
 }
@@ -231,6 +237,27 @@ def test_a_barred_option_is_not_offered_and_the_computer_keeps_to_that(cli):
     plays = cli("play", "footee@draft", "--seed", 3, "--report", "plays").stdout
     calls = {(row["down"], row["play"]) for row in csv.DictReader(plays.splitlines())}
     assert ("1", "Checkdown") not in calls and "Checkdown" in {play for _, play in calls}
+
+
+def test_a_required_option_is_the_only_one_offered(cli):
+    cli("init")
+    cli(
+        "amend",
+        "footee",
+        "--say",
+        "must go for two when trailing",
+        "--pick",
+        1,
+        "--because",
+        "Bold.",
+    )
+    plays = (cli("play", "footee@draft", "--seed", n, "--report", "plays").stdout for n in range(4))
+    tries = {"extra point": [], "two-point": []}
+    for rows in ([*csv.DictReader(each.splitlines())] for each in plays):
+        for before, row in itertools.pairwise(rows):
+            other = "away" if row["offense"] == "home" else "home"
+            tries.get(row["kind"], []).append(int(before[row["offense"]]) < int(before[other]))
+    assert any(tries["two-point"]) and tries["extra point"] and not any(tries["extra point"])
 
 
 def test_a_new_fact_is_typed_by_its_name_or_its_other_spellings(cli):

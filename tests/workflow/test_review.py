@@ -242,7 +242,7 @@ def test_the_shared_mistakes_are_stopped_or_shown(name, shared, cli):
     ruleset, (kind, words) = name.split("/")[1].split("-")[0], SHARED[name]
     write(ruleset, "> To be replaced.")
     shutil.copy(shared / "cases" / f"{name}.rules", f"rulesets/{ruleset}/amendments/draft-a.rules")
-    review = review_of(ruleset, games=None)
+    review = review_of(ruleset, games=24)
     assert kind in stops(review) if kind else review.may_be_adopted
     texts = *review.reading.summary, *(each.text for each in (*review.findings, *review.cases))
     assert re.search(words, " ".join(texts))

@@ -1,10 +1,10 @@
-"""The sentence that takes an option away from a player's choice."""
+"""The sentences that take options away from a player's choice."""
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulec import ir
 from rulec.engine import unparse
@@ -29,20 +29,38 @@ class _Decision(NamedTuple):
 
 def barring_sentence(bench: Workbench) -> None:
     """Such as: the offense may not choose Trick Play on first down."""
+    _narrowing(bench, is_required=False)
+
+
+def requiring_sentence(bench: Workbench) -> None:
+    """Such as: the offense must choose two in overtime. It bars the others, where that is open."""
+    _narrowing(bench, is_required=True)
+
+
+def _narrowing(bench: Workbench, is_required: bool) -> None:
     sentence, patch, lexicon = bench
     input, parameter, opening, scope = sentence.require(
-        "of", "which choice", _decisions(lexicon)
+        "of", "which choice", _decisions(lexicon, "must" if is_required else "may not")
     ).thing
     kind, free = parameter.type.present, lexicon.vocabulary.free_name
-    which = sentence.require("which", "", [_ANY, *lexicon.values(kind)], default="any", about="of")
+    if is_required:
+        which: Option[Any] = sentence.require(
+            "which", kind.described, lexicon.values(kind), about="of"
+        )
+    else:
+        which = sentence.require(
+            "which", "", [_ANY, *lexicon.values(kind)], default="any", about="of"
+        )
     provided = conditions(bench, scope, is_needed=which is _ANY)
-    tests = [f"the {kind} is {which.value}"] * (which is not _ANY) + provided.tests
+    sign = "is not" if is_required else "is"
+    tests = [f"the {kind} {sign} {which.value}"] * (which is not _ANY) + provided.tests
     patch.clause, barred = input.event.origin.clause, free("barred").replace(" ", "-")
     what = kind.described if which is _ANY else which.label
     patch.prose = f"{escape_braces(f'{opening} {what}')}{provided.prose}."
     if not sentence.is_whole or sentence.is_sketch:
         return
-    left = _narrow(patch, input, parameter, f"that are not {barred}")
+    offered, left = _narrow(patch, input, parameter, f"that are not {barred}")
+    tests += [f"{which.value} is in {offered}"] * bool(is_required and parameter.options)
     substitute = free(f"{barred} substitute")
     patch.add(f"{kind.described} is {barred} if {' and '.join(tests)}")
     if _advise(patch, input, parameter, substitute):
@@ -55,18 +73,19 @@ def barring_sentence(bench: Workbench) -> None:
         patch.add(rule, clause=lexicon.machinery)
 
 
-def _narrow(patch: Patch, input: ir.Input, parameter: ir.Parameter, test: str) -> str:
-    """Narrows what is offered, and gives the words for what is left."""
+def _narrow(patch: Patch, input: ir.Input, parameter: ir.Parameter, test: str) -> tuple[str, str]:
+    """Narrows what is offered. Gives the words for what was, and for what is left."""
     path = patch.path_to(input.event.origin)
     lines = [each for each in path[-1].walk() if isinstance(each, ast.Takes)]
     line = lines[input.event.parameters.index(parameter)]
     everything = f"the {ir.plural(str(parameter.type.present))}"
-    left = f"{unparse.operand(line.options.words) if line.options else everything} {test}"
+    offered = unparse.operand(line.options.words) if line.options else everything
+    left = f"{offered} {test}"
     if line.options:
         patch.replace([*path, line.options], [left])
     else:
         patch.replace([*path, line.parameter], [f"{line.parameter.words} from {left}"])
-    return left
+    return offered, left
 
 
 def _advise(patch: Patch, input: ir.Input, parameter: ir.Parameter, substitute: str) -> bool:
@@ -81,12 +100,14 @@ def _advise(patch: Patch, input: ir.Input, parameter: ir.Parameter, substitute: 
     return bool(choices)
 
 
-@functools.lru_cache(maxsize=2)
-def _decisions(lexicon: Lexicon) -> list[Option[_Decision]]:
-    return [each for input in lexicon.ruleset.inputs for each in _decisions_in(lexicon, input)]
+@functools.lru_cache(maxsize=4)
+def _decisions(lexicon: Lexicon, verb: str) -> list[Option[_Decision]]:
+    return [
+        each for input in lexicon.ruleset.inputs for each in _decisions_in(lexicon, input, verb)
+    ]
 
 
-def _decisions_in(lexicon: Lexicon, input: ir.Input) -> Iterator[Option[_Decision]]:
+def _decisions_in(lexicon: Lexicon, input: ir.Input, verb: str) -> Iterator[Option[_Decision]]:
     """One that other values depend on is left out, since a substitute would need them anew."""
     parameters = input.event.parameters
     deciding = {
@@ -99,9 +120,9 @@ def _decisions_in(lexicon: Lexicon, input: ir.Input) -> Iterator[Option[_Decisio
             who = Teller(lexicon.book).noun(ir.as_written(input.chooser)).text
             focus = Focus(input.event.origin.clause, phases=frozenset(input.phases))
             scope = lexicon.scope((Term.of_local(str(kind), kind),), focus)
-            cue = Cue.of(each.name, input.name, "choose", "use").leading_to(
+            cue = Cue.of(each.name, input.name, "choose", "use", "call").leading_to(
                 hints_of(lexicon.values(kind))
             )
-            opening, key = f"{who} may not choose", f"{input.name}: {each.name}"
+            opening, key = f"{who} {verb} choose", f"{input.name}: {each.name}"
             label = f"{opening}, for its {each.name},"
             yield Option(_Decision(input, each, opening, scope), key, label, cue, 0, focus.clause)

@@ -35,6 +35,7 @@ _BOUNDS = {
     LESS_THAN: "(?:less|fewer|shorter|lower) than|under|below|inside(?: the)?",
 }
 _DENIALS = r"no longer|never|no|not|non|nobody|cannot|without|\w+n't|ban(?:ned)?|remove|abolish"
+_SCORING = "(?:scores?|worth|gains?|gets?|adds?|gives?|earns?)"
 _REWRITINGS = {
     rf"{_AMOUNT} or (?:more|higher|longer|over|above|better|greater)\b": rf"{AT_LEAST} \1",
     rf"{_AMOUNT} or (?:less|fewer|lower|shorter|under|below)\b": rf"{AT_MOST} \1",
@@ -42,7 +43,11 @@ _REWRITINGS = {
     r"\+ ?(?=\d)": " plus ",
     r"\b(?:doubl(?:e|ed|es)|twice as (?:much|many)|x2|2x)\b": f"{TIMES} 2",
     r"\b(?:tripl(?:e|ed|es)|x3|3x)\b": f"{TIMES} 3",
-    r"\b(scores?|worth|gains?|gets?) (?:nothing|no points)\b": r"\1 0",
+    rf"\b{_SCORING} (?:nothing|no points)\b": r"worth 0",
+    rf"\b(?:no longer|not|\w+n't|never) {_SCORING} (?:any points|points|anything)\b": "worth 0",
+    rf"\b(?:only|just){_BEFORE_ONE}(?!{_NUMBER} times?\b)": "",
+    rf"\b(los(?:e|es)|costs?) (?:an? (?:extra|further) )?({_NUMBER}) (?:more|extra)\b": r"minus \2",
+    r"\b(?:has|have) to\b": "must",
     r"\btwice (?:running|in a row)\b": "again",
     r"\bonce\b": "1 time",
     r"\btwice\b": "2 times",
@@ -58,11 +63,12 @@ _REWRITINGS = {
 }
 _IDLE_WORDS = """
     a an the of to is are was be been being it its they them their that this these those which who
-    whose what where for in on at by with as and then than so should shall will would must do does
-    has have had there now just all any each every always please make let we i you want rule if when
+    whose what where for in on at by with as and then than so should shall will would do does
+    has have had there now just all any each every please make let we i you want rule if when
     whenever after during from into up out number amount some someone still own
 """
 _LIGHT_WORDS = """
+    always
     get gets got give gives given go goes take takes worth allowed counts come comes keep keeps can
     may receive receives happen happens become becomes stay stays
 """
@@ -82,11 +88,12 @@ _MEANINGS = {
     "choose": "choice option may can try",
     "note": "record track write mark",
     "score": "worth",
+    "must": "always forced mandatory compulsory",
 }
 _OTHER_CUES = """
     instead majority share several cap limit floor lot coin random flip alphabetical even regardless
     again same time count tally fact
-    whether before after already earlier nothing exactly many announce
+    must whether before after already earlier nothing exactly many announce
 """
 _SYNONYMS = "end finish close", "start begin", "win winner won", "die dice roll", "score point"
 _SYNONYM_STRENGTH, _RESPELT_STRENGTH, LIGHT_WEIGHT, _SHORTEST_RESPELT = 0.75, 0.85, 0.3, 5

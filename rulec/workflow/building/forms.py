@@ -43,7 +43,10 @@ FORMS = {
         "When a moment comes, … instead of …", steps.instead_sentence, 0, Cue.of("instead")
     ),
     "gate": Form("Something happens only if …, or never", steps.gate_sentence, 0.45),
-    "bar": Form("A player may not choose …", barring.barring_sentence, 0, Cue.of(cues.NOT), True),
+    "bar": Form(
+        "A player may not choose …", barring.barring_sentence, -0.15, Cue.of(cues.NOT), True
+    ),
+    "must": Form("A player must choose …", barring.requiring_sentence, -0.3, Cue.of("must"), True),
     "count": Form("Count how often …", steps.count_sentence, 0.3, Cue.any_of("count tally"), True),
     "fact": Form(
         "The dealer notes something new",

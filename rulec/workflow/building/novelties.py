@@ -121,7 +121,9 @@ def tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttrib
             tally_of(lexicon, each.thing, sort, subject),
             f"{sort}: {each.value}",
             "",
-            evolve(each.cue.with_owner(cue), near=cue.near, needed=cue.main),
+            evolve(
+                each.cue.with_owner(cue), near=cue.near, needed=_needed(each.thing, cue, subject)
+            ),
             each.cost
             + _COST
             + (0.15 if subject in each.thing.holes.values() else 0.5) * (sort == "ever"),
@@ -132,6 +134,11 @@ def tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttrib
         for sort, (_, cue) in _TALLIES.items()
         if not each.thing.is_plain and (owner or sort == "count")
     ]
+
+
+def _needed(occasion: Occasion, cue: Cue, subject: Term | None) -> frozenset[str]:
+    """That a moment has come at some point is only asked in so many words, unless it names whom."""
+    return cue.main or (frozenset() if subject in occasion.holes.values() else cue.near)
 
 
 def subject_of(lexicon: Lexicon, occasion: Occasion, owner: ir.Type) -> Term | None:

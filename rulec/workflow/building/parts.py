@@ -228,7 +228,9 @@ def _testable(scope: TermScope) -> list[Option[Term | _Novelty]]:
             (ir.NUMBER, f"{owner.noun.text} has {GAP} (a new number)"),
         ):
             words = f"{owner.noun.text} is" if type == ir.TRUTH else f"{owner.noun.text}'s"
-            novelty, more = _Novelty(owner, type), 0.05 * (type == ir.NUMBER)
+            # A word that the rules do not know is far likelier to be about what the dealer enters.
+            more = 0.05 * (type == ir.NUMBER) + 0.8 * (owner.type.form != "record")
+            novelty = _Novelty(owner, type)
             found.append(
                 Option(novelty, label, label, cost=cost + more, words=words, is_novel=True)
             )

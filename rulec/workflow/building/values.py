@@ -47,6 +47,7 @@ _POLARITIES = [
     Option(True, "yes", "Yes:", words=""),
     Option(False, "no", "It is not so that", Cue.of(cues.NOT)),
 ]
+_MEASURE = 0.9
 _PRECEDENCE = plain_options({"that one holds": "", "the new one holds": ""})
 
 
@@ -174,7 +175,16 @@ def definitions_of(lexicon: Lexicon) -> Iterator[Option[ir.Definition]]:
             cost += 0.2 * any(x.type in (ir.NUMBER, ir.TEXT) for x in each.parameters)
             cost += 0.3 * bool(choice_of(each))
             cost += 0 if book.phrase(book.of_definition(each)).origin.path else 0.1
-            yield Option(each, each.id, "", cue, cost, each.origin.clause, is_remote=not is_played)
+            cost += _MEASURE * _is_a_measure(each)
+            is_remote = not is_played or _is_a_measure(each)
+            yield Option(each, each.id, "", cue, cost, each.origin.clause, is_remote=is_remote)
+
+
+def _is_a_measure(definition: ir.Definition) -> bool:
+    """Whether it only works a figure out from the game, as a lead does, and so is hardly a rule."""
+    is_bare = len(definition.cases) == 1 and not (definition.modifiers or definition.stages)
+    is_figure = definition.type == ir.NUMBER and not definition.parameters
+    return is_bare and is_figure and definition.literal is None
 
 
 @functools.lru_cache(maxsize=2)
