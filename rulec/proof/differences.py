@@ -30,9 +30,9 @@ def difference(
 
     def differs() -> Term:
         unmatched = (
-            space.unless(a.is_asked, space.any(*(is_alike(a, b) for b in theirs)))
+            space.unless(a.is_asked, space.any(*(is_alike(a, b) for b in theirs.values())))
             for own, theirs in ((one.questions, other.questions), (other.questions, one.questions))
-            for a in own
+            for a in own.values()
         )
         are_sound = space.negation(space.any(one.faults, other.faults))
         only_one_faults = space.negation(space.equal(one.faults, other.faults))

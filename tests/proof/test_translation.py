@@ -86,7 +86,7 @@ def agreement(program, game, definition, subject, bound=12, is_shallow=False):
     space = Pinned(program, game, bound, is_shallow)
     pinned = [space.pinned(x.type, y) for x, y in zip(definition.parameters, subject, strict=True)]
     outcome, solver = space.translator.outcome(definition.id, pinned), Solver(space)
-    asks = space.any(*(each.is_asked for each in outcome.questions))
+    asks = space.any(*(each.is_asked for each in outcome.questions.values()))
     try:
         value = space.constant(definition.type, game.define(definition, subject))
         same = space.pinner.equal(definition.type, outcome.value, value)

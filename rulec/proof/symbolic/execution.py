@@ -59,7 +59,7 @@ class SymbolicOutcome:
     faults: Term = False
     overflows: Term = False
     is_cut: Term = False
-    questions: list[SymbolicQuestion] = Factory(list)
+    questions: dict[Hashable, SymbolicQuestion] = Factory(dict)
     sites: dict[Site, Reach] = Factory(dict)
     refuses: Term = False
     said: list[tuple[Term, tuple[Term, ...]]] = Factory(list)
@@ -129,8 +129,19 @@ class Execution(ABC):
         self.fault(inner.overflows, is_overflow=True)
         self.fault(inner.faults)
         outcome.is_cut = space.any(outcome.is_cut, space.all(self.path, inner.is_cut))
-        for each in inner.questions:
-            outcome.questions.append(each._replace(is_asked=space.all(self.path, each.is_asked)))
+        for each in inner.questions.values():
+            self.ask(each)
+
+    def ask(self, question: SymbolicQuestion) -> None:
+        """A question that comes up on several paths is kept once."""
+        space, questions = self.space, self._outcome.questions
+        parts = *question.subject, question.text, question.options
+        key, is_asked = (
+            (question.matter, *map(space.identity, parts)),
+            space.all(self.path, question.is_asked),
+        )
+        earlier = questions[key].is_asked if key in questions else False
+        questions[key] = question._replace(is_asked=space.any(earlier, is_asked))
 
     def are_equal(self, type: ir.Type, one: Symbolic, other: Symbolic) -> Term:
         """Works as `equal` does, at any time."""

@@ -8,9 +8,10 @@ from __future__ import annotations
 import contextlib
 import importlib.util
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from rulec.cache import cached
 from rulec.proof.symbolic.space import Space
@@ -25,6 +26,8 @@ _SPARE_EFFORT, _SPARE_TERMS = 2_000_000, 400_000
 _MOST_INCREMENTAL = 2_500
 """A script with more terms than this is read afresh for each new question."""
 _VALUE = re.compile(r"\((t\d+)\s+(true|false|\d+|\(-\s+\d+\))\)")
+_session = threading.local()
+"""Only the latest solver keeps its context, whose memory the garbage collector cannot see."""
 
 
 def remembered(content: object, work: Callable[[], T]) -> T:
@@ -47,8 +50,7 @@ class Model:
 
 class Solver:
     def __init__(self, space: Space) -> None:
-        self._space, self._read = space, 0
-        self._context: Any = None
+        self._space, self._read, self._token = space, 0, object()
         self._asserted: Term = True
         """Holds in the session for good, so only a question that includes it can follow."""
         self._spare: tuple[int, int] | None = None
@@ -102,6 +104,9 @@ class Solver:
             effort = min(_EFFORT // 6, self._spare[0] - self._spent)
             if effort <= 0 or self._terms_read > self._spare[1]:
                 raise Undecided("its budget is spent")
+        if getattr(_session, "owner", None) is not self._token:
+            _session.owner, _session.context = self._token, None
+            self._read, self._asserted = 0, True
         is_large = len(script) > _MOST_INCREMENTAL
         if not any(self._asserted is each for each in (True, *conditions)) or (
             is_large and self._asserted is True
@@ -126,9 +131,9 @@ class Solver:
             import z3
         except Exception as error:  # It can fail to load in any number of ways.
             raise Undecided("the package `z3-solver` does not load") from error
-        self._context = self._context or z3.Context()
+        _session.context = _session.context or z3.Context()
         try:
-            return str(z3.Z3_eval_smtlib2_string(self._context.ref(), commands)).strip()
+            return str(z3.Z3_eval_smtlib2_string(_session.context.ref(), commands)).strip()
         except z3.Z3Exception as error:
             if not re.search("canceled|resource limit", str(error)):
                 raise

@@ -279,9 +279,7 @@ class Translator(Execution):
             space.key(self.ruleset, each.type, names[each.name]) for each in function.parameters
         )
         subject = tuple(itertools.chain(*keys))
-        self._outcome.questions.append(
-            SymbolicQuestion(self.path, function.matter, subject, text, options, type)
-        )
+        self.ask(SymbolicQuestion(True, function.matter, subject, text, options, type))
         # Once the state has changed, the same question may get another answer.
         reads = self.footprints.of_callee(self.ruleset.definition[function.id]).reads
         version = self.store.version(reads) if space.bound is None else ()
