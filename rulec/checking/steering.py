@@ -31,6 +31,8 @@ _SHARE_BORROWED = 0.15
 """Where nothing brings the goal nearer, so many entries take one of its values all the same."""
 _SHARE_ADVISED = 0.1
 """So many entries follow the advice, whatever it does, so that no game stands still."""
+_SHARE_OVERSHOT = 0.3
+"""So many games aim past the goal's numbers, since a solver's case lies at the very edge."""
 _MOST_AUTOMATIC, _MOST_OPTIONS = 4, 8
 _BREAKS, _TOO_SOON = -1.0, 1e9
 
@@ -52,6 +54,8 @@ class Steering:
         self._automatic = sorted(x.name for x in ruleset.inputs if x.manner == "automatic")
         states = ((ruleset.state.get(id), key, x) for (id, key), x in goal.state.items())
         self._facts = [(state, key, value) for state, key, value in states if state]
+        if luck() < _SHARE_OVERSHOT:
+            self._facts = [(x, key, self._overshot(x, key, y)) for x, key, y in self._facts]
         self._values = defaultdict[ir.Type, list[Value]](list)
         event = next((x for x in ruleset.all_events if x.name == goal.rule), None)
         owner = event or ruleset.definition.get(goal.rule)
@@ -113,6 +117,12 @@ class Steering:
                     yield run.fact_of(
                         fact.input, [*arguments[:place], each, *arguments[place + 1 :]]
                     )
+
+    def _overshot(self, state: ir.State, key: Values, wanted: Value) -> Value:
+        start = self._read(self._machine, state, key)
+        if type(wanted) is not int or type(start) is not int:
+            return wanted
+        return wanted + (wanted - start) // 4
 
     def _own(self, run: Run, inputs: Sequence[ir.Input]) -> Iterator[Fact]:
         """Yields the goal's own entry, if it can be made now."""
