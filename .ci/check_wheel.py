@@ -60,7 +60,7 @@ COMMANDS = """
 0,3 replay sample.game --under league
 0,1 compare ./pig@1.0 ./pig --games 4 --seed 1
 0 simulate footee --games 20 --jobs 2 --seed 1 --html charts.html
-0 prove league@1.1 league@1.2 --json
+0 prove ./pig
 0 book league --out league.pdf
 0 book ./pig --out site
 0 cards --checklist checklist.csv

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from attrs import evolve
 
@@ -63,7 +63,11 @@ class PlayProver:
     """`watched` has the id of all that it may be asked about."""
 
     def __init__(
-        self, program: Program, known: Sequence[Invariant], watched: Collection[str], bench: Bench
+        self,
+        program: Program,
+        known: Sequence[Invariant],
+        watched: Collection[str],
+        bench: Bench | None,
     ) -> None:
         self._ruleset, self._bench = program.ruleset, bench
         self._footprints = ir.Footprints(program.ruleset)
@@ -75,14 +79,14 @@ class PlayProver:
 
     def settled(self, judged: Judged) -> Judged:
         """A definition that no root comes to keeps the verdict that it has."""
-        site, callers = judged.site, self._callers.of(judged.site)
-        if not callers and site.id in self._ruleset.definition:
+        site, callers = judged.site, self._roots_for(judged.site)
+        if not callers and site.sort != "always" and site.id in self._ruleset.definition:
             return judged
         bare = subjects.reopened(judged).claim
         if proved := proved_alone(self._program, judged):
             return Judged(proved, site)
         found = list[Claim]()
-        for root in callers if site.sort != "always" else self._at_risk(site.id, callers):
+        for root in callers:
             breaks = functools.partial(self._breaks, site)
             claim, case, _, _ = self._search(root).settle(bare, breaks, lambda x: site in x.sighted)
             if case:
@@ -109,10 +113,11 @@ class PlayProver:
         state = {x: y for x, y in case.moment.state.items() if x[0] in (ir.PHASE, *read)}
         return case._replace(moment=case.moment._replace(state=state))
 
-    def never_runs(self, judged: Judged) -> bool:
+    def rules_out(self, judged: Judged) -> bool:
+        """Whether it can prove that no game comes to a claim's site."""
         breaks = functools.partial(self._breaks, judged.site)
         return all(
-            self._search(x).proof(judged.claim, breaks) for x in self._callers.of(judged.site)
+            self._search(x).proof(judged.claim, breaks) for x in self._roots_for(judged.site)
         )
 
     def _search(self, root: Root) -> Search:
@@ -125,12 +130,15 @@ class PlayProver:
             self._searches[root.id] = Search(task, self._bench)
         return self._searches[root.id]
 
-    def _at_risk(self, name: str, steps: Sequence[Root]) -> Iterator[Root]:
-        """No step breaks a claim that the invariants spell out."""
-        check = self._check(name)
-        phases = set(check.phases or (*self._ruleset.phases, ir.GAME_OVER))
-        known = [each.condition for each, _ in self._known if phases <= each.phases]
-        return iter(() if all(x in known for x in ir.conjuncts(check.condition)) else steps)
+    def _roots_for(self, site: Site) -> list[Root]:
+        """No step breaks an `always` that the invariants spell out."""
+        if site.sort == "always":
+            check = self._check(site.id)
+            phases = set(check.phases or (*self._ruleset.phases, ir.GAME_OVER))
+            known = [each.condition for each, _ in self._known if phases <= each.phases]
+            if all(each in known for each in ir.conjuncts(check.condition)):
+                return []
+        return self._callers.of(site)
 
     def _check(self, name: str) -> ir.Property:
         return next(each for each in self._ruleset.properties if each.name == name)

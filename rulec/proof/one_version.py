@@ -60,7 +60,7 @@ def idle_rules(
     """Gives a claim for each of these `when` rules that is proved never to run."""
     opened = [subjects.of_rule(Phrasebook(rules.ruleset), "dead", each) for each in suspects]
     prover = PlayProver(program_of(rules), known, {x.site.id for x in opened}, Bench([rules]))
-    return [x.but(verdict="proved", is_by_induction=True) for x in opened if prover.never_runs(x)]
+    return [x.but(verdict="proved", is_by_induction=True) for x in opened if prover.rules_out(x)]
 
 
 def unproved_alone(rules: CompiledRules, ids: Collection[str] | None = None) -> list[Judged]:

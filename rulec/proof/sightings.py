@@ -34,7 +34,7 @@ SEED, QUICK_GAMES = 0, 1_200
 _MOST_GIVEN_UP = 2
 """Of one generator's games that the quick back end leaves to be traced."""
 _TRACED = Budget(games=40, work=2_000)
-_STEERED_GAMES, _STEERED_WORK, _ALL_STEERED_WORK = 24, 6_000, 16_000
+_STEERED_GAMES, _STEERED_WORK, _ALL_STEERED_WORK = 24, 6_000, 9_000
 """For one case, and for all of them."""
 
 

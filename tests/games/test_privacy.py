@@ -22,6 +22,7 @@ from rulec.table.game_files import TableGame
 from rulec.table.record import record_page
 from rulec.table.venue import Venue
 from tests.conftest import ROOT
+from tests.reference.writing import DEPTH
 
 PRIVATE, FACE_DOWN = "zqprivate", "zqdown"
 
@@ -79,7 +80,7 @@ def assert_unmarked(texts, *markers):
     assert [text[:300] for text in texts if any(each in text for each in markers)] == []
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", range(1, DEPTH + 1))
 def test_nothing_private_gets_out_of_a_league_game(league, tmp_path, seed):
     with RecordedGame(league, seed) as game:
         game.save(tmp_path / "a.game")

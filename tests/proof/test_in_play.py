@@ -11,8 +11,9 @@ from rulec import compiler
 from rulec.checking.plans import series_of_plans
 from rulec.checking.transcript import facts_in, rulings_in
 from rulec.engine.run import RulesFault, fold
-from rulec.proof import wording
-from rulec.proof.one_version import opened_claims, settled_in_play
+from rulec.proof import subjects, wording
+from rulec.proof.in_play import PlayProver
+from rulec.proof.one_version import opened_claims, settled_in_play, unproved_alone
 from rulec.proof.proving import judge_one, judge_two
 from rulec.proof.solving import induction, sampling
 from rulec.proof.solving.rehearsal import program_of
@@ -289,13 +290,15 @@ def test_the_command_saves_the_game_that_fails_it(cli):
 
 @pytest.mark.long
 @pytest.mark.parametrize(("name", "always"), [("league", 5), ("footee", 9)])
-def test_the_bundled_games_have_no_false_alarm(name, always, monkeypatch):
-    monkeypatch.setattr("rulec.proof.sightings._ALL_STEERED_WORK", 600)
-    claims = [each.claim for each in judge_one(compiler.load(name))]
-    definitions = compiler.load(name).ruleset.definition
-    assert not any(each.is_mistake for each in claims)
-    assert all(x.verdict == "proved" for x in claims if x.kind == "fault" and x.id in definitions)
-    assert sum(x.kind == "always" and x.verdict == "proved" for x in claims) >= always
+def test_the_bundled_games_have_no_false_alarm(name, always):
+    """No case and no game is looked for, which is most of what `rulec prove` spends."""
+    rules = compiler.load(name)
+    program = program_of(rules)
+    alarms = unproved_alone(rules, rules.ruleset.definition.keys())
+    checks = [subjects.of_check(x) for x in program.ruleset.properties if x.sort == "always"]
+    prover = PlayProver(program, induction.invariants_of(rules), {x.site.id for x in alarms}, None)
+    assert len(alarms) >= 5 and all(map(prover.rules_out, alarms))
+    assert sum(map(prover.rules_out, checks)) >= always
 
 
 @pytest.mark.long

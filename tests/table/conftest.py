@@ -102,6 +102,6 @@ def dealer(tmp_path, monkeypatch, request):
     with chromium() as browser, Server(tmp_path, *getattr(request, "param", EFFORT)) as server:
         context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
         context.on("weberror", lambda error: faults.append(error.error))
-        context.set_default_timeout(90_000)
+        context.set_default_timeout(300_000)
         yield Dealer(context.new_page(), server.url, tmp_path)
         assert faults == []

@@ -27,19 +27,15 @@ def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cl
     tab.locator(".editing select").select_option("Titans")
     tab.get_by_text("Saved in your draft").wait_for()
     dealer.picture("rulebook")
-    dealer.review()
-    dealer.adopt("oilers")
-    assert (
-        "A Houston Oilers card goes to the Titans, not the Texans."
-        in tab.get_by_label("To paste").input_value()
-    )
 
     dealer.open("league", "prize card is worth")
     dealer.type_over(dealer.clause("II-I").get_by_title("prize points"), "12")
     dealer.review()
     dealer.adopt("prize")
+    told = tab.get_by_label("To paste").input_value()
+    assert "A Houston Oilers card goes to the Titans, not the Texans." in told
     book = dealer.printed("The new rulebook")
-    assert "Version 1.7" in book and "last in alphabetical order" in book
+    assert "Version 1.6" in book and "last in alphabetical order" in book
     assert (
         "is left to the dealer, unless another rule settles it" in book
         and "still left to the dealer" not in book

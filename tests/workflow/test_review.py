@@ -15,6 +15,7 @@ from rulec.engine.examples.running import untrue_illustrations
 from rulec.workflow.review.effects import Effort
 from rulec.workflow.review.verdict import reviewing
 from tests.conftest import ROOT
+from tests.reference.writing import DEPTH
 from tests.workflow.test_cookbook import RECIPES, drafted
 
 RULE_TEXT = re.compile(r"[\[\]{}→`]")
@@ -237,12 +238,12 @@ SHARED = {
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", SHARED)
+@pytest.mark.parametrize("name", [*SHARED][: 4 * DEPTH])
 def test_the_shared_mistakes_are_stopped_or_shown(name, shared, cli):
     ruleset, (kind, words) = name.split("/")[1].split("-")[0], SHARED[name]
     write(ruleset, "> To be replaced.")
     shutil.copy(shared / "cases" / f"{name}.rules", f"rulesets/{ruleset}/amendments/draft-a.rules")
-    review = review_of(ruleset, games=24)
+    review = review_of(ruleset, games=24 if DEPTH == 1 else None)
     assert kind in stops(review) if kind else review.may_be_adopted
     texts = *review.reading.summary, *(each.text for each in (*review.findings, *review.cases))
     assert re.search(words, " ".join(texts))

@@ -156,7 +156,7 @@ def _plainest(problem: Problem, breach: Term, is_least: bool) -> Model | None:
             low = low if tighten(space.compare("<=", size, middle)) else middle + 1
         wanted.append(space.compare("<=", size, low))
 
-    with solver.sparingly():
+    with solver.sparingly(3 if problem.root.is_in_play else 1):
         for each in _preferences(space):
             if each is not True:
                 tighten(each)

@@ -57,9 +57,12 @@ class Solver:
         self._terms_read = self._spent = 0
 
     @contextlib.contextmanager
-    def sparingly(self) -> Iterator[None]:
-        """Inside, every question is `Undecided` once they have taken enough between them."""
-        self._spare = self._spent + _SPARE_EFFORT, self._terms_read + _SPARE_TERMS
+    def sparingly(self, share: int = 1) -> Iterator[None]:
+        """Inside, every question is `Undecided` once they have taken enough between them.
+
+        They get one `share` of the usual budget, which is cut into so many.
+        """
+        self._spare = self._spent + _SPARE_EFFORT // share, self._terms_read + _SPARE_TERMS // share
         try:
             yield
         finally:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import evolve
 
@@ -242,8 +242,15 @@ def _testable(scope: TermScope) -> list[Option[Term | _Novelty]]:
         for each in counted
         for x in _tallied(lexicon, each)
     )
-    labels = {each.label for each in found}
-    return [*found, *(each for each in tallies if each.label not in labels)]
+    kept = {each.label: each for each in found}
+
+    def offered(tally: Option[Any]) -> Option[Any]:
+        """A rule that is opened again may ask for a count that the rules have kept since."""
+        if own := kept.get(tally.label):
+            return evolve(own, value=tally.value, cue=Cue(), cost=own.cost + 1, is_remote=True)
+        return tally
+
+    return [*found, *map(offered, tallies)]
 
 
 def _is_fixed(lexicon: Lexicon, term: Term) -> bool:
