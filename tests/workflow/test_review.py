@@ -15,7 +15,6 @@ from rulec.engine.examples.running import untrue_illustrations
 from rulec.workflow.review.effects import Effort
 from rulec.workflow.review.verdict import reviewing
 from tests.conftest import ROOT
-from tests.reference.writing import DEPTH
 from tests.workflow.test_cookbook import RECIPES, drafted
 
 RULE_TEXT = re.compile(r"[\[\]{}→`]")
@@ -186,6 +185,7 @@ def test_the_book_says_which_exception_holds_and_lists_a_team_once(cli):
 
 
 @pytest.mark.long
+@pytest.mark.deep
 def test_points_that_decide_nothing_stop_the_draft(cli):
     review = review_of("league", """
         amend clause III-A
@@ -238,12 +238,13 @@ SHARED = {
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", [*SHARED][: 4 * DEPTH])
+@pytest.mark.parametrize("name", SHARED)
+@pytest.mark.deep
 def test_the_shared_mistakes_are_stopped_or_shown(name, shared, cli):
     ruleset, (kind, words) = name.split("/")[1].split("-")[0], SHARED[name]
     write(ruleset, "> To be replaced.")
     shutil.copy(shared / "cases" / f"{name}.rules", f"rulesets/{ruleset}/amendments/draft-a.rules")
-    review = review_of(ruleset, games=24 if DEPTH == 1 else None)
+    review = review_of(ruleset, games=None)
     assert kind in stops(review) if kind else review.may_be_adopted
     texts = *review.reading.summary, *(each.text for each in (*review.findings, *review.cases))
     assert re.search(words, " ".join(texts))
