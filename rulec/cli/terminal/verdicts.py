@@ -35,17 +35,18 @@ _COLUMNS = "proved", "a game shows otherwise", "no game found"
 
 
 def with_games_saved(rules: CompiledRules, judged: Sequence[Judged], folder: Path) -> list[Claim]:
-    """Claims that one game breaks share its file."""
+    """Claims that one game breaks share its file, and those with a file come first."""
     claims, paths = [], dict[str, str]()
     try:
-        for each in judged:
+        # A game that stops in a rule shows its fault at once when it is played.
+        for each in sorted(judged, key=lambda each: not each.site.id.startswith("when ")):
             if each.steps is not None and (game := repr(each.steps)) not in paths:
                 paths[game] = str(save_failure(rules, each.steps, each.claim.kind, folder))
     except (OSError, RulecError):
         console.message(console.cannot_save_to(folder))
     for each in judged:
         claims.append(evolve(each.claim, saved=paths.get(repr(each.steps))))
-    return claims
+    return sorted(claims, key=lambda each: (each.saved is None, each.saved or ""))
 
 
 def beyond(one: ir.Ruleset, other: ir.Ruleset) -> dict[str, list[str]]:
