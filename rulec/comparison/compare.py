@@ -160,9 +160,9 @@ def steer(
     for find in search.through(in_order(executor, _try_lead, leads), budget):
         finds += [find] if find else []
     comparison.searched += search.games
-    if finds and not (comparison.witness and min(finds, key=lambda x: x[:2]).is_wording):
-        lead = min(finds, key=lambda find: find[:2]).lead
-        comparison.witness = _witness(comparison, lead, _SHRINKING_WORK * depth)
+    best = min(finds, key=lambda find: find[:2], default=None)
+    if best and not (comparison.witness and best.is_wording):
+        comparison.witness = _witness(comparison, best.lead, _SHRINKING_WORK * depth)
 
 
 def changed_clauses(one: CompiledRules, other: CompiledRules) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 from attrs import evolve, frozen
 
@@ -14,7 +14,6 @@ Kind = Literal["gap", "clash", "fault", "always", "dead", "same"]
 """A gap is never reached, two exceptions never clash, there is no fault, an `always` holds, a case
 never applies, or a definition or a `when` rule is the same in two versions."""
 Verdict = Literal["proved", "counterexample", "unknown"]
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
 @frozen

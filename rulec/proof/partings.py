@@ -19,7 +19,7 @@ from rulec.proof import subjects
 from rulec.proof.claims import Judged
 from rulec.proof.sightings import QUICK_GAMES, SEED, game_in_words, work_for_each
 from rulec.proof.solving.rehearsal import program_of
-from rulec.proof.symbolic.content import closure_of
+from rulec.proof.symbolic.content import actions_in
 from rulec.proof.symbolic.when_rules import when_rules
 from rulec.simulation.game_search import Budget, GameSearch, Played
 from rulec.simulation.seeded_games import Series
@@ -80,9 +80,10 @@ class _PartingHunt:
         for program in map(program_of, versions):
             bodies = {id: x.handler.body for id, x in when_rules(program).items() if id in wanted}
             footprints = ir.Footprints(program.ruleset)
-            wholes = {x: closure_of(program.ruleset, y, footprints) for x, y in bodies.items()}
             self._bodies.append({x: {each.origin for each in y} for x, y in bodies.items()})
-            self._actions.append({x: _actions_in(y) for x, y in wholes.items()})
+            self._actions.append(
+                {x: actions_in(program.ruleset, y, footprints) for x, y in bodies.items()}
+            )
         self.ids = [each.keys() for each in self._bodies]
 
     def play(self, plans: Iterator[tuple[Plan, int]], budget: Budget, id: str | None = None) -> int:
@@ -139,7 +140,3 @@ class _PartingHunt:
                 is_stop = stops[0][:3] != stops[1][:3]
                 if body & fired and (is_stop or suspects & self._actions[side][id]):
                     yield id
-
-
-def _actions_in(logic: object) -> set[ir.Origin]:
-    return {x.origin for x in ir.walk(logic) if isinstance(x, ir.Change | ir.GoTo | ir.Say)}

@@ -26,7 +26,7 @@ from rulec.proof.solving.problem import Problem, ProofTask
 from rulec.proof.solving.regions import with_region
 from rulec.proof.solving.search import Search
 from rulec.proof.symbolic import lists
-from rulec.proof.symbolic.content import closure_of, logic_of, rule_shape
+from rulec.proof.symbolic.content import actions_in, logic_of, rule_shape
 from rulec.proof.symbolic.execution import Reach, Site, SymbolicOutcome
 from rulec.proof.symbolic.space import Address
 from rulec.proof.symbolic.steps import StepTranslator
@@ -130,11 +130,10 @@ class RuleJudge:
 
     def _acts(self, side: int, id: str, case: ProofCase) -> bool:
         (outcome,), body = case.outcomes, self._rules[side][id].handler.body
-        whole = closure_of(self._programs[side].ruleset, body, self._footprints[side])
-        actions = (x for x in ir.walk(whole) if isinstance(x, ir.Change | ir.GoTo | ir.Say))
+        actions = actions_in(self._programs[side].ruleset, body, self._footprints[side])
         has_run = any(each.origin in case.fired for each in body)
         is_stopped = outcome.cause or case.rulings[0]
-        return any(each.origin in case.fired for each in actions) or bool(has_run and is_stopped)
+        return bool(actions & case.fired or (has_run and is_stopped))
 
     def _told(self, sides: Sequence[int], id: str, case: ProofCase) -> str:
         for place, (side, outcome) in reversed(

@@ -64,6 +64,12 @@ def closure_of(ruleset: ir.Ruleset, logic: object, footprints: ir.Footprints) ->
     return *whole, *ir.with_callees(ruleset, starts, footprints.of(starts))
 
 
+def actions_in(ruleset: ir.Ruleset, logic: object, footprints: ir.Footprints) -> set[ir.Origin]:
+    """Gives the origins of all that some logic can change or say, counting what it calls."""
+    nodes = ir.walk(closure_of(ruleset, logic, footprints))
+    return {each.origin for each in nodes if isinstance(each, ir.Change | ir.GoTo | ir.Say)}
+
+
 def changed_definitions(one: ir.Ruleset, other: ir.Ruleset) -> set[str]:
     """The ids of those in `other` that are new or rewritten, or use one that is."""
     new = {each.id for each in other.definitions if is_rewritten(one, other, each.id)}

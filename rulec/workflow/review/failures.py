@@ -102,10 +102,8 @@ def of_failure(ruleset: ir.Ruleset, failure: Failure) -> Finding:
 def of_claim(judged: Judged) -> Finding:
     """A proof's counterexample stops a draft only if a game comes to it."""
     claim = judged.claim
-    is_clash, case = (
-        claim.kind == "clash",
-        f" {sentence(f'one case: {claim.case}')}" if claim.case else "",
-    )
+    is_clash = claim.kind == "clash"
+    case = f" {sentence(f'one case: {claim.case}')}" if claim.case else ""
     can = "can" if claim.reached else "might"
     what = (
         f"two exceptions {can} disagree about" if is_clash else f"the rules {can} break down over"
