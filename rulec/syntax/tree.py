@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import json
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
@@ -50,6 +52,15 @@ class Node:
             if child.kind in kinds:
                 return child
         raise LookupError(f"no {kinds} in {self.kind}")
+
+    @functools.cached_property
+    def spelling(self) -> str:
+        """What it says, as JSON. Versions share their nodes, so each is spelt once."""
+        return json.dumps(self._said())
+
+    def _said(self) -> object:
+        text = self.text if self.kind == "STRING" else " ".join(self.text.split())
+        return [self.kind, text, *map(Node._said, self.children)]
 
     def walk(self) -> Iterator[Node]:
         yield self

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 
-from rulec.syntax import Node
 from rulec.versions.model import Clause, Rule, Version
 
 _DIGITS = 8
@@ -13,31 +12,15 @@ _DIGITS = 8
 
 def fingerprint(version: Version) -> str:
     """Layout, comments, the order of clauses and the amendments' headings have no part in it."""
-    return Fingerprinter().of(version)
+    headings = version.header, *sorted(version.parts, key=lambda each: each.ref.text)
+    clauses = map(_clause, sorted(version.clauses, key=lambda each: each.id))
+    content = _array(*(each.spelling for each in headings), _array(*clauses))
+    return hashlib.sha256(content.encode()).hexdigest()[:_DIGITS]
 
 
-class Fingerprinter:
-    """Fingerprints a series of versions.
-
-    A rule that several of them share is serialised only once.
-    """
-
-    def __init__(self) -> None:
-        self._known: dict[int, tuple[Rule, str]] = {}
-        """By identity. Holding each rule keeps its id from being used again."""
-
-    def of(self, version: Version) -> str:
-        headings = version.header, *sorted(version.parts, key=lambda each: each.ref.text)
-        clauses = map(self._clause, sorted(version.clauses, key=lambda each: each.id))
-        content = _array(*map(json.dumps, map(_said, headings)), _array(*clauses))
-        return hashlib.sha256(content.encode()).hexdigest()[:_DIGITS]
-
-    def _clause(self, clause: Clause) -> str:
-        heading = map(_said, clause.node.all("REF", "STRING", "mark"))
-        for rule in clause.rules:
-            if id(rule) not in self._known:
-                self._known[id(rule)] = rule, json.dumps(_rule(rule))
-        return _array(*map(json.dumps, heading), *(self._known[id(x)][1] for x in clause.rules))
+def _clause(clause: Clause) -> str:
+    heading = (each.spelling for each in clause.node.all("REF", "STRING", "mark"))
+    return _array(*heading, *map(_rule, clause.rules))
 
 
 def _array(*items: str) -> str:
@@ -45,13 +28,9 @@ def _array(*items: str) -> str:
     return f"[{', '.join(items)}]"
 
 
-def _rule(rule: Rule) -> object:
+def _rule(rule: Rule) -> str:
     if rule.grid is None:
-        return _said(rule.node)
+        return rule.node.spelling
     heading = (rule.node.named, *rule.node.all("keys", "mark"), *rule.grid.headings)
-    return [rule.node.kind, *map(_said, heading), *map(rule.grid.texts, rule.grid.rows)]
-
-
-def _said(node: Node) -> object:
-    text = node.text if node.kind == "STRING" else " ".join(node.text.split())
-    return [node.kind, text, *map(_said, node.children)]
+    rows = (json.dumps(rule.grid.texts(each)) for each in rule.grid.rows)
+    return _array(json.dumps(rule.node.kind), *(each.spelling for each in heading), *rows)

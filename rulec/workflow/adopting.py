@@ -37,12 +37,13 @@ def adopt(review: Review) -> list[Path]:
     The lock is replaced in one step, and that step is the adoption. Until then the amendment is
     a draft under whatever name and heading it has, so a kill at any moment leaves a sound folder.
     """
-    folder, draft, rules = review.reading.folder, review.reading.draft, review.reading.numbered
-    if not review.may_be_adopted or rules is None:
+    folder, draft = review.reading.folder, review.reading.draft
+    if not review.may_be_adopted:
         unready = Diagnostic(
             "This draft is not ready to adopt.", hint="Its review says what is left to do."
         )
         raise RulecError(*review.failures or [unready])
+    rules = review.reading.numbered()
     if draft and review.waived:
         rules = _with_acceptances(rules, review.waived)
     hint = CommandHint.of(

@@ -16,7 +16,6 @@ from rulec.serialise import JsonObject
 from rulec.storage.game_file import GameFile
 from rulec.versions import Texts, assemble, each_version, fingerprint
 from rulec.versions.diff import ClauseChange, clause_changes
-from rulec.versions.fingerprint import Fingerprinter
 from rulec.workflow.drafting.ruling_outcomes import open_situations
 
 
@@ -41,11 +40,11 @@ class Revision(NamedTuple):
 
 def revisions_of(rules: CompiledRules, progress: Progress) -> list[Revision]:
     """Lists each amendment, oldest first, with what it changed."""
-    amendments, revisions, fingerprinter = rules.ruleset.amendments, [], Fingerprinter()
+    amendments, revisions = rules.ruleset.amendments, []
     pairs = itertools.pairwise(each_version(rules.texts))
     for amendment, (before, after) in zip(amendments, pairs, strict=True):
         changes = clause_changes(before, after)
-        revisions.append(Revision(amendment, changes, fingerprinter.of(after)))
+        revisions.append(Revision(amendment, changes, fingerprint(after)))
         progress("Amendments", len(revisions), len(amendments))
     return revisions
 

@@ -103,8 +103,8 @@ def adopt(
         )
         context.exit(console.FAILED)
     reading = review.reading
-    if (rules := reading.numbered) and not as_json:
-        version = f"{rules.name} {rules.version}"
+    if (rules := reading.after) and not as_json:
+        version = f"{rules.name} {reading.version}"
         if preview:
             console.result(f"This would be {version}. Nothing was adopted.")
         else:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from rulec import ir, runtime
+from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, warning
 from rulec.engine.examples.script import Audience, Script, Unmet
@@ -22,6 +24,10 @@ class ExampleOutcome(NamedTuple):
     failure: Diagnostic | None
     fired: frozenset[ir.Origin]
     obstacle: Diagnostic | None = None
+
+
+_outcomes = WeakKeyDictionary[type[runtime.Machine], dict[str, ExampleOutcome]]()
+"""By machine and title. Several parts of a review ask how the same example ends."""
 
 
 def run_examples(rules: CompiledRules) -> list[ExampleOutcome]:
@@ -54,9 +60,17 @@ def run_example(
     audience: Audience | None = None,
 ) -> ExampleOutcome:
     """`attach` is given the example's game before it starts, to watch it."""
-    script = Script(rules, audience)
-    if attach:
-        attach(script.run)
+    known = _outcomes.setdefault(rules.loaded(Build.CHECKING).machine, {})
+    if attach or audience or example.name not in known:
+        script = Script(rules, audience)
+        if attach:
+            attach(script.run)
+        outcome = _performed(script, example)
+        return outcome if attach or audience else known.setdefault(example.name, outcome)
+    return known[example.name]
+
+
+def _performed(script: Script, example: ir.Example) -> ExampleOutcome:
     cause, obstacle = "", None
     try:
         script.perform(example)

@@ -29,7 +29,6 @@ from rulec.workflow.passages.retyping import retyped
 from rulec.workflow.review import failures
 from rulec.workflow.review.effects import DraftEffects, Effort, Tested, effects_of, tests_of
 from rulec.workflow.review.findings import Finding
-from rulec.workflow.review.reading import read_draft
 from rulec.workflow.review.verdict import Review
 
 
@@ -88,11 +87,11 @@ def adopt(visit: Visit) -> str:
         hint = "Nothing was adopted. Read the page as it is now."
         raise problem("The draft or the rules have changed since this page was drawn.", hint=hint)
     review, draft = _review(visit), visit.draft
-    if review.reading.folder != draft.folder:  # Its title or its reason was saved just now.
-        review = evolve(review, reading=read_draft(draft.folder, draft.source))
+    if review.is_current:  # Its title or its reason may have been saved just now.
+        reading = evolve(review.reading, folder=draft.folder, draft=draft.source)
+        review = evolve(review, reading=reading)
     adopting.adopt(review)
-    assert review.reading.numbered
-    visit.next_page = visit.link("adopted", version=review.reading.numbered.version, draft="")
+    visit.next_page = visit.link("adopted", version=review.reading.version, draft="")
     return ""
 
 

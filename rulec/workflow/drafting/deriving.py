@@ -50,12 +50,17 @@ def _opening_changes(old: Node, new: Node, whose: str) -> Iterator[str]:
 
 def _clause_changes(old: Clause, new: Clause) -> str:
     """Each way of writing it is tried, finest first, until one gives the new clause back."""
-    whole = f"replace {consolidated(new, with_tests=True)}"
-    for changes in (*(_amending(old, new, is_fine) for is_fine in (True, False)), whole):
+    for changes in _ways(old, new):
         if _gives(old, changes, new):
             return changes
     hint = "Look for a name that is also a word of the rule language."
     raise problem(f"The change to clause {old.id} cannot be written as an amendment.", hint=hint)
+
+
+def _ways(old: Clause, new: Clause) -> Iterator[str]:
+    yield _amending(old, new, is_fine=True)
+    yield _amending(old, new, is_fine=False)
+    yield f"replace {consolidated(new, with_tests=True)}"
 
 
 def _amending(old: Clause, new: Clause, is_fine: bool) -> str:

@@ -109,14 +109,10 @@ def mends_of(before: CompiledRules, after: CompiledRules) -> list[Mend]:
     failing = [(x.example, x.failure) for x in outcomes if x.failure]
     nodes = assemble(after.texts).examples if failing else {}
     mends = [_mend(before, after, x, failure, nodes[x.name]) for x, failure in failing]
-    repaired = repairs(
-        after,
-        {
-            x.example.name: nodes[x.example.name]
-            for x in mends
-            if _may_be_off_by_a_step(before, after, x)
-        },
-    )
+    edits = edits_between(before.ruleset, after.ruleset) if mends else []
+    is_of_figures = all(isinstance(each, ValueEdit | RowEdit) for each in edits)
+    doubtful = (x.example.name for x in mends if is_of_figures and _may_be_off_by_a_step(x))
+    repaired = repairs(after, {name: nodes[name] for name in doubtful})
     mends = [
         _repaired(x, *repaired[x.example.name]) if x.example.name in repaired else x for x in mends
     ]
@@ -134,11 +130,9 @@ def _repaired(mend: Mend, rules: CompiledRules, trial: ir.Example) -> Mend:
     return Mend(mend.example, mend.failure, anew.shifts if anew else (), changes, True)
 
 
-def _may_be_off_by_a_step(before: CompiledRules, after: CompiledRules, mend: Mend) -> bool:
-    """Only if a figure has changed, and the story's own figures are not what is wrong."""
-    edits = edits_between(before.ruleset, after.ruleset)
-    is_of_figures = all(isinstance(each, ValueEdit | RowEdit) for each in edits)
-    return is_of_figures and not _are_numbers(mend) and mend.example.origin.amendment != DRAFT
+def _may_be_off_by_a_step(mend: Mend) -> bool:
+    """Where a figure has changed, and the story's own figures are not what is wrong."""
+    return not _are_numbers(mend) and mend.example.origin.amendment != DRAFT
 
 
 def _are_numbers(mend: Mend) -> bool:

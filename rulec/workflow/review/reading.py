@@ -32,7 +32,7 @@ class DraftReading:
     """What a draft says. With no `draft`, the folder is read as it is.
 
     `before` is the adopted version, and `after` has the draft under its own name, so that a message
-    points into the file that the dealer has. `numbered` is the version to be. Each is None if it
+    points into the file that the dealer has. Each is None if it
     does not compile. `summary` tells the `changes` in a few sentences.
     """
 
@@ -40,7 +40,6 @@ class DraftReading:
     draft: Source | None
     before: CompiledRules | None = None
     after: CompiledRules | None = None
-    numbered: CompiledRules | None = None
     changes: Sequence[ClauseChange] = ()
     summary: Sequence[str] = ()
     mends: Sequence[Mend] = ()
@@ -51,6 +50,26 @@ class DraftReading:
     @property
     def compiles(self) -> bool:
         return all(each.kind != "mistake" for each in self.findings)
+
+    @property
+    def version(self) -> str:
+        """The number to be: the next, or a later one that the draft gives itself."""
+        if self.draft is None:
+            return self.folder.versions[-1]
+        usual, own = next_version(self.folder.versions[-1]), amendment_in(self.draft).find("REF")
+        is_later = own and (version_order(own.text) or ()) > (version_order(usual) or ())
+        return own.text if own and is_later else usual
+
+    def numbered(self) -> CompiledRules:
+        """Compiles the version to be, with the draft under its number and today's date."""
+        folder, draft, adopted = self.folder, self.draft, self.folder.texts()
+        if draft is None:
+            return CompiledRules.of(folder)
+        text = reheaded(draft, f"amendment {self.version}", datetime.date.today())
+        title = amendment_in(draft).one("STRING").text
+        path = free_path(folder.path, self.version, title, Path(draft.path))
+        amendments = *adopted.amendments, Source(path.as_posix(), text)
+        return CompiledRules(Texts(folder.base, amendments), folder.path)
 
     def fail(self, mistakes: Iterable[Diagnostic]) -> None:
         self.findings, self.failed_examples = [*map(failures.of_mistake, mistakes)], ()
@@ -64,7 +83,7 @@ def compile_draft(folder: Folder, draft: Source | None) -> DraftReading:
     reading = DraftReading(folder, draft, notices=[*_left_aside(folder, draft)])
     try:
         before = reading.before = CompiledRules.of(folder)
-        reading.after = reading.numbered = before.plus(draft) if draft else before
+        reading.after = before.plus(draft) if draft else before
         reading.notices += condensed(reading.after.warnings, folder)
     except RulesError as error:
         reading.fail(error.diagnostics)
@@ -80,9 +99,6 @@ def read_compiled(reading: DraftReading) -> DraftReading:
         failed = check_rules(after, games=0, seed=0).failed
         if draft:
             book = DraftedBook(before, after)
-            reading.numbered = CompiledRules(
-                _numbered(reading.folder, draft, after), reading.folder.path
-            )
             reading.changes = changes_between(before, after)
             reading.summary = summary(before.ruleset, after.ruleset)
             reading.findings += (*findings_on_words(book), *findings_on_figures(book))
@@ -121,19 +137,6 @@ def _lapsing(
         yield Finding(
             "note", each.origin.clause, text, mend, False, is_of_older_examples=can_be_told
         )
-
-
-def _numbered(folder: Folder, draft: Source, tested: CompiledRules) -> Texts:
-    """The draft under today's date and the next number, or a later one that it gives itself."""
-    node = amendment_in(draft)
-    version, title = next_version(folder.versions[-1]), node.one("STRING")
-    if (own := node.find("REF")) and (version_order(own.text) or ()) > (
-        version_order(version) or ()
-    ):
-        version = own.text
-    text = reheaded(draft, f"amendment {version}", datetime.date.today())
-    path = free_path(folder.path, version, title.text, Path(draft.path))
-    return Texts(folder.base, (*tested.texts.amendments, Source(path.as_posix(), text)))
 
 
 def _left_aside(folder: Folder, draft: Source | None) -> Iterator[Diagnostic]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Collection, Generator, Sequence
 from contextlib import suppress
@@ -100,7 +101,7 @@ class Review:
         told = (x.diagnostic for x in self.obstacles if x.diagnostic)
         return [*dict.fromkeys((*self.reading.failed_examples, *told))]
 
-    @property
+    @functools.cached_property
     def _is_fresh(self) -> bool:
         """A title or a reason may have been saved since: neither is reviewed."""
         draft, after = self.draft, self.reading.after
@@ -126,11 +127,11 @@ class Review:
         return evolve(self, accepted=self.accepted.union(findings[each].key for each in numbers))
 
     def to_json(self) -> JsonObject:
-        reading, effects, rules = self.reading, self.effects, self.reading.numbered
+        reading, effects, rules = self.reading, self.effects, self.reading.after
         return {
             "ruleset": reading.folder.path.name,
             "from": reading.folder.versions[-1],
-            "version": rules.version if rules else None,
+            "version": reading.version if rules else None,
             "fingerprint": rules.ruleset.fingerprint if rules else None,
             "draft": reading.draft.path if reading.draft else None,
             "changes": list(reading.summary),
