@@ -299,6 +299,8 @@ SHY_WEIGHT: Final[int] = 1
 TELLING_REPEATS: Final[int] = 2
 # H-7, as amended in 2.3: longest cycle is 5
 LONGEST_CYCLE: Final[int] = 5
+# WORDS-3: halfway line is 50
+HALFWAY_LINE: Final[int] = 50
 
 EXTRA_RETURN_YARDS_OF_SECOND_DIE: Final[dict[int, int]] = {1: 0, 2: 1, 3: 3, 4: 4, 5: 6, 6: 7}
 ACCURACY_OF_REACH: Final[dict[int, int]] = {
@@ -2915,6 +2917,36 @@ class Footee(rt.Machine):
     # WORDS-3: the game is past-halftime if the quarter is more than 2
     def game_is_past_halftime(self) -> bool:
         return self.quarter > 2
+
+    # WORDS-3: the score is uneven if the lead is not 0
+    def score_is_uneven(self) -> bool:
+        return self.lead() != 0
+
+    # WORDS-3: the goal distance is the mirror of the spot
+    def goal_distance(self) -> int:
+        return mirror_of_number(self.spot)
+
+    # WORDS-3: the offense is near-the-goal if the goal distance is at most 20
+    def offense_is_near_goal(self) -> bool:
+        return self.goal_distance() <= 20
+
+    # WORDS-3: the offense is past-midfield if the spot is more than the goal distance
+    def offense_is_past_midfield(self) -> bool:
+        return self.spot > self.goal_distance()
+
+    # WORDS-3: the drive is off-an-interception
+    def drive_is_off_interception(self) -> bool:
+        return (
+            rt.maybe(self.last_snap(), lambda snap: snap.result) == "turnover"
+            and rt.maybe(self.last_snap(), lambda snap: snap.sort) == "pass"
+        )
+
+    # WORDS-3: the drive is off-a-fumble if the last snap's result is turnover and the last snap's…
+    def drive_is_off_fumble(self) -> bool:
+        return (
+            rt.maybe(self.last_snap(), lambda snap: snap.result) == "turnover"
+            and rt.maybe(self.last_snap(), lambda snap: snap.sort) == "run"
+        )
 
     # WORDS-3: the shortfall is 0 minus the lead
     def shortfall(self) -> int:

@@ -734,6 +734,14 @@ def frequency_of_printed_position(printed_position: PrintedPosition) -> int:
     return 12
 
 
+# WORDS-2: a card is collegiate if the card's club exists and the card's club is not profession…
+def card_is_collegiate(card: Card) -> bool:
+    return (
+        club_of_card(card) is not None
+        and not bool(rt.maybe(club_of_card(card), text_is_professional))
+    )
+
+
 class League(rt.Machine):
     __slots__ = (
         "address_of",
@@ -2743,6 +2751,10 @@ class League(rt.Machine):
         yield (None, self.holder != self.champion)
 
     # --- WORDS-2 How the rules are said ---
+
+    # WORDS-2: the round is extended
+    def round_is_extended(self) -> bool:
+        return self.phase == "playoffs" and self.packs_opened >= self.regulation_length()
 
     # WORDS-2: the pictured franchises of a card are
     def pictured_franchises_of_card(self, card: Card) -> tuple[Team, ...]:

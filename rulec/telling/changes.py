@@ -237,7 +237,9 @@ class ChangeTeller:
             "notes" if edit.is_added else "no longer notes",
         )
         if field.type == ir.TRUTH:
-            sort = ir.indefinite(book.narrowed(noun, attribute))
+            narrowed = book.narrowed(noun, attribute)
+            sort = narrowed.removeprefix(f"{noun} that is ")
+            sort = ir.indefinite(sort) if sort == narrowed else sort
             return f"the dealer {notes} whether {ir.indefinite(noun)} is {sort}"
         has_one = ", if it has one" if field.type.form == "optional" and edit.is_added else ""
         return f"the dealer {notes} {book.noun(attribute, [any_one(noun)]).text}{has_one}"

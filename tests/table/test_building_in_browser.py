@@ -4,17 +4,8 @@ import re
 
 import pytest
 
-from rulec import compiler
-from rulec.diagnostics import Source
-from rulec.engine.examples.running import run_example
-from rulec.syntax import indented
-
-
-def assert_plays(ruleset, *lines):
-    script = indented(indented("\n".join(['example "As said"', *map(indented, lines)])))
-    clause = f'language 3\ndraft amendment "T"\n    add clause Z-1 "T", machinery\n{script}\n'
-    rules = compiler.load(ruleset).plus(Source("test", clause))
-    assert run_example(rules, rules.ruleset.example["As said"]).failure is None
+from rulec.compiler import load
+from tests.workflow.stories import assert_plays
 
 
 def adopt(dealer, name):
@@ -35,7 +26,7 @@ def test_the_top_two_then_junk_to_the_lowest_score(dealer):
     assert "not in the playoffs with the highest score" in book
     assert "the one with the fewest" not in book and "tie for the fewest points" not in book
     assert_plays(
-        "league",
+        load("league"),
         "finish the division for [Bills, Bills, Bills, Jets, Jets, Patriots]",
         "expect the teams that are qualified to be [Bills, Jets]",
     )
@@ -45,7 +36,7 @@ def test_the_top_two_then_junk_to_the_lowest_score(dealer):
     book = adopt(dealer, "junk")
     assert "The Junk Pile goes to the teams with the lowest score." in book
     assert_plays(
-        "league",
+        load("league"),
         "for each team",
         "    set the score of the team to 5",
         "set the score of the Lions to 4",
@@ -61,7 +52,7 @@ def test_a_head_start_which_is_opened_again_after_adoption(dealer):
     dealer.say(words, "Divisional round.*wins its division")
     assert "wins its division" in adopt(dealer, "head-start")
     story = "finish the division for [Bills, Bills, Jets, Jets, Jets, Dolphins]", "start divisional"
-    assert_plays("league", *story, "expect the round score of [Jets, Bills] to be [1, 0]")
+    assert_plays(load("league"), *story, "expect the round score of [Jets, Bills] to be [1, 0]")
 
     dealer.open("league")
     dealer.press("Change the rule")
@@ -70,19 +61,16 @@ def test_a_head_start_which_is_opened_again_after_adoption(dealer):
     dealer.press("Change the rule", dealer.tab.locator("dialog"))
     dealer.review()
     dealer.adopt("head-start-3")
-    assert_plays("league", *story, "expect the round score of [Jets, Bills] to be [3, 0]")
+    assert_plays(load("league"), *story, "expect the round score of [Jets, Bills] to be [3, 0]")
 
 
 @pytest.mark.long
 def test_a_streak_then_the_majority_owner(dealer):
     dealer.open("league")
-    among = "among", "among the teams of the division that is playing"
-    dealer.say(
-        "the longest streak gets 3 points when a division finishes", "highest best streak", among
-    )
+    dealer.say("the longest streak gets 3 points when a division finishes", "highest best streak")
     assert "goes up by 3 points" in adopt(dealer, "streak")
     assert_plays(
-        "league",
+        load("league"),
         "finish the division for [Jets, Bills, Bills, Bills, Jets, Dolphins, Jets, Dolphins, Jets]",
         "expect the score of [Bills, Jets] to be [6, 4]",
     )
@@ -91,7 +79,7 @@ def test_a_streak_then_the_majority_owner(dealer):
     dealer.say("a card with several teams goes to the majority owner", "teams on the card")
     assert "have the same buyer" in adopt(dealer, "majority")
     assert_plays(
-        "league",
+        load("league"),
         'then a team is sold: Jets, "Pat"',
         'then a team is sold: Lions, "Pat"',
         'expect the owner of a card with (teams: ["Bills", "Jets", "Lions"]) to be the Jets',
@@ -106,7 +94,7 @@ def test_a_missed_kick_then_a_fake_punt(dealer, cli):
     assert "the offense's 20" in dealer.trial()
     assert "When a field goal is missed, the other team takes over at 20." in adopt(dealer, "miss")
     kick = "drive from 60", "go to the field goal", "then the field goal is kicked: 100"
-    assert_plays("footee", *kick, "expect the offense to be away", "expect the spot to be 20")
+    assert_plays(load("footee"), *kick, "expect the offense to be away", "expect the spot to be 20")
 
     dealer.open("footee")
     stopped = ("outcome 0 to", "4"), ("outcome 0 0", "the other team takes over at …")
@@ -126,8 +114,10 @@ def test_a_missed_kick_then_a_fake_punt(dealer, cli):
         "then the fake punt is offered: yes",
     )
     first_down = "expect the down to be 1", "expect the game is in the huddle"
-    assert_plays("footee", *fake, "then the fake punt is rolled: 5", *first_down)
-    assert_plays("footee", *fake, "then the fake punt is rolled: 4", "expect the spot to be 70")
+    assert_plays(load("footee"), *fake, "then the fake punt is rolled: 5", *first_down)
+    assert_plays(
+        load("footee"), *fake, "then the fake punt is rolled: 4", "expect the spot to be 70"
+    )
     games = (cli("play", "footee", "--seed", n, "--report", "fake punts") for n in range(4))
     assert any(re.search(r"(home|away)\W+[1-6]", each.stdout) for each in games)
 
@@ -140,6 +130,10 @@ def test_a_card_is_made_up_and_tried_and_a_fourth_pack_asks_for_its_spin(dealer)
     tab.get_by_label("Its autographs").fill("3")
     tab.locator("#trial .outcomes", has_text="21 points").wait_for()
     dealer.picture("builder")
+    menu = tab.locator('[name="blank:if 1"] optgroup').first
+    assert "college" not in menu.inner_text()
+    tab.get_by_label("Words that bring things").fill("college")
+    menu.locator("option:first-child", has_text="shows a college").wait_for(state="attached")
     dealer.press("Add this rule")
 
     packs = '[data-row="championship"] [data-column="packs"]'

@@ -12,12 +12,14 @@ import rulec
 from rulec import compiler
 from rulec.diagnostics import RulecError
 from rulec.versions import read_folder
+from rulec.versions.assembly import as_amendment
 from rulec.workflow.building import reopening
 from rulec.workflow.building.forms import FORMS, built
 from rulec.workflow.building.lexicon import Lexicon, lexicon_of
 from rulec.workflow.building.matching import matches
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from tests.conftest import ROOT
+from tests.workflow.stories import assert_plays
 
 SAID = {
     "league": {
@@ -31,6 +33,13 @@ SAID = {
         "a team can only be revived once": "at most 1 time for each team.",
         "in the playoffs an autograph is worth only 4": "scores 4 points in the playoffs.",
         "a prize no longer adds any points": "A prize card is worth 0 points, not 10.",
+        "a hall of famer scores 5": "A hall-of-famer card with fewer",
+        "short print cards score 3": "notes whether a card is short print.",
+        "a 1/1 card is worth 20 points": "A one-of-one card with fewer",
+        "get rid of twin up": "It never happens that a card is a Twin Up.",
+        "division ties are broken by most autographs": "an autographed card is placed on the oval",
+        "a playoff tie goes to the team with the better regular season record": "of a matchup",
+        "three cards in a row for the same team earn 2 points": "of a team, and that makes 3",
         "oilers go to the titans": "A Houston Oilers card goes to the Titans, not the Texans.",
     },
     "footee": {
@@ -43,6 +52,10 @@ SAID = {
         "must go for two in overtime": "The offense must choose two if it is overtime.",
         "no blitz on first down": "The defense may not choose Blitz if it is down 1.",
         "sacks lose 2 more yards on third down": "goes down by 2 yards on down 3.",
+        "the game ends when a team leads by 28": "ends if one team leads by at least 28",
+        "a team down by 14 or more gets 2 extra yards": "trails by 14 or more",
+        "a failed two point try gives the defense 2 points": "is missed, the defense's score goes up",
+        "field goals only on fourth down": "may not be tried if the down is not 4.",
         "count sacks": "counts the times that there is a sack.",
     },
 }
@@ -239,25 +252,65 @@ def test_a_barred_option_is_not_offered_and_the_computer_keeps_to_that(cli):
     assert ("1", "Checkdown") not in calls and "Checkdown" in {play for _, play in calls}
 
 
-def test_a_required_option_is_the_only_one_offered(cli):
+def plays_under(cli, words, games=4):
+    """The rows of a few games of Footee, under the first sentence that some words give."""
     cli("init")
-    cli(
-        "amend",
-        "footee",
-        "--say",
-        "must go for two when trailing",
-        "--pick",
-        1,
-        "--because",
-        "Bold.",
-    )
-    plays = (cli("play", "footee@draft", "--seed", n, "--report", "plays").stdout for n in range(4))
+    assert cli("amend", "footee", "--say", words, "--pick", 1, "--because", "Bold.").exit_code == 0
+    plays = (cli("play", "footee@draft", "--seed", n, "--report", "plays") for n in range(games))
+    return [[*csv.DictReader(each.stdout.splitlines())] for each in plays]
+
+
+def test_a_required_option_is_the_only_one_offered(cli):
     tries = {"extra point": [], "two-point": []}
-    for rows in ([*csv.DictReader(each.splitlines())] for each in plays):
+    for rows in plays_under(cli, "must go for two when trailing"):
         for before, row in itertools.pairwise(rows):
             other = "away" if row["offense"] == "home" else "home"
             tries.get(row["kind"], []).append(int(before[row["offense"]]) < int(before[other]))
     assert any(tries["two-point"]) and tries["extra point"] and not any(tries["extra point"])
+
+
+def test_an_option_that_others_hang_on_can_be_required(cli):
+    games = plays_under(cli, "must go for it on fourth down")
+    assert {x["kind"] for rows in games for x in rows if x["down"] == "4"} == {"run", "pass"}
+
+
+def test_an_option_can_be_rationed(cli):
+    for rows in plays_under(cli, "Screen Pass can only be used once per game"):
+        sides = [row["offense"] for row in rows if row["play"] == "Screen Pass"]
+        assert sides and len(sides) == len(set(sides))
+
+
+def test_a_rule_can_hang_on_the_failure_of_a_named_test(footee):
+    found = matches(lexicon_of(footee.texts), "a missed extra point gives the other team 1 point")
+    rules = footee.plus(as_amendment(found.found[0].built.changes))
+    for roll, scores in ((100, "[6, 1]"), (1, "[7, 0]")):
+        story = "score for home", f"kick the extra point on {roll}"
+        assert_plays(rules, *story, f"expect the score of [home, away] to be {scores}")
+
+
+def test_a_moment_is_narrowed_to_the_second_time_that_it_comes(derby):
+    add("when", LANDED | {"times": "2", "for": "game"})
+    assert scores(derby, *ROWS) == [3, 13, 3]
+
+
+def test_a_total_is_cut_to_a_cap(derby):
+    add("when", LANDED | {"do 0 how": "is cut to at most", "do 0 to typed": "4"})
+    assert scores(derby, *ROWS, "Perch,Ann,1") == [4, 3, 3]
+
+
+def test_a_rationed_choice_can_move_the_game_to_another_phase(footee):
+    answers = {"before": "the offense calls", "name": "gamble", "ration": "1", "faces": "1"}
+    answers |= {"outcome 0 0": "go to the punt", "habit": "never"}
+    found = built(lexicon_of(footee.texts), "choice", answers)
+    assert "may choose the gamble at most 1 time in a game" in found.words
+    assert_plays(
+        footee.plus(as_amendment(found.changes)),
+        "drive from 30",
+        "then the gamble is offered: yes",
+        "expect the game is in the punt",
+        "drive from 30",
+        "expect a refusal if the gamble is offered: yes",
+    )
 
 
 def test_a_new_fact_is_typed_by_its_name_or_its_other_spellings(cli):

@@ -22,7 +22,10 @@ from rulec.workflow.building.sentence import GAP, Impossible, Option, plain_opti
 from rulec.workflow.drafting.vocabulary import Term
 
 _MOST_ACTIONS = 3
-_VERBS = plain_options({"goes up by": "plus win score", "goes down by": "minus", "becomes": "set"})
+_CAP = "is cut to at most"
+_VERBS = plain_options(
+    {"goes up by": "plus win score", "goes down by": "minus", _CAP: "cap", "becomes": "set"}
+)
 _LIST_VERBS = plain_options({"take in": "", "are cleared": f"cancel clear empty {cues.NOT}"})
 _LIMITS = [
     Option("at most", "at most", "but no higher than", Cue.of(cues.AT_MOST)),
@@ -35,7 +38,12 @@ _POLARITIES = [
 _ANNOUNCE, _END = "the table is told", "the game ends"
 _NOTHING = Option("", "nothing", "nothing happens", Cue.of(cues.NOT, "nothing"), 0.3)
 
-Doing = ir.Procedure | Term | str
+
+class _NextPhase(NamedTuple):
+    phase: str
+
+
+Doing = ir.Procedure | Term | _NextPhase | str
 
 
 class Actions(NamedTuple):
@@ -71,7 +79,9 @@ def actions(
             chosen: Option[Doing] | None = sentence.require(key, "what happens", options)
         else:
             prompt = f"and {GAP}" if place else "nothing happens"
-            chosen = sentence.choose(key, prompt, _doings(scope), is_needed=False)
+            chosen = sentence.choose(
+                key, prompt, _doings(scope), is_needed=False, is_further=place > 0
+            )
         if chosen is None or chosen is _NOTHING:
             break
         if sentence.is_sketch and sum(x.value == chosen.value for x in sentence.blanks) > 1:
@@ -81,7 +91,7 @@ def actions(
             sentence.move(start)
         done.append(_action(bench, scope, key, chosen.thing))
         called += [chosen.thing] if isinstance(chosen.thing, ir.Procedure) else []
-        has_ended |= chosen.thing == _END
+        has_ended |= chosen.thing == _END or isinstance(chosen.thing, _NextPhase)
         if isinstance(target := chosen.thing, Term) and target.attribute and not target.owner:
             states.add(target.attribute.about.id)
     return Actions(
@@ -91,6 +101,10 @@ def actions(
         has_ended or any(always_moves_on(lexicon.ruleset, each.body) for each in called),
         frozenset(states),
     )
+
+
+def going_on(lexicon: Lexicon, phase: str) -> str:
+    return f"play goes on {lexicon.book.phases([phase])}"
 
 
 def always_moves_on(ruleset: ir.Ruleset, body: Sequence[ir.Statement]) -> bool:
@@ -120,6 +134,9 @@ def _doings(scope: TermScope) -> list[Option[Doing]]:
             found.append(evolve(each, cue=cue, cost=cost, is_remote=is_remote))
         elif type.form == "list" and scope.of_type(type.item) and not each.thing.owner:
             found.append(evolve(each, cost=each.cost + 0.3))
+    for phase in (x for x in lexicon.ruleset.phases if x in lexicon.played.goes_to):
+        words = going_on(lexicon, phase)
+        found.append(Option(_NextPhase(phase), f"go to the {phase}", words, Cue.of(phase), 0.7))
     if not any(each.label == _END for each in found):
         found.append(Option(_END, _END, _END, Cue.of(_END), 0.2))
     return [*found, Option(_ANNOUNCE, _ANNOUNCE, _ANNOUNCE, Cue.any_of("announce tell say"), 0.3)]
@@ -167,6 +184,9 @@ def _action(bench: Workbench, scope: TermScope, key: str, doing: Doing) -> Phras
         return _call(bench, scope, key, doing)
     if isinstance(doing, Term):
         return _change(bench, scope, key, doing)
+    if isinstance(doing, _NextPhase):
+        prose = escape_braces(going_on(bench.lexicon, doing.phase))
+        return Phrasing(f"go to the {doing.phase}", prose)
     if doing == _END:
         return Phrasing("end the game", _END)
     text = bench.sentence.typed(f"{key} words", "words", "text")
@@ -224,10 +244,12 @@ def _change(bench: Workbench, scope: TermScope, key: str, target: Term) -> Phras
     )
     if verb == "becomes":
         logic = f"set {target.text} to {amount.logic}"
+    elif verb == _CAP:
+        logic = f"set {target.text} to {target.text} but at most {amount.logic}"
     else:
         logic = _adding(bench.lexicon.ruleset, target, amount.logic, verb == "goes up by")
     prose = f"{escape_braces(target.noun.doing(verb))} {amount.prose}"
-    limits = _LIMITS if is_number and verb != "becomes" and not owner else []
+    limits = _LIMITS if verb.startswith("goes") and not owner else []
     if limit := sentence.choose(f"{key} limit", f"but {GAP}", limits, is_needed=False):
         end = figure(bench, f"{key} end", f"{target.name} bound", unit)
         total = f"{target.text} {'plus' if verb == 'goes up by' else 'minus'} {amount.logic}"

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from rulec import ir
 from rulec.english import capitalised, joined
 from rulec.syntax import escape_braces, quote, title
-from rulec.workflow.building.actions import actions
+from rulec.workflow.building.actions import actions, going_on
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Focus, Lexicon, TermScope
 from rulec.workflow.building.novelties import checked_name, fact_owners, new_fact
-from rulec.workflow.building.parts import Workbench, conditions
+from rulec.workflow.building.parts import Ration, Workbench, conditions, ration
 from rulec.workflow.building.patch import block
 from rulec.workflow.building.sentence import Impossible, Option, Unfilled, plain_options
 from rulec.workflow.drafting.vocabulary import Term
@@ -71,7 +71,10 @@ def choice_sentence(bench: Workbench) -> None:
     sentence.say(",")
     chooser = sentence.pick("who", _choosers(scope))
     typed = sentence.typed("name", "its name", "name", is_compound=True)
+    if sentence.is_sketch and not typed:
+        raise Impossible("A new choice is offered only where a word can name it.")
     patch.topic = name = checked_name(lexicon, typed) if typed else ""
+    uses = ration(bench, name, chooser, "at most", "name") if chooser else Ration([], [], "")
     allowed = conditions(bench, scope)
     sentence.say(". The die has", starts_a_line=True)
     faces = sentence.number("faces", default="6") or 0
@@ -87,8 +90,13 @@ def choice_sentence(bench: Workbench) -> None:
         raise Unfilled
     if not chooser and faces == 1:
         raise Impossible("With no choice and no die, use the sentence that starts with “When”.")
-    rolled = [*_log(bench, name, chooser, faces), *_table(name, outcomes, faces), *anyway.lines]
-    _declare(bench, name, later, chooser, allowed.tests, faces, rolled, habit)
+    rolled = [
+        *uses.spend,
+        *_log(bench, name, chooser, faces),
+        *_table(name, outcomes, faces),
+        *anyway.lines,
+    ]
+    _declare(bench, name, later, chooser, [*uses.is_left, *allowed.tests], faces, rolled, habit)
     who = (
         f"{chooser.noun.text} may choose the {name}"
         if chooser
@@ -97,7 +105,9 @@ def choice_sentence(bench: Workbench) -> None:
     opening = escape_braces(f"Before {lexicon.book.happening(later.event)}, {who}")
     die = f" It then rolls one die with {faces} faces." if chooser and faces > 1 else ""
     last = f" In every case, {anyway.prose}." if anyway.lines else ""
-    patch.prose = f"{opening}{allowed.prose}.{die} {' '.join(x.prose for x in outcomes)}{last}"
+    patch.prose = (
+        f"{opening}{uses.prose}{allowed.prose}.{die} {' '.join(x.prose for x in outcomes)}{last}"
+    )
 
 
 def _outcomes(bench: Workbench, scope: TermScope, later: ir.Input, faces: int) -> list[_Outcome]:
@@ -107,7 +117,12 @@ def _outcomes(bench: Workbench, scope: TermScope, later: ir.Input, faces: int) -
         sentence.say(f"On {lowest}" if faces > 1 else "Then", starts_a_line=True)
         if lowest < faces and len(found) < _MOST_OUTCOMES - 1:
             sentence.say("to")
-            highest = sentence.number(f"{key} to", default=str(faces) if found else "") or 0
+            highest = (
+                sentence.number(
+                    f"{key} to", default=str(faces) if found else "", is_structural=True
+                )
+                or 0
+            )
             if not highest:
                 raise Unfilled
             if not lowest <= highest <= faces:
@@ -236,9 +251,21 @@ def _sorts(lexicon: Lexicon) -> list[Option[ir.Type]]:
 
 @functools.lru_cache(maxsize=2)
 def _entries(lexicon: Lexicon) -> list[Option[ir.Input]]:
+    """A new choice is likeliest where a side has one already, and least so as the game opens."""
+
+    def cost(input: ir.Input) -> float:
+        return 0.25 * (not input.chooser) + 0.6 * (lexicon.ruleset.opening in input.phases)
+
     inputs = {x.name: x for x in lexicon.ruleset.inputs if x.phases and not x.can_wait}
     return [
-        Option(inputs[x.thing.owner.name], x.value, x.label, x.cue, 0, x.clause)
+        Option(
+            inputs[x.thing.owner.name],
+            x.value,
+            x.label,
+            x.cue,
+            cost(inputs[x.thing.owner.name]),
+            x.clause,
+        )
         for x in lexicon.occasions
         if isinstance(x.thing.owner, ir.Event) and x.thing.owner.name in inputs and not x.thing.gate
     ]
@@ -249,7 +276,9 @@ def _choosers(scope: TermScope) -> list[Option[Term | None]]:
     sides = (x for x in scope.terms if x.thing.type.name in kinds and not x.thing.owner)
     return [
         *(Option(x.thing, x.value, f"{x.label} may choose the", x.cue) for x in sides),
-        Option(None, "nobody", "a die is always rolled for the", Cue.any_of("chance random"), 0.6),
+        Option(
+            None, "nobody", "a die is always rolled for the", Cue.any_of("chance random die"), 0.2
+        ),
     ]
 
 
@@ -264,8 +293,5 @@ def _sequels(lexicon: Lexicon, input: str) -> list[Option[str]]:
     others = (each for each in ruleset.phases if each not in later.phases)
     return [
         Option("", "as usual", f"{book.happening(later.event)} as usual"),
-        *(
-            Option(x, x, f"play goes on {book.phases([x])}", cost=0.3 * (x not in earlier))
-            for x in others
-        ),
+        *(Option(x, x, going_on(lexicon, x), cost=0.3 * (x not in earlier)) for x in others),
     ]

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from rulec import ir
 from rulec.engine import unparse
-from rulec.syntax import ast, escape_braces
+from rulec.syntax import Node, ast, escape_braces
 from rulec.telling.expressions import Teller
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Focus, Lexicon, TermScope, hints_of
-from rulec.workflow.building.parts import Workbench, conditions
-from rulec.workflow.building.patch import Patch
+from rulec.workflow.building.parts import Ration, Workbench, conditions, ration
+from rulec.workflow.building.patch import Patch, guarded
 from rulec.workflow.building.sentence import Option
 from rulec.workflow.drafting.vocabulary import Term
 
@@ -23,6 +23,7 @@ _ANY = Option(None, "any", "any one", words="")
 class _Decision(NamedTuple):
     input: ir.Input
     parameter: ir.Parameter
+    chooser: Term
     opening: str
     scope: TermScope
 
@@ -39,7 +40,7 @@ def requiring_sentence(bench: Workbench) -> None:
 
 def _narrowing(bench: Workbench, is_required: bool) -> None:
     sentence, patch, lexicon = bench
-    input, parameter, opening, scope = sentence.require(
+    input, parameter, chooser, opening, scope = sentence.require(
         "of", "which choice", _decisions(lexicon, "must" if is_required else "may not")
     ).thing
     kind, free = parameter.type.present, lexicon.vocabulary.free_name
@@ -51,16 +52,28 @@ def _narrowing(bench: Workbench, is_required: bool) -> None:
         which = sentence.require(
             "which", "", [_ANY, *lexicon.values(kind)], default="any", about="of"
         )
+    uses = Ration([], [], "")
+    if not is_required and which is not _ANY:
+        uses = ration(bench, which.label.removeprefix("the "), chooser, "more than", "which")
     provided = conditions(bench, scope, is_needed=which is _ANY)
     sign = "is not" if is_required else "is"
     tests = [f"the {kind} {sign} {which.value}"] * (which is not _ANY) + provided.tests
+    tests += map(unparse.denied, uses.is_left)
     patch.clause, barred = input.event.origin.clause, free("barred").replace(" ", "-")
     what = kind.described if which is _ANY else which.label
-    patch.prose = f"{escape_braces(f'{opening} {what}')}{provided.prose}."
+    patch.prose = f"{escape_braces(f'{opening} {what}')}{uses.prose}{provided.prose}."
     if not sentence.is_whole or sentence.is_sketch:
         return
     offered, left = _narrow(patch, input, parameter, f"that are not {barred}")
-    tests += [f"{which.value} is in {offered}"] * bool(is_required and parameter.options)
+    if parameter.options:  # A choice is never left with nothing to choose.
+        has_others = f"the number of {offered} is more than 1"
+        tests.append(f"{which.value} is in {offered}" if is_required else has_others)
+    if uses.spend:
+        is_used = f"the {parameter.name} is {which.value}"
+        patch.handle(
+            f"when {input.name} before stage {unparse.stages_of(input.event)[0]}",
+            guarded(uses.spend, [is_used]),
+        )
     substitute = free(f"{barred} substitute")
     patch.add(f"{kind.described} is {barred} if {' and '.join(tests)}")
     if _advise(patch, input, parameter, substitute):
@@ -93,11 +106,19 @@ def _advise(patch: Patch, input: ir.Input, parameter: ir.Parameter, substitute: 
     place, ruleset = input.event.parameters.index(parameter), patch.vocabulary.ruleset
     advice = (x for x in ruleset.strategies if x.input == input.name and x.origin.span)
     paths = [patch.path_to(x.origin) for x in advice if x.sort in ("strategy", "generator")]
-    choices = [(path, x) for path in paths for x in path[-1].walk() if isinstance(x, ast.Choose)]
-    for path, choice in choices:
-        for value in choice.values[place : place + 1]:
+    for path in paths:
+        for value in _chosen_in(path[-1], place):
             patch.replace([*path, value], [f"the {substitute} of ({value.words})"])
-    return bool(choices)
+    return bool(paths)
+
+
+def _chosen_in(strategy: Node, place: int) -> list[Node]:
+    """Finds where a strategy settles one argument. What it goes on to choose may hang on that."""
+    nodes = [*strategy.walk()]
+    values = [y for x in nodes if isinstance(x, ast.Choose) for y in x.values[place : place + 1]]
+    named = {each.words.removeprefix("the ") for each in values}
+    bound: list[Node] = [x.value for x in nodes if isinstance(x, ast.Let) and x.name in named]
+    return bound or [*values]
 
 
 @functools.lru_cache(maxsize=4)
@@ -108,16 +129,13 @@ def _decisions(lexicon: Lexicon, verb: str) -> list[Option[_Decision]]:
 
 
 def _decisions_in(lexicon: Lexicon, input: ir.Input, verb: str) -> Iterator[Option[_Decision]]:
-    """One that other values depend on is left out, since a substitute would need them anew."""
-    parameters = input.event.parameters
-    deciding = {
-        x.name for x in ir.free_variables(tuple((x.condition, x.options) for x in parameters))
-    }
-    for each in parameters if input.chooser else ():
+    """One whose options depend on an earlier answer is left out."""
+    for each in input.event.parameters:
         kind = each.type.present
-        is_free = each.name not in deciding and not ir.free_variables(each.options)
-        if input.chooser and kind.form == "kind" and is_free:
-            who = Teller(lexicon.book).noun(ir.as_written(input.chooser)).text
+        if input.chooser and kind.form == "kind" and not ir.free_variables(each.options):
+            assert input.chooser.span
+            noun = Teller(lexicon.book).noun(ir.as_written(input.chooser))
+            chooser, who = Term(input.chooser.span.text, input.chooser.type, noun), noun.text
             focus = Focus(input.event.origin.clause, phases=frozenset(input.phases))
             scope = lexicon.scope((Term.of_local(str(kind), kind),), focus)
             cue = Cue.of(each.name, input.name, "choose", "use", "call").leading_to(
@@ -125,4 +143,6 @@ def _decisions_in(lexicon: Lexicon, input: ir.Input, verb: str) -> Iterator[Opti
             )
             opening, key = f"{who} {verb} choose", f"{input.name}: {each.name}"
             label = f"{opening}, for its {each.name},"
-            yield Option(_Decision(input, each, opening, scope), key, label, cue, 0, focus.clause)
+            yield Option(
+                _Decision(input, each, chooser, opening, scope), key, label, cue, 0, focus.clause
+            )

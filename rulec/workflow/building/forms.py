@@ -37,14 +37,18 @@ FORMS = {
     "cell": Form("One entry of a table is …", values.cell_sentence, 0.05),
     "ranking": Form("Something goes to the highest or the lowest …", picking.ranking_sentence, 0.1),
     "tie": Form("A tie goes to …", picking.tie_sentence, 0.4, Cue.of("tie"), True),
-    "when": Form("When a moment comes, …", steps.when_sentence, 0.1),
-    "each": Form("For each one that …, … when a moment comes", steps.each_sentence, 0.15),
+    "when": Form("When a moment comes, …", steps.when_sentence, 0.25),
+    "each": Form("For each one that …, … when a moment comes", steps.each_sentence, 0.3),
     "instead": Form(
-        "When a moment comes, … instead of …", steps.instead_sentence, 0, Cue.of("instead")
+        "When a moment comes, … instead of …", steps.instead_sentence, 0.1, Cue.of("instead")
     ),
-    "gate": Form("Something happens only if …, or never", steps.gate_sentence, 0.45),
+    "gate": Form("Something happens only if …, or never", steps.gate_sentence, 0.15),
     "bar": Form(
-        "A player may not choose …", barring.barring_sentence, -0.15, Cue.of(cues.NOT), True
+        "A player may not choose …",
+        barring.barring_sentence,
+        -0.15,
+        Cue.of(cues.NOT, "time"),
+        True,
     ),
     "must": Form("A player must choose …", barring.requiring_sentence, -0.3, Cue.of("must"), True),
     "count": Form("Count how often …", steps.count_sentence, 0.3, Cue.any_of("count tally"), True),

@@ -26,7 +26,7 @@ from rulec.workflow.building.sentence import Option
 from rulec.workflow.drafting.vocabulary import KnownAttribute, RuleVocabulary, Term
 
 _MOST_NAMED_OWNERS, _LONGEST_ALIAS = 4, 3
-_STEP, _FAR, _UNPLAYED, _OUT_OF_PHASE = 0.08, 0.12, 0.3, 0.45
+_STEP, _FAR, _ASIDE, _UNPLAYED, _OUT_OF_PHASE = 0.08, 0.12, 0.3, 0.3, 0.45
 
 
 class Lexicon:
@@ -50,15 +50,19 @@ class Lexicon:
 
     @functools.cached_property
     def occasions(self) -> list[Option[Occasion]]:
+        # A phase that takes one entry alone only sets the game up.
+        is_staged = sum(self.ruleset.opening in x.phases for x in self.ruleset.inputs) == 1
+        is_staged &= len(self.ruleset.phases) > 1
+
         def option(each: Occasion) -> Option[Occasion]:
             told = (x.value for x in ir.find(tuple(each.body), ir.Literal) if x.type == ir.TEXT)
             near = [self.title(each.clause), *each.holes, *map(str, told if each.gate else ())]
             cue = Cue.of(each.said.removeprefix("the table is told"), *each.synonyms, near=near)
             is_named = each.said not in (getattr(each.owner, "name", ""), "") and not each.is_plain
-            cost, is_remote = (
-                0.05 if is_named else 0.2,
-                each.is_plain and bool(self.ruleset.phrases),
-            )
+            is_early = self.phases_using(each.id) == {self.ruleset.opening} and is_staged
+            is_last = self.footprints.of(tuple(each.body)).goes_to == {ir.GAME_OVER}
+            cost = (0.05 if is_named else 0.2) + 0.15 * is_early + 0.5 * is_last
+            is_remote = each.is_plain and bool(self.ruleset.phrases)
             return Option(each, each.words, each.words, cue, cost, each.clause, is_remote=is_remote)
 
         return [option(each) for each in occasions_of(self.vocabulary)]
@@ -82,6 +86,10 @@ class Lexicon:
         kinds_said = (x.said for x in self.ruleset.phrases if x.name.sort == "type")
         common = dict.fromkeys(stems(" ".join(kinds_said)), len(cues))
         return Counter(x for each in cues for x in each.main) + Counter(common)
+
+    @functools.cached_property
+    def units(self) -> frozenset[str]:
+        return stems(" ".join(self.book.unit(each.about) for each in self.attributes))
 
     @property
     def machinery(self) -> str:
@@ -114,6 +122,10 @@ class Lexicon:
         """Where a ruleset gives phrases, a definition that has none is one of its workings."""
         is_said = self.book.phrase(attribute.about).origin.path
         return bool(self.ruleset.phrases) and attribute.sort == "definition" and not is_said
+
+    def is_scene(self, about: Describable) -> bool:
+        """Whether it only tells where the game stands, as `it is overtime` does."""
+        return self.book.phrase(about).said.startswith("it is ")
 
     def suits(self, term: Term) -> bool:
         """An attribute of a number or a text suits only some, as its name or its uses show."""
@@ -210,8 +222,7 @@ class Focus:
             used = _names_around(lexicon, around)
             return cls(subject.origin.clause, _names_in(subject), used, phases, subject.id)
         own = _names_in(subject.owner), _names_around(lexicon, [subject.owner])
-        owner = subject.owner
-        within = owner.name if isinstance(owner, ir.Event) else owner.id
+        within = subject.id
         return cls(subject.clause, *own, lexicon.phases_using(within), within=frozenset([within]))
 
 
@@ -251,30 +262,67 @@ class TermScope:
         if live and focus.phases and focus.phases.isdisjoint(live):
             return _OUT_OF_PHASE
         is_near = id in focus.near or attribute.sort in ("field", "column")
-        return 0 if is_near else _FAR / 2 if id in focus.around else _FAR
+        return (
+            0
+            if is_near or self.lexicon.is_scene(attribute.about)
+            else _FAR / 2
+            if id in focus.around
+            else _FAR
+        )
+
+    def is_at_stake(self, term: Term) -> bool:
+        """Whether it rests only on state that the rule in focus uses itself."""
+        id = term.attribute.about.id if term.attribute else ""
+        definition = self.lexicon.ruleset.definition.get(id)
+        reads = self.lexicon.footprints.of_callee(definition).reads if definition else {id}
+        return bool(reads) and reads <= self.focus.near
+
+    def cost_of_counting(self, phases: frozenset[str]) -> float:
+        """What is counted only in later phases is still 0 here."""
+        order, own = self.lexicon.ruleset.phases, self.focus.phases
+        if not own or not own.isdisjoint(phases):
+            return 0
+        passed = order[: max((n for n, x in enumerate(order) if x in own), default=0)]
+        return _OUT_OF_PHASE if phases.isdisjoint(passed) else _FAR
 
     def _of(self, owner: Option[Term] | None, cost: float) -> Iterator[Option[Term]]:
         lexicon, vocabulary = self.lexicon, self.lexicon.vocabulary
         is_far = bool(owner and owner.thing.owner)
-        detour = _STEP if owner and is_far and owner.thing.sort == "state" else 0
+        detour = _ASIDE if owner and is_far and owner.thing.sort == "state" else 0
+        # What a rule has at hand is far likelier to be meant than what the game happens to keep.
+        if owner and owner.thing.attribute and self._has_like(owner.thing):
+            detour += _ASIDE
         for term in vocabulary.of(owner.thing if owner else None, self.focus.apart_from):
             if (
                 (attribute := term.attribute)
                 and lexicon.is_offered(attribute)
                 and lexicon.suits(term)
             ):
-                cue = lexicon.cue(attribute)
+                cue = own = lexicon.cue(attribute)
+                if owner and owner.thing not in self.locals:
+                    cue = own.with_owner(owner.cue)
+                if owner and owner.thing.owner in self.locals:  # A `kicker` is a card's position.
+                    cue = evolve(cue, names=(*cue.names, *own.names))
                 yield Option(
                     term,
                     term.text,
                     term.noun.text,
-                    cue.with_owner(owner.cue) if owner and owner.thing not in self.locals else cue,
+                    cue,
                     cost + (owner.cost if owner else 0) + self.cost_of(attribute) + detour,
                     attribute.clause,
                     is_remote=is_far
                     or not lexicon.is_played(attribute)
                     or lexicon.is_jargon(attribute),
                 )
+
+    def _has_like(self, term: Term) -> bool:
+        further = (
+            () if term.owner else (x for y in self.locals for x in self.lexicon.vocabulary.of(y))
+        )
+        near = *self.locals, *further
+        return term.type.form == "optional" and any(
+            x.type.present == term.type.present for x in near
+        )
 
     def _named_owners(self) -> Iterator[Option[Term]]:
         lexicon = self.lexicon

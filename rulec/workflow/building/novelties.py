@@ -33,10 +33,11 @@ _COST = 0.25
 
 @frozen(eq=False)
 class NewAttribute(KnownAttribute):
-    """`meaning` says what a count counts, with a hole for its owner."""
+    """`meaning` says what a count counts, with a hole for its owner, and `phases` when."""
 
     declare: Callable[[Patch], None]
     meaning: str = ""
+    phases: frozenset[str] = frozenset()
 
 
 def declare(patch: Patch, term: Term | None) -> None:
@@ -136,6 +137,23 @@ def tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttrib
     ]
 
 
+@functools.lru_cache(maxsize=16)
+def counts_by_claim(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttribute]]:
+    """Counts the records that come to someone with a claim true of them, such as autographed."""
+    found = []
+    for each in lexicon.occasions:
+        occasion, holes = each.thing, each.thing.holes.values()
+        subject = next((x for x in holes if x.type == owner), None)
+        records = [x for x in holes if x.type.form == "record" and subject and not occasion.gate]
+        for claim in (x for record in records for x in lexicon.vocabulary.of(record)):
+            if claim.attribute and claim.type == ir.TRUTH and lexicon.is_played(claim.attribute):
+                count = tally_of(lexicon, occasion, "count", subject, claim)
+                cue = lexicon.cue(claim.attribute).hinted(each.cue.main)
+                value = f"count of {claim.name}: {each.value}"
+                found.append(Option(count, value, "", cue, each.cost + 2 * _COST, each.clause))
+    return found
+
+
 def _needed(occasion: Occasion, cue: Cue, subject: Term | None) -> frozenset[str]:
     """That a moment has come at some point is only asked in so many words, unless it names whom."""
     return cue.main or (frozenset() if subject in occasion.holes.values() else cue.near)
@@ -164,14 +182,22 @@ def _subjects(lexicon: Lexicon, occasion: Occasion, owner: ir.Type | None) -> It
 
 
 def tally_of(
-    lexicon: Lexicon, occasion: Occasion, sort: Tally, subject: Term | None
+    lexicon: Lexicon,
+    occasion: Occasion,
+    sort: Tally,
+    subject: Term | None,
+    claim: Term | None = None,
 ) -> NewAttribute:
+    """With a `claim` about a record, it counts only the times that this holds."""
     noun, free, stem = (
         str(subject.type) if subject else "",
         lexicon.vocabulary.free_name,
         stem_for(occasion),
     )
     holes = {x: Noun(f"{{{noun}}}") for x, y in occasion.holes.items() if y is subject}
+    if claim and claim.owner and claim.attribute:
+        sort_of = lexicon.book.narrowed(claim.owner.name, claim.attribute.about)
+        holes, stem = holes | {claim.owner.name: Noun(ir.indefinite(sort_of))}, sort_of
     clause = occasion.about(holes) + (f" for {{{noun}}}" if subject and not holes else "")
     streak = "streak" if free("streak") == "streak" else free(f"{stem} streak")
     wishes = {"ever": stem.replace(" ", "-"), "streak": streak, "best streak": f"best {streak}"}
@@ -194,6 +220,7 @@ def tally_of(
     def count(patch: Patch) -> None:
         kept = streak if sort == "best streak" else name
         lines = counting(kept, subject, sort != "count") if patch.is_new(kept, clause) else []
+        lines = guarded(lines, [claim.text] if claim else [])
         if subject and kept != name and patch.is_new(name, clause):
             best, now = (f"the {x} of {subject.text}" for x in (name, kept))
             lines += guarded([f"set {best} to {now}"], [f"{now} is more than {best}"])
@@ -207,9 +234,8 @@ def tally_of(
             patch.glosses.append(escape_braces(capitalised(gloss)))
 
     owner = subject.type if subject else None
-    return NewAttribute(
-        about, owner, "state", occasion.clause, mark if sort == "ever" else count, meaning
-    )
+    keep, phases = mark if sort == "ever" else count, lexicon.phases_using(occasion.id)
+    return NewAttribute(about, owner, "state", occasion.clause, keep, meaning, phases)
 
 
 def stem_for(occasion: Occasion) -> str:

@@ -28,7 +28,7 @@ class Occasion:
     """A whole event or procedure, or with a `gate` one branch of it, whose statements are `body`.
 
     `said` is a clause whose holes are the keys of `holes`. A branch that the ruleset does not name
-    `is_plain`.
+    `is_plain`. One that `is_denial` comes where the gate's test fails, and has no body.
     """
 
     owner: ir.Event | ir.Procedure
@@ -40,6 +40,11 @@ class Occasion:
     synonyms: tuple[str, ...] = ()
     gate: ir.If | None = None
     is_plain: bool = False
+    is_denial: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.owner.name if isinstance(self.owner, ir.Event) else self.owner.id
 
     @property
     def words(self) -> str:
@@ -73,6 +78,13 @@ class Occasion:
             places = places if is_early else places[::-1]
             # Two rules at one point are refused if they share a state.
             patch.handle(f"when {self.owner.name} {places[patch.attempt % len(places)]}", lines)
+            return
+        if self.gate and self.is_denial:
+            path = patch.path_to(self.gate.origin)
+            line = path[-1]
+            assert isinstance(line, ast.If | ast.Guarded)
+            denial = unparse.denied(as_a_conjunct(line.condition))
+            patch.insert(path, guarded(lines, [denial]), is_after=False)
             return
         moving = [x for x in self.body if self.gate and footprints.of(x).goes_to]
         anchor = self.body[:1] if timing == "first" else moving[:1] if timing == "usual" else []
@@ -146,6 +158,8 @@ class _BranchFinder:
                 for name, x in named.holes.items()
             }
             yield evolve(inner, said=named.phrase.said, holes=holes, synonyms=named.phrase.synonyms)
+            if named.phrase.denial and not gate.otherwise:
+                yield evolve(inner, said=named.phrase.denial, holes=holes, body=(), is_denial=True)
         elif told := next(
             (x for x in body if isinstance(x, ir.Say) and x.verb == "announce"), None
         ):

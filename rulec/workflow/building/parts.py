@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -18,6 +18,7 @@ from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope, hints_of
 from rulec.workflow.building.novelties import (
     checked_name,
+    counts_by_claim,
     declare,
     fact_owners,
     new_fact,
@@ -46,6 +47,7 @@ _ORDERINGS = {
     "is more than": cues.MORE_THAN,
     "is less than": cues.LESS_THAN,
 }
+_BARE_RELATIONS = {"is known": "exists", "is not known": "is nothing", "is empty": "is empty"}
 _NOTHING = Phrasing("", "")
 
 
@@ -69,17 +71,26 @@ class _Novelty(NamedTuple):
     type: ir.Type
 
 
-def figure(
-    bench: Workbench, name: str, wish: str, unit: str = "", role: Role = "effect", about: str = ""
-) -> Phrasing:
+def figure(bench: Workbench, name: str, wish: str, unit: str = "", **terms: Any) -> Phrasing:
     """Asks for a number, and gives it a name, so that the dealer can click it in the book."""
-    number = bench.sentence.number(name, role=role, about=about)
-    bench.sentence.say(with_unit(str(number), unit).partition(" ")[2])
+    number = bench.sentence.number(name, unit=unit, **terms)
+    if number is not None or terms.get("is_needed", True):
+        bench.sentence.say(with_unit(str(number), unit).partition(" ")[2])
     if number is None:
         return _NOTHING
     named = bench.patch.figure(name, number, wish)
     counted = f"{singular(unit)}(s)" if is_plural(unit) else unit
     return Phrasing(named, f"{{{named}}} {counted}".strip())
+
+
+def times(bench: Workbench, name: str, wish: str, opening: str, about: str) -> Phrasing:
+    """Asks how many times, which may be left empty. `opening` comes before a number."""
+    start, prompt = len(bench.sentence.blanks), f"{opening} how many times?".strip()
+    terms = {"prompt": prompt, "role": "count", "about": about, "is_needed": False}
+    if (found := figure(bench, name, wish, "times", **terms)).logic and opening:
+        bench.sentence.say(opening)
+        bench.sentence.move(start)
+    return found
 
 
 def value(
@@ -95,12 +106,12 @@ def value(
 ) -> Phrasing:
     """Asks for a value of a type. If it `is_guessed`, a local that fits is the default."""
     sentence, type = bench.sentence, type.present
-    options = _values(scope, type)
+    options = _values(scope, type, role == "condition")
     locals = (x.text for x in scope.locals if x.type == type and is_guessed and type != ir.NUMBER)
     default = GAP if type in (ir.NUMBER, ir.TEXT) else next(locals, "")
     chosen = sentence.choose(name, type.described, options, role=role, default=default)
     if chosen is _TYPED and type == ir.NUMBER:
-        return figure(bench, f"{name} typed", wish, unit, role, about)
+        return figure(bench, f"{name} typed", wish, unit, role=role, about=about)
     if chosen is _TYPED:
         text = sentence.typed(f"{name} typed", "words", "text", role=role)
         return Phrasing(quote(text), f"“{escape_braces(text)}”")
@@ -159,6 +170,34 @@ def conditions(
     return Conditions(tests, prose)
 
 
+class Ration(NamedTuple):
+    """`is_left` tests that a use is left, and `spend` counts one. Both are empty with no limit."""
+
+    is_left: list[str]
+    spend: list[str]
+    prose: str
+
+
+def ration(bench: Workbench, name: str, user: Term, words: str, about: str) -> Ration:
+    """Asks how often a side may use something, if there is to be a limit."""
+    sentence, patch, lexicon = bench
+    if not (most := times(bench, "ration", f"{name} limit", words, about)).logic:
+        return Ration([], [], "")
+    start = len(sentence.blanks)
+    reset = sentence.choose("reset", "in a game", lexicon.occasions, is_needed=False)
+    if reset:
+        sentence.say(", starting afresh when", starts_a_line=True)
+        sentence.move(start)
+    used = lexicon.vocabulary.free_name(f"{name} count")
+    patch.add(f"state the {used} of each {user.type}: number")
+    if reset and not sentence.is_sketch:
+        reset.thing.insert(patch, [f"reset the {used}"], "last")
+    span = f", starting afresh when {escape_braces(reset.label)}" if reset else " in a game"
+    total = f"the {used} of {user.text}"
+    prose = f" {words} {most.prose}{span}"
+    return Ration([f"{total} is less than {most.logic}"], [f"add 1 to {total}"], prose)
+
+
 def measures(scope: TermScope, owner: Term, fits: Callable[[ir.Type], bool]) -> list[Option[Term]]:
     """Lists what is known of one item, by which a list of them can be ranked."""
     lexicon = scope.lexicon
@@ -169,8 +208,7 @@ def measures(scope: TermScope, owner: Term, fits: Callable[[ir.Type], bool]) -> 
     ]
     # Streaks are ranked by the best so far, and not by the one that is running.
     new = [
-        evolve(x, cost=x.cost + 0.1 * x.value.startswith("streak"))
-        for x in _tallied(lexicon, owner)
+        evolve(x, cost=x.cost + 0.1 * x.value.startswith("streak")) for x in _tallied(scope, owner)
     ]
     named = [evolve(x, label=f"{x.thing.name} ({x.label})", words=x.thing.name) for x in new]
     return [each for each in (*own, *named) if fits(each.thing.type)]
@@ -182,24 +220,31 @@ def _bare(lexicon: Lexicon, term: Term) -> str:
     return words.removeprefix("its ").removeprefix("the ").replace(" of it", "")
 
 
-def _tallied(lexicon: Lexicon, owner: Term | None) -> list[Option[Term]]:
-    found = []
-    for each in tallies_of(lexicon, owner.type if owner else None):
+def _tallied(scope: TermScope, owner: Term | None) -> list[Option[Term]]:
+    lexicon, found = scope.lexicon, []
+    type = owner.type if owner else None
+    for each in (*tallies_of(lexicon, type), *counts_by_claim(lexicon, type)):
         term = lexicon.vocabulary.applied(each.thing, owner)
         value = f"{each.value}, {owner.text}" if owner else each.value
         holes = {str(owner.type): owner.noun} if owner else {}
         label = filled(each.thing.meaning, holes) if each.thing.meaning else term.noun.text
-        found.append(Option(term, value, label, each.cue, each.cost, is_remote=True))
+        cost = each.cost + scope.cost_of_counting(each.thing.phases)
+        found.append(Option(term, value, label, each.cue, cost, is_remote=True))
     return found
 
 
 @functools.lru_cache(maxsize=512)
-def _values(scope: TermScope, type: ir.Type) -> list[Option[object]]:
-    terms = [evolve(x, cost=x.cost + 0.4 * (type == ir.NUMBER)) for x in scope.of_type(type)]
+def _values(scope: TermScope, type: ir.Type, is_compared: bool) -> list[Option[object]]:
+    """A dealer mostly means a figure or a name, and seldom something that the game works out."""
     named = {x.id: x.literal.value for x in scope.lexicon.ruleset.definitions if x.literal}
-    terms = [
-        evolve(x, label=f"{x.label} ({named[x.value]})") if x.value in named else x for x in terms
-    ]
+
+    def weighed(term: Option[Term]) -> Option[Term]:
+        cost = term.cost + 0.3 * (type == ir.NUMBER) + 0.45 * is_compared
+        if term.value in named:
+            return evolve(term, label=f"{term.label} ({named[term.value]})", cost=cost)
+        return evolve(term, cost=cost + 0.3 * (type == ir.NUMBER))
+
+    terms = map(weighed, scope.of_type(type))
     fixed = scope.lexicon.values(type) if type.form == "kind" else []
     return [*([_TYPED] if type in (ir.NUMBER, ir.TEXT) else []), *fixed, *terms]
 
@@ -210,9 +255,9 @@ def _testable(scope: TermScope) -> list[Option[Term | _Novelty]]:
     for each in (x for x in scope.terms if x.thing.type.core.form != "record"):
         type = each.thing.type.core
         hints = hints_of(lexicon.values(type)) if type.form == "kind" else frozenset()
-        hints |= frozenset(cues.RELATIONS if type == ir.NUMBER else ())
+        hints |= frozenset((*cues.RELATIONS, cues.stem("exactly")) if type == ir.NUMBER else ())
         if not _is_fixed(lexicon, each.thing):
-            found.append(evolve(each, cue=each.cue.leading_to(hints)))
+            found += evolve(each, cue=each.cue.leading_to(hints)), *_opposite(lexicon, each)
     phases = scope.focus.phases
     for phase in (each for each in lexicon.ruleset.phases if each in phases and len(phases) > 1):
         words = lexicon.book.phases([phase])
@@ -240,7 +285,7 @@ def _testable(scope: TermScope) -> list[Option[Term | _Novelty]]:
     tallies = (
         evolve(x, cost=x.cost - less * (x.thing.type == ir.TRUTH))
         for each in counted
-        for x in _tallied(lexicon, each)
+        for x in _tallied(scope, each)
     )
     kept = {each.label: each for each in found}
 
@@ -251,6 +296,18 @@ def _testable(scope: TermScope) -> list[Option[Term | _Novelty]]:
         return tally
 
     return [*found, *map(offered, tallies)]
+
+
+def _opposite(lexicon: Lexicon, option: Option[Term]) -> Iterator[Option[Term]]:
+    """A claim's denial is listed if it has words of its own, as `is a run` has."""
+    term, book = option.thing, lexicon.book
+    if term.attribute and term.type == ir.TRUTH:
+        phrase = book.phrase(term.attribute.about)
+        if cues.stems(phrase.denial) - cues.stems(f"{phrase.said} not cannot no"):
+            noun = Noun(book.claim(term.attribute.about, term.owners, holds=False))
+            denied = Term(unparse.denied(term.text), ir.TRUTH, noun)
+            cue = Cue.of(phrase.denial)
+            yield evolve(option, thing=denied, value=denied.text, label=noun.text, cue=cue)
 
 
 def _is_fixed(lexicon: Lexicon, term: Term) -> bool:
@@ -289,8 +346,8 @@ def _test(bench: Workbench, scope: TermScope, key: str, term: Term) -> Phrasing:
         return Phrasing(term.text, escape_braces(term.noun.text))
     about = term.attribute.about if term.attribute else Describable("", "", (), type)
     relation = sentence.pick(f"{key} how", _relations(term, about, book.unit(about)), about=key)
-    if relation in ("is known", "is empty"):
-        logic = f"{term.text} {'exists' if relation == 'is known' else relation}"
+    if relation in _BARE_RELATIONS:
+        logic = f"{term.text} {_BARE_RELATIONS[relation]}"
         return Phrasing(logic, escape_braces(term.noun.doing(relation)))
     wanted = type.item if type.form == "list" else type
     wish = f"{term.name if term.attribute else '{}'} limit"
@@ -322,11 +379,9 @@ def _relations(term: Term, about: Describable, unit: str) -> list[Option[str]]:
     if type.form == "list":
         return plain_options({"includes": "", "is empty": "empty none"})
     relations = {"is": "exactly", "is not": ""} | (_ORDERINGS if type == ir.NUMBER else {})
-    relations |= {"is known": ""} if term.type.form == "optional" else {}
-    # Whoever asks for two of something means two or more.
-    is_count = type == ir.NUMBER and (
-        unit == about.name or bool(term.attribute and term.sort == "state" and not about.id)
-    )
+    relations |= {"is known": "", "is not known": ""} if term.type.form == "optional" else {}
+    # Whoever asks for two of something, or a lead of 28 points, means that or more.
+    is_count = type == ir.NUMBER and bool(unit or (term.sort == "state" and not about.id))
     return sorted(
         plain_options(relations), key=lambda x: not (is_count and x.thing == "is at least")
     )

@@ -13,7 +13,7 @@ from rulec.syntax import Node, ast, escape_braces
 from rulec.telling import rules
 from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import any_one
-from rulec.workflow.building.cues import Cue
+from rulec.workflow.building.cues import Cue, stems
 from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope
 from rulec.workflow.building.novelties import declare
 from rulec.workflow.building.parts import Workbench, conditions, measures
@@ -215,9 +215,12 @@ def _picked(lexicon: Lexicon) -> list[Option[ir.Definition]]:
 
 @functools.lru_cache(maxsize=2)
 def _tied(lexicon: Lexicon) -> list[Option[ir.Definition]]:
-    teller = Teller(lexicon.book)
-    return [
-        evolve(x, label=rules.topic(teller, x.thing, [any_one(y.name) for y in x.thing.parameters]))
-        for x in definitions_of(lexicon)
-        if choice_of(x.thing) or _is_ranked(lexicon, x.thing)
-    ]
+    def tied(option: Option[ir.Definition]) -> Option[ir.Definition]:
+        owners = [any_one(each.name) for each in option.thing.parameters]
+        # Every tie `goes to the team`, so those words tell none from another.
+        words = option.cue.main | stems(f"goes {option.thing.type.core}")
+        label = rules.topic(Teller(lexicon.book), option.thing, owners)
+        return evolve(option, label=label, cue=evolve(option.cue, main=words))
+
+    found = definitions_of(lexicon)
+    return [tied(x) for x in found if choice_of(x.thing) or _is_ranked(lexicon, x.thing)]

@@ -8,24 +8,29 @@ is one rare word that is fully accounted for.
 from __future__ import annotations
 
 import functools
+import heapq
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rulec.english import singular
 from rulec.workflow.building import cues
-from rulec.workflow.building.cues import Cue, Token
+from rulec.workflow.building.cues import Cue, stems
 from rulec.workflow.building.sentence import GAP, Blank, Option
+from rulec.workflow.building.tokens import Token, rarity
 
 HINT = 0.3  # The credit of a word that only hints at an answer
 _TAKEN = 0.6  # A word with more credit is taken, and one with less weight is shared
+_WORTHWHILE = 0.45  # The least that a part which could be left out must earn
 _OUT_OF_PLACE = 0.5  # The credit of a word in the wrong clause
+_ENOUGH = 0.7  # How much of its name a condition or a further part needs
 _PROMISE = 0.9  # What a word is expected to earn in the blank that an answer leads to
 _TO_COME = 0.5  # The share of the other words that later blanks are expected to take
 
 _ANSWER = 0.05
 _OPTIONAL = 0.3  # Filling a blank that could be left
-_LEFT_EMPTY = {"effect": 0.3, "moment": 0.3, "condition": 0.45}
+_LEFT_EMPTY = {"effect": 0.3, "moment": 0.3, "condition": 0.8, "count": 0.3}
+_CUT_SHORT = 0.2  # More for a blank at which the sentence stops
 _GUESSED = 0.45
 _UNSAID, _MOST_UNSAID = 0.28, 0.7  # For each word of a name that was not typed
 _UNUSED = 0.5  # For each typed word that has no place
@@ -35,6 +40,8 @@ _SCATTERED = 0.2  # For each break in the words of one part
 _WHOLE_NAME = 0.12  # For each further word of a name that was typed in full
 _FIRST_WORD = 0.35  # What a sentence is about is said first
 _ECHO = 0.3  # The share of `echo` that an answer with words of its own gets
+
+_MOST_SCORED = 20
 
 _BEHIND = {1: 1.0, -1: 0.8, 2: 0.7, 3: 0.6, -2: 0.5}
 """How surely `not` or `unless` speaks of the word that stands so many places after it."""
@@ -71,12 +78,21 @@ class Interpretation(NamedTuple):
 
 
 class Scorer:
-    def __init__(self, tokens: Sequence[Token], frequencies: Mapping[str, int]) -> None:
-        self.tokens, self._frequencies = tokens, frequencies
+    def __init__(
+        self, tokens: Sequence[Token], frequencies: Mapping[str, int], units: frozenset[str]
+    ) -> None:
+        self.tokens, self._frequencies, self._units = tokens, frequencies, units
         self.total = sum(each.weight for each in tokens)
         self.echo = functools.cache(self._echo)
+        self._strengths = functools.cache(lambda cue: [strength(x, cue) for x in tokens])
+        self._heard: dict[int, tuple[object, list[Option[Any]]]] = {}
+        """By the identity of a menu. Holding each keeps its id from being used again."""
         self._stems = frozenset(x for each in tokens for x in each.stems)
-        self._first = next((n for n, x in enumerate(tokens) if x.is_known and not x.is_operator), 0)
+        places = (
+            [n for n, x in enumerate(tokens) if x.word == y] for y in {z.word for z in tokens}
+        )
+        self._twins = [each for each in places if len(each) > 1]
+        self._first = next((n for n, x in enumerate(tokens) if x.is_head), 0)
 
     def start(self, form: str, cue: Cue, cost: float) -> Interpretation:
         empty = Interpretation(form, {}, (0.0,) * len(self.tokens), ("",) * len(self.tokens), -cost)
@@ -102,8 +118,10 @@ class Scorer:
 
     def heard(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
         """Yields each answer that gains by the typed words, or that leads on to some."""
-        least = self.earned(reading) + (0 if blank.is_needed else _TAKEN)
-        chosen = (self._chosen(reading, blank, x) for x in blank.options if self._is_heard(x))
+        if blank.is_further and not any({"and", ","} & {*x.lead} for x in self.tokens):
+            return
+        least = self.earned(reading) + (0 if blank.is_needed else _WORTHWHILE)
+        chosen = (self._chosen(reading, blank, x) for x in self._hopeful(reading, blank))
         for each in (*chosen, *self._numbers(reading, blank), *self._names(reading, blank)):
             if self.earned(each) > least or each.promise.blank == blank.name:
                 yield each
@@ -111,12 +129,11 @@ class Scorer:
     def unanswered(self, reading: Interpretation, blank: Blank) -> Interpretation:
         """Takes a blank's default, or leaves it empty."""
         if not blank.default:
-            cost = _LEFT_EMPTY[blank.role] * blank.is_needed + _ANSWER * blank.is_structural
+            cost = _LEFT_EMPTY[blank.role] * blank.is_needed + _CUT_SHORT * blank.is_structural
             return reading.answering(blank, "", cost)
         pairs = zip(self.tokens, reading.credits, strict=True)
         opens_a_box = blank.default == GAP and any(x.number is not None and not y for x, y in pairs)
-        # The only option of a blank is its default, however unlikely it is.
-        cost = blank.options[0].cost if len(blank.options) == 1 else 0
+        cost = next((x.cost for x in blank.options if x.value == blank.default), 0)
         usual = reading.answering(blank, blank.default, cost)
         return usual._replace(promise=Promise(blank.name, _PROMISE)) if opens_a_box else usual
 
@@ -128,6 +145,22 @@ class Scorer:
         """Words that another blank has taken still make an answer likelier."""
         return _GUESSED * max((len(x & self._stems) / len(x) for x in cue.names), default=0) ** 2
 
+    def _hopeful(self, reading: Interpretation, blank: Blank) -> list[Option[Any]]:
+        """The options that are worth scoring, by what each could gain at best."""
+        if id(options := blank.options) not in self._heard:
+            self._heard[id(options)] = options, [*filter(self._is_heard, options)]
+        pairs = [*zip(self.tokens, reading.credits, strict=True)]
+        free = {x for each, credit in pairs if credit < _PROMISE for x in each.stems}
+
+        def hope(option: Option[Any]) -> float:
+            found = zip(pairs, self._strengths(option.cue), strict=True)
+            gain = sum(x.weight * (now - was) for (x, was), now in found if now > was)
+            leads_on = option.is_novel or not free.isdisjoint(option.cue.ahead)
+            return gain + _PROMISE * leads_on - option.cost + self.echo(option.cue)
+
+        heard = self._heard[id(options)][1]
+        return heard if len(heard) <= _MOST_SCORED else heapq.nlargest(_MOST_SCORED, heard, hope)
+
     def _is_heard(self, option: Option[Any]) -> bool:
         if option.cue.needed and self._stems.isdisjoint(option.cue.needed):
             return False
@@ -136,7 +169,16 @@ class Scorer:
 
     def _chosen(self, reading: Interpretation, blank: Blank, option: Option[Any]) -> Interpretation:
         cue, credits = option.cue, self._credits(reading, blank, option.cue)
-        cost = option.cost + self._misfit(reading, cue) - _ECHO * self.echo(cue)
+        free = self._free(reading)
+        cost = option.cost + self._misfit(cue, free) - _ECHO * self.echo(cue)
+        coverage = self._coverage(cue, free)
+        if (blank.role == "condition" or not blank.is_needed) and coverage < _ENOUGH:
+            # One word of a longer name is no reason to add a part to a sentence.
+            credits = [min(each, HINT) * (not cue.names) for each in credits]
+        elif blank.role == "moment":
+            credits = [each * min(1, _OUT_OF_PLACE + coverage) for each in credits]
+            earnings = sum(x.weight * y for x, y in zip(self.tokens, credits, strict=True))
+            cost += _GUESSED * (earnings < _WORTHWHILE)
         cost += _ANSWER * (option.value != blank.default) + _OPTIONAL * (not blank.is_needed)
         if blank.is_subject or not reading.answers:
             cost -= _FIRST_WORD * (credits[self._first] - reading.credits[self._first] > _TAKEN)
@@ -144,7 +186,7 @@ class Scorer:
         due = (
             each.weight * (_PROMISE - credit)
             for each, credit in zip(self.tokens, found.credits, strict=True)
-            if (option.is_novel and not each.is_known) or not cue.ahead.isdisjoint(each.stems)
+            if (option.is_novel and each.may_name) or not cue.ahead.isdisjoint(each.stems)
         )
         promise = Promise(blank.name, max(due, default=0))
         return found._replace(
@@ -154,17 +196,19 @@ class Scorer:
 
     def _credits(self, reading: Interpretation, blank: Blank, cue: Cue) -> list[float]:
         """A word that is said twice is there for two blanks, so each takes only one."""
-        credits = [self._credit(reading, blank, cue, place) for place in range(len(self.tokens))]
-        gains = [x - y for x, y in zip(credits, reading.credits, strict=True)]
-        for place, token in enumerate(self.tokens):
-            twins = (n for n, x in enumerate(self.tokens) if x.word == token.word)
-            credits[place] *= place == max(twins, key=gains.__getitem__)
+        strengths = enumerate(self._strengths(cue))
+        credits = [x and x * self._share(reading, blank, place) for place, x in strengths]
+        for twins in self._twins:
+            best = max(twins, key=lambda place: credits[place] - reading.credits[place])
+            for place in twins:
+                credits[place] *= place == best
         return credits
 
-    def _credit(self, reading: Interpretation, blank: Blank, cue: Cue, place: int) -> float:
+    def _share(self, reading: Interpretation, blank: Blank, place: int) -> float:
+        """How much of a word can go to this blank, by where it stands."""
         token = self.tokens[place]
-        credit = strength(token, cue) * self._placed(token, blank)
-        if not credit or token.word not in (cues.NOT, cues.UNLESS, cues.OR):
+        credit = self._placed(token, blank)
+        if token.word not in (cues.NOT, cues.UNLESS, cues.OR):
             return credit
         if token.word == cues.OR:
             sides = reading.takers[max(place - 1, 0) : place + 2 : 2]
@@ -174,15 +218,23 @@ class Scorer:
         near = (y for x, y in _BEHIND.items() if reading.is_taken_by(place + x, blank.about))
         return credit * max(near, default=HINT * (not blank.about or token.word != cues.NOT))
 
-    def _misfit(self, reading: Interpretation, cue: Cue) -> float:
-        """Costs the best-fitting name by its words that were not typed, or are taken."""
+    def _free(self, reading: Interpretation) -> set[str]:
         pairs = zip(self.tokens, reading.credits, strict=True)
-        free = {
-            x for each, credit in pairs if min(credit, each.weight) < _TAKEN for x in each.stems
-        }
+        return {x for each, y in pairs if min(y, each.weight) < _TAKEN for x in each.stems}
+
+    def _coverage(self, cue: Cue, free: set[str]) -> float:
+        """The share of its best-fitting name that was typed."""
+
+        def weight(words: frozenset[str]) -> float:
+            return sum(rarity(each, self._frequencies) for each in words)
+
+        return max((weight(each & free) / weight(each) for each in cue.names), default=0)
+
+    def _misfit(self, cue: Cue, free: set[str]) -> float:
+        """Costs the best-fitting name by its words that were not typed, or are taken."""
 
         def misfit(name: frozenset[str]) -> float:
-            unsaid = sum(cues.rarity(each, self._frequencies) for each in name - free)
+            unsaid = sum(rarity(each, self._frequencies) for each in name - free)
             return min(_MOST_UNSAID, _UNSAID * unsaid) or -_WHOLE_NAME * (len(name) - 1)
 
         is_led_to = bool((cue.ahead & free).difference(cues.RELATIONS))
@@ -190,39 +242,73 @@ class Scorer:
         return min((misfit(each) for each in cue.names if each & free), default=unnamed)
 
     def _numbers(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
+        """A number with a unit after it goes in no blank that counts something else."""
         for place, each in enumerate(self.tokens if blank.box == "number" else ()):
             is_free = reading.credits[place] < (_TAKEN if each.stems else HINT)
             if each.number is not None and is_free:
                 credit = self._fit(reading, blank, place) * self._placed(each, blank)
-                credits = [credit * (n == place) for n in range(len(self.tokens))]
+                unit = self._unit_of(place)
+                fits = not unit or not stems(blank.unit).isdisjoint(self.tokens[unit].stems)
+                if not fits and blank.role != "count":
+                    credit *= 0 if blank.unit else _ENOUGH
+                own = [place, unit if fits else None]
+                is_bounded = blank.role == "count" and self.tokens[place - 1].word in cues.RELATIONS
+                own += [place - 1] * is_bounded
+                credits = [credit * (n in own) for n in range(len(self.tokens))]
                 answered = reading.answering(blank, str(each.number), 0)
                 yield self._credited(answered, blank.name, credits)
+
+    def _unit_of(self, place: int) -> int | None:
+        """Finds `yards` in `2 more yards`."""
+        for later, each in enumerate(self.tokens[place + 1 : place + 3], place + 1):
+            if each.lead or not self.tokens[place].is_cardinal:
+                break
+            if not self._units.isdisjoint(stems(each.word)):
+                return later
+            if stems("plus minus").isdisjoint(each.stems):
+                break
+        return None
 
     def _fit(self, reading: Interpretation, blank: Blank, place: int) -> float:
         """A number belongs with the unit after it, and with the comparison before it."""
         token, is_condition = self.tokens[place], blank.role == "condition"
+        if blank.role == "count":
+            later = self.tokens[place + 1 : place + 3]
+            is_said = any(not stems("time streak").isdisjoint(x.stems) for x in later)
+            return float(is_said or reading.is_taken_by(place + 1, blank.about))
         is_beside = any(reading.is_taken_by(place + x, blank.about) for x in (1, -1, -2))
         if place and self.tokens[place - 1].word in (*cues.RELATIONS, cues.TIMES):
             is_compared = reading.takers[place - 1] == blank.relation
             return (1 if is_beside else 0.9) * is_compared
+        if token.is_amount and is_condition:
+            return 0
         if token.is_ordinal:
             return float(is_condition and reading.is_taken_by(place + 1, blank.about))
         is_bound = "at " in reading.answers.get(blank.relation, "")
         if is_condition:
             return (HINT, 0.6, 0.95)[is_beside + (is_bound or bool(token.clause))]
-        return 0 if blank.default or is_bound else 1 if is_beside else 0.85
+        if blank.default or is_bound:
+            return 0
+        if blank.is_structural:
+            return float("on" in token.lead)
+        if any(each.is_amount for each in self.tokens):
+            return 1 if token.is_amount else _OUT_OF_PLACE
+        return 1 if is_beside else 0.85
 
     def _names(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
         """A new name is a run of words that the rules do not know, and perhaps the next."""
         tokens = self.tokens if blank.box == "name" else ()
-        unknown = [*(not each.is_known for each in tokens), False]
+        unknown = [*(each.may_name for each in tokens), False]
         for start in (n for n, x in enumerate(unknown) if x and not (n and unknown[n - 1])):
             end = unknown.index(False, start)
-            goes_on = blank.is_compound and end < len(tokens) and tokens[end].word.isalpha()
+            goes_on = blank.is_compound and any(
+                x.stems and x.word.isalpha() and not x.lead for x in tokens[end : end + 1]
+            )
             for stop in range(end, end + 1 + goes_on):
-                name = singular(" ".join(each.word for each in tokens[start:stop]))
+                name = _name_of(tokens, start, stop)
                 answered = reading.answering(blank, name, -_WHOLE_NAME * (stop - start - 1))
-                credits = [start <= n < stop for n in range(len(tokens))]
+                share = _ENOUGH if all(x.is_known for x in tokens[start:stop]) else 1
+                credits = [share * (start <= n < stop) for n in range(len(tokens))]
                 yield self._credited(answered, blank.name, credits)
 
     def _placed(self, token: Token, blank: Blank) -> float:
@@ -239,6 +325,15 @@ class Scorer:
         takers = (name if y > x else old for old, (x, y) in zip(reading.takers, pairs, strict=True))
         after = reading._replace(credits=tuple(map(max, pairs)), takers=tuple(takers))
         return after._replace(score=reading.score + self.earned(after) - self.earned(reading))
+
+
+def _name_of(tokens: Sequence[Token], start: int, stop: int) -> str:
+    """Gives `hall-of-famer`, and `blocked punt` for `punts can be blocked`."""
+    first, *rest = tokens[start:stop]
+    joints = ("-of-" if each.lead == ("of",) else " " for each in rest)
+    name = first.word + "".join(x + y.word for x, y in zip(joints, rest, strict=True))
+    is_passive = first.lead[-1:] == ("be",) and start == 2 and not rest
+    return singular(f"{name} {tokens[0].word}" if is_passive else name)
 
 
 def strength(token: Token, cue: Cue) -> float:

@@ -14,7 +14,7 @@ from rulec.workflow.building.cues import Cue
 T = TypeVar("T", covariant=True)
 U = TypeVar("U")
 
-Role = Literal["effect", "moment", "condition"]
+Role = Literal["effect", "moment", "condition", "count"]
 GAP = "…"
 
 
@@ -57,12 +57,15 @@ class Blank(NamedTuple):
     box: Literal["", "number", "name", "text"] = ""
     role: Role = "effect"
     about: str = ""
+    unit: str = ""
     default: str = ""
     is_needed: bool = True
     is_structural: bool = False
     starts_a_line: bool = False
     is_subject: bool = False
     """Whether it may say whom the sentence is about, though it is not the first."""
+    is_further: bool = False
+    """Whether it is one more of a list, which the dealer would join on with `and`."""
     is_compound: bool = False
     """Whether a new name may end in a word of the rules, as `fake punt` does."""
 
@@ -145,8 +148,8 @@ class Sentence:
         default = options[0].value if options else ""
         return self.require(name, "", options, default=default, **terms).thing
 
-    def number(self, name: str, **terms: Any) -> int | None:
-        return whole_number(self.typed(name, "number", "number", **terms))
+    def number(self, name: str, prompt: str = "number", **terms: Any) -> int | None:
+        return whole_number(self.typed(name, prompt, "number", **terms))
 
     def typed(
         self, name: str, prompt: str, box: Literal["number", "name", "text"], **terms: Any

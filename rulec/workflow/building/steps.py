@@ -16,6 +16,7 @@ from rulec.workflow.building.actions import actions
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Focus, Lexicon, Phrasing, TermScope
 from rulec.workflow.building.novelties import (
+    Tally,
     checked_name,
     counting,
     declare,
@@ -25,7 +26,7 @@ from rulec.workflow.building.novelties import (
     tally_of,
 )
 from rulec.workflow.building.occasions import Action, Occasion, Timing, line_of
-from rulec.workflow.building.parts import Conditions, Workbench, conditions, figure
+from rulec.workflow.building.parts import Conditions, Workbench, conditions, figure, times
 from rulec.workflow.building.patch import as_a_conjunct, block, guarded
 from rulec.workflow.building.picking import WAYS, ranked_by
 from rulec.workflow.building.sentence import GAP, Impossible, Option, plain_options
@@ -37,7 +38,7 @@ _TIMINGS: list[Option[Timing]] = [
     Option("last", "after", "just after"),
 ]
 _GATES = [
-    Option("only", "only", "only", Cue.of("only")),
+    Option("only", "only", "only", Cue.of("only"), 0.35),
     Option("limit", "limit", "at most", Cue.of("time", cues.AT_MOST, "limit", "only time")),
     Option("never", "never", "never happens", Cue.of(cues.NOT)),
     Option("also", "also", "also", Cue.any_of("also even")),
@@ -50,6 +51,7 @@ def when_sentence(bench: Workbench) -> None:
     """Such as: when a prize is won, the team's score goes up by 2."""
     occasion, timing, opening = _occasion(bench)
     scope = bench.lexicon.scope_at(occasion)
+    often = _how_often(bench, occasion)
     provided = conditions(bench, scope)
     bench.sentence.say(",", starts_a_line=True)
     done = actions(bench, scope, shunned=_calls(occasion.actions))
@@ -58,8 +60,8 @@ def when_sentence(bench: Workbench) -> None:
         done.may_move_on or done.states & bench.lexicon.footprints.of(tuple(occasion.body)).writes
     )
     timing = "last" if is_late and timing == "usual" else timing
-    occasion.insert(bench.patch, guarded(done.lines, provided.tests), timing)
-    bench.patch.prose = f"{opening}, {done.prose}{provided.prose}."
+    occasion.insert(bench.patch, guarded(done.lines, often.tests + provided.tests), timing)
+    bench.patch.prose = f"{opening}{often.prose}, {done.prose}{provided.prose}."
 
 
 def each_sentence(bench: Workbench) -> None:
@@ -81,7 +83,8 @@ def each_sentence(bench: Workbench) -> None:
     if sentence.is_whole and not any(one.text in each for each in done.lines):
         raise Impossible(f"That does nothing to {one.noun.text}.")
     occasion, timing, when = _occasion(bench)
-    if any(each.text == one.text for each in occasion.locals):
+    is_asked = any(x.value.startswith(f"ever: {occasion.words}") for x in sentence.blanks)
+    if (sentence.is_sketch and is_asked) or any(each.text == one.text for each in occasion.locals):
         raise Impossible(
             f"That moment is about one {kind}. Use the sentence that starts with “When”."
         )
@@ -106,7 +109,7 @@ def instead_sentence(bench: Workbench) -> None:
     """Such as: when a field goal is missed, the other team takes over at its 20 instead."""
     sentence, patch, lexicon = bench
     sentence.say("When")
-    options = [each for each in lexicon.occasions if _seen(lexicon, each.thing)]
+    options = _replaceable(lexicon)
     occasion = _take(bench, sentence.require("when", "which moment", options, role="moment"))
     scope = lexicon.scope_at(occasion)
     provided = conditions(bench, scope)
@@ -203,11 +206,28 @@ def count_sentence(bench: Workbench) -> None:
     patch.prose = f"{escape_braces(counted)}{provided.prose}.{escape_braces(afresh)}"
 
 
-def _whose(bench: Workbench, occasion: Occasion) -> Term | None:
+def _how_often(bench: Workbench, occasion: Occasion) -> Conditions:
+    """Narrows a moment to the time that it comes for the third time, say."""
+    sentence, patch, lexicon = bench
+    if not (count := times(bench, "times", "{} goal", "", "when")).logic:
+        return Conditions([], "")
+    run = sentence.pick("run", _RUNS)
+    subject = _whose(bench, occasion, is_needed=run == "in a row")
+    sort: Tally = "streak" if run == "in a row" else "count"
+    tally = lexicon.vocabulary.applied(tally_of(lexicon, occasion, sort, subject), subject)
+    declare(patch, tally)
+    whose = f" for {escape_braces(subject.noun.text)}" if subject else ""
+    return Conditions(
+        [f"{tally.text} is {count.logic}"], f", and that makes {count.prose} {run}{whose}"
+    )
+
+
+def _whose(bench: Workbench, occasion: Occasion, is_needed: bool = False) -> Term | None:
     lexicon = bench.lexicon
     subjects = filter(None, (subject_of(lexicon, occasion, x.thing) for x in _kinds(lexicon)))
     whose = [Option(x, x.text, f"for each {x.type}", Cue.of(str(x.type))) for x in subjects]
-    return bench.sentence.pick("for", [*whose, Option(None, "game", "in a game", Cue.of("game"))])
+    anyone = [] if is_needed else [Option(None, "game", "in a game")]
+    return bench.sentence.pick("for", [*whose, *anyone])
 
 
 def _occasion(bench: Workbench) -> tuple[Occasion, Timing, str]:
@@ -232,7 +252,11 @@ def _among(bench: Workbench, scope: TermScope, kind: ir.Type, is_needed: bool) -
     everyone = f"the {ir.plural(str(kind))}"
     lists = [evolve(x, label=f"among {x.label}") for x in scope.of_type(ir.list_of(kind))]
     options: list[Option[object]] = [Option(None, everyone, f"among all {everyone}"), *lists]
-    chosen = bench.sentence.choose("among", f"among {GAP}", options, is_needed=is_needed)
+    # A moment that keeps to some of them, as a division's does, is likeliest to mean those.
+    own = [x for x in lists if not x.thing.owner and scope.is_at_stake(x.thing)]
+    usual = own[0].value if len(own) == 1 else ""
+    terms = {"is_needed": is_needed, "default": usual}
+    chosen = bench.sentence.choose("among", f"among {GAP}", options, **terms)
     bench.sentence.move(2)
     is_some = chosen is not None and chosen.value != everyone
     return (
@@ -253,6 +277,11 @@ def _kinds(lexicon: Lexicon) -> list[Option[ir.Type]]:
 @functools.lru_cache(maxsize=16)
 def _one(lexicon: Lexicon, kind: ir.Type) -> Term:
     return Term.of_local(str(kind), kind)
+
+
+@functools.lru_cache(maxsize=2)
+def _replaceable(lexicon: Lexicon) -> list[Option[Occasion]]:
+    return [each for each in lexicon.occasions if _seen(lexicon, each.thing)]
 
 
 @functools.lru_cache(maxsize=256)

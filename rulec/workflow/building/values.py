@@ -44,8 +44,9 @@ _ADJUSTMENTS = {
     "at least": "keep it at least {}",
 }
 _POLARITIES = [
-    Option(True, "yes", "Yes:", words=""),
-    Option(False, "no", "It is not so that", Cue.of(cues.NOT)),
+    Option("yes", "yes", "Yes:", Cue.any_of("also may always"), 0.2, words=""),
+    Option("no", "no", "It is not so that", Cue.of(cues.NOT)),
+    Option("only", "only", "Only in some cases:", Cue.of("only"), 0.15),
 ]
 _MEASURE = 0.9
 _PRECEDENCE = plain_options({"that one holds": "", "the new one holds": ""})
@@ -58,15 +59,18 @@ def value_sentence(bench: Workbench) -> None:
     about = lexicon.book.of_definition(definition)
     patch.clause = definition.origin.clause
     scope = scope_of(lexicon, definition)
+    polarity = ""
     if definition.type == ir.TRUTH:
-        holds = sentence.pick("is", _POLARITIES, about="of")
+        polarity = sentence.pick("is", _POLARITIES, about="of")
         sentence.move(0)
-        way, result = _WAYS[0], Phrasing("yes" if holds else "no", "")
+        way, result = _WAYS[0], Phrasing("yes" if polarity == "yes" else "no", "")
     else:
         way, result = _result(bench, scope, definition, about)
-    tests = [*conditions(bench, scope).tests, *result.guards]
+    tests = [*conditions(bench, scope, is_needed=polarity == "only").tests, *result.guards]
     if not sentence.is_whole:
         raise Unfilled
+    if polarity == "only":
+        tests = [unparse.denied(tests[0]) if len(tests) == 1 else f"not ({' and '.join(tests)})"]
     if not tests and way.value == "exactly" and not definition.stages:
         _replace(bench, definition, result.logic)
     elif definition.stages and way.value in _ADJUSTMENTS:
@@ -89,7 +93,7 @@ def cell_sentence(bench: Workbench) -> None:
     sentence.say(", is")
     type, unit = column.type.present, book.unit(about)
     if type == ir.NUMBER:
-        cell: object = sentence.number("is", about="column")
+        cell: object = sentence.number("is", about="column", unit=unit)
         sentence.say(with_unit(str(cell), unit).partition(" ")[2])
     else:
         flags = [Option(True, "yes", "yes"), Option(False, "no", "no", Cue.of(cues.NOT))]
@@ -175,16 +179,17 @@ def definitions_of(lexicon: Lexicon) -> Iterator[Option[ir.Definition]]:
             cost += 0.2 * any(x.type in (ir.NUMBER, ir.TEXT) for x in each.parameters)
             cost += 0.3 * bool(choice_of(each))
             cost += 0 if book.phrase(book.of_definition(each)).origin.path else 0.1
-            cost += _MEASURE * _is_a_measure(each)
-            is_remote = not is_played or _is_a_measure(each)
+            cost += _MEASURE * _is_a_measure(lexicon, each)
+            is_remote = not is_played or _is_a_measure(lexicon, each)
             yield Option(each, each.id, "", cue, cost, each.origin.clause, is_remote=is_remote)
 
 
-def _is_a_measure(definition: ir.Definition) -> bool:
+def _is_a_measure(lexicon: Lexicon, definition: ir.Definition) -> bool:
     """Whether it only works a figure out from the game, as a lead does, and so is hardly a rule."""
     is_bare = len(definition.cases) == 1 and not (definition.modifiers or definition.stages)
     is_figure = definition.type == ir.NUMBER and not definition.parameters
-    return is_bare and is_figure and definition.literal is None
+    is_scene = lexicon.is_scene(lexicon.book.of_definition(definition))
+    return is_bare and (is_figure or is_scene) and definition.literal is None
 
 
 @functools.lru_cache(maxsize=2)
