@@ -25,7 +25,7 @@ class Claim:
     the states that games can come to.
 
     A counterexample is an `example` in the rules' notation and a `case` in English. It has an
-    `outcome`, and may have a `region` that holds every one.
+    `outcome`, and may have the `step` at which it comes and a `region` that holds every one.
     It is `reached` if a game from the start comes to it: `game` names that game, and `saved`
     its file. `games_steered` of the `games_searched` were steered toward the example.
     """
@@ -45,6 +45,7 @@ class Claim:
     why_unknown: str | None = None
     example: str | None = None
     case: str | None = None
+    step: str | None = None
     outcome: str | None = None
     region: str | None = None
     is_region_exact: bool = False

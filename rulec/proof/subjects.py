@@ -37,8 +37,10 @@ def of_definition(
 
 
 def of_rule(book: Phrasebook, kind: Kind, rule: WhenRule) -> Judged:
-    moment = f"{book.happening(rule.event)} {book.phases(rule.handler.phases)}".strip()
-    topic = f"the rule of {rule.origin.clause} for when {moment}"
+    clause, phases = rule.origin.clause, rule.handler.phases
+    has_like = any(x.origin.clause == clause and x.phases != phases for x in rule.event.handlers)
+    moment = f"{book.happening(rule.event)} {book.phases(phases) * has_like}".strip()
+    topic = f"clause {clause}'s rule for when {moment}"
     return _opened(kind, rule.origin, rule.origin.words, topic, rule.id)
 
 
@@ -87,6 +89,8 @@ def with_moment(book: Phrasebook, judged: Judged, moment: Moment, outcome: str) 
     state = {x: y for x, y in moment.state.items() if x[0] in (ir.PHASE, *ruleset.state)}
     own = moment._replace(state=state)
     told = judged.but(example=_written(ruleset, own), case=_told(book, own), outcome=outcome)
+    if event := next((each for each in ruleset.all_events if each.name == moment.rule), None):
+        told = told.but(step=book.happening(event))
     return evolve(told, goal=_as_a_goal(moment))
 
 
@@ -109,10 +113,14 @@ def _told(book: Phrasebook, moment: Moment) -> str:
     """Tells a case, as in `a card with three autographs, in the Throne round`."""
     definition = book.ruleset.definition.get(moment.rule)
     parameters = definition.parameters if definition else ()
-    subject = joined(
-        f"{x.name + ' ' if parameters[1:] else ''}{book.value(x.type, y).text}"
-        for x, y in zip(parameters, moment.subject, strict=False)
-    )
+
+    def named(parameter: ir.Variable, value: Value) -> str:
+        text = book.value(parameter.type, value).text
+        if parameter.type == ir.TEXT:
+            return f"the {parameter.name} “{text}”"
+        return f"{parameter.name} {text}" if parameters[1:] else text
+
+    subject = joined(map(named, parameters, moment.subject))
     return ", ".join(filter(None, (subject, story(book, moment, ()).circumstances))) or AT_THE_START
 
 
@@ -125,6 +133,8 @@ def outcome(site: Site, said: str) -> str:
             return "It applies."
         case "always":
             return "After that it does not hold."
+        case "fault":
+            return f"The rules break down. {capitalised(in_plain_words(said))}"
     return capitalised(in_plain_words(said))
 
 

@@ -15,7 +15,7 @@ _HEADLINES: dict[Kind, tuple[str, str]] = {
     "gap": ("{it} is never left to the dealer", "{it} can be left to the dealer"),
     "clash": ("two exceptions never disagree about {it}", "two exceptions can disagree about {it}"),
     "fault": ("{it} never breaks down", "{it} can break down"),
-    "always": ("it is always so that {it}", "it is not always so that {it}"),
+    "always": ("the check {it} always holds", "the check {it} can fail"),
     "dead": ("{it} never applies", "{it} can apply"),
     "same": ("{it} is the same", "{it} differs"),
 }
@@ -29,9 +29,7 @@ def headline(claim: Claim) -> str:
     if claim.verdict == "proved":
         return sentence(proved)
     if claim.verdict == "unknown" or (claim.is_of_a_mistake and not claim.reached):
-        return sentence(
-            f"not settled: {'whether ' + refuted if claim.kind == 'dead' else 'that ' + proved}"
-        )
+        return sentence(f"not settled: whether {refuted}")
     if claim.region == "always":
         return sentence(f"{refuted} in every case")
     always = ", and always there" if claim.is_region_exact else ""
@@ -47,12 +45,7 @@ def details(claim: Claim) -> Iterator[str]:
         scope = " for every game, by induction" if claim.is_by_induction else ""
         assuming = f", assuming that {'; '.join(claim.assumptions)}" if claim.assumptions else ""
         yield f"Proved{scope}{assuming}."
-    if claim.case and (claim.region, claim.case) != ("always", AT_THE_START):
-        is_supposed = claim.is_of_a_mistake and not claim.reached
-        opening = "This state is not ruled out" if is_supposed else "Smallest case"
-        yield sentence(f"{opening}: {claim.case}")
-    if claim.outcome:
-        yield capitalised(claim.outcome)
+    yield from _case(claim)
     if claim.game:
         yield f"A game comes to this: {claim.game}."
     elif claim.games_searched is not None and claim.kind != "dead":
@@ -61,6 +54,19 @@ def details(claim: Claim) -> Iterator[str]:
             f", {claim.games_steered:,} of them steered toward it" if claim.games_steered else ""
         )
         yield f"No game was found that comes to this, in {games}{steered}."
+
+
+def _case(claim: Claim) -> Iterator[str]:
+    is_supposed = claim.is_of_a_mistake and not claim.reached
+    if is_supposed and claim.kind == "always" and claim.step:
+        # Such a state is one that only lacks an invariant, and runs to dozens of facts.
+        yield f"The proof could not show that it still holds after {claim.step}."
+        return
+    if claim.case and (claim.region, claim.case) != ("always", AT_THE_START):
+        opening = "The proof could not rule this out" if is_supposed else "Smallest case"
+        yield sentence(f"{opening}: {claim.case}")
+    if claim.outcome:
+        yield capitalised(claim.outcome)
 
 
 def warning(claim: Claim) -> Diagnostic:

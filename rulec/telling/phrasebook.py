@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -173,6 +174,9 @@ class Phrasebook:
 
     def values(self, type: ir.Type, values: Sequence[Value], conjunction: str = "and") -> Noun:
         nouns = [self.value(type, each) for each in values]
+        if type.form == "record":  # Two cards that look alike are told once.
+            repeats = Counter(each.text for each in nouns).items()
+            nouns = [Noun(f"{x} ({n} of them)", True) if n > 1 else Noun(x) for x, n in repeats]
         text = listed((each.text for each in nouns), conjunction, _MOST_ITEMS) or "none"
         is_many = len(nouns) > 1 and conjunction == "and"
         return Noun(text, is_many or any(each.is_plural for each in nouns[-1:]))

@@ -258,7 +258,7 @@ def test_the_commands_tell_of_a_clash_that_no_game_meets(cli, monkeypatch):
     told = cli("prove", "quiz", "quiz@draft")
     assert told.exit_code == 0 and "only for an answer with three or fewer seconds" in told.stdout
     compared = cli("compare", "quiz", "quiz@draft", "--games", 5, "--jobs", 1).stdout
-    assert "Not proved the same: the worth of an answer and the rule" in compared
+    assert "Not proved the same: the worth of an answer and clause 1's rule" in compared
     review = json.loads(cli("adopt", "quiz", "--preview", "--json").stdout)
     (note,) = [each for each in review["findings"] if " disagree about" in each["text"]]
     assert not note["stops"] and "about the worth of an answer" in note["text"]

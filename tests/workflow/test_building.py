@@ -54,7 +54,7 @@ SAID = {
         "sacks lose 2 more yards on third down": "goes down by 2 yards on down 3.",
         "the game ends when a team leads by 28": "ends if one team leads by at least 28",
         "a team down by 14 or more gets 2 extra yards": "trails by 14 or more",
-        "a failed two point try gives the defense 2 points": "is missed, the defense's score goes up",
+        "a failed two point try gives the defense 2 points": "is missed, the defense",
         "field goals only on fourth down": "may not be tried if the down is not 4.",
         "count sacks": "counts the times that there is a sack.",
     },

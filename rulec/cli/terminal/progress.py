@@ -59,6 +59,6 @@ def _lines() -> Progress:
         nonlocal last
         if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            console.message(f"{doing}: {done:,} of {total:,}")
+            console.message(f"{doing}: {done:,} of {total:,}" if total > 1 else f"{doing}…")
 
     return show
