@@ -27,9 +27,12 @@ def pytest_runtest_makereport(item):
 
 
 def pytest_collection_finish():
-    """As in the installed command: compiling makes many small objects and frees few."""
+    """As in the installed command: compiling makes many small objects and frees few.
+
+    A full collection would walk all that the caches hold, which takes many seconds late in a run.
+    """
     gc.freeze()
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(200_000, 20, 10_000)
 
 
 @pytest.fixture(scope="session")

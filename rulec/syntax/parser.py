@@ -43,6 +43,10 @@ def read_tree(source: Source, reader: Callable[[str, int], Reader] = Reader) -> 
         declared = declared_language(source)
     except RulesError as error:
         return evolve(_tree(source, LANGUAGE, reader), mistakes=error.diagnostics)
+    # Going on after a mistake costs a pass each time, and one is enough to rule a language out.
+    for language in range(1, LANGUAGE + 1) if not declared and reader is Reader else ():
+        if not (tree := _tree(source, language, reader, most_mistakes=1)).mistakes:
+            return tree
     tree = _tree(source, declared or 1, reader)
     if not tree.mistakes or declared == LANGUAGE:
         return tree
@@ -131,14 +135,19 @@ def _left(
     return needs_language(needed, lines[min(lines)].labels[0].span).diagnostics if needed else ()
 
 
-def _tree(source: Source, language: int, new_reader: Callable[[str, int], Reader]) -> SyntaxTree:
+def _tree(
+    source: Source,
+    language: int,
+    new_reader: Callable[[str, int], Reader],
+    most_mistakes: int = _MOST_MISTAKES,
+) -> SyntaxTree:
     lines, trivia = outline(source)
     sections: list[Node] = []
     mistakes: list[Diagnostic] = []
     tokens: dict[int, Word] = {}
     for top in lines:
         top.is_dropped = True
-        while len(mistakes) < _MOST_MISTAKES:
+        while len(mistakes) < most_mistakes:
             reader = new_reader("file", language)
             try:
                 reader.read_line(top)

@@ -88,11 +88,13 @@ def test_a_streak_then_the_majority_owner(dealer):
 
 
 @pytest.mark.long
-def test_a_missed_kick_then_a_fake_punt(dealer, cli):
-    dealer.open("footee")
+def test_a_cell_and_a_missed_kick_then_a_fake_punt(dealer, cli):
+    dealer.open("footee", "slant")
+    dealer.type_over(dealer.clause("P-1").locator('[data-row="Slant"] [data-column="bonus"]'), "+5")
     dealer.say("a missed kick is a touchback", "takes over at 20\\.")
     assert "the offense's 20" in dealer.trial()
     assert "When a field goal is missed, the other team takes over at 20." in adopt(dealer, "miss")
+    assert "Slant" in dealer.printed("What changed")
     kick = "drive from 60", "go to the field goal", "then the field goal is kicked: 100"
     assert_plays(load("footee"), *kick, "expect the offense to be away", "expect the spot to be 20")
 

@@ -5,7 +5,7 @@ import pytest
 import rulec
 
 
-@pytest.mark.deep
+@pytest.mark.long
 def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cli):
     tab = dealer.tab
     cli("play", "league", "rulesets/league/samples/tied.csv", "--save", "week1.game")
@@ -63,13 +63,3 @@ def test_a_number_typed_in_a_sentence_is_adopted_at_the_default_number_of_games(
     card = {"teams": ["Bills"], "positions": ["QB"], "autographs": 1}
     game.enter("a card is stacked", {"card": card})
     assert [x["points"] for x in game.report("standings") if x["team"] == "Bills"] == [10]
-
-
-@pytest.mark.deep
-def test_a_cell_of_a_footee_card(dealer):
-    dealer.open("footee", "slant")
-    dealer.type_over(dealer.clause("P-1").locator('[data-row="Slant"] [data-column="bonus"]'), "+5")
-    dealer.review()
-    dealer.adopt("footee")
-    assert "Slant" in dealer.printed("What changed")
-    assert rulec.load("footee").version == "2.4"

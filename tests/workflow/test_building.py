@@ -17,6 +17,7 @@ from rulec.workflow.building import reopening
 from rulec.workflow.building.forms import FORMS, built
 from rulec.workflow.building.lexicon import Lexicon, lexicon_of
 from rulec.workflow.building.matching import matches
+from rulec.workflow.building.trying import trier_of
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from tests.conftest import ROOT
 from tests.workflow.stories import assert_plays
@@ -40,6 +41,7 @@ SAID = {
         "division ties are broken by most autographs": "an autographed card is placed on the oval",
         "a playoff tie goes to the team with the better regular season record": "of a matchup",
         "three cards in a row for the same team earn 2 points": "of a team, and that makes 3",
+        "quarterbacks count double in the playoffs": "times 2 in the playoffs if the position on",
         "oilers go to the titans": "A Houston Oilers card goes to the Titans, not the Texans.",
     },
     "footee": {
@@ -56,6 +58,7 @@ SAID = {
         "a team down by 14 or more gets 2 extra yards": "trails by 14 or more",
         "a failed two point try gives the defense 2 points": "is missed, the defense",
         "field goals only on fourth down": "may not be tried if the down is not 4.",
+        "defense gets a point for an interception": "1 point if the last play was an interception",
         "count sacks": "counts the times that there is a sack.",
     },
 }
@@ -65,7 +68,7 @@ SAID = {
     ("name", "words"), [(name, words) for name, each in SAID.items() for words in each]
 )
 def test_the_first_sentence_is_the_one_that_was_meant(name, words, request):
-    found, fits = matches(lexicon_of(request.getfixturevalue(name).texts), words)
+    found, fits = matches(lexicon_of(request.getfixturevalue(name).texts), words, most=1)
     assert fits and SAID[name][words] in found[0].built.text
     assert found[0].built.changes and not found[0].unused
 
@@ -286,6 +289,30 @@ def test_a_rule_can_hang_on_the_failure_of_a_named_test(footee):
     for roll, scores in ((100, "[6, 1]"), (1, "[7, 0]")):
         story = "score for home", f"kick the extra point on {roll}"
         assert_plays(rules, *story, f"expect the score of [home, away] to be {scores}")
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "shown"),
+    [
+        ("footee", "no Blitz on first down", "Blitz may not be chosen."),
+        ("footee", "passes gain 2 less in the red zone", "The play gains"),
+        ("league", "an autographed card played earns an envelope", "earn an envelope is 1."),
+    ],
+)
+def test_a_rule_that_is_rare_or_changes_no_figure_can_be_tried(name, words, shown, request):
+    rules = request.getfixturevalue(name)
+    changes = matches(lexicon_of(rules.texts), words, most=1).found[0].built.changes
+    tried = trier_of(rules.texts, rules.texts.plus(as_amendment(changes))).tried({})
+    assert tried.fields and shown in " ".join(tried.after)
+
+
+def test_only_some_count_for_a_ranking_as_long_as_any_does(league):
+    answers = {"of": "trailers of a division", "who 0": "the card count of the team"}
+    found = built(lexicon_of(league.texts), "ranking", answers | {"who 0 what typed": "1"})
+    rules = league.plus(as_amendment(found.changes))
+    story = "finish the division for [Bills, Bills, Bills, Jets, Jets, Dolphins]"
+    assert_plays(rules, story, "expect the teams that are qualified to be [Bills, Dolphins]")
+    assert_plays(rules, "finish the division for [Bills]", "expect a question under II-H")
 
 
 def test_a_moment_is_narrowed_to_the_second_time_that_it_comes(derby):

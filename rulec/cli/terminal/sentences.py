@@ -39,7 +39,8 @@ def list_sentences(texts: Texts, words: str, as_json: bool) -> None:
 
 
 def chosen_sentence(texts: Texts, words: str, choice: int) -> Built:
-    found, fits = matches(lexicon_of(texts), words)
+    lexicon = lexicon_of(texts)
+    found, fits = matches(lexicon, words, most=1) if choice == 1 else matches(lexicon, words)
     if not fits:
         raise problem("No sentence fits those words.", hint="`--suggest` shows the nearest.")
     if not 1 <= choice <= len(found):

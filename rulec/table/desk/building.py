@@ -110,7 +110,11 @@ def _menu(lexicon: Lexicon, words: str, blank: Blank) -> Menu:
     if len(blank.options) <= _LONGEST_UNGROUPED:
         return {"": [*blank.options]}
     ranked = likeliest_first(lexicon, words, blank)
-    shown = [x for x, is_meant in ranked if is_meant or not x.is_remote or x.value == blank.value]
+    shown = [
+        x
+        for place, (x, is_meant) in enumerate(ranked)
+        if not x.is_remote or (is_meant and place < _LONGEST_UNGROUPED) or x.value == blank.value
+    ]
     menu = {"Most likely": shown[:_LIKELIEST]}
     for each in shown[_LIKELIEST:]:
         is_public = each.clause and lexicon.ruleset.clause[each.clause].standing != "machinery"

@@ -76,6 +76,8 @@ def _narrowing(bench: Workbench, is_required: bool) -> None:
         )
     substitute = free(f"{barred} substitute")
     patch.add(f"{kind.described} is {barred} if {' and '.join(tests)}")
+    said = f'as "{{{kind}}} may not be chosen", denied as "{{{kind}}} may be chosen"'
+    patch.add(f"say {kind.described} is {barred} {said}")
     if _advise(patch, input, parameter, substitute):
         # The computer takes the first that is left, where it would have taken one that is barred.
         cases = (

@@ -15,14 +15,14 @@ NOT, UNLESS, OR = "<not>", "<unless>", "<or>"
 AT_LEAST, AT_MOST, MORE_THAN, LESS_THAN = RELATIONS = "<ge>", "<le>", "<gt>", "<lt>"
 TIMES = "<times>"
 SPOKEN = {NOT: "not", UNLESS: "unless", OR: "or", AT_LEAST: "at least", AT_MOST: "at most"}
-SPOKEN |= {MORE_THAN: "more than", LESS_THAN: "less than", TIMES: "times"}
+SPOKEN |= {MORE_THAN: "more than", LESS_THAN: "less than", TIMES: "multiplying"}
 
 _STEMMER = snowballstemmer.stemmer("english")
 _IDLE_WORDS = """
     a an the of to is are was be been being it its they them their that this these those which who
     whose what where for in on at by with as and then than so should shall will would do does
     has have had there now just all any each every please make let we i you want rule if when
-    whenever after during from into up out number amount some someone still own per
+    whenever after during from into up out number amount some someone still own per among
 """
 IDLE = frozenset(_IDLE_WORDS.split())
 PARTICLES = "by", "with"

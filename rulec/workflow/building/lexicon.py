@@ -54,10 +54,17 @@ class Lexicon:
         is_staged = sum(self.ruleset.opening in x.phases for x in self.ruleset.inputs) == 1
         is_staged &= len(self.ruleset.phases) > 1
 
+        claims = (x.about for x in self.attributes if x.about.type == ir.TRUTH and not x.owner)
+        claimed = stems(" ".join(x for each in claims for x in self.book.phrase(each).synonyms))
+
         def option(each: Occasion) -> Option[Occasion]:
             told = (x.value for x in ir.find(tuple(each.body), ir.Literal) if x.type == ir.TEXT)
             near = [self.title(each.clause), *each.holes, *map(str, told if each.gate else ())]
             cue = Cue.of(each.said.removeprefix("the table is told"), *each.synonyms, near=near)
+            # A synonym that is only one sort of this moment is left for a condition to take.
+            narrower = stems(" ".join(x for x in each.synonyms if " " not in x)) & claimed
+            narrower -= stems(each.said)
+            cue = evolve(cue, main=cue.main - narrower).hinted(narrower)
             is_named = each.said not in (getattr(each.owner, "name", ""), "") and not each.is_plain
             is_early = self.phases_using(each.id) == {self.ruleset.opening} and is_staged
             is_last = self.footprints.of(tuple(each.body)).goes_to == {ir.GAME_OVER}

@@ -42,7 +42,8 @@ class Offers(NamedTuple):
     fits: bool
 
 
-def matches(lexicon: Lexicon, typed: str) -> Offers:
+def matches(lexicon: Lexicon, typed: str, most: int = _MOST_SHOWN) -> Offers:
+    """Each offer is compiled, so asking for fewer is quicker."""
     if not (tokens := tokens_of(typed, lexicon.frequencies)):
         return Offers([], False)
     scorer = Scorer(tokens, lexicon.frequencies, lexicon.units)
@@ -52,7 +53,7 @@ def matches(lexicon: Lexicon, typed: str) -> Offers:
         readings += _readings(lexicon, scorer, form, floor)
     found, checked, best = dict[str, Offer](), Counter[object](), None
     for reading in sorted(readings, key=lambda each: -each.score):
-        is_enough = len(found) == _MOST_SHOWN or checked.total() == _MOST_CHECKED
+        is_enough = len(found) == most or checked.total() == _MOST_CHECKED
         if is_enough or (best and reading.score < best.score - _MARGIN):
             break
         subject = reading.form, next(filter(None, reading.answers.values()), "")

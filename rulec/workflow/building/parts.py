@@ -131,16 +131,16 @@ def conditions(
     name: str = "if",
     is_needed: bool = False,
     is_subject: bool = False,
+    prompt: str = f"if {GAP}",
 ) -> Conditions:
     """`or` joins a test to the one before it, and so binds tighter than `and` and `unless`."""
     sentence, groups = bench.sentence, list[tuple[bool, list[Phrasing]]]()
     for place in range(_MOST_CONDITIONS):
         key, start = f"{name} {place}", len(sentence.blanks)
         is_due = is_needed and not place
-        prompt = f"and, or, unless {GAP}" if place else f"if {GAP}"
         chosen = sentence.choose(
             key,
-            prompt,
+            f"and, or, unless {GAP}" if place else prompt,
             _testable(scope),
             role="condition",
             is_needed=is_due,
@@ -257,12 +257,18 @@ def _testable(scope: TermScope) -> list[Option[Term | _Novelty]]:
         hints = hints_of(lexicon.values(type)) if type.form == "kind" else frozenset()
         hints |= frozenset((*cues.RELATIONS, cues.stem("exactly")) if type == ir.NUMBER else ())
         if not _is_fixed(lexicon, each.thing):
-            found += evolve(each, cue=each.cue.leading_to(hints)), *_opposite(lexicon, each)
+            cost = each.cost + 0.2 * (each.thing.type.form == "list")
+            found += (
+                evolve(each, cue=each.cue.leading_to(hints), cost=cost),
+                *_opposite(lexicon, each),
+            )
     phases = scope.focus.phases
     for phase in (each for each in lexicon.ruleset.phases if each in phases and len(phases) > 1):
         words = lexicon.book.phases([phase])
         term = Term(f"the game is in the {phase}", ir.TRUTH, Noun(f"it is {words}"))
-        found.append(Option(term, term.text, term.noun.text, Cue.of(phase, words), 0.2))
+        is_said = lexicon.book.phrase(ir.Name("phase", phase)).said or not lexicon.ruleset.phrases
+        cue, cost = Cue.of(phase, words), 0.2 if is_said else 1
+        found.append(Option(term, term.text, term.noun.text, cue, cost, is_remote=not is_said))
     sides = (x.thing for x in scope.terms if x.thing.sort == "state" and not x.thing.owner)
     sides = (each for each in sides if each.type.name in lexicon.ruleset.side_kinds)
     owners = [each for each in (*scope.locals, *sides) if each.type in fact_owners(lexicon)]

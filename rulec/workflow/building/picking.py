@@ -9,6 +9,7 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.engine import unparse
+from rulec.english import capitalised
 from rulec.syntax import Node, ast, escape_braces
 from rulec.telling import rules
 from rulec.telling.expressions import Teller
@@ -16,8 +17,8 @@ from rulec.telling.phrasebook import any_one
 from rulec.workflow.building.cues import Cue, stems
 from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope
 from rulec.workflow.building.novelties import declare
-from rulec.workflow.building.parts import Workbench, conditions, measures
-from rulec.workflow.building.sentence import Impossible, Option, Unfilled
+from rulec.workflow.building.parts import Conditions, Workbench, conditions, measures
+from rulec.workflow.building.sentence import GAP, Impossible, Option, Unfilled
 from rulec.workflow.building.values import around_value, definitions_of, exception, scope_of
 from rulec.workflow.drafting.rule_text import modifier
 from rulec.workflow.drafting.vocabulary import Term
@@ -136,24 +137,48 @@ def _rank_anew(
     usual = "highest" if first.operation == "most" else "lowest"
     source = Teller(lexicon.book).noun(ir.as_written(first.source)).text
     sentence.say(source)
-    way = sentence.require("way", "with the highest or lowest", WAYS).thing
-    measure = ranked_by(bench, scope, first.type.core, way, old.name)
+    way = sentence.require("way", "with the highest or lowest", WAYS, default=usual).thing
+    measure = ranked_by(bench, scope, item := first.type.core, way, old.name)
+    eligible = _eligible(bench, scope, item)
     provided = conditions(bench, scope)
     if not sentence.is_whole:
         raise Unfilled
-    if (way, measure.logic) == (usual, old.name):
+    if (way, measure.logic) == (usual, old.name) and not eligible.tests:
         raise Impossible("That is so already.")
-    ranked = f"{old.source.words} with the {way} {measure.logic}"
+    among = old.source.words
+    if eligible.tests:
+        among = f"(each {item} in {among} where {' and '.join(eligible.tests)})"
+    ranked = f"{among} with the {way} {measure.logic}"
     before, after = around_value(lexicon, definition)
     words = escape_braces(f"{before} {source} with the {way} {measure.prose} {after}".strip())
     patch.prose = f"{words}{provided.prose}."
-    if provided.tests:
+    if eligible.tests:
+        one = capitalised(item.described)
+        patch.prose += f" {one} counts for that only{eligible.prose}, as long as any does."
+    if tests := [*provided.tests, *[f"{among} is not empty"] * bool(eligible.tests)]:
         whole = next(x for x in path if isinstance(x, ast.Ranking)).words
         result = ranked + whole.removeprefix(old.words)
-        patch.add(exception(bench, definition, result, provided.tests, False))
+        patch.add(exception(bench, definition, result, tests, False))
     else:
         patch.replace(path, [ranked])
         _reword_questions(bench, definition, f"{way} {measure.prose}")
+
+
+def _eligible(bench: Workbench, scope: TermScope, item: ir.Type) -> Conditions:
+    """Asks which of the items may be picked at all."""
+    if any(each.type == item for each in scope.locals):
+        return Conditions([], "")
+    sentence, start = bench.sentence, len(bench.sentence.blanks)
+    found = conditions(bench, _about_one(scope, item), "who", prompt=f"counting only some {GAP}")
+    if any(each.value for each in sentence.blanks[start:]):
+        sentence.say(f", counting {item.described} only")
+        sentence.move(start)
+    return found
+
+
+@functools.lru_cache(maxsize=32)
+def _about_one(scope: TermScope, item: ir.Type) -> TermScope:
+    return scope.lexicon.scope((Term.of_local(str(item), item),), scope.focus)
 
 
 def _reword_questions(bench: Workbench, definition: ir.Definition, words: str) -> None:

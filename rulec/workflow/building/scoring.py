@@ -175,13 +175,15 @@ class Scorer:
         if (blank.role == "condition" or not blank.is_needed) and coverage < _ENOUGH:
             # One word of a longer name is no reason to add a part to a sentence.
             credits = [min(each, HINT) * (not cue.names) for each in credits]
-        elif blank.role == "moment":
+        elif blank.role == "moment" or not reading.answers:
             credits = [each * min(1, _OUT_OF_PLACE + coverage) for each in credits]
-            earnings = sum(x.weight * y for x, y in zip(self.tokens, credits, strict=True))
-            cost += _GUESSED * (earnings < _WORTHWHILE)
+            said = max((self._weight(each & free) for each in cue.names), default=0)
+            cost += _GUESSED * (blank.role == "moment" and said < _WORTHWHILE)
         cost += _ANSWER * (option.value != blank.default) + _OPTIONAL * (not blank.is_needed)
         if blank.is_subject or not reading.answers:
-            cost -= _FIRST_WORD * (credits[self._first] - reading.credits[self._first] > _TAKEN)
+            is_named = coverage == 1 and credits[self._first] == HINT  # By a narrower synonym.
+            gain = credits[self._first] - reading.credits[self._first]
+            cost -= _FIRST_WORD * (gain > _TAKEN or is_named)
         found = self._credited(reading.answering(blank, option.value, cost), blank.name, credits)
         due = (
             each.weight * (_PROMISE - credit)
@@ -224,17 +226,16 @@ class Scorer:
 
     def _coverage(self, cue: Cue, free: set[str]) -> float:
         """The share of its best-fitting name that was typed."""
+        return max((self._weight(x & free) / self._weight(x) for x in cue.names), default=0)
 
-        def weight(words: frozenset[str]) -> float:
-            return sum(rarity(each, self._frequencies) for each in words)
-
-        return max((weight(each & free) / weight(each) for each in cue.names), default=0)
+    def _weight(self, words: frozenset[str]) -> float:
+        return sum(rarity(each, self._frequencies) for each in words)
 
     def _misfit(self, cue: Cue, free: set[str]) -> float:
         """Costs the best-fitting name by its words that were not typed, or are taken."""
 
         def misfit(name: frozenset[str]) -> float:
-            unsaid = sum(rarity(each, self._frequencies) for each in name - free)
+            unsaid = self._weight(name - free)
             return min(_MOST_UNSAID, _UNSAID * unsaid) or -_WHOLE_NAME * (len(name) - 1)
 
         is_led_to = bool((cue.ahead & free).difference(cues.RELATIONS))
@@ -249,6 +250,8 @@ class Scorer:
                 credit = self._fit(reading, blank, place) * self._placed(each, blank)
                 unit = self._unit_of(place)
                 fits = not unit or not stems(blank.unit).isdisjoint(self.tokens[unit].stems)
+                if not unit and blank.unit and each.is_amount and self._is_score(place):
+                    credit *= 1 if stems(blank.unit) == stems("points") else HINT
                 if not fits and blank.role != "count":
                     credit *= 0 if blank.unit else _ENOUGH
                 own = [place, unit if fits else None]
@@ -257,6 +260,10 @@ class Scorer:
                 credits = [credit * (n in own) for n in range(len(self.tokens))]
                 answered = reading.answering(blank, str(each.number), 0)
                 yield self._credited(answered, blank.name, credits)
+
+    def _is_score(self, place: int) -> bool:
+        """What something `is worth` is points."""
+        return self.tokens[place - 1].word in ("worth", "score", "scores")
 
     def _unit_of(self, place: int) -> int | None:
         """Finds `yards` in `2 more yards`."""

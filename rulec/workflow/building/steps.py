@@ -75,7 +75,7 @@ def each_sentence(bench: Workbench) -> None:
     measure = ranked_by(bench, alone, kind, way.thing) if way else Phrasing("", "")
     narrowed = conditions(bench, alone, "who", is_subject=True)
     if sentence.is_sketch and not (
-        way or any(x.name == "who 0" and x.value for x in sentence.blanks)
+        way or any(x.name == "who 0" and one.text in x.value for x in sentence.blanks)
     ):
         raise Impossible("What is done for everyone alike decides nothing.")
     sentence.say(",", starts_a_line=True)

@@ -42,6 +42,9 @@ _DENIALS = "no longer|never|no|not|non|nobody|without|ban(?:ned)?|remove|abolish
 _SCORING = "(?:scores?|worth|gains?|gets?|adds?|gives?|earns?)"
 _REWRITINGS = {
     r"\b1 ?(?:/|of) ?1\b": "one-of-one",
+    r"\bcounts? (?=as |for |double|triple|twice)": "worth ",
+    rf"\b({_SCORING}|loses?|costs?)( the \w+)? an? (?=(?:bonus )?(?:point|yard))": r"\1\2 1 ",
+    r"\bany ?more\b": "",
     r"\b(?:cannot|can't)\b": "can not",
     r"\b(?:is|are)n't\b": "is not",
     r"\b\w+n't\b": "do not",
@@ -83,7 +86,7 @@ _REWRITINGS = {
 }
 _LIGHT_WORDS = """
     always automatically
-    get gets got give gives given go goes take takes worth allowed counts come comes keep keeps can
+    get gets got give gives given go goes take takes allowed counts come comes keep keeps can
     may receive receives happen happens become becomes stay stays used use broken decided settled
 """
 _LIGHT = frozenset(_LIGHT_WORDS.split())
@@ -119,7 +122,7 @@ _OTHER_CUES = """
     must whether before after already earlier nothing exactly many announce
 """
 _SYNONYMS = "end finish close", "start begin", "win winner won", "die dice roll", "score point"
-_COMMON = 0.5
+_COMMON, _VERB_WEIGHT = 0.5, 0.55
 _SYNONYM_STRENGTH, _RESPELT_STRENGTH, LIGHT_WEIGHT, _SHORTEST_RESPELT = 0.75, 0.85, 0.3, 5
 
 
@@ -257,6 +260,7 @@ def _token(word: str, frequencies: Mapping[str, int]) -> Token:
     weight = rarity(stem(word), frequencies)
     is_known = len(meanings) > 1 or stem(word) in frequencies or word in _LIGHT
     is_known |= stem(word) in stems(" ".join([*_MEANINGS, _OTHER_CUES]))
+    weight = min(weight, _VERB_WEIGHT) if word == "worth" else weight
     return Token(word, meanings, LIGHT_WEIGHT if word in _LIGHT else weight, is_known=is_known)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from rulec import ir
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
 from rulec.engine.codec import BadValue
-from rulec.engine.moments import Moment, Probe
+from rulec.engine.examples.running import run_example
+from rulec.engine.moments import Aftermath, Moment, Probe, watching
 from rulec.engine.tracer import Place
 from rulec.english import capitalised, whole_number
 from rulec.runtime import Value
@@ -19,7 +21,7 @@ from rulec.telling import rules, stories
 from rulec.telling.changes import sentence
 from rulec.telling.phrasebook import Phrasebook, the
 from rulec.versions import Texts
-from rulec.workflow.review.effects import first_cases
+from rulec.workflow.review.effects import first_moments
 
 _MOST_FIELDS = 14
 
@@ -34,23 +36,31 @@ class Field(NamedTuple):
 
 
 class Tryout(NamedTuple):
-    """`before` and `after` are sentences that tell what happens."""
+    """Sentences tell what happens: only `before` the rule, only `after` it, and `anyway`."""
 
     happening: str
     fields: Sequence[Field]
     before: Sequence[str]
     after: Sequence[str]
+    anyway: Sequence[str]
 
 
 @functools.lru_cache(maxsize=4)
 def trier_of(before: Texts, after: Texts) -> Trier | None:
-    """There is none if no made-up game comes to a case that the rule changes."""
+    """There is none if the rule applies in no made-up game."""
     old, new = CompiledRules(before), CompiledRules(after)
-    cases = sorted(
-        first_cases(old, new), key=lambda x: all(y.was == y.now for y in x.story.results)
-    )
-    moments = (each.story.moment for each in cases if each.story.moment)
-    return Trier(Probe(old), Probe(new), start) if (start := next(moments, None)) else None
+    starts = itertools.chain(first_moments(old, new), _where_new_claims_hold(old, new))
+    return Trier(Probe(old), Probe(new), start) if (start := next(starts, None)) else None
+
+
+def _where_new_claims_hold(old: CompiledRules, new: CompiledRules) -> Iterator[Moment]:
+    """A rule that only narrows a choice is such a claim. The examples come to it soon enough."""
+    claims = (x for x in new.ruleset.definitions if x.predicate)
+    ids, probe = {x.id for x in claims} - old.ruleset.definition.keys(), Probe(new)
+    for example in new.ruleset.examples if ids else ():
+        met: list[Moment] = []
+        run_example(new, example, watching(ids, met.append))
+        yield from (each for each in met if probe.outcome(each).value)
 
 
 class Trier:
@@ -82,7 +92,10 @@ class Trier:
                     moment = moment._replace(state={**moment.state, place: given})
         event = self._owner if isinstance(self._owner, ir.Event) else None
         happening = capitalised(self._book.happening(event)) if event else ""
-        return Tryout(happening, fields, *(self._told(x, moment) for x in (self._old, self._new)))
+        was, now = (self._told(each, moment) for each in (self._old, self._new))
+        anyway = [each for each in was if each in now]
+        before, after = ([x for x in each if x not in anyway] for each in (was, now))
+        return Tryout(happening, fields, before, after, anyway)
 
     def _argument(
         self, local: ir.Local, value: Value, typed: Mapping[str, str], fields: list[Field]
@@ -134,15 +147,36 @@ class Trier:
     def _places(self, moment: Moment) -> list[Place]:
         """The state that makes the case comes first, and then what else the rules look at."""
         if self._definition:
-            looked_at = [x for each in (self._new, self._old) for x in each.outcome(moment).reads]
+            probes = (x for x in (self._new, self._old) if moment.rule in x.ruleset.definition)
+            looked_at = [x for each in probes for x in each.outcome(moment).reads]
+        elif found := self._new.aftermath(moment):
+            touched = sorted(found.touched, key=repr)
+            looked_at = [x for x in touched if not self._is_overwritten(moment, found, x)]
         else:
-            found = self._new.aftermath(moment)
-            looked_at = sorted(found.touched if found else (), key=repr)
-        places = dict.fromkeys((*self._start.state, *looked_at))
-        return [each for each in places if each[0] in self._ruleset.state]
+            looked_at = []
+        # A moment that was not shrunk to a case has the whole game's state.
+        own = self._start.state if len(self._start.state) <= _MOST_FIELDS else ()
+        return [
+            each for each in dict.fromkeys((*own, *looked_at)) if each[0] in self._ruleset.state
+        ]
+
+    def _is_overwritten(self, moment: Moment, found: Aftermath, place: Place) -> bool:
+        """Whether the event sets a place anew, whatever it held, as it does a die."""
+        if place not in found.written or not (named := self._named(place)):
+            return False
+        value = self._new.state_in(moment, [place])[place]
+        others = [value + 1] if type(value) is int else self._ruleset.values_of(named[1])
+        trials = (moment._replace(state={**moment.state, place: x}) for x in others if x != value)
+        return all(
+            (x := self._new.aftermath(each)) and x.written == found.written for each in trials
+        )
 
     def _told(self, probe: Probe, moment: Moment) -> list[str]:
         book = self._book
+        if self._definition and moment.rule not in probe.ruleset.definition:
+            is_claim = self._definition.type == ir.TRUTH
+            denial = stories.of_definition(book, moment, False, None).claim if is_claim else ""
+            return [sentence(denial or "the rules do not say")]
         if self._definition:
             found = probe.outcome(moment)
             if found.question or found.fault:
@@ -163,6 +197,13 @@ class Trier:
             is_plain = named and named[1].core.form != "record"
             if value != start[place] and (is_plain or place[0] == ir.PHASE):
                 yield sentence(stories.of_state(self._book, place, value, value).claim)
+            elif (
+                value != start[place]
+                and named
+                and isinstance(value, tuple)
+                and named[1].form == "list"
+            ):
+                yield sentence(f"the number of {named[0].removeprefix('the ')} is {len(value)}")
 
 
 def _spelt(value: Value) -> str:

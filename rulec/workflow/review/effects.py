@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
+from rulec import ir
 from rulec.checking.counterexample import failure_of
 from rulec.checking.one_game import try_plan
 from rulec.checking.suite import check_rules
@@ -16,7 +17,7 @@ from rulec.comparison.shifts import ShiftSummary
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, RulesError
 from rulec.engine.examples.running import run_examples
-from rulec.engine.moments import Probe
+from rulec.engine.moments import Moment, Probe
 from rulec.engine.run import RulesFault, fold
 from rulec.games.outcome_diff import Differences, differences
 from rulec.games.replay import saved_games
@@ -117,10 +118,17 @@ def effects_of(
         yield evolve(found, findings=[*found.findings, *broken], is_examined=True)
 
 
-def first_cases(before: CompiledRules, after: CompiledRules) -> list[ChangedCase]:
-    """Finds cases in no more games than it takes for each new rule to apply."""
+def first_moments(before: CompiledRules, after: CompiledRules) -> list[Moment]:
+    """Plays no more games than it takes for each new rule to apply.
+
+    The moments at which players see a difference come first, and then any at which a rule applied.
+    """
     targets = Targets(before, after)
-    return _cases(before, after, targets, Examiner(before, after, targets).glance())
+    seen = Examiner(before, after, targets).glance()
+    stories = [each.story for each in _cases(before, after, targets, seen)]
+    stories.sort(key=lambda story: all(each.was == each.now for each in story.results))
+    applied = (x for each in targets.sites for x in each.moments)
+    return [*(each.moment for each in stories if each.moment), *applied]
 
 
 def _examined(
@@ -152,7 +160,11 @@ def _cases(
 ) -> list[ChangedCase]:
     """Every threshold and new row has its cases. Of the others there is only a handful."""
     old, new, clause = Probe(before), Probe(after), home_of(after.ruleset)
-    usual = from_definitions(old, new, targets.definitions, seen.moments, clause)
+    met = {id: [*each] for id, each in seen.moments.items()}
+    for site in targets.sites:  # A rare rule may apply at none of the moments that were sampled.
+        if isinstance(site.owner, ir.Definition):
+            met.setdefault(site.owner.id, []).extend(site.moments[:_MOST_STEPS])
+    usual = from_definitions(old, new, targets.definitions, met, clause)
     happenings, boundaries = (
         Happenings(old, new, clause),
         Boundaries(old, new, targets.thresholds, clause),
