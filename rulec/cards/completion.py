@@ -252,7 +252,7 @@ class TableCompletion:
             if count and cells["set"]:
                 row.say("notice", "Taken as signed:", who=quoted(cells["set"]))
         cells["autographs"] = autographs.count_in_cell(cells["autographs"])
-        if not self._terms.is_queried:
+        if "autographs" not in self._terms.queried:
             autographs.check_is_likely(int(cells["autographs"]), len(row.players))
 
     def _autographs_of(self, row: WorkingRow) -> tuple[autographs.Count, str]:

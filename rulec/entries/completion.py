@@ -169,7 +169,11 @@ def completed(
 
     table = Table(f"the {record.name}", tuple(cells), (Row(0, cells),))
     table = with_embedded(table, run.ruleset, completer)
-    terms = terms_of(run.tracer.rules)._replace(is_needed=is_needed, is_queried=bool(input.query))
+    read_by_query = {
+        x.name for x in ir.find(ir.with_definitions(run.ruleset, input.query), ir.Field)
+    }
+    queried = [role for role, field in roles.items() if field.name in read_by_query]
+    terms = terms_of(run.tracer.rules)._replace(is_needed=is_needed, queried=queried)
     table = completer.complete(table, terms, reply)
     (row,) = table.rows
     read = {

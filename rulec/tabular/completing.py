@@ -16,13 +16,13 @@ class CompletionTerms(NamedTuple):
 
     `known` names pass unchanged. `spellings` gives the team that each of the rules' own names
     means. A role that is in doubt is asked about if it `is_needed`, and otherwise left empty.
-    If the rules query the row themselves, it `is_queried`, and an unlikely figure is left to them.
+    An unlikely figure is left to the rules if its role is one that they have `queried` themselves.
     """
 
     known: Collection[str] = ()
     spellings: Mapping[str, str] = MappingProxyType({})
     is_needed: Callable[[Row, str], bool] = lambda row, role: True
-    is_queried: bool = False
+    queried: Collection[str] = ()
 
 
 @define

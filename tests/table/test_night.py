@@ -7,6 +7,7 @@ import pytest
 from rulec.cards.catalogue import Catalogue
 from rulec.games.game import RecordedGame
 from rulec.table.game_files import TableGame
+from rulec.versions.assembly import as_amendment
 from tests import facades
 from tests.cards.conftest import PLAYERS
 from tests.table.conftest import Page
@@ -70,6 +71,17 @@ def test_the_line_asks_about_the_unlikely(page):
     assert last_card(page)["autographs"] == 12
     page.type("Pittsburgh, q, Dan Marino, drafting=Dolphins")
     assert page.live.run.report("cards")[-1]["team"] == "Dolphins"
+
+
+def test_a_query_about_something_else_lets_no_unlikely_count_through(page_of, league):
+    changes = """amend clause I-F
+    replace: input a card is stacked
+        during the regular season
+        takes a card
+        typed as teams, positions, autographs, players
+        queried as "Is it junk?" if the card is playerless"""
+    page = page_of(league.plus(as_amendment(changes)))
+    assert "more than this card" in page.refused("enter", input=STACKED, line="bills qb 25")
 
 
 def test_a_spin_is_typed_when_it_is_called_for_and_divisions_keep_their_numbers(page):

@@ -16,7 +16,7 @@ from rulec.versions.assembly import as_amendment
 from rulec.workflow.building import reopening
 from rulec.workflow.building.forms import FORMS, built
 from rulec.workflow.building.lexicon import Lexicon, lexicon_of
-from rulec.workflow.building.matching import matches
+from rulec.workflow.building.matching.search import matches
 from rulec.workflow.building.trying import trier_of
 from rulec.workflow.drafting.working_draft import WorkingDraft
 from tests.conftest import ROOT

@@ -11,7 +11,7 @@ from rulec.serialise import JsonObject
 from rulec.versions import Texts
 from rulec.workflow.building.forms import Built
 from rulec.workflow.building.lexicon import lexicon_of
-from rulec.workflow.building.matching import Offer, matches
+from rulec.workflow.building.matching.search import Offer, matches
 
 
 def list_sentences(texts: Texts, words: str, as_json: bool) -> None:

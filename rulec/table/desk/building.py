@@ -12,7 +12,7 @@ from rulec.table.forms import Context
 from rulec.workflow.building import reopening
 from rulec.workflow.building.forms import FORMS, Built, built
 from rulec.workflow.building.lexicon import Lexicon, lexicon_of
-from rulec.workflow.building.matching import likeliest_first, matches
+from rulec.workflow.building.matching.search import likeliest_first, matches
 from rulec.workflow.building.sentence import Blank, Option
 from rulec.workflow.building.trying import trier_of
 from rulec.workflow.building.values import cell_answers

@@ -10,10 +10,11 @@ from rulec import ir
 from rulec.english import capitalised, joined
 from rulec.syntax import escape_braces, quote, title
 from rulec.workflow.building.actions import actions, going_on
+from rulec.workflow.building.conditions import conditions
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Focus, Lexicon, TermScope
 from rulec.workflow.building.novelties import checked_name, fact_owners, new_fact
-from rulec.workflow.building.parts import Ration, Workbench, conditions, ration
+from rulec.workflow.building.parts import Ration, Workbench, ration
 from rulec.workflow.building.patch import block
 from rulec.workflow.building.sentence import Impossible, Option, Unfilled, plain_options
 from rulec.workflow.drafting.vocabulary import Term

@@ -10,9 +10,10 @@ from rulec import ir
 from rulec.engine import unparse
 from rulec.syntax import Node, ast, escape_braces
 from rulec.telling.expressions import Teller
+from rulec.workflow.building.conditions import conditions
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Focus, Lexicon, TermScope, hints_of
-from rulec.workflow.building.parts import Ration, Workbench, conditions, ration
+from rulec.workflow.building.parts import Ration, Workbench, ration
 from rulec.workflow.building.patch import Patch, guarded
 from rulec.workflow.building.sentence import Option
 from rulec.workflow.drafting.vocabulary import Term

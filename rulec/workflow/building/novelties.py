@@ -14,7 +14,7 @@ from rulec.english import capitalised
 from rulec.syntax import RESERVED, escape_braces, fold, quote, title
 from rulec.telling.phrasebook import Describable, Noun, filled, the
 from rulec.workflow.building.cues import Cue
-from rulec.workflow.building.lexicon import Lexicon
+from rulec.workflow.building.lexicon import Lexicon, TermScope
 from rulec.workflow.building.occasions import Occasion
 from rulec.workflow.building.patch import Patch, block, guarded
 from rulec.workflow.building.sentence import Impossible, Option
@@ -116,7 +116,7 @@ def new_fact(
 
 
 @functools.lru_cache(maxsize=16)
-def tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttribute]]:
+def _tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttribute]]:
     return [
         Option(
             tally_of(lexicon, each.thing, sort, subject),
@@ -138,7 +138,7 @@ def tallies_of(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttrib
 
 
 @functools.lru_cache(maxsize=16)
-def counts_by_claim(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttribute]]:
+def _counts_by_claim(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewAttribute]]:
     """Counts the records that come to someone with a claim true of them, such as autographed."""
     found = []
     for each in lexicon.occasions:
@@ -151,6 +151,20 @@ def counts_by_claim(lexicon: Lexicon, owner: ir.Type | None) -> list[Option[NewA
                 cue = lexicon.cue(claim.attribute).hinted(each.cue.main)
                 value = f"count of {claim.name}: {each.value}"
                 found.append(Option(count, value, "", cue, each.cost + 2 * _COST, each.clause))
+    return found
+
+
+def tallied(scope: TermScope, owner: Term | None) -> list[Option[Term]]:
+    """Lists every count that a rule could bring in, of one owner or of the whole game."""
+    lexicon, found = scope.lexicon, []
+    type = owner.type if owner else None
+    for each in (*_tallies_of(lexicon, type), *_counts_by_claim(lexicon, type)):
+        term = lexicon.vocabulary.applied(each.thing, owner)
+        value = f"{each.value}, {owner.text}" if owner else each.value
+        holes = {str(owner.type): owner.noun} if owner else {}
+        label = filled(each.thing.meaning, holes) if each.thing.meaning else term.noun.text
+        cost = each.cost + scope.cost_of_counting(each.thing.phases)
+        found.append(Option(term, value, label, each.cue, cost, is_remote=True))
     return found
 
 

@@ -13,11 +13,12 @@ from rulec.english import capitalised
 from rulec.syntax import Node, ast, escape_braces
 from rulec.telling import rules
 from rulec.telling.expressions import Teller
-from rulec.telling.phrasebook import any_one
+from rulec.telling.phrasebook import Noun, any_one
+from rulec.workflow.building.conditions import Conditions, conditions
 from rulec.workflow.building.cues import Cue, stems
 from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope
-from rulec.workflow.building.novelties import declare
-from rulec.workflow.building.parts import Conditions, Workbench, conditions, measures
+from rulec.workflow.building.novelties import declare, tallied
+from rulec.workflow.building.parts import Workbench
 from rulec.workflow.building.sentence import GAP, Impossible, Option, Unfilled
 from rulec.workflow.building.values import around_value, definitions_of, exception, scope_of
 from rulec.workflow.drafting.rule_text import modifier
@@ -122,10 +123,27 @@ def ranked_by(
 
 @functools.lru_cache(maxsize=64)
 def _measures(scope: TermScope, item: ir.Type, is_shared: bool) -> list[Option[Term]]:
-    def fits(type: ir.Type) -> bool:
-        return type.present.form in ("text", "kind") if is_shared else type == ir.NUMBER
+    """Lists what is known of one item, by which a list of them can be ranked."""
+    lexicon, owner = scope.lexicon, Term.of_local(str(item), item)
+    own = [
+        Option(x, x.name, _bare(lexicon, x), lexicon.cue(x.attribute), scope.cost_of(x.attribute))
+        for x in lexicon.vocabulary.of(owner, scope.focus.apart_from)
+        if x.attribute and lexicon.is_offered(x.attribute)
+    ]
+    # Streaks are ranked by the best so far, and not by the one that is running.
+    new = [
+        evolve(x, cost=x.cost + 0.1 * x.value.startswith("streak")) for x in tallied(scope, owner)
+    ]
+    named = [evolve(x, label=f"{x.thing.name} ({x.label})", words=x.thing.name) for x in new]
+    if is_shared:
+        return [x for x in own if x.thing.type.present.form in ("text", "kind")]
+    return [each for each in (*own, *named) if each.thing.type == ir.NUMBER]
 
-    return measures(scope, Term.of_local(str(item), item), fits)
+
+def _bare(lexicon: Lexicon, term: Term) -> str:
+    assert term.attribute
+    words = lexicon.book.noun(term.attribute.about, [Noun("it")]).text
+    return words.removeprefix("its ").removeprefix("the ").replace(" of it", "")
 
 
 def _rank_anew(

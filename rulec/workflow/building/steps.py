@@ -13,6 +13,7 @@ from rulec.telling import rules
 from rulec.telling.expressions import Teller
 from rulec.workflow.building import cues
 from rulec.workflow.building.actions import actions
+from rulec.workflow.building.conditions import Conditions, conditions
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Focus, Lexicon, Phrasing, TermScope
 from rulec.workflow.building.novelties import (
@@ -26,7 +27,7 @@ from rulec.workflow.building.novelties import (
     tally_of,
 )
 from rulec.workflow.building.occasions import Action, Occasion, Timing, line_of
-from rulec.workflow.building.parts import Conditions, Workbench, conditions, figure, times
+from rulec.workflow.building.parts import Workbench, figure, times
 from rulec.workflow.building.patch import as_a_conjunct, block, guarded
 from rulec.workflow.building.picking import WAYS, ranked_by
 from rulec.workflow.building.sentence import GAP, Impossible, Option, plain_options

@@ -18,9 +18,10 @@ from rulec.telling import rules
 from rulec.telling.expressions import Teller
 from rulec.telling.phrasebook import Describable, Noun, any_one, with_unit
 from rulec.workflow.building import cues
+from rulec.workflow.building.conditions import conditions
 from rulec.workflow.building.cues import Cue
 from rulec.workflow.building.lexicon import Focus, Lexicon, Phrasing, TermScope, hints_of
-from rulec.workflow.building.parts import Workbench, conditions, figure, value
+from rulec.workflow.building.parts import Workbench, figure, value
 from rulec.workflow.building.sentence import GAP, Impossible, Option, Unfilled, plain_options
 from rulec.workflow.drafting import edits
 from rulec.workflow.drafting.rule_text import modifier

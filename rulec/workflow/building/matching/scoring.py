@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from rulec.english import singular
 from rulec.workflow.building import cues
 from rulec.workflow.building.cues import Cue, stems
+from rulec.workflow.building.matching.tokens import Token, rarity
 from rulec.workflow.building.sentence import GAP, Blank, Option
-from rulec.workflow.building.tokens import Token, rarity
 
 HINT = 0.3  # The credit of a word that only hints at an answer
 _TAKEN = 0.6  # A word with more credit is taken, and one with less weight is shared
@@ -42,6 +42,7 @@ _FIRST_WORD = 0.35  # What a sentence is about is said first
 _ECHO = 0.3  # The share of `echo` that an answer with words of its own gets
 
 _MOST_SCORED = 20
+_SCORING = "worth", "score", "scores"
 
 _BEHIND = {1: 1.0, -1: 0.8, 2: 0.7, 3: 0.6, -2: 0.5}
 """How surely `not` or `unless` speaks of the word that stands so many places after it."""
@@ -243,27 +244,27 @@ class Scorer:
         return min((misfit(each) for each in cue.names if each & free), default=unnamed)
 
     def _numbers(self, reading: Interpretation, blank: Blank) -> Iterator[Interpretation]:
-        """A number with a unit after it goes in no blank that counts something else."""
         for place, each in enumerate(self.tokens if blank.box == "number" else ()):
             is_free = reading.credits[place] < (_TAKEN if each.stems else HINT)
             if each.number is not None and is_free:
                 credit = self._fit(reading, blank, place) * self._placed(each, blank)
-                unit = self._unit_of(place)
-                fits = not unit or not stems(blank.unit).isdisjoint(self.tokens[unit].stems)
-                if not unit and blank.unit and each.is_amount and self._is_score(place):
-                    credit *= 1 if stems(blank.unit) == stems("points") else HINT
-                if not fits and blank.role != "count":
-                    credit *= 0 if blank.unit else _ENOUGH
-                own = [place, unit if fits else None]
+                share, unit = self._in_units(blank, place)
                 is_bounded = blank.role == "count" and self.tokens[place - 1].word in cues.RELATIONS
-                own += [place - 1] * is_bounded
-                credits = [credit * (n in own) for n in range(len(self.tokens))]
+                own = place, unit, place - 1 if is_bounded else None
+                credits = [credit * share * (n in own) for n in range(len(self.tokens))]
                 answered = reading.answering(blank, str(each.number), 0)
                 yield self._credited(answered, blank.name, credits)
 
-    def _is_score(self, place: int) -> bool:
-        """What something `is worth` is points."""
-        return self.tokens[place - 1].word in ("worth", "score", "scores")
+    def _in_units(self, blank: Blank, place: int) -> tuple[float, int | None]:
+        """How well a number's unit suits a blank, and the place of that unit if it is the same."""
+        unit, wanted = self._unit_of(place), stems(blank.unit)
+        if unit is None:
+            # What something `is worth` is points.
+            is_score = self.tokens[place].is_amount and self.tokens[place - 1].word in _SCORING
+            return HINT if is_score and wanted - stems("points") else 1, None
+        if not wanted.isdisjoint(self.tokens[unit].stems):
+            return 1, unit
+        return 1 if blank.role == "count" else 0 if wanted else _ENOUGH, None
 
     def _unit_of(self, place: int) -> int | None:
         """Finds `yards` in `2 more yards`."""

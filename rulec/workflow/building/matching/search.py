@@ -13,11 +13,11 @@ from rulec.diagnostics import RulecError
 from rulec.workflow.building import cues
 from rulec.workflow.building.forms import FORMS, Built, built
 from rulec.workflow.building.lexicon import Lexicon
+from rulec.workflow.building.matching.scoring import HINT, Interpretation, Promise, Scorer, strength
+from rulec.workflow.building.matching.tokens import Token, tokens_of
 from rulec.workflow.building.parts import Workbench
 from rulec.workflow.building.patch import Patch
-from rulec.workflow.building.scoring import HINT, Interpretation, Promise, Scorer, strength
 from rulec.workflow.building.sentence import Blank, Impossible, Option, Sentence, Unfilled
-from rulec.workflow.building.tokens import Token, tokens_of
 
 _BEAM, _BRANCHES, _GUESSES = 24, 8, 3
 _MOST_SHOWN, _MOST_CHECKED, _MOST_ALIKE, _LONGEST = 5, 7, 2, 220

@@ -1,0 +1,1 @@
+"""From the words that a dealer types to the sentences that they fill best."""
