@@ -163,7 +163,8 @@ def test_a_built_rule_is_tried_adopted_and_removed_again(desk, derby):
     assert re.search(r"With it.* is 9\.", text_of(desk.post("part/trial", **fields)["html"]))
     typed = {"try:fish angler": "Ann", "try:fish species": "Pike"}
     assert re.search(
-        r"With it.* is 5\.", text_of(desk.post("part/trial", **fields, **typed)["html"])
+        r"changes nothing here.* is 5\.",
+        text_of(desk.post("part/trial", **fields, **typed)["html"]),
     )
     assert "pounds" in desk.post("part/trial", **fields, **{"try:fish pounds": "x"})["problem"]
     desk.do("build", **fields)

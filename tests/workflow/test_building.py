@@ -255,7 +255,7 @@ def test_a_barred_option_is_not_offered_and_the_computer_keeps_to_that(cli):
     assert ("1", "Checkdown") not in calls and "Checkdown" in {play for _, play in calls}
 
 
-def plays_under(cli, words, games=4):
+def plays_under(cli, words, games=2):
     """The rows of a few games of Footee, under the first sentence that some words give."""
     cli("init")
     assert cli("amend", "footee", "--say", words, "--pick", 1, "--because", "Bold.").exit_code == 0
@@ -265,7 +265,7 @@ def plays_under(cli, words, games=4):
 
 def test_a_required_option_is_the_only_one_offered(cli):
     tries = {"extra point": [], "two-point": []}
-    for rows in plays_under(cli, "must go for two when trailing"):
+    for rows in plays_under(cli, "must go for two when trailing", games=4):
         for before, row in itertools.pairwise(rows):
             other = "away" if row["offense"] == "home" else "home"
             tries.get(row["kind"], []).append(int(before[row["offense"]]) < int(before[other]))

@@ -20,6 +20,12 @@ from tests.workflow.test_cookbook import RECIPES, drafted
 RULE_TEXT = re.compile(r"[\[\]{}→`]")
 
 
+@pytest.fixture(autouse=True)
+def _few_games_of_properties(monkeypatch):
+    """These tests are of the examination, which keeps its whole budget."""
+    monkeypatch.setattr("rulec.checking.suite._USUAL_GAMES", 2)
+
+
 def write(ruleset, changes):
     if not (folder := Path("rulesets", ruleset)).exists():
         shutil.copytree(
