@@ -115,7 +115,12 @@ def run_command(line, cli):
     assert result.exit_code in allowed, f"`{line}` exits {result.exit_code}:\n{result.output}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def _marked(page):
+    is_slow = page.name in ("amending-in-the-terminal.md", "proving.md")
+    return pytest.param(page, id=page.name, marks=[pytest.mark.long] * is_slow)
+
+
+@pytest.mark.parametrize("page", [*map(_marked, PAGES)])
 def test_the_samples_of_a_page_work(page, follow):
     follow(page.read_text("utf-8"), page.name)
 

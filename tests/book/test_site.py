@@ -84,6 +84,7 @@ def test_a_phone_reaches_the_contents_without_losing_its_place(book):
         assert contents.is_visible() and page.locator("nav.menu").is_visible()
 
 
+@pytest.mark.long
 def test_search_works_from_a_folder_and_every_page_fits_a_phone(book):
     book("footee@2.2", "--out", "site")
     with chromium() as browser:

@@ -3,6 +3,8 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 from tests.checking.toys import QUIZ, RACE, write
 
 LEAPS = '    always "no leaps": Hare\'s place is less than 6'
@@ -66,6 +68,7 @@ def test_compare_as_json_is_alike_for_any_jobs(cli, tmp_path):
     assert json.loads(one.stdout)["difference"]["clauses"] == ["3"]
 
 
+@pytest.mark.long
 def test_compare_deals_from_a_real_product(cli, shared):
     checklist = shared / "data/checklists/1989-score.csv"
     files = "--checklist", checklist, "--players", shared / "data/players.csv"

@@ -80,6 +80,7 @@ def assert_unmarked(texts, *markers):
     assert [text[:300] for text in texts if any(each in text for each in markers)] == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(1, DEPTH + 1))
 def test_nothing_private_gets_out_of_a_league_game(league, tmp_path, seed):
     with RecordedGame(league, seed) as game:

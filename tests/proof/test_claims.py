@@ -56,6 +56,7 @@ def test_the_leagues_third_autograph_is_a_gap_until_it_is_proved_closed(league):
     assert "value of a card" not in [each.id for each, _, _ in open_gaps(league)]
 
 
+@pytest.mark.long
 def test_the_reach_of_an_amendment_is_told_in_the_games_words():
     claims = claims_between(compiler.load("league@1.1"), compiler.load("league@1.2"))
     (claim,) = [each for each in claims if each.verdict != "proved"]

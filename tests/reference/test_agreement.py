@@ -45,6 +45,7 @@ def test_games_of_real_cards(league, shared, name):
     assert replay(facades.play(league, shared / "games" / f"{name}.csv")) == ir.GAME_OVER
 
 
+@pytest.mark.long
 def test_every_league_version_and_generator(league):
     """Taken in turn; RULEC_DEPTH=6 plays every generator under every version."""
     generators, questions = generators_of(league.ruleset), []

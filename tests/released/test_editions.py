@@ -55,6 +55,7 @@ def test_the_first_edition_is_on_record(dealer, name):
     assert recorded.items() <= files.items()
 
 
+@pytest.mark.long
 def test_the_released_dealers_folder_upgrades_with_its_own_files_intact(dealer, run):
     folder = Path("rulesets/league/amendments")
     own = {each: each.read_bytes() for each in (*folder.glob("1.5-*"), *folder.glob("draft-*"))}

@@ -124,6 +124,7 @@ def test_a_cell_and_a_missed_kick_then_a_fake_punt(dealer, cli):
     assert any(re.search(r"(home|away)\W+[1-6]", each.stdout) for each in games)
 
 
+@pytest.mark.long
 def test_a_card_is_made_up_and_tried_and_a_fourth_pack_asks_for_its_spin(dealer):
     tab = dealer.tab
     dealer.open("league")

@@ -139,6 +139,7 @@ def test_a_spreadsheets_clipboard_and_the_other_forms(tab, begun):
     assert list(label.values()) == ["Pat", "1 Main St", "", "Boston", "MA", "02134", "US"]
 
 
+@pytest.mark.long
 def test_the_overlay_tells_every_result_fits_and_takes_custom_css(tab, league, tmp_path):
     with facades.new_game(league) as game:
         game.enter("a division is opened", {"division": "AFC East"})

@@ -247,6 +247,7 @@ def test_an_action_comes_after_what_would_overwrite_it_and_can_have_a_limit(foot
     assert found.words.endswith("goes up by 10, but no higher than 99.")
 
 
+@pytest.mark.long
 def test_a_barred_option_is_not_offered_and_the_computer_keeps_to_that(cli):
     cli("init")
     cli("amend", "footee", "--say", "no Checkdown on first down", "--pick", 1, "--because", "Dull.")
@@ -263,6 +264,7 @@ def plays_under(cli, words, games=2):
     return [[*csv.DictReader(each.stdout.splitlines())] for each in plays]
 
 
+@pytest.mark.long
 def test_a_required_option_is_the_only_one_offered(cli):
     tries = {"extra point": [], "two-point": []}
     for rows in plays_under(cli, "must go for two when trailing", games=4):
@@ -272,11 +274,13 @@ def test_a_required_option_is_the_only_one_offered(cli):
     assert any(tries["two-point"]) and tries["extra point"] and not any(tries["extra point"])
 
 
+@pytest.mark.long
 def test_an_option_that_others_hang_on_can_be_required(cli):
     games = plays_under(cli, "must go for it on fourth down")
     assert {x["kind"] for rows in games for x in rows if x["down"] == "4"} == {"run", "pass"}
 
 
+@pytest.mark.long
 def test_an_option_can_be_rationed(cli):
     for rows in plays_under(cli, "Screen Pass can only be used once per game"):
         sides = [row["offense"] for row in rows if row["play"] == "Screen Pass"]
@@ -291,6 +295,7 @@ def test_a_rule_can_hang_on_the_failure_of_a_named_test(footee):
         assert_plays(rules, *story, f"expect the score of [home, away] to be {scores}")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "words", "shown"),
     [
@@ -340,6 +345,7 @@ def test_a_rationed_choice_can_move_the_game_to_another_phase(footee):
     )
 
 
+@pytest.mark.long
 def test_a_new_fact_is_typed_by_its_name_or_its_other_spellings(cli):
     cli("init")
     folder = read_folder(Path("rulesets/league"))

@@ -150,6 +150,7 @@ def test_each_new_row_has_a_case_and_a_near_miss_is_pointed_out(derby):
     ]
 
 
+@pytest.mark.long
 def test_an_amendment_that_rulec_drafts_rewords_what_it_outdates(cli):
     cli("init")
     cli("play", "league", "rulesets/league/samples/tied.csv", "--save", "g.game")
@@ -212,6 +213,7 @@ def machinery_of(ruleset):
     ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_recipe_is_not_stopped_and_its_review_and_book_are_in_english(name, cli):
     rules, ruleset = drafted(name), RECIPES[name][0]
