@@ -139,6 +139,10 @@ def test_a_card_is_made_up_and_tried_and_a_fourth_pack_asks_for_its_spin(dealer)
     menu.locator("option:first-child", has_text="shows a college").wait_for(state="attached")
     dealer.press("Add this rule")
 
+    tab.locator('[data-part="illustration"]').first.click()
+    assert tab.locator("dialog figcaption").first.inner_text()
+    tab.keyboard.press("Escape")
+
     packs = '[data-row="championship"] [data-column="packs"]'
     dealer.type_over(dealer.clause("III-A").locator(packs), "4")
     dealer.fill(("then", "1"))

@@ -17,6 +17,7 @@ from rulec import compiler
 from rulec.table.app import make_app
 from rulec.table.desk.routes import _ACTIONS, _PARTS
 from rulec.table.venue import Venue
+from tests.conftest import ROOT
 from tests.workflow.test_drafting import overruled, ruled
 
 DRAFT = Path("rulesets/derby/amendments/draft-1.rules")
@@ -326,3 +327,15 @@ def test_other_sites_are_turned_away_and_junk_breaks_nothing(desk):
                 f"/rules/{path}", content=content, headers={"content-type": "application/json"}
             )
             assert reply.status_code in (200, 422), path
+
+
+def test_every_macro_that_a_template_calls_is_in_the_file_that_it_imports():
+    folder, calls = ROOT / "rulec/table/templates", 0
+    for path in folder.rglob("*.html"):
+        text = path.read_text("utf-8")
+        for file, alias in re.findall(r'{% import "([^"]+)" as (\w+)', text):
+            defined = re.findall(r"{% macro (\w+)", (folder / file).read_text("utf-8"))
+            used = re.findall(rf"(?<![\w.]){alias}\.(\w+)\(", text)
+            assert set(used) <= set(defined), path.name
+            calls += len(used)
+    assert calls > 20

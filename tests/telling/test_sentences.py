@@ -42,7 +42,7 @@ ROOKIES = """
     [
         (
             "amend clause III-B\n    except that a team is not revivable if the round is wildcard",
-            "No team is revived in the Wildcard round.",
+            "No team can be revived in the Wildcard round.",
         ),
         (ROOKIES, "The dealer notes whether a card is a rookie card."),
         (ROOKIES, "A rookie card scores 2 points."),

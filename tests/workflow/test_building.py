@@ -25,7 +25,7 @@ from tests.workflow.stories import assert_plays
 SAID = {
     "league": {
         "rookies score 2": "A rookie card with fewer than three autographs scores 2 points.",
-        "No revivals in the WILDCARD": "No team is revived in the Wildcard round.",
+        "No revivals in the WILDCARD": "No team can be revived in the Wildcard round.",
         "autogrpahs score double in the playoffs": "times 2 in the playoffs",
         "numbered cards 25 or less score 5": "numbered 25 or less",
         "the champion keeps the throne on a tie": "goes to the champion.",
@@ -59,6 +59,7 @@ SAID = {
         "a failed two point try gives the defense 2 points": "is missed, the defense",
         "field goals only on fourth down": "may not be tried if the down is not 4.",
         "defense gets a point for an interception": "1 point if the last play was an interception",
+        "a sack on third down loses 3 more": "goes down by 3 yards on down 3.",
         "count sacks": "counts the times that there is a sack.",
     },
 }
@@ -318,6 +319,21 @@ def test_only_some_count_for_a_ranking_as_long_as_any_does(league):
     story = "finish the division for [Bills, Bills, Bills, Jets, Jets, Dolphins]"
     assert_plays(rules, story, "expect the teams that are qualified to be [Bills, Dolphins]")
     assert_plays(rules, "finish the division for [Bills]", "expect a question under II-H")
+
+
+def test_removing_a_condition_keeps_those_after_it(derby):
+    found = add("when", LANDED | HEAVY | ANN | {"if 0": "", "if 1 joint": "and if"})
+    assert found.answers["if 0 what"] == "Ann"
+    assert scores(derby, *ROWS) == [13, 3, 3]
+
+
+def test_each_of_a_kind_can_be_reached_at_a_moment_that_is_about_one(league):
+    answers = {"way": "lowest", "by": "score", "do 0": "the score of the team"}
+    answers |= {"do 0 to typed": "5", "when": "a card is placed on the oval of a team"}
+    answers |= {"among": "the rivals of the team"}
+    changes = built(lexicon_of(league.texts), "each", answers).changes
+    story = "deal QB to [Bills]", "expect the score of [Bills, Jets] to be [1, 5]"
+    assert_plays(league.plus(as_amendment(changes)), *story)
 
 
 def test_a_moment_is_narrowed_to_the_second_time_that_it_comes(derby):

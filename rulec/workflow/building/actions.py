@@ -73,6 +73,7 @@ def actions(
     options = _weighed(scope, None if favoured is None else (*favoured,), (*shunned,))
     done, called = list[Phrasing](), list[ir.Procedure]()
     has_ended, states = False, set[str]()
+    sentence.close_up(name)
     for place in range(_MOST_ACTIONS):
         key, start = f"{name} {place}", len(sentence.blanks)
         if is_needed and not place:

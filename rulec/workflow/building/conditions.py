@@ -68,6 +68,7 @@ def conditions(
 ) -> Conditions:
     """`or` joins a test to the one before it, and so binds tighter than `and` and `unless`."""
     sentence, groups = bench.sentence, list[tuple[bool, list[Phrasing]]]()
+    sentence.close_up(name)
     for place in range(_MOST_CONDITIONS):
         key, start = f"{name} {place}", len(sentence.blanks)
         is_due = is_needed and not place

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -160,6 +161,18 @@ class Sentence:
         if value and box == "number" and whole_number(value) is None:
             raise Impossible("Write a whole number, in figures alone.")
         return value
+
+    def close_up(self, name: str) -> None:
+        """Renumbers the items of a list, so that emptying one keeps those after it."""
+        pattern = re.compile(rf"{re.escape(name)} (\d+)( .*)?")
+        found = {key: x for key in self._answers if (x := pattern.fullmatch(key))}
+        kept = sorted(int(x[1]) for key, x in found.items() if not x[2] and self._answers[key])
+        if kept != [*range(len(kept))]:
+            answers = {key: x for key, x in self._answers.items() if key not in found}
+            for key, x in found.items():
+                if int(x[1]) in kept:
+                    answers[f"{name} {kept.index(int(x[1]))}{x[2] or ''}"] = self._answers[key]
+            self._answers = answers
 
     def _answer(self, blank: Blank) -> str:
         if self.is_sketch and blank.name not in self._answers:

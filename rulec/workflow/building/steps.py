@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 
 from attrs import evolve
 
@@ -85,18 +86,19 @@ def each_sentence(bench: Workbench) -> None:
         raise Impossible(f"That does nothing to {one.noun.text}.")
     occasion, timing, when = _occasion(bench)
     is_asked = any(x.value.startswith(f"ever: {occasion.words}") for x in sentence.blanks)
-    if (sentence.is_sketch and is_asked) or any(each.text == one.text for each in occasion.locals):
-        raise Impossible(
-            f"That moment is about one {kind}. Use the sentence that starts with “When”."
-        )
+    is_taken = any(each.text == one.text for each in occasion.locals)
+    if sentence.is_sketch and (is_asked or (is_taken and not way)):
+        raise Impossible(f"That moment is about one {kind} already.")
+    variable = f"other {kind}" if is_taken else str(kind)
     scope = lexicon.scope_at(occasion)
     provided = conditions(bench, scope)
     items = _among(bench, scope, kind, is_needed=bool(way))
     source = items.logic + "".join(f" whose {measure.logic} {x}" for x in measure.guards)
     source += f" with the {way.thing} {measure.logic}" if way else ""
-    loop = f"for each {kind}" + (f" in {source}" if way or items.prose else "")
-    loop += f" where {' and '.join(narrowed.tests)}" if narrowed.tests else ""
-    occasion.insert(patch, guarded(block(loop, done.lines), provided.tests), timing)
+    loop = f"for each {variable}" + (f" in {source}" if way or items.prose or is_taken else "")
+    tests, lines = ([_renamed(x, kind, variable) for x in y] for y in (narrowed.tests, done.lines))
+    loop += f" where {' and '.join(tests)}" if tests else ""
+    occasion.insert(patch, guarded(block(loop, lines), provided.tests), timing)
     ranked = f" {way.label} {escape_braces(measure.prose)}" if way else ""
     whom = f"for each {kind}{items.prose}{ranked}"
     which = narrowed.prose.replace(f" if {one.noun.text} ", " that ", 1).replace(
@@ -104,6 +106,12 @@ def each_sentence(bench: Workbench) -> None:
     )
     given = f",{provided.prose}, then" if provided.prose else ","
     patch.prose = f"{when}{given} {whom}{which}, {done.prose}."
+
+
+def _renamed(logic: str, kind: ir.Type, variable: str) -> str:
+    """Gives a local another name, outside any quoted text."""
+    pattern = rf'"(?:[^"\\]|\\.)*"|\bthe {re.escape(str(kind))}(?![\w-])'
+    return re.sub(pattern, lambda x: x[0] if x[0][0] == '"' else f"the {variable}", logic)
 
 
 def instead_sentence(bench: Workbench) -> None:
@@ -135,6 +143,7 @@ def instead_sentence(bench: Workbench) -> None:
     is_alike = done.lines and done.lines[0].split()[:2] == plain.split()[:2]
     denial = "" if is_alike else f"it is not so that {escape_braces(old.label)}"
     result = ", and instead ".join(filter(None, (denial, done.prose)))
+    result += " instead" * bool(is_alike and provided.tests)
     patch.prose = f"when {escape_braces(occasion.words)}, {result}{provided.prose}."
 
 

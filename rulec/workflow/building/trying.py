@@ -188,7 +188,8 @@ class Trier:
             return ["This does not happen."]
         if (after := probe.aftermath(moment)) is None or after.refusal:
             return [after.refusal if after else "This cannot happen now."]
-        return [*after.said, *self._changes(moment, after.written)] or ["Nothing changes."]
+        told = dict.fromkeys((*after.said, *self._changes(moment, after.written)))
+        return [*told] or ["Nothing changes."]
 
     def _changes(self, moment: Moment, written: Mapping[Place, Value]) -> Iterator[str]:
         start = self._new.state_in(moment, written)

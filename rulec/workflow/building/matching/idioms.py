@@ -55,6 +55,7 @@ _REWRITINGS = {
     r"\b(?:even if|even when|no matter if)\b": "also if",
     rf"\b(?:only|just){_BEFORE_ONE}(?!{_NUMBER} times?\b)": "",
     rf"\b(los(?:e|es)|costs?) (?:an? (?:extra|further) )?({_NUMBER}) (?:more|extra)\b": r"minus \2",
+    r"\b(?:los(?:e|es)|costs?) more\b": "minus",
     r"\b(?:has|have) to\b": "must",
     r"\btwice (?:running|in a row)\b": "again",
     r"\bonce\b": "1 time",
