@@ -68,7 +68,7 @@ def test_compare_as_json_is_alike_for_any_jobs(cli, tmp_path):
     assert json.loads(one.stdout)["difference"]["clauses"] == ["3"]
 
 
-@pytest.mark.long
+@pytest.mark.deep
 def test_compare_deals_from_a_real_product(cli, shared):
     checklist = shared / "data/checklists/1989-score.csv"
     files = "--checklist", checklist, "--players", shared / "data/players.csv"

@@ -39,7 +39,7 @@ def test_a_ruling_becomes_the_next_version(cli, quick_tests):
     assert cli("show", "g.game").exit_code == 0
 
 
-@pytest.mark.long
+@pytest.mark.deep
 def test_the_same_with_the_1989_set(cli, quick_tests, shared):
     cli("init")
     follow_the_loop(cli, shared / "games" / "1989-score-only.needs-ruling.csv")

@@ -301,7 +301,7 @@ def test_the_bundled_games_have_no_false_alarm(name, always):
     assert sum(map(prover.rules_out, checks)) >= always
 
 
-@pytest.mark.long
+@pytest.mark.deep
 @pytest.mark.skipif(not MISTAKES.exists(), reason="../shared is absent")
 def test_compare_finds_the_game_for_a_row_that_no_generator_deals(cli):
     shutil.copytree(ROOT / "rulesets/league", "rulesets/league")

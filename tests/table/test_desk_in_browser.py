@@ -5,7 +5,7 @@ import pytest
 import rulec
 
 
-@pytest.mark.long
+@pytest.mark.deep
 def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cli):
     tab = dealer.tab
     cli("play", "league", "rulesets/league/samples/tied.csv", "--save", "week1.game")
@@ -45,7 +45,7 @@ def test_a_tie_break_from_a_ruling_then_the_oilers_then_a_prize_of_12(dealer, cl
     assert "worth 12" in book and "its 12 points" in book and "its 10 points" not in book
 
 
-@pytest.mark.long
+@pytest.mark.deep
 @pytest.mark.parametrize("dealer", [()], indirect=True)
 def test_a_number_typed_in_a_sentence_is_adopted_at_the_default_number_of_games(dealer):
     dealer.open("league", "autograph")

@@ -191,7 +191,7 @@ def test_the_book_says_which_exception_holds_and_lists_a_team_once(cli):
     assert book.count("Dayton Triangles") == 1
 
 
-@pytest.mark.long
+@pytest.mark.deep
 def test_points_that_decide_nothing_stop_the_draft(cli):
     review = review_of("league", """
         amend clause III-A
@@ -244,7 +244,7 @@ SHARED = {
 }
 
 
-@pytest.mark.long
+@pytest.mark.deep
 @pytest.mark.parametrize("name", SHARED)
 def test_the_shared_mistakes_are_stopped_or_shown(name, shared, cli):
     ruleset, (kind, words) = name.split("/")[1].split("-")[0], SHARED[name]
