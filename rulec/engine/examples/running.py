@@ -60,13 +60,14 @@ def run_example(
     audience: Audience | None = None,
 ) -> ExampleOutcome:
     """`attach` is given the example's game before it starts, to watch it."""
-    known = _outcomes.setdefault(rules.loaded(Build.CHECKING).machine, {})
-    if attach or audience or example.name not in known:
+    if attach or audience:
         script = Script(rules, audience)
         if attach:
             attach(script.run)
-        outcome = _performed(script, example)
-        return outcome if attach or audience else known.setdefault(example.name, outcome)
+        return _performed(script, example)
+    known = _outcomes.setdefault(rules.loaded(Build.CHECKING).machine, {})
+    if example.name not in known:
+        known[example.name] = _performed(Script(rules), example)
     return known[example.name]
 
 

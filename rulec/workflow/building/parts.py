@@ -12,6 +12,7 @@ from rulec.english import is_plural, singular
 from rulec.syntax import escape_braces, quote
 from rulec.telling.phrasebook import with_unit
 from rulec.workflow.building.lexicon import Lexicon, Phrasing, TermScope
+from rulec.workflow.building.occasions import Occasion
 from rulec.workflow.building.patch import Patch
 from rulec.workflow.building.sentence import (
     GAP,
@@ -95,16 +96,21 @@ class Ration(NamedTuple):
     prose: str
 
 
+def fresh_start(bench: Workbench, prompt: str) -> Option[Occasion] | None:
+    """Asks for the moment at which a count goes back to 0, if there is to be one."""
+    sentence, start = bench.sentence, len(bench.sentence.blanks)
+    if chosen := sentence.choose("reset", prompt, bench.lexicon.occasions, is_needed=False):
+        sentence.say(", starting afresh when", starts_a_line=True)
+        sentence.move(start)
+    return chosen
+
+
 def ration(bench: Workbench, name: str, user: Term, words: str, about: str) -> Ration:
     """Asks how often a side may use something, if there is to be a limit."""
     sentence, patch, lexicon = bench
     if not (most := times(bench, "ration", f"{name} limit", words, about)).logic:
         return Ration([], [], "")
-    start = len(sentence.blanks)
-    reset = sentence.choose("reset", "in a game", lexicon.occasions, is_needed=False)
-    if reset:
-        sentence.say(", starting afresh when", starts_a_line=True)
-        sentence.move(start)
+    reset = fresh_start(bench, "in a game")
     used = lexicon.vocabulary.free_name(f"{name} count")
     patch.add(f"state the {used} of each {user.type}: number")
     if reset and not sentence.is_sketch:

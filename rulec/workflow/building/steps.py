@@ -28,7 +28,7 @@ from rulec.workflow.building.novelties import (
     tally_of,
 )
 from rulec.workflow.building.occasions import Action, Occasion, Timing, line_of
-from rulec.workflow.building.parts import Workbench, figure, times
+from rulec.workflow.building.parts import Workbench, figure, fresh_start, times
 from rulec.workflow.building.patch import as_a_conjunct, block, guarded
 from rulec.workflow.building.picking import WAYS, ranked_by
 from rulec.workflow.building.sentence import GAP, Impossible, Option, plain_options
@@ -194,13 +194,7 @@ def count_sentence(bench: Workbench) -> None:
     provided = conditions(bench, lexicon.scope_at(occasion))
     subject = _whose(bench, occasion)
     is_streak = bool(subject) and sentence.pick("run", _RUNS) == "in a row"
-    start = len(sentence.blanks)
-    reset = sentence.choose(
-        "reset", f"starting afresh when {GAP}", lexicon.occasions, is_needed=False
-    )
-    if reset:
-        sentence.say(", starting afresh when", starts_a_line=True)
-        sentence.move(start)
+    reset = fresh_start(bench, f"starting afresh when {GAP}")
     sentence.say(", under the name")
     usual = lexicon.vocabulary.free_name(
         f"{stem_for(occasion)} {'streak' if is_streak else 'count'}"

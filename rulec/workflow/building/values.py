@@ -71,7 +71,7 @@ def value_sentence(bench: Workbench) -> None:
     if not sentence.is_whole:
         raise Unfilled
     if polarity == "only":
-        tests = [unparse.denied(tests[0]) if len(tests) == 1 else f"not ({' and '.join(tests)})"]
+        tests = [unparse.denied(" and ".join(tests))]
     if not tests and way.value == "exactly" and not definition.stages:
         _replace(bench, definition, result.logic)
     elif definition.stages and way.value in _ADJUSTMENTS:
