@@ -24,7 +24,7 @@ POCKETS: Final[tuple[Pocket, ...]] = (
 Spin = str
 SPINS: Final[tuple[Spin, ...]] = ("Spin 1", "Spin 2", "Spin 3", "OT")
 
-# I-J: kind team, reading
+# I-J: kind team
 Team = str
 TEAMS: Final[tuple[Team, ...]] = (
     "Ravens", "Bengals", "Browns", "Steelers", "Bills", "Dolphins", "Patriots", "Jets", "Broncos",

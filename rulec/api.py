@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from rulec import compiler
 from rulec.diagnostics import problem
+from rulec.draws import drawing
 from rulec.engine import rulings
 from rulec.engine.autoplay import Lineup, seed_or_new
 from rulec.engine.facts import Fact
@@ -114,6 +115,11 @@ class Game:
     def rule(self, answer: str | int | bool, *, because: str, by: str = "") -> None:
         """Answers the open question."""
         self._game.rule(rulings.answering(self._game.run, answer), because, by)
+
+    def draw(self, words: str) -> None:
+        """Makes every draw that is due, from the game's secret and these words from outside."""
+        with self._game.transaction():
+            drawing.draw_all_due(self._game, words)
 
     def undo(self) -> None:
         """Takes back the latest entry, correction or ruling. The file keeps it, marked undone."""

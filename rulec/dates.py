@@ -28,3 +28,12 @@ def read_date(text: str) -> datetime.date:
             named = (place for place, each in enumerate(_MONTHS, 1) if each.startswith(month))
             return datetime.date(year, next(named, 0) or int(month), int(found["day"]))
     return datetime.date.fromisoformat(text)
+
+
+def stamp(moment: datetime.datetime) -> str:
+    """A moment as files store it. One with no offset is by this computer's clock."""
+    return (moment if moment.tzinfo else moment.astimezone()).isoformat(timespec="seconds")
+
+
+def now() -> str:
+    return stamp(datetime.datetime.now())

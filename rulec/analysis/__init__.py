@@ -132,6 +132,7 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         fingerprint="",
         base_date=prose.date_of(header),
         edition=int(edition.one("NUMBER").text) if (edition := header.find("edition")) else 1,
+        is_leaflet=bool(header.find("leaflet")),
     )
 
 

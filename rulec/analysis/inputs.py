@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
@@ -83,7 +84,10 @@ def check_input(scope: Scope, node: ast.Event, event: ir.Event) -> ir.Input:
         raise mistake(
             chooser.value.span, f"{side.type.described.capitalize()} cannot choose.", hint
         )
-    check_distinct([(x.text, x) for each in node.takes for x in each.headers], "header")
+    headers = [[(x.text, x) for x in each.headers] for each in node.takes]
+    may_share = scope.origin(node).language > 2
+    for each in headers if may_share else [[*itertools.chain(*headers)]]:
+        check_distinct(each, "header")
     has_defaults = any(each.stated_default for each in event.parameters) and all(
         each.default or each.condition for each in event.parameters
     )

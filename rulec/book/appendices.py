@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from attrs import evolve
+
 from rulec import ir
 from rulec.book.document import (
     Block,
@@ -44,6 +46,13 @@ def appendices(rules: CompiledRules, record: Sequence[Recorded]) -> tuple[Sectio
         Section("questions", "Appendix B", plain("Left to the dealer"), _gaps(rules)),
         _record([each for each in record if each.outcome == "one-off"]),
     )
+
+
+def brief(ruleset: ir.Ruleset, record: Sequence[Recorded]) -> Iterator[Section]:
+    """The appendices of a leaflet, which has one only where there is something to say."""
+    yield from (_amendment(ruleset, each) for each in ruleset.amendments)
+    if one_offs := [each for each in record if each.outcome == "one-off"]:
+        yield evolve(_record(one_offs), number="")
 
 
 def _record(rulings: Sequence[Recorded]) -> Section:

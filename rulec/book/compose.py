@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from attrs import evolve
 
@@ -15,6 +15,7 @@ from rulec.book.decks import decks, printouts
 from rulec.book.document import (
     Block,
     Book,
+    BookTable,
     Example,
     Illustration,
     Inline,
@@ -45,6 +46,9 @@ from rulec.syntax import formatted_rules
 Detail = Literal["prose", "logic", "machinery"]
 """Each adds to the one before: every clause's logic, then the tests and the machinery."""
 
+M = TypeVar("M", bound=Section | Paragraph | BookTable)
+
+HOUSE_RULE = Mark("house rule", "House rule")
 PRIMER = "how-to-play"
 _PRIMER_NOTE = "A summary in this book's own words. Where it is short, the numbered clauses govern."
 
@@ -63,6 +67,16 @@ def rulebook(
     sections = (*opening, *parts, *lookup_sections(rules, numbered), *closing)
     book = _finished(ruleset, "book", since, preface.blocks, sections)
     return evolve(book, decks=tuple(decks(rules)), printouts=tuple(printouts(rules)))
+
+
+def handout(rules: CompiledRules) -> Book:
+    """What players are given: the book, or a leaflet with no cover, contents or index."""
+    if not rules.ruleset.is_leaflet:
+        return rulebook(rules)
+    preface, *parts = _sections(rules, "prose")
+    clauses = [clause for part in parts for clause in part.sections]
+    closing = appendices.brief(rules.ruleset, published_record(rules))
+    return _finished(rules.ruleset, "leaflet", None, preface.blocks, (*clauses, *closing))
 
 
 def _overview(rules: CompiledRules) -> Iterator[Block]:
@@ -228,4 +242,23 @@ def _finished(
     if layout == "card":
         edition += " · table card"
     book = Book(ruleset.title, edition, layout, tuple(preface), (), tuple(sections))
+    if layout in ("card", "leaflet") and all(
+        x.standing == "house rule" or x.added_by
+        for x in ruleset.clauses
+        if x.standing != "machinery"
+    ):
+        return evolve(linked(_as_house_rules(book)), key=front.ALL_HOUSE_RULES)
     return evolve(linked(book), key=front.key(book, since is not None))
+
+
+def _as_house_rules(book: Book) -> Book:
+    """Where all are house rules, the key says so once. What an amendment wrote keeps its mark."""
+
+    def unmarked(item: M) -> M:
+        return evolve(item, mark=Mark()) if item.mark == HOUSE_RULE else item
+
+    def section(each: Section) -> Section:
+        blocks = (unmarked(x) if isinstance(x, Paragraph | BookTable) else x for x in each.blocks)
+        return evolve(unmarked(each), blocks=tuple(blocks))
+
+    return evolve(book, sections=tuple(map(section, book.sections)))

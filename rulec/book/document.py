@@ -16,7 +16,7 @@ from rulec.syntax.highlight import Run, highlighted
 T = TypeVar("T")
 
 Change = Literal["", "added", "struck"]
-Layout = Literal["book", "changes", "card"]
+Layout = Literal["book", "changes", "card", "leaflet"]
 Tone = Literal["plain", "reading", "house rule", "amendment", "machinery", "history"]
 
 

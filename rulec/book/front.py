@@ -39,6 +39,12 @@ _MEANINGS = {
         "machinery", "Machinery"
     ): "Keeps the records or tests the game. Players need not read it.",
 }
+ALL_HOUSE_RULES = (
+    Paragraph(
+        plain("All of these are the choices of whoever runs the game, and no publisher's rules."),
+        Mark("house rule", "House rules"),
+    ),
+)
 _AMENDMENT_MARKS = {
     "proposal": " A proposal is this edition's own, and no decision of the game's publisher.",
     "correction": " A correction mends a mistake in an earlier version.",

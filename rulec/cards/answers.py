@@ -53,8 +53,8 @@ Given = dict[tuple[str, ...], tuple[Topic, str]]
 class Answers:
     """With no `product`, there are none and none can be kept."""
 
-    def __init__(self, product: Product | None = None) -> None:
-        self._product = product
+    def __init__(self, product: Product | None, teams: TeamReader) -> None:
+        self._product, self._teams = product, teams
         self.path = product.answers_file() if product else None
         self._given = _read(self.path)
 
@@ -68,16 +68,16 @@ class Answers:
     def plus(self, answers: Mapping[Topic, str]) -> Self:
         """A copy that also has these, which are not saved."""
         more = copy.copy(self)
-        more._given = _joined(self._given, answers)  # noqa: SLF001
+        more._given = _joined(self._given, answers, self._teams)  # noqa: SLF001
         return more
 
     def save(self, answers: Mapping[Topic, str]) -> None:
         """All or none. An empty answer opens its question again."""
         assert self._product
-        _joined({}, answers)  # A wrong answer must leave no trace of the product.
+        _joined({}, answers, self._teams)  # A wrong answer must leave no trace of the product.
         try:
             with self._product.registered() as path:
-                given = _joined(_read(path), answers)
+                given = _joined(_read(path), answers, self._teams)
                 rows = [(*topic, answer) for topic, answer in given.values()]
                 replace_file(path, write_csv([*Topic._fields, "answer"], rows).encode())
         except OSError as error:
@@ -97,8 +97,8 @@ class Answers:
                 self.path, self._given = path, given
 
 
-def read_answer(about: str, answer: str) -> str:
-    """The answer as a sheet's cell would have it."""
+def read_answer(about: str, answer: str, reader: TeamReader | None) -> str:
+    """The answer as a sheet's cell would have it. With no `reader`, a card's may be any sport's."""
     if about == AUTOGRAPHS:
         return autographs.count_in_cell(answer)
     if about == POSITION:
@@ -108,25 +108,27 @@ def read_answer(about: str, answer: str) -> str:
         return positions[0]
     if about == CARD and fold(answer) == JUNK:
         return JUNK
+    if about == CARD and reader is None:
+        return answer
     player, comma, team = answer.rpartition(",") if about == CARD else ("", "", answer)
-    teams = TeamReader().read(team.strip())
-    if not teams or not teams[0].name or not (teams[0].clubs or comma):
+    teams = (reader if reader and about == CARD else TeamReader()).read(team.strip())
+    if not teams or not teams[0].name or (teams[0].is_college and not comma):
         hint = "Write the team, `player, team or college`, or `junk`." if about == CARD else IN_FULL
         raise Doubt(f"{quoted(team.strip())} is not one professional team.", hint)
     return f"{player.strip()}, {teams[0].name}" if comma else teams[0].name
 
 
-def _checked(topic: Topic, answer: str, place: str) -> str:
+def _checked(topic: Topic, answer: str, place: str, teams: TeamReader | None = None) -> str:
     try:
         if topic.about not in ABOUTS:
             raise Doubt(f"Nothing is asked about {quoted(topic.about)}.", "Remove this row.")
-        return read_answer(topic.about, answer.strip()) if answer.strip() else ""
+        return read_answer(topic.about, answer.strip(), teams) if answer.strip() else ""
     except Doubt as doubt:
         raise problem(str(doubt), place=place, hint=doubt.hint) from None
 
 
-def _joined(given: Given, answers: Mapping[Topic, str]) -> Given:
-    new = {x.key: (x, _checked(x, answer, x.subject)) for x, answer in answers.items()}
+def _joined(given: Given, answers: Mapping[Topic, str], teams: TeamReader) -> Given:
+    new = {x.key: (x, _checked(x, answer, x.subject, teams)) for x, answer in answers.items()}
     return {key: each for key, each in (given | new).items() if each[1]}
 
 

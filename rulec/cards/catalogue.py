@@ -18,11 +18,12 @@ from rulec.cards.columns import COLUMNS, LOOKED_UP, PRINT_RUN, ROOKIE
 from rulec.cards.completion import References, TableCompletion
 from rulec.cards.names import Doubt, fold, set_key, words
 from rulec.cards.nfl import colleges
-from rulec.cards.nfl.teams import Team, TeamReader, franchises_of
+from rulec.cards.nfl.teams import Team, franchises_of
 from rulec.cards.nfl.trades import Trades
 from rulec.cards.player_cell import read_subject
 from rulec.cards.products import Product
 from rulec.cards.questions import ProductQuestion, answers_to, asking, in_order, questions_in
+from rulec.cards.roster import reader_of
 from rulec.diagnostics import RulecError, notice, problem
 from rulec.english import is_respelling, listed
 from rulec.tabular import Row, Table
@@ -60,15 +61,19 @@ class Catalogue:
         checklist: Path | None = None,
         trades: Path | None = None,
         remembers: bool = True,
+        terms: CompletionTerms = CompletionTerms(),  # noqa: B008
     ) -> None:
         """Unless it `remembers`, it reads and keeps no answers."""
-        self.directory = _directory(players) if players else None
-        self.checklist = Checklist(checklist) if checklist else None
+        self._sources = players, checklist, trades, remembers
+        self._terms = _for_the_product(terms)
+        self._teams = teams = reader_of(self._terms)
+        self.directory = _directory(players) if players and teams.is_football else None
+        self.checklist = Checklist(checklist, teams) if checklist else None
         self._trades = Trades(trades)
-        self.answers = Answers(Product() if remembers and not checklist else None)
+        self.answers = Answers(Product() if remembers and not checklist else None, teams)
         if checklist and self.checklist:
             cards = (*self.checklist.cards, *self.checklist.listed)
-            self.answers = Answers(Product(checklist.stem, self.checklist.contents))
+            self.answers = Answers(Product(checklist.stem, self.checklist.contents), teams)
             self.answers.take_over_named(
                 {x for c in cards for x in (c.player_key, set_key(c.cells["set"]))}
             )
@@ -80,14 +85,23 @@ class Catalogue:
 
     @classmethod
     def load(
-        cls, players: Path | None = None, checklist: Path | None = None, trades: Path | None = None
+        cls,
+        players: Path | None = None,
+        checklist: Path | None = None,
+        trades: Path | None = None,
+        terms: CompletionTerms = CompletionTerms(),  # noqa: B008
     ) -> Self:
         """The files given, or else those that the dealer has set once for all games."""
         return cls(
             players or settings.chosen("players"),
             checklist or settings.chosen("checklist"),
             trades or settings.chosen("trades"),
+            terms=terms,
         )
+
+    def under(self, terms: CompletionTerms) -> Catalogue:
+        is_same = _for_the_product(terms) == self._terms
+        return self if is_same else Catalogue(*self._sources, terms)
 
     def complete(
         self,
@@ -96,7 +110,7 @@ class Catalogue:
         reply: Reply | None = None,
     ) -> Table:
         """The same rows, cleaned and filled in. All that is at fault or in doubt is one error."""
-        teams = TeamReader(terms.known, terms.spellings)
+        teams = reader_of(terms)
 
         def completed(answers: Answers) -> tuple[TableCompletion, list[ProductQuestion]]:
             found = TableCompletion(table, teams, self._references(answers), terms)
@@ -104,7 +118,7 @@ class Catalogue:
 
         completion, questions = completed(self.answers)
         notices = list(table.notices)
-        if reply and (given := answers_to(questions, completion.worked, reply)):
+        if reply and (given := answers_to(questions, completion.worked, reply, self._teams)):
             reply.asked = [*map(str, questions)]
             reply.remember = functools.partial(self.settle, given)
             completion, left = completed(self.answers.plus(given))
@@ -120,6 +134,8 @@ class Catalogue:
 
     def other_reading(self, name: str, rest: str) -> tuple[str, str] | None:
         """A college whose name begins with a team's, or is the town's where the player studied."""
+        if not self._teams.is_football:
+            return None
         each = rest.split()
         town = next((x for x in sorted(colleges.COLLEGE_TOWNS) if x.startswith(fold(name))), "")
         place = town if town and len(name) > _LONGEST_CODE else name
@@ -143,10 +159,12 @@ class Catalogue:
 
     def respelled(self, text: str) -> str:
         try:
-            teams = TeamReader().read(text)
+            teams = self._teams.read(text)
         except Doubt:
             return text
-        return teams[0].name if len(teams) == 1 and teams[0].clubs and teams[0].name else text
+        return (
+            teams[0].name if len(teams) == 1 and not teams[0].is_college and teams[0].name else text
+        )
 
     @cached_property
     def questions(self) -> list[ProductQuestion]:
@@ -161,7 +179,7 @@ class Catalogue:
 
     def answered(self, reply: Reply) -> dict[Topic, str]:
         """The topics of the checklist that the reply settles, each with its answer."""
-        return answers_to(self.questions, self._completion.worked, reply)
+        return answers_to(self.questions, self._completion.worked, reply, self._teams)
 
     def settle(self, answers: Mapping[Topic, str]) -> None:
         """Saves answers for every later game with this product."""
@@ -176,8 +194,9 @@ class Catalogue:
         if self.checklist is None:
             raise problem("There is no checklist to deal from.", hint="Give --checklist FILE.")
         rows = self._completion.guessed()
-        usable = tuple(row for row in rows if row.cells["position"] or not row.cells["player"])
-        if not any(row.cells["position"] for row in usable):
+        by_team = self._terms.is_by_team
+        usable = tuple(x for x in rows if by_team or x.cells["position"] or not x.cells["player"])
+        if not any(by_team or row.cells["position"] for row in usable):
             hint = "Give --players FILE, or add a position column."
             raise problem("No card has a position.", place=self.checklist.name, hint=hint)
         notices = []
@@ -222,7 +241,7 @@ class Catalogue:
         )
         table = Table(name, _DECK_COLUMNS, rows)
         references = self._references(self.answers)
-        return TableCompletion(table, TeamReader(), references, CompletionTerms(), cards)
+        return TableCompletion(table, self._teams, references, self._terms, cards)
 
     def _references(self, answers: Answers) -> References:
         return References(self.directory, self.checklist, self._trades, answers)
@@ -250,6 +269,13 @@ class Catalogue:
                 yield NameSuggestion(
                     player.name, clubs[0].name if len(clubs) == 1 else "", position
                 )
+
+
+def _for_the_product(terms: CompletionTerms) -> CompletionTerms:
+    """A checklist is read by the rules' own teams only where cards go by team alone."""
+    if not terms.is_by_team:
+        return CompletionTerms()
+    return CompletionTerms(terms.known, terms.spellings, is_by_team=True)
 
 
 def _directory(path: Path) -> Directory:

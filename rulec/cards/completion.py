@@ -145,7 +145,10 @@ class TableCompletion:
             row.cells["player"], row.cells["team"] = split_team(row.cells["player"])
         if self._checklist:
             _consult(self._checklist, self._answers, row)
-        _read_subject(row)
+        if self._terms.is_by_team:
+            _read_title(row)
+        else:
+            _read_subject(row)
         self._tell_college_from_club(row)
         self._read_team(row)
         self._count_autographs(row, marks)
@@ -193,7 +196,8 @@ class TableCompletion:
             self._read_first_teams(row)
 
     def _is_junk(self, row: WorkingRow) -> bool:
-        return "player" in self.columns and not (row.players or row.cells["position"])
+        shows_nobody = "player" in self.columns and not (row.players or row.cells["position"])
+        return shows_nobody and not self._terms.is_by_team
 
     def _read_first_teams(self, row: WorkingRow) -> None:
         for column in ("drafted by", "traded to"):
@@ -245,7 +249,12 @@ class TableCompletion:
                 raise Doubt(
                     "`autographs` is empty, though the set is a signed one.", _GIVE_THE_COUNT
                 )
-        elif doubt and not self._is_junk(row) and cells["position"] != COACH:
+        elif (
+            doubt
+            and not self._is_junk(row)
+            and cells["position"] != COACH
+            and not self._terms.is_by_team
+        ):
             row.ask(AUTOGRAPHS, doubt, str(count))
         else:
             row.fill("autographs", str(count or ""), source)
@@ -274,11 +283,12 @@ class TableCompletion:
         if row.cells["position"] == COACH:
             return
         lookup = PlayerLookup(self._directory, row) if self._directory else None
-        if lookup and not row.cells["position"]:
+        lacks_position = not (row.cells["position"] or self._terms.is_by_team)
+        if lookup and lacks_position:
             lookup.fill_position(
                 lambda: self._terms.is_needed(row.as_row(self.columns), "position")
             )
-        elif not row.cells["position"]:
+        elif lacks_position:
             row.leave_open(POSITION, _NO_TABLE)
         if row.needs_first_team and not row.cells["traded to"]:
             self._find_first_team(row, lookup)
@@ -387,6 +397,13 @@ def _read_print_run(row: WorkingRow) -> None:
             message = f"The {column} says /{run}, and the print run {quoted(cells[PRINT_RUN])}."
             raise Doubt(message, "Keep one.")
         cells[PRINT_RUN] = cells[PRINT_RUN] or run
+
+
+def _read_title(row: WorkingRow) -> None:
+    """A card that names no player keeps its title, and is not looked up."""
+    subject = read_subject(row.cells["player"])
+    row.players = () if subject.names_nobody else subject.players
+    row.cells["player"] = SEPARATOR.join(subject.players)
 
 
 def _read_subject(row: WorkingRow) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rulec.diagnostics import printable
@@ -15,7 +16,7 @@ _NOTHING = {"", "na", "none", "noteam", "nonflteam", "nfl", "freeagent", "undraf
 # The slash of a tag such as `</b>` separates no names.
 _SLASH = re.compile(r"(?<!<)/(?!>)")
 PRINT_RUN = re.compile(r"\(?(?:#(?:'?d)? ?)?(?:\b\d+)?/ ?(\d+)\b\)?")
-_MARKS = re.compile(f"{PRINT_RUN.pattern}|[*†®™]")
+_MARKS = re.compile(f"{PRINT_RUN.pattern}|[*†®™]|(?i:(?: -)? buy on ebay\\b)")
 # Rookie card, short print, error, all-pro, record breaker and the like.
 _TAGS = re.compile(r"(?:,? \(?(?:X?RC|[Rr]c|S?SP|VAR|ERR|COR|UER|AP|RB|GC|HOF|IA|DP|FOIL)\)?)+$")
 _NOTE = re.compile(r",? \(?(?:VAR|ERR|COR|UER)\b.*")
@@ -106,6 +107,17 @@ def is_marked_rookie(cell: str) -> bool:
 def leading_year(text: str) -> int | None:
     match = YEAR.match(text)
     return int(match[1]) if match else None
+
+
+def nearest(key: str, names: Iterable[str], allowed: int | None = None) -> list[str]:
+    """The names fewest slips away from `key`, by default one in a short name and two in a long."""
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    if allowed is None:
+        allowed = 0 if len(key) < 4 else 1 if len(key) < 9 else 2
+    found = extract(key, list(names), scorer=OSA.distance, score_cutoff=allowed, limit=None)
+    return [name for name, slips, _ in found if slips == found[0][1]]
 
 
 def quoted(text: str) -> str:

@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 
 from rulec.cards.answers import ABOUTS, AUTOGRAPHS, CARD, OWNER, POSITION, Topic, read_answer
 from rulec.cards.names import Doubt, fold, name_key, quoted
+from rulec.cards.nfl.teams import TeamReader
 from rulec.cards.working_row import WorkingRow
 from rulec.diagnostics import CommandHint, Diagnostic, did_you_mean, problem
 from rulec.english import counted, listed
@@ -99,20 +100,25 @@ def asking(questions: Sequence[ProductQuestion], path: str) -> Diagnostic:
 
 
 def answers_to(
-    questions: Sequence[ProductQuestion], rows: Sequence[WorkingRow], reply: Reply
+    questions: Sequence[ProductQuestion],
+    rows: Sequence[WorkingRow],
+    reply: Reply,
+    teams: TeamReader,
 ) -> dict[Topic, str]:
     """An answer with no name is for the question that it fits."""
     asked = [each.topic for each in questions]
     guesses = {x.topic: x.guess for x in questions if reply.takes_guesses and x.guess}
     others = [topic for row in rows for topic in row.topics] if reply.answers else []
-    return guesses | {_topic_named(asked, others, *each): each[1] for each in reply.answers}
+    return guesses | {_topic_named(asked, others, *each, teams): each[1] for each in reply.answers}
 
 
-def _topic_named(asked: Sequence[Topic], others: Sequence[Topic], name: str, answer: str) -> Topic:
+def _topic_named(
+    asked: Sequence[Topic], others: Sequence[Topic], name: str, answer: str, teams: TeamReader
+) -> Topic:
     """Any set or player can be settled, asked about or not."""
     for topics in (asked, others):
         named = {each.key: each for each in topics if _is_called(each, name)}
-        fitting = [each for each in named.values() if _fits(each, answer)]
+        fitting = [each for each in named.values() if _fits(each, answer, teams)]
         if len(fitting) == 1:
             return fitting[0]
         if fitting:
@@ -131,8 +137,8 @@ def _is_called(topic: Topic, name: str) -> bool:
     return not name or is_his or fold(name) == fold(topic.subject)
 
 
-def _fits(topic: Topic, answer: str) -> bool:
+def _fits(topic: Topic, answer: str, teams: TeamReader) -> bool:
     try:
-        return not answer or bool(read_answer(topic.about, answer))
+        return not answer or bool(read_answer(topic.about, answer, teams))
     except Doubt:
         return False

@@ -42,6 +42,7 @@ _GROUPS = {
         "resume": "playing",
         "show": "playing",
         "why": "overruling",
+        "verify": "verifying",
         "book": "book",
     },
     "Tester's and Author's Commands": {

@@ -9,7 +9,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from attrs import Factory, frozen
+from attrs import Factory, field, frozen
 
 from rulec.diagnostics import printable
 from rulec.engine.display import compact
@@ -25,7 +25,8 @@ class Fact:
     """A card, a roll or a choice. Its id never changes and is never used again.
 
     `arguments` is JSON by parameter name. `place` says where in a sheet it was read, and `note`
-    tells of what was looked up for it. `looked_up` has the roles that were.
+    tells of what was looked up for it. `looked_up` has the roles that were. `time` is when it was
+    typed, in ISO 8601 with its offset.
     """
 
     input: str
@@ -34,6 +35,7 @@ class Fact:
     place: str = ""
     note: str = ""
     looked_up: tuple[str, ...] = ()
+    time: str = field(default="", eq=False)
 
     @property
     def is_by_app(self) -> bool:

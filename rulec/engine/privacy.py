@@ -62,6 +62,9 @@ class Privacy:
     def hides(self, input: str, is_over: bool) -> bool:
         return input in self.inputs or (not is_over and input in self.face_down)
 
+    def is_read_by(self, logic: object) -> bool:
+        return self.is_kept and not self.states.isdisjoint(self._footprints.of(logic).reads)
+
     def touches(self, input: ir.Input) -> bool:
         return not self.states.isdisjoint(self._footprints.of_callee(input.event).reads)
 
@@ -99,7 +102,8 @@ class Privacy:
     def _is_named(self, run: Sequence[str]) -> bool:
         """A town or a team that the rules themselves name gives nothing away."""
         cell = rf"[|,] *{' '.join(map(re.escape, run))}\b"
-        return any(re.search(cell, each.text, re.I) for each in self._rules.texts.base)
+        texts = self._rules.texts
+        return any(re.search(cell, each.text, re.I) for each in texts.base + texts.common)
 
     def _copies(self, inputs: Iterable[ir.Input]) -> set[str]:
         of = self._footprints.of_callee

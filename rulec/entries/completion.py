@@ -39,6 +39,9 @@ class RowCompleter(Protocol):
     @property
     def derived(self) -> Collection[str]: ...
 
+    def under(self, terms: CompletionTerms) -> RowCompleter:
+        """The same sources, read as rules with these terms would have them."""
+
     def outdated(self, old: Mapping[str, str], new: Mapping[str, str]) -> Collection[str]:
         """The roles that were typed for the `old` cells' subject, and are not the new one's."""
 
@@ -80,21 +83,22 @@ class Sources(NamedTuple):
     def names_a_file(self) -> bool:
         return bool(self.players or self.checklist)
 
-    def completer(self, ruleset: ir.Ruleset) -> RowCompleter | None:
-        if not ruleset.has_sheet_contents:
+    def completer(self, rules: CompiledRules) -> RowCompleter | None:
+        if not rules.ruleset.has_sheet_contents:
             return None
         from rulec.cards.catalogue import Catalogue
 
-        return Catalogue.load(self.players, self.checklist)
+        return Catalogue.load(self.players, self.checklist, terms=terms_of(rules))
 
 
-def speller_of(ruleset: ir.Ruleset) -> RowCompleter | None:
+@functools.lru_cache(maxsize=2)
+def speller_of(rules: CompiledRules) -> RowCompleter | None:
     """A completer that reads no file."""
-    if not ruleset.has_sheet_contents:
+    if not rules.ruleset.has_sheet_contents:
         return None
     from rulec.cards.catalogue import Catalogue
 
-    return Catalogue(remembers=False)
+    return Catalogue(remembers=False, terms=terms_of(rules))
 
 
 def names_in(ruleset: ir.Ruleset) -> set[str]:
@@ -118,7 +122,9 @@ def terms_of(rules: CompiledRules) -> CompletionTerms:
     ]
     tables = (ruleset.table[each.name] for each in kinds or kinds_read_as(ruleset))
     spellings = max((dict(each.spellings()) for each in tables), key=len, default={})
-    return CompletionTerms(names_in(ruleset), spellings)
+    is_new = ruleset.sheet is not None and ruleset.sheet.origin.language > 2
+    is_by_team = is_new and all(each.role != "position" for each in _columns(ruleset))
+    return CompletionTerms(names_in(ruleset), spellings, is_by_team=is_by_team)
 
 
 def kinds_read_as(ruleset: ir.Ruleset) -> list[ir.Type]:

@@ -276,6 +276,11 @@ class RecordReader:
         """Before a comma a text stands as it is printed, so `Miami,` is not the Dolphins."""
         if (key := _PILE_KEY.match(words.rest)) and int(key[0]) <= len(self._piles):
             return self._piles[int(words.take(key[0])) - 1]
+        if slot.type.form == "list" and "/" in words.first.strip("/"):
+            meant = [self._texts.meanings(each) for each in words.first.split("/")]
+            if "," not in words.rest and all(len(each) == 1 for each in meant):
+                words.take(words.first)
+                return " / ".join(each[0] for each in meant)
         if "," in words.rest or not self._texts.labels:
             printed = words.take(words.field if "," in words.rest else words.first)
             return self._texts.spelled(printed) or printed

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +17,8 @@ from rulec.engine.facts import Fact, row_place
 from rulec.engine.run import Run
 from rulec.english import listed
 from rulec.entries import postal
-from rulec.entries.completion import speller_of
 from rulec.entries.orders import Columns, Export
+from rulec.entries.titles import spellings_of, value_in
 from rulec.runtime import address_part, plain
 from rulec.serialise import Json, JsonObject
 from rulec.tabular import RowFindings
@@ -38,7 +37,6 @@ _PRICE = re.compile(r"[$£€] ?[0-9.,]+")
 _STANDS_IN = re.compile(
     r"#(REF!|N/A|VALUE!|NAME\?)|ditto|same( as above)?|[\"”〃^]+|''", re.IGNORECASE
 )
-_ITEM_PARTS = re.compile(r" [-–—] |[:|(),\[\]]")
 
 
 class Setup(NamedTuple):
@@ -74,8 +72,9 @@ def read_row(run: Run, input: ir.Input, texts: Mapping[str, str]) -> tuple[Fact,
     for each in input.event.parameters:
         if typed := texts.get(each.name, "").strip():
             text = _postal(input, each, texts)
-            arguments[each.name] = value = _value(run, each, text)
-            if text != typed or _is_respelled(run, each, text):
+            value, is_respelled = _value(run, input, each, text)
+            arguments[each.name] = value
+            if text != typed or is_respelled:
                 remarks.append(f"`{typed}` is read as {value}.")
     run.arguments_of(fact := Fact(input.name, arguments))
     return fact, remarks
@@ -167,6 +166,7 @@ def _add_rows(run: Run, input: ir.Input, grids: list[Grid], setup: Setup) -> Non
     headings, sale = Headings(_columns(input), are_ranked=True), _sale_of(input)
     exports = {x.sheet: Export(x, headings, sale) for x in grids} if sale else {}
     grids = [exports[x.sheet].grid for x in grids] if sale else grids
+    grids = [_with_shared_columns(each, input, headings) for each in grids]
     table = table_in(grids, headings, _required(input), joins_lines=True)
     export = exports.get(table.sheet)
     told = export.findings if export else RowFindings(table.path)
@@ -201,26 +201,31 @@ def _add_rows(run: Run, input: ir.Input, grids: list[Grid], setup: Setup) -> Non
     setup.notices.extend((*table.notices, *told.of("notice")))
 
 
-def _value(run: Run, parameter: ir.Parameter, text: str) -> Json:
-    """A kind's value can also be spelt in any way that a sheet's can, or end an item's title."""
-    try:
-        return run.codec.read(parameter.type, text, parameter.name)
-    except BadValue as error:
-        completer = speller_of(run.ruleset)
-        if completer is None or parameter.type.present.form != "kind":
-            raise
-        found: list[Json] = []
-        for part in dict.fromkeys(filter(None, [text, *map(str.strip, _ITEM_PARTS.split(text))])):
-            with suppress(BadValue):
-                found += [run.codec.read(parameter.type, completer.respelled(part), parameter.name)]
-        if found and found.count(found[0]) == len(found):
-            return found[0]
-        raise error from None
+def _with_shared_columns(grid: Grid, input: ir.Input, headings: Headings) -> Grid:
+    """A header of two values is the later one's, and also serves one that has no column."""
+    start, header = headings.header(grid.lines)
+    named, copied = headings.named_in(header), dict[str, int]()
+    for each in (x for x in input.event.parameters if x.name not in named):
+        own = Headings({each.name: each.headers})
+        if places := [place for place, cell in enumerate(header) if own.column(cell)]:
+            copied[each.name] = places[0]
+
+    def widened(number: int, cells: list[str]) -> list[str]:
+        copies = ("".join(cells[place : place + 1]) for place in copied.values())
+        return [*(copied if number == start else copies), *cells]
+
+    return evolve(grid, lines=[(number, widened(number, cells)) for number, cells in grid.lines])
 
 
-def _is_respelled(run: Run, parameter: ir.Parameter, text: str) -> bool:
-    try:
-        run.codec.read(parameter.type, text, parameter.name)
-    except BadValue:
-        return True
-    return False
+def _value(run: Run, input: ir.Input, parameter: ir.Parameter, text: str) -> tuple[Json, bool]:
+    """Reads a cell, and tells whether it had to be respelled or found in an item's title."""
+    spellings = spellings_of(run, input, parameter)
+    if parameter.type == ir.TEXT and plain(text) in spellings:
+        return spellings[plain(text)], False
+    if (
+        plain(text) not in spellings
+        and spellings
+        and (found := value_in(run.tracer.rules, text, spellings))
+    ):
+        return found, True
+    return run.codec.read(parameter.type, text, parameter.name), False

@@ -24,9 +24,7 @@ def read_sheet(
 ) -> tuple[list[Fact], list[Diagnostic]]:
     """Reads a sheet into its facts and its notices."""
     columns, reader = sheet_of(rules).columns, SheetReader(rules)
-    completer = (
-        completer_of(rules, sources) if sources.names_a_file else sources.completer(rules.ruleset)
-    )
+    completer = completer_of(rules, sources) if sources.names_a_file else sources.completer(rules)
     known = completer.headers if completer else {}
     own = {header.casefold() for each in columns for header in each.headers}
     headers = {role: [x for x in others if x not in own] for role, others in known.items()}
@@ -56,7 +54,7 @@ def sheet_of(rules: CompiledRules) -> ir.Sheet:
 
 
 def completer_of(rules: CompiledRules, sources: Sources) -> RowCompleter:
-    if (completer := sources.completer(rules.ruleset)) is None:
+    if (completer := sources.completer(rules)) is None:
         raise problem(
             f"Nothing is looked up for the sheets of {rules.name}.",
             hint="Leave `--players` and `--checklist` out.",

@@ -20,7 +20,9 @@ def correcting(game: RecordedGame, number: int, fact: Fact) -> list[Action]:
     old = game.ledger.fact(number)
     if (fact.input, fact.arguments) == (old.input, old.arguments):
         raise problem(f"Entry {number} already says this: {old.words}.")
-    return with_lapses(game, with_rulings_kept(game, old, evolve(fact, id=number, place=old.place)))
+    return with_lapses(
+        game, with_rulings_kept(game, old, evolve(fact, id=number, place=old.place, time=old.time))
+    )
 
 
 def inserting(game: RecordedGame, before: int, fact: Fact) -> list[Action]:

@@ -14,6 +14,7 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.compiler import CompiledRules
+from rulec.dates import now
 from rulec.diagnostics import (
     CommandHint,
     Diagnostic,
@@ -30,7 +31,17 @@ from rulec.engine.run import Asked, Refused, Run, fold, not_taken
 from rulec.engine.status import Waiting, notices_of, waiting_of
 from rulec.english import listed
 from rulec.serialise import JsonObject, to_json
-from rulec.storage.actions import Action, Correct, Enter, MakeRuling, Undo, follows
+from rulec.storage.actions import (
+    Action,
+    Correct,
+    Enter,
+    MakeRuling,
+    Reveal,
+    Seats,
+    StreamStart,
+    Undo,
+    follows,
+)
 from rulec.storage.game_file import REQUEST, create_game_file, read_game_file, records_of
 from rulec.storage.journal import Journal
 from rulec.storage.ledger import Ledger
@@ -82,7 +93,7 @@ class RecordedGame:
         """Starts a game file, never over another. From then on every change is written to it."""
         if self.journal:
             raise problem("This game already has a file.", place=str(self.journal.path))
-        actions = [*filter(None, [self.ledger.seats]), *self.ledger.changes]
+        actions = [*self.ledger.notes, *self.ledger.changes]
         records = records_of(actions, self.run.digest())
         self.journal = create_game_file(path, self.rules, self.seed, records)
 
@@ -103,6 +114,16 @@ class RecordedGame:
     @property
     def finished(self) -> bool:
         return self.run.is_over and not isinstance(self.run.stop, Asked)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether nothing is left to draw."""
+        return _is_settled(self.run)
+
+    @property
+    def is_seeded(self) -> bool:
+        """Whether a seed decides its chance, or has done. A seed beside a secret is the coach's."""
+        return bool(self.ledger.seeded) or (self.seed is not None and not self.ledger.secret)
 
     @property
     def has_begun(self) -> bool:
@@ -141,6 +162,7 @@ class RecordedGame:
             facts=[*map(view.shown, self.ledger.facts)],
             rulings=[*map(view.shown_ruling, self.ledger.rulings)],
             changes=[],
+            notes=[each for each in self.ledger.notes if isinstance(each, Seats | StreamStart)],
             history=[
                 view.shown(x)
                 for x in self.ledger.history
@@ -179,7 +201,7 @@ class RecordedGame:
         self._check_names(fact)
         if fact.input not in (input.name for input in run.accepted()):
             raise problem(not_taken(fact.input), hint=self.next_hint)
-        (fact,) = self.ledger.numbered([fact])
+        (fact,) = self.ledger.numbered([fact if fact.is_by_app else evolve(fact, time=now())])
         if run.is_held_up:
             # The run has gone past the place where a replay meets this fact.
             self.apply([Enter(fact, run.unplayed[0].id if run.unplayed else None)])
@@ -204,6 +226,9 @@ class RecordedGame:
                 run.play(facts)
             if isinstance(run.stop, Refused) and run.stop.fact in facts:
                 raise problem(run.stop.reason, place=run.stop.fact.where)
+            for fact in (x for x in run.parked[:] if x.id > self.ledger.last_fact):
+                if run.is_setup(fact) and run.accepts(fact.input) and (why := run.refusal_of(fact)):
+                    raise problem(why, place=fact.where)
             late = [each for each in run.unused if each.id > self.ledger.last_fact]
             if late and run.is_over and (run.late or not isinstance(run.stop, Asked)):
                 hint = "Remove this row and those after it, or check the rows before it."
@@ -277,6 +302,8 @@ class RecordedGame:
     def commit(self, actions: Sequence[Action], run: Run) -> None:
         """Records `actions`, of which `run` is the result."""
         ledger = self._ledger_after(actions)
+        if run.is_over and ledger.secret and not ledger.is_revealed and _is_settled(run):
+            actions, ledger = [*actions, Reveal()], ledger.after([Reveal()])
         if self._unwritten is not None:
             self._unwritten += actions
         elif self.journal and actions:
@@ -343,3 +370,8 @@ class RecordedGame:
                 record := ruleset.record.get(parameter.type.present.name)
             ):
                 check(given, [field.name for field in record.fields], "field")
+
+
+def _is_settled(run: Run) -> bool:
+    is_done = run.is_over and not isinstance(run.stop, Asked)
+    return is_done and all(each.manner != "chance" for each in run.accepted())

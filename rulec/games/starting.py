@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, notice, problem
 from rulec.engine.autoplay import Autoplayer, Lineup, generate, seed_or_new
 from rulec.entries.completion import Sources
@@ -12,7 +13,7 @@ from rulec.entries.setup_tables import read_setup
 from rulec.entries.sheets import read_sheet
 from rulec.games.game import RecordedGame
 from rulec.games.replay import check_same_game
-from rulec.storage.actions import Action, Enter, MakeRuling
+from rulec.storage.actions import Action, Enter, MakeRuling, Seeded
 from rulec.storage.game_file import GameFile, is_game_file
 
 
@@ -23,17 +24,21 @@ def start(
     sources: Sources,
     lineup: Lineup | None = None,
 ) -> None:
-    samples = game.rules.folder / "samples" if game.rules.folder else None
-    if sheet is None and seed is None and samples and (samples / "game.csv").is_file():
-        sheet = samples / "game.csv"
-        if (samples / "setup").is_dir() and not game.ledger.facts:
-            add_setup(game, samples / "setup")
+    if sheet is None and seed is None and (sample := sample_of(game.rules)):
+        sheet, setup = sample, sample.with_name("setup")
+        if setup.is_dir() and not game.ledger.facts:
+            add_setup(game, setup)
     if sheet is None:
         autoplay(game, seed_or_new(seed), lineup)
     elif is_game_file(sheet):
         _copy_entries(sheet, game)
     else:
         add_sheet(game, sheet, sources)
+
+
+def sample_of(rules: CompiledRules) -> Path | None:
+    sample = rules.folder / "samples" / "game.csv" if rules.folder else None
+    return sample if sample and sample.is_file() else None
 
 
 def add_setup(game: RecordedGame, *paths: Path) -> None:
@@ -66,7 +71,9 @@ def autoplay(game: RecordedGame, seed: int, lineup: Lineup | None = None) -> Non
     if game.seed is None:
         game.seed = seed
     with game.playing_ahead():
-        game.commit([Enter(fact) for fact in generate(run, player, game.ledger.last_fact)], run)
+        facts = generate(run, player, game.ledger.last_fact)
+        notes = [Seeded(facts[0].id, facts[-1].id)] if facts and run.ruleset.has_chance else []
+        game.commit([*notes, *map(Enter, facts)], run)
 
 
 def _copy_entries(path: Path, game: RecordedGame) -> None:

@@ -13,7 +13,18 @@ from rulec.versions import Clause, label, sort_of
 
 _SECTIONS = ("ruleset", "part", "clause", "amendment", "amend", "tests")
 _WRAPPERS = ("add", "replace", "add_clause", "replace_clause", "replace_example")
-_NO_RULES = (*PARAGRAPHS, "name", "REF", "STRING", "mark", "dated", "under", "edition", "language")
+_NO_RULES = (
+    *PARAGRAPHS,
+    "name",
+    "REF",
+    "STRING",
+    "mark",
+    "dated",
+    "under",
+    "edition",
+    "leaflet",
+    "language",
+)
 
 
 class Heading(NamedTuple):

@@ -9,6 +9,7 @@ from attrs import evolve
 from rulec.diagnostics import Diagnostic, Label, RulecError, Source
 from rulec.ide.view import EditorView, Memory
 from rulec.versions import Texts
+from rulec.versions.common import COMMON
 from rulec.versions.folders import folder_of, read_unchecked
 
 
@@ -59,6 +60,10 @@ class Workspace:
                 error.diagnostics
             )
         latest = folder.texts()
+        if path.parent.name == COMMON and source not in latest.common:
+            return [EditorView(Texts((), (), (source,)), source, self._memory)], [
+                Diagnostic("No ruleset uses this part, so only its wording is checked.")
+            ]
         if source in folder.drafts:
             versions = [latest.plus(source)]
         else:

@@ -54,6 +54,7 @@ class Ruleset:
     properties: tuple[Property, ...]
     phrases: tuple[Phrase, ...] = ()
     ties: tuple[Tie, ...] = ()
+    is_leaflet: bool = False
 
     @property
     def stamp(self) -> str:
@@ -64,6 +65,10 @@ class Ruleset:
     def has_sheet_contents(self) -> bool:
         """Whether it has a sheet `of` something, whose rows can be cleaned up and looked up."""
         return self.sheet is not None and self.sheet.contents is not None
+
+    @property
+    def has_chance(self) -> bool:
+        return any(each.manner == "chance" for each in self.inputs)
 
     @property
     def scripts(self) -> tuple[Example, ...]:

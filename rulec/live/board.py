@@ -92,14 +92,14 @@ class Panel:
         return not any(each.text for cards in self.cards.values() for each in cards)
 
 
-def panels(run: Run, *places: str) -> list[Panel]:
-    """The widgets of `places` that have rows now."""
+def panels(run: Run, *places: str, video: Mapping[int, str] | None = None) -> list[Panel]:
+    """The widgets of `places` that have rows now. `video` has each entry's place in the stream."""
     found = []
     for widget in _widgets(run.ruleset):
         in_phase = not widget.phases or run.machine.phase in widget.phases
         is_shown = any(each.name == widget.report for each in run.reports)
         if in_phase and is_shown and set(places) & set(widget.places):
-            found.append(_filled(run, widget))
+            found.append(_filled(run, widget, video))
     return [each for each in found if each.rows]
 
 
@@ -126,7 +126,7 @@ def panel_of(run: Run, name: str) -> Panel:
     return _filled(run, next(shown, _as_table(run.ruleset.report[name])))
 
 
-def _filled(run: Run, widget: ir.Widget) -> Panel:
+def _filled(run: Run, widget: ir.Widget, video: Mapping[int, str] | None = None) -> Panel:
     report = run.ruleset.report[widget.report]
     rows = [
         {name: Cell(value, report.name, place, name) for name, value in row.items()}
@@ -135,7 +135,7 @@ def _filled(run: Run, widget: ir.Widget) -> Panel:
     if widget.form == "slips":
         subjects = run.consult(lambda: [run.tracer.row_items for _ in run.rows(report.name)])
         for place, (row, details) in enumerate(
-            zip(rows, particulars(run, report, subjects, rows), strict=True)
+            zip(rows, particulars(run, report, subjects, rows, video or {}), strict=True)
         ):
             row[PARTICULARS] = Cell(details, report.name, place, PARTICULARS)
     panel = Panel(report.name, report.title, widget.form, widget.places, dict(widget.roles), rows)

@@ -10,6 +10,8 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.diagnostics import Diagnostic, RulecError, problem
+from rulec.draws import drawing
+from rulec.draws.lots import is_drawn
 from rulec.engine import rulings, views
 from rulec.engine.autoplay import Autoplayer, Lineup, sides_of
 from rulec.engine.facts import BY_THE_APP, Fact
@@ -22,9 +24,11 @@ from rulec.explain.render import Explanation
 from rulec.games.corrections import place_for
 from rulec.games.game import RecordedGame, RefusalError
 from rulec.live.piles import pile_labels
-from rulec.storage.actions import Change, Correct, Enter, Remove, Seats
+from rulec.storage.actions import Change, Correct, Drawn, Enter, Remove, Seats
 
 _NOT_A_CHOICE = "That is not one of the choices."
+_WORDS = "Add some words from outside, such as a roll of dice or a line of the chat."
+_DRAW = re.compile(r"draw(?:[\s:]+(?P<words>.*))?", re.IGNORECASE)
 
 
 class UnfinishedLine(RulecError):
@@ -54,6 +58,8 @@ class LiveGame:
         self._lineup = lineup or Lineup()
         self._turns_at: dict[int, Mapping[tuple[str, str], int]] = {}
         """By the number of entries made: how far the fixed choices had then come."""
+        self.words = ""
+        """The words from outside that go into each draw which the app makes unasked."""
         self.at_the_screen: str | None = None
         """The side that says it is looking, where several people play."""
         self.is_guest = False
@@ -141,7 +147,19 @@ class LiveGame:
     @property
     def is_only_the_apps(self) -> bool:
         """Whether no person has made an entry of play."""
-        return all(each.is_by_app or self.run.is_setup(each) for each in self.facts)
+        has_words = any(x.words for each in self.game.ledger.drawn for x in each.draws)
+        return not has_words and all(x.is_by_app or self.run.is_setup(x) for x in self.facts)
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether the app's chance comes from the game's secret, and not from a seed."""
+        has_secret = bool(self.game.ledger.secret) or not self.ruleset.side_kinds
+        return bool(self.words) or (has_secret and not self.game.is_seeded)
+
+    def needs_words(self, input: ir.Input) -> bool:
+        """Where only a dealer plays, each draw waits for words of its own."""
+        is_dealers = self.is_checked and not (self.ruleset.side_kinds or self.words)
+        return is_dealers and is_drawn(self.ruleset, input)
 
     @property
     def opens_with_the_apps_draw(self) -> bool:
@@ -177,7 +195,7 @@ class LiveGame:
     def is_apps(self, input: ir.Input) -> bool:
         """Whether the app makes this entry unasked."""
         if input.manner == "chance":
-            return not input.can_wait and not self.seats.own_dice
+            return not (input.can_wait or self.seats.own_dice or self.needs_words(input))
         return input.manner == "chosen" and self.run.chooser(input) in self.seats.coached
 
     def may_leave_to_app(self, input: ir.Input) -> bool:
@@ -197,6 +215,10 @@ class LiveGame:
 
     def read(self, input: ir.Input, line: str) -> Reading:
         """Changes nothing."""
+        if (words := self.words_in(line)) is not None:
+            return Reading(
+                [("draw with", words)] if words else [], question="" if words else _WORDS
+            )
         reader = self.reader
         named, line = reader.addressed(line)
         if side := self.waits_for(input := named or self.meant(input, line)):
@@ -240,6 +262,9 @@ class LiveGame:
         Gives the fact, if it was typed.
         """
         offered = self.offered()
+        if (words := self.words_in(line)) is not None:
+            self.draw(name, words)
+            return None
         input, line = self.reader.addressed(line.strip())
         if input is None and line in (each.shortcut for each in self.ruleset.inputs):
             if (input := next((each for each in offered if each.shortcut == line), None)) is None:
@@ -261,6 +286,22 @@ class LiveGame:
         self.let_the_app_play()
         return fact
 
+    def words_in(self, line: str) -> str | None:
+        """The words of a line such as `draw 4 6 2`. Between players, `draw` may be a move."""
+        found = _DRAW.fullmatch(line.strip()) if not self.ruleset.side_kinds else None
+        return found["words"] or "" if found and drawing.open_draws(self.run) else None
+
+    def draw(self, name: str, words: str) -> Drawn:
+        """Draws for the input of that name, or else for the first that is open."""
+        inputs = [each for each in self.offered() if each in drawing.open_draws(self.run)]
+        if not inputs:
+            raise problem("There is nothing to draw now.", hint=self.seen.next_hint)
+        input = next((each for each in inputs if each.name == name), inputs[0])
+        with self._keeping_secrets(RulesFault):
+            drawn = drawing.draw(self.game, input, words.strip() or None)
+        self.let_the_app_play()
+        return drawn
+
     def could_be_an_entry(self, line: str) -> bool:
         """Whether someone who has not seen that the game asks a question may have typed it."""
         inputs = [x for x in self.ruleset.inputs if x.is_entered and not x.can_wait]
@@ -281,6 +322,8 @@ class LiveGame:
 
     def let_the_app_play(self) -> None:
         """Until it is a person's turn. No die is rolled over a choice that a person still has."""
+        if self.words and not self.ruleset.side_kinds:
+            drawing.draw_all_due(self.game, self.words)
         while not self.run.unplayed and (due := self._due_from_the_app()):
             if not self._app_move(due.__contains__):
                 return
@@ -338,10 +381,18 @@ class LiveGame:
         player.turns.update(next(reversed(self._turns_at.values()), {}))
         with self._keeping_secrets(RulecError):
             fact = player.asked_fact(run, lambda name: is_wanted(self.ruleset.input[name]))
-            if fact:
+            if fact and self.is_checked and is_drawn(self.ruleset, self.ruleset.input[fact.input]):
+                input = self.ruleset.input[fact.input]
+                drawing.draw(self.game, input, None if self.needs_words(input) else self._words())
+            elif fact:
                 self.game.enter(evolve(fact, note=BY_THE_APP))
                 self._turns_at[made + 1] = player.turns
         return fact is not None
+
+    def _words(self) -> str:
+        """After a restart, the words go on as they were."""
+        earlier = (x.words for each in reversed(self.game.ledger.drawn) for x in each.draws)
+        return self.words or next(earlier, "")
 
     @contextlib.contextmanager
     def _keeping_secrets(self, sort: type[RulecError]) -> Iterator[None]:

@@ -12,7 +12,11 @@ from rulec.runtime import Value, Values
 
 
 def particulars(
-    run: Run, report: ir.Report, subjects: Sequence[Values], rows: Sequence[Mapping[str, object]]
+    run: Run,
+    report: ir.Report,
+    subjects: Sequence[Values],
+    rows: Sequence[Mapping[str, object]],
+    video: Mapping[int, str],
 ) -> Iterator[str]:
     """Tells, for each row, its entry and the fields of its record that it does not show.
 
@@ -31,7 +35,10 @@ def particulars(
             if name not in row and not (value is True and name in used)
             if isinstance(value, int) or not _is_in(value, shown)
         ]
-        yield ", ".join([*told, f"entry {entry_of(record)}"])
+        place = video.get(number := entry_of(record) or 0)
+        yield ", ".join(
+            [*told, f"entry {number}", *([f"at {place} in the video"] if place else [])]
+        )
 
 
 def _is_in(value: Printable, shown: str) -> bool:

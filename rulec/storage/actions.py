@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import attrs
 import cattrs
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from rulec.engine.facts import Fact, Ruling
 from rulec.serialise import Json, JsonObject, is_json, to_json
@@ -66,10 +66,68 @@ class Seats:
     own_dice: bool = False
 
 
+@frozen
+class Commit:
+    """The secret that the game's draws are made from, in hexadecimal."""
+
+    secret: str = field(validator=attrs.validators.matches_re("[0-9a-f]{64}"))
+
+
+@frozen
+class Seeded:
+    """A seed has decided some of the chance. It made up the entries from `first` to `last`."""
+
+    first: int = 0
+    last: int = -1
+
+
+@frozen
+class Reveal:
+    """Nothing was left to draw here, so the secret may be out."""
+
+
+@frozen
+class Draw:
+    """One pick from one list. `slot` names the value of the entry that it gave."""
+
+    slot: str
+    label: str
+    words: str
+    options: list[str]
+    picked: list[str]
+
+
+@frozen
+class Drawn:
+    """The draws that made an entry, and what the rules then `said`. No undo takes it back."""
+
+    entry: int
+    draws: list[Draw]
+    said: list[str]
+    is_late: bool = False
+
+
+@frozen
+class StreamStart:
+    """When the video begins, in ISO 8601 with its offset, or "" if that is not known."""
+
+    time: str
+
+
 Change = Enter | Correct | Remove | MakeRuling | Withdraw
-Action = Change | Undo | Seats
+Note = Seats | Commit | Seeded | Reveal | Drawn | StreamStart
+"""What a game file keeps beside the play. No note affects a replay."""
+Action = Change | Undo | Note
 
 _VERBS = "enter", "correct", "remove", "rule", "withdraw", "undo"
+_NOTES: dict[str, type[Note]] = {
+    "seats": Seats,
+    "commit": Commit,
+    "seeded": Seeded,
+    "reveal": Reveal,
+    "drawn": Drawn,
+    "stream": StreamStart,
+}
 
 
 def follows(change: Change) -> bool:
@@ -93,12 +151,11 @@ def record_of(action: Action) -> JsonObject:
             return {"withdraw": id}
         case Undo():
             return {"undo": True}
-        case Seats():
-            return {"seats": to_json(action)}
+    return {key: to_json(action) for key, sort in _NOTES.items() if isinstance(action, sort)}
 
 
 def action_of(record: Mapping[str, Json]) -> Action | None:
-    """Reads a record's action. One that does not affect play has none.
+    """Reads a record's action. One of a sort that this rulec does not know has none.
 
     Raises `ValueError` if it makes no sense.
     """
@@ -117,7 +174,8 @@ def action_of(record: Mapping[str, Json]) -> Action | None:
         case ["undo"]:
             return Undo()
         case []:
-            return structured(record["seats"], Seats) if "seats" in record else None
+            notes = (structured(record[x], sort) for x, sort in _NOTES.items() if x in record)
+            return next(notes, None)
     raise ValueError("a line does two things")
 
 
@@ -133,12 +191,13 @@ def _fact_record(verb: str, fact: Fact) -> JsonObject:
     """What is new since rulec 1.0 stands beside the fact, where that release passes over it."""
     fields = {name: value for name, value in attrs.asdict(fact, recurse=False).items() if value}
     looked_up = fields.pop("looked_up", ())
+    record: JsonObject = {verb: fields} | ({"time": fields.pop("time")} if fact.time else {})
     is_told = fact.note and not fact.is_by_app
-    return {verb: fields, "looked_up": list(looked_up)} if is_told else {verb: fields}
+    return record | {"looked_up": list(looked_up)} if is_told else record
 
 
 def _fact(record: Mapping[str, Json], verb: str) -> Fact:
-    fact = structured(record[verb], Fact)
+    fact = evolve(structured(record[verb], Fact), time=structured(record.get("time", ""), str))
     if not fact.note:
         return fact
     # rulec 1.0 kept only the note: `position and drafted by from players.csv; traded to from …`.

@@ -6,7 +6,7 @@ import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from attrs import fields_dict, frozen
+from attrs import Factory, fields_dict, frozen
 
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, RulesError, Source, problem
@@ -15,6 +15,7 @@ from rulec.storage.actions import Action, action_of, record_of, structured
 from rulec.storage.journal import Journal
 from rulec.storage.ledger import Ledger
 from rulec.versions import Texts
+from rulec.versions.common import COMMON
 from rulec.versions.folders import LARGEST_RULE_FILE
 
 REQUEST = "request"
@@ -38,6 +39,15 @@ class Header:
     base: Mapping[str, str]
     amendments: Mapping[str, str]
     drafts: Mapping[str, str]
+    common: Mapping[str, str] = Factory(dict)
+
+    @property
+    def groups(self) -> tuple[Mapping[str, str], ...]:
+        return self.base, self.amendments, self.drafts, self.common
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for group in self.groups for text in group.values()]
 
 
 @frozen
@@ -58,10 +68,10 @@ class GameFile:
         return f"It was started with rulec {self.header.rulec[:40]}, which shows it as played."
 
     def compiled(self) -> CompiledRules:
-        groups = self.header.base, self.header.amendments, self.header.drafts
-        base, amendments, drafts = (tuple(map(Source, each, each.values())) for each in groups)
+        groups = (tuple(map(Source, each, each.values())) for each in self.header.groups)
+        base, amendments, drafts, common = groups
         try:
-            return CompiledRules(Texts(base, amendments, drafts, are_played=bool(drafts)))
+            return CompiledRules(Texts(base, amendments, drafts, bool(drafts), common))
         except RulesError as error:
             message = "The rules that this game carries do not compile."
             about = Diagnostic(message, place=str(self.path), hint=self.advice)
@@ -89,9 +99,8 @@ def read_game_file(journal: Journal) -> GameFile:
         if not journal.records:
             raise ValueError("it holds no rules")
         first, *records = journal.records
-        header = structured({name: first.get(name) for name in fields_dict(Header)}, Header)
-        texts = (*header.base.values(), *header.amendments.values(), *header.drafts.values())
-        if not header.base or max(map(len, texts)) > LARGEST_RULE_FILE:
+        header = structured({x: first[x] for x in fields_dict(Header) if x in first}, Header)
+        if not header.base or max(map(len, header.texts)) > LARGEST_RULE_FILE:
             raise ValueError("it holds no rules, or too large a rule file")
         ledger = Ledger().after(filter(None, map(action_of, records)))
     except ValueError as error:
@@ -115,6 +124,7 @@ def create_game_file(
         files(rules.texts.base, ""),
         files(rules.texts.amendments, "amendments/"),
         files(rules.texts.drafts, "amendments/"),
+        files(rules.texts.common, f"{COMMON}/"),
     )
     return Journal.create(path, [to_json(header), *records])
 

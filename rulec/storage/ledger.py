@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from attrs import Factory, define, evolve
 
@@ -12,14 +13,22 @@ from rulec.english import listed
 from rulec.storage.actions import (
     Action,
     Change,
+    Commit,
     Correct,
+    Drawn,
     Enter,
     MakeRuling,
+    Note,
     Remove,
+    Reveal,
     Seats,
+    Seeded,
+    StreamStart,
     Undo,
     Withdraw,
 )
+
+N = TypeVar("N", bound=Note)
 
 
 @define
@@ -32,11 +41,38 @@ class Ledger:
     changes: list[Change] = Factory(list)
     facts: list[Fact] = Factory(list)
     rulings: list[Ruling] = Factory(list)
-    seats: Seats | None = None
+    notes: list[Note] = Factory(list)
     last_fact: int = 0
     last_ruling: int = 0
     used_ids: set[int] = Factory(set)
     history: list[Fact] = Factory(list)
+
+    @property
+    def seats(self) -> Seats | None:
+        return self._latest(Seats)
+
+    @property
+    def secret(self) -> str | None:
+        return next((each.secret for each in self.notes if isinstance(each, Commit)), None)
+
+    @property
+    def is_revealed(self) -> bool:
+        return self._latest(Reveal) is not None
+
+    @property
+    def drawn(self) -> list[Drawn]:
+        return [each for each in self.notes if isinstance(each, Drawn)]
+
+    @property
+    def seeded(self) -> list[Seeded]:
+        return [each for each in self.notes if isinstance(each, Seeded)]
+
+    @property
+    def stream_start(self) -> str:
+        return start.time if (start := self._latest(StreamStart)) else ""
+
+    def _latest(self, sort: type[N]) -> N | None:
+        return next((each for each in reversed(self.notes) if isinstance(each, sort)), None)
 
     def after(self, actions: Iterable[Action]) -> Ledger:
         """A new ledger. Raises `ValueError` for an action that makes no sense."""
@@ -45,6 +81,7 @@ class Ledger:
             changes=[*self.changes],
             facts=[*self.facts],
             rulings=[*self.rulings],
+            notes=[*self.notes],
             used_ids={*self.used_ids},
             history=[*self.history],
         )
@@ -83,10 +120,10 @@ class Ledger:
 
 
 def _record(ledger: Ledger, action: Action) -> None:
+    if isinstance(action, Note):
+        ledger.notes.append(action)
+        return
     match action:
-        case Seats():
-            ledger.seats = action
-            return
         case Undo():
             if not ledger.changes:
                 raise ValueError("there is nothing to undo")

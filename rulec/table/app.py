@@ -26,7 +26,7 @@ from rulec.table.game_files import TableGame
 from rulec.table.guard import SEAT, Guard, is_from_this_computer, seat_link
 from rulec.table.home import home_page, home_routes
 from rulec.table.record import record_page
-from rulec.table.screens import after, entries, play, ruling_list, setup
+from rulec.table.screens import after, entries, overlay, play, ruling_list, setup
 from rulec.table.venue import Venue
 from rulec.table.web import attachment, draw, form_of, known, refused, static, worded
 
@@ -51,6 +51,7 @@ _LONGEST_ID = 64
 # Each gives what to tell the dealer.
 _ACTIONS: dict[str, Callable[[TableGame, Form], str]] = {
     "enter": play.enter,
+    "draw": play.draw,
     "undo": play.undo,
     "rule": play.rule,
     "edit": entries.edit,
@@ -64,6 +65,8 @@ _ACTIONS: dict[str, Callable[[TableGame, Form], str]] = {
     "settle": setup.settle,
     "version": setup.choose_version,
     "seat": setup.seat,
+    "stream": setup.stream,
+    "words": setup.words,
 }
 
 
@@ -208,7 +211,7 @@ class _Pages:
 
 def _overlay(live: TableGame, request: Request) -> dict[str, str]:
     try:
-        html = draw("overlay", live=live, **play.overlay(live, request.query_params))
+        html = draw("overlay", live=live, **overlay.screen(live, request.query_params))
     except RulecError:
         html = ""  # The dealer's own screen has the message, which is not for the stream.
     return {"revision": live.revision, "game": live.id, "html": html}

@@ -10,12 +10,14 @@ from urllib.parse import urlencode
 
 from rulec.compiler import CompiledRules, load
 from rulec.diagnostics import RulecError, problem
+from rulec.draws import drawing
 from rulec.engine.autoplay import seed_or_new
-from rulec.entries.completion import RowCompleter
+from rulec.entries.completion import RowCompleter, terms_of
 from rulec.files import commit, failed, remove, scratch_path, unused_path
 from rulec.games.game import RecordedGame
 from rulec.live.live_game import LiveGame
 from rulec.serialise import short_digest
+from rulec.storage.actions import Drawn
 from rulec.storage.game_file import GameFile, game_files_in, read_game_file
 from rulec.storage.journal import Journal
 from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder
@@ -28,10 +30,9 @@ class TableGame(LiveGame):
     """Its game has a file, so every change is on disk before it is shown."""
 
     def __init__(self, game: RecordedGame, completer: RowCompleter | None) -> None:
-        super().__init__(game, completer)
+        super().__init__(game, completer and completer.under(terms_of(game.rules)))
         assert game.path
         self.path = game.path
-        """The draft amendment that was last tested here."""
         self.is_on_a_network = False
 
     @property
@@ -84,7 +85,7 @@ class TableGame(LiveGame):
         seed = read_game_file(self.game.journal).header.game.seed
         other = RecordedGame(CompiledRules(texts_of(folder, version), folder.path), seed)
         other.extend([each for each in self.facts if self.run.is_setup(each)])
-        other.ledger.seats = self.game.ledger.seats
+        other.ledger.notes = [x for x in self.game.ledger.notes if not isinstance(x, Drawn)]
         with other:
             other.save(hidden := scratch_path(self.path.parent))
         # Windows replaces no file that is open.
@@ -122,7 +123,10 @@ def open_game(target: str, save: Path | None, seed: int | None) -> RecordedGame:
         if save or seed is not None:
             raise problem("A saved game has its file and its seed.", hint="Leave the option out.")
         game = RecordedGame.open(Path(target), write=True)
-        game.seed = seed_or_new(game.seed)
+        if not (game.is_seeded or game.is_settled):
+            drawing.commit(game)
+        if game.ruleset.side_kinds:
+            game.seed = seed_or_new(game.seed)
         return game
     if Path(target).suffix == ".game":
         raise problem("There is no such game file.", place=target)
@@ -133,6 +137,8 @@ def new_game(
     rules: CompiledRules, save: Path | None = None, seed: int | None = None
 ) -> RecordedGame:
     game = RecordedGame(rules, seed_or_new(seed))
+    if seed is None:
+        drawing.commit(game)
     stem = f"{'-'.join(game.rules.name.split())}-{datetime.date.today()}"
     game.save(save or unused_path(GAMES, stem, ".game"))
     return game

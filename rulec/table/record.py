@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import base64
+import hashlib
+
 from rulec import ir
-from rulec.engine.facts import Fact
+from rulec.draws.account import MAKERS, NOT_FAIR, account_of
+from rulec.draws.record_page import digest_of
 from rulec.engine.status import loose_ends
 from rulec.games.game import RecordedGame
+from rulec.games.timing import video_places
 from rulec.live import board
 from rulec.table.web import STATIC, draw
 
@@ -13,30 +18,26 @@ from rulec.table.web import STATIC, draw
 def record_page(whole: RecordedGame) -> str:
     game = whole.published()
     assert game.journal
-    used = game.run.tracer.used_rulings
-    return draw(
-        "record",
+    used, started = game.run.tracer.used_rulings, game.journal.records[0].get("started")
+    main = draw(
+        "record-main",
         game=game,
-        styles=[(STATIC / f"{each}.css").read_text("utf-8") for each in ("board", "record")],
         panels=board.panels(game.run, ir.IN_THE_SUMMARY),
-        lists=board.panels(game.run, ir.IN_THE_RECORD),
+        lists=board.panels(game.run, ir.IN_THE_RECORD, video=video_places(game)),
         rulings=[(x, x.id in used) for x in game.ledger.rulings if game.finished],
         loose_ends=loose_ends(whole.run),
-        redrawn=_redrawn(game),
-        started=game.journal.records[0].get("started"),
+        account=account_of(whole) if game.ruleset.has_chance else None,
+        makers=MAKERS,
+        not_fair=NOT_FAIR,
+        started=started,
     )
-
-
-def _redrawn(game: RecordedGame) -> list[tuple[Fact, Fact | None]]:
-    """Lists each spin or roll that no longer stands, with the next of its kind that does.
-
-    One that was only made again, with the same result, is left out.
-    """
-    standing, history, found = game.ledger.facts, game.ledger.history, []
-    for place, fact in enumerate(history):
-        input = game.ruleset.input.get(fact.input)
-        if input and input.manner == "chance" and fact not in standing:
-            later = (x for x in history[place + 1 :] if x.input == fact.input and x in standing)
-            if (instead := next(later, None)) is None or instead.content != fact.content:
-                found.append((fact, instead))
-    return found
+    script = (STATIC / "record.js").read_text("utf-8")
+    return draw(
+        "record",
+        title=f"{game.ruleset.title}, {started}",
+        styles=[(STATIC / f"{each}.css").read_text("utf-8") for each in ("board", "record")],
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        main=main,
+        digest=digest_of(main),
+    )

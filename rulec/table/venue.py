@@ -19,7 +19,7 @@ from rulec.serialise import short_digest
 from rulec.storage.game_file import GameFile, is_game_file, read_game_file
 from rulec.storage.journal import Journal
 from rulec.table.game_files import GAMES, TableGame, id_of, new_game, open_game
-from rulec.versions import bundled_rulesets, rulesets_in
+from rulec.versions.folders import ruleset_names
 
 _MOST_REPLAYED = 8
 _SETUP_INPUTS: dict[str, set[str]] = {}
@@ -68,8 +68,7 @@ class Venue:
     @property
     def rulesets(self) -> list[str]:
         """The one that was played last comes first. A request can name only these."""
-        homes = Path("rulesets"), bundled_rulesets()
-        found = sorted((x.name for home in homes for x in rulesets_in(home)), key=self._last_played)
+        found = sorted(ruleset_names(), key=self._last_played)
         latest = [self.live.ruleset_name] if self.live else []
         return list(dict.fromkeys([*latest, *self._given, *found[::-1]]))
 
@@ -158,12 +157,7 @@ def _saved(path: Path, where: Path, modified: int) -> Saved | None:
 
 def _setup_inputs(file: GameFile) -> set[str]:
     """Games under one version share their rules, which are then compiled once."""
-    header = file.header
-    if (
-        key := short_digest(
-            *header.base.values(), *header.amendments.values(), *header.drafts.values()
-        )
-    ) not in _SETUP_INPUTS:
+    if (key := short_digest(*file.header.texts)) not in _SETUP_INPUTS:
         _SETUP_INPUTS[key] = {x.name for x in file.compiled().ruleset.inputs if x.is_setup}
     return _SETUP_INPUTS[key]
 

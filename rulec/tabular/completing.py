@@ -17,12 +17,14 @@ class CompletionTerms(NamedTuple):
     `known` names pass unchanged. `spellings` gives the team that each of the rules' own names
     means. A role that is in doubt is asked about if it `is_needed`, and otherwise left empty.
     An unlikely figure is left to the rules if its role is one that they have `queried` themselves.
+    A sheet `is_by_team` if it has no use for positions: any card that shows a team is that team's.
     """
 
     known: Collection[str] = ()
     spellings: Mapping[str, str] = MappingProxyType({})
     is_needed: Callable[[Row, str], bool] = lambda row, role: True
     queried: Collection[str] = ()
+    is_by_team: bool = False
 
 
 @define

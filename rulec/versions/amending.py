@@ -58,6 +58,9 @@ def read_rule(node: Node, clause: str, amendment: str | None) -> Rule:
 def read_clause(node: Node, part: str | None, amendment: str | None) -> Clause:
     id = node.ref.text
     items = [child for child in node.children if child.kind not in _HEADING]
+    if use := node.find("use_part"):
+        hint = "Write out the rules that you want of it."
+        raise mistake(use.span, "Only the base rules can use a common part.", hint)
     return Clause(
         id, node, part, tuple(read_rule(item, id, amendment) for item in items), amendment
     )

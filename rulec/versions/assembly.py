@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 from rulec.diagnostics import Diagnostic, Hint, Label, RulesError, Source, did_you_mean, mistake
 from rulec.syntax import LANGUAGE, Node, ast, declared_language, fold, indented, parse
 from rulec.versions.amending import NO_CHANGE, Report, Text, amend, check_id_is_free, read_clause
+from rulec.versions.common import Expansion
 from rulec.versions.example_tables import examples_in
 from rulec.versions.model import DRAFT, Amendment, Clause, Rule, Version
 
@@ -22,16 +23,18 @@ class Texts:
     """All the text of one version. A saved game carries this.
 
     Drafts that `are_played` come from a game file, and so go on compiling as they did then.
+    `common` has the common parts that the base uses.
     """
 
     base: tuple[Source, ...]
     amendments: tuple[Source, ...] = ()
     drafts: tuple[Source, ...] = ()
     are_played: bool = False
+    common: tuple[Source, ...] = ()
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return self.base + self.amendments + self.drafts
+        return self.base + self.common + self.amendments + self.drafts
 
     def plus(self, draft: Source) -> Texts:
         """Adds one more draft, after any that it has."""
@@ -86,7 +89,8 @@ def _versions(
         source: tuple(node for node in nodes if node.kind != "language")
         for source, nodes in files.items()
     }
-    sections = [node for source in texts.base for node in trees[source]]
+    expansion = Expansion({source: trees[source] for source in texts.common}, report)
+    sections = [node for source in texts.base for node in expansion.sections(trees[source])]
     header, parts, clauses = _base(sections, texts, report)
     previous = _number(header)
     text, amendments = Text(header, parts, clauses), list[Amendment]()

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import functools
 import itertools
+import os
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulec.diagnostics import Diagnostic, RulecError, RulesError, Source, did_you_mean, problem
 from rulec.english import listed
 from rulec.files import decode, read_bytes
 from rulec.syntax import headings
 from rulec.versions.assembly import Texts, version_order
+from rulec.versions.common import COMMON, stems_used_in
 from rulec.versions.lock import LOCK_FILE, digest, read_lock
 from rulec.versions.model import DRAFT
 
@@ -28,7 +31,8 @@ PENDING_UPGRADE = ".upgrade"
 class Folder:
     """A ruleset's files. `amendments` is by version, in order.
 
-    `unread` says why some drafts could not be read, which stops no adopted version.
+    `unread` says why some drafts could not be read, which stops no adopted version. A file of
+    `common` may lie outside the folder.
     """
 
     path: Path
@@ -37,6 +41,7 @@ class Folder:
     drafts: tuple[Source, ...]
     is_locked: bool
     unread: tuple[Diagnostic, ...] = ()
+    common: tuple[Source, ...] = ()
 
     @property
     def versions(self) -> list[str]:
@@ -47,20 +52,23 @@ class Folder:
     def texts(self, version: str | None = None) -> Texts:
         """Picks the files of `version`, which may be `draft`, or else of the latest adopted one."""
         adopted = tuple(source for _, source in self.amendments)
+        latest = Texts(self.base, adopted, common=self.common)
         if version is None:
-            return Texts(self.base, adopted)
+            return latest
         if version == DRAFT:
             if self.unread:
                 raise RulecError(*self.unread)
-            return Texts(self.base, adopted, self.drafts)
+            return evolve(latest, drafts=self.drafts)
         if version not in self.versions:
             hint = f"Name {listed([*self.versions[-11:], DRAFT])}."
             raise problem(f"{self.path.name} has no version {version}.", hint=hint)
-        return Texts(self.base, adopted[: self.versions.index(version)])
+        return evolve(latest, amendments=adopted[: self.versions.index(version)])
 
     def relative(self, source: Source) -> str:
-        """The file's path inside the folder."""
+        """The file's path inside the folder, where a common part is once it is pinned."""
         name = Path(source.path).name
+        if source in self.common:
+            return f"{COMMON}/{name}"
         return name if source in self.base else f"amendments/{name}"
 
 
@@ -71,7 +79,13 @@ def bundled_rulesets() -> Path:
 
 
 def rulesets_in(folder: Path) -> list[Path]:
-    return sorted({path.parent for path in folder.glob(f"*/*{SUFFIX}")})
+    return sorted({path.parent for path in folder.glob(f"*/*{SUFFIX}")} - {folder / COMMON})
+
+
+def ruleset_names() -> list[str]:
+    """The rulesets that can be named: those in `./rulesets`, and the bundled ones."""
+    homes = Path("rulesets"), bundled_rulesets()
+    return sorted({folder.name for home in homes for folder in rulesets_in(home)})
 
 
 def locate(spec: str) -> tuple[Path, str | None]:
@@ -84,7 +98,7 @@ def locate(spec: str) -> tuple[Path, str | None]:
     for folder in [*(home / name for home in homes if is_name), Path(name)]:
         if _holds_rules(folder):
             return folder, version or None
-    known = sorted({folder.name for home in homes for folder in rulesets_in(home)})
+    known = ruleset_names()
     hint = did_you_mean(name, known, f"Name {listed(known)}, or a folder of {SUFFIX} files.")
     raise problem(f"There is no ruleset `{name}`.", hint=hint)
 
@@ -111,7 +125,9 @@ def read_unchecked(path: Path, unsaved: Mapping[Path, str]) -> tuple[Folder, lis
             if lock is None or name in lock:
                 raise
             unread += error.diagnostics
-    faults = [] if lock is None else _lock_faults(path, lock, {**base, **others}, set(base))
+    common = _common_parts(path, [*base.values()], lock or {}, unsaved)
+    sources = base | common | others
+    faults = [] if lock is None else _lock_faults(path, lock, sources, {*base, *common})
     adopted, drafts = [], []
     for name, source in others.items():
         number = _number_in(source, "amendment", "amendment")
@@ -121,7 +137,27 @@ def read_unchecked(path: Path, unsaved: Mapping[Path, str]) -> tuple[Folder, lis
             drafts.append(source)
     adopted.sort(key=lambda pair: version_order(pair[0]) or (0, 0))
     folder = Folder(path, (*base.values(),), (*adopted,), (*drafts,), lock is not None, (*unread,))
-    return folder, faults
+    return evolve(folder, common=(*common.values(),)), faults
+
+
+def _common_parts(
+    folder: Path, users: list[Source], lock: Mapping[str, str], unsaved: Mapping[Path, str]
+) -> dict[str, Source]:
+    """A part is looked for in the ruleset, then beside it, then among the bundled ones.
+
+    Of several, the one that the lock pins is taken.
+    """
+    homes = folder, Path(os.path.normpath(folder / "..")), bundled_rulesets()
+    found: dict[str, Source] = {}
+    while users:
+        for name in (f"{COMMON}/{stem}{SUFFIX}" for stem in stems_used_in(users.pop(0))):
+            files = (x for home in homes if (x := home / name) in unsaved or x.is_file())
+            if name not in found and (copies := [_source(each, unsaved) for each in files]):
+                found[name] = next(
+                    (x for x in copies if digest(x.text) == lock.get(name)), copies[0]
+                )
+                users.append(found[name])
+    return found
 
 
 def read_source(path: Path) -> Source:
@@ -134,13 +170,22 @@ def normalised(text: str) -> str:
 
 
 def folder_of(file: Path) -> Path:
-    return file.parent.parent if file.parent.name == "amendments" else file.parent
+    """A common part is seen in the ruleset that holds it, or else in the first that uses it."""
+    home = file.parent
+    if home.name == COMMON and not _holds_rules(home.parent):
+        for ruleset in rulesets_in(home.parent):
+            with suppress(RulecError):
+                if file.as_posix() in (x.path for x in read_unchecked(ruleset, {})[0].common):
+                    return ruleset
+        return home
+    return home.parent if home.name in ("amendments", COMMON) else home
 
 
 def is_adopted(file: Path) -> bool:
     """Whether a lock lists the file, under whatever link it is reached."""
-    file = file.resolve()
-    return file.relative_to(folder_of(file)).as_posix() in (read_lock(folder_of(file)) or ())
+    folder = folder_of(file := file.resolve())
+    name = file.name if file.parent == folder else f"{file.parent.name}/{file.name}"
+    return name in (read_lock(folder) or ())
 
 
 @functools.lru_cache(maxsize=256)
@@ -197,5 +242,6 @@ def _lock_faults(
             message = "This file was edited after it was adopted."
         else:
             continue
-        faults.append(Diagnostic(message, hint=advice, place=(folder / name).as_posix()))
+        place = sources[name].path if name in sources else (folder / name).as_posix()
+        faults.append(Diagnostic(message, hint=advice, place=place))
     return faults

@@ -26,6 +26,7 @@ from rulec.workflow.folders import (
     generated_beside,
     lock_of,
     locked_as_read,
+    pins_of,
 )
 from rulec.workflow.review.findings import Finding
 from rulec.workflow.review.verdict import Review
@@ -60,6 +61,12 @@ def adopt(review: Review) -> list[Path]:
                 undo.callback(generated.rmdir)
             MACHINE.check(machine := generated_path(rules, generated))
             outputs[machine] = rules.python_source().encode()
+        for path, data in (pins := pins_of(folder)).items():
+            if not path.parent.is_dir():
+                path.parent.mkdir()
+                undo.callback(path.parent.rmdir)
+            replace_file(path, data)
+            undo.callback(path.unlink)
         ready = {}
         for path, data in outputs.items():
             ready[path] = staged(path, data)
@@ -76,7 +83,7 @@ def adopt(review: Review) -> list[Path]:
             commit(hidden, path)
     if draft:
         forget_notes(Path(draft.path))
-    return [*(Path(each.path) for each in new), *outputs]
+    return [*(Path(each.path) for each in new), *pins, *outputs]
 
 
 def _with_acceptances(rules: CompiledRules, findings: Sequence[Finding]) -> CompiledRules:

@@ -15,7 +15,7 @@ from rulec.analysis import OBJECTION
 from rulec.compiler import load
 from rulec.diagnostics import Diagnostic, Source, problem, warning
 from rulec.english import listed
-from rulec.files import blaming, locked, scratch_path, shortest, unused_path
+from rulec.files import blaming, locked, replace_files, scratch_path, shortest, unused_path
 from rulec.generated_folder import build_folder
 from rulec.versions import DRAFT, Folder, bundled_rulesets, locate, read_folder, rulesets_in
 from rulec.versions.assembly import amendment_in
@@ -42,7 +42,7 @@ def init(directory: Path) -> tuple[list[Path], list[Path]]:
             with blaming(target):
                 _copy(source, workshop / source.name)
                 folder = read_folder(workshop / source.name)
-                (folder.path / LOCK_FILE).write_bytes(lock_of(folder))
+                replace_files({**pins_of(folder), folder.path / LOCK_FILE: lock_of(folder)})
             build_folder([load(folder.path)], directory / "generated")
             folder.path.rename(target)
         finally:
@@ -69,6 +69,17 @@ def lock_of(folder: Folder, more: Iterable[Source] = ()) -> bytes:
     """The lock that lists the folder's adopted files, and `more`."""
     sources = (*folder.texts().sources, *more)
     return lock_bytes({folder.relative(each): digest(each.text) for each in sources})
+
+
+def pins_of(folder: Folder) -> dict[Path, bytes]:
+    """A copy of each common part that lies outside the folder, so that no edit there reaches it.
+
+    The bundled rulesets need none, since their parts come and go with them.
+    """
+    if folder.path.resolve().parent == bundled_rulesets().resolve():
+        return {}
+    places = {folder.path / folder.relative(each): each for each in folder.common}
+    return {path: x.text.encode() for path, x in places.items() if path != Path(x.path)}
 
 
 def lock(folder: Folder) -> AbstractContextManager[None]:

@@ -50,7 +50,7 @@ def revisions_of(rules: CompiledRules, progress: Progress) -> list[Revision]:
 
 
 def base_fingerprint(rules: CompiledRules) -> str:
-    return fingerprint(assemble(Texts(rules.texts.base)))
+    return fingerprint(assemble(Texts(rules.texts.base, common=rules.texts.common)))
 
 
 def pending_rulings(rules: CompiledRules, games: Iterable[GameFile]) -> list[tuple[Path, Ruling]]:

@@ -143,7 +143,7 @@ def rebuild(folder: Folder) -> list[Path]:
 def _planned(old: Folder) -> Upgrade:
     shipped = Shipped.of(_bundled(old))
     bundled = shipped.folder
-    for source in old.base:
+    for source in old.base + old.common:
         if shipped.successor(source) is None:
             hint = "Put it back as it came, and make the change an amendment. Or keep this edition."
             message = "This file is not as it came with rulec, so an upgrade would lose changes."
@@ -174,6 +174,8 @@ def _planned(old: Folder) -> Upgrade:
             continue
         arrived.append(new)
     folder = Folder(old.path, (*map(moved, bundled.base),), (*adopted,), (*drafts,), old.is_locked)
+    same = {each.text: each for each in old.common}
+    folder = evolve(folder, common=tuple(same.get(x.text) or moved(x) for x in bundled.common))
     before = old.texts(DRAFT).sources
     files = {folder.relative(x): x.text for x in folder.texts(DRAFT).sources if x not in before}
     return Upgrade(old, folder, files, own, arrived)

@@ -23,7 +23,7 @@ class Pdf(NamedTuple):
 def as_pdf(book: Book, paper: Paper = "letter") -> Pdf:
     data = as_data(book)
     _colour_logic(data["sections"])
-    if book.layout != "card":
+    if book.layout not in ("card", "leaflet"):
         return _typeset(data, paper, 11.0)
     for pages, size in _CARD_FITS:
         if (pdf := _typeset(data, paper, size)).pages <= pages:

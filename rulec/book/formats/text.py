@@ -48,7 +48,9 @@ def rows_of(table: BookTable) -> Iterator[tuple[str, list[str]]]:
 def _section(section: Section, book: Book) -> Iterator[str]:
     label = f"({section.mark.label})" if section.mark.label else ""
     heading = " ".join(filter(None, (section.caption, _text(section.title), label)))
-    is_chapter = book.layout != "card" and any(section is each for each in book.sections)
+    is_chapter = book.layout not in ("card", "leaflet") and any(
+        section is each for each in book.sections
+    )
     yield f"\n{heading}\n{'=' * min(len(heading), 40)}" if is_chapter else heading
     for block in section.blocks:
         yield from _block(block)

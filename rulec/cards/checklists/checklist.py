@@ -38,7 +38,7 @@ _CROWDED = f"Over {_MOST_WITH_ONE_NUMBER} cards have the same set and number."
 class Checklist:
     """`cards` has each card once. With `repeats`, `listed` and `headings` it covers every row."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, teams: TeamReader) -> None:
         self.name = path.name
         rows = [row for grid in read_grids(path, HEADINGS) for row in printed_rows(grid)]
         printed = [row for row in rows if row.cells]
@@ -49,7 +49,7 @@ class Checklist:
         self.repeats = 0
         self.cards: list[Card] = []
         self.listed: list[Card] = []
-        self._teams = TeamReader()
+        self._teams = teams
         self._on_signed_sheet = {
             set_words(row.cells["set"]): autographs.says_signed(row.sheet)
             for row in sorted(printed, key=lambda row: autographs.says_signed(row.sheet))
@@ -106,6 +106,12 @@ class Checklist:
             cards = [card for card in cards if not self.contradicts(card, team)] or cards
         return self._one(cards, what, cells) if cards else None
 
+    @property
+    def count_of_teams_known(self) -> int:
+        """How many cards show a team that is no college."""
+        read = (self._teams.read(card.cells["team"]) for card in self.cards)
+        return sum(any(not team.is_college for team in teams) for teams in read)
+
     def shows(self, player: str) -> bool:
         return first_player_key(player) in self._by_player
 
@@ -117,7 +123,7 @@ class Checklist:
         except Doubt:
             return False
         return any(
-            (a.clubs or b.clubs) and set(a.clubs).isdisjoint(b.clubs)
+            a.own != b.own or ((a.clubs or b.clubs) and set(a.clubs).isdisjoint(b.clubs))
             for a in typed
             for b in printed
         )
@@ -158,7 +164,7 @@ class Checklist:
 
     def _cards_of(self, rows: list[Printed]) -> list[Card]:
         cards = [self._card(row) for row in rows]
-        league = context.League(card.cells["team"] for card in cards)
+        league = context.League(card.cells["team"] for card in cards if self._teams.is_football)
         cards = [self._with_team_read(league.read(card)) for card in cards]
         if not league.is_college:
             cards = context.with_labels_listed(cards, self._teams)
@@ -177,11 +183,13 @@ class Checklist:
         cells["autographs"] = str(count.autographs)
         card = Card(row.sheet, row.number, cells, signed_by, count.doubt)
         try:
-            check_is_one_card(subject)
+            if not (self._teams.is_by_team and cells["team"]):
+                check_is_one_card(subject)
         except Doubt as doubt:
             return evolve(card, doubt=str(doubt))
         if subject.names_nobody or not subject.players:
-            return evolve(card, cells={**cells, "team": ""}, autograph_doubt="")
+            team = cells["team"] if self._teams.is_by_team else ""
+            return evolve(card, cells={**cells, "team": team}, autograph_doubt="")
         if _PLACEHOLDER.fullmatch(cells["player"]):
             return evolve(card, doubt="A placeholder stands for a player not yet chosen.")
         return card if cells["team"] else evolve(card, doubt="No team is given.", lacks_team=True)

@@ -54,7 +54,7 @@ def with_labels_listed(cards: Sequence[Card], teams: TeamReader) -> list[Card]:
     strange: dict[str, list[Card]] = defaultdict(list)
     for card in cards:
         read = () if card.doubt else teams.read(card.cells["team"])
-        if read and not read[0].clubs and not colleges.is_known(read[0].name):
+        if read and read[0].is_college and not colleges.is_known(read[0].name):
             strange[card.cells["team"]].append(card)
     labels = {
         text
@@ -122,7 +122,7 @@ def _identity(card: Card) -> tuple[str, str, str]:
 
 
 def _is_professional(card: Card, teams: TeamReader) -> bool:
-    return any(team.clubs for team in teams.read(card.cells["team"])[:1])
+    return any(not team.is_college for team in teams.read(card.cells["team"])[:1])
 
 
 def _as_college(name: str) -> str:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 
 from attrs import evolve, frozen
 
-from rulec.cards.names import Doubt, fold, parts, quoted, says_nothing, words
+from rulec.cards.names import Doubt, fold, nearest, parts, quoted, says_nothing, words
 from rulec.cards.nfl import colleges
 from rulec.cards.nfl.data import rows_of
 from rulec.cards.nfl.franchises import CLUBS, FOLDED_CLUBS, NOW, SHORT_NAMES, Club
 from rulec.english import listed
+from rulec.tabular.completing import CompletionTerms
 
 IN_FULL = "Write the team's place and nickname in full, as the card shows them."
 _OR_UNIVERSITY = "Write the team's name in full, or a college's with the word `University`."
@@ -32,11 +33,12 @@ class Team:
     name: str
     clubs: tuple[Club, ...] = ()
     remark: str = ""
-    is_the_rules_own: bool = False
+    own: str = ""
+    """The rules' team, for a name that football does not settle."""
 
     @property
     def is_college(self) -> bool:
-        return not (self.clubs or self.is_the_rules_own)
+        return not (self.clubs or self.own)
 
 
 class TeamReader:
@@ -47,10 +49,13 @@ class TeamReader:
     """
 
     def __init__(
-        self, known: Collection[str] = (), spellings: Mapping[str, str] | None = None
+        self,
+        terms: CompletionTerms = CompletionTerms(),  # noqa: B008
     ) -> None:
+        known, spellings = terms.known, terms.spellings
         own = _unlike_football(tuple(spellings.items())) if spellings else ()
         self.is_football = not spellings or 2 * len(own) < len(spellings)
+        self.is_by_team = terms.is_by_team
         self._own = {fold(name) for name in own}
         self._known = {fold(name): name for name in sorted(known) if not says_nothing(name)}
         self._added = tuple(name for name in self._known.values() if 1 < len(words(name)) < 5)
@@ -70,7 +75,7 @@ class TeamReader:
 
     def _team(self, text: str) -> Team:
         if not self.is_football or fold(text) in self._own:
-            return Team(text, is_the_rules_own=True)
+            return Team(text, own=text)
         team = _exactly(text)
         if self.knows(text):
             if team and fold(team.name) == fold(text):
@@ -93,7 +98,7 @@ def _unlike_football(spellings: tuple[tuple[str, str], ...]) -> list[str]:
 
 
 @cache
-def _other_sports() -> dict[str, str]:
+def other_sports() -> dict[str, str]:
     rows = rows_of("other-sports")
     bare = {fold(name): sport for sport, _, name in rows if not colleges.is_nickname(name)}
     return bare | {fold(place + name): sport for sport, place, name in rows}
@@ -171,11 +176,11 @@ def _at(place: str, clubs: Sequence[Club]) -> tuple[Club, ...]:
 def _loosely(text: str, added: tuple[str, ...]) -> Team:
     """A name that is not a professional team's as it stands, and may be a slip for one."""
     index, key = _index(), fold(text)
-    if sport := _other_sports().get(key):
+    if sport := other_sports().get(key):
         raise Doubt(f"{quoted(text)} is a {sport} team.", "These rules are for football cards.")
     if clubs := index.places.get(key):
         if key in colleges.COLLEGE_TOWNS:
-            raise _either(text, [clubs[0].name, "a college"])
+            raise either(text, [clubs[0].name, "a college"])
         return _corrected(text, _one_of(clubs))
     if "university" in words(text) or (" " in text and colleges.schools_called(text)):
         return Team(text)
@@ -195,36 +200,25 @@ def _corrected(text: str, team: Team) -> Team:
 def _misspelt(text: str, added: tuple[str, ...]) -> Team | None:
     index, key = _index(), fold(text)
     others = {fold(name): name for name in added}
-    if near := _nearest(key, [*index.names, *index.nicknames, *others]):
+    if near := nearest(key, [*index.names, *index.nicknames, *others]):
         teams = {_exactly(name) or Team(others[name]) for name in near}
-        rivals = _nearest(key, [*near, *colleges.LOOKALIKES])
+        rivals = nearest(key, [*near, *colleges.LOOKALIKES])
         if any(team.clubs for team in teams) or not colleges.LOOKALIKES.intersection(rivals):
             names = sorted(team.name or team.clubs[0].nickname for team in teams)
             # `Bulls` and `Cardinal` are whole college nicknames, however close to others.
             if colleges.LOOKALIKES.intersection(rivals) or key in ("bulls", "cardinal"):
                 names.append("a college")
             if len(names) > 1:
-                raise _either(text, names)
+                raise either(text, names)
             return teams.pop()
     for place, nickname in _halves(text):
-        for meant in _nearest(nickname, index.nicknames):
-            for town in _nearest(place, index.places) or [place]:
+        for meant in nearest(nickname, index.nicknames):
+            for town in nearest(place, index.places) or [place]:
                 if clubs := _at(town, index.nicknames[meant]):
-                    if _nearest(key, colleges.LOOKALIKES):
-                        raise _either(text, [clubs[0].name, "a college"])
+                    if nearest(key, colleges.LOOKALIKES):
+                        raise either(text, [clubs[0].name, "a college"])
                     return Team(clubs[0].name, clubs)
     return None
-
-
-def _nearest(key: str, names: Iterable[str], allowed: int | None = None) -> list[str]:
-    """The names fewest slips away from `key`, by default one in a short name and two in a long."""
-    from rapidfuzz.distance import OSA
-    from rapidfuzz.process import extract
-
-    if allowed is None:
-        allowed = 0 if len(key) < 4 else 1 if len(key) < 9 else 2
-    found = extract(key, list(names), scorer=OSA.distance, score_cutoff=allowed, limit=None)
-    return [name for name, slips, _ in found if slips == found[0][1]]
 
 
 def _within(text: str) -> Team | None:
@@ -243,27 +237,27 @@ def _college(text: str) -> Team:
     """Any other name is a college's, unless part of it belongs to a professional team."""
     index, key = _index(), fold(text)
     schoolish = colleges.SCHOOL_WORDS | colleges.NICKNAME_WORDS
-    if schoolish.intersection(words(text)[1:]) or _nearest(key, colleges.LOOKALIKES):
+    if schoolish.intersection(words(text)[1:]) or nearest(key, colleges.LOOKALIKES):
         return Team(text)
     remark = ""
     for place, nickname in _halves(text):
         local = index.places.get(place) or index.codes.get(place) or index.nicknames.get(place)
         named = index.nicknames.get(nickname)
         if local and named:
-            raise _either(text, [local[0].name, named[0].name])
+            raise either(text, [local[0].name, named[0].name])
         if clubs := local or named:
             if place not in colleges.COLLEGE_TOWNS and nickname not in colleges.SHARED_NICKNAMES:
-                raise _either(text, [clubs[0].name, "a college"])
+                raise either(text, [clubs[0].name, "a college"])
             remark = f"{quoted(text)} is read as a college, not the {clubs[0].name}."
     lasting = [name for name, clubs in index.names.items() if clubs[0].franchise]
-    if near := _nearest(key, lasting, len(key) // 3):
-        raise _either(text, [index.names[near[0]][0].name, "a college"])
-    if near := _nearest(key, index.places):
-        raise _either(text, [index.places[near[0]][0].name, "a college"])
+    if near := nearest(key, lasting, len(key) // 3):
+        raise either(text, [index.names[near[0]][0].name, "a college"])
+    if near := nearest(key, index.places):
+        raise either(text, [index.places[near[0]][0].name, "a college"])
     return Team(text, (), remark)
 
 
-def _either(text: str, names: Iterable[str]) -> Doubt:
+def either(text: str, names: Iterable[str]) -> Doubt:
     options = (name if name == "a college" else f"the {name}" for name in dict.fromkeys(names))
     message = f"{quoted(text)} could be {listed(options)}."
     return Doubt(message, _OR_UNIVERSITY if "a college" in message else IN_FULL)
@@ -278,9 +272,9 @@ def settle(team: Team, text: str, first: int, last: int) -> Team:
     names = list(dict.fromkeys(club.name for club in clubs or team.clubs))
     today = [club for club in team.clubs if club.last == NOW]
     if len(today) > 1:
-        raise _either(text, (club.name for club in team.clubs))
+        raise either(text, (club.name for club in team.clubs))
     if len(names) > 1 and (first or not (today and today[0].name in names)):
-        raise _either(text, names)
+        raise either(text, names)
     remark = f"{quoted(text)} is read as the {names[0]}."
     return Team(names[0], tuple(club for club in team.clubs if club.name == names[0]), remark)
 

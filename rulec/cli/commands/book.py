@@ -75,6 +75,8 @@ def book(
             return compose.table_card(rules)
         if brief and earlier:
             return compose.changes(rules, earlier, detail=detail)
+        if not (logic or earlier):
+            return compose.handout(rules)
         return compose.rulebook(rules, detail=detail, since=earlier)
 
     console.messages(() if card else untrue_illustrations(rules).values())

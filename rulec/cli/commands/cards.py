@@ -4,15 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from rulec.cli.terminal import console, options
+from rulec.compiler import CompiledRules, load
+from rulec.diagnostics import RulecError
 from rulec.english import counted
+from rulec.entries.completion import terms_of
+from rulec.versions.folders import ruleset_names
 
 if TYPE_CHECKING:
+    from rulec.cards.catalogue import Catalogue
     from rulec.cards.checklists.summary import Summary
     from rulec.cards.questions import ProductQuestion
     from rulec.tabular.completing import Reply
@@ -24,6 +30,12 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option("--players", type=_FILE, help="nflverse's table of players, or your own.")
 @click.option("--checklist", type=_FILE, help="A product's checklist, as CSV or XLSX.")
 @click.option("--trades", type=_FILE, help="nflverse's table of trades, or your own.")
+@click.option(
+    "--for",
+    "ruleset",
+    metavar="RULESET",
+    help="Read the checklist by these rules' teams. By default, by those that fit it.",
+)
 @options.reply
 @click.option("--remember", is_flag=True, help="Use the files given here in every later game.")
 @click.option("--forget", is_flag=True, help="Stop using the remembered files.")
@@ -32,6 +44,7 @@ def cards(
     players: Path | None,
     checklist: Path | None,
     trades: Path | None,
+    ruleset: str | None,
     reply: Reply,
     remember: bool,
     forget: bool,
@@ -52,6 +65,9 @@ def cards(
         console.message("No file is remembered now.")
     files = {kind: path or settings.chosen(kind) for kind, path in given.items()}
     catalogue = Catalogue(files["players"], files["checklist"], files["trades"])
+    if rules := load(ruleset) if ruleset else _better_rules(catalogue):
+        catalogue = catalogue.under(terms_of(rules))
+        console.message(f"The teams are those of {rules.name}.")
     if remember:
         settings.remember({kind: path for kind, path in given.items() if path})
         console.message(f"Remembered for all games, in {settings.settings_file()}.")
@@ -83,6 +99,19 @@ def cards(
     elif catalogue.questions:
         lines += [*_asked(catalogue.questions)][:-1]
     console.result("\n".join(lines))
+
+
+def _better_rules(catalogue: Catalogue) -> CompiledRules | None:
+    """For a checklist that is mostly not football: the rules under which most of it is read."""
+    if (checklist := catalogue.checklist) is None or len(checklist.cards) > len(checklist.listed):
+        return None
+    best, most = None, checklist.count_of_teams_known
+    for name in ruleset_names():
+        with suppress(RulecError):
+            other = catalogue.under(terms_of(rules := load(name))).checklist
+            if other and (count := other.count_of_teams_known) > most:
+                best, most = rules, count
+    return best
 
 
 def _asked(questions: Sequence[ProductQuestion]) -> Iterator[str]:

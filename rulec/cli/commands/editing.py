@@ -17,6 +17,7 @@ from rulec.entries.completion import Sources
 from rulec.explain.lookup import facts_found, facts_named
 from rulec.games import corrections
 from rulec.games.game import RecordedGame
+from rulec.games.timing import video_place, when
 from rulec.live.piles import reader_for
 from rulec.storage.actions import Action
 
@@ -34,7 +35,7 @@ def entries(file: Path, words: Sequence[str], as_json: bool) -> None:
     game = RecordedGame.open(file)
     console.messages(game.remarks)
     facts = facts_found(game, " ".join(words)) if words else game.ledger.facts
-    played = game.run.played
+    played, start = game.run.played, game.ledger.stream_start
     if as_json:
         console.result_json(
             [
@@ -44,13 +45,17 @@ def entries(file: Path, words: Sequence[str], as_json: bool) -> None:
                     "arguments": each.arguments,
                     "place": each.place or None,
                     "played": each.id in played,
+                    "time": each.time or None,
+                    "video": video_place(each, start) or None,
                 }
                 for each in facts
             ]
         )
         return
     for fact in facts:
-        remarks = "; ".join(filter(None, [fact.place, "" if fact.id in played else "not played"]))
+        remarks = "; ".join(
+            filter(None, [fact.place, when(fact, start), "" if fact.id in played else "not played"])
+        )
         remark = f"  [{remarks}]" if remarks else ""
         console.result(f"{fact.id:>5}  {' '.join(fact.words.split())}{remark}")
     if not facts:
@@ -147,9 +152,7 @@ def change(
 def _typed(game: RecordedGame, values: Sequence[str], like: Fact, keep: bool = False) -> Fact:
     """`teams=Jets autographs=1` is two values, and `Jets, QB` needs no quotes."""
     text = ", ".join(values) if all("=" in each for each in values) else " ".join(values)
-    return reader_for(game.run, like, Sources().completer(game.ruleset)).from_option(
-        text, like, keep
-    )
+    return reader_for(game.run, like, Sources().completer(game.rules)).from_option(text, like, keep)
 
 
 def _one_fact(game: RecordedGame, words: str) -> Fact:

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 import click
 
 from rulec.cli.terminal import console, options
-from rulec.cli.terminal.outcome import finish, narration_options
+from rulec.cli.terminal.outcome import chance_lines, finish, narration_options
 from rulec.compiler import load
+from rulec.draws import drawing
 from rulec.engine.autoplay import Autoplayer, Lineup, seed_or_new
 from rulec.engine.run import report_named
 from rulec.entries.completion import Sources
 from rulec.entries.reader import EntryReader
 from rulec.games import starting
 from rulec.games.game import RecordedGame
+from rulec.games.timing import set_stream_start
 from rulec.storage.journal import already_there
 from rulec.tabular.completing import Reply
 
@@ -54,21 +56,38 @@ def play(
     """Play a sheet, a game made up from a seed, or the ruleset's sample."""
     if save and save.exists():
         raise already_there(save)
-    interactive = seating.interactive
-    if seed is None and (interactive or (not sheet and lineup != Lineup())):
+    interactive, rules, words, is_fair = (
+        seating.interactive,
+        load(ruleset),
+        by_hand.words,
+        seed is None,
+    )
+    has_players = bool(rules.ruleset.side_kinds)
+    if seed is None and ((interactive and has_players) or (not sheet and lineup != Lineup())):
         seed = seed_or_new()
-    with RecordedGame(load(ruleset), seed if interactive else None) as game:
+    with RecordedGame(rules, seed if interactive or words else None) as game:
         if report:
             report_named(game.ruleset, report)
+        if words:
+            drawing.commit(game, is_fair)
         _add_by_hand(game, by_hand, sources)
-        if sheet or not interactive:
+        if (
+            words
+            and not (sheet or interactive)
+            and (seed is not None or not starting.sample_of(rules))
+        ):
+            drawing.autoplay(game, seed_or_new(seed), words, lineup)
+        elif sheet or not interactive:
             starting.start(game, sheet, seed, sources._replace(reply=reply), lineup)
+        if words:
+            drawing.draw_all_due(game, words)
+        elif (save or interactive) and is_fair and not (game.is_seeded or game.is_settled):
+            drawing.commit(game)
         # It checks its options, so it comes before the file is made.
-        prompt = _prompt(game, sources, lineup, seating, explain) if interactive else None
+        prompt = _prompt(game, sources, lineup, seating, explain, words) if interactive else None
         if save:
             game.save(save)
-        if game.seed is not None:
-            console.message(f"Seed {game.seed}")
+        console.messages(chance_lines(game))
         finish(
             prompt.run() if prompt else game,
             as_json,
@@ -125,25 +144,42 @@ def resume(
     with RecordedGame.open(file, write=True) as game:
         if report:
             report_named(game.ruleset, report)
+        words = by_hand.words
         # Whoever mends a mistake runs the whole command again.
         with game.transaction():
+            if seed is not None and (words or game.ledger.secret):
+                game.seed = seed
+                drawing.commit(game, is_fair=False)
             _add_by_hand(game, by_hand, sources)
             if sheet:
                 starting.add_sheet(game, sheet, sources._replace(reply=reply))
+            if words:
+                drawing.draw_all_due(game, words)
         if seating.interactive:
-            game.seed = seed_or_new(game.seed if seed is None else seed)
-            console.message(f"Seed {game.seed}")
-            finish(_prompt(game, sources, Lineup(), seating, explain=False).run(), as_json, report)
+            if seed is None and not game.is_seeded and (words or not game.ruleset.side_kinds):
+                drawing.commit(game)
+            if seed is not None or game.ruleset.side_kinds:
+                game.seed = seed_or_new(game.seed if seed is None else seed)
+            console.messages(chance_lines(game))
+            finish(_prompt(game, sources, Lineup(), seating, False, words).run(), as_json, report)
         if seed is not None:
             console.message(f"Seed {seed}")
-            starting.autoplay(game, seed)
+            if words:
+                drawing.autoplay(game, seed, words)
+            else:
+                starting.autoplay(game, seed)
         finish(game, as_json, report)
 
 
 def _add_by_hand(game: RecordedGame, by_hand: options.ByHand, sources: Sources) -> None:
     starting.add_setup(game, *by_hand.setups)
-    completer = sources.completer(game.ruleset) if by_hand.entries else None
+    if by_hand.stream_start:
+        set_stream_start(game, by_hand.stream_start)
+    completer = sources.completer(game.rules) if by_hand.entries else None
     for text in by_hand.entries:
+        input, _ = EntryReader(game.run, completer).addressed(text)
+        if by_hand.words and input not in game.run.accepted():
+            drawing.draw_all_due(game, by_hand.words)
         game.enter(EntryReader(game.run, completer).from_option(text))
 
 
@@ -153,11 +189,13 @@ def _prompt(
     lineup: Lineup,
     seating: options.Seating,
     explain: bool,
+    words: str | None,
 ) -> Prompt:
     from rulec.cli.terminal.prompt import Prompt, take_seats
     from rulec.live.live_game import LiveGame
 
     Autoplayer(game.ruleset, type(game.run.machine), lineup)  # It refuses a wrong lineup.
-    live = LiveGame(game, sources.completer(game.ruleset), lineup)
+    live = LiveGame(game, sources.completer(game.rules), lineup)
+    live.words = words or ""
     take_seats(live, seating.human, seating.own_dice, lineup)
     return Prompt(live, explain)

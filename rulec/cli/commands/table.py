@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from rulec.cli.terminal import console, options
+from rulec.cli.terminal.outcome import chance_lines
 from rulec.engine.autoplay import sides_of
 from rulec.entries.completion import Sources
 from rulec.files import command_line, failed
@@ -74,7 +75,7 @@ def table(
             console.result(f"Overlay: {address.base}/overlay")
             console.message("Every change is saved at once. Ctrl+C stops.")
         else:
-            console.messages([*live.game.notices, f"Seed {live.game.seed}"])
+            console.messages([*live.game.notices, *chance_lines(live.game)])
             console.result(f"Game:    {live.path}")
             console.result(f"Table:   {address.table}")
             console.result(f"Overlay: {address.base}/overlay")

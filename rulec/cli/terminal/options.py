@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import functools
 import inspect
 from collections.abc import Callable, Sequence
@@ -28,6 +29,8 @@ Decorator = Callable[[Command], Command]
 class ByHand(NamedTuple):
     setups: Sequence[Path]
     entries: Sequence[str]
+    words: str | None
+    stream_start: datetime.datetime | None
 
 
 class Seating(NamedTuple):
@@ -70,6 +73,14 @@ def _reply(settle: Sequence[str], confirm: bool) -> Reply:
         raise click.BadParameter(f"`{wrong}` should be NAME=ANSWER.", param_hint="--settle")
     pairs = (each.rpartition("=") for each in settle)
     return Reply([(name.strip(), answer.strip()) for name, _, answer in pairs], confirm)
+
+
+def _outside_words(
+    context: click.Context, option: click.Parameter, words: str | None
+) -> str | None:
+    if words is not None and not words.strip():
+        raise click.BadParameter("Give some words, such as a roll of dice or a line of the chat.")
+    return words
 
 
 lineup = _group(
@@ -118,6 +129,19 @@ by_hand = _group(
     ),
     click.option(
         "--enter", "entries", multiple=True, metavar='"INPUT: VALUE, …"', help="Make one entry."
+    ),
+    click.option(
+        "--draw",
+        "words",
+        metavar="WORDS",
+        callback=_outside_words,
+        help="Make every draw that falls due, with these words from outside.",
+    ),
+    click.option(
+        "--stream-start",
+        type=click.DateTime(["%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"]),
+        metavar='"DATE TIME"',
+        help="When the video begins, by this computer's clock.",
     ),
 )
 seating = _group(

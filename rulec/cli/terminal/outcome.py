@@ -8,6 +8,9 @@ from typing import NoReturn, TypeVar
 import click
 
 from rulec.cli.terminal import console
+from rulec.draws.account import NOT_FAIR
+from rulec.draws.drawing import commitment_of
+from rulec.draws.lots import is_drawn
 from rulec.engine.display import compact
 from rulec.engine.status import AwaitedRuling, Waiting
 from rulec.files import command_line
@@ -25,6 +28,14 @@ def narration_options(command: F) -> F:
     )
     explain = click.option("--explain", is_flag=True, help="Show how each result was worked out.")
     return narrate(explain(command))
+
+
+def chance_lines(game: RecordedGame) -> list[str]:
+    """Where a game's chance comes from."""
+    seed = [] if game.seed is None else [f"Seed {game.seed}"]
+    if (commitment := commitment_of(game)) is None:
+        return seed
+    return [*seed, NOT_FAIR] if game.is_seeded else [f"Commitment {commitment}"]
 
 
 def finish(
@@ -60,6 +71,13 @@ def waiting_text(game: RecordedGame, waiting: Waiting) -> str:
     if not isinstance(waiting, AwaitedRuling):
         resume = command_line("rulec", "resume", game.path, "SHEET")
         advice = f"\nGo on with `{resume}`, `--enter` or `--interactive`." if game.path else ""
+        if all(is_drawn(game.ruleset, game.ruleset.input[x]) for x in waiting.options):
+            draw = (
+                f"Go on with `{command_line('rulec', 'resume', game.path)}`"
+                if game.path
+                else "Play again"
+            )
+            advice = f'\n{draw} and `--draw "WORDS FROM OUTSIDE"`.' if waiting.options else advice
         return f"The game is not finished. {waiting.question}{advice}"
     at = f" at {waiting.at}" if waiting.at else ""
     options = ", ".join(map(compact, waiting.options))

@@ -142,7 +142,7 @@ class Prompt:
             input, line = self._pick_among(due) if len(due) > 1 else (due[0], "")
             is_whole = line or (len(due) > 1 and not input.event.parameters)
             line = line if is_whole else self._ask_in_turn(input)
-        elif len(due) == 1 and due[0].manner == "chance":
+        elif len(due) == 1 and due[0].manner == "chance" and not live.needs_words(due[0]):
             input, line = due[0], self._ask_in_turn(due[0])
         else:
             line = self._ask_for_a_line(offered)
@@ -262,6 +262,8 @@ class Prompt:
                 self._say(f"  {input.shortcut or form}   ({input.name})", "dim")
             else:
                 self._say(f"  {input.name}: {form}" if form else f"  {input.name}", "dim")
+        if any(map(self._live.needs_words, offered)):
+            self._say("  draw WORDS   (the app draws, with those words from outside)", "dim")
         if not (line := self._read("")) and not (
             offered and self._live.may_leave_to_app(offered[0])
         ):
@@ -276,6 +278,8 @@ class Prompt:
         live = self._live
         if not offered:
             raise problem(live.game.next_hint)
+        if live.words_in(line) is not None:
+            return offered[0]
         if (owed := live.meant(offered[0], line)) is not offered[0]:
             return owed
         for input in offered:

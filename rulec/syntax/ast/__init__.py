@@ -114,6 +114,7 @@ from rulec.syntax.ast.rules import (
     Term,
     Tests,
     Tie,
+    UsePart,
     When,
 )
 from rulec.syntax.ast.statements import (

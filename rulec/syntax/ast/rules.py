@@ -212,6 +212,10 @@ class Tests(Node, kinds="tests"):
     checks: Child[Sequence[Example | ExampleTable | Property]] = starting_at(1)
 
 
+class UsePart(Node, kinds="use_part"):
+    pass
+
+
 class Remember(Node, kinds="remember"):
     value: Child[Expr] = at(0)
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 
 from rulec import ir
 from rulec.diagnostics import RulecError
+from rulec.engine.display import cell
 from rulec.table.desk.state import Visit
 from rulec.versions import label
 from rulec.workflow.drafting.edits import literal_in, named_values
@@ -41,6 +43,16 @@ def edit_of(ruleset: ir.Ruleset, piece: ir.Expr) -> dict[str, str] | None:
     match piece.operands[0]:
         case ir.Use(definition=id) if ruleset.definition[id].literal:
             return {"do": "value", "name": ruleset.definition[id].name}
+        case ir.Lookup(table=table, column=column, keys=(ir.Use(definition=id),)) if (
+            ruleset.definition[id].literal and ruleset.table[table].is_kind
+        ):
+            rows = ruleset.table[table].row_of.items()
+            choices = [(cell(cells[column]), cell(key)) for key, (_, _, cells) in rows]
+            return {
+                "do": "value",
+                "name": ruleset.definition[id].name,
+                "choices": json.dumps(choices),
+            }
         case ir.Lookup(table=table, column=column, keys=(ir.Literal(value=key),)):
             return {"do": "cell", "table": table, "row": str(key), "column": column.casefold()}
     return None

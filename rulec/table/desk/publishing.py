@@ -5,6 +5,7 @@ from __future__ import annotations
 from rulec.book import compose
 from rulec.book.document import Paragraph, words_now
 from rulec.book.formats.pdf import as_pdf
+from rulec.book.formats.text import as_text
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import problem
 from rulec.table.desk.redlining import redline_of
@@ -37,14 +38,15 @@ def screen(visit: Visit) -> Context:
     }
 
 
-def pdf(visit: Visit, sort: str) -> tuple[str, bytes]:
-    """Prints a PDF, and gives the name to save it under."""
+def printed(visit: Visit, sort: str, ending: str) -> tuple[str, bytes]:
+    """Prints a PDF or plain text, and gives the name to save it under."""
     rules = _rules(visit)
     if sort == "changes":
         book = compose.changes(rules, _previous(rules))
     else:
-        book = compose.table_card(rules) if sort == "card" else compose.rulebook(rules)
-    return f"{rules.name}-{rules.version}-{sort}.pdf", as_pdf(book).contents
+        book = compose.table_card(rules) if sort == "card" else compose.handout(rules)
+    contents = as_pdf(book).contents if ending == "pdf" else as_text(book).encode()
+    return f"{rules.name}-{rules.version}-{sort}.{ending}", contents
 
 
 def _rules(visit: Visit) -> CompiledRules:

@@ -61,6 +61,7 @@ _ACTIONS: dict[str, Callable[[Visit], str]] = {
     "resolve": review.resolve,
     "adopt": review.adopt,
 }
+_MEDIA_TYPES = {"pdf": "application/pdf", "txt": "text/plain"}
 _BOOKS = dict.fromkeys(("book", "changes", "card"))
 
 Handler = Callable[[RulesDesk, Mapping[str, str], Form], Response]
@@ -84,7 +85,7 @@ def desk_routes(desk: RulesDesk) -> list[Route]:
 
     return [
         route("", _page),
-        route("/{book}.pdf", _download),
+        route("/{book}.{ending}", _download),
         route(
             "/view/{screen}",
             lambda desk, parts, form: JSONResponse({"html": _view(desk, parts["screen"], form)}),
@@ -139,8 +140,11 @@ def _act(desk: RulesDesk, parts: Mapping[str, str], form: Form) -> Response:
 
 def _download(desk: RulesDesk, parts: Mapping[str, str], form: Form) -> Response:
     sort = known(_BOOKS, parts["book"])
+    ending = known(_MEDIA_TYPES, parts["ending"])
     try:
-        return attachment(*publishing.pdf(Visit(desk, form), sort), "application/pdf")
+        return attachment(
+            *publishing.printed(Visit(desk, form), sort, ending), _MEDIA_TYPES[ending]
+        )
     except RulecError as error:
         # A link leads here, so the browser shows the answer as a page.
         html = draw("desk/trouble", problems=error.diagnostics)

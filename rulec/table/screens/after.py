@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rulec import ir
 from rulec.engine.status import loose_ends
 from rulec.english import counted
+from rulec.games.timing import video_places
 from rulec.live import board
 from rulec.table.forms import Context
 from rulec.table.game_files import TableGame
@@ -30,7 +31,7 @@ class Slip(NamedTuple):
 
 def screen(live: TableGame) -> Context:
     run = live.seen.run
-    lists = board.panels(run, ir.AFTER_THE_GAME)
+    lists = board.panels(run, ir.AFTER_THE_GAME, video=video_places(live.game))
     listed = {each.report for each in lists}
     summary = board.panels(run, ir.IN_THE_SUMMARY)
     cautions = loose_ends(run)

@@ -1,22 +1,23 @@
-"""The play screen and the overlay: the board, what was just said, and the entry line."""
+"""The play screen: the board, what was just said, and the entry line."""
 
 from __future__ import annotations
 
 import itertools
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulec import ir
 from rulec.diagnostics import problem
+from rulec.draws.lots import one_line
 from rulec.engine.descriptions import descriptions
 from rulec.engine.facts import Fact
 from rulec.engine.prose import prose_of
-from rulec.engine.run import Asked, Run
+from rulec.engine.run import Run
 from rulec.engine.status import AwaitedRuling, notices_of
 from rulec.engine.trace import Step
 from rulec.entries.line import Reading
 from rulec.explain.adjustments import adjustment_lines
+from rulec.games.timing import when
 from rulec.live import board
 from rulec.live.clicks import clicks_on
 from rulec.storage.actions import Enter, MakeRuling
@@ -25,7 +26,6 @@ from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
 
 _LINES_OF_STORY = 14
-_LINES_ON_STREAM = 40
 _LONGEST_ECHO = 6
 
 
@@ -38,6 +38,7 @@ class Told(NamedTuple):
     is_chance: bool
     is_hidden: bool
     note: str
+    time: str
 
 
 class StoryLine(NamedTuple):
@@ -49,7 +50,7 @@ class StoryLine(NamedTuple):
 
 
 def screen(live: TableGame) -> Context:
-    seen, echo, offered = live.seen, _echo(live), live.offered()
+    seen, latest, offered = live.seen, echo(live), live.offered()
     waiting, panels = seen.waiting, board.panels(seen.run, ir.ON_THE_TABLE)
     return {
         "panels": panels,
@@ -57,31 +58,12 @@ def screen(live: TableGame) -> Context:
         "question": waiting if isinstance(waiting, AwaitedRuling) else None,
         "offered": [(x, live.run.chooser(x)) for x in offered if not live.waits_for(x)],
         "awaited": [*dict.fromkeys(filter(None, map(live.waits_for, offered)))],
+        "draws": [*filter(live.needs_words, offered)],
         "shortcuts": [each.shortcut for each in live.ruleset.inputs if each.shortcut],
-        "echo": echo,
-        "latest": _latest_shown(live, echo),
+        "echo": latest,
+        "latest": _latest_shown(live, latest),
         "story": list(itertools.islice(_story(seen.run), _LINES_OF_STORY)),
         "notices": [*seen.remarks, *notices_of(seen.run)],
-    }
-
-
-def overlay(live: TableGame, form: Form) -> Context:
-    """Public reports and announcements only: an entry or a question may name a face-down card."""
-    run = live.game.published().run
-    panels = board.panels(run, ir.ON_THE_TABLE)
-    wanted = [name.strip() for name in form.get("show", "").split(",") if name.strip()]
-    counts, said = Counter[str](), []
-    for step in run.steps:
-        for text in (each.text for each in step.announcements if not each.listener):
-            # Known by its words, a result stays the same one when an entry goes in before it.
-            counts[text] += 1
-            said.append((f"{counts[text]} {text}", text, step.after))
-    return {
-        "panels": [each for each in panels if not wanted or each.report in wanted],
-        "is_whole": not wanted,
-        "said": said[-_LINES_ON_STREAM:],
-        "turn": {each.id for each in _echo(live)},
-        "is_ruling": isinstance(live.run.stop, Asked),
     }
 
 
@@ -106,6 +88,11 @@ def hints(live: TableGame, form: Form) -> Context:
     is_for_the_app = not line.strip() and live.may_leave_to_app(input)
     if is_for_the_app and live.is_apps(input) and not live.may_be_picked(input):
         reading = Reading()
+    if is_for_the_app and live.needs_words(input):
+        is_for_the_app, reading.question = (
+            False,
+            "For the app to draw, type “draw” and some words from outside.",
+        )
     return {
         "reading": reading,
         "instead": meant.name if (meant := live.meant(input, line)) is not input else "",
@@ -130,8 +117,21 @@ def enter(live: TableGame, form: Form) -> str:
     if "opening" in form:
         live.let_the_app_play()
     else:
-        live.enter(form.get("input", ""), form.get("line", ""))
+        words = live.words_in(line := form.get("line", ""))
+        live.enter(form.get("input", ""), line)
+        return "" if words is None else _kept_words(live, words)
     return ""
+
+
+def draw(live: TableGame, form: Form) -> str:
+    live.draw(form.get("input", ""), form.get("words", ""))
+    return _kept_words(live, form.get("words", ""))
+
+
+def _kept_words(live: TableGame, typed: str) -> str:
+    used = (x.words for each in live.game.ledger.drawn[-1:] for x in each.draws)
+    kept = next((each for each in used if each != one_line(typed)), None)
+    return f"This was drawn before, so it keeps its words: “{kept}”." if kept else ""
 
 
 def undo(live: TableGame, form: Form) -> str:
@@ -153,10 +153,18 @@ def tell(live: TableGame, fact: Fact, *, is_hidden: bool) -> Told:
     fields = forms.fields_of(live.ruleset, input, fact) if input and not is_hidden else []
     values = [(each.label, each.value) for each in fields if each.value]
     is_chance = input is not None and input.manner == "chance"
-    return Told(fact.id, fact.input, values, is_chance, is_hidden, "" if is_hidden else fact.note)
+    return Told(
+        fact.id,
+        fact.input,
+        values,
+        is_chance,
+        is_hidden,
+        "" if is_hidden else fact.note,
+        when(fact, live.game.ledger.stream_start),
+    )
 
 
-def _echo(live: TableGame) -> list[Told]:
+def echo(live: TableGame) -> list[Told]:
     """The last entry that a person made, and what the app played after it."""
     waiting = {each.id for each in live.run.unplayed}
     stop = live.run.stop

@@ -17,6 +17,7 @@ from rulec import ir
 from rulec.cards.catalogue import Catalogue
 from rulec.cards.questions import grouped
 from rulec.diagnostics import RulecError, problem
+from rulec.draws.drawing import checked_words, commitment_of
 from rulec.engine.autoplay import sides_of, strategies_of
 from rulec.engine.codec import BadValue
 from rulec.engine.conflicts import conflicts_of
@@ -26,6 +27,7 @@ from rulec.entries.setup_tables import Reader, read_row, read_tables
 from rulec.games import corrections
 from rulec.games.game import RecordedGame
 from rulec.games.stock import given_away
+from rulec.games.timing import moment_of, set_stream_start
 from rulec.storage.actions import Remove, Seats
 from rulec.table import forms
 from rulec.table.forms import Context, Form
@@ -70,6 +72,10 @@ def screen(live: TableGame) -> Context:
         "strategies": strategies_of(ruleset, type(live.run.machine)),
         "has_dice": any(each.manner == "chance" and not each.can_wait for each in ruleset.inputs),
         "person": PERSON,
+        "stream_start": f"{start.astimezone():%Y-%m-%dT%H:%M:%S}"
+        if (start := moment_of(live.game.ledger.stream_start))
+        else "",
+        "commitment": None if live.game.is_seeded else commitment_of(live.game),
     }
 
 
@@ -185,6 +191,22 @@ def seat(live: TableGame, form: Form) -> str:
     coached = {side: player for side, player in players.items() if player != PERSON}
     live.seat(Seats(coached, own_dice=form.get("dice") == "own"))
     return "The seats are taken."
+
+
+def stream(live: TableGame, form: Form) -> str:
+    try:
+        typed = datetime.datetime.fromisoformat(form["start"]) if form.get("start") else None
+    except ValueError:
+        raise problem("Give the date and the time at which the stream started.") from None
+    set_stream_start(live.game, moment := datetime.datetime.now() if "now" in form else typed)
+    return "Each entry now has its place in the video." if moment else "The start is cleared."
+
+
+def words(live: TableGame, form: Form) -> str:
+    if not (typed := form.get("words", "").strip()):
+        raise problem("Type some words first, such as a roll of dice or a line of the chat.")
+    live.words = checked_words(typed)
+    return "These words go into each draw from now on."
 
 
 def _setup_input(live: TableGame, form: Form) -> ir.Input:

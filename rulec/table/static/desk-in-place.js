@@ -6,6 +6,11 @@ const make = (tag, properties) => Object.assign(document.createElement(tag), pro
 
 function boxFor(element, value) {
   if ("old" in element.dataset) return make("textarea", { value, rows: 2 + Math.floor(value.length / 80) });
+  if (element.dataset.choices) {
+    const box = make("select");
+    box.append(...JSON.parse(element.dataset.choices).map(([words, key]) => new Option(words, key, false, words === value)));
+    return box;
+  }
   const choices = JSON.parse(element.closest("table")?.rows[0].cells[element.cellIndex].dataset.choices ?? "[]");
   if (!choices.length) return make("input", { value, size: Math.max(4, value.length + 2) });
   const box = make("select");
@@ -17,6 +22,7 @@ export function editInPlace(element) {
   const fields = fieldsOf(element);
   const value = element.dataset.shown ?? element.dataset.old ?? element.textContent.trim();
   const box = boxFor(element, value);
+  const before = box.value.trim();
   const isLong = box.matches("textarea");
   const holder = make(element.matches("td") ? "td" : isLong ? "div" : "span", { className: "editing" });
   const advice = "Enter saves, and Esc leaves it as it was. An empty box removes the paragraph. A number typed over a figure changes the rule too.";
@@ -34,7 +40,7 @@ export function editInPlace(element) {
   let refused = null;
   async function save() {
     if (box.disabled || box.value === refused) return;
-    if (box.value.trim() === value) return close();
+    if (box.value.trim() === before) return close();
     box.disabled = true;
     if ((await change(fields.edit, { ...fields, typed: box.value })).html) return close();
     refused = box.value;

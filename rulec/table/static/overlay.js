@@ -1,6 +1,7 @@
 // The overlay tells each result in its turn, and shrinks until all of it is in the picture.
 
 import { follow, game } from "./live.js";
+import { isDrawing, playDraws } from "./overlay-draws.js";
 
 const SHOWN_MS = 2000;
 const HURRIED_MS = 1200;
@@ -27,6 +28,8 @@ function fit() {
 }
 
 function tell() {
+  playDraws();
+  if (isDrawing()) return;
   if (toldOf !== game()) [told, toldOf] = [older(), game()];
   const all = results();
   const keys = new Set(all.map((each) => each.dataset.said));

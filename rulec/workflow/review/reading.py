@@ -15,7 +15,7 @@ from rulec.diagnostics import CommandHint, Diagnostic, RulesError, Source, notic
 from rulec.engine.examples.running import untrue_illustrations
 from rulec.engine.run import RulesFault
 from rulec.telling.changes import summary
-from rulec.versions import Folder, Texts, next_version
+from rulec.versions import Folder, next_version
 from rulec.versions.assembly import amendment_in, version_order
 from rulec.versions.diff import ClauseChange
 from rulec.workflow.drafting.example_updates import Mend, mends_of
@@ -69,7 +69,7 @@ class DraftReading:
         title = amendment_in(draft).one("STRING").text
         path = free_path(folder.path, self.version, title, Path(draft.path))
         amendments = *adopted.amendments, Source(path.as_posix(), text)
-        return CompiledRules(Texts(folder.base, amendments), folder.path)
+        return CompiledRules(evolve(adopted, amendments=amendments), folder.path)
 
     def fail(self, mistakes: Iterable[Diagnostic]) -> None:
         self.findings, self.failed_examples = [*map(failures.of_mistake, mistakes)], ()

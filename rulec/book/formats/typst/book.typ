@@ -119,7 +119,7 @@
   text(size: 10pt, blocks(book.key))
 })
 
-#if book.layout == "card" {
+#if book.layout in ("card", "leaflet") {
   set page(margin: (x: 1.3cm, top: 1.3cm, bottom: 1.8cm), columns: 2, footer: running-foot)
   set columns(gutter: 7mm)
   set par(leading: 0.45em, spacing: 0.85em)
@@ -127,8 +127,9 @@
     width: 100%,
     stroke: (bottom: 1.2pt + ink),
     inset: (bottom: 8pt),
-    text(size: 20pt, fill: ink, book.title) + h(1fr) + text(size: 12pt, small-label("Table card", grey)),
+    text(size: 20pt, fill: ink, book.title) + h(1fr) + text(size: 12pt, small-label(if book.layout == "card" { "Table card" } else { "Rules" }, grey)),
   ))
+  blocks(book.preface)
   for section in book.sections {
     show heading: it => block(sticky: true, above: 1.1em, below: 0.55em, text(
       size: 1.08 * job.size * 1pt,

@@ -1,0 +1,1 @@
+"""Draws that anyone can check: making them, listing them and verifying them."""

@@ -1,0 +1,103 @@
+"""Splits a chance input into lots: the lists that its values are picked from, one after another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rulec import ir
+from rulec.diagnostics import printable
+from rulec.engine.display import compact, field_words, fields_of
+from rulec.engine.privacy import privacy_of
+from rulec.engine.run import Run
+from rulec.engine.views import secrets_of
+from rulec.english import capitalised
+from rulec.runtime import Value, Values
+
+
+class Lot(NamedTuple):
+    """`size` of the `options` are picked for `slot`, which is a parameter or one die of one.
+
+    `names` are the options as the public reads them, and `purpose` says what they are picked for.
+    """
+
+    slot: str
+    purpose: str
+    options: Sequence[Value]
+    names: Sequence[str]
+    size: int
+
+
+Picker = Callable[[Lot, Sequence[Value] | None], Sequence[Value]]
+"""Is given a lot, and what an entry that is already made holds for it. Gives the values picked."""
+
+
+def is_drawn(ruleset: ir.Ruleset, input: ir.Input) -> bool:
+    """A chance input with a generator of its own need not be uniform, so that makes it up."""
+    advised = (each.input for each in ruleset.strategies if not each.name)
+    return input.manner == "chance" and input.name not in advised
+
+
+def is_concealed(run: Run, input: str) -> bool:
+    return input in secrets_of(run.tracer.rules).blind
+
+
+def arguments_by(run: Run, input: ir.Input, pick: Picker, made: Values | None = None) -> Values:
+    """Works out an input's arguments in the run's present state, one lot at a time.
+
+    A value with one option only says what the draw is for, as a pack's number does.
+    """
+    parameters, arguments, subjects = input.event.parameters, list[Value](), list[str]()
+    for place, parameter in enumerate(parameters):
+        options = run.options(input.name, arguments)
+        if options is None:
+            options = run.ruleset.values_of(parameter.type.present)
+        if options == (None,):
+            arguments.append(None)
+            continue
+        names = _names(run, parameter, options)
+        is_last, held = parameter is parameters[-1], None if made is None else made[place]
+        purpose = capitalised(input.name) + (f": {', '.join(subjects)}" if subjects else "")
+        if not is_last or len(subjects) < place:
+            purpose += f" ({parameter.name})"
+        lot = Lot(parameter.name, one_line(purpose), options, names, 1)
+        if parameter.several:
+            size = run.sizes(input, arguments).low or 0
+            items = held if isinstance(held, tuple) else None
+            arguments.append(_several(lot._replace(size=size), parameter.several, pick, items))
+            continue
+        is_given = len(options) == 1 and not is_last
+        (value,) = options if is_given else pick(lot, None if made is None else [held])
+        arguments.append(value)
+        if (is_given or input.can_wait) and not is_concealed(run, input.name):
+            name = names[options.index(value)]
+            subjects.append(field_words(parameter.name, value) if type(value) is int else name)
+    return tuple(arguments)
+
+
+def one_line(text: str) -> str:
+    """What is hashed must read back the same from a page."""
+    return " ".join(printable(" ".join(text.split())).split())
+
+
+def _several(lot: Lot, several: ir.Several, pick: Picker, held: Values | None) -> Values:
+    if not several.may_repeat:
+        return tuple(pick(lot, held)) if lot.size else ()
+    dice = (
+        lot._replace(slot=f"{lot.slot} {n}", purpose=f"{lot.purpose}, {n} of {lot.size}", size=1)
+        for n in range(1, lot.size + 1)
+    )
+    return tuple(pick(die, held and held[n : n + 1])[0] for n, die in enumerate(dice))
+
+
+def _names(run: Run, parameter: ir.Parameter, options: Sequence[Value]) -> list[str]:
+    """Private texts, such as buyers' names, go by their places. No name has an entry's number."""
+    is_worded = parameter.type.core.form in ("text", "record")
+    if is_worded and privacy_of(run.tracer.rules).is_read_by(parameter.options):
+        return [f"no. {place}" for place in range(1, len(options) + 1)]
+    return [one_line(_name(each)) for each in options]
+
+
+def _name(value: Value) -> str:
+    fields = fields_of(value)
+    return ", ".join(field_words(*each) for each in fields.items()) if fields else compact(value)
