@@ -334,10 +334,7 @@ def members_of_division(division: Division) -> tuple[Team, ...]:
 # SALE-1: the spot names are
 @functools.lru_cache(maxsize=4096)
 def spot_names() -> tuple[str, ...]:
-    return rt.short(
-        rt.short(tuple([team for team in TEAMS]) + tuple([division for division in DIVISIONS]))
-        + tuple([lot for lot in LOTS])
-    )
+    return rt.short(rt.short(tuple(TEAMS) + tuple(DIVISIONS)) + tuple(LOTS))
 
 
 # SALE-1: the picked teams of a text called spot are
@@ -474,9 +471,9 @@ def copies_of_card(card: Card) -> int:
     return rt.or_else(card.quantity, lambda: 1)
 
 
-# BREAK-4: the nth of a number is item (the number) of the teams
+# BREAK-4: the nth of a number is
 def nth_of_number(number: int) -> Team:
-    return rt.item(number, TEAMS)
+    return rt.item(min(max(number, 1), len(TEAMS)), TEAMS)
 
 
 # BREAK-4: the club of a number is the name of the nth of the number
@@ -486,16 +483,16 @@ def club_of_number(number: int) -> str:
 
 class HockeyBreak(rt.Machine):
     __slots__ = (
-        "buyer_count", "buyer_number_of", "card_count_of", "delivery_address_of",
-        "division_entrants", "full_name_of", "game_date", "handle_of", "holder_of", "home_of",
-        "is_moved", "pulled_cards", "purchaser_of", "receiver_of", "rivals_of", "taken_teams",
+        "buyer_number_of", "card_count_of", "delivery_address_of", "division_entrants",
+        "full_name_of", "game_date", "handle_of", "holder_of", "home_of", "is_moved",
+        "pulled_cards", "purchaser_of", "receiver_of", "rivals_of", "roll", "taken_teams",
         "team_entrants", "undecided_cards", "written_name_of"
     )
 
     def __init__(self, desk: rt.Desk) -> None:
         super().__init__(desk, "sale")
         # SALE-1
-        self.buyer_count: int = 0
+        self.roll: tuple[str, ...] = ()
         self.buyer_number_of: dict[str, int] = {}
         self.holder_of: dict[Team, int | None] = dict.fromkeys(TEAMS, None)
         self.taken_teams: tuple[Team, ...] = ()
@@ -521,6 +518,10 @@ class HockeyBreak(rt.Machine):
         self.game_date: datetime.date | None = None
 
     # --- SALE-1 Spots ---
+
+    # SALE-1: the buyer count is the number of the roll
+    def buyer_count(self) -> int:
+        return len(self.roll)
 
     # SALE-1: the free teams are the teams without the taken teams
     def free_teams(self) -> tuple[Team, ...]:
@@ -700,7 +701,7 @@ class HockeyBreak(rt.Machine):
         return tuple(
             [
                 buyer
-                for buyer in rt.through(1, self.buyer_count)
+                for buyer in rt.through(1, self.buyer_count())
                 if buyer in tuple([self.holder_of[team] for team in TEAMS])
             ]
         )
@@ -746,15 +747,9 @@ class HockeyBreak(rt.Machine):
     def enrol_text(self, owner: str) -> None:
         self.written_name_of[rt.plain(owner)] = owner
         if self.buyer_number_of.get(owner, 0) == 0:
-            check = rt.within(
-                rt.bounded(self.buyer_count + 1),
-                0,
-                1000000000000000000,
-                "`buyer count` must be at least 0"
-            )
-            self.buyer_count += 1
-            self.buyer_number_of[owner] = self.buyer_count
-            self.full_name_of[self.buyer_count] = owner
+            self.roll += (owner,)
+            self.buyer_number_of[owner] = self.buyer_count()
+            self.full_name_of[self.buyer_count()] = owner
 
     # SALE-M: to file a destination for a number called buyer
     def file_destination_for_number(self, destination: Destination, buyer: int) -> None:
@@ -862,7 +857,7 @@ class HockeyBreak(rt.Machine):
                     [
                         one
                         for one in self.metered(shown, 16)
-                        if self.holder_of[one] != None
+                        if self.holder_of[one] is not None
                         and len(
                             tuple(
                                 [
@@ -883,7 +878,7 @@ class HockeyBreak(rt.Machine):
                             [
                                 one
                                 for one in self.metered(shown, 16)
-                                if self.holder_of[one] != None
+                                if self.holder_of[one] is not None
                                 and len(
                                     tuple(
                                         [
@@ -909,7 +904,14 @@ class HockeyBreak(rt.Machine):
 
     # CARD-2: input a card is drawn for
     def can_card_is_drawn_for(self) -> bool:
-        return bool(self.undecided_cards)
+        return (
+            bool(self.undecided_cards)
+            and bool(
+                self.rivals_of.get(
+                    rt.need(rt.first(self.undecided_cards), "the first of the undecided cards"), ()
+                )
+            )
+        )
 
     # CARD-2: input a card is drawn for
     def card_options_when_card_is_drawn_for(self) -> tuple[Card, ...]:
@@ -1323,11 +1325,14 @@ class HockeyBreak(rt.Machine):
 
     # BREAK-3: the made-up spot is
     def made_up_spot(self, random: rt.Random) -> str:
-        if self.buyer_count == 0 and random() * 4 < 1:
+        if self.buyer_count() == 0 and random() * 4 < 1:
             return "random division"
         if random() * 2 < 1:
             return "random"
-        return rt.pick(random, self.free_teams())
+        return rt.pick(
+            random,
+            tuple([team for team in self.free_teams() if DIVISION_OF_TEAM[team] != rt.last(DIVISIONS)])
+        )
 
     # BREAK-3: the made-up club is
     def made_up_club(self, random: rt.Random) -> str:
@@ -1527,7 +1532,7 @@ class HockeyBreak(rt.Machine):
     }
 
     STATE: ClassVar[dict[str, str]] = {
-        "buyer count": "buyer_count",
+        "roll": "roll",
         "buyer number of text": "buyer_number_of",
         "holder of a team": "holder_of",
         "taken teams": "taken_teams",

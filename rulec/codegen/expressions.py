@@ -213,6 +213,8 @@ class Expressions:
         match node.operation:
             case "filter":
                 return f"tuple([{name} {loop} if {body.within(OR)}])"
+            case "map" if body.text == name:
+                return f"tuple({self.items(node.source)})"
             case "map":
                 return f"tuple([{body.text} {loop}])"
         return f"{'any' if node.operation == 'some' else 'all'}({body.text} {loop})"
@@ -343,7 +345,7 @@ class Expressions:
             right = self.unit.spellings(self.unit.ruleset.table[other.table])
         if node.operation is not Op.IS:
             sign = "not in" if is_negated else "in"
-        elif other in (ir.NO_VALUE, ir.YES, ir.NO):
+        elif other in (ir.YES, ir.NO) or (isinstance(other, ir.Literal) and other.value is None):
             # Python warns of `is` after a literal.
             left = f"rt.first(({left},))" if is_literal(value) else left
             sign = "is not" if is_negated else "is"

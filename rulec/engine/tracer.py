@@ -145,6 +145,7 @@ class Tracer(HolidayDesk, desks.TracingDesk):
             self._in_scope.popitem()
 
     def mark(self, site: int) -> int:
+        self.fired.add(site)
         self._statements.append((site, len(self._in_scope)))
         return len(self._in_scope)
 
