@@ -15,6 +15,8 @@ nav:
   - For the dealer:
       - Getting started: getting-started.md
       - Running a game night: game-night.md
+      - Running a plain break: breaks.md
+      - Draws that buyers can check: draws.md
       - Sheets, checklists and players: sheets.md
       - Amending the rules: amending.md
       - Amending in the terminal: amending-in-the-terminal.md

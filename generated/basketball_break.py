@@ -1343,8 +1343,12 @@ class BasketballBreak(rt.Machine):
 
     # BREAK-2: report owed "Still to draw"
     def report_owed(self) -> Iterator[rt.Values]:
-        for card in self.metered(self.undecided_cards, 38):
-            yield (rt.short(f"{self.caption_of_card(card)} waits for its draw."),)
+        for card in self.metered(self.undecided_cards, 42):
+            yield (
+                rt.short(
+                    f"{self.caption_of_card(card)} waits for a draw among {len(self.rivals_of.get(card, ()))} teams."
+                ),
+            )
 
     # --- BREAK-3 Made-up breaks ---
 

@@ -48,7 +48,8 @@ def follow(cli, monkeypatch, tmp_path_factory):
             try:
                 if path:
                     write(path, text)
-                if language == "rules":
+                # A common part is compiled with the file that uses it.
+                if language == "rules" and not (path and path.parent.name == "common"):
                     check_rules(text, path, quotable)
                 elif language == "console":
                     run_commands(text, cli)

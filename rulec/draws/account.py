@@ -10,7 +10,7 @@ from attrs import Factory, evolve, frozen
 
 from rulec.draws import scheme
 from rulec.draws.drawing import commitment_of, said_of
-from rulec.draws.lots import Lot, arguments_by, is_concealed, is_drawn
+from rulec.draws.urns import Urn, arguments_by, is_concealed, is_drawn
 from rulec.engine.display import compact
 from rulec.engine.facts import Fact
 from rulec.engine.privacy import privacy_of
@@ -34,8 +34,8 @@ _LATE = "It was drawn after the game had once ended, when the secret may have be
 _OUTDATED = "A later correction changed what there was to draw from."
 _SECRET = re.compile(f"[0-9a-f]{{{2 * scheme.SECRET_BYTES}}}")
 
-_Played = dict[str, tuple[Lot, list[str]]]
-"""By slot, the lots of one played entry, with the names of what it holds."""
+_Played = dict[str, tuple[Urn, list[str]]]
+"""By slot, the urns of one played entry, with the names of what it holds."""
 
 
 @frozen
@@ -69,15 +69,15 @@ class Account:
 def account_of(game: RecordedGame) -> Account:
     """Checks a game's draws with its secret, and then withholds all that is not yet public."""
     listed, faults = list[tuple[str, ListedDraw]](), list[str]()
-    played, drawn = _played_lots(game.run), {each.entry: each for each in game.ledger.drawn}
+    played, drawn = _played_urns(game.run), {each.entry: each for each in game.ledger.drawn}
     standing = {each.id: each for each in game.ledger.facts}
     for fact in game.ledger.history:
         if (input := game.ruleset.input.get(fact.input)) and input.manner == "chance":
-            lots = played.get(fact.id) if standing.get(fact.id) == fact else None
+            urns = played.get(fact.id) if standing.get(fact.id) == fact else None
             if fact.is_by_app and fact.id in drawn:
-                own = [*_by_the_secret(game.run, drawn.pop(fact.id), lots, faults)]
+                own = [*_by_the_secret(game.run, drawn.pop(fact.id), urns, faults)]
             else:
-                own = [*_by_other_means(game, fact, lots)]
+                own = [*_by_other_means(game, fact, urns)]
             listed += ((fact.input, each) for each in own)
     listed += (("", x) for each in drawn.values() for x in _by_the_secret(game.run, each, None, []))
     draws = [each for _, each in listed]
@@ -89,17 +89,17 @@ def account_of(game: RecordedGame) -> Account:
     return evolve(whole.checked(), secret=None, draws=draws)
 
 
-def _played_lots(run: Run) -> dict[int, _Played]:
+def _played_urns(run: Run) -> dict[int, _Played]:
     """Replays the game, to find what each chance entry had to pick from."""
     found: dict[int, _Played] = {}
     for step, twin in zip(run.steps, run.retraced(), strict=False):
         if step.fact and (input := run.ruleset.input[step.input]).manner == "chance":
-            lots = found[step.fact.id] = {}
+            urns = found[step.fact.id] = {}
 
             def note(
-                lot: Lot, held: Sequence[Value] | None, lots: _Played = lots
+                urn: Urn, held: Sequence[Value] | None, urns: _Played = urns
             ) -> Sequence[Value]:
-                lots[lot.slot] = lot, [lot.names[lot.options.index(x)] for x in held or ()]
+                urns[urn.slot] = urn, [urn.names[urn.options.index(x)] for x in held or ()]
                 return held or ()
 
             arguments_by(twin, input, note, step.arguments)
@@ -107,14 +107,14 @@ def _played_lots(run: Run) -> dict[int, _Played]:
 
 
 def _by_the_secret(
-    run: Run, drawn: Drawn, lots: _Played | None, faults: list[str]
+    run: Run, drawn: Drawn, urns: _Played | None, faults: list[str]
 ) -> Iterator[ListedDraw]:
     for draw in drawn.draws:
-        lot, held = (lots or {}).get(draw.slot, (None, None))
+        urn, held = (urns or {}).get(draw.slot, (None, None))
         if held not in (None, draw.picked):
             faults.append(f"Entry {drawn.entry} does not hold what was drawn for “{draw.label}”.")
-        cautions = [_LATE] * drawn.is_late + [_OUTDATED] * bool(lot and lot.names != draw.options)
-        said = drawn.said if lots is None else said_of(run, drawn.entry)
+        cautions = [_LATE] * drawn.is_late + [_OUTDATED] * bool(urn and urn.names != draw.options)
+        said = drawn.said if urns is None else said_of(run, drawn.entry)
         said = said if draw is drawn.draws[-1] else []
         stands = held == draw.picked
         yield ListedDraw(
@@ -122,13 +122,13 @@ def _by_the_secret(
         )
 
 
-def _by_other_means(game: RecordedGame, fact: Fact, lots: _Played | None) -> Iterator[ListedDraw]:
+def _by_other_means(game: RecordedGame, fact: Fact, urns: _Played | None) -> Iterator[ListedDraw]:
     input = game.ruleset.input[fact.input]
     by: Maker = "dealer"
     is_made_up = any(x.first <= fact.id <= x.last for x in game.ledger.seeded) and not fact.time
     if fact.is_by_app or is_made_up:
         by = "seed" if is_drawn(game.ruleset, input) else "advice"
-    if lots is None:
+    if urns is None:
         is_private = privacy_of(game.rules).is_read_by(input.event.parameters)
         parameters = [x for x in input.event.parameters if x.name in fact.arguments]
         shown = (
@@ -136,9 +136,9 @@ def _by_other_means(game: RecordedGame, fact: Fact, lots: _Played | None) -> Ite
         )
         picked = [compact({each.name: fact.arguments[each.name] for each in shown})]
         yield ListedDraw(capitalised(input.name), None, [], picked, False, by)
-    for place, (lot, held) in enumerate((lots or {}).values(), 1):
-        said = said_of(game.run, fact.id) if place == len(lots or ()) else []
-        yield ListedDraw(lot.purpose, None, lot.names, held, True, by, said)
+    for place, (urn, held) in enumerate((urns or {}).values(), 1):
+        said = said_of(game.run, fact.id) if place == len(urns or ()) else []
+        yield ListedDraw(urn.purpose, None, urn.names, held, True, by, said)
 
 
 def _faults_in(account: Account) -> Iterator[str]:

@@ -12,7 +12,7 @@ from attrs import evolve
 from rulec import ir
 from rulec.diagnostics import problem
 from rulec.draws import scheme
-from rulec.draws.lots import Lot, arguments_by, is_drawn, one_line
+from rulec.draws.urns import Urn, arguments_by, is_drawn, one_line
 from rulec.engine.autoplay import Autoplayer, Lineup
 from rulec.engine.facts import BY_THE_APP
 from rulec.engine.run import Run
@@ -64,18 +64,18 @@ def draw(game: RecordedGame, input: ir.Input, words: str | None) -> Drawn:
         words_of = {x.label: x.words for each in earlier for x in each.draws}
         draws: list[Draw] = []
 
-        def pick(lot: Lot, _: object) -> Sequence[Value]:
-            labels = (f"{lot.purpose}, no. {number}" for number in itertools.count(2))
-            label = next(x for x in itertools.chain([lot.purpose], labels) if x not in taken)
+        def pick(urn: Urn, _: object) -> Sequence[Value]:
+            labels = (f"{urn.purpose}, no. {number}" for number in itertools.count(2))
+            label = next(x for x in itertools.chain([urn.purpose], labels) if x not in taken)
             if (own := words_of.get(label, words)) is None:
-                hint = "Type `draw` and then some, such as a roll of dice or a line of the chat."
+                hint = "Roll some dice, or take a line of the chat, and give that as its words."
                 raise problem("A draw needs words from outside.", hint=hint)
-            if lot.size > len(lot.options):
+            if urn.size > len(urn.options):
                 raise problem(f"There are too few to draw from for `{input.name}`.")
             numbers = scheme.numbers_of(secret, own, label)
-            places = scheme.places_picked(numbers, len(lot.options), lot.size)
-            draws.append(Draw(lot.slot, label, own, [*lot.names], [lot.names[x] for x in places]))
-            return [lot.options[x] for x in places]
+            places = scheme.places_picked(numbers, len(urn.options), urn.size)
+            draws.append(Draw(urn.slot, label, own, [*urn.names], [urn.names[x] for x in places]))
+            return [urn.options[x] for x in places]
 
         is_late = game.ledger.is_revealed
         fact = game.run.fact_of(input.name, arguments_by(game.run, input, pick))

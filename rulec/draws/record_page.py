@@ -20,11 +20,11 @@ _Texts = defaultdict[str, list[str]]
 
 
 def digest_of(html: str) -> str:
-    return _Page(html).digest
+    return _RecordParser(html).digest
 
 
 def account_in(path: Path) -> Account:
-    page = _Page(decode(read_bytes(path, _LARGEST)))
+    page = _RecordParser(decode(read_bytes(path, _LARGEST)))
     if not page.own["digest"]:
         hint = "Name a game's file, or the page that `rulec record` makes of it."
         raise problem(
@@ -51,7 +51,7 @@ def _draw(texts: _Texts) -> ListedDraw:
     )
 
 
-class _Page(HTMLParser):
+class _RecordParser(HTMLParser):
     """Gathers the text of each element with a `data-is`, under that name. None holds another."""
 
     def __init__(self, html: str) -> None:

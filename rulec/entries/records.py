@@ -33,7 +33,7 @@ from rulec.tabular.completing import Reply
 _COUNT, _FLAG, _SAME = "*+", "!", "="
 _NAMED = re.compile(r",\s*([^,=]+?)\s*=([^,]*)")
 _PILE_KEY = re.compile(r"[1-9](?![0-9])")
-_INITIAL = re.compile(r"(?:^|(?<=[\s.\-'’\"“]))(?:ii+\b|iv\b|mc\w|\w)")
+_INITIAL = re.compile(r"(?:^|(?<=[\s./\-'’\"“]))(?:ii+\b|iv\b|mc\w|\w)")
 _NO_NAME = re.compile(r"(?:^|\s)(?![^\s]*/)\S*[0-9]")
 """A word with a digit that is no print run."""
 _TIMES = "twice", "thrice", "again"

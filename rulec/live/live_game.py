@@ -11,7 +11,7 @@ from attrs import evolve
 from rulec import ir
 from rulec.diagnostics import Diagnostic, RulecError, problem
 from rulec.draws import drawing
-from rulec.draws.lots import is_drawn
+from rulec.draws.urns import is_drawn
 from rulec.engine import rulings, views
 from rulec.engine.autoplay import Autoplayer, Lineup, sides_of
 from rulec.engine.facts import BY_THE_APP, Fact

@@ -23,7 +23,7 @@ def record_page(whole: RecordedGame) -> str:
         "record-main",
         game=game,
         panels=board.panels(game.run, ir.IN_THE_SUMMARY),
-        lists=board.panels(game.run, ir.IN_THE_RECORD, video=video_places(game)),
+        lists=board.panels(game.run, ir.IN_THE_RECORD, video=video_places(whole)),
         rulings=[(x, x.id in used) for x in game.ledger.rulings if game.finished],
         loose_ends=loose_ends(whole.run),
         account=account_of(whole) if game.ruleset.has_chance else None,

@@ -137,9 +137,9 @@ class Venue:
                 if (each.suffix == ".game" or each.name == own) and is_game_file(each):
                     yield each
 
-    def _last_played(self, name: str) -> tuple[float, str]:
+    def _last_played(self, name: str) -> tuple[float, int, str]:
         games = (x for folder in self.folders for x in folder.glob(f"{glob.escape(name)}*.game"))
-        return max((each.stat().st_mtime for each in games), default=0), name
+        return max((each.stat().st_mtime for each in games), default=0), -len(name), name
 
 
 @functools.lru_cache(maxsize=4096)

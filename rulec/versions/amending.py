@@ -52,7 +52,8 @@ class Text:
 
 def read_rule(node: Node, clause: str, amendment: str | None) -> Rule:
     grid = read_grid(node, amendment) if isinstance(node, ast.Table) else None
-    return Rule(node, clause, amendment, grid)
+    is_marked_elsewhere = any(x.span.source != node.span.source for x in node.all("mark"))
+    return Rule(node, clause, amendment, grid, is_edited=bool(grid) and is_marked_elsewhere)
 
 
 def read_clause(node: Node, part: str | None, amendment: str | None) -> Clause:

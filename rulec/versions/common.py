@@ -82,5 +82,7 @@ def _marked(node: Node, use: ast.UsePart) -> Node:
         return evolve(node, children=tuple(_marked(each, use) for each in node.children))
     if use.marks and isinstance(node, ast.Table):
         place = 1 + bool(node.find("keys"))
-        return evolve(node, children=(*node.children[:place], *use.marks, *node.children[place:]))
+        return evolve(
+            node, children=(*node.children[:place], *use.all("mark"), *node.children[place:])
+        )
     return node

@@ -55,7 +55,7 @@ class RuleGrid:
 class Rule:
     """A paragraph or a piece of logic, with the amendment that wrote it.
 
-    If it `is_edited`, amendments have changed its members or rows, whose spans are in their files.
+    If it `is_edited`, some of its members, rows or marks were written in other files.
     One that `is_in_tests` belongs to its clause, but is written under `tests of clause`.
     """
 

@@ -7,6 +7,7 @@ import pytest
 from rulec import compiler
 from rulec.versions import assembly, read_folder
 from rulec.workflow.history import revisions_of
+from tests.breaks import BUNDLED
 
 
 @pytest.fixture
@@ -48,7 +49,10 @@ def test_the_same_with_the_1989_set(cli, quick_tests, shared):
 def test_init_keeps_what_is_there(cli):
     Path("home/rulesets/league").mkdir(parents=True)
     done = json.loads(cli("init", "home", "--json").stdout)
-    assert done == {"copied": ["home/rulesets/footee"], "kept": ["home/rulesets/league"]}
+    assert done == {
+        "copied": [f"home/rulesets/{each}" for each in BUNDLED if each != "league"],
+        "kept": ["home/rulesets/league"],
+    }
     assert list(Path("home/rulesets/league").iterdir()) == []
     assert cli("init", "home/rulesets/footee/adopted.lock").exit_code == 2
 

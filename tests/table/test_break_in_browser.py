@@ -68,11 +68,11 @@ def test_a_thirty_spot_break_from_the_home_page_to_its_labels(tab, tmp_path):
         overlay.clock.run_for(15_000)
         expect(overlay.locator("#view .scoreboard")).to_be_visible()
 
-        for line in ("nyy* aaron judge", "bos x5", "brooklyn d jackie robinson /25"):
+        for line in ("nyy* aaron judge", "bos x5", "brooklyn dod jackie robinson /25"):
             type_line(tab, line)
         type_line(tab, "nym/atl alonso/olson")
         picture(tab, "opening")
-        expect(overlay.locator("#view")).to_contain_text("waits for its draw")
+        expect(overlay.locator("#view")).to_contain_text("waits for a draw among 2")
         picture(overlay, "overlay")
         type_line(tab, "draw 5 1")
         expect(overlay.locator("body > .stage .wheel text")).to_have_text(["Mets", "Braves"])

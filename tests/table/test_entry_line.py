@@ -146,12 +146,12 @@ def test_a_spin_that_is_taken_back_is_in_the_record(page):
     page.do("enter", **spin, line="")
     page.do("undo")
     page.do("enter", **spin, line="")
-    assert "taken back" not in page.get("/record.html")
     first = page.live.facts[-1].arguments["pocket"]
     page.do("undo")
     page.do("enter", **spin, line="7" if first != "7" else "8")
     record = page.get("/record.html")
-    assert f"{first}. <strong>Taken back" in record and "typed in" in record
+    assert record.count("Taken back.") == 2 and "typed in" in record
+    assert record.count(f"pocket {first}") + record.count(f", {first}</span>") == 2
 
 
 def test_the_app_spins_what_is_still_owed_after_the_game(page_of, league):

@@ -221,4 +221,6 @@ def test_the_record_holds_results_and_reasons_and_no_secret(page, league):
     assert "&lt;b&gt;Agreed" in record and "Face Down" in record
     assert page.live.path.read_text().rpartition('"hash":"')[2][:32] in record
     assert record.count("<li>") > len(sample.report("cards"))
-    assert not re.search("Secret Lane|07030|Pat Lee|Hidden Treasure|<script|<link|https?:", record)
+    assert not re.search(
+        "Secret Lane|07030|Pat Lee|Hidden Treasure|<script[^>]*src|<link|https?:", record
+    )

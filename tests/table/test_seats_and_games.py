@@ -12,6 +12,7 @@ from rulec.table.app import make_app
 from rulec.table.game_files import TableGame, open_game
 from rulec.table.guard import seat_link
 from rulec.table.venue import Venue
+from tests.breaks import BUNDLED
 from tests.conftest import ROOT
 
 TOKEN = "a-token-for-the-tests"
@@ -138,7 +139,7 @@ def test_the_home_page_has_one_way_to_start_each_game_and_says_who_won(table, cl
     venue, client = table("league")
     do(client, venue, "paste", text="team,owner\nBills,Al\nJets,Bo")
     page = client.get("/home").text
-    assert sorted(re.findall(r">Start ([^<]*)<", page)) == ["footee", "league"]
+    assert sorted(re.findall(r">Start ([^<]*)<", page)) == BUNDLED
     assert "champion: Bengals" in page
     assert [each.entries for each in venue.saved() if each.id == venue.live.id] == [0]
 

@@ -177,7 +177,7 @@ def test_no_bundled_amendment_is_stopped_by_its_words(name, request):
     texts = request.getfixturevalue(name).texts
     assert len(texts.amendments) > 1
     for place, source in enumerate(texts.amendments):
-        before = CompiledRules(Texts(texts.base, texts.amendments[:place]))
+        before = CompiledRules(Texts(texts.base, texts.amendments[:place], common=texts.common))
         heading = source.text.index("amendment ")
         rest = source.text[source.text.index('"', heading) :]
         book = DraftedBook(

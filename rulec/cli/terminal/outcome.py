@@ -10,7 +10,7 @@ import click
 from rulec.cli.terminal import console
 from rulec.draws.account import NOT_FAIR
 from rulec.draws.drawing import commitment_of
-from rulec.draws.lots import is_drawn
+from rulec.draws.urns import is_drawn
 from rulec.engine.display import compact
 from rulec.engine.status import AwaitedRuling, Waiting
 from rulec.files import command_line

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rulec import ir
 from rulec.draws.drawing import commitment_of
-from rulec.draws.lots import is_concealed
+from rulec.draws.urns import is_concealed
 from rulec.engine.run import Asked
 from rulec.live import board
 from rulec.storage.actions import Draw

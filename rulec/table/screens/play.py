@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rulec import ir
 from rulec.diagnostics import problem
-from rulec.draws.lots import one_line
+from rulec.draws.urns import one_line
 from rulec.engine.descriptions import descriptions
 from rulec.engine.facts import Fact
 from rulec.engine.prose import prose_of
@@ -27,6 +27,7 @@ from rulec.table.game_files import TableGame
 
 _LINES_OF_STORY = 14
 _LONGEST_ECHO = 6
+_HOW_TO_DRAW = "Type “draw” and some words from outside, or else the result of a real draw."
 
 
 class Told(NamedTuple):
@@ -89,10 +90,7 @@ def hints(live: TableGame, form: Form) -> Context:
     if is_for_the_app and live.is_apps(input) and not live.may_be_picked(input):
         reading = Reading()
     if is_for_the_app and live.needs_words(input):
-        is_for_the_app, reading.question = (
-            False,
-            "For the app to draw, type “draw” and some words from outside.",
-        )
+        is_for_the_app, reading = False, Reading(question=_HOW_TO_DRAW)
     return {
         "reading": reading,
         "instead": meant.name if (meant := live.meant(input, line)) is not input else "",

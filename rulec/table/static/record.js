@@ -54,5 +54,5 @@ if (crypto.subtle) {
   const follow = draws.length ? ` ${draws.length === 1 ? "Its draw follows" : `All ${draws.length} of its draws follow`} from the secret.` : "";
   const others = all.length > draws.length ? ` ${all.length - draws.length} made by other means cannot be checked.` : "";
   verdict.className = `panel ${faults.length ? "caution" : "sound"}`;
-  verdict.textContent = faults.length ? `Not verified. ${faults.join(" ")}` : `Checked in your browser: this page is as it was made.${follow}${others}`;
+  verdict.textContent = faults.length ? `Not verified. ${faults.join(" ")}` : `Checked in your browser, and all holds.${follow}${others}`;
 }

@@ -1,4 +1,4 @@
-"""Splits a chance input into lots: the lists that its values are picked from, one after another."""
+"""Splits a chance input into urns: the lists that its values are picked from, one after another."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from rulec.english import capitalised
 from rulec.runtime import Value, Values
 
 
-class Lot(NamedTuple):
+class Urn(NamedTuple):
     """`size` of the `options` are picked for `slot`, which is a parameter or one die of one.
 
     `names` are the options as the public reads them, and `purpose` says what they are picked for.
@@ -28,8 +28,8 @@ class Lot(NamedTuple):
     size: int
 
 
-Picker = Callable[[Lot, Sequence[Value] | None], Sequence[Value]]
-"""Is given a lot, and what an entry that is already made holds for it. Gives the values picked."""
+Picker = Callable[[Urn, Sequence[Value] | None], Sequence[Value]]
+"""Is given an urn, and what an entry that is already made holds for it. Gives the values picked."""
 
 
 def is_drawn(ruleset: ir.Ruleset, input: ir.Input) -> bool:
@@ -43,7 +43,7 @@ def is_concealed(run: Run, input: str) -> bool:
 
 
 def arguments_by(run: Run, input: ir.Input, pick: Picker, made: Values | None = None) -> Values:
-    """Works out an input's arguments in the run's present state, one lot at a time.
+    """Works out an input's arguments in the run's present state, one urn at a time.
 
     A value with one option only says what the draw is for, as a pack's number does.
     """
@@ -60,14 +60,14 @@ def arguments_by(run: Run, input: ir.Input, pick: Picker, made: Values | None = 
         purpose = capitalised(input.name) + (f": {', '.join(subjects)}" if subjects else "")
         if not is_last or len(subjects) < place:
             purpose += f" ({parameter.name})"
-        lot = Lot(parameter.name, one_line(purpose), options, names, 1)
+        urn = Urn(parameter.name, one_line(purpose), options, names, 1)
         if parameter.several:
             size = run.sizes(input, arguments).low or 0
             items = held if isinstance(held, tuple) else None
-            arguments.append(_several(lot._replace(size=size), parameter.several, pick, items))
+            arguments.append(_several(urn._replace(size=size), parameter.several, pick, items))
             continue
         is_given = len(options) == 1 and not is_last
-        (value,) = options if is_given else pick(lot, None if made is None else [held])
+        (value,) = options if is_given else pick(urn, None if made is None else [held])
         arguments.append(value)
         if (is_given or input.can_wait) and not is_concealed(run, input.name):
             name = names[options.index(value)]
@@ -80,12 +80,12 @@ def one_line(text: str) -> str:
     return " ".join(printable(" ".join(text.split())).split())
 
 
-def _several(lot: Lot, several: ir.Several, pick: Picker, held: Values | None) -> Values:
+def _several(urn: Urn, several: ir.Several, pick: Picker, held: Values | None) -> Values:
     if not several.may_repeat:
-        return tuple(pick(lot, held)) if lot.size else ()
+        return tuple(pick(urn, held)) if urn.size else ()
     dice = (
-        lot._replace(slot=f"{lot.slot} {n}", purpose=f"{lot.purpose}, {n} of {lot.size}", size=1)
-        for n in range(1, lot.size + 1)
+        urn._replace(slot=f"{urn.slot} {n}", purpose=f"{urn.purpose}, {n} of {urn.size}", size=1)
+        for n in range(1, urn.size + 1)
     )
     return tuple(pick(die, held and held[n : n + 1])[0] for n, die in enumerate(dice))
 
