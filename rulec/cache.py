@@ -34,6 +34,9 @@ _COMPILER = (
     "telling/*.py",
     "compiler.py",
     "runtime/*.py",
+    "engine/*.py",
+    "live/*.py",
+    "shop/*.py",
 )
 
 folder: Path | None = None
@@ -68,6 +71,24 @@ def cached(
         replace_file(path, hashlib.sha256(data).digest() + data)
         _make_room(home)
     return result
+
+
+def per_file(most: int) -> Callable[[Callable[[Path], T]], Callable[[Path], T]]:
+    """Keeps a function's result until its file changes, and the latest `most` in memory too."""
+
+    def decorate(work: Callable[[Path], T]) -> Callable[[Path], T]:
+        @functools.lru_cache(maxsize=most)
+        def kept(path: Path, stamp: object) -> T:
+            return cached((work.__module__, work.__name__, str(path), stamp), lambda: work(path))
+
+        return lambda path: kept(path, stamp_of(path))
+
+    return decorate
+
+
+def stamp_of(path: Path) -> tuple[str, int, int, int]:
+    status = path.stat()
+    return str(path.absolute()), status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _make_room(home: Path) -> None:

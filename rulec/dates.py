@@ -16,7 +16,7 @@ _FORMS = (
     r"(?:[a-z]+day,? )?(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
     r"(?P<day>\d\d?)[- ](?P<month>[a-z]{3,9})[- ](?P<year>\d{4}|\d\d)",
 )
-_TIME = r"(?:[ t]\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)?"
+_TIME = r"(?:[ t]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:[a-z]{1,4}|[-+]\d\d:?\d\d))?)?"
 
 
 def read_date(text: str) -> datetime.date:

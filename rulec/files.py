@@ -24,6 +24,9 @@ from rulec.diagnostics import RulecError, problem
 
 T = TypeVar("T")
 
+SHOP = Path("shop")
+"""In a dealer's folder, all that is neither a game nor a rule."""
+
 _PAUSE, _PATIENCE = 0.05, 3.0
 """Seconds to wait for a file that a virus scanner, a sync program or another rulec holds."""
 

@@ -40,11 +40,21 @@ def replace_unedited(output: Path, files: Mapping[Path, bytes]) -> None:
     written = _digests_written(output)
     for path in files:
         _check_unedited(path, written)
+    replace_noted(output, files)
+
+
+def replace_noted(output: Path, files: Mapping[Path, bytes]) -> None:
+    written = _digests_written(output)
     replace_files(files)
     with suppress(OSError):
         replace_file(
             _receipt(output), "\n".join({*written, *map(_digest, files.values())}).encode()
         )
+
+
+def is_as_written(output: Path, path: Path) -> bool:
+    """Whether rulec on this computer wrote this very file, as a part of `output`."""
+    return path.is_file() and _digest(_contents(path)) in _digests_written(output)
 
 
 def _check_unedited(path: Path, written: set[str]) -> None:

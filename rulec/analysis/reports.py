@@ -17,7 +17,7 @@ from rulec.syntax import Node, ast, fold
 _WIDGETS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "table": ((), ("hidden",)),
     "callout": ((), ()),
-    "slips": (("group",), ("section", "starred", "pending")),
+    "slips": (("group",), ("section", "starred", "pending", "lit", "copies", "hidden")),
     "piles": (("label", "top"), ("note", "score", "lit", "dimmed")),
     "scoreboard": (("label", "score"), ("group", "note", "lit")),
     "bracket": (("round", "group", "label"), ("score", "lit", "starred", "dimmed")),
@@ -47,7 +47,7 @@ def check_report(scope: Scope, node: ast.Report) -> ir.Report:
         return values
 
     body = _rows(scope, node, node.lines, row)
-    marks = read_marks(node, ir.PRIVATE, ir.FOR_COMPENSATION, ir.FOR_IMPORT)
+    marks = read_marks(node, *ir.REPORT_MARKS)
     return ir.Report(scope.origin(node), node.name, node.title, tuple(variables), body, marks)
 
 

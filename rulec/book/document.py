@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import attrs
 from attrs import evolve, field, frozen
@@ -250,6 +250,19 @@ def as_data(node: Any) -> Any:
         parts = {each.name: as_data(getattr(node, each.name)) for each in attrs.fields(type(node))}
         return {"kind": _KINDS.get(type(node), type(node).__name__.lower()), **parts}
     return node
+
+
+def reworded(node: T, reword: Callable[[str], str]) -> T:
+    """Any part of a book, with `reword` applied to each of its strings."""
+    part: Any = node
+    if isinstance(part, str):
+        part = reword(part)
+    elif type(part) in (tuple, list):
+        part = type(part)(reworded(each, reword) for each in part)
+    elif attrs.has(type(part)):
+        fields = attrs.asdict(part, recurse=False)
+        part = evolve(part, **{name: reworded(each, reword) for name, each in fields.items()})
+    return cast(T, part)
 
 
 def changed_runs(text: Text) -> Iterator[tuple[Change, Iterable[Inline]]]:

@@ -1,9 +1,14 @@
-"""What the dealer has settled about one product's cards, kept as a table among the settings."""
+"""What the dealer has settled about one product's cards, kept as a table among the settings.
+
+The dealer's folder has a copy, so that a backup holds it. A copy that came from another computer,
+or was edited, has the last word.
+"""
 
 from __future__ import annotations
 
 import copy
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -14,6 +19,7 @@ from rulec.cards.player_cell import is_position, read_positions
 from rulec.cards.products import Product
 from rulec.diagnostics import problem
 from rulec.files import failed, replace_file
+from rulec.output_files import is_as_written, replace_noted
 from rulec.tabular import read_table, write_csv
 
 CARD, OWNER, POSITION, AUTOGRAPHS = ABOUTS = "card", "owner", "position", "autographs"
@@ -56,7 +62,7 @@ class Answers:
     def __init__(self, product: Product | None, teams: TeamReader) -> None:
         self._product, self._teams = product, teams
         self.path = product.answers_file() if product else None
-        self._given = _read(self.path)
+        self._given = _with_copy(product, self.path) if product else {}
 
     def to(self, topic: Topic) -> str:
         return self._given.get(topic.key, (topic, ""))[1] if self._given else ""
@@ -77,9 +83,9 @@ class Answers:
         _joined({}, answers, self._teams)  # A wrong answer must leave no trace of the product.
         try:
             with self._product.registered() as path:
-                given = _joined(_read(path), answers, self._teams)
-                rows = [(*topic, answer) for topic, answer in given.values()]
-                replace_file(path, write_csv([*Topic._fields, "answer"], rows).encode())
+                given = _joined(_with_copy(self._product, path), answers, self._teams)
+                replace_file(path, _table(given))
+                _keep_copy(self._product, given)
         except OSError as error:
             raise failed("Your answers were not saved", error, Path(error.filename or "")) from None
         self.path, self._given = path, given
@@ -95,6 +101,32 @@ class Answers:
             if 2 * sum(each in printed for each in names) > len(names):
                 self._product.claim(path)
                 self.path, self._given = path, given
+
+
+def gather_answers() -> None:
+    """Brings the folder's copies up to date with what was settled anywhere else."""
+    for product in Product.all_known():
+        if (given := _with_copy(product, path := product.answers_file())) == _read(path):
+            _keep_copy(product, given)
+        else:
+            Answers(product, TeamReader()).save({})
+
+
+def _with_copy(product: Product, path: Path | None) -> Given:
+    kept = product.in_the_shop.answers_file()
+    is_only_a_copy = kept and path and path.is_file() and is_as_written(kept, kept)
+    return _read(path) if is_only_a_copy else _read(path) | _read(kept)
+
+
+def _keep_copy(product: Product, given: Given) -> None:
+    # A command may be run in a folder that cannot be written.
+    with suppress(OSError), product.in_the_shop.registered() as path:
+        replace_noted(path, {path: _table(given)})
+
+
+def _table(given: Given) -> bytes:
+    rows = [(*topic, answer) for topic, answer in given.values()]
+    return write_csv([*Topic._fields, "answer"], rows).encode()
 
 
 def read_answer(about: str, answer: str, reader: TeamReader | None) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from rulec.cards import settings
 from rulec.diagnostics import problem
-from rulec.files import json_bytes, locked, replace_file, stored_json, unused_path
+from rulec.files import SHOP, json_bytes, locked, replace_file, stored_json, unused_path
 
 _FORMAT = 1
 _LARGEST = 16_000_000
@@ -28,7 +29,24 @@ class Product:
         hashes = (hashlib.sha256(x.encode(errors="replace")).hexdigest()[:12] for x in cards)
         self._name, self._sketch = name, sorted(hashes)[:_SKETCHED]
         self._folder = settings.settings_file().with_name("answers")
-        self._index = self._folder / "products.json"
+
+    @classmethod
+    def all_known(cls) -> Iterator[Product]:
+        for name, sketch in cls()._known().items():  # noqa: SLF001
+            product = cls(Path(name).stem)
+            product._sketch = sketch
+            yield product
+
+    @property
+    def in_the_shop(self) -> Product:
+        """The same product, with the copy of its answers that the dealer's folder keeps."""
+        other = copy.copy(self)
+        other._folder = SHOP / "answers"  # noqa: SLF001
+        return other
+
+    @property
+    def _index(self) -> Path:
+        return self._folder / "products.json"
 
     def answers_file(self) -> Path | None:
         """Finds the product's answers. It has no file until something has been settled."""

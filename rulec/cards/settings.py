@@ -36,6 +36,10 @@ def chosen(kind: str) -> Path | None:
     return path
 
 
+def remembered() -> dict[str, Path]:
+    return {kind: Path(name) for kind, name in _saved().items() if kind in KINDS}
+
+
 def remember(files: Mapping[str, Path]) -> None:
     """Use these files, by their kind, in every later game."""
     saved = _saved() | {kind: str(path.resolve()) for kind, path in files.items()}

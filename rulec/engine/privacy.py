@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import itertools
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from rulec import ir
 from rulec.compiler import CompiledRules
+from rulec.diagnostics import Source
 from rulec.engine.facts import Fact, Ruling
 from rulec.runtime import plain
 from rulec.serialise import texts_of
@@ -19,6 +20,35 @@ PRIVATE = "(private)"
 WITHHELD = "This was about something that is not public."
 _SHORTEST_TELLING = 4
 _WORD = re.compile(r"\w+(?:['’]\w{2,})?")
+_MONEY = re.compile(
+    r"[$£€] ?[0-9]+(?:[.,][0-9]+)*|\b[0-9]+(?:[.,][0-9]+)* ?(?:dollars?|bucks|USD)\b"
+)
+
+
+@frozen
+class Veil:
+    """Masks these runs of words in a text, whatever their accents, case and punctuation."""
+
+    runs: frozenset[tuple[str, ...]] = frozenset()
+    rules: Sequence[Source] = ()
+    """A town or a team that these name gives nothing away."""
+
+    def __call__(self, text: str) -> str:
+        found = [*_WORD.finditer(text)] if self.runs else []
+        spelled = [plain(each[0]) for each in found]
+        hidden: set[int] = set()
+        for start, length in itertools.product(range(len(found)), (1, 2)):
+            run = tuple(spelled[start : start + length])
+            if run in self.runs and not self._is_named(run):
+                hidden.update(range(start, start + len(run)))
+        for last in sorted((each for each in hidden if each + 1 not in hidden), reverse=True):
+            first = next(each for each in range(last, -1, -1) if each - 1 not in hidden)
+            text = text[: found[first].start()] + PRIVATE + text[found[last].end() :]
+        return text
+
+    def _is_named(self, run: Sequence[str]) -> bool:
+        cell = rf"[|,] *{' '.join(map(re.escape, run))}\b"
+        return any(re.search(cell, each.text, re.I) for each in self.rules)
 
 
 class Privacy:
@@ -82,28 +112,10 @@ class Privacy:
             return withheld(ruling)
         values = [dict(x.arguments) for x in facts if x.input in self.inputs]
         answers = [x.answer for x in rulings if self.covers(x.definition)]
-        runs = {run for text in texts_of([*values, *answers]) for run in _telling_runs(text)}
-        because, by = (self._without(runs, each) for each in (ruling.because, ruling.by))
+        runs = {run for text in texts_of([*values, *answers]) for run in telling_runs(text)}
+        veil = Veil(frozenset(runs), self._rules.texts.base + self._rules.texts.common)
+        because, by = (veil(_MONEY.sub(PRIVATE, each)) for each in (ruling.because, ruling.by))
         return evolve(ruling, because=because, by=by)
-
-    def _without(self, runs: Collection[tuple[str, ...]], text: str) -> str:
-        """Words are matched without their accents, case and punctuation."""
-        found = [*_WORD.finditer(text)]
-        spelled = [plain(each[0]) for each in found]
-        hidden: set[int] = set()
-        for start, length in itertools.product(range(len(found)), (1, 2)):
-            if (run := tuple(spelled[start : start + length])) in runs and not self._is_named(run):
-                hidden.update(range(start, start + len(run)))
-        for last in sorted((each for each in hidden if each + 1 not in hidden), reverse=True):
-            first = next(each for each in range(last, -1, -1) if each - 1 not in hidden)
-            text = text[: found[first].start()] + PRIVATE + text[found[last].end() :]
-        return text
-
-    def _is_named(self, run: Sequence[str]) -> bool:
-        """A town or a team that the rules themselves name gives nothing away."""
-        cell = rf"[|,] *{' '.join(map(re.escape, run))}\b"
-        texts = self._rules.texts
-        return any(re.search(cell, each.text, re.I) for each in texts.base + texts.common)
 
     def _copies(self, inputs: Iterable[ir.Input]) -> set[str]:
         of = self._footprints.of_callee
@@ -116,7 +128,7 @@ def privacy_of(rules: CompiledRules) -> Privacy:
     return Privacy(rules)
 
 
-def _telling_runs(text: str) -> list[tuple[str, ...]]:
+def telling_runs(text: str) -> list[tuple[str, ...]]:
     """What would give a private text away: any two of its words in a row, or its only word."""
     words = [plain(each) for each in _WORD.findall(text)]
     runs: list[tuple[str, ...]] = [*itertools.pairwise(words)] or [(*words,)]

@@ -37,6 +37,15 @@ _PRICE = re.compile(r"[$£€] ?[0-9.,]+")
 _STANDS_IN = re.compile(
     r"#(REF!|N/A|VALUE!|NAME\?)|ditto|same( as above)?|[\"”〃^]+|''", re.IGNORECASE
 )
+_OF_A_BUYER = {
+    "screen name": ("screen name", "username"),
+    "street": ("address", "street"),
+    "street2": ("address 2", "second line"),
+    "city": ("city",),
+    "state": ("state",),
+    "zip": ("zip code",),
+    "country": ("country",),
+}
 
 
 class Setup(NamedTuple):
@@ -78,6 +87,21 @@ def read_row(run: Run, input: ir.Input, texts: Mapping[str, str]) -> tuple[Fact,
                 remarks.append(f"`{typed}` is read as {value}.")
     run.arguments_of(fact := Fact(input.name, arguments))
     return fact, remarks
+
+
+def buyer_in(ruleset: ir.Ruleset, fact: Fact) -> dict[str, str]:
+    """A sale's buyer, by the usual headings: name, screen name, street and so on. Else empty."""
+    input = ruleset.input.get(fact.input)
+    if not (input and input.is_setup and (sale := _sale_of(input))):
+        return {}
+    names = {each: _headed(input, *others) for each, others in _OF_A_BUYER.items()}
+    given = {x: fact.arguments.get(name) for x, name in (names | {"name": sale.buyer}).items()}
+    return {heading: text if isinstance(text, str) else "" for heading, text in given.items()}
+
+
+def with_screen_name(ruleset: ir.Ruleset, sale: Fact, screen_name: str) -> Fact:
+    name = _headed(ruleset.input[sale.input], *_OF_A_BUYER["screen name"])
+    return evolve(sale, arguments={**sale.arguments, name: screen_name}) if name else sale
 
 
 def _headed(input: ir.Input, *headings: str) -> str:
@@ -202,13 +226,14 @@ def _add_rows(run: Run, input: ir.Input, grids: list[Grid], setup: Setup) -> Non
 
 
 def _with_shared_columns(grid: Grid, input: ir.Input, headings: Headings) -> Grid:
-    """A header of two values is the later one's, and also serves one that has no column."""
+    """A header of two values is the later one's, and also serves one that has none better."""
     start, header = headings.header(grid.lines)
-    named, copied = headings.named_in(header), dict[str, int]()
-    for each in (x for x in input.event.parameters if x.name not in named):
+    copied: dict[str, int] = {}
+    for each in input.event.parameters:
         own = Headings({each.name: each.headers})
-        if places := [place for place, cell in enumerate(header) if own.column(cell)]:
-            copied[each.name] = places[0]
+        fitting = [cell for cell in header if own.column(cell)]
+        if fitting and headings.column(best := min(fitting, key=own.rank)) != each.name:
+            copied[each.name] = header.index(best)
 
     def widened(number: int, cells: list[str]) -> list[str]:
         copies = ("".join(cells[place : place + 1]) for place in copied.values())

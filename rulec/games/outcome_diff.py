@@ -187,6 +187,17 @@ def by_holder(parties: Sequence[Party]) -> list[Party]:
     return sorted((each for each in totals if each.changes), key=lambda each: each.name)
 
 
+def gains(parties: Iterable[Party]) -> dict[str, str]:
+    """The items that each holder lacks after a mistake, in words."""
+    found: dict[str, list[str]] = {}
+    for party in parties:
+        for change in party.changes if party.holder else ():
+            if change.gained:
+                items = ", ".join(map(str, change.gained))
+                found.setdefault(party.holder or "", []).append(f"{change.column}: {items}")
+    return {holder: "; ".join(each) for holder, each in found.items()}
+
+
 def _summable(change: CellChange, party: Party) -> CellChange:
     """A cell that is no number or list counts as one item, under its row's name."""
     if change.amount is not None or change.gained or change.lost:

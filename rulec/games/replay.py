@@ -32,29 +32,33 @@ def check_same_game(name: str, rules: CompiledRules, path: Path | None) -> None:
         raise problem(message, place=str(path or "the game"))
 
 
+def game_paths(named: Iterable[Path]) -> list[Path]:
+    """The files `named` and the games in the folders, or else the games here and in `games/`."""
+    places = list(named) or [each for each in _USUAL_PLACES if each.is_dir()]
+    return [x for place in places for x in (game_files_in(place) if place.is_dir() else [place])]
+
+
 def saved_games(
     rules: CompiledRules, named: Iterable[Path], warnings: list[Diagnostic]
 ) -> Iterator[GameFile]:
-    """The games of `rules` in the files and folders `named`, or else here and in `games/`.
+    """The games of `rules` among `game_paths`.
 
     Each is read only when it is asked for, and none is played. A file that was only come across
     and cannot be read adds to `warnings`.
     """
-    for place in list(named) or [each for each in _USUAL_PLACES if each.is_dir()]:
-        if not place.is_dir():
-            file = GameFile.at(place)
-            check_same_game(file.header.game.ruleset, rules, place)
-            yield file
+    named = list(named)
+    for path in game_paths(named):
+        try:
+            file = GameFile.at(path)
+        except RulecError as error:
+            if path in named:
+                raise
+            warnings.append(warning(f"This game is left out. {error.message}", place=str(path)))
             continue
-        for path in game_files_in(place):
-            try:
-                file = GameFile.at(path)
-            except RulecError as error:
-                message = f"This game is left out. {error.message}"
-                warnings.append(warning(message, place=str(path)))
-                continue
-            if file.header.game.ruleset == rules.name:
-                yield file
+        if path in named:
+            check_same_game(file.header.game.ruleset, rules, path)
+        if file.header.game.ruleset == rules.name:
+            yield file
 
 
 def _words(rules: CompiledRules) -> tuple[str, list[str]]:

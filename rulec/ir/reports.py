@@ -11,7 +11,8 @@ from rulec.ir.nodes import Origin, Statement
 from rulec.ir.types import Type
 
 PRIVATE, FOR_COMPENSATION, FOR_IMPORT = "private", "for compensation", "for import"
-"""The marks of a report."""
+FOR_THE_SEASON = "for the season"
+REPORT_MARKS = PRIVATE, FOR_COMPENSATION, FOR_IMPORT, FOR_THE_SEASON
 
 
 @frozen

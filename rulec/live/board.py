@@ -14,12 +14,11 @@ from rulec.engine.display import FACE_DOWN, cell
 from rulec.engine.run import Run
 from rulec.ir import AFTER_THE_GAME, FOR_IMPORT, IN_THE_SUMMARY, ON_THE_TABLE
 from rulec.live.particulars import particulars
+from rulec.live.slips import SlipLine, line_of
 from rulec.serialise import Json
 from rulec.tabular import write_csv
 from rulec.tabular.cells import without_formula
 
-PARTICULARS = "(particulars)"
-"""A further cell in each row of a slip. No column can have this name."""
 COLOURS = {
     "red": "#d6333f",
     "yellow": "#f5c518",
@@ -67,6 +66,8 @@ class Panel:
     rows: Sequence[Row]
     cards: Mapping[str, Sequence[Description]] = Factory(dict)
     """By group, for the widget of that name."""
+    lines: Sequence[SlipLine] = ()
+    """The rows of slips."""
 
     @property
     def parts(self) -> list[Row]:
@@ -132,14 +133,19 @@ def _filled(run: Run, widget: ir.Widget, video: Mapping[int, str] | None = None)
         {name: Cell(value, report.name, place, name) for name, value in row.items()}
         for place, row in enumerate(run.report(report.name))
     ]
-    if widget.form == "slips":
-        subjects = run.consult(lambda: [run.tracer.row_items for _ in run.rows(report.name)])
-        for place, (row, details) in enumerate(
-            zip(rows, particulars(run, report, subjects, rows, video or {}), strict=True)
-        ):
-            row[PARTICULARS] = Cell(details, report.name, place, PARTICULARS)
     panel = Panel(report.name, report.title, widget.form, widget.places, dict(widget.roles), rows)
+    if widget.form == "slips" and rows:
+        return evolve(panel, lines=list(_lines_in(run, panel, video or {})))
     return evolve(panel, cards=_cards_in(run, panel)) if widget.form == "cards" else panel
+
+
+def _lines_in(run: Run, panel: Panel, video: Mapping[int, str]) -> Iterator[SlipLine]:
+    report = run.ruleset.report[panel.report]
+    subjects = run.consult(lambda: [run.tracer.row_items for _ in run.rows(report.name)])
+    shown = [each for each in panel.columns if each not in panel.roles.values()]
+    told = particulars(run, report, subjects, panel.rows, video)
+    for row, (entry, words) in zip(panel.rows, told, strict=True):
+        yield line_of({name: x.value for name, x in row.items()}, panel.roles, shown, entry, words)
 
 
 def _cards_in(run: Run, panel: Panel) -> dict[str, list[Description]]:
@@ -198,14 +204,14 @@ def grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
 
 
 def slip_headings(slips: Panel, others: Iterable[Panel]) -> dict[str, Row]:
-    """Finds each slip's row in the first table that has exactly one for every slip."""
+    """Finds each slip's row in the first table that has no more than one for any slip."""
     column = slips.roles["group"]
     wanted = grouped(slips.rows, column)
     for panel in others:
         if panel.form == "table" and column in panel.rows[0]:
             groups = grouped(panel.rows, column)
-            if all(len(groups.get(name, ())) == 1 for name in wanted):
-                return {name: groups[name][0] for name in wanted}
+            if {len(groups[name]) for name in wanted if name in groups} == {1}:
+                return {name: groups[name][0] for name in wanted if name in groups}
     return {}
 
 

@@ -17,8 +17,8 @@ def particulars(
     subjects: Sequence[Values],
     rows: Sequence[Mapping[str, object]],
     video: Mapping[int, str],
-) -> Iterator[str]:
-    """Tells, for each row, its entry and the fields of its record that it does not show.
+) -> Iterator[tuple[int, str]]:
+    """Gives each row's entry, and tells it with the fields of its record that it does not show.
 
     So a field that an amendment adds is on the slips unasked. `subjects` are the rows' loop items.
     """
@@ -26,7 +26,7 @@ def particulars(
     used = {each.name for each in ir.find(logic, ir.Field)}
     for subject, row in zip(subjects, rows, strict=True):
         if (record := next(_entered(subject), None)) is None:
-            yield ""
+            yield 0, ""
             continue
         shown = " ".join(map(str, row.values()))
         told = [
@@ -36,9 +36,8 @@ def particulars(
             if isinstance(value, int) or not _is_in(value, shown)
         ]
         place = video.get(number := entry_of(record) or 0)
-        yield ", ".join(
-            [*told, f"entry {number}", *([f"at {place} in the video"] if place else [])]
-        )
+        told += [f"entry {number}", *([f"at {place} in the video"] if place else [])]
+        yield number, ", ".join(told)
 
 
 def _is_in(value: Printable, shown: str) -> bool:

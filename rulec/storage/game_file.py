@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -31,7 +32,10 @@ class About:
 
 @frozen
 class Header:
-    """`rulec` is the release that started the game. Each text is under its file's name."""
+    """`rulec` is the release that started the game. Each text is under its file's name.
+
+    `id` is random, and tells a copy of a game from another that went the same way.
+    """
 
     game: About
     rulec: str
@@ -40,6 +44,7 @@ class Header:
     amendments: Mapping[str, str]
     drafts: Mapping[str, str]
     common: Mapping[str, str] = Factory(dict)
+    id: str = ""
 
     @property
     def groups(self) -> tuple[Mapping[str, str], ...]:
@@ -125,6 +130,7 @@ def create_game_file(
         files(rules.texts.amendments, "amendments/"),
         files(rules.texts.drafts, "amendments/"),
         files(rules.texts.common, f"{COMMON}/"),
+        secrets.token_hex(8),
     )
     return Journal.create(path, [to_json(header), *records])
 

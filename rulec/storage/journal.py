@@ -35,6 +35,11 @@ _SEAL_LENGTH = len(',"hash":""}') + 32
 class Journal:
     """Get one from `create` or `open`. `records` holds all that is safely on disk, in order."""
 
+    NOUN = "game file"
+    BUSY = "has this game open for writing"
+    WAITS = False
+    """Whether a second writer waits its turn."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.records: list[JsonObject] = []
@@ -51,7 +56,7 @@ class Journal:
         lines: list[JsonObject] = [{"journal": "rulec", "format": FORMAT}]
         lines += [{"record": _storable(record, path)} for record in records]
         data, _ = _sealed(lines, b"")
-        _check_room(len(data), len(lines), path)
+        cls._check_room(len(data), len(lines), path)
         try:
             write_new(path, data)
         except FileExistsError:
@@ -90,13 +95,13 @@ class Journal:
     def append(self, *records: Mapping[str, Json]) -> None:
         """When this returns all the records are on disk; if it raises, none is."""
         if self._file is None:
-            raise problem("This game file is not open for writing.", place=str(self.path))
+            raise problem(f"This {self.NOUN} is not open for writing.", place=str(self.path))
         stored = [_storable(record, self.path) for record in records]
         lines: list[JsonObject] = [{"record": record, "more": True} for record in stored[:-1]]
         data, last_hash = _sealed([*lines, *({"record": r} for r in stored[-1:])], self._hash)
         if not self._ends_line:
             data = b"\n" + data
-        _check_room(self._size + len(data), self._lines + len(stored), self.path)
+        self._check_room(self._size + len(data), self._lines + len(stored), self.path)
         try:
             self._write(self._file, data)
         except OSError as error:
@@ -122,13 +127,13 @@ class Journal:
             self._file = self._held.enter_context(FileIO(self.path, "r+"))
         except OSError as error:
             raise failed("This file cannot be opened for writing", error, self.path) from None
-        self._held.enter_context(locked(self.path, "has this game open for writing"))
+        self._held.enter_context(locked(self.path, self.BUSY, self.WAITS))
 
     def _write(self, file: FileIO, data: bytes) -> None:
         held = os.fstat(file.fileno())
         if held.st_size != self._size or not os.path.samestat(held, self.path.stat()):
-            message = "This entry was not saved: another program changed the game file."
-            raise problem(message, place=str(self.path), hint="Open the game again.")
+            message = f"This entry was not saved: another program changed the {self.NOUN}."
+            raise problem(message, place=str(self.path), hint="Open it again.")
         try:
             file.seek(self._size)
             while data:
@@ -146,9 +151,9 @@ class Journal:
 
     def _take_whole_appends(self, data: bytes) -> None:
         """`_size` is left at the start of a torn one."""
-        _check_room(len(data), data.count(b"\n"), self.path)
+        self._check_room(len(data), data.count(b"\n"), self.path)
         lines = data.split(b"\n")
-        _check_format(lines[0].removeprefix(codecs.BOM_UTF8), self.path)
+        _check_format(lines[0].removeprefix(codecs.BOM_UTF8), self.path, self.NOUN)
         last = data.rstrip().count(b"\n") + 1
         pending: list[JsonObject] = []
         chain, end = b"", 0
@@ -157,7 +162,7 @@ class Journal:
             if line := raw.removeprefix(codecs.BOM_UTF8).strip():
                 if 1 < number == last and _is_torn(line):
                     break
-                fields, chain = _unsealed(line, chain, f"{self.path}, line {number}")
+                fields, chain = _unsealed(line, chain, f"{self.path}, line {number}", self.NOUN)
                 if number > 1 and isinstance(record := fields["record"], dict):
                     pending.append(record)
                 if fields.get("more"):
@@ -170,7 +175,7 @@ class Journal:
 
     def _set_aside(self, tail: bytes) -> None:
         if not self.records:
-            message = "This game file is cut short inside its first record."
+            message = f"This {self.NOUN} is cut short inside its first record."
             raise problem(message, place=str(self.path), hint="Restore it from a copy.")
         fate = "It is left out."
         if self._file is not None:
@@ -185,6 +190,12 @@ class Journal:
         place = f"{self.path}, line {self._lines + 1}"
         hint = "Every entry before it is sound."
         self.notices.append(warning(message, place=place, hint=hint))
+
+    @classmethod
+    def _check_room(cls, size: int, lines: int, path: Path) -> None:
+        if size > MOST_BYTES or lines > MOST_LINES:
+            limits = f"{MOST_BYTES:,} bytes and {MOST_LINES:,} lines"
+            raise problem(f"A {cls.NOUN} is limited to {limits}.", place=str(path))
 
 
 def already_there(path: Path) -> RulecError:
@@ -203,11 +214,11 @@ def _sealed(lines: Iterable[Mapping[str, Json]], chain: bytes) -> tuple[bytes, b
     return b"".join(stored), chain
 
 
-def _unsealed(line: bytes, chain: bytes, place: str) -> tuple[JsonObject, bytes]:
+def _unsealed(line: bytes, chain: bytes, place: str, noun: str) -> tuple[JsonObject, bytes]:
     seal = _SEAL.fullmatch(line[-_SEAL_LENGTH:])
     if not seal or seal[1] != _link(chain, line[:-_SEAL_LENGTH]):
         raise problem(
-            "This game file was changed after it was written: "
+            f"This {noun} was changed after it was written: "
             "this line was edited, added or moved, or the one before it was removed.",
             place=place,
             hint="Undo the change or go back to a copy. Make corrections with rulec itself.",
@@ -259,17 +270,11 @@ def _storable(record: Mapping[str, Json], path: Path) -> JsonObject:
     raise problem(f"This entry is over the limit of {MOST_NESTING} levels.", place=str(path))
 
 
-def _check_format(first_line: bytes, path: Path) -> None:
+def _check_format(first_line: bytes, path: Path, noun: str) -> None:
     header = _parsed(first_line) or {}
     version = header.get("format")
     if header.get("journal") != "rulec" or not isinstance(version, int):
-        raise problem("This is not a rulec game file.", place=f"{path}, line 1")
+        raise problem(f"This is not a rulec {noun}.", place=f"{path}, line 1")
     if version > FORMAT:
-        message = f"This game file is in format {version}, and this rulec reads up to {FORMAT}."
+        message = f"This {noun} is in format {version}, and this rulec reads up to {FORMAT}."
         raise problem(message, place=str(path), hint="Install a newer rulec.")
-
-
-def _check_room(size: int, lines: int, path: Path) -> None:
-    if size > MOST_BYTES or lines > MOST_LINES:
-        limits = f"{MOST_BYTES:,} bytes and {MOST_LINES:,} lines"
-        raise problem(f"A game file is limited to {limits}.", place=str(path))

@@ -27,6 +27,7 @@ from rulec.table.guard import SEAT, Guard, is_from_this_computer, seat_link
 from rulec.table.home import home_page, home_routes
 from rulec.table.record import record_page
 from rulec.table.screens import after, entries, overlay, play, ruling_list, setup
+from rulec.table.shop.routes import shop_routes
 from rulec.table.venue import Venue
 from rulec.table.web import attachment, draw, form_of, known, refused, static, worded
 
@@ -83,7 +84,7 @@ def make_app(
     """`test_games` is for each draft that the rules desk reviews."""
     pages = _Pages(venue, token)
     routes = [Route("/static/{name}", static), *desk_routes(RulesDesk(venue, test_games))]
-    routes += [*home_routes(venue), *pages.routes()]
+    routes += [*shop_routes(venue), *home_routes(venue), *pages.routes()]
     handlers = {RulecError: refused, _Elsewhere: pages.elsewhere}
     return Guard(Starlette(routes=routes, exception_handlers=handlers), host, token)
 

@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import base64
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
+from attrs import evolve
+
 from rulec import ir
-from rulec.diagnostics import problem
+from rulec.diagnostics import RulecError, problem
 from rulec.engine.display import cell
 from rulec.engine.facts import Fact
 from rulec.entries.prefixes import all_values
+from rulec.entries.setup_tables import Reader
 from rulec.entries.slots import slots_of, values_of
 from rulec.table.game_files import TableGame
+from rulec.tabular.grid import Grid
+from rulec.tabular.headers import Headings
+from rulec.tabular.tables import read_grids
 
 Context = Mapping[str, object]
 """What a template is drawn with."""
@@ -59,3 +70,29 @@ def number_in(form: Form, name: str) -> int:
     if not (text.isascii() and text.isdecimal() and len(text) < 10):
         raise problem(f"The {name} must be a whole number.")
     return int(text)
+
+
+@contextmanager
+def uploads_in(form: Form) -> Iterator[list[Reader]]:
+    """The page sends each file as a field `file:NAME`, in base 64."""
+    with tempfile.TemporaryDirectory() as folder:
+        readers: list[Reader] = []
+        for field in (each for each in form if each.startswith("file:")):
+            path, name = Path(folder, str(len(readers))), field.removeprefix("file:")
+            try:
+                path.write_bytes(base64.b64decode(form[field], validate=True))
+            except ValueError:
+                raise problem("This file did not arrive whole.", place=name) from None
+            readers.append(partial(_read_upload, path, name))
+        if not readers:
+            raise problem("Choose a file first.")
+        yield readers
+
+
+def _read_upload(path: Path, name: str, headings: Headings) -> list[Grid]:
+    """Messages name the dealer's file, not our copy of it."""
+    try:
+        return [evolve(each, path=name) for each in read_grids(path, headings)]
+    except RulecError as error:
+        placed = (evolve(d, place=d.place.replace(str(path), name)) for d in error.diagnostics)
+        raise RulecError(*placed) from None

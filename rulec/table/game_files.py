@@ -15,6 +15,7 @@ from rulec.engine.autoplay import seed_or_new
 from rulec.entries.completion import RowCompleter, terms_of
 from rulec.files import commit, failed, remove, scratch_path, unused_path
 from rulec.games.game import RecordedGame
+from rulec.games.replay import game_paths
 from rulec.live.live_game import LiveGame
 from rulec.serialise import short_digest
 from rulec.storage.actions import Drawn
@@ -98,6 +99,12 @@ class TableGame(LiveGame):
             raise failed("The version was not changed", error, self.path) from None
         finally:
             self.game.journal = Journal.open(self.path, write=True)
+
+    @property
+    def other_paths(self) -> list[Path]:
+        """The dealer's other games, and those that lie beside this one."""
+        found = {x.resolve(): x for x in (*game_paths([self.path.parent]), *game_paths(()))}
+        return [path for real, path in found.items() if real != self.path.resolve()]
 
     def earlier_games(self) -> Iterator[GameFile]:
         """The ruleset's other games in the folder, latest first."""

@@ -5,9 +5,13 @@ from __future__ import annotations
 import base64
 import hashlib
 
+from attrs import evolve
+
 from rulec import ir
 from rulec.draws.account import MAKERS, NOT_FAIR, account_of
 from rulec.draws.record_page import digest_of
+from rulec.engine.facts import Ruling
+from rulec.engine.privacy import Veil
 from rulec.engine.status import loose_ends
 from rulec.games.game import RecordedGame
 from rulec.games.timing import video_places
@@ -15,7 +19,11 @@ from rulec.live import board
 from rulec.table.web import STATIC, draw
 
 
-def record_page(whole: RecordedGame) -> str:
+def veiled(ruling: Ruling, veil: Veil) -> Ruling:
+    return evolve(ruling, because=veil(ruling.because), by=veil(ruling.by))
+
+
+def record_page(whole: RecordedGame, veil: Veil | None = None) -> str:
     game = whole.published()
     assert game.journal
     used, started = game.run.tracer.used_rulings, game.journal.records[0].get("started")
@@ -24,7 +32,9 @@ def record_page(whole: RecordedGame) -> str:
         game=game,
         panels=board.panels(game.run, ir.IN_THE_SUMMARY),
         lists=board.panels(game.run, ir.IN_THE_RECORD, video=video_places(whole)),
-        rulings=[(x, x.id in used) for x in game.ledger.rulings if game.finished],
+        rulings=[
+            (veiled(x, veil or Veil()), x.id in used) for x in game.ledger.rulings if game.finished
+        ],
         loose_ends=loose_ends(whole.run),
         account=account_of(whole) if game.ruleset.has_chance else None,
         makers=MAKERS,

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import functools
 import glob
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from rulec.cache import per_file
 from rulec.compiler import load
 from rulec.diagnostics import RulecError, problem
 from rulec.entries.completion import RowCompleter
 from rulec.files import remove
 from rulec.games.game import RecordedGame
+from rulec.games.replay import game_paths
 from rulec.live.board import result_of
 from rulec.serialise import short_digest
+from rulec.shop.shelf import read_shelf
+from rulec.shop.shop import Shop
 from rulec.storage.game_file import GameFile, is_game_file, read_game_file
 from rulec.storage.journal import Journal
 from rulec.table.game_files import GAMES, TableGame, id_of, new_game, open_game
@@ -47,7 +50,9 @@ class Saved(NamedTuple):
     @property
     def standing(self) -> Standing:
         """Slow the first time, since it replays the game."""
-        return _standing(self.path.absolute(), self.path.stat().st_mtime_ns)
+        with suppress(RulecError):
+            return _standing(self.path)
+        return Standing(False)
 
 
 class Venue:
@@ -75,8 +80,14 @@ class Venue:
     def saved(self) -> list[Saved]:
         """The latest first."""
         files = [(x.stat().st_mtime_ns, x) for x in self._files()]
-        found = (_saved(path, path.absolute(), time) for time, path in sorted(files, reverse=True))
-        return [each for each in found if each]
+        return [_saved(path) for _, path in sorted(files, reverse=True)]
+
+    @property
+    def game_paths(self) -> list[Path]:
+        return game_paths(self.folders)
+
+    def shop(self) -> Shop:
+        return Shop(read_shelf(self.game_paths))
 
     def standings(self) -> Iterator[tuple[Saved, Standing | None]]:
         """Yields each saved game and how it stands, which is not worked out for the older ones."""
@@ -142,17 +153,18 @@ class Venue:
         return max((each.stat().st_mtime for each in games), default=0), -len(name), name
 
 
-@functools.lru_cache(maxsize=4096)
-def _saved(path: Path, where: Path, modified: int) -> Saved | None:
+def _saved(path: Path) -> Saved:
     with suppress(RulecError):
-        file = read_game_file(journal := Journal.open(path))
-        about, ledger = file.header.game, file.ledger
-        setup = _setup_inputs(file)
-        counts = sum(each.input not in setup for each in ledger.facts), len(ledger.rulings)
-        return Saved(
-            id_of(journal), path, about.ruleset, about.version, file.header.started, *counts
-        )
+        return _read(path)
     return Saved("", path, "", "", "", 0, 0)
+
+
+@per_file(20_000)
+def _read(path: Path) -> Saved:
+    file = read_game_file(journal := Journal.open(path))
+    about, ledger, setup = file.header.game, file.ledger, _setup_inputs(file)
+    counts = sum(each.input not in setup for each in ledger.facts), len(ledger.rulings)
+    return Saved(id_of(journal), path, about.ruleset, about.version, file.header.started, *counts)
 
 
 def _setup_inputs(file: GameFile) -> set[str]:
@@ -162,9 +174,7 @@ def _setup_inputs(file: GameFile) -> set[str]:
     return _SETUP_INPUTS[key]
 
 
-@functools.lru_cache(maxsize=256)
-def _standing(path: Path, modified: int) -> Standing:
-    with suppress(RulecError):
-        game = RecordedGame.open(path)
-        return Standing(game.finished, result_of(game.run) if game.finished else "")
-    return Standing(False)
+@per_file(256)
+def _standing(path: Path) -> Standing:
+    game = RecordedGame.open(path)
+    return Standing(game.finished, result_of(game.run) if game.finished else "")

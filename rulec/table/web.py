@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 
 from rulec.diagnostics import CommandHint, RulecError, problem
 from rulec.engine.display import cell, compact
 from rulec.english import capitalised, counted
-from rulec.live import board
+from rulec.files import failed
+from rulec.games.outcome_diff import gains
+from rulec.live import board, slips
 from rulec.live.live_game import Misplaced, UnfinishedLine
 from rulec.table.forms import Form
 
@@ -41,9 +45,9 @@ def worded(message: object) -> str:
     return re.sub(r"`([^`\n]*)`", r"“\1”", text)
 
 
-_TEMPLATES.globals["PARTICULARS"] = board.PARTICULARS
 _TEMPLATES.filters.update(
     grouped=board.grouped,
+    by_group=slips.by_group,
     colour=board.colour_of,
     items_of=board.items_of,
     text=cell,
@@ -51,6 +55,7 @@ _TEMPLATES.filters.update(
     worded=worded,
     compact=compact,
     counted=counted,
+    gains=gains,
 )
 
 
@@ -82,9 +87,28 @@ async def form_of(request: Request) -> Form:
     return form
 
 
+def threaded(path: str, handler: Callable[[Form, Form], Response], method: str = "GET") -> Route:
+    """A slow handler, which takes the parts of the path and the request's fields."""
+
+    def guarded(parts: Form, form: Form) -> Response:
+        try:
+            return handler(parts, form)
+        except OSError as error:
+            raise failed("Nothing was changed", error, Path(error.filename or "")) from None
+
+    async def respond(request: Request) -> Response:
+        form = await form_of(request) if method == "POST" else dict(request.query_params)
+        return await run_in_threadpool(guarded, request.path_params, form)
+
+    return Route(path, respond, methods=[method])
+
+
 def attachment(name: str, contents: bytes, media_type: str) -> Response:
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
-    return Response(contents, media_type=media_type, headers=headers)
+    return Response(contents, media_type=media_type, headers=disposition(name))
+
+
+def disposition(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
 
 
 def known(names: Mapping[str, object], name: str) -> str:

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rulec.book import compose
 from rulec.book.compose import Detail
@@ -29,14 +29,18 @@ from rulec.book.document import (
     Scene,
     Section,
     coloured,
+    reworded,
 )
 from rulec.book.formats.markdown import Markdown, escape
 from rulec.book.formats.pdf import Paper, as_pdf
 from rulec.book.formats.search import search_index
 from rulec.book.provenance import HISTORY
 from rulec.compiler import CompiledRules
+from rulec.engine.privacy import Veil
 from rulec.parallel import Progress, in_order
 from rulec.syntax.highlight import as_html
+
+T = TypeVar("T")
 
 STYLESHEET = "rulebook.css"
 _THEME = Path(__file__).with_name("theme")
@@ -61,18 +65,19 @@ def pages_of(
     detail: Detail = "prose",
     executor: Executor | None = None,
     progress: Progress = lambda *_: None,
+    veil: Veil | None = None,
 ) -> Pages:
     """`detail` is that of the PDF. The pages have the logic in any case, folded away."""
-    book = compose.rulebook(rules, detail=detail, since=since)
+    book = _veiled(compose.rulebook(rules, detail=detail, since=since), veil)
     files = {"rulebook.pdf": as_pdf(book, paper).contents}
     menu = {"Rulebook": "index.md"}
     if any(clause.on_table_card for clause in rules.ruleset.clauses):
-        card = compose.table_card(rules)
+        card = _veiled(compose.table_card(rules), veil)
         files["table-card.pdf"] = as_pdf(card, paper).contents
         page = _Page("", {"Print it (PDF)": "table-card.pdf"}, _index_name(rules.version))
         files["table-card.md"] = page.render(card).encode()
         menu["Table card"] = "table-card.md"
-    versions = _Versions(rules, since, "logic" if detail == "prose" else detail)
+    versions = _Versions(rules, since, "logic" if detail == "prose" else detail, veil)
     count = len(versions.numbers)
     runs = [range(x, min(x + _RUN, count)) for x in range(0, count, _RUN)]
     parts = in_order(executor if runs[1:] else None, versions.pages, ((x,) for x in runs))
@@ -91,8 +96,10 @@ def pages_of(
 class _Versions:
     """The pages of each version up to `rules`. A version is named by its place, oldest first."""
 
-    def __init__(self, rules: CompiledRules, since: CompiledRules | None, detail: Detail) -> None:
-        self._rules, self._since, self._detail = rules, since, detail
+    def __init__(
+        self, rules: CompiledRules, since: CompiledRules | None, detail: Detail, veil: Veil | None
+    ) -> None:
+        self._rules, self._since, self._detail, self._veil = rules, since, detail, veil
         self.numbers = [*compose.older_versions(rules), rules.version]
 
     def pages(self, places: range) -> dict[str, bytes]:
@@ -106,7 +113,10 @@ class _Versions:
         return files
 
     def listing(self) -> str:
-        titles = {each.version: each.title for each in reversed(self._rules.ruleset.amendments)}
+        titles = {
+            each.version: _veiled(each.title, self._veil)
+            for each in reversed(self._rules.ruleset.amendments)
+        }
         lines = [
             f"- [Version {x}]({self._name(x)})"
             + (f": [{escape(titles[x])}]({_changes_name(x)})" if x in titles else "")
@@ -123,10 +133,10 @@ class _Versions:
         if before:
             changes = _changes_name(version.version)
             links[f"What changed since {before.version}"] = changes
-            book = compose.changes(version, before, detail=self._detail)
+            book = _veiled(compose.changes(version, before, detail=self._detail), self._veil)
             yield changes, _Page(switcher, {"The whole book": name}, index).render(book).encode()
         since = self._since if is_latest else None
-        book = compose.rulebook(version, detail=self._detail, since=since)
+        book = _veiled(compose.rulebook(version, detail=self._detail, since=since), self._veil)
         yield name, _Page(switcher, links, index).render(book).encode()
         yield index, search_index(book, name.removesuffix(".md") + ".html")
 
@@ -183,6 +193,10 @@ def build(pages: Pages, title: str, progress: Progress) -> dict[str, bytes]:
         on_each_page.append(lambda *_, **__: progress("Pages", next(done), total))
         build_site(config)
         return {path.name: path.read_bytes() for path in sorted(site.iterdir())}
+
+
+def _veiled(part: T, veil: Veil | None) -> T:
+    return reworded(part, veil) if veil else part
 
 
 def _index_name(number: str) -> str:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -11,8 +12,12 @@ from rulec.cli.terminal import console
 from rulec.compiler import load
 from rulec.english import listed
 from rulec.games.game import RecordedGame
-from rulec.games.outcome_diff import by_holder, differences, not_known
+from rulec.games.outcome_diff import by_holder, differences, gains, not_known
 from rulec.games.replay import replayed
+from rulec.shop import deeds
+from rulec.shop.notes import Deed
+from rulec.shop.shelf import read_shelf
+from rulec.shop.shop import Shop, carry_out
 from rulec.storage.game_file import GameFile
 
 
@@ -22,6 +27,7 @@ from rulec.storage.game_file import GameFile
     "--under", metavar="RULESET", help="The rules to play by. Each game's own by default."
 )
 @click.option("--without", type=int, multiple=True, metavar="RULING", help="Leave this ruling out.")
+@click.option("--owe", metavar="REASON", help="Record what each owner gains as owed to them.")
 @console.json_option
 @click.pass_context
 def replay(
@@ -29,6 +35,7 @@ def replay(
     files: Sequence[Path],
     under: str | None,
     without: Sequence[int],
+    owe: str | None,
     as_json: bool,
 ) -> None:
     """Show who would gain or lose what under other rules, or without a ruling.
@@ -80,8 +87,21 @@ def replay(
             console.result("\n".join(["In all, by owner:", *(f"  {each}" for each in totals)]))
         if unknown and totals:
             console.result(f"  {not_known(unknown)}")
+    for file, _, found in results if owe is not None else ():
+        _record_owed(file, gains(found.parties), owe or "")
     is_waiting = any(found.waiting_after for _, _, found in results)
     context.exit(console.WAITING if is_waiting else console.DONE)
+
+
+def _record_owed(file: Path, lacking: Mapping[str, str], why: str) -> None:
+    def owe(owner: str, shop: Shop) -> Deed:
+        game, cards = shop.shelf.games[0], lacking[owner]
+        return deeds.owe(shop, shop.buyer_in(game, owner), cards, "", why, f"{game.id} {cards}")
+
+    for owner in lacking:
+        console.message(carry_out(read_shelf([file]), functools.partial(owe, owner)))
+    if not lacking:
+        console.message(f"No owner gains a card or a prize in {file}, so nothing is owed.")
 
 
 def _each_once(files: Sequence[Path]) -> Iterator[Path]:

@@ -9,6 +9,7 @@ import click
 
 from rulec.cli.terminal import console, options
 from rulec.cli.terminal.outcome import chance_lines
+from rulec.diagnostics import RulecError
 from rulec.engine.autoplay import sides_of
 from rulec.entries.completion import Sources
 from rulec.files import command_line, failed
@@ -54,6 +55,7 @@ def table(
     import threading
     import webbrowser
 
+    from rulec.cards.answers import gather_answers
     from rulec.cards.catalogue import Catalogue
     from rulec.table import game_files, server
     from rulec.table.guard import seat_link
@@ -62,6 +64,10 @@ def table(
     if target is None and (save or seed is not None):
         raise click.UsageError("--save and --seed need a ruleset to play.")
     catalogue = Catalogue.load(sources.players, sources.checklist)
+    try:
+        gather_answers()
+    except RulecError as error:
+        console.message(f"Your checklist answers were not copied to this folder.\n{error}")
     address = server.listen(host, port)
     with address.socket, contextlib.ExitStack() as stack:
         live = (

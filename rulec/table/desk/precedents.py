@@ -13,14 +13,16 @@ from rulec.compiler import CompiledRules
 from rulec.diagnostics import Diagnostic, RulecError, problem
 from rulec.engine.display import compact
 from rulec.engine.facts import Ruling
-from rulec.games.outcome_diff import Party
+from rulec.games.outcome_diff import Party, gains
 from rulec.games.replay import saved_games
 from rulec.parallel import Progress
+from rulec.shop.notes import Owed, read_notebook
 from rulec.storage.game_file import GameFile, is_game_file
 from rulec.storage.ruling_record import key_of, read_record
 from rulec.table.desk.jobs import Job
 from rulec.table.desk.state import Visit
 from rulec.table.forms import Context
+from rulec.table.shop.routes import carry_out_form
 from rulec.workflow.drafting import ruling_outcomes
 from rulec.workflow.drafting.context import situations_of
 from rulec.workflow.suggesting import search
@@ -94,7 +96,17 @@ def mistake(visit: Visit) -> Context:
     holders: dict[str | None, list[Party]] = {}
     for party in sorted(owed.parties if owed else (), key=lambda each: each.holder is None):
         holders.setdefault(party.holder, []).append(party)
-    return {"chosen": chosen, "owed": owed, "holders": holders}
+    noted = {each.label.name for _, each in read_notebook().each(Owed) if each.source == chosen.key}
+    lacking = gains(owed.parties if owed else ())
+    return {"chosen": chosen, "owed": owed, "holders": holders, "gains": lacking, "noted": noted}
+
+
+def owe(visit: Visit) -> str:
+    """The dialog of a mistake stays open, for its other owners."""
+    said = carry_out_form(visit.desk.venue, "owe", visit.form)
+    if visit["ruling"]:
+        visit.next_dialog = {"part": "mistake", "ruling": visit["ruling"], "right": visit["right"]}
+    return f"{said} It is under Buyers, and goes on their next slip."
 
 
 def settle(visit: Visit) -> str:

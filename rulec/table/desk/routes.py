@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from rulec.diagnostics import RulecError
-from rulec.files import failed
 from rulec.table.desk import building, changing, editor, precedents, publishing, review, rulebook
 from rulec.table.desk.state import RulesDesk, Visit
 from rulec.table.forms import Context, Form
-from rulec.table.web import attachment, draw, form_of, known, worded
+from rulec.table.web import attachment, draw, known, threaded, worded
 from rulec.workflow import folders
 
 # Screens and parts are drawn by the templates of their names.
@@ -56,6 +53,7 @@ _ACTIONS: dict[str, Callable[[Visit], str]] = {
     "pick": precedents.pick,
     "one-off": precedents.one_off,
     "settle": precedents.settle,
+    "owe": precedents.owe,
     "reopen": precedents.reopen,
     "confirm": review.confirm,
     "resolve": review.resolve,
@@ -72,16 +70,9 @@ def desk_routes(desk: RulesDesk) -> list[Route]:
     def route(path: str, handler: Handler, method: str = "GET") -> Route:
         def locked(parts: Mapping[str, str], form: Form) -> Response:
             with desk.lock:
-                try:
-                    return handler(desk, parts, form)
-                except OSError as error:
-                    raise failed("Nothing was changed", error, Path(error.filename or "")) from None
+                return handler(desk, parts, form)
 
-        async def respond(request: Request) -> Response:
-            form = await form_of(request) if method == "POST" else dict(request.query_params)
-            return await run_in_threadpool(locked, request.path_params, form)
-
-        return Route(f"/rules{path}", respond, methods=[method])
+        return threaded(f"/rules{path}", locked, method)
 
     return [
         route("", _page),

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import base64
-import binascii
 import datetime
-import tempfile
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from attrs import evolve
@@ -16,25 +12,24 @@ from attrs import evolve
 from rulec import ir
 from rulec.cards.catalogue import Catalogue
 from rulec.cards.questions import grouped
-from rulec.diagnostics import RulecError, problem
+from rulec.diagnostics import problem
 from rulec.draws.drawing import checked_words, commitment_of
 from rulec.engine.autoplay import sides_of, strategies_of
 from rulec.engine.codec import BadValue
 from rulec.engine.conflicts import conflicts_of
 from rulec.engine.facts import Fact
-from rulec.english import counted, listed
+from rulec.english import counted
 from rulec.entries.setup_tables import Reader, read_row, read_tables
 from rulec.games import corrections
-from rulec.games.game import RecordedGame
-from rulec.games.stock import given_away
 from rulec.games.timing import moment_of, set_stream_start
+from rulec.shop.shelf import read_shelf
+from rulec.shop.shop import Shop
+from rulec.shop.stock import in_stock, with_screen_names
 from rulec.storage.actions import Remove, Seats
 from rulec.table import forms
 from rulec.table.forms import Context, Form
 from rulec.table.game_files import TableGame
-from rulec.tabular.grid import Grid
-from rulec.tabular.headers import Headings
-from rulec.tabular.tables import pasted_grids, read_grids
+from rulec.tabular.tables import pasted_grids
 
 PERSON = "a person"
 
@@ -138,37 +133,20 @@ def paste(live: TableGame, form: Form) -> str:
 
 
 def load(live: TableGame, form: Form) -> str:
-    """The page sends each file as a field `file:NAME`, in base 64."""
-    with tempfile.TemporaryDirectory() as folder:
-        readers: list[Reader] = []
-        for field, contents in form.items():
-            if field.startswith("file:"):
-                path = Path(folder, str(len(readers)))
-                try:
-                    path.write_bytes(base64.b64decode(contents, validate=True))
-                except (binascii.Error, ValueError):
-                    raise problem("This file did not arrive whole.", place=field[5:]) from None
-                readers.append(partial(_read_upload, path, field.removeprefix("file:")))
-        if not readers:
-            raise problem("Choose a file first.")
+    with forms.uploads_in(form) as readers:
         return _add_tables(live, readers)
 
 
 def reuse(live: TableGame, form: Form) -> str:
-    """Takes over the tables that this game still lacks. A date or a prize serves once."""
+    """Takes over the tables that this game still lacks. A date serves once."""
     lacking = {
         each.input.name for each in sections(live) if not each.rows and not is_dated(each.input)
     }
     for file in live.earlier_games():
         path, facts = file.path, file.ledger.facts
         if any(map(live.run.is_setup, facts)):
-            gone = given_away(RecordedGame(file.compiled(), ledger=file.ledger).run)
-            wanted = [each for each in facts if each.input in lacking]
-            remarks = [f"The set-up of {path.name} was used."]
-            if won := [gone[each.id] for each in wanted if each.id in gone]:
-                remarks.append(f"Left out, as won in that game: {listed(won, 'and', len(won))}.")
-            left = [evolve(each, place=path.name) for each in wanted if each.id not in gone]
-            return _added(live, left, remarks)
+            wanted = [evolve(each, place=path.name) for each in facts if each.input in lacking]
+            return _added(live, wanted, [f"The set-up of {path.name} was used."])
     raise problem("No earlier game in this folder has a set-up.", place=str(live.path.parent))
 
 
@@ -239,25 +217,18 @@ def _typed_row(live: TableGame, input: ir.Input, form: Form) -> tuple[Fact, list
         raise problem(str(error)) from None
 
 
-def _read_upload(path: Path, name: str, headings: Headings) -> list[Grid]:
-    """Messages name the dealer's file, not our copy of it."""
-    try:
-        return [evolve(each, path=name) for each in read_grids(path, headings)]
-    except RulecError as error:
-        placed = (evolve(d, place=d.place.replace(str(path), name)) for d in error.diagnostics)
-        raise RulecError(*placed) from None
-
-
 def _add_tables(live: TableGame, readers: Sequence[Reader]) -> str:
     facts, notices = read_tables(live.run, readers)
     return _added(live, facts, [f"{each.message} ({each.place})" for each in notices])
 
 
 def _added(live: TableGame, facts: Sequence[Fact], remarks: Sequence[str]) -> str:
+    shop = Shop(read_shelf(live.other_paths))
+    facts, gone = in_stock(shop, with_screen_names(shop, live.ruleset, facts))
     live.game.extend(new := live.game.not_yet_entered(facts))
     known = len(facts) - len(new)
     again = [f"{counted(known, 'row was', 'rows were')} there already."] if known else []
-    return _said(live, f"Added {counted(len(new), 'row')}.", [*again, *remarks])
+    return _said(live, f"Added {counted(len(new), 'row')}.", [*again, *gone, *remarks])
 
 
 def _said(live: TableGame, done: str, remarks: Sequence[str]) -> str:

@@ -2,7 +2,8 @@
 
 import { ask, change, dialog } from "./actions.js";
 import { pause, revision } from "./live.js";
-import { isText } from "./page.js";
+import "./page.js";
+import { isText } from "./screens.js";
 import * as queue from "./queue.js";
 import { tell } from "./requests.js";
 

@@ -1,0 +1,1 @@
+"""The pages about buyers, and the public site."""
