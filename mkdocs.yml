@@ -17,6 +17,7 @@ nav:
       - Running a game night: game-night.md
       - Running a plain break: breaks.md
       - Draws that buyers can check: draws.md
+      - Buyers, parcels and your site: buyers.md
       - Sheets, checklists and players: sheets.md
       - Amending the rules: amending.md
       - Amending in the terminal: amending-in-the-terminal.md

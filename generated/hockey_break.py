@@ -394,6 +394,14 @@ def card_is_shipped(card: Card) -> bool:
     return BASE_CARD_RULE == "ship" or not card_is_ordinary(card)
 
 
+# CARD-6: the present carriage is
+@functools.lru_cache(maxsize=4096)
+def present_carriage() -> Carriage:
+    if card_is_shipped(Card((), (), 0, None, None, True, None, None)):
+        return "ship"
+    return "keep"
+
+
 # SHIP-M: the label part of (a destination, a text called part, a text called given) is
 def label_part_of_destination_and_text_and_text(
     destination: Destination, part: str, given: str
@@ -485,8 +493,8 @@ class HockeyBreak(rt.Machine):
     __slots__ = (
         "buyer_number_of", "card_count_of", "delivery_address_of", "division_entrants",
         "full_name_of", "game_date", "handle_of", "holder_of", "home_of", "is_moved",
-        "pulled_cards", "purchaser_of", "receiver_of", "rivals_of", "roll", "taken_teams",
-        "team_entrants", "undecided_cards", "written_name_of"
+        "pulled_cards", "purchaser_of", "receiver_of", "rivals_of", "roll", "swap_list",
+        "taken_teams", "team_entrants", "undecided_cards", "written_name_of"
     )
 
     def __init__(self, desk: rt.Desk) -> None:
@@ -501,6 +509,8 @@ class HockeyBreak(rt.Machine):
         # SALE-2
         self.team_entrants: tuple[int, ...] = ()
         self.division_entrants: tuple[int, ...] = ()
+        # SALE-3
+        self.swap_list: tuple[str, ...] = ()
         # SALE-M
         self.full_name_of: dict[int, str] = {}
         self.handle_of: dict[int, str] = {}
@@ -712,10 +722,11 @@ class HockeyBreak(rt.Machine):
         taker = rt.or_else(self.holder_of[other], lambda: 0)
         self.move_team_to_number(one, taker)
         self.move_team_to_number(other, giver)
-        self.desk.announce(
-            "SALE-3",
-            rt.short(f"{self.alias_of_number(giver)} swaps the {one} for the {other} of {self.alias_of_number(taker)}.")
+        news = rt.short(
+            f"{self.alias_of_number(giver)} swaps the {one} for the {other} of {self.alias_of_number(taker)}."
         )
+        self.swap_list += (news,)
+        self.desk.announce("SALE-3", rt.short(f"{news}"))
 
     # SALE-3: input teams are swapped
     def can_teams_are_swapped(self) -> bool:
@@ -797,7 +808,7 @@ class HockeyBreak(rt.Machine):
         if not card_is_ordinary(card) or bool(self.rivals_of.get(card, ())):
             self.desk.announce(
                 "CARD-1",
-                rt.short(f"{self.caption_of_card(card)} goes to the {team}: {self.public_holder_of_team(team)}.")
+                rt.short(f"{self.fanfare_of_card(card)} goes to the {team}: {self.public_holder_of_team(team)}.")
             )
 
     # CARD-1: when a card is pulled
@@ -809,9 +820,9 @@ class HockeyBreak(rt.Machine):
         if len(claims_2) > 1:
             self.rivals_of[card] = claims_2
             self.undecided_cards += (card,)
-            self.desk.announce("CARD-1", rt.short(f"{self.caption_of_card(card)} goes to a draw."))
+            self.desk.announce("CARD-1", rt.short(f"{self.fanfare_of_card(card)} goes to a draw."))
         else:
-            for team in self.metered(claims_2, 92):
+            for team in self.metered(claims_2, 127):
                 self.award_card_to_team(card, team)
 
     # CARD-1: input a card is pulled
@@ -1021,7 +1032,7 @@ class HockeyBreak(rt.Machine):
         return Shipment(
             self.addressee_of_card(card),
             self.receiver_of.get(card),
-            self.listing_of_card(card),
+            self.caption_of_card(card),
             card.autographs,
             card in self.metered(self.undecided_cards, 1),
             card
@@ -1029,7 +1040,7 @@ class HockeyBreak(rt.Machine):
 
     # SHIP-M: the unlisted shipments are
     def unlisted_shipments(self) -> tuple[Shipment, ...]:
-        if BASE_CARD_RULE == "ship":
+        if present_carriage() == "ship":
             return tuple([self.unlisted_shipment_of_team(team) for team in self.held_teams()])
         return ()
 
@@ -1077,8 +1088,8 @@ class HockeyBreak(rt.Machine):
         return tuple(
             [
                 buyer
-                for buyer in self.metered(self.buyers(), 44)
-                if BASE_CARD_RULE == "ship"
+                for buyer in self.metered(self.buyers(), 72)
+                if present_carriage() == "ship"
                 or self.phase != "the end"
                 or self.parcel_size_of_number(buyer) > 0
             ]
@@ -1107,13 +1118,18 @@ class HockeyBreak(rt.Machine):
             tuple(
                 [
                     self.card_shipment_of_card(card)
-                    for card in self.metered(self.shipped_cards(), 78)
+                    for card in self.metered(self.shipped_cards(), 65)
                 ]
             )
             + self.unlisted_shipments()
         ):
             yield (
-                shipment.owner, shipment.team, shipment.card, shipment.autographs,
+                shipment.owner,
+                shipment.team,
+                "pulled",
+                shipment.card,
+                rt.or_else(rt.maybe(shipment.original, copies_of_card), lambda: 0),
+                shipment.autographs,
                 shipment.undecided
             )
 
@@ -1220,11 +1236,32 @@ class HockeyBreak(rt.Machine):
             return self.billing_of_card(card)
         return rt.short(f"{self.billing_of_card(card)} ({rt.show(self.metered(card.teams, 1))})")
 
+    # BREAK-2: the fanfare of a card is
+    def fanfare_of_card(self, card: Card) -> str:
+        if card.autographs > 0 and card.print_run is not None:
+            return rt.short(
+                f"Autographed and numbered to {rt.show(card.print_run)}: {self.listing_of_card(card)}"
+            )
+        if card.autographs > 0:
+            return rt.short(f"Autographed: {self.listing_of_card(card)}")
+        if card.print_run is not None:
+            return rt.short(f"Numbered to {rt.show(card.print_run)}: {self.listing_of_card(card)}")
+        return self.listing_of_card(card)
+
     # BREAK-2: the listing of a card is
     def listing_of_card(self, card: Card) -> str:
         if copies_of_card(card) == 1:
             return self.caption_of_card(card)
         return rt.short(f"{copies_of_card(card)} × {self.caption_of_card(card)}")
+
+    # BREAK-2: the takings of a team are the pulled cards whose receiver is the team
+    def takings_of_team(self, team: Team) -> tuple[Card, ...]:
+        return tuple(
+            [
+                card
+                for card in self.metered(self.pulled_cards, 3) if self.receiver_of.get(card) == team
+            ]
+        )
 
     # BREAK-2: the next step is
     def next_step(self) -> str:
@@ -1296,15 +1333,68 @@ class HockeyBreak(rt.Machine):
 
     # BREAK-2: report hauls "Each team's cards"
     def report_hauls(self) -> Iterator[rt.Values]:
-        for card in self.metered(self.pulled_cards, 64):
+        for card in self.metered(self.pulled_cards, 72):
             if card not in self.metered(self.undecided_cards, 1):
                 yield (
                     rt.or_else(
                         rt.maybe(self.receiver_of.get(card), lambda team: team), lambda: "The shop"
                     ),
-                    self.listing_of_card(card),
-                    card.autographs
+                    self.caption_of_card(card),
+                    copies_of_card(card),
+                    card.autographs,
+                    not card_is_ordinary(card)
                 )
+
+    # BREAK-2: report season "What counts for the season", private, for the season
+    def report_season(self) -> Iterator[rt.Values]:
+        for team in self.held_teams():
+            yield (
+                team,
+                rt.maybe(self.holder_of[team], lambda number: self.full_name_of.get(number, "")),
+                rt.bounded(
+                    sum(
+                        self.metered(
+                            tuple(
+                                [
+                                    copies_of_card(card)
+                                    for card in self.metered(
+                                        tuple(
+                                            [
+                                                card
+                                                for card in self.metered(
+                                                    self.takings_of_team(team), 16
+                                                )
+                                                if not card_is_ordinary(card)
+                                            ]
+                                        ),
+                                        5
+                                    )
+                                ]
+                            ),
+                            1
+                        )
+                    )
+                ),
+                rt.bounded(
+                    sum(
+                        self.metered(
+                            tuple(
+                                [
+                                    card.autographs
+                                    for card in self.metered(self.takings_of_team(team), 2)
+                                ]
+                            ),
+                            1
+                        )
+                    )
+                ),
+                1
+            )
+
+    # BREAK-2: report swaps "Swaps"
+    def report_swaps(self) -> Iterator[rt.Values]:
+        for swap in self.swap_list:
+            yield (swap,)
 
     # BREAK-2: report step "Next"
     def report_step(self) -> Iterator[rt.Values]:
@@ -1314,7 +1404,7 @@ class HockeyBreak(rt.Machine):
     def report_pull(self) -> Iterator[rt.Values]:
         if self.phase == "opening":
             for card in (rt.last(self.pulled_cards),):
-                yield (None if card is None else self.listing_of_card(card),)
+                yield (None if card is None else self.fanfare_of_card(card),)
 
     # BREAK-2: report owed "Still to draw"
     def report_owed(self) -> Iterator[rt.Values]:
@@ -1508,7 +1598,9 @@ class HockeyBreak(rt.Machine):
         "packing": rt.Report(
             ("owner", "team", "sort", "card", "autographs", "undecided"), report_packing
         ),
-        "slips": rt.Report(("owner", "team", "card", "autographs", "undecided"), report_slips),
+        "slips": rt.Report(
+            ("owner", "team", "sort", "card", "copies", "autographs", "undecided"), report_slips
+        ),
         "parcels": rt.Report(
             ("owner", "screen_name", "teams", "address", "zip", "cards", "ship_by"), report_parcels
         ),
@@ -1521,7 +1613,9 @@ class HockeyBreak(rt.Machine):
         "cards": rt.Report(("player", "team", "card", "ships"), report_cards),
         "stakes": rt.Report(("team", "owner", "cards"), report_stakes),
         "board": rt.Report(("division", "team", "buyer", "cards"), report_board),
-        "hauls": rt.Report(("team", "card", "autographs"), report_hauls),
+        "hauls": rt.Report(("team", "card", "copies", "autographs", "hit"), report_hauls),
+        "season": rt.Report(("team", "owner", "hits", "autographs", "teams"), report_season),
+        "swaps": rt.Report(("swap",), report_swaps),
         "step": rt.Report(("step",), report_step),
         "pull": rt.Report(("card",), report_pull),
         "owed": rt.Report(("owed",), report_owed)
@@ -1544,6 +1638,7 @@ class HockeyBreak(rt.Machine):
         "a team is moved": "is_moved",
         "team entrants": "team_entrants",
         "division entrants": "division_entrants",
+        "swap list": "swap_list",
         "full name of a number": "full_name_of",
         "handle of a number": "handle_of",
         "home of a number": "home_of",

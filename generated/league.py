@@ -1134,7 +1134,7 @@ class League(rt.Machine):
     # I-J: when a team is sold
     def team_is_sold(
         self, team: Team, owner: str, address: str, zip_code: str, second_line: str, city: str,
-        region: str, country: str
+        region: str, country: str, screen_name: str
     ) -> None:
         self.buyer_of[team] = owner
         self.address_of[team] = address
@@ -2136,6 +2136,19 @@ class League(rt.Machine):
                 )
             )
 
+    # M-2: report season "What counts for the season", private, for the season
+    def report_season(self) -> Iterator[rt.Values]:
+        for team in TEAMS:
+            yield (
+                team,
+                self.buyer_of[team],
+                team == self.champion,
+                self.is_qualified[team],
+                self.score_of[team],
+                len(self.winnings_of_team(team)),
+                1
+            )
+
     # --- M-3 Shipping lists ---
 
     # M-3: the recipient of a team is the team's buyer or else "{team} (unsold)"
@@ -2821,7 +2834,7 @@ class League(rt.Machine):
         ),
         "a team is sold": rt.Input(
             team_is_sold, (),
-            parameters=(rt.Parameter("team", options=team_options_when_team_is_sold), rt.Parameter("owner"), rt.Parameter("address"), rt.Parameter("ZIP code"), rt.Parameter("second line"), rt.Parameter("city"), rt.Parameter("region"), rt.Parameter("country"))
+            parameters=(rt.Parameter("team", options=team_options_when_team_is_sold), rt.Parameter("owner"), rt.Parameter("address"), rt.Parameter("ZIP code"), rt.Parameter("second line"), rt.Parameter("city"), rt.Parameter("region"), rt.Parameter("country"), rt.Parameter("screen name"))
         ),
         "a card is left over": rt.Input(
             card_is_left_over, (), guard=can_card_is_left_over, parameters=(rt.Parameter("card"),)
@@ -2918,6 +2931,9 @@ class League(rt.Machine):
         "stakes": rt.Report(
             ("team", "owner", "points", "qualified", "place", "prizes", "envelopes", "cards"),
             report_stakes
+        ),
+        "season": rt.Report(
+            ("team", "owner", "titles", "playoffs", "points", "prizes", "teams"), report_season
         ),
         "packing": rt.Report(
             ("owner", "team", "sort", "card", "autographs", "undecided"), report_packing

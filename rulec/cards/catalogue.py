@@ -134,8 +134,6 @@ class Catalogue:
 
     def other_reading(self, name: str, rest: str) -> tuple[str, str] | None:
         """A college whose name begins with a team's, or is the town's where the player studied."""
-        if not self._teams.is_football:
-            return None
         each = rest.split()
         town = next((x for x in sorted(colleges.COLLEGE_TOWNS) if x.startswith(fold(name))), "")
         place = town if town and len(name) > _LONGEST_CODE else name
@@ -143,6 +141,8 @@ class Catalogue:
             college = " ".join([place, *each[:count]])
             if colleges.is_named(place, each[:count]):
                 return college, " ".join(each[count:])
+        if not self._teams.is_football:
+            return None
         college = f"University of {place}"
         if fold(place) in colleges.COLLEGE_TOWNS:
             found = rest and self.directory and self.directory.find(rest, Team(college), None)

@@ -77,9 +77,12 @@ def draw(game: RecordedGame, input: ir.Input, words: str | None) -> Drawn:
             draws.append(Draw(urn.slot, label, own, [*urn.names], [urn.names[x] for x in places]))
             return [urn.options[x] for x in places]
 
-        is_late = game.ledger.is_revealed
+        was_revealed = game.ledger.is_revealed
         fact = game.run.fact_of(input.name, arguments_by(game.run, input, pick))
         fact = game.enter(evolve(fact, note=BY_THE_APP))
+        # Knowing the secret is no help with a draw that only repeats one made before.
+        in_time = [x for each in earlier if not each.is_late for x in each.draws]
+        is_late = was_revealed and any(each not in in_time for each in draws)
         drawn = Drawn(fact.id, draws, said_of(game.run, fact.id), is_late)
         game.commit([drawn], game.run)
     return drawn

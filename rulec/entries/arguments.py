@@ -40,6 +40,8 @@ def read_arguments(run: Run, input: ir.Input, line: str, reading: Reading) -> No
             options = prefixes.all_values(run.ruleset, type)
         reading.pending = "" if words.field else name
         asked = run.question_after(input, arguments)
+        if arguments and words.first.casefold() == asked.casefold().partition(" which ")[0]:
+            words.take(words.first)  # `Mets for Astros` answers `For which team?`
         if parameter.several and options != (None,) and (words.field or not parameter.default):
             value: Value = _several(run, input, arguments, words, reading, options or ())
         elif options is not None and len(options) == 1 and (options[0] is None or not is_list):

@@ -19,8 +19,9 @@ from rulec.tabular.headers import Headings
 # Each is matched against a heading with no case, spaces or punctuation.
 _ORDER = re.compile(r"(order|sale|salesrecord|receipt|invoice)(id|number|no|num|name|ref\w*)?")
 _ORDER_NUMBERS = {"name": re.compile(r"#\S*[0-9]\S*"), "order": re.compile(r"#\S+|\S{4,}")}
-_ITEM = re.compile(r"(line)?item(title|name|number|id|sku)?|product(name|title)?|quantity|qty")
-_QUANTITY = re.compile(r"(lineitem|item)?(quantity|qty)(refund)?")
+_ITEM = re.compile(r"(line)?item(title|name|number|id|sku)?|product(name|title)?")
+_QUANTITY = re.compile(r"\w*(quantity|qty)\w*|units|spots|(number|no)of(spots|items)")
+_NOT_BOUGHT = re.compile("refund|return|cancel|fulfil|ship|stock|avail|remain|total")
 _VARIATION = re.compile(r"(item)?varia(tions?|nt)(details|name|title)?")
 _PAID = re.compile(r"(is|has)?paid|payment(received)?")
 _STATUS = re.compile(r"\w*status|(order|payment)state")
@@ -111,7 +112,12 @@ class Export:
     def _sales(self, rows: Sequence[Line]) -> Iterator[Line]:
         """What one row says of an order holds for its others. A summary row sells nothing."""
         sold = [x for x, name in enumerate(self._wanted) if name == self._columns.item]
-        own = {*sold, *self._places(_ITEM), *(x for x, y in enumerate(self._keys) if "item" in y)}
+        own = {
+            *sold,
+            *self._places(_ITEM),
+            *self._places(_QUANTITY),
+            *(x for x, y in enumerate(self._keys) if "item" in y),
+        }
         shared = [x for x in range(len(self._keys)) if x not in own]
         items = [each for each in rows if any(each[1][x].strip() for x in sold)] or rows
         # A later row's own status or refund is about that item alone.
@@ -145,6 +151,8 @@ class Export:
         if not said or self._wanted[index]:
             return ""
         if _QUANTITY.fullmatch(key):
+            if _NOT_BOUGHT.search(key) and not key.endswith("refund"):
+                return "unsure" if _UNSURE.search(key) and said.strip("0") else ""
             return "unsure" if not said.strip("0") or cell.strip().startswith("-") else ""
         if _PAID.fullmatch(key):
             return "unsure" if _OWING.fullmatch(said) else "void" if _VOID.search(said) else ""
@@ -196,6 +204,8 @@ def _in_usual_words(header: Sequence[str], headings: Headings) -> list[str]:
             if has_shipping and found["whose"].casefold() == "billing":
                 return f"Billing {found['what']}"
             words = f"shipping {found['what']}"
+        if _QUANTITY.fullmatch(key := folded(words)) and not _NOT_BOUGHT.search(key):
+            words = "quantity"
         words = re.sub(r"(?i)^ship (?!to)", "shipping ", words)
         words = re.sub(r"(?i)(?<=country) code|(?<=state) code|(?<=1) ?& ?2", "", words)
         return words if headings.column(words) and not headings.column(heading) else heading

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,6 +14,7 @@ from rulec.entries.completion import kinds_read_as, names_in
 from rulec.runtime import Value, plain
 
 _FEWEST_RANKS = 3
+_NEARLY = 0.9
 
 
 class Vocabulary:
@@ -53,6 +55,12 @@ class Vocabulary:
                     if found:
                         return list(dict.fromkeys(found))
         return []
+
+    def near(self, text: str) -> str | None:
+        """The label that `text` all but spells."""
+        spellings = {plain(x): label for tier in self._tiers for x, label in tier.items()}
+        found = difflib.get_close_matches(plain(text), spellings, 1, _NEARLY)
+        return spellings[found[0]] if found else None
 
     def shortest(self, label: str) -> str:
         """The fewest first letters that are clear."""

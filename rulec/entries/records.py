@@ -234,15 +234,18 @@ class RecordReader:
 
     def _note_other_reading(self, text: str, typed: str, words: Words, reading: Reading) -> None:
         """The words after a known text may go on with it, and make it another."""
-        if self._completer is None or words.is_after_comma or _PILE_KEY.match(typed):
+        if words.is_after_comma or _PILE_KEY.match(typed) or not words.first:
             return
-        if other := self._completer.other_reading(typed.strip(), words.field):
-            name, rest = (
-                _as_a_name(other[0].lower()),
-                other[1] + words.rest.removeprefix(words.field),
-            )
-            reading.slips.append(f"“{typed.strip()}” is read as {text}, and not as {name}.")
-            reading.other_readings.append(Choice(name, f"{name}, {rest}".rstrip()))
+        other = self._completer and self._completer.other_reading(typed.strip(), words.field)
+        if other:
+            name, rest = _as_a_name(other[0].lower()), other[1]
+        elif (name := self._texts.near(f"{typed} {words.first}") or text) != text:
+            rest = words.field.removeprefix(words.first).strip()
+        else:
+            return
+        rest += words.rest.removeprefix(words.field)
+        reading.slips.append(f"“{typed.strip()}” is read as {text}, and not as {name}.")
+        reading.other_readings.append(Choice(name, f"{name}, {rest}".rstrip()))
 
     def _read_kind_before_name(self, words: Words) -> None:
         """Reads a value that this input does not need, typed from the habit of one that does."""
@@ -304,6 +307,8 @@ class RecordReader:
         if self._has_named:
             return words.take(words.field)  # The comma after it went with the named value.
         hint = "To enter it as printed, put a comma after it."
+        if not words.read.strip() and words.rest != typed:
+            hint = f"The {_singular(slot)} comes first. {hint}"
         raise Unclear(f"The rules know no {_singular(slot)} “{typed}”. {hint}")
 
     def _kind(self, slot: ir.Variable, words: Words) -> str:

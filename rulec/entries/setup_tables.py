@@ -11,7 +11,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
-from rulec.diagnostics import Diagnostic, RulecError, notice, problem
+from rulec.diagnostics import CommandHint, Diagnostic, RulecError, notice, problem
 from rulec.engine.codec import BadValue
 from rulec.engine.facts import Fact, row_place
 from rulec.engine.run import Run
@@ -36,6 +36,10 @@ _UNSOLD = re.compile(
 _PRICE = re.compile(r"[$£€] ?[0-9.,]+")
 _STANDS_IN = re.compile(
     r"#(REF!|N/A|VALUE!|NAME\?)|ditto|same( as above)?|[\"”〃^]+|''", re.IGNORECASE
+)
+_OTHER_GOODS = CommandHint.of(
+    "If this row sells something else, delete it.",
+    "If this row sells something else, tick the box under Load, and load the file again.",
 )
 _OF_A_BUYER = {
     "screen name": ("screen name", "username"),
@@ -62,10 +66,11 @@ def read_setup(run: Run, path: Path) -> Setup:
     return read_tables(run, [partial(read_grids, file) for file in files])
 
 
-def read_tables(run: Run, readers: Sequence[Reader]) -> Setup:
+def read_tables(run: Run, readers: Sequence[Reader], has_other_goods: bool = False) -> Setup:
+    """With `has_other_goods`, a sale of something that the rules do not know is passed over."""
     setup = Setup([], [])
     for read in readers:
-        _add_rows(run, *_input_of(run.ruleset, read), setup)
+        _add_rows(run, *_input_of(run.ruleset, read), setup, has_other_goods)
     return setup
 
 
@@ -185,7 +190,9 @@ def _required(input: ir.Input) -> list[str]:
     return [each.name for each in input.event.parameters if each.default is None]
 
 
-def _add_rows(run: Run, input: ir.Input, grids: list[Grid], setup: Setup) -> None:
+def _add_rows(
+    run: Run, input: ir.Input, grids: list[Grid], setup: Setup, has_other_goods: bool
+) -> None:
     """Other columns are left out, with a notice."""
     headings, sale = Headings(_columns(input), are_ranked=True), _sale_of(input)
     exports = {x.sheet: Export(x, headings, sale) for x in grids} if sale else {}
@@ -215,7 +222,13 @@ def _add_rows(run: Run, input: ir.Input, grids: list[Grid], setup: Setup) -> Non
         try:
             fact, remarks = read_row(run, input, row.cells)
         except BadValue as error:
-            faults.append(Diagnostic(str(error), place=place))
+            is_unknown = sale is not None and not _is_sold(run, input, row.cells[first])
+            if is_unknown and has_other_goods:
+                told.add(notice("Passed over:"), row.number, row.cells[first])
+            else:
+                faults.append(
+                    Diagnostic(str(error), place=place, hint=_OTHER_GOODS if is_unknown else "")
+                )
             continue
         setup.facts.append(evolve(fact, place=place))
         for remark in remarks:
@@ -223,6 +236,15 @@ def _add_rows(run: Run, input: ir.Input, grids: list[Grid], setup: Setup) -> Non
     if faults:
         raise RulecError(*faults)
     setup.notices.extend((*table.notices, *told.of("notice")))
+
+
+def _is_sold(run: Run, input: ir.Input, item: str) -> bool:
+    parameter = next(each for each in input.event.parameters if each.default is None)
+    spellings = spellings_of(run, input, parameter)
+    try:
+        return not spellings or _value(run, input, parameter, item)[0] in spellings.values()
+    except BadValue:
+        return False
 
 
 def _with_shared_columns(grid: Grid, input: ir.Input, headings: Headings) -> Grid:

@@ -13,7 +13,7 @@ from rulec.engine.facts import Fact, Ruling
 from rulec.engine.rulings import ruling_json
 from rulec.engine.run import Asked, Run
 from rulec.engine.status import AwaitedEntry, AwaitedRuling, Waiting, waiting_of
-from rulec.english import listed
+from rulec.english import listed, singular
 from rulec.games.unsettled import open_columns
 from rulec.serialise import Json, JsonObject, to_json
 
@@ -194,7 +194,9 @@ def gains(parties: Iterable[Party]) -> dict[str, str]:
         for change in party.changes if party.holder else ():
             if change.gained:
                 items = ", ".join(map(str, change.gained))
-                found.setdefault(party.holder or "", []).append(f"{change.column}: {items}")
+                found.setdefault(party.holder or "", []).append(
+                    f"{singular(change.column)}: {items}"
+                )
     return {holder: "; ".join(each) for holder, each in found.items()}
 
 

@@ -24,6 +24,7 @@ def particulars(
     """
     logic = ir.with_definitions(run.ruleset, report)
     used = {each.name for each in ir.find(logic, ir.Field)}
+    counted = _counted_by(run.ruleset, report)
     for subject, row in zip(subjects, rows, strict=True):
         if (record := next(_entered(subject), None)) is None:
             yield 0, ""
@@ -33,11 +34,20 @@ def particulars(
             field_words(name, value)
             for name, value in (fields_of(record) or {}).items()
             if name not in row and not (value is True and name in used)
+            if name not in counted
             if isinstance(value, int) or not _is_in(value, shown)
         ]
         place = video.get(number := entry_of(record) or 0)
         told += [f"entry {number}", *([f"at {place} in the video"] if place else [])]
         yield number, ", ".join(told)
+
+
+def _counted_by(ruleset: ir.Ruleset, report: ir.Report) -> set[str]:
+    """The fields that a slip already shows as its number of copies."""
+    columns = {dict(x.roles).get("copies") for x in ruleset.widgets if x.report == report.name}
+    cells = zip(report.columns, next(ir.find(report.body, ir.Give)).values, strict=True)
+    logic = ir.with_definitions(ruleset, tuple(x for column, x in cells if column.name in columns))
+    return {each.name for each in ir.find(logic, ir.Field)}
 
 
 def _is_in(value: Printable, shown: str) -> bool:

@@ -251,3 +251,22 @@ def test_a_real_checklist_is_read_by_its_sports_teams(cli, play, shared, name, c
         "Arizona Coyotes",
         "Major League Baseball",
     }
+
+
+@pytest.mark.parametrize("heading", ["product_quantity", "Qty Ordered", "Units"])
+def test_a_quantity_is_read_under_any_usual_heading(play, heading):
+    owners = f"item,buyer,{heading},quantity in stock\nRandom team,Pat Lee,3,9\n"
+    game = play("baseball-break", sheet("Mets"), owners, "--draw", "4 2")
+    assert sum(each["owner"] == "Pat Lee" for each in game["reports"]["spots"]) == 3
+
+
+def test_slips_and_book_follow_an_exception_for_base_cards(cli, play):
+    copy("baseball-break")
+    Path("rulesets/baseball-break/amendments").mkdir()
+    Path("rulesets/baseball-break/amendments/own.rules").write_text(
+        'language 3\n\namendment draft "No base cards"\n    amend clause CARD-6\n'
+        "        add: except that a card is not shipped if the card is ordinary\n"
+    )
+    game = play("baseball-break@draft", "player,team\n,Mets\n", "team,owner\nMets,Pat Lee\n")
+    assert game["reports"]["slips"] == game["reports"]["labels"] == []
+    assert "Every card ships" not in cli("book", "baseball-break@draft").stdout

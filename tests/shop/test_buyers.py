@@ -94,7 +94,7 @@ def test_a_replay_records_what_is_owed_once(cli):
     for said in ("Ida Roe is owed", "on record already"):
         assert said in cli("replay", game, "--without", 2, "--owe", "I misread it.").stderr
     assert [(x["cards"], x["why"]) for x in buyers(cli)[0]["owed"]] == [
-        ("cards: Al Stone (Rice Owls)", "I misread it.")
+        ("card: Al Stone (Rice Owls)", "I misread it.")
     ]
 
 

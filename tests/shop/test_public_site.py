@@ -23,8 +23,8 @@ def test_no_private_text_reaches_the_site(cli):
     cli("buyers", f"Al {MARK}a", "--owe-amount", "27.18", "--because", MARK)
     ship(cli, f"Al {MARK}a,{MARK}")
     cli("init")
-    title = "--title", f"For Al {MARK}a", "--because", f"Al {MARK}a asked for it."
-    cli("amend", "baseball-break", "--set", "several-team rule=top-left", *title)
+    reason = "--because", f"Al {MARK}a asked for it."
+    cli("amend", "baseball-break", "--set", "several-team rule=top-left", *reason)
     assert cli("adopt", "baseball-break").exit_code == 0
 
     result = cli("publish", "--out", "site")

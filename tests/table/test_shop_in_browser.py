@@ -67,7 +67,7 @@ def test_a_week_of_games(tab, cli, tmp_path):
         tab.locator("[data-part=mistake]").click()
         tab.get_by_label("What should the answer have been?").select_option("Cubs")
         form = tab.locator("dialog form[data-owner='Pat Lee']")
-        expect(form.get_by_label("Cards")).to_have_value("cards: Al Stone (Rice Owls)")
+        expect(form.get_by_label("Cards")).to_have_value("card: Al Stone (Rice Owls)")
         form.get_by_label("Or an amount").fill("31.41")
         picture(tab, "mistake")
         form.get_by_role("button", name="Record as owed").click()

@@ -134,7 +134,7 @@ def paste(live: TableGame, form: Form) -> str:
 
 def load(live: TableGame, form: Form) -> str:
     with forms.uploads_in(form) as readers:
-        return _add_tables(live, readers)
+        return _add_tables(live, readers, "other-goods" in form)
 
 
 def reuse(live: TableGame, form: Form) -> str:
@@ -217,8 +217,8 @@ def _typed_row(live: TableGame, input: ir.Input, form: Form) -> tuple[Fact, list
         raise problem(str(error)) from None
 
 
-def _add_tables(live: TableGame, readers: Sequence[Reader]) -> str:
-    facts, notices = read_tables(live.run, readers)
+def _add_tables(live: TableGame, readers: Sequence[Reader], has_other_goods: bool = False) -> str:
+    facts, notices = read_tables(live.run, readers, has_other_goods)
     return _added(live, facts, [f"{each.message} ({each.place})" for each in notices])
 
 

@@ -15,6 +15,7 @@ export const isDrawing = () => document.body.classList.contains("drawing");
 async function play(template) {
   const stage = template.content.firstElementChild.cloneNode(true);
   document.body.append(stage);
+  const isUndone = () => !stages().some((each) => each.dataset.draw === template.dataset.draw);
   const wheel = stage.querySelector(".wheel");
   if (wheel) {
     const rotate = `${TURNS * 360 - wheel.dataset.angle}deg`;
@@ -22,10 +23,16 @@ async function play(template) {
     await wait(SPIN_MS);
   }
   for (const line of stage.querySelectorAll("li")) {
+    if (isUndone()) break;
     line.classList.add("dealt");
     await wait(LINE_MS);
   }
-  await wait(HOLD_MS);
+  if (!isUndone()) await wait(HOLD_MS);
+  if (isUndone()) {
+    stage.querySelector("h2").textContent += ": taken back";
+    stage.querySelectorAll("ol, svg").forEach((each) => each.remove());
+    await wait(HOLD_MS);
+  }
   stage.remove();
 }
 

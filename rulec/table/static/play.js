@@ -115,10 +115,17 @@ function send(action, text = "") {
   // An undo is of the last line typed. With none behind a held line or a question, it is of what came before.
   const isBehind = queue.waiting().some((each) => !each.isHeld && !each.revision);
   if ((action === "undo" && (mending || (isAsking() && !isBehind))) || (isAside && !mending)) queue.prepend(fields);
-  else if (mending) queue.replace(mending, fields);
+  else if (mending) queue.replace(mending, { ...fields, ousted: oustedBy(text) });
   else queue.append(fields);
   mending = null;
   drain();
+}
+
+/** A line that was turned down and is typed over, if the new one looks like another entry. */
+function oustedBy(text) {
+  const old = queue.waiting().find((each) => each.id === mending);
+  const first = old?.text.toLowerCase().match(/\p{L}{3}/u)?.[0];
+  return first && old.text.trim().includes(" ") && !old.isShielded && !text.toLowerCase().includes(first) ? old.text : "";
 }
 
 /** Lines go one at a time, in order. Those behind one that is turned down wait for it. */
@@ -136,6 +143,8 @@ async function drain() {
     if (reply.revision || (isLast && !text)) queue.remove(sent.id);
     else queue.update({ ...sent, text, isHeld: true, reply });
     if (reply.unfinished) typedAt = -Infinity;
+    if (reply.revision && sent.ousted) tell({ said: `This took the place of “${sent.ousted}”, which is not entered.` });
+    if (reply.revision && tabs().slice(1).some((each) => each.dataset.input === selected && each.hasAttribute("data-once"))) select(tabs()[0].dataset.input);
   }
   isSending = false;
   offerHeld();

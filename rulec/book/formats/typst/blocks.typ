@@ -193,10 +193,11 @@
   if it.kind == "diagram" { diagram(it) }
 }
 
-// Notes of history stand in the margin, beside the opening paragraphs.
+// Notes of history stand in the margin, beside the opening paragraphs. With no margin they follow.
 #let blocks(items, margin: 0pt) = {
   let (notes, rest) = (items.filter(is-note), items.filter(it => not is-note(it)))
   if notes == () { return drawn(rest, margin) }
+  if margin == 0pt { return drawn(rest, margin) + text(size: 0.8em, fill: grey, notes.map(it => par(words(it.text))).join()) }
   let count = rest.position(it => it.kind != "paragraph")
   if count == none { count = rest.len() }
   let aside = align(right, text(size: 0.7em, fill: grey, notes.map(it => par(leading: 0.4em, words(it.text))).join()))
