@@ -20,7 +20,7 @@ from rulec.cache import cached
 from rulec.cards.columns import SCHEMA
 from rulec.codegen import Build, EmittedPython, emit
 from rulec.diagnostics import Diagnostic, RulesError, Source
-from rulec.lowering import lower
+from rulec.lowering import lower, optimised
 from rulec.versions import Folder, Texts, assemble, locate, read_folder
 from rulec.versions.editions import texts_of
 
@@ -92,7 +92,7 @@ def load(ruleset: str | os.PathLike[str]) -> CompiledRules:
 
 
 def emitted(ruleset: ir.Ruleset, build: Build, wrapped: bool = False) -> EmittedPython:
-    return emit(lower(ruleset), build, wrapped)
+    return emit((optimised if build is Build.FAST else lower)(ruleset), build, wrapped)
 
 
 @functools.lru_cache(maxsize=8)

@@ -12,6 +12,7 @@ from rulec import ir
 from rulec.analysis import checks, control_flow, declarations, prose, reports, sheets
 from rulec.analysis.definitions import Definitions
 from rulec.analysis.drafts import by_cause, warn_of_unused_definitions
+from rulec.analysis.outcomes import check_outcome, with_result
 from rulec.analysis.phrases import with_phrases
 from rulec.analysis.ranges import with_checks
 from rulec.analysis.soundness import check_soundness
@@ -44,7 +45,8 @@ def analyse(
     _, ruleset, mistakes, warnings = examine(Symbols(version, schemas))
     if mistakes or ruleset is None:
         raise RulesError(*mistakes)
-    return evolve(with_checks(ruleset), fingerprint=fingerprint(version)), tuple(warnings)
+    ruleset = with_result(with_checks(ruleset))
+    return evolve(ruleset, fingerprint=fingerprint(version)), tuple(warnings)
 
 
 def examine(symbols: Symbols, is_whole: bool = True) -> Findings:
@@ -70,8 +72,11 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         # Examples and widgets name reports.
         is_named = noun == "report" and symbols.to_check(ast.Example, ast.Procedure, ast.Show)
         rules = symbols.rules(sort) if is_named else symbols.to_check(sort)
+        rivals = symbols.rules(ast.Statistic) if noun == "outcome" else ()
+        named: list[Node] = [node for _, node in rivals if fold(label(node)) == noun]
+        named += (node for _, node in rules)
         with symbols.reporting():
-            check_distinct([(label(node), node.lead) for _, node in rules], noun, REPLACE_IT)
+            check_distinct([(label(node), node.lead) for node in named], noun, REPLACE_IT)
         checked = []
         for rule, node in rules:
             with symbols.reporting(label(node)):
@@ -123,7 +128,8 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         inputs=inputs,
         strategies=control_flow.check_strategies(symbols),
         reports=tuple(symbols.reports.values()),
-        statistics=each(reports.check_statistic, ast.Statistic, "statistic"),
+        statistics=each(reports.check_statistic, ast.Statistic, "statistic")
+        + each(check_outcome, ast.Outcome, "outcome"),
         widgets=each(reports.check_widget, ast.Show, "show"),
         sheet=sheet,
         examples=tuple(x for x in examples if not checks.is_illustration(x)),

@@ -308,8 +308,12 @@ def _declare_state(scope: Scope, node: ast.State) -> None:
     symbols.declare(Attribute(called, keys, read, name, symbol))
     origin = scope.origin(node)
     state = ir.State(origin, id, called, key, type, start or ir.NO_VALUE, predicate)
+    sharing = node.secret.find("sharing") if node.secret else None
     symbols.states[id] = evolve(
-        state, range=range_of(node, type), is_secret=bool(node.find("secret"))
+        state,
+        range=range_of(node, type),
+        is_secret=bool(node.secret),
+        shared_by=sharing.name if sharing else "",
     )
 
 

@@ -28,11 +28,17 @@ _ONCE = ("only_if", "typed", "shortcut", "question", "help", "title", "doubt")
 
 def parameters_of(scope: Scope, signature: EventSignature) -> Iterator[ir.Parameter]:
     for variable, takes in zip(signature.parameters, signature.node.takes, strict=True):
-        for kinds in (("optional", "default"), ("question",), ("headers",), ("exactly",)):
+        for kinds in (
+            ("optional", "default"),
+            ("question",),
+            ("headers",),
+            ("exactly",),
+            ("weight",),
+        ):
             _check_once(takes.all(*kinds))
         options, guard = takes.options, takes.condition
         several, type = _several(scope, takes, variable.type), variable.type.present
-        yield ir.Parameter(
+        parameter = ir.Parameter(
             variable.name,
             variable.type,
             check(scope, options, type if several else ir.list_of(type)) if options else None,
@@ -44,7 +50,23 @@ def parameters_of(scope: Scope, signature: EventSignature) -> Iterator[ir.Parame
             default if takes.default else None,
             several,
         )
+        yield (
+            _weighted(scope, signature.node, takes.weight, parameter) if takes.weight else parameter
+        )
         scope = scope.binding(variable)
+
+
+def _weighted(scope: Scope, event: Node, node: ast.Expr, parameter: ir.Parameter) -> ir.Parameter:
+    """What has no weight is no option, so nobody can enter it either."""
+    if not event.find("chance") or parameter.several or not (domain := parameter.domain):
+        hint = "Weigh one value at a time, with a `from`, in an input that is `left to chance`."
+        raise mistake(node.span, "Only what chance picks from a list has a weight.", hint)
+    item = ir.Variable(parameter.name, parameter.type.present)
+    weight = check(scope.binding(item), node, ir.NUMBER)
+    is_possible = ir.apply(Op.GT, weight, ir.Literal(ir.NUMBER, 0))
+    options = ir.Query(domain.type, "filter", item.name, domain, is_possible)
+    weights = ir.Query(ir.list_of(ir.NUMBER), "map", item.name, options, weight)
+    return evolve(parameter, options=options, weights=weights)
 
 
 def _several(scope: Scope, takes: ast.Takes, type: ir.Type) -> ir.Several | None:

@@ -15,6 +15,16 @@ _TURN_IT = "If all may see it, write `face up` after it."
 
 
 def check_leaks(symbols: Symbols, ruleset: ir.Ruleset) -> None:
+    for state in (each for each in ruleset.states if each.shared_by):
+        if not ruleset.is_shared(state):
+            message = f"No sides can be told apart by `{state.shared_by}` to share this secret."
+            hint = (
+                "Name a column of the sides' kind, and key the state by a side or by that column."
+            )
+            symbols.mistakes.append(
+                Diagnostic(message, (Label(symbols.nodes[state.origin].span),), hint)
+            )
+            return
     checker = _Checker(symbols, ruleset)
     for input in ruleset.inputs if checker.secrecy.states else ():
         checker.terms(input)
@@ -96,7 +106,9 @@ class _Checker:
         """A side cannot turn a card face up just by looking at it."""
         bare = ir.face_value(logic)
         for part in _expressions_in(bare):
-            if others := [x for x in self.secrecy.of(part, names) if x.owner != chooser]:
+            if others := [
+                x for x in self.secrecy.of(part, names) if not self.secrecy.is_seen(x, chooser)
+            ]:
                 side = f"`{chooser.span.text}`" if chooser.span else "the chooser"
                 message = f"This uses {_named(others)}, which {side} may not see."
                 hint = f"A side sees its own secrets, written as of {side}, and how long a list is."
@@ -144,7 +156,9 @@ class _Checker:
         listener = self._value(node.listener, names)
         for part in _expressions_in(node.text) if listener else ():
             if others := [
-                x for x in self.secrecy.of(part, names) if x.owner not in (None, listener)
+                x
+                for x in self.secrecy.of(part, names)
+                if x.owner and not self.secrecy.is_seen(x, listener)
             ]:
                 message = f"This tells one side {_named(others)}, which may be another's."
                 hint = "Name its owner in the same words, or write `face up` if it is to be shown."

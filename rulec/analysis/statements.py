@@ -82,6 +82,12 @@ def _statement(scope: Scope, node: ast.Statement, setting: Setting) -> ir.Statem
             variable, source = loop(scope, node.loop)
             body = block(scope.binding(variable), node.body, setting)
             return ir.ForEach(origin, variable.name, source, body)
+        case ast.Repeat():
+            most, lasting = node.repetition.most, node.repetition.condition
+            turns = ir.apply(ir.Op.THROUGH, ir.Literal(ir.NUMBER, 1), check(scope, most, ir.NUMBER))
+            condition = check(scope, lasting, ir.TRUTH) if lasting else ir.YES
+            turn = ir.If(origin, condition, block(scope, node.body, setting))
+            return ir.ForEach(origin, ids.synthetic("repetition"), turns, (turn,))
         case ast.Let() | ast.Choose():  # Their callers take those that are in place.
             raise _out_of_place(node, setting)
         case _ if node.kind not in setting.allows:

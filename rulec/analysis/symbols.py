@@ -279,6 +279,7 @@ _BLOCKS = frozenset(
         "example",
         "if",
         "for_each",
+        "repeat",
     ]
 )
 

@@ -42,6 +42,7 @@ from rulec.engine.prose import prose_of
 from rulec.english import listed
 from rulec.storage.ruling_record import published_record
 from rulec.syntax import formatted_rules
+from rulec.telling.rules import who_wins
 
 Detail = Literal["prose", "logic", "machinery"]
 """Each adds to the one before: every clause's logic, then the tests and the machinery."""
@@ -177,7 +178,8 @@ class _Writer:
             blocks += _logic(clause) if detail != "prose" else ()
             home = PRIMER if clause.is_primer else clause.part
             clauses.setdefault(home, []).append(self.clause(clause, blocks))
-        sections = [Section("preface", "", (), self._paragraphs(ruleset.preface))]
+        opening = *self._paragraphs(ruleset.preface), *_who_wins(ruleset)
+        sections = [Section("preface", "", (), opening)]
         if PRIMER in clauses:
             note = (Paragraph((Inline(_PRIMER_NOTE, "emphasis"),)),)
             sections.append(Section(PRIMER, "", plain("How to play"), note, tuple(clauses[PRIMER])))
@@ -221,6 +223,11 @@ class _Writer:
             )
             for each in paragraphs
         )
+
+
+def _who_wins(ruleset: ir.Ruleset) -> Iterator[Paragraph]:
+    if outcome := ruleset.outcome:
+        yield Paragraph((Inline("Who wins. ", "strong"), Inline(who_wins(ruleset, outcome))))
 
 
 def _logic(clause: ir.Clause) -> Iterator[Logic]:

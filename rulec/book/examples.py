@@ -73,6 +73,9 @@ class Storyteller:
         match node:
             case ast.ForEach():
                 yield self._headed(self._loop(node.loop), node.body, _as(checked, ir.ForEach).body)
+            case ast.Repeat():
+                (turn,) = _as(checked, ir.ForEach).body
+                yield self._headed(say(node.repetition), node.body, _as(turn, ir.If).then)
             case ast.Guarded():
                 yield self._headed(say(node.guard), [node.action], _as(checked, ir.If).then)
             case ast.If():

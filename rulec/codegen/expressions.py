@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from rulec import ir
 from rulec.codegen.names import snake, tuple_of
-from rulec.codegen.unit import Build, PythonUnit, is_literal, literal
+from rulec.codegen.unit import PythonUnit, is_literal, literal
 from rulec.ir import Op
 
 # Python's precedence, loosest first.
@@ -142,7 +142,10 @@ class Expressions:
             return Code(f"{attribute}[{self(key)}]")
         start = self.unit.ruleset.state[id].start
         default = "" if start == ir.NO_VALUE else f", {self(start)}"
-        return Code(f"{attribute}.get({self(key)}{default})")
+        return Code(f"{attribute}.get({self.key(key)}{default})")
+
+    def key(self, key: ir.Expr) -> str:
+        return self(key)
 
     def items(self, source: ir.Expr) -> str:
         """What to loop over."""
@@ -182,7 +185,7 @@ class Expressions:
             case ir.Use(definition=definition, arguments=(ir.Local(name=query.variable),)) if (
                 pattern == "{}"
             ):
-                if self.unit.build is Build.PLAIN and not self.unit.is_random(definition):
+                if not self.unit.is_tracing and not self.unit.is_random(definition):
                     return self._callee(definition)
         return f"lambda {name}: {pattern.format(body.text)}"
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from rulec import ir
 from rulec.codegen.expressions import Code, Expressions
+from rulec.codegen.fast import FastExpressions
 from rulec.codegen.names import snake, string, tuple_of
 from rulec.codegen.statements import Body, cited, indented
 from rulec.codegen.tracing import TracedExpressions, TracedFunction, TracedProcedure, TracedReport
@@ -14,7 +15,9 @@ from rulec.lowering import Function
 
 
 def empty_scope(unit: PythonUnit) -> Expressions:
-    return (TracedExpressions if unit.is_tracing else Expressions)(unit, {})
+    if unit.is_tracing:
+        return TracedExpressions(unit, {})
+    return (FastExpressions if unit.build is Build.FAST else Expressions)(unit, {})
 
 
 class Methods:
@@ -121,6 +124,8 @@ class Methods:
             before, terms = event.parameters[:place], [string(each.name)]
             if each.domain:
                 terms.append(f"options={term(f'{each.name} options when', each.domain, before)}")
+            if each.weights:
+                terms.append(f"weights={term(f'{each.name} weights when', each.weights, before)}")
             if each.condition:
                 terms.append(f"condition={term(f'takes {each.name} when', each.condition, before)}")
             if several := each.several:

@@ -22,6 +22,8 @@ _ANNOTATIONS = {
 class Build(enum.Enum):
     PLAIN = "plain"
     """For reading, and for the games that a WebAssembly module gives up. Nothing is recorded."""
+    FAST = "fast"
+    """Optimised, so it holds only for games whose entries all come from the rules' own options."""
     TRACING = "tracing"
     """Tells its desk of each step, and lets a ruling override any definition."""
     CHECKING = "checking"
@@ -35,7 +37,7 @@ class PythonUnit:
         self.program = program
         self.ruleset = ruleset = program.ruleset
         self.build = build
-        self.is_tracing = build is not Build.PLAIN
+        self.is_tracing = build not in (Build.PLAIN, Build.FAST)
         self.footprints = ir.Footprints(ruleset)
         self.workloads = ir.Workloads(ruleset)
         self.globals = Namespace()

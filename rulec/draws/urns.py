@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rulec import ir
-from rulec.diagnostics import printable
+from rulec.diagnostics import printable, problem
 from rulec.engine.display import compact, field_words, fields_of
 from rulec.engine.privacy import privacy_of
 from rulec.engine.run import Run
 from rulec.engine.views import secrets_of
 from rulec.english import capitalised
 from rulec.runtime import Value, Values
+
+_MOST_TICKETS = 10_000
 
 
 class Urn(NamedTuple):
@@ -56,6 +59,9 @@ def arguments_by(run: Run, input: ir.Input, pick: Picker, made: Values | None = 
             arguments.append(None)
             continue
         names = _names(run, parameter, options)
+        if weights := run.weights(input, arguments):
+            places = _tickets(input, weights)
+            options, names = [options[x] for x in places], [names[x] for x in places]
         is_last, held = parameter is parameters[-1], None if made is None else made[place]
         purpose = capitalised(input.name) + (f": {', '.join(subjects)}" if subjects else "")
         if not is_last or len(subjects) < place:
@@ -78,6 +84,15 @@ def arguments_by(run: Run, input: ir.Input, pick: Picker, made: Values | None = 
 def one_line(text: str) -> str:
     """What is hashed must read back the same from a page."""
     return " ".join(printable(" ".join(text.split())).split())
+
+
+def _tickets(input: ir.Input, weights: Sequence[int]) -> list[int]:
+    """A likelier option is in the urn more often, so a checker needs to know of no weights."""
+    unit = math.gcd(*weights)
+    if sum(weights) > _MOST_TICKETS * unit:
+        message = f"The weights of `{input.name}` add up to over {_MOST_TICKETS:,} in lowest terms."
+        raise problem(message, place=input.event.origin.place, hint="Use smaller weights.")
+    return [place for place, weight in enumerate(weights) for _ in range(weight // unit)]
 
 
 def _several(urn: Urn, several: ir.Several, pick: Picker, held: Values | None) -> Values:

@@ -270,6 +270,11 @@ class Run:
 
         return self.consult(look)
 
+    def weights(self, input: ir.Input, earlier: Sequence[Value]) -> Sequence[int] | None:
+        """Of each of the options after `earlier`, unless all are as likely."""
+        weigh = self.machine.INPUTS[input.name].parameters[len(earlier)].weights
+        return self.consult(lambda: weigh(self.machine, *earlier)) if weigh else None
+
     def sizes(self, input: ir.Input, earlier: Sequence[Value]) -> ir.Range:
         """How many of its options the list after `earlier` takes."""
         terms = self.machine.INPUTS[input.name].parameters[len(earlier)]

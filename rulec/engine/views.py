@@ -18,6 +18,7 @@ from rulec.engine.facts import Fact, Ruling
 from rulec.engine.privacy import privacy_of, withheld
 from rulec.engine.run import Asked, RulesFault, Run
 from rulec.engine.trace import Effect, Step
+from rulec.ir.secrecy import shared_name
 from rulec.runtime import Question, Value, Values
 from rulec.serialise import JsonObject
 
@@ -110,7 +111,7 @@ class View(Run):
         vars(self).update(vars(run))
         self._side, self._secrets = side, secrets_of(run.tracer.rules)
         self._keeps_secrets = has_secrets(run)
-        self.hidden = {x.fact.id for x in run.steps if x.fact and not self._sees_values(x)}
+        self.hidden = {x.fact.id for x in run.steps if x.fact and not self.sees_values(x)}
         """The entries whose values it lacks."""
         waiting = (*run.unplayed, *run.parked)
         self.hidden |= {each.id for each in waiting if self.conceals(each.input)}
@@ -121,7 +122,7 @@ class View(Run):
             return True
         if not key or (place := self.ruleset.owner_place(state)) is None:
             return False
-        return self.ruleset.keys_of(state, key)[place][1] == self._side
+        return self._side in self.ruleset.seers(state, self.ruleset.keys_of(state, key)[place][1])
 
     def shown(self, fact: Fact) -> Fact:
         return Fact(fact.input, id=fact.id) if fact.id in self.hidden else fact
@@ -136,10 +137,19 @@ class View(Run):
             yield from terms.rows(self.machine)
             return
         audiences = cast(list[tuple[Values, ...]], list(terms.audience(self.machine)))
+        own = {*self._names_in_an_audience()}
         for cells, audience in zip(terms.rows(self.machine), audiences, strict=True):
-            is_shown, *are_shown = (all(x and x == self._side for x in each) for each in audience)
+            is_shown, *are_shown = (own.issuperset(each) for each in audience)
             if is_shown:
                 yield tuple(x if y else FACE_DOWN for x, y in zip(cells, are_shown, strict=True))
+
+    def _names_in_an_audience(self) -> Iterator[Value]:
+        ruleset = self.ruleset
+        yield from filter(None, [self._side])
+        for state in (each for each in ruleset.states if each.shared_by):
+            kind = ruleset.key_types(state)[ruleset.owner_place(state) or 0]
+            owners = (x for x in ruleset.values_of(kind) if self._side in ruleset.seers(state, x))
+            yield from (shared_name(state.id, each) for each in owners)
 
     def accepts(self, input: str) -> bool:
         """What another side could do with its secrets is a secret too."""
@@ -167,7 +177,7 @@ class View(Run):
         states = self.ruleset.state
         return [x for x in step.effects if x.state in states and states[x.state].is_secret]
 
-    def _sees_values(self, step: Step) -> bool:
+    def sees_values(self, step: Step) -> bool:
         """A concealed entry is shown to the one side whose secrets it changed.
 
         It may also have come out of a deck, if all of it went to that side.
@@ -218,7 +228,7 @@ class View(Run):
         seen = [each is not None for each in effects]
         return Step(
             step.input,
-            step.arguments if self._sees_values(step) else (),
+            step.arguments if self.sees_values(step) else (),
             step.fact and self.shown(step.fact),
             step.after,
             [each for each in effects if each is not None],
@@ -269,10 +279,10 @@ class PublicView(View):
     def conceals(self, input: str) -> bool:
         return super().conceals(input) or self._privacy.hides(input, self.is_over)
 
-    def _sees_values(self, step: Step) -> bool:
+    def sees_values(self, step: Step) -> bool:
         names_a_record = not self.is_over and any(map(entry_of, step.arguments))
         is_hidden = names_a_record or self._privacy.hides(step.input, self.is_over)
-        return not is_hidden and super()._sees_values(step)
+        return not is_hidden and super().sees_values(step)
 
     def _touches(self, input: str) -> bool:
         is_private = input in self._privacy.inputs or self._privacy.touches(

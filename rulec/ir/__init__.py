@@ -110,6 +110,7 @@ from rulec.ir.reports import (
     IN_THE_RECORD,
     IN_THE_SUMMARY,
     ON_THE_TABLE,
+    OUTCOME,
     PLACES,
     PRIVATE,
     REPORT_MARKS,

@@ -49,6 +49,8 @@ class Bounds:
 
     def may_fault(self, node: Apply, premises: Premises | None = None) -> bool:
         """Whether the operation itself can fault, once its operands have their values."""
+        if node.is_safe:
+            return False
         match node.operation, node.operands:
             case Op.PLUS | Op.MINUS | Op.TIMES | Op.CHECKED, _:
                 return self.magnitude(node, premises) > LARGEST_NUMBER

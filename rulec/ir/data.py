@@ -172,6 +172,8 @@ class State:
     predicate: Predicate | None
     range: Range | None = None
     is_secret: bool = False
+    shared_by: str = ""
+    """A column of the sides' kind. Sides that are alike in it see the secret together."""
 
     @property
     def usual(self) -> Value:

@@ -44,6 +44,11 @@ class Footprint:
         return not (self.reads or self.effects or self.needs_dealer)
 
     @property
+    def is_total(self) -> bool:
+        """Whether only time can tell if it was evaluated."""
+        return not (self.may_fault or self.needs_dealer or self.is_random)
+
+    @property
     def needs_dealer(self) -> bool:
         """Exceptions that disagree ask the dealer too."""
         return self.asks or self.may_clash

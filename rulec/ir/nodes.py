@@ -102,8 +102,11 @@ class Make(_Expression):
 
 @frozen
 class Apply(_Expression):
+    """The optimiser marks one that `is_safe` from a fault of its own in every made-up game."""
+
     operation: Op
     operands: tuple[Expr, ...]
+    is_safe: bool = field(default=False, kw_only=True)
 
 
 @frozen

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from rulec.ir.data import Variable
-from rulec.ir.nodes import Origin, Statement
+from rulec.ir.nodes import Expr, Give, Local, Origin, Statement
+from rulec.ir.traverse import find
 from rulec.ir.types import Type
 
 PRIVATE, FOR_COMPENSATION, FOR_IMPORT = "private", "for compensation", "for import"
@@ -37,8 +38,18 @@ class Statistic:
     name: str
     type: Type
     body: tuple[Statement, ...]
+    is_outcome: bool = False
+
+    @property
+    def payoff(self) -> tuple[Local, Expr]:
+        """Of an outcome: the side, and what that side gets."""
+        side, value = next(find(self.body, Give)).values
+        assert isinstance(side, Local)
+        return side, value
 
 
+OUTCOME = "outcome"
+"""Names both the statistic of payoffs and the report of who won."""
 PLACES = ("on the table", "in the summary", "after the game", "in the record", "to print")
 ON_THE_TABLE, IN_THE_SUMMARY, AFTER_THE_GAME, IN_THE_RECORD, TO_PRINT = PLACES
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from rulec.ir.data import Predicate, Range, Variable
-from rulec.ir.nodes import NO, YES, Apply, Ask, Expr, Keys, Literal, Local, Origin, Statement
+from rulec.ir.nodes import NO, YES, Apply, Ask, Expr, Keys, Literal, Local, Origin, Query, Statement
 from rulec.ir.ops import Op
 from rulec.ir.types import TRUTH, Type, list_of
 
@@ -121,6 +121,8 @@ class Parameter:
     headers: tuple[str, ...] = ()
     stated_default: Expr | None = None
     several: Several | None = None
+    weights: Query | None = None
+    """Maps each of the `options` to how likely chance is to pick it."""
 
     @property
     def domain(self) -> Expr | None:

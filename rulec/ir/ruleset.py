@@ -8,7 +8,7 @@ import typing
 from attrs import frozen
 
 from rulec.ir.checks import Example, Property
-from rulec.ir.data import UNLESS_IN, Record, Row, State, Table, plain_value
+from rulec.ir.data import UNLESS_IN, Record, Row, State, Table, Variable, plain_value
 from rulec.ir.nodes import Ask, Call, Change, GoTo, Origin, Say, Statement
 from rulec.ir.phrases import Name, Phrase, Tie
 from rulec.ir.reports import Report, Sheet, Statistic, Widget
@@ -71,6 +71,10 @@ class Ruleset:
         return any(each.manner == "chance" for each in self.inputs)
 
     @property
+    def outcome(self) -> Statistic | None:
+        return next((each for each in self.statistics if each.is_outcome), None)
+
+    @property
     def scripts(self) -> tuple[Example, ...]:
         return (*self.examples, *self.illustrations)
 
@@ -117,8 +121,26 @@ class Ruleset:
 
     def owner_place(self, state: State) -> int | None:
         """Which of a secret state's keys is the side that sees it, if any does."""
+        owners = {*self.side_kinds, *(x.type.name for _, x in self._sharing(state))}
         keys = enumerate(self.key_types(state))
-        return next((n for n, x in keys if x.form == "kind" and x.name in self.side_kinds), None)
+        return next((n for n, x in keys if x.form == "kind" and x.name in owners), None)
+
+    def seers(self, state: State, owner: Value) -> list[Value]:
+        """The sides that see a secret whose key at `owner_place` is `owner`."""
+        place = self.owner_place(state)
+        for sides, column in self._sharing(state) if place is not None else ():
+            teams = {x: sides.row_of[x][2][column.name] for x in sides.values}
+            is_side = self.key_types(state)[place or 0].name == sides.name
+            return [x for x, team in teams.items() if team == (teams[owner] if is_side else owner)]
+        return [owner]
+
+    def is_shared(self, state: State) -> bool:
+        return bool(self._sharing(state)) and self.owner_place(state) is not None
+
+    def _sharing(self, state: State) -> list[tuple[Table, Variable]]:
+        tables = (self.table[each] for each in self.side_kinds if state.shared_by)
+        name = state.shared_by.casefold()
+        return [(x, y) for x in tables for y in x.columns if y.name.casefold() == name]
 
     def written(self, example: Example) -> Logic:
         return next(

@@ -13,6 +13,7 @@ from attrs import evolve
 
 from rulec.ir import nodes
 from rulec.ir.effects import Footprints
+from rulec.ir.folding import constant, substituted
 from rulec.ir.nodes import Expr, Local
 from rulec.ir.ops import Op
 from rulec.ir.reports import Report
@@ -27,6 +28,8 @@ class Secret(NamedTuple):
 
     name: str
     owner: Expr | None
+    shared: str = ""
+    """The id of its state, if partners share that."""
 
 
 Secrets = frozenset[Secret]
@@ -69,8 +72,9 @@ class Secrecy:
             case nodes.Apply(operation=Op.COUNT | Op.EMPTY, operands=(nodes.Read(key=key),)):
                 return self.of(key, names)
             case nodes.Read() if logic.state in self.states:
-                name = self._ruleset.state[logic.state].name
-                return self.of(logic.key, names) | {Secret(name, self._owner(logic, names))}
+                state = self._ruleset.state[logic.state]
+                own = Secret(state.name, self._owner(logic, names), state.shared_by and state.id)
+                return self.of(logic.key, names) | {own}
             case nodes.Query():
                 source = self.of(logic.source, names)
                 return source | self.of(logic.body, {**names, logic.variable: Bound(source)})
@@ -91,6 +95,19 @@ class Secrecy:
             case _:
                 assert_never(logic)
 
+    def is_seen(self, secret: Secret, side: Expr | None) -> bool:
+        """Whether `side` sees the secret, whichever side that turns out to be."""
+        if secret.owner is None or side is None or secret.owner == side or not secret.shared:
+            return secret.owner == side
+        ruleset = self._ruleset
+        fixed = constant(ruleset, side)
+        for each in [fixed.value] if fixed else ruleset.values_of(side.type):
+            assumed = {side: nodes.Literal(side.type, str(each))}
+            owner = constant(ruleset, substituted(secret.owner, assumed))
+            if not owner or each not in ruleset.seers(ruleset.state[secret.shared], owner.value):
+                return False
+        return True
+
     def _of_parts(self, logic: object, names: Bindings) -> Secrets:
         return _union(self.of(each, names) for each in children(logic))
 
@@ -106,7 +123,7 @@ class Secrecy:
 
         def owners(secrets: Secrets) -> Expr:
             found.update(secrets)
-            sides = dict.fromkeys(self._safe_name(x.owner) for x in sorted(secrets, key=str))
+            sides = dict.fromkeys(self._safe_name(x) for x in sorted(secrets, key=str))
             return nodes.Apply(list_of(optional(TEXT)), Op.LIST, tuple(sides))
 
         def rows(node: nodes.Statement, names: Bindings, around: Secrets) -> nodes.Statement:
@@ -160,11 +177,18 @@ class Secrecy:
             read.key.values[place] if isinstance(read.key, nodes.Make) else read.key, names
         )
 
-    def _safe_name(self, owner: Expr | None) -> Expr:
+    def _safe_name(self, secret: Secret) -> Expr:
         """It is evaluated away from the tests that may have guarded it."""
-        if owner is None or self._footprints.of(owner).may_fault:
+        if secret.owner is None or self._footprints.of(secret.owner).may_fault:
             return nodes.NO_VALUE
-        return nodes.apply(Op.NAME, owner)
+        name = nodes.apply(Op.NAME, secret.owner)
+        prefix = nodes.Literal(TEXT, shared_name(secret.shared, ""))
+        return nodes.apply(Op.TEXT_OF, prefix, name) if secret.shared else name
+
+
+def shared_name(state: str, owner: object) -> str:
+    """How an audience names those who share one key of a secret."""
+    return f"{state}: {owner}"
 
 
 @bottom_up

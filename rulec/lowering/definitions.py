@@ -9,7 +9,8 @@ from attrs import frozen
 from rulec import ir
 from rulec.ir import Op, ids
 
-_TOTAL = ir.Local(ir.NUMBER, ids.synthetic("total"))
+TOTAL = ir.Local(ir.NUMBER, ids.synthetic("total"))
+"""The only variable that is ever assigned."""
 _ADJUSTMENTS = {
     "add": Op.UNCHECKED_PLUS,
     "subtract": Op.UNCHECKED_MINUS,
@@ -69,15 +70,15 @@ def _overriding(cases: Sequence[ir.Case]) -> Iterator[ir.Statement]:
 
 
 def _adjusting(definition: ir.Definition, start: ir.Expr) -> Iterator[ir.Statement]:
-    yield ir.Let(definition.origin, _TOTAL.name, start)
-    yield ir.Note(definition.origin, definition.start_label, _TOTAL)
+    yield ir.Let(definition.origin, TOTAL.name, start)
+    yield ir.Note(definition.origin, definition.start_label, TOTAL)
     for each in definition.adjustments:
         total = ir.apply(
-            _ADJUSTMENTS[each.operation], _TOTAL, each.amount or ir.Literal(ir.NUMBER, 2)
+            _ADJUSTMENTS[each.operation], TOTAL, each.amount or ir.Literal(ir.NUMBER, 2)
         )
-        step = ir.Assign(each.origin, _TOTAL.name, total), ir.Note(each.origin, each.label, _TOTAL)
+        step = ir.Assign(each.origin, TOTAL.name, total), ir.Note(each.origin, each.label, TOTAL)
         yield ir.Block(each.origin, _guarded(each.origin, each.condition, *step))
-    yield ir.Return(definition.origin, ir.apply(Op.CHECKED, _TOTAL))
+    yield ir.Return(definition.origin, ir.apply(Op.CHECKED, TOTAL))
 
 
 def _guarded(

@@ -89,6 +89,8 @@ def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
             value = _several(parameter.several, pool, sort)
         elif sort == "default":
             value = ir.Apply(type, Op.ITEM, (ir.Literal(ir.NUMBER, 1), options))
+        elif parameter.weights:
+            value = evolve(parameter.weights, type=type, operation="pick")
         else:
             value = ir.Apply(type, Op.PICK, (options,))
         if condition:

@@ -34,6 +34,7 @@ class Parameter(NamedTuple):
     question: Callable[..., str] | None = None
     fewest: Callable[..., int] | None = None
     most: Callable[..., int] | None = None
+    weights: Callable[..., Sequence[int]] | None = None
 
 
 class Input(NamedTuple):

@@ -29,7 +29,7 @@ from rulec.diagnostics import Notice
 from rulec.engine.autoplay import Autoplayer, salt_of, series_key
 from rulec.engine.codec import Codec
 from rulec.engine.holidays import HolidayDesk
-from rulec.lowering import lower, playing
+from rulec.lowering import optimised, playing
 from rulec.runtime import Value, Values
 from rulec.simulation.batch import Batch, Column, Key
 from rulec.simulation.checklist_deck import piles_of, plainest
@@ -235,6 +235,9 @@ class Instance:
             case "list":
                 items = self._memory.words(word & _LOW, word >> 32)
                 return tuple([self._value(type.item, each) for each in items])
+            case "record" if packing := self._module.image.packings.get(type.name):
+                fields = (each.of(word) for each in packing)
+                return tuple(map(self._value, layout.slot_types(ruleset, type), fields))
             case "record":
                 return self._record(layout.slot_types(ruleset, type), word)
         return word
@@ -307,7 +310,7 @@ def _loaded(texts: Texts, task: wasm.Task) -> tuple[wasm.EmittedWasm, wasmtime.M
         return f"the package `wasmtime` does not load ({str(error).partition(chr(10))[0]})"
 
     def compiled() -> tuple[wasm.EmittedWasm, bytes]:
-        emitted = wasm.emit(lower(CompiledRules(texts).ruleset), task)
+        emitted = wasm.emit(optimised(CompiledRules(texts).ruleset), task)
         return evolve(emitted, text=""), bytes(wasmtime.Module(engine, emitted.text).serialize())
 
     def load(is_stale: bool) -> tuple[wasm.EmittedWasm, wasmtime.Module]:

@@ -24,7 +24,7 @@ from rulec.wasm import Figure
 
 _BREAKDOWNS = runtime.Fault, runtime.Refusal, RecursionError
 _BATCH_WORK = 1_000_000
-_LARGEST_BATCH = 10_000
+_LARGEST_BATCH = 25_000
 
 
 @frozen

@@ -20,7 +20,7 @@ _JOINTS = _CHAINS | {"if": "if", "otherwise": "if", "for": "for", "times": "time
 _JOINTS |= dict.fromkeys(
     ("where", "whose", "that", "with", "without", "from", "but", "sorted", "weighted"), "narrowing"
 )
-_COLONS = ("always", "sometimes", "statistic", "column", "adjustment")
+_COLONS = ("always", "sometimes", "statistic", "outcome", "column", "adjustment")
 _MEMBER_EDITS = ("add_members", "replace_members", "repeal_members")
 _SHORTEST_BRACKETS = 16
 

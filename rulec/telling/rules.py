@@ -10,7 +10,7 @@ from rulec.english import capitalised, is_plural, joined
 from rulec.ir import Op
 from rulec.telling.edits import Action, ActionGroup, Branch
 from rulec.telling.expressions import Teller, without_existence
-from rulec.telling.phrasebook import IT, Describable, Noun, any_one, filled
+from rulec.telling.phrasebook import IT, Describable, Noun, Phrasebook, any_one, filled
 
 LEFT_OPEN = "left to the dealer"
 
@@ -155,6 +155,15 @@ def adjustment(teller: Teller, definition: ir.Definition, rule: ir.Adjustment) -
     verb = verbs.get(rule.operation, f"is {rule.operation}")
     claim = noun.doing(f"{verb} {amount}".strip())
     return claim + region.provided + precedence(teller, definition, rule)
+
+
+def who_wins(ruleset: ir.Ruleset, outcome: ir.Statistic) -> str:
+    side, payoff = ir.as_written(outcome.payoff)
+    teller = Teller(Phrasebook(ruleset), {side.name: Noun(f"that {side.type.name}")})
+    if payoff.type == ir.TRUTH:
+        return f"{capitalised(side.type.described)} wins if {teller.clause(payoff)}."
+    score = teller.noun(payoff).text
+    return f"At the end each {side.type.name} scores {score}, and the highest score wins."
 
 
 class ToldStep(NamedTuple):

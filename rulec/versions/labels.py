@@ -54,6 +54,8 @@ def label(node: Node) -> str:
             return f"passage {node.title} for {node.subject.text}"
         case ast.Opening():
             return "the game starts"
+        case ast.Outcome():
+            return "outcome"
         case ast.Sheet():
             return "sheet"
     return node.name

@@ -123,6 +123,8 @@ def composed(node: Node) -> str:
             return f"{first}\n{composed(node.otherwise)}" if node.otherwise else first
         case ast.ForEach():
             return _block(node.loop.words, node.block)
+        case ast.Repeat():
+            return _block(node.repetition.words, node.block)
     return _block(_heading(node), node) if members_of(node) else written(node)
 
 

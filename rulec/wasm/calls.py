@@ -8,7 +8,7 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.lowering import Function
-from rulec.wasm import shapes, tables
+from rulec.wasm import tables
 from rulec.wasm import wat as w
 from rulec.wasm.scope import WasmScope
 from rulec.wasm.unit import WasmUnit
@@ -36,16 +36,16 @@ def use(scope: WasmScope, node: ir.Use, is_read: bool = True) -> str:
         return setup + tables.memoised(
             inner, callee.id, ir.locals_of(callee.parameters), callee.type, body
         )
-    if _is_inlined(unit, callee):
+    if _is_inlined(unit, callee) or _is_specialised(scope, node):
         setup, inner = _entered(scope, callee, node.arguments)
         return setup + body(inner)
 
     def whole(function: w.Function) -> str:
         inner = scope.inside(function, [each.name for each in callee.parameters])
-        is_released = not shapes.is_boxed(callee.type)
+        is_released = not unit.is_boxed(callee.type)
         return inner.released(node, lambda: body(inner)) if is_released else body(inner)
 
-    scope.function.allocations += shapes.is_boxed(callee.type)
+    scope.function.allocations += unit.is_boxed(callee.type)
     name = unit.function(("use", callee.id, is_read), len(callee.parameters), result, whole)
     return call(name, *map(scope.value, node.arguments))
 
@@ -55,13 +55,14 @@ def expanded(scope: WasmScope, node: ir.Use) -> tuple[str, WasmScope, ir.Expr] |
     unit = scope.unit
     match callee := unit.program.functions[node.definition]:
         case Function(body=(ir.Return(value=value),)) if not isinstance(value, ir.Ask):
-            if _is_inlined(unit, callee) and not _is_memoised(unit, callee):
+            is_in_line = _is_inlined(unit, callee) or _is_specialised(scope, node)
+            if is_in_line and not _is_memoised(unit, callee):
                 return *_entered(scope, callee, node.arguments), value
     return None
 
 
 def run(scope: WasmScope, node: ir.Call) -> str:
-    unit, callee = scope.unit, _procedure(scope.unit, node)
+    unit, callee = scope.unit, scope.unit.program.procedure(node)
     if node.sort == "handler" or _is_inlined(unit, callee):
         setup, inner = _entered(scope, callee, node.arguments)
         return setup + inner.block(callee.body)
@@ -81,14 +82,6 @@ def _entered(
     return setup, evolve(scope, names=names)
 
 
-def _procedure(unit: WasmUnit, node: ir.Call) -> ir.Procedure:
-    dispatches = unit.program.dispatches
-    if node.sort == "handler":
-        handlers = (each for dispatch in dispatches.values() for each in dispatch.handlers)
-        return unit.once("handlers", lambda: {each.id: each for each in handlers})[node.name]
-    return dispatches[node.name].main if node.sort == "event" else unit.ruleset.procedure[node.name]
-
-
 def _is_memoised(unit: WasmUnit, callee: Function) -> bool:
     is_pure = unit.footprints.of_callee(unit.ruleset.definition[callee.id]).is_pure
     return (
@@ -102,21 +95,29 @@ def _is_inlined(unit: WasmUnit, callee: Function | ir.Procedure) -> bool:
     return _size(unit, callee) <= _LARGEST_INLINED
 
 
-def _size(unit: WasmUnit, callee: Function | ir.Procedure) -> int:
-    return unit.once(("size", id(callee)), functools.partial(_measured, unit, callee))
+def _is_specialised(scope: WasmScope, node: ir.Use) -> bool:
+    """Whether it is worth a copy of its own in an unrolled loop, for the constants that it gets."""
+    names = (each.name for each in ir.free_variables(node))
+    return scope.function.copies > 1 and any(w.known(scope.names[x]) is not None for x in names)
 
 
-def _measured(unit: WasmUnit, callee: Function | ir.Procedure) -> int:
+def _size(unit: WasmUnit, callee: Function | ir.Procedure, is_all_inlined: bool = False) -> int:
+    key = "size", id(callee), is_all_inlined
+    return unit.once(key, functools.partial(size, unit, callee.body, is_all_inlined))
+
+
+def size(unit: WasmUnit, logic: object, is_all_inlined: bool) -> int:
     total = 0
-    for node in ir.walk(callee.body):
+    for node in ir.walk(logic):
         total += 1
         if isinstance(node, ir.Use):
             used = unit.program.functions[node.definition]
-            is_in_line = _is_inlined(unit, used) and not _is_memoised(unit, used)
-            total += _size(unit, used) if is_in_line else 2
-        elif isinstance(node, ir.Call):
-            called = _procedure(unit, node)
-            total += (
-                _size(unit, called) if node.sort == "handler" or _is_inlined(unit, called) else 2
+            is_in_line = (is_all_inlined or _is_inlined(unit, used)) and not _is_memoised(
+                unit, used
             )
+            total += _size(unit, used, is_all_inlined) if is_in_line else 2
+        elif isinstance(node, ir.Call):
+            called = unit.program.procedure(node)
+            is_in_line = node.sort == "handler" or _is_inlined(unit, called)
+            total += _size(unit, called, is_all_inlined) if is_in_line else 2
     return total

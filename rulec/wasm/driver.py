@@ -9,8 +9,8 @@ from importlib import resources
 from attrs import evolve
 
 from rulec import ir
-from rulec.lowering import Program, playing
-from rulec.wasm import layout, lists, outputs, randomness, shapes
+from rulec.lowering import OptimisedProgram, playing
+from rulec.wasm import layout, lists, outputs, randomness, records, shapes
 from rulec.wasm import wat as w
 from rulec.wasm.expressions import CodeWriter
 from rulec.wasm.scope import WasmScope
@@ -19,12 +19,10 @@ from rulec.wasm.task import EmittedWasm, Figure, Task
 from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, const, i32, op
 
-_GAME, _EPOCH, _ROW, _ROWS = (
-    w.Variable(f"(global.get ${name})") for name in ("game", "epoch", "row", "rows")
-)
+_GAME, _ROW, _ROWS = (w.Variable(f"(global.get ${name})") for name in ("game", "row", "rows"))
 
 
-def emit(program: Program, task: Task) -> EmittedWasm:
+def emit(program: OptimisedProgram, task: Task) -> EmittedWasm:
     """The module exports `play(game, most entries)`, `run(first game, games)` and `digest(game)`.
 
     Raises `TooLarge`.
@@ -107,7 +105,7 @@ class _Driver:
         start = (
             _GAME.set(w.narrow(game)),
             entry.set(w.ZERO),
-            _EPOCH.add(i32(1), "i32"),
+            w.EPOCH.add(i32(1), "i32"),
             w.HEAP.set(i32(layout.HEAP)),
             w.WORK.set(w.ZERO),
             w.PHASE.set(unit.text(unit.ruleset.opening)),
@@ -221,9 +219,10 @@ class _Driver:
         found, pile = function.label(), function.local()
 
         def tried(entry: str) -> str:
+            fields = (records.field(self._unit.image, parameter.type, card, x) for x in marks)
             tests = (
-                op("i64.eq", w.wide(op("i64.ne", w.field(card, x), w.ZERO)), w.field(entry, n))
-                for n, x in enumerate(marks, 1)
+                op("i64.eq", w.wide(op("i64.ne", each, w.ZERO)), w.field(entry, place))
+                for place, each in enumerate(fields, 1)
             )
             fits = functools.reduce(functools.partial(op, "i32.and"), tests, i32(1))
             return pile.set(w.field(entry, 0)) + op(f"br_if {found}", fits)

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from rulec import ir
 from rulec.ir import Op
-from rulec.wasm import calls, layout, lists, randomness, shapes, statements, tables, texts
+from rulec.wasm import calls, layout, lists, randomness, records, shapes, statements, tables, texts
 from rulec.wasm import wat as w
 from rulec.wasm.scope import WasmScope
 from rulec.wasm.storage import Storage
@@ -24,6 +24,11 @@ _SUMS = {
 }
 _JUMPING = Op.AND, Op.OR, Op.IN
 _LIST_WORK = Op.THROUGH, Op.JOIN, Op.WITHOUT, Op.DISTINCT, Op.LIST, Op.PLACE, Op.TEXT_OF
+_QUICK = (
+    *(*_COMPARISONS, Op.PLUS, Op.MINUS, Op.TIMES, Op.MAX, Op.MIN),
+    *(Op.AND, Op.OR, Op.NOT, Op.COUNT, Op.EMPTY, Op.ITEM, Op.PHASE),
+)
+_LARGEST_WITH_NO_JUMP = 32
 _SMALL = 2**29
 """No product of two numbers within this is over the limit."""
 
@@ -38,6 +43,9 @@ class CodeWriter(WasmScope):
     def unread(self, node: ir.Expr) -> str:
         return self.released(node, lambda: texts.unread(self, node))
 
+    def size(self, logic: object) -> int:
+        return calls.size(self.unit, logic, is_all_inlined=True)
+
     def expanded(self, node: ir.Expr) -> tuple[str, WasmScope, ir.Expr] | None:
         return calls.expanded(self, node) if isinstance(node, ir.Use) else None
 
@@ -47,7 +55,7 @@ class CodeWriter(WasmScope):
         if self.is_memoised(node):
             subject = ir.free_variables(node)
             return tables.memoised(self, node, subject, node.type, lambda x: x.computed(node))
-        if shapes.is_boxed(node.type):
+        if self.unit.is_boxed(node.type):
             return self.computed(node)
         return self.released(node, lambda: self.computed(node))
 
@@ -73,7 +81,7 @@ class CodeWriter(WasmScope):
                     return None
                 if isinstance(node, ir.Apply):
                     return unit.image.list(words)
-                return unit.image.array([*words, 0][: len(unit.fields(node.type))])
+                return unit.image.record(node.type, [*words, 0][: len(unit.fields(node.type))])
         return None
 
     def computed(self, node: ir.Expr) -> str:
@@ -91,12 +99,15 @@ class CodeWriter(WasmScope):
                 return tables.lookup(self, node)
             case ir.Field():
                 names = [x.name for x in self.unit.ruleset.record[node.record.type.name].fields]
-                return w.field(self.value(node.record), names.index(node.name))
+                record, place = self.value(node.record), names.index(node.name)
+                return records.field(self.unit.image, node.record.type, record, place)
             case ir.Make():
-                words = [*map(self.value, node.values), w.ZERO]
-                return function.allocated(words[: len(self.unit.fields(node.type))])
+                words = [*map(self.value, node.values), w.ZERO][: len(self.unit.fields(node.type))]
+                return records.made(self.unit.image, function, node.type, words)
             case ir.Conditional():
                 then, otherwise = self.value(node.then), self.value(node.otherwise)
+                if self._is_cheap(node):
+                    return op("select", then, otherwise, w.narrow(self.value(node.condition)))
                 return self.branch(node.condition, then, otherwise, "(result i64)")
             case ir.Query(operation="maybe"):
                 setup, source = function.hold(self.value(node.source))
@@ -107,6 +118,8 @@ class CodeWriter(WasmScope):
                 return self._branch(lambda x: self._search(node, x, False), w.ONE, w.ZERO)
             case ir.Query():
                 return lists.query(self, node)
+            case ir.Apply(operation=Op.AND | Op.OR) if self._is_cheap(node):
+                return op(f"i64.{node.operation}", *map(self.value, node.operands))
             case ir.Apply() if node.operation in _JUMPING:
                 return self.branch(node, w.ONE, w.ZERO, "(result i64)")
             case ir.Apply() if test := self._test(node):
@@ -117,6 +130,30 @@ class CodeWriter(WasmScope):
                 raise AssertionError(f"{node} is a constant")
             case _:
                 assert_never(node)
+
+    def _is_cheap(self, node: ir.Expr) -> bool:
+        """Whether to evaluate all its parts costs less than a jump that is badly foreseen."""
+        unit = self.unit
+        if self.size(node) > _LARGEST_WITH_NO_JUMP:
+            return False
+        if not (footprint := unit.footprints.of(node)).is_total:
+            return False
+        logic = node, *(unit.program.functions[each].body for each in footprint.definitions)
+        return all(map(self._takes_a_moment, ir.find(logic, ir.Expr)))  # type: ignore[arg-type]
+
+    def _takes_a_moment(self, node: ir.Expr) -> bool:
+        match node:
+            case ir.Apply(operation=Op.IS):
+                return not any(self.unit.is_boxed(each.type) for each in node.operands)
+            case ir.Apply():
+                return node.operation in _QUICK
+            case ir.Read():
+                return Storage.of(self.unit, node.state).has_no_map
+            case ir.Make():
+                return not self.unit.is_boxed(node.type)
+            case ir.Lookup():
+                return self.unit.ruleset.table[node.table].is_total
+        return not isinstance(node, ir.Query)
 
     def branch(self, condition: ir.Expr, then: str, otherwise: str, result: str = "") -> str:
         return self._branch(lambda x: self.jump(condition, x, False), then, otherwise, result)
@@ -146,7 +183,9 @@ class CodeWriter(WasmScope):
         match node:
             case ir.Apply(operation=Op.NOT):
                 return self.jump(node.operands[0], label, not sense)
-            case ir.Apply(operation=Op.AND | Op.OR, operands=(first, second)):
+            case ir.Apply(operation=Op.AND | Op.OR, operands=(first, second)) if not self._is_cheap(
+                node
+            ):
                 decisive = node.operation is Op.OR
                 return self._unless(
                     decisive == sense,

@@ -1,7 +1,8 @@
 """How values and memory are laid out.
 
 Every value is one 64-bit word. A number is itself, a yes 1, a date its ordinal, and a kind's value
-its place. A text is the number under which it is interned. A record is the address of its fields.
+its place. A text is the number under which it is interned. A record is the address of its fields
+or, where those have few values, the fields themselves as bits.
 A list is its length in the upper half and the address of its items in the lower.
 `runtime.wat` names this module's constants in braces.
 """
@@ -9,8 +10,8 @@ A list is its length in the upper half and the address of its items in the lower
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable, Sequence
-from typing import cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, cast
 
 from rulec import ir, runtime
 from rulec.runtime import Value, Values
@@ -44,10 +45,23 @@ class TooLarge(Exception):
     """These rules, or this series, do not fit a module."""
 
 
+class Bits(NamedTuple):
+    """A field of a packed record, which is stored as its distance from `low`."""
+
+    shift: int
+    width: int
+    low: int
+
+    def of(self, record: int) -> int:
+        return (record >> self.shift & (1 << self.width) - 1) + self.low
+
+
 class Image:
     """The memory with which an instance starts: constants, texts and zeroed variables."""
 
-    def __init__(self) -> None:
+    def __init__(self, packings: Mapping[str, Sequence[Bits]]) -> None:
+        self.packings = packings
+        """By record, for those that fit in a word."""
         self.constants = bytearray()
         self.texts: dict[str, int] = {}
         self._arrays: dict[bytes, int] = {}
@@ -78,6 +92,19 @@ class Image:
     def list(self, words: Sequence[int]) -> int:
         return len(words) << 32 | self.array(words) if words else 0
 
+    def items(self, list: int) -> Sequence[int]:
+        """The words of a constant list."""
+        start = (list & 0xFFFFFFFF) - CONSTANTS
+        return struct.unpack_from(f"<{list >> 32}q", self.constants, start) if list else ()
+
+    def record(self, type: ir.Type, words: Sequence[int]) -> int:
+        if (packing := self.packings.get(type.name)) is None:
+            return self.array(words)
+        fields = [*zip(words, packing, strict=True)]
+        if not all(0 <= word - bits.low < 1 << bits.width for word, bits in fields):
+            raise TooLarge(f"{type.described} has a number that the rules never give it")
+        return sum(word - bits.low << bits.shift for word, bits in fields)
+
     def word(self, ruleset: ir.Ruleset, type: ir.Type, value: Value) -> int:
         """A date may be its text, as in a literal."""
         if value is None:
@@ -93,7 +120,7 @@ class Image:
                 return self.list([self.word(ruleset, type.item, x) for x in cast(Values, value)])
             case "record":
                 fields = zip(slot_types(ruleset, type), cast(Values, value), strict=True)
-                return self.array([self.word(ruleset, *each) for each in fields])
+                return self.record(type, [self.word(ruleset, *each) for each in fields])
         if abs(number := int(cast(int, value))) > LARGEST:
             raise TooLarge("a number in the rules is too large")
         return number

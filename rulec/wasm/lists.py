@@ -23,6 +23,8 @@ _FEW = 16
 """With more items than this, a hash map is quicker than a search."""
 
 _SMALL = 2**20
+_MOST_MARKS = 4096
+_MOST_UNROLLED_TURNS, _MOST_UNROLLED_NODES = 9, 3000
 
 
 class Loop(NamedTuple):
@@ -49,14 +51,40 @@ def loop(scope: WasmScope, source: ir.Expr, then: object = None, may_exit: bool 
             turns = loop(scope, items, then, may_exit)
             return turns._replace(setup=turns.setup + meter(turns.most, scope.value(steps)))
         case ir.Apply(operation=Op.THROUGH):
-            return _counting(scope, source)
+            return _counting(scope, source, then)
         case ir.Query(operation="filter" | "map") if not scope.is_memoised(source):
             if not may_exit and not (_is_ordered(of(source.body)) and _is_ordered(of(then))):
                 return _staged(scope, source, then)
             if (numbers := _assumptions(scope.unit, source)) is not None:
                 turns = _staged(scope, source, then, may_exit)
                 return turns._replace(setup=_rehearsed(scope, source, numbers) + turns.setup)
-    return over(scope.function, scope.value(source))
+    return _over_value(scope, source, then)
+
+
+def settled(scope: WasmScope, source: ir.Expr, then: object) -> Loop:
+    """A loop whose turns may change the state that its list is made from."""
+    if isinstance(source, ir.Apply) and source.operation is Op.THROUGH:
+        return _counting(scope, source, then)
+    return _over_value(scope, source, then)
+
+
+def _over_value(scope: WasmScope, source: ir.Expr, then: object) -> Loop:
+    turns = over(scope.function, items := scope.value(source))
+    if (list := w.known(items)) is None:
+        return turns
+    return _unrolled(scope, turns, scope.unit.image.items(list), then)
+
+
+def _unrolled(scope: WasmScope, turns: Loop, words: Sequence[int], then: object) -> Loop:
+    """Each turn of a short loop gets its own code, in which its item is a constant."""
+    function = scope.function
+
+    def run(turn: Turn) -> str:
+        if function.copies * len(words) * scope.size(then) > _MOST_UNROLLED_NODES:
+            return turns.run(turn)
+        return function.unrolled(words, turn)
+
+    return turns._replace(run=run) if then and len(words) <= _MOST_UNROLLED_TURNS else turns
 
 
 def _assumptions(unit: WasmUnit, query: ir.Query) -> list[ir.Local] | None:
@@ -106,7 +134,7 @@ def _is_ordered(footprint: ir.Footprint) -> bool:
     return footprint.is_random or footprint.needs_dealer
 
 
-def _counting(scope: WasmScope, node: ir.Apply) -> Loop:
+def _counting(scope: WasmScope, node: ir.Apply, then: object = None) -> Loop:
     function = scope.function
     setup, (low, high) = function.hold_all([*map(scope.value, node.operands)])
     count, number = function.local(), function.local()
@@ -119,7 +147,10 @@ def _counting(scope: WasmScope, node: ir.Apply) -> Loop:
         is_within = op("i64.le_s", number, high)
         return number.set(low) + function.repeat(is_within, turn(number), number.add(w.ONE))
 
-    return Loop(setup, count, run)
+    turns, first, last = Loop(setup, count, run), w.known(low), w.known(high)
+    if first is None or last is None:
+        return turns
+    return _unrolled(scope, turns, range(first, last + 1), then)
 
 
 def _staged(scope: WasmScope, node: ir.Query, then: object = None, may_exit: bool = False) -> Loop:
@@ -157,6 +188,10 @@ class _Collector:
     def add(self, item: str) -> str:
         return op("i64.store", self._at, item) + self._at.add(i32(8), "i32")
 
+    def add_if(self, item: str, truth: str) -> str:
+        """With no branch, which the processor could not foresee."""
+        return op("i64.store", self._at, item) + self._at.add(w.offset(truth), "i32")
+
     def around(self, code: str) -> str:
         shrunk = op("select", self._at, w.HEAP, op("i32.eq", w.HEAP, self._end))
         return self._begin + code + w.HEAP.set(shrunk) + self.so_far
@@ -170,7 +205,14 @@ def collected(function: w.Function, turns: Loop) -> str:
 def query(scope: WasmScope, node: ir.Query) -> str:
     function = scope.function
     match node.operation:
-        case "filter" | "map":
+        case "filter":
+            turns = loop(scope, node.source, node.body)
+            found = _Collector(function, turns.most)
+            code = turns.run(
+                lambda x: found.add_if(x, scope.binding(node.variable, x).value(node.body))
+            )
+            return turns.setup + found.around(code)
+        case "map":
             return collected(function, _staged(scope, node))
         case "pick":
             return _weighted(scope, node)
@@ -246,12 +288,16 @@ def seek(scope: WasmScope, node: ir.Apply, found: str) -> str:
 def _drawn(scope: WasmScope, count: str, items: str) -> str:
     function = scope.function
     left, rest, index = (function.local() for _ in range(3))
-    found = _Collector(function, w.length(rest))
+    found, at = _Collector(function, w.length(rest)), function.local("i32")
     draws = function.repeat(
         op("i64.gt_s", left, w.ZERO),
         index.set(below(function, w.length(rest), scope.stream)),
-        found.add(w.item(rest, index)),
-        rest.set(call("closed_up", rest, index)),
+        at.set(op("i32.add", w.narrow(rest), w.offset(index))),
+        found.add(op("i64.load", at)),
+        rest.add(const(-1 << 32)),
+        call(
+            "spill", at, op("i32.add", at, i32(8)), w.offset(op("i64.sub", w.length(rest), index))
+        ),
         left.add(const(-1)),
     )
     is_short = w.when(op("i64.gt_s", left, w.length(rest)), w.GIVE_UP)
@@ -277,6 +323,17 @@ def place(scope: WasmScope, type: ir.Type, wanted: str, turns: Loop) -> str:
 
     code = turns.setup, count.set(w.ZERO), turns.run(turn), w.NOTHING
     return op(f"block {done} (result i64)", *code)
+
+
+def appended(function: w.Function, items: str, item: str) -> str:
+    """Inlines the usual case of `$append`, where the list has room. `item` must be held."""
+    (setup, items), end, room = function.hold(items), function.local("i32"), function.local()
+    setup += end.set(op("i32.add", w.narrow(items), w.narrow(op("i64.shr_u", items, const(29)))))
+    setup += room.set(op("i64.sub", op("i64.load", end), w.ONE))
+    has_room = op("i32.eq", w.narrow(w.length(room)), w.EPOCH)
+    grown = op("i64.store offset=8", end, room) + op("i64.store", end, item)
+    grown += op("i64.add", items, const(1 << 32))
+    return setup + w.either(has_room, grown, call("append", items, item))
 
 
 def pick(function: w.Function, items: str, stream: str) -> str:
@@ -313,6 +370,9 @@ def operation(scope: WasmScope, node: ir.Apply) -> str | None:
             setup, (number, items) = function.hold_all([*map(scope.value, operands)])
             index = op("i64.sub", number, w.ONE)
             is_outside = op("i64.ge_u", index, w.length(items))
+            if node.is_safe:  # It may be evaluated ahead of its guard.
+                address = op("i32.add", w.narrow(items), w.offset(index))
+                return setup + op("i64.load", op("select", i32(0), address, is_outside))
             return setup + w.when(is_outside, w.GIVE_UP) + w.item(items, index)
         case Op.PLACE:
             type = ir.common(operands[0].type, operands[1].type.item)
@@ -346,7 +406,8 @@ def _folded(scope: WasmScope, node: ir.Apply) -> str:
             case Op.COUNT:
                 return result.add(w.ONE)
             case Op.SUM:
-                return result.set(scope.checked(op("i64.add", result, item)))
+                total = op("i64.add", result, item)
+                return result.set(total if node.is_safe else scope.checked(total))
             case Op.FIRST | Op.LAST:
                 return result.set(item) + (f"(br {done})" if may_exit else "")
         beats = op("i64.gt_s" if sort is Op.HIGHEST else "i64.lt_s", item, result)
@@ -386,6 +447,8 @@ def _sifted(scope: WasmScope, node: ir.Apply) -> str:
             key = shapes.as_key(unit, function, type, item)
             return w.narrow(call("get", map, key, w.ZERO)) + (noted(item) if is_distinct else "")
 
+        if type == type.present and 0 < tables.count_of(unit, type) <= _MOST_MARKS:
+            return _sifted_by_marks(function, unit.memory("marks", _MOST_MARKS), is_distinct)
         filled = map.set(w.narrow(function.allocated([w.ZERO, w.ZERO])))
         filled += "" if is_distinct else function.each(others, noted)
         is_short = op("i64.le_u", w.length(others), const(2 * _FEW if is_distinct else _FEW))
@@ -394,3 +457,20 @@ def _sifted(scope: WasmScope, node: ir.Apply) -> str:
     scope.function.allocations += 1
     name = unit.function((node.operation, type), len(node.operands), "i64", body)
     return call(name, *(scope.value(each) for each in node.operands))
+
+
+def _sifted_by_marks(function: w.Function, marks: int, is_distinct: bool) -> str:
+    """For items that are numbered from 0. Each has a byte at `marks`, which is left at 0."""
+    items, others = function.parameters[0], function.parameters[-1]
+    found = _Collector(function, w.length(items))
+
+    def mark(item: str, value: int = 1) -> str:
+        return op(f"i32.store8 offset={marks}", w.narrow(item), i32(value))
+
+    def turn(item: str) -> str:
+        is_new = op("i64.xor", op(f"i64.load8_u offset={marks}", w.narrow(item)), w.ONE)
+        return found.add_if(item, is_new) + (mark(item) if is_distinct else "")
+
+    marked = "" if is_distinct else function.each(others, mark)
+    cleared = function.each(others, lambda each: mark(each, 0))
+    return found.around(marked + function.each(items, turn) + cleared)

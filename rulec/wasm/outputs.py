@@ -40,8 +40,8 @@ def statistic(unit: WasmUnit, statistic: ir.Statistic) -> str:
                     code = function.each(value, functools.partial(pooled, type.present.item))
                 return w.when(op("i64.ne", value, w.NOTHING), code)
 
-            is_nested = type.present.form == "list" and shapes.is_boxed(type.present.item)
-            return "" if is_nested else pooled(type, value)
+            item = type.present.item.present if type.present.form == "list" else ir.NUMBER
+            return "" if item.form in ("list", "record") else pooled(type, value)
 
         return _NO_WORK + CodeWriter(unit, function, give=row).block(statistic.body)
 

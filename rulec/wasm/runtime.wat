@@ -37,11 +37,27 @@
       (local.set $at (i32.add (local.get $at) (i32.const 8)))
       (br $next)))))
 
-(func $fill (param $at i32) (param $end i32) (param $value i64)
+;; Copies 64 bytes at a time, and at least once, so it may write up to 64 past the end.
+(func $spill (param $to i32) (param $from i32) (param $bytes i32)
   (loop $next
-    (i64.store (local.get $at) (local.get $value))
+    (v128.store (local.get $to) (v128.load (local.get $from)))
+    (v128.store offset=16 (local.get $to) (v128.load offset=16 (local.get $from)))
+    (v128.store offset=32 (local.get $to) (v128.load offset=32 (local.get $from)))
+    (v128.store offset=48 (local.get $to) (v128.load offset=48 (local.get $from)))
+    (local.set $to (i32.add (local.get $to) (i32.const 64)))
+    (local.set $from (i32.add (local.get $from) (i32.const 64)))
+    (br_if $next (i32.gt_s (local.tee $bytes (i32.sub (local.get $bytes) (i32.const 64))) (i32.const 0)))))
+
+;; 64 bytes at a time, and at least once.
+(func $fill (param $at i32) (param $end i32) (param $value i64) (local $two v128)
+  (local.set $two (i64x2.splat (local.get $value)))
+  (loop $next
+    (v128.store (local.get $at) (local.get $two))
+    (v128.store offset=16 (local.get $at) (local.get $two))
+    (v128.store offset=32 (local.get $at) (local.get $two))
+    (v128.store offset=48 (local.get $at) (local.get $two))
     (br_if $next
-      (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (local.get $end)))))
+      (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 64))) (local.get $end)))))
 
 
 ;; Numbers. Each is within the language's limit, so no sum of two overflows.
@@ -92,6 +108,13 @@
   (i64.store (local.get $end) (local.get $item))
   (i64.add (local.get $list) (i64.const 0x100000000)))
 
+;; An empty list with room for eight items.
+(func $roomy (result i64) (local $at i32)
+  (local.set $at (call $allocate (i32.const 72)))
+  (i64.store (local.get $at)
+    (i64.or (i64.shl (i64.extend_i32_u (global.get $epoch)) (i64.const 32)) (i64.const 8)))
+  (i64.extend_i32_u (local.get $at)))
+
 (func $short (param $list i64) (result i64)
   (if (i64.gt_u (i64.shr_u (local.get $list) (i64.const 32)) (i64.const {LONGEST})) (then unreachable))
   (local.get $list))
@@ -114,26 +137,31 @@
     (i32.sub (local.get $both) (local.get $first)))
   (call $short (call $list (local.get $at) (local.get $both))))
 
-;; Of a list that nothing else holds. `index` counts from 0.
-(func $closed_up (param $list i64) (param $index i64) (result i64) (local $at i32)
-  (local.set $list (i64.sub (local.get $list) (i64.const 0x100000000)))
-  (local.set $at (i32.shl (i32.wrap_i64 (local.get $index)) (i32.const 3)))
-  (call $copy (i32.add (i32.wrap_i64 (local.get $list)) (local.get $at))
-    (i32.add (i32.add (i32.wrap_i64 (local.get $list)) (local.get $at)) (i32.const 8))
-    (i32.sub (call $bytes (local.get $list)) (local.get $at)))
-  (local.get $list))
-
-(func $copied (param $list i64) (result i64) (local $at i32)
-  (call $copy (local.tee $at (call $allocate (call $bytes (local.get $list))))
-    (i32.wrap_i64 (local.get $list)) (call $bytes (local.get $list)))
-  (call $list (local.get $at) (call $bytes (local.get $list))))
+;; A copy with room to spill into.
+(func $copied (param $list i64) (result i64) (local $at i32) (local $bytes i32)
+  (local.set $bytes (call $bytes (local.get $list)))
+  (call $copy (local.tee $at (call $allocate (i32.add (local.get $bytes) (i32.const 64))))
+    (i32.wrap_i64 (local.get $list)) (local.get $bytes))
+  (call $list (local.get $at) (local.get $bytes)))
 
 ;; `place` counts from 1, and may be nothing.
 (func $removed (param $list i64) (param $place i64) (result i64)
+  (local $from i32) (local $at i32) (local $bytes i32) (local $before i32)
   (if (i64.lt_s (local.get $place) (i64.const 1)) (then unreachable))
-  (if (i64.eq (local.get $place) (i64.const 1))
-    (then (return (i64.sub (local.get $list) (i64.const 0xFFFFFFF8)))))
-  (call $closed_up (call $copied (local.get $list)) (i64.sub (local.get $place) (i64.const 1))))
+  (local.set $list (i64.sub (local.get $list) (i64.const 0x100000000)))
+  (local.set $bytes (i32.wrap_i64 (i64.shr_u (local.get $list) (i64.const 29))))
+  (if (i32.and (i64.eq (local.get $place) (i64.const 1)) (i32.gt_u (local.get $bytes) (i32.const 128)))
+    (then (return (i64.add (local.get $list) (i64.const 8)))))
+  (local.set $from (i32.wrap_i64 (local.get $list)))
+  (local.set $before (i32.shl (i32.sub (i32.wrap_i64 (local.get $place)) (i32.const 1)) (i32.const 3)))
+  (local.set $at (call $allocate (i32.add (local.get $bytes) (i32.const 64))))
+  (call $spill (local.get $at) (local.get $from) (local.get $before))
+  (call $spill (i32.add (local.get $at) (local.get $before))
+    (i32.add (i32.add (local.get $from) (local.get $before)) (i32.const 8))
+    (i32.sub (local.get $bytes) (local.get $before)))
+  ;; What spilled over could be taken for room to grow.
+  (call $fill (local.tee $from (i32.add (local.get $at) (local.get $bytes))) (local.get $from) (i64.const 0))
+  (i64.or (i64.and (local.get $list) (i64.const 0xFFFFFFFF00000000)) (i64.extend_i32_u (local.get $at))))
 
 (func $precedes (param $a i64) (param $b i64) (param $are_texts i32) (result i32)
   (if (result i32) (local.get $are_texts)

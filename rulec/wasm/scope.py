@@ -86,5 +86,9 @@ class WasmScope(ABC):
         """Inlines a small definition, as code to run first, a scope and the value there."""
 
     @abstractmethod
+    def size(self, logic: object) -> int:
+        """Counts the nodes of some logic, and of all that it calls."""
+
+    @abstractmethod
     def is_memoised(self, node: ir.Expr) -> bool:
         """Whether its results are kept from one use to the next."""

@@ -5,14 +5,10 @@ from __future__ import annotations
 import functools
 
 from rulec import ir
-from rulec.wasm import layout
+from rulec.wasm import layout, records
 from rulec.wasm import wat as w
 from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import Function, call, const, i32, op
-
-
-def is_boxed(type: ir.Type) -> bool:
-    return type.present.form in ("list", "record")
 
 
 def _bare(type: ir.Type) -> ir.Type:
@@ -23,7 +19,9 @@ def _bare(type: ir.Type) -> ir.Type:
 
 def equal(unit: WasmUnit, type: ir.Type, one: str, other: str) -> str:
     """An i32."""
-    return call(_equality(unit, type), one, other) if is_boxed(type) else op("i64.eq", one, other)
+    return (
+        call(_equality(unit, type), one, other) if unit.is_boxed(type) else op("i64.eq", one, other)
+    )
 
 
 def _equality(unit: WasmUnit, type: ir.Type) -> str:
@@ -57,7 +55,7 @@ def _equality(unit: WasmUnit, type: ir.Type) -> str:
 
 def digest(unit: WasmUnit, function: Function, type: ir.Type, value: str) -> str:
     """A hash that is the same in every module."""
-    if type.core.form not in ("text", "kind") and not is_boxed(type):
+    if type.core.form not in ("text", "kind", "record") and not unit.is_boxed(type):
         return value
     setup, value = function.hold(value)
     if type.form == "optional":
@@ -76,8 +74,10 @@ def digest(unit: WasmUnit, function: Function, type: ir.Type, value: str) -> str
         return setup + op(f"i64.load offset={layout.TEXTS + 8}", header)
 
     def body(inner: Function) -> str:
-        fields = enumerate(unit.fields(type))
-        digests = (digest(unit, inner, x, w.field(inner.parameters[0], n)) for n, x in fields)
+        digests = (
+            digest(unit, inner, each, records.field(unit.image, type, inner.parameters[0], place))
+            for place, each in enumerate(unit.fields(type))
+        )
         return functools.reduce(w.mixed, digests, w.ONE)
 
     return setup + call(unit.function(("digest", type), 1, "i64", body), value)
@@ -85,7 +85,7 @@ def digest(unit: WasmUnit, function: Function, type: ir.Type, value: str) -> str
 
 def as_key(unit: WasmUnit, function: Function, type: ir.Type, key: str) -> str:
     """The key, hash and equality that a map's functions take. `key` must be held."""
-    if not is_boxed(type):
+    if not unit.is_boxed(type):
         return key + key + i32(0)
     if (equality := _equality(unit, type)) not in unit.equalities:
         unit.equalities.append(equality)
@@ -154,7 +154,7 @@ def _write_record(unit: WasmUnit, function: Function, type: ir.Type, record: str
     lines, has_begun = [_words(unit, "(")], function.local("i32")
     blanks = {"number": w.ZERO, "truth": w.ZERO, "text": unit.text("")}
     for place, each in enumerate(unit.ruleset.record[type.name].fields):
-        value, form = w.field(record, place), each.type.present.form
+        value, form = records.field(unit.image, type, record, place), each.type.present.form
         is_there = op("i64.ne", value, blanks.get(form, w.NOTHING))
         is_there = w.narrow(w.length(value)) if form == "list" else is_there
         comma = w.when(has_begun, _words(unit, ", ")) + has_begun.set(i32(1))
@@ -169,7 +169,7 @@ def _words(unit: WasmUnit, text: str) -> str:
 
 def kept(unit: WasmUnit, type: ir.Type, value: str) -> str:
     """A copy that outlives the game."""
-    if not is_boxed(type := _bare(type)):
+    if not unit.is_boxed(type := _bare(type)):
         return value
 
     def body(function: Function) -> str:

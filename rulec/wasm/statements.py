@@ -34,8 +34,7 @@ def _statement(scope: WasmScope, node: ir.Statement) -> str:
         case ir.Block():
             return scope.block(node.body)
         case ir.ForEach():
-            # The body may change what the list was made from, so the list is made first.
-            turns = lists.over(scope.function, scope.value(node.source))
+            turns = lists.settled(scope, node.source, node.body)
             return turns.setup + turns.run(
                 lambda x: scope.binding(node.variable, x).block(node.body)
             )
@@ -94,8 +93,10 @@ def _change(scope: WasmScope, node: ir.Change) -> str:
         match node.operation:
             case "add" | "subtract":
                 return scope.checked(op(f"i64.{node.operation[:3]}", old, amount))
-            case "append" | "extend":
-                return call(node.operation, old, amount)
+            case "append":
+                return lists.appended(function, old, amount)
+            case "extend":
+                return call("extend", old, amount)
             case "remove":
                 place = lists.place(scope, type.present.item, amount, lists.over(function, old))
                 return call("removed", old, place)

@@ -4,20 +4,31 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from rulec import ir
+from rulec.lowering.intervals import ANY_NUMBER, NO_NUMBER, Extent
 from rulec.runtime import Value
-from rulec.wasm import shapes
+from rulec.wasm import records, shapes
 from rulec.wasm import wat as w
 from rulec.wasm.scope import WasmScope
 from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, const, i32, op
 
-_MOST_CELLS = 512
+_MOST_CELLS = 1024
+_MOST_ROOMY_LISTS = 12
 _SMALL_NUMBERS = {1: range(-8, 40), 2: range(-4, 18), 3: range(8)}
 """Those that have a place in the array, by how many numbers a key has."""
+
+
+class _Domain(NamedTuple):
+    """The values of one part of a key that have a place in the array."""
+
+    values: Sequence[Value]
+    written: Container[Value]
+    has_all_used: bool = True
+    has_all_written: bool = True
 
 
 class _Key(NamedTuple):
@@ -34,11 +45,16 @@ class Storage:
         self._unit, self._state = unit, state
         self.variable = unit.variable(("state", state.id))
         """Its value or, if it has a key, the value that it starts at."""
-        self._domains = _domains(unit.ruleset, state.key) if state.key else []
-        self._cells = math.prod(map(len, self._domains)) if self._domains else 0
-        self._array = unit.image.reserve(8 * self._cells)
-        is_total = self._cells and not any(isinstance(each, range) for each in self._domains)
+        self._domains = _domains(unit, state)
+        self._cells = math.prod(len(x.values) for x in self._domains) if self._domains else 0
+        size = 8 * self._cells
+        self._array = unit.image.reserve(size + (-size % 64 if self._cells > 4 else 0))
+        is_total = self._cells and all(each.has_all_written for each in self._domains)
         self._map = unit.image.reserve(16) if state.key and not is_total else 0
+
+    @property
+    def has_no_map(self) -> bool:
+        return not self._map
 
     @classmethod
     def of(cls, unit: WasmUnit, id: str) -> Storage:
@@ -52,13 +68,28 @@ class Storage:
             code += "".join(
                 op("i64.store", i32(x), self.variable) for x in range(self._array, end, 8)
             )
+        code += "".join(op("i64.store", i32(x), call("roomy")) for x in self._growing_lists())
         return code + (cleared(self._map) if self._map else "")
+
+    def _growing_lists(self) -> list[int]:
+        """The addresses of a few lists that start empty. It is quicker to make room for all."""
+        state = self._state
+        is_empty = isinstance(state.start, ir.Apply) and not state.start.operands
+        if not is_empty or self._map or state.id not in self._unit.appended_states:
+            return []
+        parts = ([x in each.written for x in each.values] for each in self._domains)
+        places = [n for n, each in enumerate(itertools.product(*parts)) if all(each)]
+        is_few = self._cells and len(places) <= _MOST_ROOMY_LISTS
+        return [self._array + 8 * each for each in places] if is_few else []
 
     def read(self, scope: WasmScope, key: ir.Expr | None) -> str:
         if key is None:
             return self.variable
         found = self._key(scope, key)
-        return found.setup + self._either(scope, found, w.cell(self._array, found.place), "get")
+        in_array = w.cell(self._array, found.place)
+        if found.is_small and not self._map:
+            return found.setup + w.either(found.is_small, in_array, self.variable)
+        return found.setup + self._either(scope, found, in_array, "get")
 
     def change(
         self, scope: WasmScope, key: ir.Expr | None, amount: str, new: Callable[[str, str], str]
@@ -87,7 +118,8 @@ class Storage:
         code = ""
         if self._cells:
             is_record = state.key.form == "record"
-            keys = (x if is_record else x[0] for x in itertools.product(*self._domains))
+            parts = itertools.product(*(each.values for each in self._domains))
+            keys = (each if is_record else each[0] for each in parts)
             words = const(unit.image.list([unit.word(state.key, each) for each in keys]))
             code += at.set(i32(self._array)) + function.each(
                 words, lambda key: visit(key, op("i64.load", at)) + at.add(i32(8), "i32")
@@ -116,39 +148,65 @@ class Storage:
 
     def _key(self, scope: WasmScope, key: ir.Expr) -> _Key:
         """A record that is made on the spot stays off the heap, unless the map needs it."""
-        function, held = scope.function, None
+        function, image, held = scope.function, self._unit.image, None
         if isinstance(key, ir.Make) and self._cells:
             setup, parts = function.hold_all([*map(scope.value, key.values)])
         else:
             setup, held = function.hold(scope.value(key))
             is_record = key.type.form == "record"
-            parts = [w.field(held, n) if is_record else held for n in range(len(self._domains))]
+            parts = [
+                records.field(image, key.type, held, place) if is_record else held
+                for place in range(len(self._domains))
+            ]
         place, tests = w.ZERO, []
-        for part, domain in zip(parts, self._domains, strict=True):
-            if isinstance(domain, range):
-                part = op("i64.sub", part, const(domain.start))
-                tests.append(op("i64.lt_u", part, const(len(domain))))
-            place = op("i64.add", op("i64.mul", place, const(len(domain))), part)
+        for part, (values, _, has_all_used, _) in zip(parts, self._domains, strict=True):
+            if isinstance(values, range):
+                part = op("i64.sub", part, const(values.start))
+            if not has_all_used:
+                tests.append(op("i64.lt_u", part, const(len(values))))
+            place = op("i64.add", op("i64.mul", place, const(len(values))), part)
         is_small = "".join(tests) + "(i32.and)" * (len(tests) - 1)
-        return _Key(setup, is_small, place, lambda: held or function.allocated(parts))
+        return _Key(
+            setup, is_small, place, lambda: held or records.made(image, function, key.type, parts)
+        )
 
 
-def _domains(ruleset: ir.Ruleset, key: ir.Type) -> list[Sequence[Value]]:
-    """Lists, for each part of a key, the values that have a place in the array.
+def _domains(unit: WasmUnit, state: ir.State) -> list[_Domain]:
+    """Chooses, for each part of a key, the values that have a place in the array.
 
+    Best are all that are ever used, then all that are ever written, and else some small numbers.
     Empty for no array.
     """
+    ruleset, extents, key = unit.ruleset, unit.program.extents, state.key
+    record = ruleset.record.get(key.name) if key and key.form == "record" else None
+    if key is None or (record and record.has_identity):
+        return []
     if key.form == "kind":
-        return [ruleset.values_of(key)]
-    record = ruleset.record.get(key.name)
+        return [_Domain(values := ruleset.values_of(key), values)]
     types = [each.type for each in record.fields] if record else [key]
-    small = _SMALL_NUMBERS.get(types.count(ir.NUMBER), ())
-    domains: list[Sequence[Value]] = [
-        small if each == ir.NUMBER else ruleset.values_of(each) if each == each.present else ()
-        for each in types
-    ]
-    is_entered = record and record.has_identity
-    return domains if 0 < math.prod(map(len, domains)) <= _MOST_CELLS and not is_entered else []
+    used, written = (
+        each.get(state.id, [NO_NUMBER] * len(types))
+        for each in (extents.used_keys, extents.written_keys)
+    )
+    small = _SMALL_NUMBERS.get(types.count(ir.NUMBER), range(0))
+    held = [extents.fields[key.name, x.name] for x in record.fields] if record else [ANY_NUMBER]
+
+    def domain(place: int, wanted: Extent) -> _Domain:
+        type = types[place]
+        if type != ir.NUMBER:
+            return _Domain(
+                values := ruleset.values_of(type) if type == type.present else (), values
+            )
+        numbers = wanted.listed(_MOST_CELLS) or written[place].listed(_MOST_CELLS) or small
+        numbers = numbers and held[place].clip(numbers)
+        is_covered = (each[place].is_within(numbers) for each in (used, written))
+        return _Domain(numbers, written[place].clip(numbers), *is_covered)
+
+    for wanted in (used, written):
+        domains = [domain(*each) for each in enumerate(wanted)]
+        if 0 < math.prod(len(each.values) for each in domains) <= _MOST_CELLS:
+            return domains
+    return []
 
 
 def cleared(map: int) -> str:

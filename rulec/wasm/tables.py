@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import cast
 
 from rulec import ir, runtime
 from rulec.wasm import layout, shapes
@@ -59,6 +60,8 @@ def _found(
     unit, function = scope.unit, scope.function
     cells = unit.once(("cells", name), make)
     setup, keys = function.hold_all(keys)
+    if (row := tuple(map(w.known, keys))) in cells:
+        return const(cells[cast(tuple[int, ...], row)])
     spans = [range(min(each), max(each) + 1) for each in zip(*cells, strict=True)]
     if not cells or not (is_total or math.prod(map(len, spans)) <= _MOST_CELLS):
         done = function.label()
@@ -86,7 +89,16 @@ def are_few(unit: WasmUnit, subject: Sequence[ir.Local]) -> bool:
 
 
 def _combinations(unit: WasmUnit, subject: Sequence[ir.Local]) -> int:
-    return math.prod(len(unit.ruleset.values_of(each.type)) for each in subject)
+    return math.prod(count_of(unit, each.type) for each in subject)
+
+
+def count_of(unit: WasmUnit, type: ir.Type) -> int:
+    """How many words stand for its values, which are numbered from 0. If they are not, 0."""
+    if type.present.form != "record":
+        return len(unit.ruleset.values_of(type))
+    if (packing := unit.image.packings.get(type.present.name)) is None:
+        return 0
+    return (1 << sum(each.width for each in packing)) + (type.form == "optional")
 
 
 def memoised(
@@ -99,7 +111,7 @@ def memoised(
     """What `compute` gives, which is worked out once for each subject, when it is first needed."""
     unit, function, place = scope.unit, scope.function, w.ZERO
     for each in subject:
-        count, own = len(unit.ruleset.values_of(each.type)), scope.value(each)
+        count, own = count_of(unit, each.type), scope.value(each)
         if each.type.form == "optional":
             own = op("select", const(count - 1), own, w.is_nothing(own))
         place = op("i64.add", op("i64.mul", place, const(count)), own)

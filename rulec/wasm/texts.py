@@ -57,7 +57,7 @@ def _made(scope: WasmScope, node: ir.Apply) -> str:
     if types == [ir.list_of(ir.TEXT)]:
         code = w.either(op("i64.eq", w.length(parts[0]), w.ONE), w.field(parts[0], 0), code)
     holes = [x for x, y in zip(parts, node.operands, strict=True) if not isinstance(y, ir.Literal)]
-    if len(holes) <= _MOST_CACHED_HOLES and not any(map(shapes.is_boxed, types)):
+    if len(holes) <= _MOST_CACHED_HOLES and not any(map(scope.unit.is_boxed, types)):
         code = _cached(scope, node, holes, code)
     return setup + code
 
@@ -78,8 +78,7 @@ def _cached(scope: WasmScope, node: ir.Apply, holes: Sequence[str], made: str) -
 
 def unread(scope: WasmScope, node: ir.Expr) -> str:
     """Evaluates only what could ask, draw or fault."""
-    footprint = scope.unit.footprints.of(node)
-    if not (footprint.may_fault or footprint.needs_dealer or footprint.is_random):
+    if scope.unit.footprints.of(node).is_total:
         return ""
     if _longest(scope.unit, node) > layout.LONGEST:
         return op("drop", scope.value(node))
@@ -88,7 +87,7 @@ def unread(scope: WasmScope, node: ir.Expr) -> str:
             # Only making the text of a list shows that it is short enough.
             parts = ((x, ir.Apply(ir.TEXT, Op.TEXT_OF, (x,))) for x in node.operands)
             return "".join(
-                op("drop", scope.value(text)) if shapes.is_boxed(x.type) else unread(scope, x)
+                op("drop", scope.value(text)) if scope.unit.is_boxed(x.type) else unread(scope, x)
                 for x, text in parts
             )
         case ir.Conditional():

@@ -8,8 +8,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar, cast
 
 from rulec import ir, runtime
-from rulec.lowering import Program
+from rulec.lowering import OptimisedProgram
 from rulec.wasm import layout
+from rulec.wasm.records import packings_of
 from rulec.wasm.task import Figure
 from rulec.wasm.wat import Function, Variable, const
 
@@ -17,11 +18,11 @@ T = TypeVar("T")
 
 
 class WasmUnit:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: OptimisedProgram) -> None:
         self.program = program
         self.ruleset = ruleset = program.ruleset
         self.footprints = ir.Footprints(ruleset)
-        self.image = layout.Image()
+        self.image = layout.Image(packings_of(program))
         self.figures: dict[Figure, int] = {}
         self.equalities = ["same"]
         """The function table."""
@@ -39,6 +40,11 @@ class WasmUnit:
                 continue
             for spelling, _ in table.spellings():
                 self.image.text(runtime.plain(spelling))
+
+    @functools.cached_property
+    def appended_states(self) -> set[str]:
+        changes = ir.find((self.ruleset.procedures, self.ruleset.all_events), ir.Change)
+        return {each.state for each in changes if each.operation == "append"}
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._known:
@@ -91,6 +97,13 @@ class WasmUnit:
         if type.name in self._tuples:
             return self._tuples[type.name]
         return layout.slot_types(self.ruleset, type)
+
+    def is_boxed(self, type: ir.Type) -> bool:
+        """Whether its words are addresses."""
+        type = type.present
+        return type.form == "list" or (
+            type.form == "record" and type.name not in self.image.packings
+        )
 
     def tuple_type(self, types: Sequence[ir.Type]) -> ir.Type:
         """A record that no rule declares."""

@@ -22,6 +22,12 @@ def i32(number: int) -> str:
 NOTHING, ZERO, ONE = const(layout.NOTHING), const(0), const(1)
 
 
+def known(value: str) -> int | None:
+    """The number that some code gives, if it is a constant."""
+    is_constant = value.startswith("(i64.const") and value.count("(") == 1
+    return int(value[len("(i64.const") : -1]) if is_constant else None
+
+
 def op(name: str, *operands: str) -> str:
     return f"({name} {' '.join(operands)})"
 
@@ -87,18 +93,22 @@ class Variable(str):
         return self.set(op(f"{type}.add", self, amount))
 
 
-HEAP, PHASE, WORK, STREAM = (
-    Variable(f"(global.get ${name})") for name in ("heap", "phase", "work", "stream")
+HEAP, PHASE, WORK, STREAM, EPOCH = (
+    Variable(f"(global.get ${name})") for name in ("heap", "phase", "work", "stream", "epoch")
 )
 
 
 class Function:
-    """`allocations` counts the places in its code so far that leave something on the heap."""
+    """`allocations` counts the places in its code so far that leave something on the heap.
+
+    `copies` is how often unrolling repeats the code that is now being written.
+    """
 
     def __init__(self, name: str, parameters: int) -> None:
         self.name = name
         self.parameters = [Variable(f"(local.get {n})") for n in range(parameters)]
         self.allocations = 0
+        self.copies = 1
         self._types: list[str] = []
         self._labels = itertools.count()
 
@@ -141,6 +151,13 @@ class Function:
                 at.add(i32(8), "i32"),
             )
         )
+
+    def unrolled(self, words: Sequence[int], turn: Callable[[str], str]) -> str:
+        outer = self.copies
+        self.copies *= len(words)
+        code = "".join(turn(const(each)) for each in words)
+        self.copies = outer
+        return code
 
     def allocated(self, values: Sequence[str]) -> str:
         """The address of these words on the heap."""

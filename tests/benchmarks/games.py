@@ -1,11 +1,12 @@
 """Each side of the benchmark that plays whole games, as a function from a game's number to it."""
 
+import functools
 import statistics
 
-from rulec.engine.autoplay import Autoplayer
+from rulec.engine.autoplay import Autoplayer, Lineup
 from rulec.engine.holidays import HolidayDesk
 from rulec.simulation import simulate
-from rulec.simulation.seeded_games import batches
+from rulec.simulation.seeded_games import Series, batches, play_traced
 from tests import reference
 from tests.benchmarks import footee_by_hand
 
@@ -14,8 +15,13 @@ SEED = 1
 
 def tallied(series, count):
     """What each worker of `rulec simulate` does."""
-    for numbers in batches(count, 100):
+    for numbers in batches(count, _length(series.rules, series.lineup.strategies.get("", ""))):
         simulate._total(series, numbers)
+
+
+@functools.cache
+def _length(rules, strategy):
+    return play_traced(Series(rules, SEED, Lineup({"": strategy})))
 
 
 def on_machine(rules, build):

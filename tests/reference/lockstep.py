@@ -16,11 +16,13 @@ class Stopped(Exception):
 
 
 class Lockstep:
-    def __init__(self, rules):
+    def __init__(self, rules, is_made_up=False):
+        """The fast build joins in only where every entry `is_made_up` by the rules."""
         self.ruleset = rules.ruleset
         self.questions, self.entered = [], []
         self.interpreted = _Interpreted(rules)
         self.sides = [self.interpreted, _Plain(rules), _Tracing(rules)]
+        self.sides += [_Fast(rules)] * is_made_up
         self._agree("the start", lambda side: side.start())
 
     @property
@@ -150,6 +152,10 @@ class _Plain(_Compiled):
     def view(self):
         said, self.said = self.said, []
         return {"state": self.game.state(), "said": said}
+
+
+class _Fast(_Plain):
+    build = Build.FAST
 
 
 class _Tracing(_Compiled):

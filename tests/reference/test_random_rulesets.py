@@ -33,7 +33,7 @@ def seeded(count):
 
 def compare_with_both_machines(rules):
     for seed, strategy in enumerate(STRATEGIES):
-        lockstep = Lockstep(rules)
+        lockstep = Lockstep(rules, is_made_up=True)
         with contextlib.suppress(Stopped):
             lockstep.compare_reports()
         with contextlib.suppress(Stopped):

@@ -62,6 +62,7 @@ class State(Node, kinds="state flag"):
     keys: Child[Sequence[Node]] = every_inside("per", "every_one")
     subject: Child[Node | None] = maybe("reference", "every_one")
     start: Child[Expr | None] = maybe_inside("starting")
+    secret: Child[Node | None] = maybe("secret")
 
 
 class Phase(Node, kinds="phase"):
@@ -134,6 +135,7 @@ class Takes(Node, kinds="takes"):
     exactly: Child[Term | None] = maybe("exactly")
     default: Child[Expr | None] = maybe_inside("default")
     headers: Child[Sequence[Node]] = every_inside("headers")
+    weight: Child[Expr | None] = maybe_inside("weight")
 
 
 class Doubt(Node, kinds="doubt"):
@@ -174,6 +176,10 @@ class Report(Node, kinds="report"):
 
 class Statistic(Node, kinds="statistic"):
     loop: Child[Loop | None] = maybe("loop")
+    value: Child[Expr] = at(-1)
+
+
+class Outcome(Node, kinds="outcome"):
     value: Child[Expr] = at(-1)
 
 
@@ -267,6 +273,7 @@ Logic = (
     | Strategy
     | Report
     | Statistic
+    | Outcome
     | Show
     | Sheet
     | Example

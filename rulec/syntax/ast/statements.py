@@ -50,6 +50,15 @@ class ForEach(Compound, kinds="for_each"):
     loop: Child[Loop] = at(0)
 
 
+class Repetition(Node, kinds="repetition"):
+    most: Child[Expr] = at(0)
+    condition: Child[Expr | None] = maybe_inside("lasting")
+
+
+class Repeat(Compound, kinds="repeat"):
+    repetition: Child[Repetition] = at(0)
+
+
 class Guarded(Node, kinds="guarded"):
     action: Child[Statement] = at(0)
     guard: Child[Node] = at(1)
@@ -164,6 +173,7 @@ Statement = (
     Let
     | If
     | ForEach
+    | Repeat
     | Guarded
     | Change
     | Say

@@ -157,7 +157,7 @@ def _leaves(node: Node) -> Iterator[Node]:
         case ast.If():
             inner = [*node.body, *(node.otherwise.body if node.otherwise else ())]
             yield node.condition
-        case ast.ForEach() | ast.When() | ast.Procedure():
+        case ast.ForEach() | ast.Repeat() | ast.When() | ast.Procedure():
             inner = [*node.body]
         case _:
             inner = []
