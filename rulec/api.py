@@ -5,16 +5,20 @@ from __future__ import annotations
 import datetime
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from attrs import frozen
+
 from rulec import compiler
+from rulec.agents.tree import TreeNode
 from rulec.diagnostics import problem
 from rulec.draws import drawing
 from rulec.engine import rulings
-from rulec.engine.autoplay import Lineup, seed_or_new
+from rulec.engine.autoplay import Lineup, seed_or_new, side_named
 from rulec.engine.facts import Fact
+from rulec.english import counted
 from rulec.entries.completion import Sources
 from rulec.games import starting
 from rulec.games.game import RecordedGame
@@ -27,6 +31,7 @@ if TYPE_CHECKING:
 
 G = TypeVar("G", bound="Game")
 StrPath = str | os.PathLike[str]
+Strategies = Mapping[str, "str | Callable[[State], str]"]
 
 
 class Rules:
@@ -126,6 +131,53 @@ class Game:
         self._game.apply(self._game.undoing())
 
 
+class State:
+    """A game as a tree, for notebooks and agents. A state never changes, and can be pickled."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._node = TreeNode.start(unwrapped(rules))
+
+    @property
+    def to_move(self) -> str | None:
+        """A side's name, `"chance"`, or None at the end."""
+        return self._node.to_move
+
+    def moves(self) -> list[str]:
+        """The legal moves, such as `a disc is dropped: 4`."""
+        return [*self._node.moves]
+
+    def chances(self) -> list[tuple[str, float]]:
+        """Each of chance's moves with its probability. On a side's turn there are none."""
+        return self._node.chances()
+
+    def after(self, move: str) -> State:
+        return _state_at(self._node.after(move))
+
+    def view(self, side: str) -> str:
+        """All that the side has seen so far, and nothing else."""
+        return self._node.view(side_named(self._node.position.rules.ruleset, side))
+
+    @property
+    def payoffs(self) -> dict[str, int]:
+        """Each side's outcome, once the game is over."""
+        return self._node.payoffs
+
+    def __repr__(self) -> str:
+        position, side = self._node.position, self.to_move
+        turn = f"{side} to move" if side else "over"
+        return f"<State of {position.rules} after {counted(position.length, 'step')}: {turn}>"
+
+
+@frozen
+class _Agent:
+    """It pickles if its function does."""
+
+    function: Callable[[State], str]
+
+    def __call__(self, node: TreeNode) -> str:
+        return self.function(_state_at(node))
+
+
 def load(ruleset: StrPath) -> Rules:
     """Compiles `league`, `league@1.0`, `league@draft` or a folder. Raises `RulecError`."""
     return Rules(compiler.load(ruleset))
@@ -138,10 +190,13 @@ def play(
     seed: int | None = None,
     players: StrPath | None = None,
     checklist: StrPath | None = None,
+    strategies: Strategies | None = None,
 ) -> Game:
     """Plays a sheet; or the game that a `seed` makes up; or, with neither, the ruleset's sample."""
     game = RecordedGame(unwrapped(rules))
-    starting.start(game, _path(sheet), seed, Sources(_path(players), _path(checklist)))
+    sources = Sources(_path(players), _path(checklist))
+    seed = seed_or_new(seed) if strategies and not sheet else seed
+    starting.start(game, _path(sheet), seed, sources, _lineup(strategies))
     return _around(game, Game(rules))
 
 
@@ -155,20 +210,29 @@ def simulate(
     games: int,
     *,
     seed: int | None = None,
-    strategies: Mapping[str, str] | None = None,
+    strategies: Strategies | None = None,
     generator: str = "",
     executor: Executor | None = None,
 ) -> dict[str, Any]:
-    """What `rulec simulate --json` prints. `strategies` names a strategy for each side given.
+    """What `rulec simulate --json` prints. `strategies` has a name or a function for a side.
 
     The games run on any `executor`, or else in this thread, with the same result.
     """
     from rulec.simulation.seeded_games import Series
     from rulec.simulation.simulate import statistics_of
 
-    lineup = Lineup(dict(strategies or {}), {}, generator)
-    series = Series(unwrapped(rules), seed_or_new(seed), lineup)
+    series = Series(unwrapped(rules), seed_or_new(seed), _lineup(strategies, generator))
     return to_json(statistics_of(series, games, executor))
+
+
+def open_spiel_game(rules: Rules) -> Any:
+    """A `pyspiel.Game`, for OpenSpiel's solvers and learners. It needs the `openspiel` extra."""
+    try:
+        from rulec.agents.open_spiel import game_of
+    except ImportError:
+        hint = 'Run `pip install "rulec[openspiel]"`.'
+        raise problem("OpenSpiel is not installed.", hint=hint) from None
+    return game_of(unwrapped(rules))
 
 
 def assert_sound(rules: Rules, *, games: int | None = None, seed: int = 0) -> None:
@@ -207,6 +271,18 @@ def unwrapped(rules: Rules) -> compiler.CompiledRules:
 def _around(game: RecordedGame, facade: G) -> G:
     facade._game = game  # noqa: SLF001
     return facade
+
+
+def _state_at(node: TreeNode) -> State:
+    state = object.__new__(State)
+    state._node = node
+    return state
+
+
+def _lineup(strategies: Strategies | None, generator: str = "") -> Lineup:
+    given = (strategies or {}).items()
+    agents = {side: _Agent(each) for side, each in given if callable(each)}
+    return Lineup({x: y for x, y in given if not callable(y)}, {}, generator, agents)
 
 
 def _path(path: StrPath | None) -> Path | None:

@@ -23,7 +23,7 @@ from rulec.parallel import Progress, in_order
 from rulec.simulation import native
 from rulec.simulation.batch import Batch, Column, Key
 from rulec.simulation.results import Sort
-from rulec.simulation.seeded_games import PlainRunner, Series, batches, play_traced
+from rulec.simulation.seeded_games import PlainRunner, Series, batches, game_length
 from rulec.simulation.simulate import sort_of
 from rulec.simulation.statistics import Products, Tally, Z, interval_around, rounded
 from rulec.wasm import DigestedReport, Figure, Task
@@ -162,7 +162,7 @@ def shift_between(
 ) -> PairedTallies:
     """With no number of `games`, it plays until the intervals are tight or the budget is spent."""
     length, sorts, is_quick = (
-        max(1, *map(play_traced, both)),
+        max(1, *map(game_length, both)),
         _shared_statistics(both),
         prepare(both),
     )

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from rulec import ir
+from rulec.agents.players import seated
 from rulec.diagnostics import problem
 from rulec.draws import scheme
 from rulec.draws.urns import Urn, arguments_by, is_drawn, one_line
-from rulec.engine.autoplay import Autoplayer, Lineup
+from rulec.engine.autoplay import Lineup
 from rulec.engine.facts import BY_THE_APP
 from rulec.engine.run import Run
 from rulec.games import starting
@@ -102,7 +103,7 @@ def draw_all_due(game: RecordedGame, words: str) -> None:
 
 def autoplay(game: RecordedGame, seed: int, words: str, lineup: Lineup | None = None) -> None:
     """The seed makes up the choices and what the dealer would see, and the secret the draws."""
-    player = Autoplayer(game.ruleset, type(game.run.machine), lineup)
+    player = seated(game.rules, type(game.run.machine), lineup)
     player.start(seed, len(game.ledger.facts) + 1 if game.has_begun else 1)
     game.seed = seed if game.seed is None else game.seed
     while not (game.run.is_over or game.run.is_held_up):

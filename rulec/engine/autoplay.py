@@ -33,11 +33,13 @@ class Lineup:
 
     `strategies` names a strategy by side. `choices` gives, by side and parameter, the values to
     take in turn whenever they are allowed. `generator` falls back on the usual one.
+    `agents` are functions that play a side, which only `agents.players` can seat.
     """
 
     strategies: Mapping[str, str] = Factory(dict)
     choices: Mapping[tuple[str, str], Sequence[str]] = Factory(dict)
     generator: str = ""
+    agents: Mapping[str, Callable[..., object]] = Factory(dict)
 
     def advice_for(self, input: ir.Input, side: str, known: Collection[str]) -> str | None:
         """The name of the advice that makes up this input, if any does."""
@@ -249,12 +251,12 @@ def sides_of(ruleset: ir.Ruleset) -> list[str]:
     return [str(side) for kind in ruleset.side_kinds for side in ruleset.table[kind].values]
 
 
-def side_named(ruleset: ir.Ruleset, name: str, other: str) -> str:
-    """The side that a user typed. A refusal lists the sides and `other`, such as `both`."""
+def side_named(ruleset: ir.Ruleset, name: str, *others: str) -> str:
+    """The side that a user typed. A refusal lists the sides and `others`, such as `both`."""
     sides = sides_of(ruleset)
     if side := next((x for x in sides if runtime.plain(x) == runtime.plain(name)), None):
         return side
-    hint = f"Name {listed([*sides, other])}." if sides else "This game has only a dealer."
+    hint = f"Name {listed([*sides, *others])}." if sides else "This game has only a dealer."
     raise problem(f"There is no side `{name}`.", hint=hint)
 
 

@@ -79,13 +79,18 @@ def published(run: Run, side: str | None, facts: Sequence[Fact]) -> Run:
 
 
 def face_down(run: Run) -> list[Step]:
-    """The latest secret choices, for as long as the game waits for another.
+    """The latest secret choices, for as long as the game waits for another."""
+    return still_face_down(run.steps, [run.chooser(x) for x in run.accepted() if x.is_secret])
 
-    An announcement turns them up, unless it comes with a choice and another side is yet to choose.
+
+def still_face_down(steps: Sequence[Step], due: Sequence[str | None]) -> list[Step]:
+    """`due` has the sides that can now choose in secret.
+
+    An announcement turns choices up, unless it comes with one and another side is yet to choose.
     """
-    if not (due := [run.chooser(each) for each in run.accepted() if each.is_secret]):
+    if not due:
         return []
-    latest = itertools.takewhile(lambda x: x.secret_of or not x.announcements, run.steps[::-1])
+    latest = itertools.takewhile(lambda x: x.secret_of or not x.announcements, steps[::-1])
     choices = [each for each in latest if each.secret_of][::-1]
     nexts = [*([each.secret_of] for each in choices[1:]), due]
     down: list[Step] = []
@@ -118,11 +123,7 @@ class View(Run):
         self.steps = [*map(self._veiled, run.steps)]
 
     def sees(self, state: ir.State, key: Values) -> bool:
-        if not (state.is_secret and self._keeps_secrets):
-            return True
-        if not key or (place := self.ruleset.owner_place(state)) is None:
-            return False
-        return self._side in self.ruleset.seers(state, self.ruleset.keys_of(state, key)[place][1])
+        return not self._keeps_secrets or self.ruleset.is_seen(state, key, self._side)
 
     def shown(self, fact: Fact) -> Fact:
         return Fact(fact.input, id=fact.id) if fact.id in self.hidden else fact

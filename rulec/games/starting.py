@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from rulec.agents.players import seated
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import RulecError, notice, problem
-from rulec.engine.autoplay import Autoplayer, Lineup, generate, seed_or_new
+from rulec.engine.autoplay import Lineup, generate, seed_or_new
 from rulec.entries.completion import Sources
 from rulec.entries.resuming import still_to_come
 from rulec.entries.setup_tables import read_setup
@@ -66,7 +67,7 @@ def add_sheet(game: RecordedGame, sheet: Path, sources: Sources) -> None:
 def autoplay(game: RecordedGame, seed: int, lineup: Lineup | None = None) -> None:
     """Plays on until the game ends or asks the dealer. No ruling is ever made up."""
     run = game.run
-    player = Autoplayer(run.ruleset, type(run.machine), lineup)
+    player = seated(game.rules, type(run.machine), lineup)
     player.start(seed, len(game.ledger.facts) + 1 if game.has_begun else 1)
     if game.seed is None:
         game.seed = seed

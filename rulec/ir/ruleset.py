@@ -134,6 +134,12 @@ class Ruleset:
             return [x for x, team in teams.items() if team == (teams[owner] if is_side else owner)]
         return [owner]
 
+    def is_seen(self, state: State, key: Values, side: str | None) -> bool:
+        if not state.is_secret:
+            return True
+        place = self.owner_place(state) if key else None
+        return place is not None and side in self.seers(state, self.keys_of(state, key)[place][1])
+
     def is_shared(self, state: State) -> bool:
         return bool(self._sharing(state)) and self.owner_place(state) is not None
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from attrs import evolve
 
 from rulec import ir
+from rulec.agents.players import seated, usual_opponent
 from rulec.diagnostics import Diagnostic, RulecError, problem
 from rulec.draws import drawing
 from rulec.draws.urns import is_drawn
@@ -26,6 +27,7 @@ from rulec.games.game import RecordedGame, RefusalError
 from rulec.live.piles import pile_labels
 from rulec.storage.actions import Change, Correct, Drawn, Enter, Remove, Seats
 
+_SECONDS_TO_THINK = 0.7
 _NOT_A_CHOICE = "That is not one of the choices."
 _WORDS = "Add some words from outside, such as a roll of dice or a line of the chat."
 _DRAW = re.compile(r"draw(?:[\s:]+(?P<words>.*))?", re.IGNORECASE)
@@ -405,8 +407,11 @@ class LiveGame:
             raise
 
     def _autoplayer(self, seats: Seats) -> Autoplayer:
-        lineup = evolve(self._lineup, strategies=seats.coached)
-        return Autoplayer(self.ruleset, type(self.run.machine), lineup)
+        """Only a seed's game must be the same on a slow machine."""
+        usual = usual_opponent(self.ruleset)
+        lineup = evolve(self._lineup, strategies={x: y or usual for x, y in seats.coached.items()})
+        seconds = None if self.game.is_seeded else _SECONDS_TO_THINK
+        return seated(self.game.rules, type(self.run.machine), lineup, seconds)
 
     def _is_reply(self, change: Change) -> bool:
         """A spin or a roll that the dealer asked the app for is the dealer's own change."""

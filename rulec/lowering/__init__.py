@@ -5,7 +5,7 @@ their meaning here, once for every build.
 """
 
 from rulec.lowering.definitions import Function
-from rulec.lowering.events import RANDOM_ADVICE, Dispatch
+from rulec.lowering.events import RANDOM_ADVICE, Dispatch, drawing
 from rulec.lowering.optimising import OptimisedProgram, optimised
 from rulec.lowering.program import Program, lower
 
@@ -15,6 +15,7 @@ __all__ = [
     "Function",
     "OptimisedProgram",
     "Program",
+    "drawing",
     "lower",
     "optimised",
 ]

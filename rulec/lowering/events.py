@@ -49,11 +49,11 @@ def advice_for(ruleset: ir.Ruleset, input: ir.Input) -> tuple[ir.Strategy, ...]:
     built_in = []
     is_drawable = all(each.domain for each in input.event.parameters)
     if input.manner in ("default", "automatic"):
-        built_in = [_drawing(input.event, "default")]
+        built_in = [drawing(input.event, "default")]
     elif input.manner == "chance":
-        built_in = [_drawing(input.event, "draw")]
+        built_in = [drawing(input.event, "draw")]
     elif input.manner == "chosen" and is_drawable:
-        built_in = [draw := _drawing(input.event, "draw"), evolve(draw, name=RANDOM_ADVICE)]
+        built_in = [draw := drawing(input.event, "draw"), evolve(draw, name=RANDOM_ADVICE)]
     built_in += filter(None, [default_for(input)])
     written = [each for each in ruleset.strategies if each.input == input.name]
     advice = {each.name: each for each in (*built_in, *written)}
@@ -66,10 +66,10 @@ def default_for(input: ir.Input) -> ir.Strategy | None:
     An input that is only `taken by default` has its usual advice for that.
     """
     is_choice = input.has_default and input.manner in ("chosen", "observed")
-    return _drawing(input.event, "default") if is_choice else None
+    return drawing(input.event, "default") if is_choice else None
 
 
-def _drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
+def drawing(event: ir.Event, sort: Literal["draw", "default"]) -> ir.Strategy:
     body: list[ir.Statement] = []
     for parameter in event.parameters:
         type, options, condition = parameter.type.present, parameter.domain, parameter.condition

@@ -1,7 +1,7 @@
 """An interval analysis of a whole program: how large each number can get in a made-up game.
 
 It is flow-insensitive: a state, a field or a parameter has one interval for the whole game. It
-holds only where no ruling overrides a value, and no game starts from a state that is made up.
+holds only where no ruling overrides a value, and the game has been played from its start.
 """
 
 from __future__ import annotations
@@ -35,6 +35,8 @@ class Extents:
     fields: Mapping[tuple[str, str], Extent]
     written_keys: Mapping[str, Sequence[Extent]]
     used_keys: Mapping[str, Sequence[Extent]]
+    arguments: Mapping[str, Sequence[Extent]]
+    payoffs: Extent
 
 
 class _Facts(NamedTuple):
@@ -50,8 +52,11 @@ class _Facts(NamedTuple):
         return _Facts(self.names, self.premises.given(test))
 
 
-def extents_of(program: Program) -> Extents:
-    return _Analysis(program).result()
+def extents_of(program: Program, may_hold_anything: bool) -> Extents:
+    analysis = _Analysis(program)
+    if may_hold_anything:
+        analysis.open_the_state()
+    return analysis.result()
 
 
 class _Analysis:
@@ -67,6 +72,15 @@ class _Analysis:
         self._written: dict[str, list[Extent]] = {}
         self._used: dict[str, list[Extent]] = {}
 
+    def open_the_state(self) -> None:
+        for state in self._ruleset.states:
+            self._grow(state.id, ANY_NUMBER)
+            self._open_up(state.type)
+            if key := state.key:
+                self._open_up(key)
+                parts = len(self._ruleset.record[key.name].fields) if key.form == "record" else 1
+                self._written[state.id] = self._used[state.id] = [ANY_NUMBER] * parts
+
     def result(self) -> Extents:
         self._round()
         while self._grown:
@@ -76,7 +90,13 @@ class _Analysis:
         records = self._ruleset.records
         fields = {(x.name, y.name): self._of(x.name, y.name) for x in records for y in x.fields}
         safe = frozenset(node for node, is_safe in self._is_safe.items() if is_safe)
-        return Extents(safe, fields, self._written, self._used)
+        arguments = {
+            x.name: [self._of(id(y), place) for place in range(len(y.parameters))]
+            for x in self._ruleset.inputs
+            for y in [self._program.dispatches[x.name].main]
+        }
+        payoffs = self._of(ir.OUTCOME, "payoff")
+        return Extents(safe, fields, self._written, self._used, arguments, payoffs)
 
     def _round(self) -> None:
         ruleset, nothing = self._ruleset, _Facts()
@@ -86,6 +106,8 @@ class _Analysis:
             self._input(input)
         for report in (*ruleset.reports, *ruleset.statistics):
             self._block(report.body, nothing)  # type: ignore[attr-defined]
+        if outcome := ruleset.outcome:
+            self._grow((ir.OUTCOME, "payoff"), self._value(outcome.payoff[1], nothing))
         for claim in ruleset.properties:
             names = {each.name: self._value(each.value, nothing) for each in claim.remembered}
             self._value(claim.condition, _Facts(names))

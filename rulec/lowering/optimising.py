@@ -23,9 +23,10 @@ class OptimisedProgram(Program):
     extents: Extents
 
 
-def optimised(ruleset: ir.Ruleset) -> OptimisedProgram:
+def optimised(ruleset: ir.Ruleset, may_hold_anything: bool = False) -> OptimisedProgram:
+    """Where the state `may_hold_anything`, as after an override, less can be left out."""
     program = lower(ruleset)
-    extents = extents_of(program)
+    extents = extents_of(program, may_hold_anything)
     marked = _marker(extents.safe)
     ruleset = marked(program.ruleset)
     footprints = ir.Footprints(ruleset)

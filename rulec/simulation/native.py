@@ -6,29 +6,24 @@ would. The plain machine then plays that game, so no result depends on which of 
 
 from __future__ import annotations
 
-import array
-import atexit
-import contextlib
 import copy
 import datetime
 import functools
 import struct
 import warnings
-import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar
 
 from attrs import astuple, evolve
 
-from rulec import ir, runtime, wasm
-from rulec.cache import cached
+from rulec import hosting, ir, wasm
+from rulec.agents.players import needs_python
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import Notice
 from rulec.engine.autoplay import Autoplayer, salt_of, series_key
 from rulec.engine.codec import Codec
-from rulec.engine.holidays import HolidayDesk
 from rulec.lowering import optimised, playing
 from rulec.runtime import Value, Values
 from rulec.simulation.batch import Batch, Column, Key
@@ -43,7 +38,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _LOW = 0xFFFFFFFF
-_closed_at_exit: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
 class GaveUp(Exception):
@@ -52,14 +46,16 @@ class GaveUp(Exception):
 
 
 class Module:
-    """A task's module, set for one series. If it cannot run, `notice` says why."""
+    """A task's module, set for one series. If it should run but cannot, `notice` says why."""
 
     def __init__(self, series: Series, task: wasm.Task) -> None:
         lineup, self.ruleset = series.lineup, series.rules.ruleset
         advice = {*task.advice, *lineup.strategies.values(), lineup.generator} - {""}
         deck = series.deck.type.name if series.deck else None
         self.task = evolve(task, advice=(*sorted(advice),), choices=(*lineup.choices,), deck=deck)
-        self.notice = ""
+        self.notice, self.can_run = "", False
+        if needs_python(self.ruleset, lineup):
+            return
         player = autoplayer(series, series.rules.loaded(Build.PLAIN).machine)
         loaded = _loaded(series.rules.texts, self.task)
         try:
@@ -68,6 +64,7 @@ class Module:
             self.emitted, self.compiled = loaded
             self.image = copy.deepcopy(self.emitted.image)
             self.settings = dict(self._settings(series, player))
+            self.can_run = True
         except wasm.TooLarge as reason:
             self.notice = f"Made-up games are slow here, and fewer are played unasked: {reason}."
 
@@ -94,8 +91,6 @@ class Module:
             words = {x: image.word(ruleset, ir.list_of(deck.type), (*y,)) for x, y in piles.items()}
             rows = [image.array([words[sort], *sort]) for sort in (*piles, plainest(piles))]
             yield emitted.deck, _packed(image.list(rows))
-        texts = b"".join(struct.pack("<I", len(x)) + x for x in map(layout.encoded, image.texts))
-        yield layout.CONSTANTS, bytes(image.constants) + texts
 
 
 def play(modules: Sequence[Module], numbers: range) -> Iterator[list[Batch] | int]:
@@ -104,7 +99,7 @@ def play(modules: Sequence[Module], numbers: range) -> Iterator[list[Batch] | in
     while start < numbers.stop:
         part = range(start, min(start + size, numbers.stop))
         try:
-            if any(each.notice for each in modules):
+            if not all(each.can_run for each in modules):
                 raise GaveUp(start)
             yield [Instance(each).batch(part) for each in modules]
             start, size = part.stop, size * 4
@@ -136,7 +131,7 @@ def _one_by_one(
     instance = None
     for number in numbers:
         try:
-            if module.notice:
+            if not module.can_run:
                 raise GaveUp(number)
             yield look(instance := instance or Instance(module), number)
         except GaveUp:
@@ -146,31 +141,25 @@ def _one_by_one(
 
 def prepare(series: Series, task: wasm.Task) -> bool:
     """Compiles before any worker starts, so that none has to. False if no module can run."""
-    if notice := Module(series, task).notice:
-        warnings.warn(notice, Notice, stacklevel=1)
-    return not notice
+    if (module := Module(series, task)).notice:
+        warnings.warn(module.notice, Notice, stacklevel=1)
+    return module.can_run
 
 
 class Instance:
     """Fresh memory. Once it has given a game up it is of no more use."""
 
     def __init__(self, module: Module) -> None:
-        import wasmtime
-
-        self._module, self._store = module, wasmtime.Store(_linker().engine)
-        exports: Any = _linker().instantiate(self._store, module.compiled).exports(self._store)
-        self._exports: Mapping[str, Any] = exports
-        self._memory = memory = _Memory(exports["memory"], self._store)
+        self._module, self._sandbox = module, hosting.Sandbox(module.compiled, module.image)
+        self._memory = self._sandbox.memory
         for address, data in module.settings.items():
-            memory.bytes[address : address + len(data)] = data
-        end = layout.CONSTANTS + len(module.settings[layout.CONSTANTS])
-        self._exports["intern"](self._store, layout.CONSTANTS + len(module.image.constants), end)
+            self._memory.write(address, data)
 
     def batch(self, numbers: range) -> Batch:
         self._call("run", numbers.start, len(numbers))
         memory, figures = self._memory, self._module.emitted.figures
         found: list[tuple[Key, Column]] = []
-        tally = self._exports["tallies"].value(self._store)
+        tally = self._sandbox.variable("tallies")
         while tally:
             size, _, entries, _, before, games, group, figure = struct.unpack_from(
                 "<8I", memory.bytes, tally
@@ -188,7 +177,7 @@ class Instance:
     def play(self, game: int, entries: int = playing.MOST_ENTRIES) -> bool:
         """Whether it is over after at most so many entries."""
         self._call("play", game, entries)
-        return self._memory.text(self._exports["phase"].value(self._store)) == ir.GAME_OVER
+        return self._memory.text(self._sandbox.variable("phase")) == ir.GAME_OVER
 
     def digest(self, game: int) -> int:
         return self._call("digest", game)
@@ -204,14 +193,11 @@ class Instance:
 
     def _call(self, function: str, *arguments: int) -> int:
         """Python takes no Ctrl-C while a module runs, so that goes on another thread."""
-        import wasmtime
-
         with ThreadPoolExecutor(1) as thread:
             try:
-                running = thread.submit(self._exports[function], self._store, *arguments)
-                return cast(int, running.result())
-            except wasmtime.Trap:
-                raise GaveUp(self._exports["game"].value(self._store)) from None
+                return thread.submit(self._sandbox.call, function, *arguments).result()
+            except hosting.Trapped:
+                raise GaveUp(self._sandbox.variable("game")) from None
             except KeyboardInterrupt:
                 self._memory.bytes[layout.STOP] = 1
                 raise
@@ -243,89 +229,12 @@ class Instance:
         return word
 
 
-class _Memory:
-    def __init__(self, memory: wasmtime.Memory, store: wasmtime.Store | wasmtime.Caller) -> None:
-        self.bytes = memoryview(memory.get_buffer_ptr(store)).cast("B")
-
-    def words(self, address: int, count: int) -> Sequence[int]:
-        words = array.array("q")
-        words.frombytes(self.bytes[address : address + 8 * count])
-        return words
-
-    def text(self, number: int) -> str:
-        address, length = struct.unpack_from("<II", self.bytes, layout.TEXTS + 32 * number)
-        return str(self.bytes[address : address + length], "utf-8", "surrogatepass")
-
-    def serve(self, service: int, first: int, second: int) -> int:
-        try:
-            if service == layout.HOLIDAY:
-                text = HolidayDesk().holiday(datetime.date.fromordinal(first), self.text(second))
-            elif service == layout.ADDRESS_PART:
-                text = runtime.address_part(self.text(first), self.text(second))
-            else:
-                text = runtime.plain(self.text(first))
-        except runtime.Fault:
-            return -2
-        if text is None:
-            return -1
-        if len(data := layout.encoded(text)) > layout.LONGEST_TEXT:
-            return -2
-        self.bytes[layout.PAD : layout.PAD + len(data)] = data
-        return len(data)
-
-
-@functools.cache
-def _linker() -> wasmtime.Linker:
-    import wasmtime
-
-    def serve(caller: wasmtime.Caller, *arguments: int) -> int:
-        return _Memory(cast(wasmtime.Memory, caller["memory"]), caller).serve(*arguments)
-
-    config, i32, i64 = wasmtime.Config(), wasmtime.ValType.i32(), wasmtime.ValType.i64()
-    # Its threads would not outlive the fork that starts a worker.
-    config.parallel_compilation = False
-    linker = wasmtime.Linker(wasmtime.Engine(config))
-    linker.define_func("host", "call", wasmtime.FuncType([i32, i64, i64], [i32]), serve, True)
-    _closed_at_exit.update((linker, linker.engine))
-    return linker
-
-
-@atexit.register
-def _close() -> None:
-    """Any later, and wasmtime's own module may be gone, which prints a traceback."""
-    for each in [*_closed_at_exit]:
-        each.close()
-
-
 @functools.lru_cache(maxsize=16)
 def _loaded(texts: Texts, task: wasm.Task) -> tuple[wasm.EmittedWasm, wasmtime.Module] | str:
-    """Or why there is no module."""
-    try:
-        import wasmtime
+    def emit() -> wasm.EmittedWasm:
+        return wasm.emit(optimised(CompiledRules(texts).ruleset), task)
 
-        engine = _linker().engine
-        # A limit on address space shows only now.
-        wasmtime.Memory(wasmtime.Store(engine), wasmtime.MemoryType(wasmtime.Limits(1, 1)))
-    except Exception as error:  # It can fail to load in any number of ways.
-        return f"the package `wasmtime` does not load ({str(error).partition(chr(10))[0]})"
-
-    def compiled() -> tuple[wasm.EmittedWasm, bytes]:
-        emitted = wasm.emit(optimised(CompiledRules(texts).ruleset), task)
-        return evolve(emitted, text=""), bytes(wasmtime.Module(engine, emitted.text).serialize())
-
-    def load(is_stale: bool) -> tuple[wasm.EmittedWasm, wasmtime.Module]:
-        emitted, code = cached((astuple(texts), astuple(task)), compiled, is_stale=is_stale)
-        _closed_at_exit.add(module := wasmtime.Module.deserialize(engine, code))
-        return emitted, module
-
-    try:
-        with contextlib.suppress(wasmtime.WasmtimeError):
-            return load(is_stale=False)
-        return load(is_stale=True)  # It was another version's, or another processor's.
-    except wasm.TooLarge as reason:
-        return str(reason)
-    except RecursionError:
-        return "the rules are nested too deeply"
+    return hosting.compiled((astuple(texts), astuple(task)), emit)
 
 
 def _packed(*words: int) -> bytes:

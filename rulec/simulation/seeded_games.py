@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from attrs import Factory, frozen
 
 from rulec import runtime
+from rulec.agents.players import needs_python, seated
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import CommandHint, Diagnostic, problem
@@ -25,6 +26,7 @@ from rulec.wasm import Figure
 _BREAKDOWNS = runtime.Fault, runtime.Refusal, RecursionError
 _BATCH_WORK = 1_000_000
 _LARGEST_BATCH = 25_000
+_SEARCHED_GAME = 200_000
 
 
 @frozen
@@ -116,6 +118,18 @@ class PlainRunner:
         return _breakdown(self._series, self._number, Diagnostic(str(error)))
 
 
+def game_length(series: Series) -> int:
+    """How much work the first game is, in entries. Raises if it breaks down."""
+    if needs_python(series.rules.ruleset, series.lineup):
+        return _SEARCHED_GAME
+    machine = series.rules.loaded(Build.FAST).machine
+    (player := autoplayer(series, machine)).start(series.seed)
+    try:
+        return player.play_out(machine(MadeUpDealer(player)))
+    except _BREAKDOWNS:
+        return play_traced(series)
+
+
 def play_traced(series: Series, number: int = 1) -> int:
     """Plays a game traced, which limits its work and locates a mistake. Gives its length."""
     return len(traced_game(series, number).steps)
@@ -153,7 +167,7 @@ def traced_game(
 
 def autoplayer(series: Series, machine: type[runtime.Machine]) -> Autoplayer:
     ruleset = series.rules.ruleset
-    player = Autoplayer(ruleset, machine, series.lineup)
+    player = seated(series.rules, machine, series.lineup)
     if series.deck:
         deal_from(series.deck, player, ruleset, Codec(ruleset, machine))
     return player

@@ -17,7 +17,7 @@ from rulec.simulation import native
 from rulec.simulation.batch import Batch, Key
 from rulec.simulation.gap_counts import Gaps
 from rulec.simulation.results import Simulation, Sort, StatisticResult
-from rulec.simulation.seeded_games import PlainRunner, Series, batches, play_traced
+from rulec.simulation.seeded_games import PlainRunner, Series, batches, game_length
 from rulec.simulation.statistics import Tally
 from rulec.wasm import DigestedReport, Task
 
@@ -54,7 +54,7 @@ def statistics_of(
     series: Series, games: int, executor: Executor | None, progress: Progress | None = None
 ) -> Simulation:
     totals, ruleset = Totals(), series.rules.ruleset
-    parts = batches(games, play_traced(series))
+    parts = batches(games, game_length(series))
     native.prepare(series, _tallying(ruleset))
     for part in in_order(executor, _total, ((series, each) for each in parts)):
         totals.merge(part)
@@ -87,7 +87,7 @@ def reports_of_games(
 
     Each row begins with its game's number.
     """
-    parts = list(batches(games, _ROW_WORK * play_traced(series)))
+    parts = list(batches(games, _ROW_WORK * game_length(series)))
     native.prepare(series, _listing(series.rules.ruleset, name))
     calls = ((series, each, name, render) for each in parts)
     for numbers, part in zip(parts, in_order(executor, _report, calls), strict=True):

@@ -27,10 +27,16 @@ def emit(program: OptimisedProgram, task: Task) -> EmittedWasm:
 
     Raises `TooLarge`.
     """
-    return _Driver(WasmUnit(program), task).module()
+    return Driver(WasmUnit(program), task).module()
 
 
-class _Driver:
+def library(name: str, **constants: object) -> str:
+    """One of this package's files of WebAssembly, with its constants filled in."""
+    text = resources.files(__package__).joinpath(name).read_text("utf-8")
+    return text.format_map({**vars(layout), **constants})
+
+
+class Driver:
     def __init__(self, unit: WasmUnit, task: Task) -> None:
         self._unit, self._task = unit, task
         self._advice: dict[str, tuple[int, Sequence[str]]] = {}
@@ -43,19 +49,9 @@ class _Driver:
         unit = self._unit
         parts = [self._play(), self._run(), randomness.functions(unit)]
         parts += (outputs.listing(unit, *each) for each in enumerate(self._task.listed))
-        # Only when all else is written is it known what a new game must clear.
-        start = w.Function("start", 0)
-        states = (
-            Storage.of(unit, x.id).reset(CodeWriter(unit, start)) for x in unit.ruleset.states
-        )
-        resets = "\n".join(states)
-        parts += unit.written()
-        parts.append(start.text(resets + "".join(unit.each_game)))
-        parts.append(op("table funcref", op("elem", *(f"${each}" for each in unit.equalities))))
-        library = resources.files(__package__).joinpath("runtime.wat").read_text("utf-8")
-        streams = playing.DEALER, *unit.ruleset.input
+        text, streams = self._assembled(parts), (playing.DEALER, *unit.ruleset.input)
         return EmittedWasm(
-            op("module", library.format_map(vars(layout)), "\n".join(parts)),
+            text,
             unit.image,
             [*unit.figures],
             {each: at for each in streams if (at := randomness.salt(unit, each))},
@@ -64,6 +60,16 @@ class _Driver:
             self._choices,
             self._deck,
         )
+
+    def _assembled(self, parts: list[str]) -> str:
+        """Only when all else is written is it known what a new game must clear."""
+        unit, start = self._unit, w.Function("start", 0)
+        scope = CodeWriter(unit, start)
+        resets = "\n".join(Storage.of(unit, x.id).reset(scope) for x in unit.ruleset.states)
+        parts += unit.written()
+        parts.append(start.text(resets + "".join(unit.each_game)))
+        parts.append(op("table funcref", op("elem", *(f"${each}" for each in unit.equalities))))
+        return op("module", library("runtime.wat"), "\n".join(parts))
 
     def _run(self) -> str:
         unit, task = self._unit, self._task
@@ -96,9 +102,8 @@ class _Driver:
         phases, inputs = unit.ruleset.phases, playing.in_playing_order(unit.ruleset)
         code = op("br_table", *(f"$p{n}" for n in range(len(phases))), "$over", w.narrow(w.PHASE))
         for number, phase in enumerate(phases):
-            code = op(f"block $p{number}", code)
-            for input in (each for each in inputs if not each.phases or phase in each.phases):
-                code += self._tried(CodeWriter(unit, function), input)
+            own = [each for each in inputs if not each.phases or phase in each.phases]
+            code = op(f"block $p{number}", code) + self._turn(CodeWriter(unit, function), own)
             code += w.GIVE_UP
         is_cut_short = op("i32.or", op("i64.gt_u", entry, most), op("i32.load", i32(layout.STOP)))
         turn = entry.add(w.ONE), op("br_if $over", is_cut_short), w.WORK.set(w.ZERO), code
@@ -108,17 +113,24 @@ class _Driver:
             w.EPOCH.add(i32(1), "i32"),
             w.HEAP.set(i32(layout.HEAP)),
             w.WORK.set(w.ZERO),
-            w.PHASE.set(unit.text(unit.ruleset.opening)),
-            call("start"),
+            self._opening(function),
         )
         code = "".join(start) + op("block $over", op("loop $entry", *turn))
         return function.text(code, is_exported=True)
+
+    def _opening(self, function: w.Function) -> str:
+        return w.PHASE.set(self._unit.text(self._unit.ruleset.opening)) + call("start")
+
+    def _turn(self, scope: WasmScope, inputs: Sequence[ir.Input]) -> str:
+        return "".join(self._tried(scope, each) for each in inputs)
 
     def _tried(self, scope: WasmScope, input: ir.Input) -> str:
         """Goes on to the next entry if the input can be made now."""
         if len(input.phases) == 1:
             return self._move(scope, input, "(br $entry)")
+        return self._called(scope, input)
 
+    def _called(self, scope: WasmScope, input: ir.Input) -> str:
         def body(function: w.Function) -> str:
             made = op("return", i32(1))
             return self._move(scope.inside(function, ()), input, made) + i32(0)
@@ -149,19 +161,21 @@ class _Driver:
             self._stamped(function, parameters[n], arguments[n])
             for n in playing.entered_records(unit.ruleset, input)
         )
-        values = ir.locals_of(parameters)
+        event = ir.Call(input.event.origin, "event", input.name, ir.locals_of(parameters))
         return op(
             f"block {passed}",
             scope.jump(input.guard, passed, False) if input.guard else "",
             w.STREAM.set(stream) if is_random else "",
             op(f"block {advised}", advice, f"(br {passed})"),
             *(self._fixed(inner, input, place) for place in range(len(parameters))),
-            *(self._dealt(function, *each) for each in zip(parameters, arguments, strict=True)),
+            *(self._dealt(scope, *each) for each in zip(parameters, arguments, strict=True)),
             *stamps,
-            w.WORK.set(w.ZERO) + self._watching[0],
-            inner.block([ir.Call(input.event.origin, "event", input.name, values)]),
-            self._watching[1] + made,
+            w.WORK.set(w.ZERO),
+            self._watched(inner, input, inner.block([event])) + made,
         )
+
+    def _watched(self, scope: WasmScope, input: ir.Input, event: str) -> str:
+        return event.join(self._watching)
 
     def _advised(self, scope: WasmScope, input: ir.Input, strategies: Sequence[ir.Strategy]) -> str:
         """The host says, for each side, which strategy it follows."""
@@ -208,7 +222,7 @@ class _Driver:
             code += own.set(chooser) + w.when(op("i32.and", is_theirs, is_taken), *taken)
         return code
 
-    def _dealt(self, function: w.Function, parameter: ir.Parameter, card: w.Variable) -> str:
+    def _dealt(self, scope: WasmScope, parameter: ir.Parameter, card: w.Variable) -> str:
         """Takes a real card from the pile of the made-up card's sort.
 
         The deck is a list of piles, each with its sort. The last is for every other sort.
@@ -216,6 +230,7 @@ class _Driver:
         if parameter.type.name != self._task.deck or parameter.options:
             return ""
         marks = playing.marks_of(self._unit.ruleset.record[parameter.type.name])
+        function = scope.function
         found, pile = function.label(), function.local()
 
         def tried(entry: str) -> str:
@@ -228,7 +243,7 @@ class _Driver:
             return pile.set(w.field(entry, 0)) + op(f"br_if {found}", fits)
 
         search = op(f"block {found}", function.each(op("i64.load", i32(self._deck)), tried))
-        return search + card.set(lists.pick(function, pile, w.STREAM))
+        return search + card.set(lists.pick(scope, parameter.type, pile))
 
     def _stamped(self, function: w.Function, parameter: ir.Parameter, record: w.Variable) -> str:
         count = len(self._unit.ruleset.record[parameter.type.name].fields)

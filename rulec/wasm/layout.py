@@ -10,7 +10,7 @@ A list is its length in the upper half and the address of its items in the lower
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from rulec import ir, runtime
@@ -33,6 +33,7 @@ INDEX = TEXTS + 32 * MOST_TEXTS
 INDEX_MASK = 8 * MOST_TEXTS - 4
 VARIABLES = INDEX + 8 * MOST_TEXTS
 CONSTANTS = 32 * _MB
+ANNEX = 56 * _MB
 KEPT = 64 * _MB
 HEAP = 128 * _MB
 PAGES = 384 * _MB // 2**16
@@ -59,6 +60,8 @@ class Bits(NamedTuple):
 class Image:
     """The memory with which an instance starts: constants, texts and zeroed variables."""
 
+    _ORIGIN, _ROOM = CONSTANTS, 16 * _MB
+
     def __init__(self, packings: Mapping[str, Sequence[Bits]]) -> None:
         self.packings = packings
         """By record, for those that fit in a word."""
@@ -66,6 +69,10 @@ class Image:
         self.texts: dict[str, int] = {}
         self._arrays: dict[bytes, int] = {}
         self._free = VARIABLES
+
+    def annex(self, intern: Callable[[str], int]) -> Image:
+        """An image for more constants, at `ANNEX` in an instance that is already running."""
+        return _Annex(self, intern)
 
     def reserve(self, size: int) -> int:
         """Whole cache lines are aligned."""
@@ -83,9 +90,9 @@ class Image:
     def array(self, words: Iterable[int]) -> int:
         data = b"".join(struct.pack("<q", each) for each in words)
         if data not in self._arrays:
-            self._arrays[data] = CONSTANTS + len(self.constants)
+            self._arrays[data] = self._ORIGIN + len(self.constants)
             self.constants += data
-        if len(self.constants) > (KEPT - CONSTANTS) // 2:
+        if len(self.constants) > self._ROOM:
             raise TooLarge("the tables are too large")
         return self._arrays[data]
 
@@ -124,6 +131,19 @@ class Image:
         if abs(number := int(cast(int, value))) > LARGEST:
             raise TooLarge("a number in the rules is too large")
         return number
+
+
+class _Annex(Image):
+    _ORIGIN, _ROOM = ANNEX, KEPT - ANNEX - 64
+
+    def __init__(self, image: Image, intern: Callable[[str], int]) -> None:
+        super().__init__(image.packings)
+        self.texts, self._intern = {**image.texts}, intern
+
+    def text(self, text: str) -> int:
+        if text not in self.texts:
+            self.texts[text] = self._intern(text)
+        return self.texts[text]
 
 
 def slot_types(ruleset: ir.Ruleset, type: ir.Type) -> tuple[ir.Type, ...]:

@@ -285,13 +285,13 @@ def seek(scope: WasmScope, node: ir.Apply, found: str) -> str:
     return setup + turns.setup + turns.run(turn)
 
 
-def _drawn(scope: WasmScope, count: str, items: str) -> str:
+def _drawn(scope: WasmScope, type: ir.Type, count: str, items: str) -> str:
     function = scope.function
     left, rest, index = (function.local() for _ in range(3))
     found, at = _Collector(function, w.length(rest)), function.local("i32")
     draws = function.repeat(
         op("i64.gt_s", left, w.ZERO),
-        index.set(below(function, w.length(rest), scope.stream)),
+        index.set(_place_picked(scope, type, rest)),
         at.set(op("i32.add", w.narrow(rest), w.offset(index))),
         found.add(op("i64.load", at)),
         rest.add(const(-1 << 32)),
@@ -336,12 +336,18 @@ def appended(function: w.Function, items: str, item: str) -> str:
     return setup + w.either(has_room, grown, call("append", items, item))
 
 
-def pick(function: w.Function, items: str, stream: str) -> str:
+def pick(scope: WasmScope, type: ir.Type, items: str) -> str:
     def picked(held: str) -> str:
         is_empty = w.when(op("i64.eqz", w.length(held)), w.GIVE_UP)
-        return is_empty + w.item(held, below(function, w.length(held), stream))
+        return is_empty + w.item(held, _place_picked(scope, type, held))
 
-    return function.using(items, picked)
+    return scope.function.using(items, picked)
+
+
+def _place_picked(scope: WasmScope, type: ir.Type, items: str) -> str:
+    if scope.decide:
+        return scope.decide(scope, type, items)
+    return below(scope.function, w.length(items), scope.stream)
 
 
 def below(function: w.Function, count: str, stream: str) -> str:
@@ -363,9 +369,9 @@ def operation(scope: WasmScope, node: ir.Apply) -> str | None:
             function.allocations += 1
             return call("join", *map(scope.value, operands))
         case Op.DRAW:
-            return _drawn(scope, *map(scope.value, operands))
+            return _drawn(scope, node.type.item, *map(scope.value, operands))
         case Op.PICK:
-            return pick(function, scope.value(operands[0]), scope.stream)
+            return pick(scope, node.type, scope.value(operands[0]))
         case Op.ITEM:
             setup, (number, items) = function.hold_all([*map(scope.value, operands)])
             index = op("i64.sub", number, w.ONE)

@@ -22,15 +22,15 @@ _SIZE = _WORDS * _ROW
 _LANE = 4 * (_WORDS + _CHUNK)
 """Its first chunk is repeated at its end, so that no load has to wrap round."""
 _SEATED, _BASE, _PLACE, _FIRST, _LATEST, SALT = range(4, 28, 4)
-_DRAWS = 64
-_DRAWS_END = _DRAWS + 4 * _CHUNK
+DRAWS = 64
+DRAWS_END = DRAWS + 4 * _CHUNK
 _VECTORS = range(_LANES // 4)
 
 
 def stream(unit: WasmUnit, name: str) -> int:
     def make() -> int:
-        address = unit.image.reserve(_DRAWS_END + _LANES * _LANE)
-        unit.each_game.append(op("i32.store", i32(address), i32(address + _DRAWS_END)))
+        address = unit.image.reserve(DRAWS_END + _LANES * _LANE)
+        unit.each_game.append(op("i32.store", i32(address), i32(address + DRAWS_END)))
         return address
 
     return unit.once(("stream", name), make)
@@ -44,7 +44,7 @@ def salt(unit: WasmUnit, name: str) -> int | None:
 def random(function: Function, stream: str) -> str:
     """An f64 from 0 to below 1."""
     at = function.local("i32")
-    is_spent = op("i32.eq", at, op("i32.add", stream, i32(_DRAWS_END)))
+    is_spent = op("i32.eq", at, op("i32.add", stream, i32(DRAWS_END)))
     return (
         at.set(op("i32.load", stream))
         + at.set(either(is_spent, call("refill", stream), at, "i32"))
@@ -84,7 +84,7 @@ _SEAT = f"""
   (i32.store offset={_LATEST} (local.get $stream) (global.get $game))
   (i32.store offset={_PLACE} (local.get $stream) {i32(0)})
   (i32.store offset={_BASE} (local.get $stream) (i32.add (i32.add (local.get $stream)
-    {i32(_DRAWS_END)}) (i32.mul (local.get $lane) {i32(_LANE)}))))
+    {i32(DRAWS_END)}) (i32.mul (local.get $lane) {i32(_LANE)}))))
 """
 
 
@@ -131,7 +131,7 @@ def _refilling() -> str:
             tempered("shl", 7, 0x9D2C5680),
             tempered("shl", 15, 0xEFC60000),
             tempered("shr_u", 18),
-            op(f"v128.store offset={_DRAWS + offset}", stream, draws),
+            op(f"v128.store offset={DRAWS + offset}", stream, draws),
         )
         return "".join(steps)
 
@@ -149,7 +149,7 @@ def _refilling() -> str:
   (local.set $twin (select {at} (i32.add {at} {i32(4 * _WORDS)}) (local.get $place)))
   (i32.store offset={_PLACE} {stream} {ahead(_CHUNK)})
   {"".join(map(four_words, range(0, 4 * _CHUNK, 16)))}
-  (i32.add {stream} {i32(_DRAWS)}))
+  (i32.add {stream} {i32(DRAWS)}))
 """
 
 
@@ -217,7 +217,7 @@ def _seeding(unit: WasmUnit) -> str:
         for lane in range(4):
             halves = (f"(local.get $v{lane // 2 * 2 + each})" for each in (0, 1))
             words = _shuffled((2, 3, 6, 7) if lane % 2 else (0, 1, 4, 5), *halves)
-            code += op(f"v128.store offset={_DRAWS_END + (4 * n + lane) * _LANE}", at, words)
+            code += op(f"v128.store offset={DRAWS_END + (4 * n + lane) * _LANE}", at, words)
         return code
 
     fresh = f"(v128.load32_splat offset={initial} (i32.div_u (local.get $i) {i32(_ROW // 8)}))"

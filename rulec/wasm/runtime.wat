@@ -392,6 +392,10 @@
     (drop (call $intern))
     (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (local.get $length))) (local.get $end)))))
 
+(func (export "text") (param $length i32) (result i64)
+  (global.set $pen (i32.add (i32.const {PAD}) (local.get $length)))
+  (call $intern))
+
 ;; The host writes its text on the pad, and gives the length: -1 for nothing, or -2 for a fault.
 (func $from_host (param $service i32) (param $a i64) (param $b i64) (result i64) (local $length i32)
   (local.set $length (call $host (local.get $service) (local.get $a) (local.get $b)))

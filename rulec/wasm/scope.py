@@ -18,8 +18,9 @@ class WasmScope(ABC):
     """Code inside one `function`, where each of `names` has a held value.
 
     A `return` or a `choose` jumps to `exit`. `callee` is the definition that would return, and
-    `give` takes the held values of a row or a choice. Each sort of expression has a module of
-    its own, which comes back through the abstract methods for the parts.
+    `give` takes the held values of a row or a choice. `decide` stands in for luck: it gives a
+    place in a held list with items of that type. Each sort of expression has a module of its
+    own, which comes back through the abstract methods for the parts.
     """
 
     unit: WasmUnit
@@ -30,6 +31,7 @@ class WasmScope(ABC):
     is_read: bool = True
     stream: str = w.STREAM
     give: Callable[[Sequence[str]], str] | None = None
+    decide: Callable[[WasmScope, ir.Type, str], str] | None = None
 
     def binding(self, name: str, operand: str) -> WasmScope:
         return evolve(self, names={**self.names, name: operand})

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import assert_never
 
+from attrs import evolve
+
 from rulec import ir
 from rulec.lowering import playing
 from rulec.wasm import calls, layout, lists, randomness, shapes
@@ -139,7 +141,7 @@ def _answer(scope: WasmScope, origin: ir.Origin, ask: ir.Ask) -> str:
     )
     stream, at = i32(randomness.stream(unit, playing.DEALER)), function.local("i32")
     if ask.options:
-        answer = lists.pick(function, held[0], stream)
+        answer = lists.pick(evolve(scope, stream=stream, decide=None), callee.type, held[0])
     elif callee.type.present == ir.NUMBER:
         answer = lists.below(function, const(playing.MADE_UP_NUMBERS), stream)
     elif given := playing.MADE_UP_ANSWERS.get(callee.type.present.form):

@@ -6,7 +6,7 @@ import statistics
 from rulec.engine.autoplay import Autoplayer, Lineup
 from rulec.engine.holidays import HolidayDesk
 from rulec.simulation import simulate
-from rulec.simulation.seeded_games import Series, batches, play_traced
+from rulec.simulation.seeded_games import Series, batches, game_length
 from tests import reference
 from tests.benchmarks import footee_by_hand
 
@@ -21,7 +21,7 @@ def tallied(series, count):
 
 @functools.cache
 def _length(rules, strategy):
-    return play_traced(Series(rules, SEED, Lineup({"": strategy})))
+    return game_length(Series(rules, SEED, Lineup({"": strategy})))
 
 
 def on_machine(rules, build):

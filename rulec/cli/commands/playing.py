@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rulec.agents.players import seated
 from rulec.cli.terminal import console, options
 from rulec.cli.terminal.outcome import chance_lines, finish, narration_options
 from rulec.compiler import load
 from rulec.draws import drawing
-from rulec.engine.autoplay import Autoplayer, Lineup, seed_or_new
+from rulec.engine.autoplay import Lineup, seed_or_new
 from rulec.engine.run import report_named
 from rulec.entries.completion import Sources
 from rulec.entries.reader import EntryReader
@@ -194,7 +195,7 @@ def _prompt(
     from rulec.cli.terminal.prompt import Prompt, take_seats
     from rulec.live.live_game import LiveGame
 
-    Autoplayer(game.ruleset, type(game.run.machine), lineup)  # It refuses a wrong lineup.
+    seated(game.rules, type(game.run.machine), lineup)  # It refuses a wrong lineup.
     live = LiveGame(game, sources.completer(game.rules), lineup)
     live.words = words or ""
     take_seats(live, seating.human, seating.own_dice, lineup)

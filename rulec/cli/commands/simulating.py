@@ -78,11 +78,11 @@ def simulate(
 
 def _print_reports(series: Series, games: int, jobs: int | None, name: str, as_json: bool) -> None:
     from rulec.parallel import pool
-    from rulec.simulation.seeded_games import play_traced
+    from rulec.simulation.seeded_games import game_length
     from rulec.simulation.simulate import reports_of_games
 
     report_named(series.rules.ruleset, name)
-    play_traced(series)
+    game_length(series)
     columns = ["game", *(each.name for each in series.rules.ruleset.report[name].columns)]
     render = functools.partial(_json_rows if as_json else _csv_rows, columns)
     click.echo("[" if as_json else write_csv(columns, ()), nl=False)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec import ir
+from rulec.agents.players import STRENGTHS, can_search, usual_opponent
 from rulec.cards.catalogue import Catalogue
 from rulec.cards.questions import grouped
 from rulec.diagnostics import problem
@@ -64,7 +65,7 @@ def screen(live: TableGame) -> Context:
         "has_begun": not live.is_only_the_apps,
         "sections": sections(live),
         "sides": sides_of(ruleset),
-        "strategies": strategies_of(ruleset, type(live.run.machine)),
+        "strategies": _opponents(live),
         "has_dice": any(each.manner == "chance" and not each.can_wait for each in ruleset.inputs),
         "person": PERSON,
         "stream_start": f"{start.astimezone():%Y-%m-%dT%H:%M:%S}"
@@ -72,6 +73,17 @@ def screen(live: TableGame) -> Context:
         else "",
         "commitment": None if live.game.is_seeded else commitment_of(live.game),
     }
+
+
+def _opponents(live: TableGame) -> dict[str, str]:
+    """The strategies that a seat can have, with the words for each."""
+    ruleset = live.ruleset
+    names = {*strategies_of(ruleset, type(live.run.machine)), *live.seats.coached.values()}
+    words = {each: f"the app: {each}" if each else "the app" for each in sorted(names)}
+    if can_search(ruleset):
+        usual = usual_opponent(ruleset)
+        words |= {"" if x == usual else x: f"the app, thinking {y}" for x, y in STRENGTHS.items()}
+    return words
 
 
 def sections(live: TableGame) -> list[SetupSection]:

@@ -1,0 +1,1 @@
+"""Games as trees, and the players that are more than a ruleset's own strategies."""
