@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         play,
         python_source,
         simulate,
+        tournament,
         whole_games,
     )
     from rulec.diagnostics import RulecError
@@ -31,6 +32,7 @@ __all__ = [
     "play",
     "python_source",
     "simulate",
+    "tournament",
     "whole_games",
 ]
 

@@ -225,6 +225,23 @@ def simulate(
     return to_json(statistics_of(series, games, executor))
 
 
+def tournament(
+    rules: Rules,
+    strategies: Strategies,
+    games: int,
+    *,
+    seed: int | None = None,
+    executor: Executor | None = None,
+) -> dict[str, Any]:
+    """What `rulec tournament --json` prints. `strategies` has a name or a function by any label."""
+    from rulec.simulation.seeded_games import Series
+    from rulec.simulation.tournament import Entrant, round_robin, tournament_of
+
+    entrants = [Entrant(x, _Agent(y) if callable(y) else y) for x, y in strategies.items()]
+    series = Series(unwrapped(rules), seed_or_new(seed))
+    return to_json(tournament_of(series, round_robin(entrants), games, executor))
+
+
 def open_spiel_game(rules: Rules) -> Any:
     """A `pyspiel.Game`, for OpenSpiel's solvers and learners. It needs the `openspiel` extra."""
     try:

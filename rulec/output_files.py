@@ -89,6 +89,7 @@ _FINGERPRINT = rb" fingerprint [0-9a-f]{8}"
 
 RECORD = Output("a game's record", _PAGE + "The game file’s last hash is <code>".encode())
 CHARTS = Output("a page of charts", _PAGE + rb" simulated games?</title>")
+FIGURES = Output("a table of figures", rb"[^\n]*,estimate,95% low,95% high,games\r?\n")
 BOOK = Output(
     "a rulebook",
     rb"%PDF.*" + _FINGERPRINT + rb"[^<]*</rdf:li>|[^\n]*\s+[^\n]*\xc2\xb7" + _FINGERPRINT,

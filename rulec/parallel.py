@@ -31,6 +31,12 @@ class Settings(NamedTuple):
         return cls(cache.folder, gc.get_threshold())
 
 
+class WideExecutor(Executor):
+    """One that can do `width` things at once, whatever this machine can."""
+
+    width: int
+
+
 def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
@@ -65,7 +71,7 @@ def in_order(
     if executor is None:
         yield from (work(*arguments) for arguments in calls)
         return
-    window = 2 * cores()
+    window = 2 * (executor.width if isinstance(executor, WideExecutor) else cores())
     pending: deque[Future[T]] = deque()
     # What is left is not cancelled: Python 3.11.2 can then hang at shutdown (CPython gh-94440).
     for arguments in calls:

@@ -54,6 +54,8 @@ _GROUPS = {
         "compare": "testing",
         "prove": "proving",
         "simulate": "simulating",
+        "sweep": "balancing",
+        "tournament": "balancing",
         "fmt": "authoring",
         "clause": "authoring",
         "lsp": "authoring",

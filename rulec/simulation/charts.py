@@ -1,18 +1,17 @@
-"""A simulation as one page of charts that needs no other file and runs no script."""
+"""A simulation, a sweep or a tournament as one page of charts, with no script or other file."""
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Sequence
-from importlib import resources
 from typing import NamedTuple
 
 import jinja2
 
 from rulec.english import counted
 from rulec.simulation import formatting
-from rulec.simulation.results import Distribution, Figure, Share, Simulation
+from rulec.simulation.curves import TEMPLATES, charts_of
+from rulec.simulation.results import Distribution, Figure, Share, Simulation, Sweep, Tournament
 from rulec.simulation.seeded_games import Series
 
 _MOST_COLUMNS = 40
@@ -34,7 +33,7 @@ class ChartColumn(NamedTuple):
     has_median: bool
 
 
-def page_of(series: Series, result: Simulation) -> str:
+def simulation_page(series: Series, result: Simulation) -> str:
     grouped = [
         (each.name, _bars([(row.group or "", row) for row in sorted(each.rows, key=_rank)]))
         for each in result.statistics
@@ -44,16 +43,41 @@ def page_of(series: Series, result: Simulation) -> str:
         (f"{gap.clause} the {gap.definition}", Share(None, 0, 0, gap.games / result.games, None))
         for gap in result.gaps
     ]
-    template = resources.files(__package__).joinpath("charts.html").read_text("utf-8")
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(template).render(
-        title=series.rules.ruleset.title,
-        result=result,
-        conditions=_conditions(series),
+    return _page(
+        "simulation.html",
+        series,
+        result,
         grouped=grouped,
         shares=_bars(result.ungrouped(Share)),
         numbers=[(name, row, _columns(row)) for name, row in result.ungrouped(Distribution)],
         gaps=_bars(gaps),
+    )
+
+
+def sweep_page(series: Series, result: Sweep) -> str:
+    return _page("sweep.html", series, result, charts=charts_of(result))
+
+
+def tournament_page(series: Series, result: Tournament) -> str:
+    rivals = dict.fromkeys(each.against for each in result.matches)
+    bars = {
+        x: _bars([(y.strategy, y.payoff) for y in result.matches if y.against == x]) for x in rivals
+    }
+    return _page("tournament.html", series, result, rivals=bars)
+
+
+def _page(name: str, series: Series, result: object, **context: object) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(name).render(
+        context,
+        title=series.rules.ruleset.title,
+        result=result,
+        conditions=_conditions(series),
         figures=formatting,
         counted=counted,
     )
@@ -95,12 +119,12 @@ def _bars(rows: Sequence[tuple[str, Figure]]) -> list[Bar]:
 
 
 def _columns(row: Distribution) -> list[ChartColumn]:
-    width = _round_step((row.most - row.least + 1) / _MOST_COLUMNS)
+    width = _whole_step((row.most - row.least + 1) / _MOST_COLUMNS)
     counts: Counter[int] = Counter()
     for value, times in row.histogram:
         counts[value // width] += times
     places, tallest = range(min(counts), max(counts) + 1), max(counts.values())
-    labelled = _round_step(len(places) / 8)
+    labelled = _whole_step(len(places) / 8)
     return [
         ChartColumn(
             f"{place * width:,}" if place % labelled == 0 else "",
@@ -113,7 +137,5 @@ def _columns(row: Distribution) -> list[ChartColumn]:
     ]
 
 
-def _round_step(least: float) -> int:
-    """The first of 1, 2, 5, 10, 20… that is enough."""
-    power = int(10 ** math.floor(math.log10(max(least, 1))))
-    return next(step * power for step in (1, 2, 5, 10) if step * power >= least)
+def _whole_step(least: float) -> int:
+    return round(formatting.round_step(max(least, 1)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from rulec.simulation.results import Distribution, Figure, Share
@@ -13,6 +14,12 @@ def amount(value: float, is_share: bool, sign: str = "") -> str:
 
 def points(share: float) -> str:
     return f"{share * 100:.{1 if share >= 0.001 else 2}f} percentage points"
+
+
+def round_step(least: float) -> float:
+    """The first of … 0.5, 1, 2, 5, 10, 20 … that is enough."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= least)
 
 
 def middle(row: Figure) -> float:

@@ -52,7 +52,8 @@ class Module:
         lineup, self.ruleset = series.lineup, series.rules.ruleset
         advice = {*task.advice, *lineup.strategies.values(), lineup.generator} - {""}
         deck = series.deck.type.name if series.deck else None
-        self.task = evolve(task, advice=(*sorted(advice),), choices=(*lineup.choices,), deck=deck)
+        choices = tuple(dict.fromkeys((*task.choices, *lineup.choices)))
+        self.task = evolve(task, advice=(*sorted(advice),), choices=choices, deck=deck)
         self.notice, self.can_run = "", False
         if needs_python(self.ruleset, lineup):
             return
@@ -78,11 +79,12 @@ class Module:
             sides = ruleset.values_of(input.chooser.type) if input.chooser else ("",)
             chosen = (series.lineup.advice_for(input, str(each), known) for each in sides)
             yield address, _packed(*(-1 if each is None else known.index(each) for each in chosen))
+        fixed = functools.cache(lambda name: player.fixed_values(ruleset.input[name]))
         for (name, side, place), address in emitted.choices.items():
             input = ruleset.input[name]
             type, values = (
                 input.event.parameters[place].type,
-                player.fixed_values(input)[side, place],
+                fixed(input.name).get((side, place), ()),
             )
             yield address, _packed(image.word(ruleset, ir.list_of(type), tuple(values)))
         if deck := series.deck:

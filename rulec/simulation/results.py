@@ -1,10 +1,13 @@
-"""What a simulation finds. The names of the fields are the keys of `simulate --json`."""
+"""What a simulation finds. The names of the fields are the keys of its command's JSON."""
 
 from __future__ import annotations
 
+import functools
 from typing import Literal, TypeVar
 
 from attrs import frozen
+
+from rulec.serialise import Json
 
 Sort = Literal["share", "number"]
 
@@ -70,3 +73,52 @@ class Simulation:
     def ungrouped(self, sort: type[F]) -> list[tuple[str, F]]:
         whole = (each for each in self.statistics if not each.is_grouped)
         return [(each.name, row) for each in whole for row in each.rows if isinstance(row, sort)]
+
+
+@frozen
+class SweepRow:
+    values: dict[str, Json]
+    statistics: list[StatisticResult]
+
+
+@frozen
+class Sweep:
+    """The version is the one whose values were changed."""
+
+    ruleset: str
+    version: str
+    fingerprint: str
+    seed: int
+    games: int
+    rows: list[SweepRow]
+
+    @functools.cached_property
+    def unmoved(self) -> list[str]:
+        """The statistics that no value changes at all, or that no game gave a figure."""
+        return [
+            first.name
+            for first, *others in zip(*(each.statistics for each in self.rows), strict=True)
+            if all(each == first for each in others) and (others or not first.rows)
+        ]
+
+
+@frozen
+class Match:
+    """`lead` is how often the strategy ends above the mean payoff, where it is not level."""
+
+    strategy: str
+    against: str
+    payoff: Figure
+    lead: Share | None
+
+
+@frozen
+class Tournament:
+    """Each match has so many `games` in each seat."""
+
+    ruleset: str
+    version: str
+    fingerprint: str
+    seed: int
+    games: int
+    matches: list[Match]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from typing import TypeVar
 
@@ -53,13 +54,38 @@ class Totals:
 def statistics_of(
     series: Series, games: int, executor: Executor | None, progress: Progress | None = None
 ) -> Simulation:
-    totals, ruleset = Totals(), series.rules.ruleset
-    parts = batches(games, game_length(series))
-    native.prepare(series, _tallying(ruleset))
-    for part in in_order(executor, _total, ((series, each) for each in parts)):
-        totals.merge(part)
+    length = game_length(series)
+    native.prepare(series, tallying(series.rules.ruleset))
+    return simulations_of([series], [length], games, executor, progress)[0]
+
+
+def simulations_of(
+    all_series: Sequence[Series],
+    lengths: Sequence[int],
+    games: int,
+    executor: Executor | None,
+    progress: Progress | None,
+) -> list[Simulation]:
+    """Shares out the games of several series at once. `lengths` has their `game_length`."""
+    parts = [(place, x) for place, each in enumerate(lengths) for x in batches(games, each)]
+    calls = ((all_series[place], numbers) for place, numbers in parts)
+    totals = [Totals() for _ in all_series]
+    for (place, _), part in zip(parts, in_order(executor, _total, calls), strict=True):
+        totals[place].merge(part)
         if progress:
-            progress("Games", totals.games, games)
+            progress("Games", place * games + totals[place].games, games * len(totals))
+    return [*map(_simulation, all_series, totals)]
+
+
+def played(series: Series, task: Task, numbers: range) -> Iterator[Batch]:
+    """On the WebAssembly module, but for the games that it gives up."""
+    plain = functools.cache(lambda: PlainRunner(series))
+    for part in native.play([native.Module(series, task)], numbers):
+        yield plain().batch(part, plain().play(part)) if isinstance(part, int) else part[0]
+
+
+def _simulation(series: Series, totals: Totals) -> Simulation:
+    ruleset, games = series.rules.ruleset, totals.games
     statistics = []
     for each in ruleset.statistics:
         tallies = ((key[1], x) for key, x in totals.tallies.items() if key[0].name == each.name)
@@ -95,7 +121,7 @@ def reports_of_games(
         yield part
 
 
-def _tallying(ruleset: ir.Ruleset) -> Task:
+def tallying(ruleset: ir.Ruleset) -> Task:
     return Task(statistics=tuple(each.name for each in ruleset.statistics))
 
 
@@ -104,9 +130,9 @@ def _listing(ruleset: ir.Ruleset, report: str) -> Task:
 
 
 def _total(series: Series, numbers: range) -> Totals:
-    totals, plain = Totals(), PlainRunner(series)
-    for part in native.play([native.Module(series, _tallying(series.rules.ruleset))], numbers):
-        totals.add(plain.batch(part, plain.play(part)) if isinstance(part, int) else part[0])
+    totals = Totals()
+    for batch in played(series, tallying(series.rules.ruleset), numbers):
+        totals.add(batch)
     return totals
 
 

@@ -22,6 +22,7 @@ from rulec.files import failed
 from rulec.games.outcome_diff import gains
 from rulec.live import board, slips
 from rulec.live.live_game import Misplaced, UnfinishedLine
+from rulec.simulation import curves
 from rulec.table.forms import Form
 
 _HERE = Path(__file__).parent
@@ -30,7 +31,7 @@ _LARGEST_REQUEST = 16_000_000
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(_HERE / "templates"),
+    loader=jinja2.FileSystemLoader([_HERE / "templates", curves.TEMPLATES]),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,

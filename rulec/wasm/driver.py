@@ -218,7 +218,9 @@ class Driver:
                 inner.branch(is_allowed, argument.set(value), ""),
             )
             is_theirs = op("i64.eq", own, unit.text(side)) if side else i32(1)
-            is_taken = op("i64.ne", argument, w.NOTHING)
+            is_taken = op(
+                "i32.and", op("i64.ne", argument, w.NOTHING), op("i64.ne", values, w.ZERO)
+            )
             code += own.set(chooser) + w.when(op("i32.and", is_theirs, is_taken), *taken)
         return code
 

@@ -71,6 +71,7 @@
   (local.set $place (i32.wrap_i64 (i64.shr_u
     (i64.mul (i64.shr_u (call $random) (i64.const 32)) (i64.extend_i32_u (local.tee $left (local.get $count))))
     (i64.const 32))))
+  (local.set $place (call $reply (local.get $options) (local.get $place)))
   (local.set $open_mean (local.tee $open_score (local.tee $proved_payoff (f64.const -inf))))
   (loop $next
     (local.set $edge (call $edge (call $mix (global.get $node)
@@ -121,6 +122,7 @@
 (func $follow (param $option i64) (param $enough f64) (local $edge i32)
   (global.set $node (call $mix (global.get $node) (local.get $option)))
   (if (global.get $is_final) (then return))
+  (call $played (local.get $option))
   (if (i32.eqz (i32.load offset=16 (local.tee $edge (call $edge (global.get $node))))) (then
     (i64.store (local.get $edge) (global.get $node))
     (i32.store offset=20 (local.get $edge) (i32.const 1))
@@ -150,6 +152,9 @@
 (func $descend (local $at i32)
   (global.set $in_tree (i32.const 1))
   (global.set $face_down (i64.const 0))
+  (global.set $trail (i32.const {TRAIL}))
+  (global.set $last (i64.const -1))
+  (global.set $before_last (i64.const -1))
   (global.set $path (i32.const {PATH}))
   (global.set $exact_from (i32.const {PATH}))
   (loop $next
@@ -177,6 +182,65 @@
   (global.set $scale (f64.mul (f64.const {EXPLORATION})
     (f64.max (f64.sub (global.get $high) (global.get $low)) (f64.const 0x1p-10)))))
 
+
+;; Last good replies (Baier and Drake, 2010). In a game of skill, a side repeats what last did
+;; well after the same two choices. The trail has each choice's slot, its side and its option, which
+;; is stored so that none is 0.
+
+(global $trail (mut i32) (i32.const 0))
+(global $last (mut i64) (i64.const 0))
+(global $before_last (mut i64) (i64.const 0))
+
+(func $slot_of_reply (result i32)
+  (i32.add (i32.const {REPLIES}) (i32.shl (i32.wrap_i64 (i64.shr_u
+    (i64.mul (i64.const {MIXER}) (i64.add (i64.extend_i32_u (global.get $side))
+      (i64.add (i64.shl (global.get $last) (i64.const 4)) (i64.mul (global.get $before_last) (i64.const 1000003)))))
+    (i64.const {REPLY_SHIFT}))) (i32.const 3))))
+
+;; Gives the reply's place among the options, or else `place`.
+(func $reply (param $options i64) (param $place i32) (result i32) (local $at i32) (local $reply i64)
+  (local.set $reply (i64.xor (i64.load (call $slot_of_reply)) (i64.const {UNSET})))
+  (local.set $at (i32.wrap_i64 (i64.shr_u (local.get $options) (i64.const 32))))
+  (loop $next
+    (local.set $at (i32.sub (local.get $at) (i32.const 1)))
+    (local.set $place (select (local.get $at) (local.get $place) (i64.eq (local.get $reply)
+      (i64.load (i32.add (i32.wrap_i64 (local.get $options)) (i32.shl (local.get $at) (i32.const 3)))))))
+    (br_if $next (local.get $at)))
+  (local.get $place))
+
+(func $played (param $option i64)
+  (if (i32.lt_u (global.get $trail) (i32.const {TRAIL_END})) (then
+    (i32.store (global.get $trail) (call $slot_of_reply))
+    (i32.store offset=4 (global.get $trail) (global.get $side))
+    (i64.store offset=8 (global.get $trail) (i64.xor (local.get $option) (i64.const {UNSET})))
+    (global.set $trail (i32.add (global.get $trail) (i32.const 16)))))
+  (global.set $before_last (global.get $last))
+  (global.set $last (local.get $option)))
+
+;; A choice beyond the tree. `place` is a random one.
+(func $guess (param $options i64) (param $place i64) (result i64) (local $own i32)
+  (local.set $own (call $reply (local.get $options) (i32.wrap_i64 (local.get $place))))
+  (call $played (i64.load (i32.add (i32.wrap_i64 (local.get $options)) (i32.shl (local.get $own) (i32.const 3)))))
+  (i64.extend_i32_u (local.get $own)))
+
+;; Keeps the replies of whoever did well, and forgets those of the others.
+(func $learn (local $at i32) (local $slot i32) (local $option i64) (local $kept i64) (local $middle f64)
+  (local.set $middle (f64.mul (f64.add (global.get $low) (global.get $high)) (f64.const 0.5)))
+  (local.set $at (i32.const {TRAIL}))
+  (loop $next
+    (if (i32.lt_u (local.get $at) (global.get $trail)) (then
+      (local.set $kept (i64.load (local.tee $slot (i32.load (local.get $at)))))
+      (local.set $option (i64.load offset=8 (local.get $at)))
+      (i64.store (local.get $slot) (select (local.get $option)
+        (select (i64.const 0) (local.get $kept) (i64.eq (local.get $kept) (local.get $option)))
+        (f64.gt (f64.load offset={PAYOFFS} (i32.shl (i32.load offset=4 (local.get $at)) (i32.const 3)))
+                (local.get $middle))))
+      (local.set $at (i32.add (local.get $at) (i32.const 16)))
+      (br $next)))))
+
+
+;; What the host calls.
+
 ;; `bytes` is a power of two, with room for twice as many edges as there will be playouts.
 (func (export "begin") (param $seed i64) (param $bytes i32)
   (global.set $state (local.get $seed))
@@ -184,6 +248,7 @@
   (memory.fill (i32.const {EDGES}) (i32.const 0) (local.get $bytes))
   (global.set $playouts (i32.const 0))
   (global.set $is_final (i32.const 0))
+  (memory.fill (i32.const {REPLIES}) (i32.const 0) (i32.const {REPLY_BYTES}))
   (global.set $low (f64.const inf))
   (global.set $high (f64.const -inf)))
 
@@ -197,6 +262,7 @@
         (i32.rem_u (global.get $playouts) (i32.wrap_i64 (i64.shr_u (local.get $worlds) (i64.const 32))))
         (i32.const 3)))))
       (call $back_up)
+      (call $learn)
       (br $next)))))
 
 ;; After a playout has trapped. The choices of the entry that broke down count as the worst so far.

@@ -25,7 +25,8 @@ EDGE_BYTES = 32
 _LONGEST_PLAYOUT = 5_000
 """In entries. One that is cut short is scored as it stands."""
 _LONGEST_PATH = _MOST_PICKS = 1024
-_EXPLORATION = 0.6
+_REPLY_BITS = 12
+_EXPLORATION = 0.55
 """As a share of the range of the payoffs so far."""
 
 _IN_TREE, _NODE, _SIDE, _FACE_DOWN, _PATH, _BEFORE, _EXACT_FROM, _PICKS = (
@@ -64,12 +65,15 @@ class _SearchDriver(Driver):
         self._sides = len(unit.ruleset.values_of(self._outcome.payoff[0].type))
         self._keys, self._payoffs = (unit.image.reserve(8 * self._sides) for _ in range(2))
         self._barred = unit.image.reserve(-(-len(unit.ruleset.inputs) // 8) * 8)
+        inputs = unit.ruleset.inputs
+        self._is_open_game = not (self._secrecy.states or any(each.is_secret for each in inputs))
+        # Where there is luck, the same two choices seldom lead to the same situation.
+        self._has_replies = self._is_open_game and not unit.ruleset.has_chance
         self._world, self._moved = unit.variable("world"), unit.variable("moved")
 
     def search_module(self) -> EmittedSearch:
         unit, ruleset = self._unit, self._unit.ruleset
         path, picks = unit.image.reserve(16 * _LONGEST_PATH), unit.image.reserve(8 * _MOST_PICKS)
-        is_open = not (self._secrecy.states or any(each.is_secret for each in ruleset.inputs))
         tree = library(
             "search.wat",
             EDGES=unit.image.reserve(EDGE_BYTES << (2 * MOST_PLAYOUTS).bit_length()),
@@ -81,7 +85,12 @@ class _SearchDriver(Driver):
             PAYOFFS=self._payoffs,
             SIDES=self._sides,
             BEST=1 if self._outcome.type == ir.TRUTH else unit.program.extents.payoffs.high,
-            MAY_PROVE=int(is_open and not unit.footprints.of(ruleset.inputs).asks),
+            MAY_PROVE=int(self._is_open_game and not unit.footprints.of(ruleset.inputs).asks),
+            REPLIES=unit.image.reserve(8 << _REPLY_BITS),
+            REPLY_BYTES=8 << _REPLY_BITS,
+            REPLY_SHIFT=64 - _REPLY_BITS,
+            TRAIL=(trail := unit.image.reserve(16 * _LONGEST_PATH)),
+            TRAIL_END=trail + 16 * _LONGEST_PATH * self._has_replies,
             EXPLORATION=_EXPLORATION,
             DRAWS=randomness.DRAWS,
             DRAWS_END=randomness.DRAWS_END,
@@ -185,8 +194,10 @@ class _SearchDriver(Driver):
         )
         node = functools.reduce(w.mixed, digests, w.cell(self._keys, w.wide(_SIDE)))
         chooser = _SIDE.set(w.narrow(scope.value(input.chooser)))
-        is_open = scope.branch(input.guard or ir.YES, chooser + _NODE.set(node), "")
-        return w.when(_IN_TREE, is_open) + then
+        is_open = scope.branch(
+            input.guard or ir.YES, chooser + w.when(_IN_TREE, _NODE.set(node)), ""
+        )
+        return is_open + then
 
     def _choice(self, scope: WasmScope, first: ir.Input, choices: Sequence[ir.Input]) -> str:
         assert first.chooser
@@ -230,8 +241,9 @@ class _SearchDriver(Driver):
                 )
 
             digests = lists.collected(function, turns._replace(run=run))
-        by_luck = _LUCK + lists.below(function, w.length(options), scope.stream)
-        return w.either(_IN_TREE, call("decide", digests), by_luck)
+        by_luck = lists.below(function, w.length(options), scope.stream)
+        guess = call("guess", digests, by_luck) if self._has_replies else by_luck
+        return w.either(_IN_TREE, call("decide", digests), _LUCK + guess)
 
     def _watched(self, scope: WasmScope, input: ir.Input, event: str) -> str:
         """Tells each side's tree what that side sees of the entry."""

@@ -34,7 +34,7 @@ class Task:
     """A module holds no code but what its task needs.
 
     `advice` names the strategies and generators that a lineup may ask for, `choices` each side and
-    parameter that it fixes, and `deck` the record that real cards stand in for.
+    parameter that it may fix, and `deck` the record that real cards stand in for.
     Each game gets one digest of the `digested` outputs. The `listed` ones can be read after a game.
     """
 

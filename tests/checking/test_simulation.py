@@ -6,7 +6,7 @@ import pytest
 import rulec
 from rulec import ir
 from rulec.entries.completion import Sources
-from rulec.simulation.charts import page_of
+from rulec.simulation.charts import simulation_page
 from rulec.simulation.checklist_deck import read_deck
 from rulec.simulation.seeded_games import PlainRunner, Series
 from rulec.simulation.simulate import statistics_of
@@ -120,7 +120,7 @@ def test_cards_are_dealt_from_a_checklist_at_the_generators_rates(league, tmp_pa
 
 def test_the_page_stands_alone_and_keeps_text_as_text(tmp_path):
     rules = load(tmp_path, RACE, {'"first roll"': '"<script>first</script>"'})
-    page = page_of(Series(rules, 1), statistics_of(Series(rules, 1), 50, None))
+    page = simulation_page(Series(rules, 1), statistics_of(Series(rules, 1), 50, None))
     assert "&lt;script&gt;first" in page
     assert page.count('class="bar"') == 3
     assert not any(word in page for word in ("<script", "http", "src=", "href="))

@@ -10,7 +10,6 @@ import click
 from rulec.agents.players import seated
 from rulec.cli.terminal import console, options
 from rulec.cli.terminal.outcome import chance_lines, finish, narration_options
-from rulec.compiler import load
 from rulec.draws import drawing
 from rulec.engine.autoplay import Lineup, seed_or_new
 from rulec.engine.run import report_named
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
 @options.sources
 @options.reply
 @console.seed_option
+@options.settings
 @options.lineup
 @options.seating
 @narration_options
@@ -47,6 +47,7 @@ def play(
     sources: Sources,
     reply: Reply,
     seed: int | None,
+    settings: dict[str, str],
     lineup: Lineup,
     seating: options.Seating,
     narrate: bool | None,
@@ -59,7 +60,7 @@ def play(
         raise already_there(save)
     interactive, rules, words, is_fair = (
         seating.interactive,
-        load(ruleset),
+        options.rules_with(ruleset, settings),
         by_hand.words,
         seed is None,
     )

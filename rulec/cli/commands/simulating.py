@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulec.cli.terminal import console, options
-from rulec.cli.terminal.progress import jobs_option, progress_shown
-from rulec.compiler import load
+from rulec.cli.terminal import console, figure_files, options
+from rulec.cli.terminal.progress import Workers, progress_shown, workers_options
 from rulec.engine.autoplay import Lineup
 from rulec.engine.run import report_named
 from rulec.entries.completion import Sources
 from rulec.live.board import flat
-from rulec.output_files import CHARTS
 from rulec.serialise import Json, to_json
 from rulec.tabular import write_csv
 
@@ -27,21 +25,21 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("ruleset")
-@click.option(
-    "--games", type=click.IntRange(1), default=1_000, metavar="N", help="1,000 by default."
-)
+@options.game_count
 @console.seed_option
-@jobs_option
+@workers_options
+@options.settings
 @options.lineup
 @options.sources
-@click.option("--html", type=console.FILE, metavar="FILE", help="Also write charts to this page.")
+@figure_files.html_option
 @click.option("--report", metavar="NAME", help="Print this report of every game as CSV.")
 @console.json_option
 def simulate(
     ruleset: str,
     games: int,
     seed: int | None,
-    jobs: int | None,
+    workers: Workers,
+    settings: dict[str, str],
     lineup: Lineup,
     sources: Sources,
     html: Path | None,
@@ -50,34 +48,25 @@ def simulate(
 ) -> None:
     """Play many games, and give the ruleset's statistics."""
     from rulec.cli.terminal.findings import print_simulation
-    from rulec.parallel import pool
+    from rulec.simulation.charts import simulation_page
     from rulec.simulation.simulate import statistics_of
 
     if html and report:
         raise click.UsageError("--html draws the statistics, so it does not go with --report.")
-    if html and (html.is_dir() or not html.parent.is_dir()):
-        raise click.BadParameter(f"`{html}` is not a file in a folder.", param_hint="--html")
-    if html:
-        CHARTS.check(html)
-    (series,) = options.series_of([load(ruleset)], seed, lineup, sources)
+    (series,) = options.series_of([options.rules_with(ruleset, settings)], seed, lineup, sources)
     if report:
-        _print_reports(series, games, jobs, report, as_json)
+        _print_reports(series, games, workers, report, as_json)
         return
-    with pool(jobs) as executor, progress_shown() as progress:
+    with workers() as executor, progress_shown() as progress:
         result = statistics_of(series, games, executor, progress)
     if as_json:
         console.result_json(to_json(result))
     else:
         print_simulation(result)
-    if html:
-        from rulec.simulation.charts import page_of
-
-        CHARTS.write(html, page_of(series, result).encode())
-        console.message(f"Wrote {html}")
+    figure_files.write_page(html, lambda: simulation_page(series, result))
 
 
-def _print_reports(series: Series, games: int, jobs: int | None, name: str, as_json: bool) -> None:
-    from rulec.parallel import pool
+def _print_reports(series: Series, games: int, workers: Workers, name: str, as_json: bool) -> None:
     from rulec.simulation.seeded_games import game_length
     from rulec.simulation.simulate import reports_of_games
 
@@ -87,7 +76,7 @@ def _print_reports(series: Series, games: int, jobs: int | None, name: str, as_j
     render = functools.partial(_json_rows if as_json else _csv_rows, columns)
     click.echo("[" if as_json else write_csv(columns, ()), nl=False)
     separator = ""
-    with pool(jobs) as executor, progress_shown(as_bar=not sys.stdout.isatty()) as progress:
+    with workers() as executor, progress_shown(as_bar=not sys.stdout.isatty()) as progress:
         for part in filter(None, reports_of_games(series, games, name, render, executor, progress)):
             click.echo(separator + part, nl=False)
             separator = ", " if as_json else ""

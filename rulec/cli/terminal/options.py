@@ -5,14 +5,14 @@ from __future__ import annotations
 import datetime
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from rulec.cli.terminal.console import FILE, messages
-from rulec.compiler import CompiledRules
+from rulec.compiler import CompiledRules, load
 from rulec.engine.autoplay import Lineup, seed_or_new, side_named, sides_of
 from rulec.entries.completion import Sources
 from rulec.games.game import RecordedGame
@@ -39,7 +39,7 @@ class Seating(NamedTuple):
     own_dice: bool
 
 
-def _group(name: str, make: Callable[..., object], *options: Decorator) -> Decorator:
+def option_group(name: str, make: Callable[..., object], *options: Decorator) -> Decorator:
     """The command takes `name`, which `make` builds from the options named as its parameters."""
 
     def decorate(command: Command) -> Command:
@@ -83,7 +83,29 @@ def _outside_words(
     return words
 
 
-lineup = _group(
+def by_name(
+    context: click.Context, option: click.Parameter, typed: Sequence[str]
+) -> dict[str, str]:
+    if wrong := next((each for each in typed if "=" not in each), None):
+        raise click.BadParameter(f"`{wrong}` should be NAME=VALUE.")
+    pairs = [(name.strip(), value.strip()) for name, _, value in (x.partition("=") for x in typed)]
+    if len(dict(pairs)) < len(pairs):
+        raise click.BadParameter("One named value is set twice.")
+    return dict(pairs)
+
+
+settings = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar='"NAME=VALUE"',
+    callback=by_name,
+    help="Play with a named value changed. No draft is written.",
+)
+game_count = click.option(
+    "--games", type=click.IntRange(1), default=1_000, metavar="N", help="1,000 by default."
+)
+lineup = option_group(
     "lineup",
     _lineup,
     click.option(
@@ -91,7 +113,7 @@ lineup = _group(
         "strategies",
         multiple=True,
         metavar="[SIDE=]NAME",
-        help="Play a side, or all, by one of the ruleset's strategies, or `random`.",
+        help="Play a side, or all, by a strategy of the rules, `random`, `search` or `search:N`.",
     ),
     click.option(
         "--choose",
@@ -104,13 +126,13 @@ lineup = _group(
         "--generator", default="", metavar="NAME", help="Deal from one of the extreme generators."
     ),
 )
-sources = _group(
+sources = option_group(
     "sources",
     lambda players, checklist: Sources(players, checklist),
     click.option("--players", type=FILE, help="A table of players, to fill in cards."),
     click.option("--checklist", type=FILE, help="A product's cards, to look up or to deal from."),
 )
-reply = _group(
+reply = option_group(
     "reply",
     _reply,
     click.option(
@@ -121,7 +143,7 @@ reply = _group(
     ),
     click.option("--confirm", is_flag=True, help="Take the guess for each other such question."),
 )
-by_hand = _group(
+by_hand = option_group(
     "by_hand",
     ByHand,
     click.option(
@@ -144,7 +166,7 @@ by_hand = _group(
         help="When the video begins, by this computer's clock.",
     ),
 )
-seating = _group(
+seating = option_group(
     "seating",
     Seating,
     click.option("--interactive", "-i", is_flag=True, help="Play in the terminal."),
@@ -176,6 +198,14 @@ def seen_as(game: RecordedGame, viewer: str | None) -> RecordedGame:
     is_nobody = plain(viewer) == "nobody" and "nobody" not in map(plain, sides_of(game.ruleset))
     side = None if is_nobody else side_named(game.ruleset, viewer, "nobody")
     return game.turned_up(side).published(side)
+
+
+def rules_with(ruleset: str, settings: Mapping[str, str]) -> CompiledRules:
+    if not settings:
+        return load(ruleset)
+    from rulec.workflow.sweeping import with_values
+
+    return with_values(load(ruleset), settings)
 
 
 def series_of(

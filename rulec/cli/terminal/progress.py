@@ -1,16 +1,21 @@
-"""Shows how far a long command has come, on standard error."""
+"""Where a long command does its work, and how far it has come, on standard error."""
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager
 
 import click
 
 from rulec.cli.terminal import console
-from rulec.parallel import Progress
+from rulec.cli.terminal.options import option_group
+from rulec.cluster import cluster
+from rulec.parallel import Progress, pool
 
 jobs_option = click.option(
     "--jobs",
@@ -18,6 +23,24 @@ jobs_option = click.option(
     type=click.IntRange(1, 60),
     metavar="N",
     help="How many processes to use. One for each core by default.",
+)
+
+Workers = Callable[[], AbstractContextManager[Executor | None]]
+
+
+def _workers(jobs: int | None, scheduler: str | None) -> Workers:
+    if jobs and scheduler:
+        raise click.UsageError(
+            "A cluster has its own workers, so --jobs does not go with --scheduler."
+        )
+    return functools.partial(cluster, scheduler) if scheduler else functools.partial(pool, jobs)
+
+
+workers_options = option_group(
+    "workers",
+    _workers,
+    jobs_option,
+    click.option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster."),
 )
 
 _SECONDS_BETWEEN_LINES = 5

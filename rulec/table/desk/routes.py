@@ -9,7 +9,16 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from rulec.diagnostics import RulecError
-from rulec.table.desk import building, changing, editor, precedents, publishing, review, rulebook
+from rulec.table.desk import (
+    building,
+    changing,
+    editor,
+    odds,
+    precedents,
+    publishing,
+    review,
+    rulebook,
+)
 from rulec.table.desk.state import RulesDesk, Visit
 from rulec.table.forms import Context, Form
 from rulec.table.web import attachment, draw, known, threaded, worded
@@ -21,6 +30,7 @@ _SCREENS: dict[str, Callable[[Visit], Context]] = {
     "rulings": precedents.screen,
     "suggestions": precedents.suggestions,
     "review": review.screen,
+    "odds": odds.screen,
     "adopted": publishing.screen,
 }
 _PARTS: dict[str, Callable[[Visit], Context]] = {

@@ -18,6 +18,14 @@ function boxFor(element, value) {
   return box;
 }
 
+/** A named number can also be tried at other values, on a page of its own. */
+function oddsLink(fields, value) {
+  if (fields.edit !== "value" || !/^-?[\d,]+$/.test(value)) return [];
+  const { ruleset, draft } = JSON.parse(document.body.dataset.fields);
+  const href = `/rules/odds?${new URLSearchParams({ ruleset, draft, name: fields.name })}`;
+  return [make("a", { href, textContent: "How do the odds move with it?", onmousedown: (event) => event.preventDefault() })];
+}
+
 export function editInPlace(element) {
   const fields = fieldsOf(element);
   const value = element.dataset.shown ?? element.dataset.old ?? element.textContent.trim();
@@ -27,12 +35,12 @@ export function editInPlace(element) {
   const holder = make(element.matches("td") ? "td" : isLong ? "div" : "span", { className: "editing" });
   const advice = "Enter saves, and Esc leaves it as it was. An empty box removes the paragraph. A number typed over a figure changes the rule too.";
   box.ariaLabel = element.title || "New value";
-  holder.append(box, ...(isLong ? [make("small", { textContent: advice })] : []));
+  holder.append(box, ...(isLong ? [make("small", { textContent: advice })] : oddsLink(fields, value)));
   (element.matches("button") ? element.parentElement : element).before(holder);
   element.hidden = true;
 
   function close() {
-    box.onblur = null;
+    holder.removeEventListener("focusout", leave);
     holder.remove();
     element.hidden = false;
   }
@@ -48,7 +56,11 @@ export function editInPlace(element) {
     box.focus();
   }
 
-  box.onblur = save;
+  function leave({ relatedTarget }) {
+    if (!holder.contains(relatedTarget)) save();
+  }
+
+  holder.addEventListener("focusout", leave);
   box.onchange = box.matches("select") ? save : null;
   box.onkeydown = (event) => {
     if (event.key === "Escape") close();

@@ -30,6 +30,7 @@ from rulec.workflow.examining.targets import Targets
 from rulec.workflow.review import failures
 from rulec.workflow.review.boundaries import Boundaries, row_case
 from rulec.workflow.review.cases import ChangedCase, home_of, tried
+from rulec.workflow.review.dominance import dominance
 from rulec.workflow.review.findings import Finding
 from rulec.workflow.review.happenings import Happenings
 from rulec.workflow.review.judging import Judge
@@ -67,7 +68,7 @@ class Tested(NamedTuple):
 class DraftEffects:
     """A part is None until it has been worked out. `odds` is a text if they cannot be measured.
 
-    Once it `is_examined`, no further finding will come.
+    Once it `is_examined`, no further finding can stop the draft.
     """
 
     findings: Sequence[Finding] = ()
@@ -110,6 +111,8 @@ def effects_of(
             x.stops and x.kind in ("fault", "never applies", "no effect") for x in found.findings
         )
         if effort.measures and not is_moot:
+            if simple := [*dominance(before, after, _as("Trying simple strategies", tell))]:
+                yield (found := evolve(found, findings=[*found.findings, *simple]))
             yield evolve(
                 found, odds=_odds(before, after, effort.odds_games, _as("Measuring the odds", tell))
             )

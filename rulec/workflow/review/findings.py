@@ -20,6 +20,7 @@ Kind = Literal[
     "stale passage",
     "no words",
     "range",
+    "dominant",
     "spelling",
     "note",
 ]
