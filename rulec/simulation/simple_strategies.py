@@ -71,18 +71,23 @@ def _shuffled(stream: runtime.Random, values: Sequence[str]) -> Iterator[str]:
 
 
 def _choices(ruleset: ir.Ruleset) -> Mapping[str, Sequence[str]]:
-    """The values of each choice that has few. A name that chance also takes cannot be fixed."""
+    """The values of each choice that has few, and that can be fixed by its name alone."""
     extents, found = optimised(ruleset).extents, dict[str, Sequence[str]]()
-    types = {
-        (x.name, x.type.present, bool(y.chooser))
-        for y in ruleset.inputs
-        for x in y.event.parameters
-    }
     for input in (each for each in ruleset.inputs if each.chooser):
         for each, extent in zip(input.event.parameters, extents.arguments[input.name], strict=True):
             type = each.type.present
             values = extent.listed(_MOST_OPTIONS) if type == ir.NUMBER else ruleset.values_of(type)
-            is_alone = sum(name == each.name for name, *_ in types) == 1
-            if values and 1 < len(values) <= _MOST_OPTIONS and is_alone:
+            if values and 1 < len(values) <= _MOST_OPTIONS and _stands_alone(ruleset, each):
                 found[each.name] = [*map(runtime.show, values)]
     return found
+
+
+def _stands_alone(ruleset: ir.Ruleset, choice: ir.Parameter) -> bool:
+    """Nothing else goes by its name, and no later value of its entry depends on it."""
+    for input in ruleset.inputs:
+        for each in input.event.parameters:
+            is_unlike = each.name == choice.name and (each.type != choice.type or not input.chooser)
+            used = ir.free_variables((each.options, each.condition, each.several))
+            if is_unlike or any(x.name == choice.name for x in used):
+                return False
+    return True

@@ -76,7 +76,9 @@ def tournament_of(
 ) -> Tournament:
     ruleset = series.rules.ruleset
     if len(sides := sides_of(ruleset)) < 2:
-        raise problem(f"A tournament needs two sides that make choices, which {ruleset.name} lacks.")
+        raise problem(
+            f"A tournament needs two sides that make choices, which {ruleset.name} lacks."
+        )
     is_share = need_outcome(ruleset).type == ir.TRUTH
     entrants = [*itertools.chain(*pairings)]
     task = Task(
