@@ -304,6 +304,8 @@ SHY_WEIGHT: Final[int] = 1
 FULL_TRUST: Final[int] = 300
 # H-6, as amended in 2.4: fair trust is 90
 FAIR_TRUST: Final[int] = 90
+# H-6, as amended in 2.4: published cards is 20
+PUBLISHED_CARDS: Final[int] = 20
 # H-7: telling repeats is 2
 TELLING_REPEATS: Final[int] = 2
 # H-7, as amended in 2.3: longest cycle is 5
@@ -977,6 +979,10 @@ def trust_of_play_card_and_archetype_and_situation(
 ) -> int:
     if situation in ("short yardage", "ahead late") and FAMILY_OF_PLAY_CARD[play_card] == "inside":
         return FAIR_TRUST
+    if rt.need(
+        rt.place_of(play_card, PLAY_CARDS), "the place of (the play card, the play cards)"
+    ) > PUBLISHED_CARDS:
+        return FAIR_TRUST
     if play_card not in TRUSTED_PLAYS_OF_ARCHETYPE[archetype]:
         return 1
     if play_card in FAVOURITE_PLAYS_OF_ARCHETYPE[archetype]:
@@ -987,6 +993,10 @@ def trust_of_play_card_and_archetype_and_situation(
 # H-6, as amended in 2.4: the trust of (a cover card, an archetype) is
 @functools.lru_cache(maxsize=4096)
 def trust_of_cover_card_and_archetype(cover_card: CoverCard, archetype: Archetype) -> int:
+    if rt.need(
+        rt.place_of(cover_card, COVER_CARDS), "the place of (the cover card, the cover cards)"
+    ) > PUBLISHED_CARDS:
+        return FAIR_TRUST
     if cover_card not in TRUSTED_COVERS_OF_ARCHETYPE[archetype]:
         return 1
     if cover_card in FAVOURITE_COVERS_OF_ARCHETYPE[archetype]:

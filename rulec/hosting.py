@@ -70,7 +70,7 @@ class Sandbox:
         self._store, self._trap = wasmtime.Store(_linker().engine), wasmtime.Trap
         exports: Any = _linker().instantiate(self._store, module).exports(self._store)
         self._exports: Mapping[str, Any] = exports
-        self.memory = Memory(exports["memory"], self._store)
+        self.memory = LinearMemory(exports["memory"], self._store)
         texts = b"".join(struct.pack("<I", len(x)) + x for x in map(layout.encoded, image.texts))
         self.memory.write(layout.CONSTANTS, bytes(image.constants) + texts)
         start = layout.CONSTANTS + len(image.constants)
@@ -92,7 +92,7 @@ class Sandbox:
         return self.call("text", len(data))
 
 
-class Memory:
+class LinearMemory:
     def __init__(self, memory: wasmtime.Memory, store: wasmtime.Store | wasmtime.Caller) -> None:
         self.bytes = memoryview(memory.get_buffer_ptr(store)).cast("B")
 
@@ -131,7 +131,7 @@ def _linker() -> wasmtime.Linker:
     import wasmtime
 
     def serve(caller: wasmtime.Caller, *arguments: int) -> int:
-        return Memory(cast(wasmtime.Memory, caller["memory"]), caller).serve(*arguments)
+        return LinearMemory(cast(wasmtime.Memory, caller["memory"]), caller).serve(*arguments)
 
     config, i32, i64 = wasmtime.Config(), wasmtime.ValType.i32(), wasmtime.ValType.i64()
     # Its threads would not outlive the fork that starts a worker.

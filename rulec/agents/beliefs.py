@@ -7,6 +7,7 @@ contradicts is mended by local search: it swaps two of its guesses, and plays th
 from __future__ import annotations
 
 import contextlib
+import enum
 import functools
 import random
 import time
@@ -16,12 +17,12 @@ from typing import Any, NamedTuple
 
 from rulec import ir, runtime
 from rulec.agents import options
-from rulec.agents.positions import Listener, Position, Sighting
+from rulec.agents.positions import Listener, Observation, Position
 from rulec.compiler import CompiledRules
 from rulec.runtime import Machine, Value
 
-_STEPS_A_WORLD = 200
-"""How many steps may be played again to mend the worlds, after each real one."""
+_STEPS_A_WORLD, _MOST_STEPS = 120, 6_000
+"""How many may be played again after each real step: as a rule, and while no world fits."""
 _DIRECTED = 0.8
 """The share of swaps that aim at the contradiction."""
 _STOPS = runtime.Fault, runtime.Refusal, runtime.NeedsRuling
@@ -30,8 +31,16 @@ Shown = Mapping[str, Any]
 """What a side sees of the state, by id. Of another's secret list it sees the length."""
 
 
+class Leniency(enum.Enum):
+    """How much of a step a world need not explain. Each is tried if none fits the one before."""
+
+    NONE = enum.auto()
+    LEGALITY = enum.auto()
+    ALL = enum.auto()
+
+
 class _Clue(NamedTuple):
-    seen: Sighting
+    seen: Observation
     shown: Shown | None
 
 
@@ -48,11 +57,11 @@ class _World(NamedTuple):
 
 
 class _Stage(NamedTuple):
-    """The worlds after one more clue. No world could explain the steps that are `excused`."""
+    """The worlds after one more clue."""
 
     clue: _Clue
     worlds: Sequence[_World]
-    excused: frozenset[int]
+    leniency: Leniency
 
 
 class _Akin(tuple[Value, ...]):
@@ -77,13 +86,13 @@ class _Believer:
     def worlds(self, position: Position, deadline: float | None) -> list[Machine]:
         has_secrets = any(each.is_secret for each in self.ruleset.states)
         known = 0 if has_secrets else position.turned_up(self.side)
-        if not (sightings := [*position.sightings(self.side, known)]):
+        if not (observations := [*position.observations(self.side, known)]):
             return [position.machine]
-        origin = sightings[0][0].earlier
+        origin = observations[0][0].earlier
         assert origin
         kept, stages = iter(self._stages if has_secrets else ()), list[_Stage]()
         worlds: Sequence[_World] = [_World(origin.machine, {}, {}, 0)]
-        for each, seen in sightings:
+        for each, seen in observations:
             shown = None if seen.is_face_down else self.shown(each.machine)
             clue = _Clue(seen._replace(effects=()), shown)
             if not (stage := next(kept, None)) or stage.clue != clue:
@@ -140,32 +149,38 @@ class _Filter:
     ) -> None:
         self._believer, self._random = believer, stream
         self._clues = [*(each.clue for each in stages), clue]
-        self._excused = stages[-1].excused if stages else frozenset()
-        # Worlds that have once gone wrong seldom come right.
-        self._steps_left = _STEPS_A_WORLD * believer.count // (1 + len(self._excused))
+        self._leniencies = [*(each.leniency for each in stages), Leniency.NONE]
+        self._steps = 0
 
     def advanced(self, worlds: Sequence[_World], deadline: float | None) -> _Stage:
         count, clue = self._believer.count, self._clues[-1]
         if clue.seen.arguments is None:
             worlds = [worlds[n % len(worlds)] for n in range(count)]
-        tried = [*map(self._played, worlds)]
-        good = [each for each in tried if self._is_whole(each)]
-        stuck = [each for each in tried if not self._is_whole(each)]
-        # The worlds take turns, since some cannot be mended at all.
-        while len(stuck) > len(good) // 2 and self._steps_left > 0:
+        for leniency in Leniency:
+            self._leniencies[-1] = leniency
+            if good := self._mended([*map(self._played, worlds)], deadline):
+                break
+        # A copy of a survivor grows apart from it as they are mended in different ways.
+        return _Stage(clue, [good[n % len(good)] for n in range(len(worlds))], leniency)
+
+    def _mended(self, worlds: Sequence[_World], deadline: float | None) -> list[_World]:
+        """The worlds take turns, since some cannot be mended at all."""
+        good = [each for each in worlds if self._is_whole(each)]
+        stuck = [each for each in worlds if not self._is_whole(each)]
+        # Worlds that have once gone wrong seldom come right.
+        lapses = 1 + self._leniencies.count(Leniency.ALL)
+        usual = _STEPS_A_WORLD * self._believer.count
+        self._steps = 0
+        while len(stuck) > len(good) // 2 and self._steps * lapses < (
+            usual if good else _MOST_STEPS
+        ):
             if deadline is not None and time.monotonic() > deadline:
                 break
-            if (swapped := self._swapped(world := stuck.pop(0))) is None:
-                continue
-            other = self._played(swapped)
-            better = other if other.steps >= world.steps else world
-            (good if self._is_whole(better) else stuck).append(better)
-        if not good:
-            self._excused |= {len(self._clues) - 1}
-            good = [*map(self._played, worlds)]
-        # A copy of a survivor grows apart from it as they are mended in different ways.
-        refilled = [good[n % len(good)] for n in range(max(len(worlds), len(good)))]
-        return _Stage(clue, refilled, self._excused)
+            if swapped := self._swapped(world := stuck.pop(0)):
+                other = self._played(swapped)
+                better = other if other.steps >= world.steps else world
+                (good if self._is_whole(better) else stuck).append(better)
+        return good
 
     def _is_whole(self, world: _World) -> bool:
         return world.steps == len(self._clues)
@@ -178,13 +193,13 @@ class _Filter:
             {**world.befores},
         )
         for number in range(world.steps, len(self._clues)):
-            self._steps_left -= 1
+            self._steps += 1
             seen, shown = self._clues[number]
             if seen.arguments is None:
                 befores[number] = machine.copy(Listener())
             machine.desk, machine.work_done = Listener(self._ruling), 0
             clash = self._clash(machine, number, guesses)
-            if clash and number not in self._excused:
+            if clash and self._leniencies[number] is not Leniency.ALL:
                 return _World(machine, guesses, befores, number, *clash)
             if clash and shown:
                 self._believer.force(machine, shown)
@@ -196,14 +211,15 @@ class _Filter:
         """Plays a step. If it goes otherwise, gives the values that are missed, and the others."""
         believer, (seen, shown) = self._believer, self._clues[number]
         input, arguments = believer.ruleset.input[seen.input], seen.arguments
+        is_strict = self._leniencies[number] is Leniency.NONE
         with contextlib.suppress(*_STOPS):
-            if not machine.accepts(input.name):
+            if is_strict and not machine.accepts(input.name):
                 return (), ()
             if arguments is None:
                 earlier, picked = iter(guesses.get(number, ())), list[Value]()
                 guesses[number] = picked
                 arguments = options.picked_arguments(machine, input, self._guesser(earlier, picked))
-            elif pick := options.lacking(machine, input, arguments):
+            elif is_strict and (pick := options.lacking(machine, input, arguments)):
                 return [*_leaves(arguments)], pick.options
             machine.INPUTS[input.name].apply(machine, *arguments)
             if shown is None:

@@ -66,7 +66,7 @@ def seated(
     """`seconds` limits a search by the clock, so that its moves may differ between machines."""
     if lineup and needs_python(rules.ruleset, lineup):
         return _Players(rules, machine, lineup, seconds)
-    return Autoplayer(rules.ruleset, machine, lineup)
+    return Autoplayer(rules.ruleset, machine, lineup, [SEARCH] * can_search(rules.ruleset))
 
 
 class _Players(Autoplayer):

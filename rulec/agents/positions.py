@@ -19,7 +19,7 @@ from rulec.runtime import Value, Values
 Dealer = Callable[[runtime.Question], Value]
 
 
-class Sighting(NamedTuple):
+class Observation(NamedTuple):
     """What one side knows of a step. `arguments` are None if they are hidden from it.
 
     While a choice in secret lies face down, nothing is known of what the steps since have done.
@@ -64,7 +64,7 @@ class Position:
         self.rules, self.machine, self.earlier = rules, machine, earlier
         self.step, self._is_traced = step or Step(""), is_traced
         self.length: int = earlier.length + 1 if earlier else 0
-        self._sightings: dict[str, Sighting] = {}
+        self._observations: dict[str, Observation] = {}
         self._face_down: list[Step] = self._still_face_down()
         """The steps since the first choice in secret that is not yet turned up."""
 
@@ -116,30 +116,30 @@ class Position:
         others = (n for n, x in enumerate(self._face_down) if x.secret_of not in (None, side))
         return self.length - len(self._face_down) + next(others, len(self._face_down))
 
-    def sightings(self, side: str, since: int = 0) -> Iterator[tuple[Position, Sighting]]:
+    def observations(self, side: str, since: int = 0) -> Iterator[tuple[Position, Observation]]:
         turned_up = self.turned_up(side)
         for each in self.line(since):
-            seen = each.sighting(side)
+            seen = each.observation(side)
             if each.length > turned_up:
                 is_hidden = each.step.secret_of not in (None, side)
-                seen = Sighting(
+                seen = Observation(
                     seen.input, None if is_hidden else seen.arguments, is_face_down=True
                 )
             yield each, seen
 
-    def sighting(self, side: str) -> Sighting:
+    def observation(self, side: str) -> Observation:
         """Of the latest step, once it is turned up."""
-        if side not in self._sightings:
+        if side not in self._observations:
             step, secrets = self.step, views.secrets_of(self.rules)
             heard = tuple(x.text for x in step.announcements if x.listener in (None, side))
-            seen = Sighting(step.input, step.arguments, heard)
+            seen = Observation(step.input, step.arguments, heard)
             if step.input in secrets.touching | secrets.concealing:
                 view = views.View(self._traced, side)
                 is_shown = step.secret_of == side or view.sees_values(self._traced.steps[0])
                 arguments = step.arguments if is_shown else None
-                seen = Sighting(step.input, arguments, heard, tuple(view.steps[0].effects))
-            self._sightings[side] = seen
-        return self._sightings[side]
+                seen = Observation(step.input, arguments, heard, tuple(view.steps[0].effects))
+            self._observations[side] = seen
+        return self._observations[side]
 
     @property
     def _dealer(self) -> Dealer | None:

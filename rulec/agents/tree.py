@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rulec import ir, runtime
 from rulec.agents import options
-from rulec.agents.positions import Position, Sighting
+from rulec.agents.positions import Observation, Position
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import did_you_mean, problem
 from rulec.engine import display
@@ -113,7 +113,7 @@ class TreeNode:
 
     def view(self, side: str) -> str:
         ruleset = self.position.rules.ruleset
-        seen = (x for _, each in self.position.sightings(side) for x in _lines(ruleset, each))
+        seen = (x for _, each in self.position.observations(side) for x in _lines(ruleset, each))
         return "\n".join([f"As {side} sees it", *seen])
 
     def history(self) -> str:
@@ -133,7 +133,8 @@ class TreeNode:
     def _next_step(self) -> Entry | None:
         machine = self.position.machine
         inputs = [x for x in _in_order(self.position.rules) if machine.accepts(x.name)]
-        for input in inputs:
+        observed = next((x for x in inputs if x.manner == "observed" and not x.can_wait), None)
+        for input in (each for each in inputs if each.manner != "default" or not observed):
             terms = machine.INPUTS[input.name]
             if input.manner in ("automatic", "default"):
                 arguments = (terms.default or terms.advice[""])(machine, lambda: 0.0)
@@ -147,7 +148,7 @@ class TreeNode:
                 if moves := moves_of(self.position, side, inputs):
                     self.to_move, self.moves = side, moves
                     return None
-        if observed := next((x for x in inputs if x.manner == "observed" and not x.can_wait), None):
+        if observed:
             hint = "A `State` needs each input to be `chosen by` a side, or `left to chance`."
             message = (
                 f"`{observed.name}` is entered by the dealer, and the rules give no odds for it."
@@ -266,7 +267,7 @@ def _distinct(names: Iterator[str]) -> Iterator[str]:
         yield name if counts[name] == 1 else f"{name} ({counts[name]})"
 
 
-def _lines(ruleset: ir.Ruleset, seen: Sighting) -> Iterator[str]:
+def _lines(ruleset: ir.Ruleset, seen: Observation) -> Iterator[str]:
     is_hidden = seen.arguments is None
     yield (
         f"{seen.input}: face down"

@@ -12,7 +12,7 @@ from rulec import ir
 from rulec.analysis import checks, control_flow, declarations, prose, reports, sheets
 from rulec.analysis.definitions import Definitions
 from rulec.analysis.drafts import by_cause, warn_of_unused_definitions
-from rulec.analysis.outcomes import check_outcome, with_result
+from rulec.analysis.outcomes import check_outcome, check_single_outcome, with_result
 from rulec.analysis.phrases import with_phrases
 from rulec.analysis.ranges import with_checks
 from rulec.analysis.soundness import check_soundness
@@ -72,11 +72,11 @@ def _check(symbols: Symbols) -> ir.Ruleset:
         # Examples and widgets name reports.
         is_named = noun == "report" and symbols.to_check(ast.Example, ast.Procedure, ast.Show)
         rules = symbols.rules(sort) if is_named else symbols.to_check(sort)
-        rivals = symbols.rules(ast.Statistic) if noun == "outcome" else ()
-        named: list[Node] = [node for _, node in rivals if fold(label(node)) == noun]
-        named += (node for _, node in rules)
         with symbols.reporting():
-            check_distinct([(label(node), node.lead) for node in named], noun, REPLACE_IT)
+            if noun == "outcome":
+                check_single_outcome(symbols)
+            else:
+                check_distinct([(label(node), node.lead) for _, node in rules], noun, REPLACE_IT)
         checked = []
         for rule, node in rules:
             with symbols.reporting(label(node)):

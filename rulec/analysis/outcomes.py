@@ -7,11 +7,22 @@ from attrs import evolve
 from rulec import ir
 from rulec.analysis.expressions.coercion import mismatch
 from rulec.analysis.expressions.inference import infer
-from rulec.analysis.symbols import Scope
-from rulec.diagnostics import mistake
+from rulec.analysis.symbols import Scope, Symbols
+from rulec.diagnostics import Label, mistake
 from rulec.english import listed
 from rulec.ir import Op
-from rulec.syntax import ast
+from rulec.syntax import ast, fold
+from rulec.versions import label
+
+
+def check_single_outcome(symbols: Symbols) -> None:
+    """Its payoffs are the statistic `outcome`, so no other has that name."""
+    outcomes = [node for _, node in symbols.rules(ast.Outcome)]
+    named = (node for _, node in symbols.rules(ast.Statistic) if fold(label(node)) == ir.OUTCOME)
+    for other in (*outcomes[1:], *named) if outcomes else ():
+        hint = "Keep one. To change it in an amendment, write `replace:` before it."
+        first = Label(outcomes[0].lead.span, "the first")
+        raise mistake(other.lead.span, "This game already has an outcome.", hint, first)
 
 
 def check_outcome(scope: Scope, node: ast.Outcome) -> ir.Statistic:

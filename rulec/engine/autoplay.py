@@ -63,8 +63,13 @@ class Autoplayer:
     """Each input draws on a stream of its own, so two versions see the same cards and dice."""
 
     def __init__(
-        self, ruleset: ir.Ruleset, machine: type[runtime.Machine], lineup: Lineup | None = None
+        self,
+        ruleset: ir.Ruleset,
+        machine: type[runtime.Machine],
+        lineup: Lineup | None = None,
+        others: Sequence[str] = (),
     ) -> None:
+        """`others` are the further strategies that the caller could seat, for a hint."""
         self._ruleset = ruleset
         self._inputs = machine.INPUTS
         self._codec = Codec(ruleset, machine)
@@ -73,7 +78,7 @@ class Autoplayer:
         self.turns: dict[tuple[str, str], int] = {}
         """How far each side has come through the values of each fixed choice."""
         self._dealer = self._stream(playing.DEALER)
-        self._check_lineup(machine)
+        self._check_lineup(machine, others)
         inputs = playing.in_playing_order(ruleset)
         moves = [
             (each, move) for each in inputs if (move := self._move(each, machine.INPUTS[each.name]))
@@ -217,9 +222,9 @@ class Autoplayer:
         except BadValue as error:
             raise problem(str(error)) from None
 
-    def _check_lineup(self, machine: type[runtime.Machine]) -> None:
+    def _check_lineup(self, machine: type[runtime.Machine], others: Sequence[str]) -> None:
         ruleset, lineup = self._ruleset, self._lineup
-        sides, strategies = sides_of(ruleset), strategies_of(ruleset, machine)
+        sides, strategies = sides_of(ruleset), [*strategies_of(ruleset, machine), *others]
         parameters = [
             p.name
             for each in ruleset.inputs

@@ -103,7 +103,7 @@ class Sweep:
 
 
 @frozen
-class Match:
+class Matchup:
     """`lead` is how often the strategy ends above the mean payoff, where it is not level."""
 
     strategy: str
@@ -121,4 +121,4 @@ class Tournament:
     fingerprint: str
     seed: int
     games: int
-    matches: list[Match]
+    matches: list[Matchup]

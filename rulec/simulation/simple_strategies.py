@@ -11,7 +11,7 @@ from rulec import ir, runtime
 from rulec.english import listed
 from rulec.lowering import optimised
 from rulec.parallel import Progress
-from rulec.simulation.results import Match
+from rulec.simulation.results import Matchup
 from rulec.simulation.seeded_games import Series
 from rulec.simulation.tournament import USUAL, Entrant, tournament_of
 
@@ -53,7 +53,7 @@ def against_the_usual(entrants: Sequence[Entrant]) -> list[tuple[Entrant, Entran
     return [(each, Entrant(USUAL)) for each in entrants]
 
 
-def lead_of(match: Match) -> float:
+def lead_of(match: Matchup) -> float:
     return match.lead.share if match.lead else 0.5
 
 

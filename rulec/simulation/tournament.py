@@ -19,7 +19,7 @@ from rulec.lowering import RANDOM_ADVICE
 from rulec.parallel import Progress, in_order
 from rulec.simulation import native
 from rulec.simulation.batch import Column
-from rulec.simulation.results import Match, Share, Tournament
+from rulec.simulation.results import Matchup, Share, Tournament
 from rulec.simulation.seeded_games import Series, batches, game_length
 from rulec.simulation.simulate import played
 from rulec.simulation.statistics import Tally
@@ -98,7 +98,7 @@ def tournament_of(
         if progress:
             progress("Games", done := done + len(numbers), games * len(pairings))
     matches = [
-        Match(one.name, other.name, each.payoffs.summary(is_share), _lead(each.leads))
+        Matchup(one.name, other.name, each.payoffs.summary(is_share), _lead(each.leads))
         for (one, other), each in zip(pairings, scores, strict=True)
     ]
     return Tournament(

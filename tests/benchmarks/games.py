@@ -11,6 +11,7 @@ from tests import reference
 from tests.benchmarks import footee_by_hand
 
 SEED = 1
+HAND_WRITTEN_VERSION = "2.3"
 
 
 def tallied(series, count):

@@ -17,11 +17,8 @@ import tempfile
 import time
 from pathlib import Path
 
-import pyspiel
-
 from rulec import compiler
 from rulec.codegen import Build
-from rulec.engine.autoplay import Lineup
 from rulec.simulation.seeded_games import Series
 from rulec.versions import bundled_rulesets
 from tests.benchmarks import downs, games
@@ -57,44 +54,25 @@ def _seconds(side, count):
 
 
 def simulations(folder):
-    """Whole simulations, statistics and all, beside OpenSpiel and the first release."""
+    """Whole simulations, statistics and all, beside slower ways and the first release."""
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(folder / "release")
 
-    def rollouts(name):
-        game = pyspiel.load_game(name)
-
-        def side(count):
-            evaluator = pyspiel.RandomRolloutEvaluator(count, 1)
-            pyspiel.MCTSBot(game, evaluator, 2, 1, 1000, False, 1, False).mcts_search(
-                game.new_initial_state()
-            )
-
-        return side
-
-    def ours(ruleset, strategy):
-        series = Series(compiler.load(ruleset), 1, Lineup({"": strategy}))
-        games.tallied(series, 1)
+    def ours(rules):
+        games.tallied(series := Series(rules, 1), 1)
         return lambda count: games.tallied(series, count)
 
-    first_try = ROOT.parent / "shared/cases/games/connect-four"
-    fours = {"Connect Four": GAMES / "connect-four", "Connect Four, first try": first_try}
-    for title, path in {"Pig": GAMES / "pig", **fours}.items():
-        if path.exists():
-            theirs = rollouts("pig" if title == "Pig" else "connect_four")
-            sides = {"WebAssembly": ours(path, "random"), "OpenSpiel": theirs}
-            yield from _compared(f"{title}, random games", rates(sides))
     for name, others in (("league", {}), ("footee", {"everyday Python": games.by_hand})):
-        rules = compiler.load(name)
+        rules = compiler.load(f"{name}@{games.HAND_WRITTEN_VERSION}" if others else name)
         plain, interpreted = games.on_machine(rules, Build.PLAIN), games.on_interpreter(rules)
         assert plain(1).state() == interpreted(1).state
         for play in others.values():
             assert not (apart := games.footee_differences(plain, play, 1500)), apart
         slower = {"plain machine": plain, "reference interpreter": interpreted, **others}
-        sides = {"WebAssembly": ours(name, ""), **{x: _repeating(y) for x, y in slower.items()}}
+        sides = {"WebAssembly": ours(rules), **{x: _repeating(y) for x, y in slower.items()}}
         measured = {**rates(sides), f"release {RELEASE}": _released(folder / "release", name)}
-        yield from _compared(f"{name}, games", measured)
+        yield from compared(f"{name}, games", measured)
 
 
 def _released(folder, name):
@@ -126,10 +104,10 @@ def down_and_distance():
     plays = downs.plays(2**20)
     assert len({run(plays[:500]) for run in runs.values()}) == 1
     measured = rates({name: lambda n, run=run: run(plays[:n]) for name, run in runs.items()})
-    return _compared("downs, events", measured)
+    return compared("downs, events", measured)
 
 
-def _compared(work, measured):
+def compared(work, measured):
     ours = next(iter(measured.values()))
     for side, rate in measured.items():
         figures = f"{float(f'{rate:.3g}'):,.{int(rate < 100)}f}", f"{ours / rate:,.1f}×"

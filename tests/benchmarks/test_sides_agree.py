@@ -2,6 +2,7 @@
 
 import pytest
 
+from rulec import compiler
 from rulec.codegen import Build
 from tests.benchmarks import downs, games
 
@@ -17,4 +18,5 @@ def test_each_library_runs_the_same_downs(library):
 
 
 def test_footee_by_hand_has_the_averages_of_the_ruleset(footee):
-    assert not games.footee_differences(games.on_machine(footee, Build.PLAIN), games.by_hand, 500)
+    rules = compiler.load(f"{footee.folder}@{games.HAND_WRITTEN_VERSION}")
+    assert not games.footee_differences(games.on_machine(rules, Build.PLAIN), games.by_hand, 500)

@@ -59,8 +59,8 @@ def test_memory_stays_flat_as_games_grow_tenfold(tmp_path):
         finally:
             tracemalloc.stop()
 
-    few = peak(20_000)
-    assert peak(200_000) < 1.5 * few
+    few = peak(50_000)
+    assert peak(500_000) < 1.5 * few
 
 
 def test_gaps_are_counted(tmp_path):

@@ -87,8 +87,7 @@ def test_an_undone_draw_comes_out_the_same_whatever_the_words(cli, start, verifi
     cli("resume", "a.game", "--draw", "other words")
     *_, undone, again = verified("a.game")["draws"]
     assert undone == first | {"stands": False}
-    assert again | {"cautions": []} == first
-    assert "the secret may have been out" in again["cautions"][0]
+    assert again == first, "a mere repeat is no help to whoever knows the secret"
     assert faults_in_record(record_of(cli)) == []
 
 

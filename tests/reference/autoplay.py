@@ -65,6 +65,8 @@ class Player:
             elif parameter.several:
                 is_drawn = input.manner in ("chance", "chosen") and not is_default
                 names[parameter.name] = _several(interpreter, parameter, options, names, is_drawn)
+            elif parameter.weights and not is_default:
+                names[parameter.name] = _weighed(interpreter, parameter, options, names)
             elif input.manner in ("chance", "chosen") and not is_default:
                 names[parameter.name] = interpreter.pick(options)
             else:
@@ -79,6 +81,11 @@ class Player:
         if type == ir.NUMBER:
             return int(draw() * 21)
         return datetime.date(2026, 1, 1) if type == ir.DATE else "as ruled"
+
+
+def _weighed(interpreter, parameter, options, names):
+    tickets = zip(options, interpreter.value(parameter.weights, names), strict=True)
+    return interpreter.pick([option for option, weight in tickets for _ in range(weight)])
 
 
 def _several(interpreter, parameter, options, names, is_drawn):

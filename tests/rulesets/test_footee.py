@@ -11,9 +11,14 @@ import pytest
 from generated.footee import Footee
 from rulec import compiler
 from rulec.codegen import Build
+from rulec.engine.autoplay import Lineup
 from rulec.runtime import Desk
+from rulec.simulation.seeded_games import Series
+from rulec.simulation.simple_strategies import against_the_usual, lead_of, simple_entrants
+from rulec.simulation.simulate import statistics_of
+from rulec.simulation.tournament import tournament_of
+from rulec.versions.assembly import as_amendment
 from tests import facades
-from tests.benchmarks import footee_balance
 from tests.rulesets.footee_audit import COVER_CARDS, PLAY_CARDS, TRAITS, Audit
 from tests.rulesets.footee_yardage import EVENTS, PLAYS, Down, work_out
 
@@ -204,5 +209,18 @@ def test_a_call_stays_hidden_until_both_are_made(footee):
 @pytest.mark.parametrize(("version", "least", "most"), [("2.1", 0.6, 1), ("2.3", 0, 0.45)])
 def test_the_coach_adapts_to_three_cards_in_turn(version, least, most, footee):
     rules = compiler.load(f"{footee.folder}@{version}")
-    games = footee_balance.games(rules, 200, 1, ("Bootleg", "Smash", "End Around"))
-    assert least < sum(x.score_of["home"] > x.score_of["away"] for x in games) / 200 < most
+    lineup = Lineup(choices={("home", "play card"): ("Bootleg", "Smash", "End Around")})
+    statistics = statistics_of(Series(rules, 1, lineup), 200, None).statistics
+    home, _ = next(each.rows for each in statistics if each.name == "wins a decided game")
+    assert least < home.share < most
+
+
+def test_no_simple_strategy_does_much_better_than_the_coach(footee):
+    def best(rules):
+        series = Series(rules, 1)
+        pairings = against_the_usual(simple_entrants(series, 300))
+        return max(map(lead_of, tournament_of(series, pairings, 1_000).matches))
+
+    outcome = as_amendment("amend clause G-1\n    outcome for each side: the side is victorious")
+    assert best(footee) < 0.57
+    assert best(compiler.load(f"{footee.folder}@2.3").plus(outcome)) > 0.65

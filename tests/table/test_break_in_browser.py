@@ -41,7 +41,7 @@ def test_a_thirty_spot_break_from_the_home_page_to_its_labels(tab, tmp_path):
         tab.bring_to_front()
         picture(tab, "empty")
         tab.get_by_role("link", name="Set-up").first.click()
-        tab.locator("#loading input").set_input_files(tmp_path / "orders.csv")
+        tab.locator("#loading [type=file]").set_input_files(tmp_path / "orders.csv")
         with changing(tab):
             tab.get_by_role("button", name="Load").click()
         with changing(tab):

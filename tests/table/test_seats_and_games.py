@@ -164,7 +164,7 @@ def test_a_set_up_is_reused_without_what_was_won(page_of, league):
     last.type("ae", "1q al stone", "=", "2q", "3q", "4q")
     last.do("enter", input="an envelope is picked", line="2")
     page = page_of(league, "next.game")
-    assert "as won in that game: A pack and A Marino" in page.do("reuse")
+    assert "as won before: A pack (last) and A Marino (last)" in page.do("reuse")
     kept = [tuple(each.arguments.values()) for each in page.live.facts]
     assert kept == [(1, "A pack"), (3, "A patch"), ("WR", "A Rice"), ("Bills", "Al")]
 

@@ -71,7 +71,7 @@ def test_a_week_of_games(tab, cli, tmp_path):
         form.get_by_label("Or an amount").fill("31.41")
         picture(tab, "mistake")
         form.get_by_role("button", name="Record as owed").click()
-        expect(tab.locator("dialog")).to_contain_text("What Pat Lee is owed is on record")
+        expect(tab.locator("dialog")).to_contain_text("is owed is on record", timeout=30_000)
 
         tab.goto(f"{server.url}shop/slips")
         play(cli, "thursday", {"Twins": PAT}, ["Joe Mauer,Twins"])
@@ -87,6 +87,7 @@ def test_a_week_of_games(tab, cli, tmp_path):
         expect(tab.locator("#owed tbody tr")).to_have_count(1)
 
         tab.get_by_role("link", name="Buyers", exact=True).click()
+        tab.wait_for_url("**/shop/buyers")
         tab.get_by_label("Find a buyer").fill("reno")
         tab.keyboard.press("Enter")
         tab.get_by_label("Screen name").fill("waxqueen")

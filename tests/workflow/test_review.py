@@ -254,3 +254,57 @@ def test_the_shared_mistakes_are_stopped_or_shown(name, shared, cli):
     assert kind in stops(review) if kind else review.may_be_adopted
     texts = *review.reading.summary, *(each.text for each in (*review.findings, *review.cases))
     assert re.search(words, " ".join(texts))
+
+
+DUEL = """\
+language 3
+ruleset duel "Duel" version 1.0
+clause 1 "Blows"
+    > Each strikes {rounds} blows. A jab scores {jab points}. A swing scores a die's pips.
+    kind player
+        | player | rival: player |
+        | Ann    | Bob           |
+        | Bob    | Ann           |
+    kind blow: jab, swing
+    rounds is 5
+    jab points is 3
+    phase the choice
+    phase the throw
+    the game starts in the choice
+    state the striker: player, starting at Ann
+    state the blows: number
+    state the score of each player: number
+    input a blow is picked
+        during the choice
+        takes a blow
+        chosen by the striker
+    when a blow is picked
+        go to the throw if the blow is swing
+        land jab points if the blow is jab
+    input the die is thrown
+        during the throw
+        takes a number called pips from 0 through 6
+        left to chance
+    when the die is thrown
+        go to the choice
+        land the pips
+    to land a number called points
+        add the points to the score of the striker
+        set the striker to the striker's rival
+        add 1 to the blows
+        end the game if the blows is rounds times 2
+    outcome for each player: the player's score
+"""
+
+
+@pytest.mark.parametrize(("change", "is_told"), [("jab points is 5", True), ("rounds is 6", False)])
+def test_a_draft_that_lets_one_simple_strategy_dominate_is_told_and_not_stopped(
+    cli, change, is_told
+):
+    Path("rulesets/duel").mkdir(parents=True)
+    Path("rulesets/duel/duel.rules").write_text(DUEL)
+    write("duel", f"amend clause 1\n    replace: {change}")
+    *_, review = reviewing("duel", None, Effort(test_games=10, odds_games=50))
+    told = [each.text for each in review.findings if each.kind == "dominant"]
+    assert len(told) == is_told and stops(review) == []
+    assert all("whose blow is always jab" in each and "Before, it did in" in each for each in told)
