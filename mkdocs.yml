@@ -28,6 +28,7 @@ nav:
       - American Footee: footee.md
   - Testing or writing a game:
       - Testing a version: testing.md
+      - Playing to win: balance.md
       - Proving: proving.md
       - Writing a new game: new-game.md
       - Editors and the formatter: editors.md

@@ -25,8 +25,13 @@ def test_the_sample_on_the_page_runs(capsys):
 
 
 def test_all_that_is_public_is_documented():
-    manual = PAGE + (DOCS / "testing.md").read_text("utf-8")
-    members = [name for cls in (rulec.Rules, rulec.Game) for name in vars(cls) if name[0] != "_"]
+    manual = PAGE + "".join((DOCS / x).read_text("utf-8") for x in ("testing.md", "balance.md"))
+    members = [
+        name
+        for cls in (rulec.Rules, rulec.Game, rulec.State)
+        for name in vars(cls)
+        if name[0] != "_"
+    ]
     for name in rulec.__all__:
         assert getattr(rulec, name).__name__ == name
     assert [

@@ -183,8 +183,8 @@
     (f64.max (f64.sub (global.get $high) (global.get $low)) (f64.const 0x1p-10)))))
 
 
-;; Last good replies (Baier and Drake, 2010). In a game of skill, a side repeats what last did
-;; well after the same two choices. The trail has each choice's slot, its side and its option, which
+;; Last good replies, with forgetting. In a game of skill, a side repeats what last did well
+;; after the same two choices. The trail has each choice's slot, its side and its option, which
 ;; is stored so that none is 0.
 
 (global $trail (mut i32) (i32.const 0))

@@ -3,11 +3,13 @@
 import copy
 import pickle
 import random
+import re
 
 import pytest
 
 import rulec
 from tests.agents.games import KUHN, LOADED, NIM, PARTNERS, PENNIES, after, hearts, small
+from tests.conftest import ROOT
 from tests.reference.writing import compiled
 
 
@@ -150,3 +152,13 @@ def test_leduc_poker_is_openspiels(spiel, shared):
     game = rulec.open_spiel_game(rulec.Rules(compiled(leduc, line)))
     assert len(policy.TabularPolicy(game).state_lookup) == 936
     assert round(spiel.nash_conv(game, spiel.UniformRandomPolicy(game)), 4) == 4.7472
+
+
+def test_the_manuals_samples_run(spiel, tmp_path, monkeypatch, capsys):
+    page = (ROOT / "docs/balance.md").read_text("utf-8")
+    (folder := tmp_path / "rulesets/kuhn").mkdir(parents=True)
+    (folder / "kuhn.rules").write_text(re.search(r"```rules.*?\n(.*?)```", page, re.S)[1])
+    monkeypatch.chdir(tmp_path)
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)), {})
+    *_, last = (printed := capsys.readouterr().out).splitlines()
+    assert "honest bold" in printed and float(last) < 0.02
