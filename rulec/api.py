@@ -237,7 +237,9 @@ def tournament(
     from rulec.simulation.seeded_games import Series
     from rulec.simulation.tournament import Entrant, round_robin, tournament_of
 
-    entrants = [Entrant(x, _Agent(y) if callable(y) else y) for x, y in strategies.items()]
+    entrants = [
+        Entrant(x, _Agent(y) if callable(y) else y) for x, y in _checked(strategies).items()
+    ]
     series = Series(unwrapped(rules), seed_or_new(seed))
     return to_json(tournament_of(series, round_robin(entrants), games, executor))
 
@@ -282,6 +284,8 @@ def whole_games(rules: Rules, *, generator: str | None = None) -> SearchStrategy
 
 
 def unwrapped(rules: Rules) -> compiler.CompiledRules:
+    if not isinstance(rules, Rules):
+        raise problem(f"{rules!r} is not a `Rules`.", hint='Get one from `rulec.load("NAME")`.')
     return rules._compiled  # noqa: SLF001 (the facades are friends)
 
 
@@ -297,9 +301,19 @@ def _state_at(node: TreeNode) -> State:
 
 
 def _lineup(strategies: Strategies | None, generator: str = "") -> Lineup:
-    given = (strategies or {}).items()
+    given = _checked(strategies or {}).items()
     agents = {side: _Agent(each) for side, each in given if callable(each)}
     return Lineup({x: y for x, y in given if not callable(y)}, {}, generator, agents)
+
+
+def _checked(strategies: Strategies) -> Strategies:
+    is_whole = isinstance(strategies, Mapping) and all(
+        isinstance(each, str) or callable(each) for each in strategies.values()
+    )
+    if not is_whole:
+        hint = 'Write it like `{"Ann": "search", "Bob": my_function}`. The key "" is every side.'
+        raise problem("`strategies` must be a dict of names and functions.", hint=hint)
+    return strategies
 
 
 def _path(path: StrPath | None) -> Path | None:

@@ -69,7 +69,7 @@ class _Akin(tuple[Value, ...]):
 
 
 def worlds_of(
-    position: Position, side: str, count: int, seed: int, deadline: float | None = None
+    position: Position, side: str, count: int, seed: str, deadline: float | None = None
 ) -> list[Machine]:
     """After the `deadline`, no more worlds are mended."""
     return _believer(position.rules, side, count, seed, deadline is None).worlds(position, deadline)
@@ -78,7 +78,7 @@ def worlds_of(
 class _Believer:
     """The stages that it keeps only save time: they depend on nothing but the clues."""
 
-    def __init__(self, rules: CompiledRules, side: str, count: int, seed: int) -> None:
+    def __init__(self, rules: CompiledRules, side: str, count: int, seed: str) -> None:
         self.ruleset, self.side, self.count, self._seed = rules.ruleset, side, count, seed
         self._stages: Sequence[_Stage] = ()
         self._owners: dict[tuple[str, Value], bool] = {}
@@ -94,7 +94,7 @@ class _Believer:
         worlds: Sequence[_World] = [_World(origin.machine, {}, {}, 0)]
         for each, seen in observations:
             shown = None if seen.is_face_down else self.shown(each.machine)
-            clue = _Clue(seen._replace(effects=()), shown)
+            clue = _Clue(seen, shown)
             if not (stage := next(kept, None)) or stage.clue != clue:
                 kept, stream = iter(()), random.Random(f"{self._seed} {each.length}").random
                 stage = _Filter(self, stages, clue, stream).advanced(worlds, deadline)
@@ -136,7 +136,7 @@ class _Believer:
 
 
 @functools.lru_cache(maxsize=16)
-def _believer(rules: CompiledRules, side: str, count: int, seed: int, is_exact: bool) -> _Believer:
+def _believer(rules: CompiledRules, side: str, count: int, seed: str, is_exact: bool) -> _Believer:
     """What was cut short by the clock is kept apart from what must be the same everywhere."""
     return _Believer(rules, side, count, seed)
 

@@ -98,7 +98,7 @@ class _Players(Autoplayer):
 
     def start(self, seed: int, game: int = 1) -> None:
         super().start(seed, game)
-        self._seed, self._searcher = seed, None
+        self._seed, self._game, self._searcher = seed, game, None
         self._random = random.Random(f"{seed} {game}").random
 
     def next_move(
@@ -115,7 +115,8 @@ class _Players(Autoplayer):
         return super().next_fact(run, skip)
 
     def asked_fact(self, run: Run, is_wanted: Callable[[str], bool]) -> Fact | None:
-        self._run = run
+        # A table starts anew for each move. With the same key, the worlds carry over.
+        self._run, self._game = run, 0
         return super().asked_fact(run, is_wanted)
 
     def play_out(self, machine: Machine) -> int:
@@ -158,7 +159,9 @@ class _Players(Autoplayer):
             return move if isinstance(move, Entry) else None
         playouts = self._playouts[side]
         count = max(_FEWEST_WORLDS, min(_MOST_WORLDS, playouts // _PLAYOUTS_A_WORLD))
-        worlds = beliefs.worlds_of(position, side, count, self._seed, self._after(began, 0.6))
+        worlds = beliefs.worlds_of(
+            position, side, count, f"{self._seed} {self._game}", self._after(began, 0.6)
+        )
         has_overrides = any(x.is_override for x in self._run.tracer.rulings) if self._run else False
         self._searcher = self._searcher or search.Searcher(self._rules, has_overrides)
         seed, deadline = int(self._random() * 2**53), self._after(began, 1)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from attrs import frozen
 
 from rulec import ir, runtime
 from rulec.codegen import Build
 from rulec.compiler import CompiledRules
-from rulec.engine import views
+from rulec.engine import display, views
+from rulec.engine.display import FACE_DOWN
 from rulec.engine.holidays import HolidayDesk
 from rulec.engine.run import Run
 from rulec.engine.trace import Announcement, Effect, Step
@@ -19,7 +21,8 @@ from rulec.runtime import Value, Values
 Dealer = Callable[[runtime.Question], Value]
 
 
-class Observation(NamedTuple):
+@frozen
+class Observation:
     """What one side knows of a step. `arguments` are None if they are hidden from it.
 
     While a choice in secret lies face down, nothing is known of what the steps since have done.
@@ -28,8 +31,18 @@ class Observation(NamedTuple):
     input: str
     arguments: Values | None
     heard: tuple[str, ...] = ()
-    effects: tuple[Effect, ...] = ()
+    changes: tuple[str, ...] = ()
     is_face_down: bool = False
+
+    @functools.cached_property
+    def words(self) -> str:
+        entry = entry_words(self.input, (FACE_DOWN,) if self.arguments is None else self.arguments)
+        return "\n  ".join([entry, *self.changes, *(f"“{each}”" for each in self.heard)])
+
+
+def entry_words(input: str, arguments: Values) -> str:
+    values = ", ".join(display.compact(each) for each in arguments if each is not None)
+    return f"{input}: {values}" if values else input
 
 
 class Listener(HolidayDesk):
@@ -133,11 +146,14 @@ class Position:
             step, secrets = self.step, views.secrets_of(self.rules)
             heard = tuple(x.text for x in step.announcements if x.listener in (None, side))
             seen = Observation(step.input, step.arguments, heard)
-            if step.input in secrets.touching | secrets.concealing:
+            if step.input in secrets.touching or step.input in secrets.concealing:
                 view = views.View(self._traced, side)
                 is_shown = step.secret_of == side or view.sees_values(self._traced.steps[0])
                 arguments = step.arguments if is_shown else None
-                seen = Observation(step.input, arguments, heard, tuple(view.steps[0].effects))
+                effects = (x for x in view.steps[0].effects if x.state != ir.PHASE)
+                seen = Observation(
+                    step.input, arguments, heard, (*(_told(view, x) for x in effects),)
+                )
             self._observations[side] = seen
         return self._observations[side]
 
@@ -169,3 +185,13 @@ class Position:
         choosers = filter(None, (machine.INPUTS[each].chooser for each in inputs))
         down = views.still_face_down(steps, [each(machine) for each in choosers])
         return next((steps[n:] for n, each in enumerate(steps) if down and each is down[0]), [])
+
+
+def _told(view: views.View, effect: Effect) -> str:
+    state = view.ruleset.state[effect.state]
+    keys = [value for _, value in view.ruleset.keys_of(state, effect.key)] if effect.key else []
+    name = display.owned(state.name, keys, display.compact)
+    if not view.sees(state, effect.key):
+        return f"{name}: {effect.value} {'more' if effect.operation == 'add' else 'fewer'}"
+    value = "" if effect.operation == "reset" else f" {display.compact(effect.value)}"
+    return f"{name}: {effect.operation}{value}"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rulec import ir, runtime
 from rulec.agents import options
-from rulec.agents.positions import Observation, Position
+from rulec.agents.positions import Position, entry_words
 from rulec.compiler import CompiledRules
 from rulec.diagnostics import did_you_mean, problem
 from rulec.engine import display
@@ -112,15 +112,14 @@ class TreeNode:
             return {str(side): int(value) for side, value in rows}  # type: ignore[arg-type]
 
     def view(self, side: str) -> str:
-        ruleset = self.position.rules.ruleset
-        seen = (x for _, each in self.position.observations(side) for x in _lines(ruleset, each))
+        seen = (each.words for _, each in self.position.observations(side))
         return "\n".join([f"As {side} sees it", *seen])
 
     def history(self) -> str:
         """Every entry so far, with its secrets."""
         steps = (each.step for each in self.position.line())
         picks = [f"{self._inputs[0]}: picks {list(self._picks)}"] if self._picks else []
-        return "\n".join([*(_entry_words(Entry(x.input, x.arguments)) for x in steps), *picks])
+        return "\n".join([*(entry_words(x.input, x.arguments) for x in steps), *picks])
 
     def _settle(self) -> None:
         """Takes the steps that are nobody's move. The first open input decides whose move it is."""
@@ -198,7 +197,7 @@ def moves_of(position: Position, side: str, inputs: Sequence[ir.Input]) -> dict[
         entries |= dict.fromkeys(Entry(input.name, each) for each in found)
     refusing = _refusing(position.rules)
     legal = [x for x in entries if x.input not in refusing or not is_refused(position, x)]
-    return dict(zip(_distinct(map(_entry_words, legal)), legal, strict=True))
+    return dict(zip(_distinct(itertools.starmap(entry_words, legal)), legal, strict=True))
 
 
 def is_refused(position: Position, entry: Entry) -> bool:
@@ -255,32 +254,11 @@ def _refusing(rules: CompiledRules) -> set[str]:
     return {each.name for each in ruleset.inputs if may_refuse(each.event)}
 
 
-def _entry_words(entry: Entry) -> str:
-    values = ", ".join(display.compact(each) for each in entry.arguments if each is not None)
-    return f"{entry.input}: {values}" if values else entry.input
-
-
 def _distinct(names: Iterator[str]) -> Iterator[str]:
     counts: Counter[str] = Counter()
     for name in names:
         counts[name] += 1
         yield name if counts[name] == 1 else f"{name} ({counts[name]})"
-
-
-def _lines(ruleset: ir.Ruleset, seen: Observation) -> Iterator[str]:
-    is_hidden = seen.arguments is None
-    yield (
-        f"{seen.input}: face down"
-        if is_hidden
-        else _entry_words(Entry(seen.input, seen.arguments or ()))
-    )
-    for each in (x for x in seen.effects if x.state != ir.PHASE):
-        state = ruleset.state[each.state]
-        keys = [value for _, value in ruleset.keys_of(state, each.key)] if each.key else []
-        name = display.owned(state.name, keys, display.compact)
-        value = "" if each.operation == "reset" else f" {display.compact(each.value)}"
-        yield f"  {name}: {each.operation}{value}"
-    yield from (f"  “{each}”" for each in seen.heard)
 
 
 def _plain(value: runtime.Value) -> runtime.Value:

@@ -81,7 +81,7 @@ def check_events(symbols: Symbols) -> tuple[tuple[ir.Event, ...], tuple[ir.Input
         ranked = sorted(handlers.get(declared.name, []), key=lambda p: (p[0], p[1].origin.clause))
         with symbols.reporting():
             scope = Scope.of(symbols, rule)
-            parameters = tuple(parameters_of(scope, declared))
+            parameters = parameters_of(scope, declared)
             event = ir.Event(
                 scope.origin(node), declared.name, parameters, tuple(h for _, h in ranked)
             )

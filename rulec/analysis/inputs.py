@@ -26,7 +26,32 @@ _WHEN = ("during", "any_time", "precedes")
 _ONCE = ("only_if", "typed", "shortcut", "question", "help", "title", "doubt")
 
 
-def parameters_of(scope: Scope, signature: EventSignature) -> Iterator[ir.Parameter]:
+def parameters_of(scope: Scope, signature: EventSignature) -> tuple[ir.Parameter, ...]:
+    parameters = [*_as_written(scope, signature)]
+    if signature.node.find("chooser") and scope.origin(signature.node).language >= 3:
+        for place in reversed(range(len(parameters))):
+            _drop_dead_ends(parameters, place)
+    return tuple(parameters)
+
+
+def _drop_dead_ends(parameters: list[ir.Parameter], place: int) -> None:
+    """An earlier value that leaves this one no option is no option either."""
+    later = parameters[place]
+    if later.options is None or later.several or later.default:
+        return
+    is_open: ir.Expr = ir.apply(Op.NOT, ir.apply(Op.EMPTY, later.options))
+    if later.condition:
+        is_open = ir.apply(Op.OR, ir.apply(Op.NOT, later.condition), is_open)
+    used = {each.name for each in ir.free_variables(is_open)}
+    needed = [n for n in range(place) if parameters[n].name in used]
+    if needed and ir.free_variables(later.options):
+        earlier = parameters[needed[-1]]
+        if (domain := earlier.domain) and not (earlier.several or earlier.condition):
+            options = ir.Query(domain.type, "filter", earlier.name, domain, is_open)
+            parameters[needed[-1]] = evolve(earlier, options=options)
+
+
+def _as_written(scope: Scope, signature: EventSignature) -> Iterator[ir.Parameter]:
     for variable, takes in zip(signature.parameters, signature.node.takes, strict=True):
         for kinds in (
             ("optional", "default"),

@@ -110,7 +110,12 @@ class Autoplayer:
         """The next input and its arguments. None if the game is over or nothing can be made up."""
         for move in self.moves.get(machine.phase, after_the_end):
             if (move.guard is None or move.guard(machine)) and not skip(move.name):
-                arguments = move.advise(machine, move.stream)
+                try:
+                    arguments = move.advise(machine, move.stream)
+                except runtime.Fault as fault:
+                    raise type(fault)(
+                        f"{fault} The computer was making up `{move.name}`."
+                    ) from None
                 if arguments is not None:
                     return move.name, arguments
         return None

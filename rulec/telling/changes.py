@@ -317,6 +317,12 @@ def summary(old: ir.Ruleset, new: ir.Ruleset) -> list[str]:
     ]
     if moments:
         found.append(sentence(f"the computer plays differently when {listed(moments)}"))
+    if ir.shape(old.outcome) != ir.shape(new.outcome):
+        before, after = (rules.who_wins(x, x.outcome) if x.outcome else "" for x in (old, new))
+        told = f"This changes who wins. {after}" if after else "The rules no longer say who wins."
+        found.insert(
+            0, f"{told} Before: {before}" if before else f"The rules now say who wins. {after}"
+        )
     if found:
         return found
     if ir.shape((old.logic, old.tables)) != ir.shape((new.logic, new.tables)):

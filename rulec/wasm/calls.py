@@ -83,10 +83,12 @@ def _entered(
 
 
 def _is_memoised(unit: WasmUnit, callee: Function) -> bool:
+    """Only a list is worth the test of whether a number is small."""
     is_pure = unit.footprints.of_callee(unit.ruleset.definition[callee.id]).is_pure
+    numbers = tables.SMALL_NUMBERS * (callee.type.form == "list")
     return (
         is_pure
-        and tables.are_few(unit, ir.locals_of(callee.parameters))
+        and tables.are_few(unit, ir.locals_of(callee.parameters), numbers)
         and _size(unit, callee) > _LARGEST_UNMEMOISED
     )
 

@@ -28,12 +28,16 @@ _MOST_UNROLLED_TURNS, _MOST_UNROLLED_NODES = 9, 3000
 
 
 class Loop(NamedTuple):
-    """After `setup`, `run` takes at `most` so many turns. `list` is there if it goes over one."""
+    """After `setup`, `run` takes at `most` so many turns.
+
+    It has `list` if it goes over one, and `first` if it counts up from that number.
+    """
 
     setup: str
     most: str
     run: Callable[[Turn], str]
     list: str | None = None
+    first: str | None = None
 
 
 def loop(scope: WasmScope, source: ir.Expr, then: object = None, may_exit: bool = False) -> Loop:
@@ -147,7 +151,7 @@ def _counting(scope: WasmScope, node: ir.Apply, then: object = None) -> Loop:
         is_within = op("i64.le_s", number, high)
         return number.set(low) + function.repeat(is_within, turn(number), number.add(w.ONE))
 
-    turns, first, last = Loop(setup, count, run), w.known(low), w.known(high)
+    turns, first, last = Loop(setup, count, run, first=low), w.known(low), w.known(high)
     if first is None or last is None:
         return turns
     return _unrolled(scope, turns, range(first, last + 1), then)
@@ -282,6 +286,9 @@ def seek(scope: WasmScope, node: ir.Apply, found: str) -> str:
         first, held = function.hold_all([*map(scope.value, items.operands)])
         return setup + first + "".join(map(turn, held))
     turns = loop(scope, items, may_exit=True)
+    if turns.first:
+        is_within = op("i64.lt_u", op("i64.sub", value, turns.first), turns.most)
+        return setup + turns.setup + op(f"br_if {found}", is_within)
     return setup + turns.setup + turns.run(turn)
 
 

@@ -36,10 +36,7 @@ def _statement(scope: WasmScope, node: ir.Statement) -> str:
         case ir.Block():
             return scope.block(node.body)
         case ir.ForEach():
-            turns = lists.settled(scope, node.source, node.body)
-            return turns.setup + turns.run(
-                lambda x: scope.binding(node.variable, x).block(node.body)
-            )
+            return _loop(scope, node)
         case ir.Change():
             return _change(scope, node)
         case ir.Say(verb="announce"):
@@ -79,6 +76,26 @@ def _statement(scope: WasmScope, node: ir.Statement) -> str:
             raise AssertionError(f"no game runs {node}")
         case _:
             assert_never(node)
+
+
+def _loop(scope: WasmScope, node: ir.ForEach) -> str:
+    turns, done = lists.settled(scope, node.source, node.body), scope.function.label()
+
+    def turn(item: str) -> str:
+        inner = scope.binding(node.variable, item)
+        match node.body:
+            # A turn that does nothing changes nothing, so every later one would do nothing too.
+            case (ir.If(condition=test, otherwise=()) as only,) if _is_steady(scope, node, test):
+                return inner.jump(test, done, False) + inner.block(only.then)
+        return inner.block(node.body)
+
+    return turns.setup + op(f"block {done}", turns.run(turn))
+
+
+def _is_steady(scope: WasmScope, loop: ir.ForEach, test: ir.Expr) -> bool:
+    footprint = scope.unit.footprints.of(test)
+    is_own = any(each.name == loop.variable for each in ir.free_variables(test))
+    return not (is_own or footprint.is_random or "meter" in footprint.effects)
 
 
 def _returned(scope: WasmScope, value: str) -> str:

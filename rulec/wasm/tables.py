@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -15,6 +16,8 @@ from rulec.wasm.unit import WasmUnit
 from rulec.wasm.wat import call, const, op
 
 _MOST_CELLS = 8_192
+SMALL_NUMBERS = 512
+"""A power of two."""
 
 Cells = Mapping[tuple[int, ...], int]
 
@@ -84,12 +87,13 @@ def _found(
     )
 
 
-def are_few(unit: WasmUnit, subject: Sequence[ir.Local]) -> bool:
-    return 0 < _combinations(unit, subject) <= _MOST_CELLS
+def are_few(unit: WasmUnit, subject: Sequence[ir.Local], numbers: int = 0) -> bool:
+    """A number is taken to have so many values, from 0."""
+    return 0 < _combinations(unit, subject, numbers) <= _MOST_CELLS
 
 
-def _combinations(unit: WasmUnit, subject: Sequence[ir.Local]) -> int:
-    return math.prod(count_of(unit, each.type) for each in subject)
+def _combinations(unit: WasmUnit, subject: Sequence[ir.Local], numbers: int) -> int:
+    return math.prod(numbers if x.type == ir.NUMBER else count_of(unit, x.type) for x in subject)
 
 
 def count_of(unit: WasmUnit, type: ir.Type) -> int:
@@ -108,28 +112,37 @@ def memoised(
     type: ir.Type,
     compute: Callable[[WasmScope], str],
 ) -> str:
-    """What `compute` gives, which is worked out once for each subject, when it is first needed."""
-    unit, function, place = scope.unit, scope.function, w.ZERO
+    """What `compute` gives, which is worked out once for each subject, when it is first needed.
+
+    That goes only for numbers from 0 to below `SMALL_NUMBERS`.
+    """
+    unit, function, place, bits = scope.unit, scope.function, w.ZERO, []
     for each in subject:
-        count, own = count_of(unit, each.type), scope.value(each)
+        count, own = count_of(unit, each.type) or SMALL_NUMBERS, scope.value(each)
         if each.type.form == "optional":
             own = op("select", const(count - 1), own, w.is_nothing(own))
+        bits += [own] * (each.type == ir.NUMBER)
         place = op("i64.add", op("i64.mul", place, const(count)), own)
 
     def body(inner: w.Function) -> str:
-        result = compute(scope.inside(inner, [each.name for each in subject]))
-        return shapes.kept(unit, type, result)
+        return compute(scope.inside(inner, [each.name for each in subject]))
 
     # Stored like this, no result is the 0 that memory starts with.
-    array, stored = unit.memory(("memo", logic), 8 * _combinations(unit, subject)), function.local()
-    first = call(
+    array = unit.memory(("memo", logic), 8 * _combinations(unit, subject, SMALL_NUMBERS))
+    anew = call(
         unit.function(("memo", logic), len(subject), "i64", body), *map(scope.value, subject)
     )
-    store = op(f"i64.store offset={array}", w.offset(place), stored)
-    return (
-        stored.set(w.cell(array, place))
-        + w.when(
-            op("i64.eqz", stored), stored.set(op("i64.xor", first, const(layout.UNSET))), store
-        )
-        + op("i64.xor", stored, const(layout.UNSET))
+    stored, first = (
+        function.local(),
+        op("i64.xor", shapes.kept(unit, type, anew), const(layout.UNSET)),
     )
+    store = op(f"i64.store offset={array}", w.offset(place), stored)
+    code = stored.set(w.cell(array, place)) + w.when(
+        op("i64.eqz", stored), stored.set(first), store
+    )
+    code += op("i64.xor", stored, const(layout.UNSET))
+    if not bits:
+        return code
+    function.allocations += unit.is_boxed(type)
+    all_bits = functools.reduce(functools.partial(op, "i64.or"), bits)
+    return w.either(op("i64.lt_u", all_bits, const(SMALL_NUMBERS)), code, anew)

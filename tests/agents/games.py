@@ -134,6 +134,19 @@ LOADED = """
     outcome for each player: (the call is the pips) is (the player is Ann)
 """
 
+PAWNS = """
+    phase the play
+    the game starts in the play
+    state the pawns: list of numbers, starting at [1, 2, 3, 5]
+    input a pawn moves
+        during the play
+        takes a number called origin from the pawns
+        takes a number called target from [the origin plus 1] without the pawns
+        chosen by Ann
+    when a pawn moves
+        end the game
+"""
+
 PARTNERS = """\
 language 3
 ruleset signal "Signal" version 1.0

@@ -99,7 +99,7 @@ def test_its_worlds_agree_with_all_that_its_side_has_seen():
     for _ in range(52 + 30):
         state = state.after(chance.choice(state.moves()))
     position = state._node.position
-    real, worlds = position.machine, beliefs.worlds_of(position, "East", 16, 1)
+    real, worlds = position.machine, beliefs.worlds_of(position, "East", 16, "a seed")
     for world in worlds:
         assert world.hand_of["East"] == real.hand_of["East"]
         assert [*map(len, world.hand_of.values())] == [*map(len, real.hand_of.values())]
@@ -168,3 +168,16 @@ def test_the_summary_the_record_and_the_book_say_who_won(cli, example, tmp_path)
     cli("book", folder, "--out", "a.txt")
     assert "Who wins. A player wins if" in (tmp_path / "a.txt").read_text("utf-8")
     assert json.loads(cli("show", "a.game", "--json").stdout)["finished"]
+
+
+def test_the_prompt_tells_the_entries_of_rules_that_announce_nothing(cli, tmp_path):
+    (tmp_path / "kuhn").mkdir()
+    (tmp_path / "kuhn/kuhn.rules").write_text(
+        "".join(x.text for x in small(KUHN)._compiled.texts.base)
+    )
+    told = cli("play", "./kuhn", "-i", "--seed", 1, input="bet\n").stderr.splitlines()
+    assert [x[:-1] if x[-1].isdigit() else x for x in told if x.startswith("a card is")] == [
+        "a card is dealt: ",
+        "a card is dealt",
+    ]
+    assert any(each.startswith("a player acts: ") for each in told)

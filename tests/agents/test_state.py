@@ -8,7 +8,7 @@ import re
 import pytest
 
 import rulec
-from tests.agents.games import KUHN, LOADED, NIM, PARTNERS, PENNIES, after, hearts, small
+from tests.agents.games import KUHN, LOADED, NIM, PARTNERS, PAWNS, PENNIES, after, hearts, small
 from tests.conftest import ROOT
 from tests.reference.writing import compiled
 
@@ -162,3 +162,23 @@ def test_the_manuals_samples_run(spiel, tmp_path, monkeypatch, capsys):
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)), {})
     *_, last = (printed := capsys.readouterr().out).splitlines()
     assert "honest bold" in printed and float(last) < 0.02
+
+
+def test_a_choice_offers_no_value_that_leads_nowhere():
+    rules = small(PAWNS)
+    assert rulec.State(rules).moves() == ["a pawn moves: 3, 4", "a pawn moves: 5, 6"]
+    assert rulec.simulate(rules, 50, seed=1)["games"] == 50
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda rules: rulec.State("nim"),
+        lambda rules: rulec.play(rules, strategies="search"),
+        lambda rules: rulec.simulate(rules, 1, strategies={"Ann": 3}),
+        lambda rules: rulec.tournament(rules, ["random"], 1),
+    ],
+)
+def test_an_argument_of_the_wrong_sort_is_bad_input(mistake):
+    with pytest.raises(rulec.RulecError):
+        mistake(small(NIM))

@@ -41,6 +41,8 @@ clause 1 "Play"
         <plain> if <test>
         <plain> if <test>
         otherwise <plain>
+    the span of a number called n is
+        each j in (n minus 2) through (n plus 2) where j is in -1 through 600 and j times j is not 4
     input a step is made
         during the play
         takes a number called n from -2 through 3, weighted by n times n
@@ -97,6 +99,7 @@ FORMS = {
         "(the place of (no, (the height of (j, n) is 1 for each j in 1 through 4)) or else 0)",
         "(the sum of (the view of (n, other) for each other in the trail))",
         "(the number of (each other in the spots where the owner of the other is the spot's tint))",
+        "(the sum of the span of (<plain> times 300))",
         "(<number> divided by (<plain> plus 20) rounded up)",
     ],
     "test": [

@@ -308,3 +308,13 @@ def test_a_draft_that_lets_one_simple_strategy_dominate_is_told_and_not_stopped(
     told = [each.text for each in review.findings if each.kind == "dominant"]
     assert len(told) == is_told and stops(review) == []
     assert all("whose blow is always jab" in each and "Before, it did in" in each for each in told)
+
+
+def test_a_draft_that_changes_who_wins_says_so_first(cli):
+    Path("rulesets/duel").mkdir(parents=True)
+    Path("rulesets/duel/duel.rules").write_text(DUEL)
+    write(
+        "duel", "amend clause 1\n    replace: outcome for each player: 0 minus the player's score"
+    )
+    first, *_ = json.loads(cli("adopt", "duel", "--preview", "--json").stdout)["changes"]
+    assert re.match(r"This changes who wins\. .* scores minus .* Before: ", first)

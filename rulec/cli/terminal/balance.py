@@ -50,7 +50,10 @@ def print_tournament(result: Tournament) -> None:
     games = counted(result.games, "game")
     console.result(f"{result.ruleset}@{result.version}: {games} in each seat, seed {result.seed}")
     if not result.matches:
-        console.result("No choice in this game has few enough options to fix.")
+        console.result(
+            "No choice here can be fixed. That takes one of up to 40 numbers or values of a kind, "
+            "under a name that no draw also has."
+        )
         return
     rivals = [*dict.fromkeys(each.against for each in result.matches)]
     entrants = [*dict.fromkeys(each.strategy for each in result.matches)]

@@ -11,9 +11,10 @@ from rich.panel import Panel as Box
 from rich.table import Table
 from rich.text import Text
 
+from rulec import ir
 from rulec.diagnostics import printable
 from rulec.engine.run import Run
-from rulec.engine.views import View
+from rulec.engine.views import View, face_down
 from rulec.english import capitalised
 from rulec.explain.adjustments import adjustment_lines
 from rulec.ir import IN_THE_SUMMARY, ON_THE_TABLE
@@ -37,7 +38,15 @@ def print_game(run: Run, narrate: bool, explain: bool) -> None:
 
 
 def print_narration(terminal: Console, run: Run, first: int, explain: bool) -> None:
+    """Where players' rules announce nothing, their entries are told instead."""
+    ruleset = run.ruleset
+    said = ir.find((ruleset.procedures, ruleset.all_events), ir.Say)
+    is_silent = ruleset.side_kinds and all(each.verb != "announce" for each in said)
+    hidden = face_down(run) if is_silent else []
     for step in run.steps[first:]:
+        if is_silent and step.fact:
+            is_hidden = any(step is each for each in hidden)
+            terminal.print(_text(step.input if is_hidden else step.fact.words), soft_wrap=True)
         for announcement in step.announcements:
             to = f"(To {announcement.listener}) " if announcement.listener else ""
             terminal.print(_text(to + announcement.text), soft_wrap=True)

@@ -58,7 +58,8 @@ def print_simulation(result: Simulation) -> None:
         console.result(f"\nNo game gave a value for: {'; '.join(never)}.")
     print_gaps(result.gaps, result.games)
     if statistics:
-        console.result("\n± is a 95% interval. The columns 95% and 99% are enough that often.")
+        more = " The columns 95% and 99% are enough that often."
+        console.result(f"\n± is a 95% interval.{more if result.ungrouped(Distribution) else ''}")
 
 
 def print_test(report: TestReport, spec: str, in_full: bool) -> None:

@@ -50,6 +50,13 @@ def literal_in(node: Node) -> Node | None:
 def set_value(version: Version, name: str, typed: str) -> str:
     known = named_values(version)
     if (rule := known.get(bare(name))) is None or (old := literal_in(rule.node)) is None:
+        if any(
+            bare(label(x.node)) == bare(name)
+            for x in version.rules
+            if isinstance(x.node, ast.Definition)
+        ):
+            hint = "Change one of the values that it uses."
+            raise problem(f"`{name}` is worked out by a rule, so it cannot be set.", hint=hint)
         advice = f"The named values are {listed(known, 'and', 30)}." if known else ""
         raise problem(f"There is no named value `{name}`.", hint=did_you_mean(name, known, advice))
     node, text = rule.node, unparse.one_line(typed)

@@ -28,7 +28,7 @@ class EndingComparer:
         self._columns = shared_reports(old, new)
         marked = [each.name for each in new.reports if ir.FOR_COMPENSATION in each.marks]
         owed = [each.report for each in new.widgets if ir.AFTER_THE_GAME in each.places]
-        names = [*marked, *owed] if marked else [*new.report]
+        names = [*marked, *owed, ir.OUTCOME] if marked else [*new.report]
         self.outcomes = {name: self._columns[name] for name in names if name in self._columns}
         self._has_same_inputs = old.input.keys() == new.input.keys()
         footprints, changed = ir.Footprints(new), changed_definitions(old, new)
