@@ -86,6 +86,13 @@ class _Players(Autoplayer):
                 self._playouts[side] = playouts
         if any(playouts_of(ruleset, each) for each in named.values()):
             tree.need_outcome(ruleset)
+        chosen = {x.name for each in ruleset.inputs if each.chooser for x in each.event.parameters}
+        for side, name in lineup.choices:
+            if name in chosen and any(side in ("", x) for x in (*self._playouts, *self._agents)):
+                hint = "Fix it for another side alone, as in `SIDE:WHAT=VALUE`."
+                raise problem(
+                    f"A side that thinks for itself cannot have its `{name}` fixed.", hint=hint
+                )
         has_secret_choices = any(each.is_secret for each in ruleset.inputs)
         self._needs_history = bool(self._agents) or has_secret_choices or secrets_of(rules).are_kept
         self._position = Position.start(rules)
@@ -149,7 +156,7 @@ class _Players(Autoplayer):
         return chooser(machine) if chooser else ""
 
     def _decide(self, machine: Machine, side: str) -> Entry | None:
-        began, position = time.monotonic(), self._caught_up(machine)
+        position = self._caught_up(machine)
         inputs = [*self._open_inputs(machine, side)]
         if all(each.can_wait for each in inputs):
             return None
@@ -157,24 +164,27 @@ class _Players(Autoplayer):
             node = tree.TreeNode(position, [each.name for each in inputs])
             move = node.move_named(self._agents[side](node)) if node.moves else None
             return move if isinstance(move, Entry) else None
-        playouts = self._playouts[side]
-        count = max(_FEWEST_WORLDS, min(_MOST_WORLDS, playouts // _PLAYOUTS_A_WORLD))
-        worlds = beliefs.worlds_of(
-            position, side, count, f"{self._seed} {self._game}", self._after(began, 0.6)
-        )
-        has_overrides = any(x.is_override for x in self._run.tracer.rulings) if self._run else False
-        self._searcher = self._searcher or search.Searcher(self._rules, has_overrides)
-        seed, deadline = int(self._random() * 2**53), self._after(began, 1)
-        names = [each.name for each in inputs]
-        if best := self._searcher.best_move(worlds, names, playouts, seed, deadline):
-            entry = Entry(best[0].name, search.arguments_of(position.machine, *best))
-            if best[0] in inputs and not tree.is_refused(position, entry):
-                return entry
+        entry = self._searched(position, side, [each.name for each in inputs])
+        if entry and not tree.is_refused(position, entry):
+            return entry
         moves = [*tree.moves_of(position, side, inputs).values()]
         return runtime.pick(self._random, moves) if moves else None
 
-    def _after(self, began: float, share: float) -> float | None:
-        return None if self._seconds is None else began + share * self._seconds
+    def _searched(self, position: Position, side: str, inputs: Sequence[str]) -> Entry | None:
+        rulings = self._run.tracer.rulings if self._run else ()
+        has_overrides = any(each.is_override for each in rulings)
+        self._searcher = self._searcher or search.Searcher(self._rules, has_overrides)
+        halfway = deadline = None
+        if self._seconds is not None:
+            halfway, deadline = (time.monotonic() + self._seconds * each for each in (0.5, 1))
+        playouts = self._playouts[side]
+        count = max(_FEWEST_WORLDS, min(_MOST_WORLDS, playouts // _PLAYOUTS_A_WORLD))
+        worlds = beliefs.worlds_of(position, side, count, f"{self._seed} {self._game}", halfway)
+        seed = int(self._random() * 2**53)
+        best = self._searcher.best_move(worlds, inputs, playouts, seed, deadline)
+        if best is None or best[0].name not in inputs:
+            return None
+        return Entry(best[0].name, search.arguments_of(position.machine, *best))
 
     def _open_inputs(self, machine: Machine, side: str) -> Iterable[ir.Input]:
         for input in (self._ruleset.input[each.name] for each in self.moves[machine.phase]):

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from rulec import ir
 from rulec.ir import Op
 from rulec.lowering import OptimisedProgram, drawing
-from rulec.wasm import layout, lists, randomness, shapes
+from rulec.wasm import layout, lists, loops, randomness, shapes
 from rulec.wasm import wat as w
 from rulec.wasm.driver import Driver, library
 from rulec.wasm.expressions import CodeWriter
@@ -233,9 +233,9 @@ class _SearchDriver(Driver):
         unit, function = self._unit, scope.function
         digests = options
         if unit.is_boxed(type):
-            turns = lists.over(function, options)
+            turns = loops.over(function, options)
 
-            def run(turn: lists.Turn) -> str:
+            def run(turn: loops.Turn) -> str:
                 return turns.run(
                     lambda x: function.using(shapes.digest(unit, function, type, x), turn)
                 )

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from rulec import ir
 from rulec.lowering import playing
-from rulec.wasm import calls, layout, lists, randomness, shapes
+from rulec.wasm import calls, layout, lists, loops, randomness, shapes
 from rulec.wasm import wat as w
 from rulec.wasm.scope import WasmScope
 from rulec.wasm.storage import Storage, map_for_a_game
@@ -79,7 +79,7 @@ def _statement(scope: WasmScope, node: ir.Statement) -> str:
 
 
 def _loop(scope: WasmScope, node: ir.ForEach) -> str:
-    turns, done = lists.settled(scope, node.source, node.body), scope.function.label()
+    turns, done = loops.settled(scope, node.source, node.body), scope.function.label()
 
     def turn(item: str) -> str:
         inner = scope.binding(node.variable, item)
@@ -117,12 +117,12 @@ def _change(scope: WasmScope, node: ir.Change) -> str:
             case "extend":
                 return call("extend", old, amount)
             case "remove":
-                place = lists.place(scope, type.present.item, amount, lists.over(function, old))
+                place = lists.place(scope, type.present.item, amount, loops.over(function, old))
                 return call("removed", old, place)
         return amount
 
     def metered(old: str, amount: str) -> str:
-        return function.using(changed(old, amount), lambda x: lists.meter(w.length(x), w.ONE) + x)
+        return function.using(changed(old, amount), lambda x: loops.meter(w.length(x), w.ONE) + x)
 
     amount = scope.value(node.value) if node.value else storage.variable
     return storage.change(scope, node.key, amount, metered if node.is_metered else changed)

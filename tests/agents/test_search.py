@@ -181,3 +181,9 @@ def test_the_prompt_tells_the_entries_of_rules_that_announce_nothing(cli, tmp_pa
         "a card is dealt",
     ]
     assert any(each.startswith("a player acts: ") for each in told)
+
+
+def test_a_choice_is_not_fixed_for_a_side_that_searches(cli, example):
+    command = "play", example("connect-four").folder, "--seed", 1, "--strategy", "Red=search:9"
+    assert "cannot have its `column` fixed" in cli(*command, "--choose", "column=4").stderr
+    assert cli(*command, "--choose", "Yellow:column=4").exit_code == 0
