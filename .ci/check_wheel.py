@@ -64,7 +64,20 @@ COMMANDS = """
 0 book league --out league.pdf
 0 book ./pig --out site
 0 cards --checklist checklist.csv
+0 sweep ./pig --set goal=10,20 --games 20 --jobs 1 --seed 1 --json
+0 tournament ./connect-four --strategy random --strategy search:20 --games 4 --jobs 1 --seed 1 --json
+3 play baseball-break hits.csv --setup owners.csv --save break.game
+0 resume break.game --draw "4 6 2"
+0 verify break.game
+0 buyers
+0 parcels break.game --report labels
+0 publish --out public
 """
+FILES = {
+    "checklist.csv": "Set,Number,Player,Team\nBase,1,Jim Kelly,Bills\n",
+    "hits.csv": "player,team\nPete Alonso / Matt Olson,Mets / Braves\n",
+    "owners.csv": "team,owner,address\nMets,Ann,1 Elm St\nBraves,Bob,2 Oak St\n",
+}
 
 
 def own_cache(folder):
@@ -151,9 +164,11 @@ def check_setting(folder, python, requirements):
     folder.mkdir()
     run([*UV, "venv", "--python", python, "env"], folder)
     run([*UV, "pip", "install", "--python", "env", *requirements], folder)
-    # The slowest commands are given a small game.
-    shutil.copytree(ROOT / "docs/games/pig", folder / "pig")
-    (folder / "checklist.csv").write_text("Set,Number,Player,Team\nBase,1,Jim Kelly,Bills\n")
+    # The slowest commands are given small games.
+    for game in ("pig", "connect-four"):
+        shutil.copytree(ROOT / "docs/games" / game, folder / game)
+    for name, text in FILES.items():
+        (folder / name).write_text(text)
     rulec, answer, used, results = folder / "env/bin/rulec", "", {"table"}, {}
     for line in COMMANDS.strip().splitlines():
         statuses, *words = shlex.split(line.format(answer=answer))

@@ -12,11 +12,12 @@ def cards_of(run, owner):
 def test_no_page_of_the_table_names_a_card_of_the_app_or_the_pond(page_of, example):
     page, chance = page_of(example("go-fish")), random.Random(1)
     page.type("")
-    live, held = page.live, set()
+    live = page.live
     for _ in range(6):
         hidden = cards_of(live.run, "Bob") | cards_of(live.run, None)
-        # Those that Ann has had to hand over are no secret to her.
-        hidden -= (held := held | cards_of(live.run, "Ann"))
+        # A card that Ann has held is no secret to her, even if Bob took it at once.
+        hidden -= {card for then in live.run.retraced() for card in cards_of(then, "Ann")}
+        assert hidden
         screens = "/", "/?side=Bob", "/entries", "/after", "/setup", "/rulings", "/record.html"
         shown = [*map(page.get, screens), page.get("/reports/hands.csv")]
         shown += [page.part("entry", entry=str(each.id)) for each in live.facts]

@@ -251,10 +251,14 @@ def test_an_action_comes_after_what_would_overwrite_it_and_can_have_a_limit(foot
 @pytest.mark.long
 def test_a_barred_option_is_not_offered_and_the_computer_keeps_to_that(cli):
     cli("init")
-    cli("amend", "footee", "--say", "no Checkdown on first down", "--pick", 1, "--because", "Dull.")
-    plays = cli("play", "footee@draft", "--seed", 3, "--report", "plays").stdout
-    calls = {(row["down"], row["play"]) for row in csv.DictReader(plays.splitlines())}
-    assert ("1", "Checkdown") not in calls and "Checkdown" in {play for _, play in calls}
+    cli("amend", "footee", "--say", "no Draw Play on first down", "--pick", 1, "--because", "Dull.")
+
+    def downs_of_the_play(version):
+        plays = cli("play", version, "--seed", 3, "--report", "plays").stdout.splitlines()
+        return {row["down"] for row in csv.DictReader(plays) if row["play"] == "Draw Play"}
+
+    assert "1" in downs_of_the_play("footee")
+    assert (downs := downs_of_the_play("footee@draft")) and "1" not in downs
 
 
 def plays_under(cli, words, games=2):
