@@ -65,7 +65,7 @@ COMMANDS = """
 0 book ./pig --out site
 0 cards --checklist checklist.csv
 0 sweep ./pig --set goal=10,20 --games 20 --jobs 1 --seed 1 --json
-0 tournament ./connect-four --strategy random --strategy search:20 --games 4 --jobs 1 --seed 1 --json
+0 tournament ./connect-four --strategy random --strategy search:20 --games 4 -j 1 --seed 1 --json
 3 play baseball-break hits.csv --setup owners.csv --save break.game
 0 resume break.game --draw "4 6 2"
 0 verify break.game
