@@ -88,6 +88,7 @@ class Card(NamedTuple):
     print_run: int | None
     quantity: int | None
     base: bool
+    rookie: bool
     pro_team: str | None
     first_game_team: str | None
     entry_id: int = 0
@@ -112,6 +113,7 @@ class Row(NamedTuple):
     quantity: int | None
     subset: str
     base: bool
+    rookie: bool
     pro_team: str | None
     first_game_team: str | None
 
@@ -397,7 +399,7 @@ def card_is_shipped(card: Card) -> bool:
 # CARD-6: the present carriage is
 @functools.lru_cache(maxsize=4096)
 def present_carriage() -> Carriage:
-    if card_is_shipped(Card((), (), 0, None, None, True, None, None)):
+    if card_is_shipped(Card((), (), 0, None, None, True, False, None, None)):
         return "ship"
     return "keep"
 
@@ -788,7 +790,7 @@ class HockeyBreak(rt.Machine):
             [
                 self.present_team_of_card_and_text(card, club)
                 for club in self.metered(
-                    tuple([club for club in shown_teams_of_card(card) if text_is_placed(club)]), 126
+                    tuple([club for club in shown_teams_of_card(card) if text_is_placed(club)]), 132
                 )
             ]
         )
@@ -822,7 +824,7 @@ class HockeyBreak(rt.Machine):
             self.undecided_cards += (card,)
             self.desk.announce("CARD-1", rt.short(f"{self.fanfare_of_card(card)} goes to a draw."))
         else:
-            for team in self.metered(claims_2, 127):
+            for team in self.metered(claims_2, 130):
                 self.award_card_to_team(card, team)
 
     # CARD-1: input a card is pulled
@@ -1088,7 +1090,7 @@ class HockeyBreak(rt.Machine):
         return tuple(
             [
                 buyer
-                for buyer in self.metered(self.buyers(), 72)
+                for buyer in self.metered(self.buyers(), 73)
                 if present_carriage() == "ship"
                 or self.phase != "the end"
                 or self.parcel_size_of_number(buyer) > 0
@@ -1101,8 +1103,8 @@ class HockeyBreak(rt.Machine):
 
     # SHIP-M: report packing "Packing lists", private
     def report_packing(self) -> Iterator[rt.Values]:
-        for card in self.metered(self.shipped_cards(), 72):
-            for copy in self.metered(self.metered(rt.through(1, copies_of_card(card)), 1), 65):
+        for card in self.metered(self.shipped_cards(), 75):
+            for copy in self.metered(self.metered(rt.through(1, copies_of_card(card)), 1), 68):
                 yield (
                     self.addressee_of_card(card),
                     self.receiver_of.get(card),
@@ -1118,7 +1120,7 @@ class HockeyBreak(rt.Machine):
             tuple(
                 [
                     self.card_shipment_of_card(card)
-                    for card in self.metered(self.shipped_cards(), 65)
+                    for card in self.metered(self.shipped_cards(), 68)
                 ]
             )
             + self.unlisted_shipments()
@@ -1228,6 +1230,8 @@ class HockeyBreak(rt.Machine):
             return "Base card"
         if not card.players:
             return "Unnamed card"
+        if card.rookie:
+            return rt.short(f"{rt.show(self.metered(card.players, 1))} RC")
         return rt.short(f"{rt.show(self.metered(card.players, 1))}")
 
     # BREAK-2: the caption of a card is
@@ -1289,8 +1293,8 @@ class HockeyBreak(rt.Machine):
 
     # BREAK-2: report cards "Cards", private
     def report_cards(self) -> Iterator[rt.Values]:
-        for card in self.metered(self.pulled_cards, 69):
-            for copy in self.metered(self.metered(rt.through(1, copies_of_card(card)), 1), 62):
+        for card in self.metered(self.pulled_cards, 72):
+            for copy in self.metered(self.metered(rt.through(1, copies_of_card(card)), 1), 65):
                 yield (
                     rt.first(card.players),
                     self.receiver_of.get(card),
@@ -1315,7 +1319,7 @@ class HockeyBreak(rt.Machine):
                                     if self.receiver_of.get(card) == team
                                 ]
                             ),
-                            48
+                            51
                         )
                     ]
                 )
@@ -1333,7 +1337,7 @@ class HockeyBreak(rt.Machine):
 
     # BREAK-2: report hauls "Each team's cards"
     def report_hauls(self) -> Iterator[rt.Values]:
-        for card in self.metered(self.pulled_cards, 72):
+        for card in self.metered(self.pulled_cards, 75):
             if card not in self.metered(self.undecided_cards, 1):
                 yield (
                     rt.or_else(
@@ -1408,7 +1412,7 @@ class HockeyBreak(rt.Machine):
 
     # BREAK-2: report owed "Still to draw"
     def report_owed(self) -> Iterator[rt.Values]:
-        for card in self.metered(self.undecided_cards, 42):
+        for card in self.metered(self.undecided_cards, 45):
             yield (
                 rt.short(
                     f"{self.caption_of_card(card)} waits for a draw among {len(self.rivals_of.get(card, ()))} teams."
@@ -1491,6 +1495,7 @@ class HockeyBreak(rt.Machine):
                     None,
                     None,
                     not random() * 4 < 1,
+                    False,
                     TEAMS[floor(random() * 32)] if not random() * 5 < 1 else None,
                     None
                 ),

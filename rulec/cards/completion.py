@@ -30,6 +30,7 @@ from rulec.cards.nfl.teams import IN_FULL, Team, TeamReader, franchises_of, sett
 from rulec.cards.player_cell import (
     COACH,
     check_is_a_name,
+    check_is_no_total,
     check_is_one_card,
     names_a_position,
     read_positions,
@@ -134,6 +135,7 @@ class TableCompletion:
         return tuple(dict.fromkeys([*columns, LOOKED_UP]))
 
     def _complete(self, row: WorkingRow) -> None:
+        check_is_no_total(row.cells["player"] or row.cells["team"])
         if PRINT_RUN in self.columns:
             _read_print_run(row)
         if ROOKIE in self.columns:

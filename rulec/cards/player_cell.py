@@ -20,6 +20,7 @@ _COACHING_SET = re.compile(r"\b(coach(es)?|sideline generals)\b", re.IGNORECASE)
 _PRINTED_POSITION = re.compile(r" \(([A-Z]{1,4}|[Cc]oach)\)$| (CO|HC)$")
 _REMARK = re.compile(r" ?\([^()]*\)?$")
 _LEADERS = re.compile(r"\b(leaders|ldrs)\b", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand|sub)?(totals?|sum)(cards|hits|qty|quantity)?[0-9]*")
 _PERSON = re.compile(r"""([^\W\d]|[.'’"“”-])+( ([^\W\d]|[.'’"“”()-])+){1,3}""")
 _NO_PERSON = re.compile(r"\b(champ\w*|leaders|records?|vs?|at|of|the|team|[an]f[cl])\b", re.I)
 _OTHER_CODES = frozenset({"EDGE", "ILB", "MLB", "OLB", "SAF", "FS", "SS", "DEF"})
@@ -98,6 +99,11 @@ def check_is_one_card(subject: Subject) -> None:
     if _LEADERS.search(name) and not _NO_PLAYER.search(name):
         message = f"{quoted(name)} shows several players, and does not name them."
         raise Doubt(message, "Type the top or left player, and his team.")
+
+
+def check_is_no_total(cell: str) -> None:
+    if _TOTAL.fullmatch(fold(cell)):
+        raise Doubt(f"{quoted(cell)} is a sum of other rows, and no card.", "Delete this row.")
 
 
 def check_is_a_name(subject: Subject) -> None:

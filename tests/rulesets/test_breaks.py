@@ -90,6 +90,17 @@ def test_a_team_that_the_rules_do_not_place_is_left_to_the_dealer(play, team):
     assert team in play("baseball-break", sheet(team), status=3)["waiting"]["question"]
 
 
+@pytest.mark.parametrize("row", ["Total,,3", ",TOTALS:,3", "Total cards: 3,,"])
+def test_a_row_of_totals_is_no_card(play, row):
+    said = play("baseball-break", f"player,team,qty\nAl Star,Mets,3\n{row}\n", status=2)
+    assert "is a sum of other rows" in said and "row 3" in said
+
+
+def test_a_rookie_card_keeps_its_mark(play):
+    (card,) = play("baseball-break", "player,team\nAl Star RC,Mets\n")["reports"]["cards"]
+    assert (card["player"], card["card"]) == ("Al Star", "Al Star RC (Mets)")
+
+
 def test_a_team_card_goes_to_its_team(play):
     game = play("football-break", "player,team\nChicago Bears Team Photo,Chicago Bears\n")
     assert game["reports"]["cards"][0] | {"card": ""} == {
