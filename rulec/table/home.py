@@ -20,7 +20,7 @@ def home_routes(venue: Venue) -> list[Route]:
         form = await form_of(request)
         if "ruleset" in form:
             live = venue.start(form["ruleset"])
-            if "dice" in form:
+            if any(name.startswith("side:") for name in form):
                 setup.seat(live, form)
         else:
             venue.open(form.get("open", ""))

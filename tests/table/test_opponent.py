@@ -22,6 +22,7 @@ def test_a_seat_has_a_choice_of_strengths(page_of, example):
     page = page_of(example("connect-four"))
     offered = dict(re.findall(r'<option value="([^"]*)" *\w*>(the app[^<]*)', page.get("/setup")))
     assert offered[""] == "the app" and offered["search:10000"] == "the app, thinking hard"
+    assert "the app rolls" not in page.get("/setup"), "this game has no dice"
     page.do("seat", **{"side:Yellow": "search:20"})
     page.type("4")
     assert len(page.live.facts) == 2
