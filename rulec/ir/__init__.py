@@ -6,6 +6,7 @@ from rulec.ir.constraints import (
     ORDERINGS,
     Comparison,
     Constraint,
+    all_of,
     are_exclusive,
     comparison_in,
     conjuncts,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulec.ir.data import Range
 from rulec.ir.folding import as_written, constant_number, folded, substituted, with_arguments
 from rulec.ir.ids import GAME_OVER
-from rulec.ir.nodes import Apply, Ask, Expr, Literal, Scalar, Use, apply
+from rulec.ir.nodes import YES, Apply, Ask, Expr, Literal, Scalar, Use, apply
 from rulec.ir.ops import Op
 from rulec.ir.ruleset import Ruleset
 from rulec.ir.traverse import walk
@@ -72,6 +72,10 @@ def conjuncts(condition: Expr | None) -> list[Expr]:
     if isinstance(condition, Apply) and condition.operation is Op.AND:
         return [each for part in condition.operands for each in conjuncts(part)]
     return [condition] if condition else []
+
+
+def all_of(*tests: Expr) -> Expr:
+    return apply(Op.AND, tests[0], all_of(*tests[1:])) if tests[1:] else (*tests, YES)[0]
 
 
 def negated(condition: Expr) -> Expr:

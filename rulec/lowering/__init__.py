@@ -6,7 +6,7 @@ their meaning here, once for every build.
 
 from rulec.lowering.definitions import Function
 from rulec.lowering.events import RANDOM_ADVICE, Dispatch, drawing
-from rulec.lowering.optimising import OptimisedProgram, optimised
+from rulec.lowering.optimising import OptimisedProgram, deciding_reads, optimised
 from rulec.lowering.program import Program, lower
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Function",
     "OptimisedProgram",
     "Program",
+    "deciding_reads",
     "drawing",
     "lower",
     "optimised",

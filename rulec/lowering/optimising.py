@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 from typing import cast
@@ -27,7 +29,8 @@ def optimised(ruleset: ir.Ruleset, may_hold_anything: bool = False) -> Optimised
     """Where the state `may_hold_anything`, as after an override, less can be left out."""
     program = lower(ruleset)
     extents = extents_of(program, may_hold_anything)
-    marked = _marker(extents.safe)
+    split = functools.partial(_split, program.ruleset, ir.Footprints(program.ruleset))
+    marked = _marker(extents.safe, split)
     ruleset = marked(program.ruleset)
     footprints = ir.Footprints(ruleset)
     return OptimisedProgram(
@@ -44,7 +47,7 @@ def optimised(ruleset: ir.Ruleset, may_hold_anything: bool = False) -> Optimised
     )
 
 
-def _marker(safe: frozenset[int]) -> ir.Rewrite:
+def _marker(safe: frozenset[int], then: ir.Rewrite) -> ir.Rewrite:
     """What cannot fault needs no check, and a loop over it can stop at its first answer."""
     done: dict[int, object] = {}
 
@@ -53,10 +56,40 @@ def _marker(safe: frozenset[int]) -> ir.Rewrite:
             return node
         if id(node) not in done:
             new = ir.map_children(node, marked)
-            done[id(node)] = evolve(new, is_safe=True) if id(node) in safe else new
+            done[id(node)] = then(evolve(new, is_safe=True) if id(node) in safe else new)
         return done[id(node)]
 
     return marked
+
+
+def deciding_reads(
+    footprints: ir.Footprints, ruleset: ir.Ruleset, node: ir.Expr
+) -> list[ir.Read] | None:
+    """The states that fix a value along with its variables, if each has a few values and no key."""
+    found = footprints.of(node)
+    states = [ruleset.state.get(each) for each in sorted(found.reads)]
+    small = [x for x in states if x and not x.key and ruleset.values_of(x.type)]
+    if found.effects or found.needs_dealer or len(small) < len(states):
+        return None
+    return [ir.Read(each.type, each.id, None) for each in small]
+
+
+def _split(ruleset: ir.Ruleset, footprints: ir.Footprints, node: object) -> object:
+    """Gives a filter's first tests a filter of their own, if its results could then be kept.
+
+    So "each square that is next to this one and is empty" looks only at the neighbours.
+    """
+
+    def is_fixed(part: ir.Expr) -> bool:
+        return deciding_reads(footprints, ruleset, part) is not None
+
+    if not (isinstance(node, ir.Query) and node.operation == "filter" and is_fixed(node.source)):
+        return node
+    tests = ir.conjuncts(node.body)
+    first = [*itertools.takewhile(is_fixed, tests)]
+    if not first or not (rest := tests[len(first) :]):
+        return node
+    return evolve(node, source=evolve(node, body=ir.all_of(*first)), body=ir.all_of(*rest))
 
 
 def _with_shared_uses(function: Function, footprints: ir.Footprints) -> Function:

@@ -53,7 +53,7 @@ class CodeWriter(WasmScope):
         if (word := self._constant(node)) is not None:
             return const(word)
         if self.is_memoised(node):
-            subject = ir.free_variables(node)
+            subject = tables.subject_of(self.unit, node) or ()
             return tables.memoised(self, node, subject, node.type, lambda x: x.computed(node))
         if self.unit.is_boxed(node.type):
             return self.computed(node)
@@ -61,11 +61,8 @@ class CodeWriter(WasmScope):
 
     def is_memoised(self, node: ir.Expr) -> bool:
         is_loop = isinstance(node, ir.Query) and node.operation != "maybe"
-        return (
-            (is_loop or (isinstance(node, ir.Apply) and node.operation in _LIST_WORK))
-            and tables.are_few(self.unit, ir.free_variables(node))
-            and self.unit.footprints.of(node).is_pure
-        )
+        is_work = is_loop or (isinstance(node, ir.Apply) and node.operation in _LIST_WORK)
+        return is_work and tables.subject_of(self.unit, node) is not None
 
     def _constant(self, node: ir.Expr) -> int | None:
         unit = self.unit

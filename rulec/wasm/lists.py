@@ -101,10 +101,9 @@ def _weighted(scope: WasmScope, node: ir.Query) -> str:
         mapped = staged(inner, evolve(weights, source=source))
         return call("accumulated", collected(inner.function, mapped))
 
-    if scope.is_memoised(weights):
-        subject, logic = ir.free_variables(weights), ("totals", weights)
+    if (subject := tables.subject_of(scope.unit, weights)) is not None:
         code = tables.memoised(
-            scope, logic, subject, weights.type, lambda x: totals(x, node.source)
+            scope, ("totals", weights), subject, weights.type, lambda x: totals(x, node.source)
         )
     else:
         code = totals(*scope.holding(node.source.type, items))

@@ -1,4 +1,4 @@
-"""Look-ups: in the rules' tables, and in the results that pure logic has given before."""
+"""Look-ups: in the rules' tables, and in the results that logic has given before."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import cast
 
 from rulec import ir, runtime
+from rulec.lowering import deciding_reads
 from rulec.wasm import layout, shapes
 from rulec.wasm import wat as w
 from rulec.wasm.scope import WasmScope
@@ -20,6 +21,7 @@ SMALL_NUMBERS = 512
 """A power of two."""
 
 Cells = Mapping[tuple[int, ...], int]
+Subject = Sequence[ir.Local | ir.Read]
 
 
 def lookup(scope: WasmScope, node: ir.Lookup) -> str:
@@ -87,12 +89,21 @@ def _found(
     )
 
 
-def are_few(unit: WasmUnit, subject: Sequence[ir.Local], numbers: int = 0) -> bool:
+def subject_of(unit: WasmUnit, node: ir.Expr) -> Subject | None:
+    """All that a value depends on, if a result can be kept for each combination of it."""
+    if (reads := deciding_reads(unit.footprints, unit.ruleset, node)) is None:
+        return None
+    subject: Subject = [*ir.free_variables(node), *reads]
+    is_filter = isinstance(node, ir.Query) and node.operation == "filter"
+    return subject if are_few(unit, subject, SMALL_NUMBERS * is_filter) else None
+
+
+def are_few(unit: WasmUnit, subject: Subject, numbers: int = 0) -> bool:
     """A number is taken to have so many values, from 0."""
     return 0 < _combinations(unit, subject, numbers) <= _MOST_CELLS
 
 
-def _combinations(unit: WasmUnit, subject: Sequence[ir.Local], numbers: int) -> int:
+def _combinations(unit: WasmUnit, subject: Subject, numbers: int) -> int:
     return math.prod(numbers if x.type == ir.NUMBER else count_of(unit, x.type) for x in subject)
 
 
@@ -108,7 +119,7 @@ def count_of(unit: WasmUnit, type: ir.Type) -> int:
 def memoised(
     scope: WasmScope,
     logic: Hashable,
-    subject: Sequence[ir.Local],
+    subject: Subject,
     type: ir.Type,
     compute: Callable[[WasmScope], str],
 ) -> str:
@@ -124,14 +135,14 @@ def memoised(
         bits += [own] * (each.type == ir.NUMBER)
         place = op("i64.add", op("i64.mul", place, const(count)), own)
 
+    passed = [each for each in subject if isinstance(each, ir.Local)]
+
     def body(inner: w.Function) -> str:
-        return compute(scope.inside(inner, [each.name for each in subject]))
+        return compute(scope.inside(inner, [each.name for each in passed]))
 
     # Stored like this, no result is the 0 that memory starts with.
     array = unit.memory(("memo", logic), 8 * _combinations(unit, subject, SMALL_NUMBERS))
-    anew = call(
-        unit.function(("memo", logic), len(subject), "i64", body), *map(scope.value, subject)
-    )
+    anew = call(unit.function(("memo", logic), len(passed), "i64", body), *map(scope.value, passed))
     stored, first = (
         function.local(),
         op("i64.xor", shapes.kept(unit, type, anew), const(layout.UNSET)),

@@ -26,6 +26,7 @@ clause 1 "Play"
     phase the play
     the game starts in the play
     state the turns: number
+    state the mood: tint or nothing
     state the level: number, starting at <digit>
     state the height of each number and number: number, starting at <digit>
     state the owner of each spot: tint or nothing
@@ -65,6 +66,7 @@ clause 1 "Play"
         set the trail to the distinct values of the trail if <test>
         remove the spot from the trail if the spot is in the trail and <test>
         set the level to the level but at most 6 but at least -6
+        set the mood to (the spot's tint if n is at least 0 otherwise nothing)
         add 1 to the turns
         end the game if the turns is 9
     report board "Board"
@@ -72,6 +74,7 @@ clause 1 "Play"
         for each n in -1 through 1
         tint: the spot's tint
         figure: <number>
+        near: the number of (each other in the spots where <near> and the other is in the trail)
         words: "{the spot} {the owner of the spot}"
 """
 
@@ -99,6 +102,8 @@ FORMS = {
         "(the place of (no, (the height of (j, n) is 1 for each j in 1 through 4)) or else 0)",
         "(the sum of (the view of (n, other) for each other in the trail))",
         "(the number of (each other in the spots where the owner of the other is the spot's tint))",
+        "(the number of (each other in the spots where <near> and the other is in the bag))",
+        "(the sum of (each j in 0 through 11 where j is not <pure> and the peek of j is 1))",
         "(the sum of the span of (<plain> times 300))",
         "(<number> divided by (<plain> plus 20) rounded up)",
     ],
@@ -106,6 +111,10 @@ FORMS = {
         *("<plain> is at least <plain>", "<pure> is <pure>", "<spot> is the spot"),
         *("(<test> and <test>)", "(<test> or <test>)", "the owner of <spot> exists"),
         "(each j in -1 through 2 where the peek of j is more than <pure>) is not empty",
+    ],
+    "near": [
+        *("the other's tint is the mood", "the other's across is at most n and the mood exists"),
+        "6 divided by (the other's across plus n plus 2) rounded down is at least 1",
     ],
     "spot": ["the spot", "(a spot with (across: n but at most 2 but at least -1, tint: blue))"],
 }

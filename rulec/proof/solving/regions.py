@@ -13,7 +13,6 @@ from rulec.english import joined
 from rulec.ir import Op
 from rulec.proof.claims import Claim
 from rulec.proof.solving.problem import Problem
-from rulec.proof.solving.roots import all_of
 from rulec.proof.solving.search import SolverFinding
 from rulec.proof.symbolic.solver import Undecided
 from rulec.proof.symbolic.space import Unknown
@@ -75,7 +74,7 @@ def _can_tell(book: Phrasebook, label: ir.Expr) -> bool:
 
 
 def _told(book: Phrasebook, problem: Problem, tests: list[ir.Expr]) -> str:
-    parameters, condition = problem.root.parameters, all_of(*tests)
+    parameters, condition = problem.root.parameters, ir.all_of(*tests)
     region = rules.region_of(Teller(book), parameters, condition)
     pairs = zip(parameters, region.subjects, strict=True)
     narrowed = joined(y.text for x, y in pairs if y != any_one(x.name))

@@ -130,7 +130,7 @@ def _is_its_turn(ruleset: ir.Ruleset, input: ir.Input) -> tuple[ir.Expr, ...]:
     automatic = [x for x in ruleset.inputs if x.manner == "automatic" and x.name not in advised]
     if input.manner == "automatic" or input.can_wait:
         automatic = []
-    are_due = (all_of(*_is_in(each.phases), each.guard or ir.YES) for each in automatic)
+    are_due = (ir.all_of(*_is_in(each.phases), each.guard or ir.YES) for each in automatic)
     return *_is_in(input.phases), *map(ir.negated, are_due)
 
 
@@ -152,7 +152,7 @@ def _is_allowed(ruleset: ir.Ruleset, input: ir.Input, parameter: ir.Parameter) -
     if parameter.range and not is_own:
         ends = (Op.GE, parameter.range.low), (Op.LE, parameter.range.high)
         tests += (ir.apply(x, present, ir.Literal(ir.NUMBER, y)) for x, y in ends if y is not None)
-    allowed = all_of(*tests)
+    allowed = ir.all_of(*tests)
     for default in filter(None, (parameter.default, parameter.stated_default)):
         allowed = ir.apply(Op.OR, allowed, ir.apply(Op.IS, given, default))
     is_absent = ir.apply(Op.IS, given, ir.NO_VALUE)
@@ -172,10 +172,6 @@ def _is_several(given: ir.Expr, several: ir.Several, options: ir.Expr) -> Iterat
 
 def _is_in(phases: Sequence[str]) -> tuple[ir.Expr, ...]:
     return (ir.phase_test(ir.apply(Op.PHASE), phases),) if phases else ()
-
-
-def all_of(*tests: ir.Expr) -> ir.Expr:
-    return ir.apply(Op.AND, tests[0], all_of(*tests[1:])) if tests[1:] else (*tests, ir.YES)[0]
 
 
 def _variables(event: ir.Event) -> tuple[ir.Variable, ...]:
