@@ -20,9 +20,13 @@ PRIVATE = "(private)"
 WITHHELD = "This was about something that is not public."
 _SHORTEST_TELLING = 4
 _WORD = re.compile(r"\w+(?:['’]\w{2,})?")
-_MONEY = re.compile(
-    r"[$£€] ?[0-9]+(?:[.,][0-9]+)*|\b[0-9]+(?:[.,][0-9]+)* ?(?:dollars?|bucks|USD)\b"
+CONTACT = re.compile(
+    r"\b[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+|\(?\b[0-9]{3}\)?[ .-][0-9]{3}[ .-][0-9]{4}\b"
 )
+"""An e-mail address, or a telephone number."""
+_MONEY = r"[$£€] ?[0-9]+(?:[.,][0-9]+)*|\b[0-9]+(?:[.,][0-9]+)* ?(?:dollars?|bucks|USD)\b"
+_TRACKING = r"\b(?:1Z[0-9A-Z]{16}|[A-Z]{0,2}[0-9]{9,}[A-Z]{0,2}|[0-9]{4}(?: [0-9]{2,4}){3,})\b"
+_NEVER_PUBLIC = re.compile(f"{CONTACT.pattern}|{_MONEY}|{_TRACKING}")
 
 
 @frozen
@@ -114,7 +118,7 @@ class Privacy:
         answers = [x.answer for x in rulings if self.covers(x.definition)]
         runs = {run for text in texts_of([*values, *answers]) for run in telling_runs(text)}
         veil = Veil(frozenset(runs), self._rules.texts.base + self._rules.texts.common)
-        because, by = (veil(_MONEY.sub(PRIVATE, each)) for each in (ruling.because, ruling.by))
+        because, by = (veil(_NEVER_PUBLIC.sub(PRIVATE, x)) for x in (ruling.because, ruling.by))
         return evolve(ruling, because=because, by=by)
 
     def _copies(self, inputs: Iterable[ir.Input]) -> set[str]:

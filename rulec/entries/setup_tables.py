@@ -14,6 +14,7 @@ from rulec import ir
 from rulec.diagnostics import CommandHint, Diagnostic, RulecError, notice, problem
 from rulec.engine.codec import BadValue
 from rulec.engine.facts import Fact, row_place
+from rulec.engine.privacy import CONTACT
 from rulec.engine.run import Run
 from rulec.english import listed
 from rulec.entries import postal
@@ -83,6 +84,10 @@ def read_row(run: Run, input: ir.Input, texts: Mapping[str, str]) -> tuple[Fact,
         raise BadValue(f"`{buyer}` is nobody's name. If this is unsold, give no row for it.")
     arguments: JsonObject = {}
     remarks = []
+    public = _headed(input, *_OF_A_BUYER["screen name"]) if sale else ""
+    if _gives_away(texts.get(public, ""), buyer):
+        texts = {**texts, public: ""}
+        remarks.append("A real name or an e-mail address is not used as a screen name.")
     for each in input.event.parameters:
         if typed := texts.get(each.name, "").strip():
             text = _postal(input, each, texts)
@@ -119,6 +124,12 @@ def _sale_of(input: ir.Input) -> Columns | None:
     """An input that takes a thing and its buyer can be read from a shop's export."""
     item, buyer = next(iter(_required(input)), ""), _headed(input, "buyer", "owner", "customer")
     return Columns(item, buyer) if item and buyer and item != buyer else None
+
+
+def _gives_away(screen_name: str, buyer: str) -> bool:
+    """Some shops fill their `username` column with the customer's own name or e-mail address."""
+    is_full_name = len(screen_name.split()) > 1 and plain(screen_name) == plain(buyer)
+    return is_full_name or CONTACT.search(screen_name) is not None
 
 
 def _names_nobody(buyer: str) -> bool:

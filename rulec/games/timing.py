@@ -1,14 +1,25 @@
-"""When each entry was typed, and where it is in the stream's video."""
+"""When a game was played, and where each entry is in the stream's video."""
 
 from __future__ import annotations
 
 import datetime
 
+from rulec import ir
 from rulec.dates import stamp
 from rulec.diagnostics import problem
 from rulec.engine.facts import Fact
 from rulec.games.game import RecordedGame
 from rulec.storage.actions import StreamStart
+
+
+def day_of(game: RecordedGame) -> str:
+    """The date that its set-up gives, in an entry of nothing else; or else the day it was saved."""
+    assert game.journal
+    for fact in reversed(game.ledger.facts):
+        input = game.ruleset.input.get(fact.input)
+        if input and input.is_setup and [x.type for x in input.event.parameters] == [ir.DATE]:
+            return str(*fact.arguments.values())
+    return str(game.journal.records[0].get("started"))
 
 
 def set_stream_start(game: RecordedGame, moment: datetime.datetime | None) -> None:

@@ -15,7 +15,7 @@ from rulec.english import counted
 from rulec.entries import postal
 from rulec.runtime import plain
 from rulec.shop.buyers import Buyer
-from rulec.shop.items import count_of
+from rulec.shop.items import count_of, unmatched
 from rulec.shop.labels import PostalLabel, label_in
 from rulec.shop.notes import (
     Addressed,
@@ -55,6 +55,9 @@ def two_buyers(one: Buyer, other: Buyer) -> Deed:
 def correct(buyer: Buyer, typed: PostalLabel | None, screen_name: str | None) -> Deed:
     """Whatever is None stays as it is."""
     label = buyer.label if typed in (None, buyer.label) else _checked(typed)
+    if buyer.label.is_whole and not (label.city or label.zip):
+        hint = "Give all of it, as in `5 Elm St Apt 8, Salem, OR 97301`."
+        raise problem("This address has no town and no ZIP code.", hint=hint)
     notes: list[ShopNote] = [] if label == buyer.label else [Addressed(buyer.id, label)]
     said = [f"{buyer.name} is now sent to {label.name}, {label.address}."] if notes else []
     if screen_name is not None and (screen_name := _text(screen_name)) != buyer.screen_name:
@@ -97,8 +100,8 @@ def pack(parcels: Iterable[Parcel]) -> Deed:
 
 
 def shipment(parcel: Parcel, packed: Packed, tracking: str, by: str = "") -> ParcelSent:
-    """Ships what was `packed`. With a date `by`, it leaves out games that began after it."""
-    late = {each.id for each in parcel.games if by and each.started > by}
+    """Ships what was `packed`. With a date `by`, it leaves out games that were played after it."""
+    late = {each.id for each in parcel.games if by and each.day > by}
     contents = {game: items for game, items in packed.contents.items() if game not in late}
     debts = [
         x.number for x in parcel.debts if x.number in packed.debts and x.date <= (by or x.date)
@@ -108,7 +111,10 @@ def shipment(parcel: Parcel, packed: Packed, tracking: str, by: str = "") -> Par
     )
 
 
-def ship(parcel: Parcel, tracking: str, as_printed: bool = True) -> Deed:
+def ship(shop: Shop, parcel: Parcel, tracking: str, as_printed: bool = True) -> Deed:
+    earlier = shop.tracked.get(plain(tracking))
+    if earlier and shop.buyers.of(earlier.buyer) is not parcel.buyer:
+        raise problem(f"That tracking number is on record for {earlier.label.name}.")
     packed = parcel.packed if parcel.packed and as_printed else parcel.as_it_stands
     note = shipment(parcel, packed, tracking)
     return Deed(f"The parcel of {parcel.buyer.name} is shipped.{left_behind(parcel, note)}", [note])
@@ -120,13 +126,17 @@ def ship_up_to(shop: Shop, day: datetime.date) -> Deed:
         evolve(shipment(each, each.as_it_stands, "", day.isoformat()), debts=[])
         for each in shop.parcels
     ]
-    notes = [each for each in notes if each.contents]
+    if not (notes := [each for each in notes if each.contents]):
+        raise problem(f"No game that waits to be shipped was played by {day}.")
     games = counted(len({game for each in notes for game in each.contents}), "game")
     return Deed(f"The cards of {games} up to {day} are marked as shipped.", notes)
 
 
 def left_behind(parcel: Parcel, note: ParcelSent) -> str:
-    left = parcel.count - sum(count_of(each.split()) for each in note.contents.values())
+    left = sum(
+        count_of(unmatched(due.split(), note.contents.get(game, "").split())[0])
+        for game, due in contents_of(parcel.lots).items()
+    )
     cards = counted(left, "later card waits", "later cards wait")
     return f" {cards} for the next parcel of {parcel.buyer.name}." if left > 0 else ""
 

@@ -15,6 +15,7 @@ from rulec.english import counted, listed
 from rulec.entries.setup_tables import Reader
 from rulec.runtime import plain
 from rulec.shop import deeds
+from rulec.shop.labels import PostalLabel
 from rulec.shop.notes import Deed, ParcelSent
 from rulec.shop.parcels import Parcel
 from rulec.shop.shop import Shop
@@ -55,6 +56,7 @@ class _Bought(NamedTuple):
     date: str
     row: int
     tracking: str
+    label: PostalLabel
 
 
 def read_export(read: Reader) -> Table:
@@ -64,18 +66,22 @@ def read_export(read: Reader) -> Table:
 def ship_exported(shop: Shop, table: Table, as_printed: bool = True) -> Deed:
     """All or none. Rows that are about no waiting parcel are passed over, and told."""
     findings = RowFindings(table.path)
-    known = {plain(x) for each in shop.shipments for x in each.note.tracking.split(",")}
-    waiting = shop.parcels
+    known, waiting = set(shop.tracked), shop.parcels
     bought: dict[int, list[_Bought]] = {}
     for row in table.rows:
         try:
             if why := _reason_to_pass(row, known):
                 findings.add(notice(why), row.number)
-            elif (place := _parcel_of(row, waiting)) is None:
-                findings.add(notice("No parcel waits for:"), row.number, row.cells["recipient"])
+            elif (found := _addressee(row, waiting)) is None:
+                findings.add(notice(_why_none(row, waiting)), row.number, row.cells["recipient"])
             else:
+                place, label = found
                 known.add(plain(tracking := deeds.tracking_number(row.cells["tracking"])))
-                bought.setdefault(place, []).append(_Bought(_date(row), row.number, tracking))
+                box = _Bought(_date(row), row.number, tracking, label)
+                bought.setdefault(place, []).append(box)
+                if label.place != waiting[place].buyer.label.place:
+                    message = "By its ZIP code, this label went to an earlier address of:"
+                    findings.add(notice(message), row.number, label.name)
         except RulecError as error:
             findings.add(error.diagnostics[0], row.number)
     if faults := findings.of("error"):
@@ -101,33 +107,39 @@ def _reason_to_pass(row: Row, known: set[str]) -> str:
     return "These are on record already." if plain(cells["tracking"]) in known else ""
 
 
-def _parcel_of(row: Row, parcels: Sequence[Parcel]) -> int | None:
+def _addressee(row: Row, parcels: Sequence[Parcel]) -> tuple[int, PostalLabel] | None:
+    """The place of the row's parcel, and the label that it bore: the present one, if that fits."""
     name, code = plain(row.cells["recipient"]), _code(row.cells.get("zip", ""))
-    found = [
-        place
-        for place, parcel in enumerate(parcels)
-        if any(
-            name == plain(x.name) and (not (code and x.zip) or code == _code(x.zip))
-            for x in parcel.buyer.labels.values()
-        )
-    ]
+    found: dict[int, PostalLabel] = {}
+    for place, parcel in enumerate(parcels):
+        labels = parcel.buyer.label, *parcel.buyer.labels.values()
+        if any(name == plain(each.name) for each in labels):
+            for label in (x for x in labels if not (code and x.zip) or code == _code(x.zip)):
+                found.setdefault(place, label)
     if len(found) > 1:
         message = f"This could be {listed(str(parcels[each].buyer) for each in found)}."
-        hint = "Export the ZIP code too, or mark these parcels one by one."
-        raise RulecError(Diagnostic(message, hint=hint))
-    return found[0] if found else None
+        first = "If they are one person, say so first" if code else "Export the ZIP code too"
+        raise RulecError(Diagnostic(message, hint=f"{first}. Or mark these parcels one by one."))
+    return next(iter(found.items()), None)
+
+
+def _why_none(row: Row, parcels: Sequence[Parcel]) -> str:
+    names = {plain(x.name) for each in parcels for x in each.buyer.labels.values()}
+    if plain(row.cells["recipient"]) in names:
+        return "Passed over, since the parcel that waits has another ZIP code:"
+    return "No parcel waits for:"
 
 
 def _shipments(
     parcel: Parcel, labels: Sequence[_Bought], as_printed: bool, findings: RowFindings
 ) -> Iterator[ParcelSent]:
-    """A label carries no game that began after it. Those of one day are one shipment."""
+    """A label carries no game that was played after it. Those of one day are one shipment."""
     left = parcel.packed if parcel.packed and as_printed else parcel.as_it_stands
-    for date, group in itertools.groupby(sorted(labels), lambda each: each.date):
+    for date, group in itertools.groupby(sorted(labels, key=lambda x: x[:2]), lambda x: x.date):
         boxes = list(group)
         note = deeds.shipment(parcel, left, ", ".join(each.tracking for each in boxes), date)
         if note.contents or note.debts:
-            yield note
+            yield evolve(note, label=boxes[0].label)
             contents = {x: items for x, items in left.contents.items() if x not in note.contents}
             left = evolve(left, contents=contents, debts=[*{*left.debts} - {*note.debts}])
         else:

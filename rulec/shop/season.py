@@ -24,7 +24,7 @@ def seasons_of(shop: Shop) -> Iterator[Season]:
     """The latest first."""
     games: dict[tuple[str, str], list[GameSummary]] = {}
     for game in reversed(shop.games):
-        games.setdefault((game.started[:4], game.ruleset), []).append(game)
+        games.setdefault((game.day[:4], game.ruleset), []).append(game)
     for (year, _), own in games.items():
         sums: dict[Buyer, Counter[str]] = {}
         played: dict[Buyer, set[str]] = {}

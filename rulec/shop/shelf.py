@@ -44,5 +44,5 @@ def read_shelf(
             message = f"This is the same game as {game.path}, so it counts once."
             notices.append(notice(message, place=str(copy.path)))
         games[game.id] = game
-    ordered = sorted(games.values(), key=lambda each: (each.started, each.name))
+    ordered = sorted(games.values(), key=lambda each: (each.day, each.name))
     return Shelf(ordered, notices, len(waiting))

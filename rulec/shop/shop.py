@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rulec.diagnostics import Diagnostic, problem
+from rulec.diagnostics import Diagnostic, notice, problem
+from rulec.runtime import plain
 from rulec.shop.buyers import Buyer, Buyers
 from rulec.shop.items import count_of
 from rulec.shop.notes import Deed, Notebook, ParcelSent, Restocked, read_notebook, writing
@@ -55,13 +56,23 @@ class Shop:
 
     @property
     def notices(self) -> list[Diagnostic]:
-        return [*self.shelf.notices, *self.notebook.notices]
+        sent = {id for each in self.shipments for id in each.note.contents}
+        reopened = [x for x in self.shelf.games if x.id in sent and x.loose_ends]
+        message = "This game was shipped and is open again. Until it ends, its debts may not show."
+        own = (notice(message, place=str(each.path)) for each in reopened)
+        return [*self.shelf.notices, *self.notebook.notices, *own]
 
     @property
     def shipments(self) -> list[Shipment]:
         """The latest first."""
         dates = self.notebook.dates
         return [Shipment(n, dates[n], note) for n, note in self.notebook.each(ParcelSent)][::-1]
+
+    @property
+    def tracked(self) -> dict[str, ParcelSent]:
+        """What was sent, by the plain spelling of each tracking number."""
+        notes = (each.note for each in self.shipments)
+        return {plain(x): note for note in notes for x in note.tracking.split(",") if plain(x)}
 
     def won(self) -> Iterator[tuple[GameSummary, Prize]]:
         """The prizes that are out of stock."""

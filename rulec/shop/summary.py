@@ -20,7 +20,7 @@ from rulec.engine.status import loose_ends
 from rulec.entries.setup_tables import buyer_in
 from rulec.games.game import RecordedGame
 from rulec.games.stock import given_away
-from rulec.games.timing import video_places
+from rulec.games.timing import day_of, video_places
 from rulec.live import board
 from rulec.live.slips import SlipLine, by_group
 from rulec.serialise import short_digest
@@ -62,7 +62,7 @@ class GameSummary:
     length: int
     ruleset: str
     title: str
-    started: str
+    day: str
     has_rulings: bool
     loose_ends: tuple[str, ...]
     portions: tuple[Portion, ...]
@@ -117,7 +117,7 @@ def _read(path: Path) -> tuple[GameSummary, Details]:
         Prize(short_digest(game.ledger.fact(id).content), words)
         for id, words in given_away(game.run).items()
     )
-    about = game.ruleset.name, game.ruleset.title, header.started, bool(game.ledger.rulings)
+    about = game.ruleset.name, game.ruleset.title, day_of(game), bool(game.ledger.rulings)
     id = header.id or _id_by_contents(game)
     return GameSummary(id, path, len(game.journal.records), *about, ends, portions, prizes), details
 

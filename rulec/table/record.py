@@ -14,7 +14,7 @@ from rulec.engine.facts import Ruling
 from rulec.engine.privacy import Veil
 from rulec.engine.status import loose_ends
 from rulec.games.game import RecordedGame
-from rulec.games.timing import video_places
+from rulec.games.timing import day_of, video_places
 from rulec.live import board
 from rulec.table.web import STATIC, draw
 
@@ -25,8 +25,7 @@ def veiled(ruling: Ruling, veil: Veil) -> Ruling:
 
 def record_page(whole: RecordedGame, veil: Veil | None = None) -> str:
     game = whole.published()
-    assert game.journal
-    used, started = game.run.tracer.used_rulings, game.journal.records[0].get("started")
+    used, day = game.run.tracer.used_rulings, day_of(whole)
     main = draw(
         "record-main",
         game=game,
@@ -39,12 +38,12 @@ def record_page(whole: RecordedGame, veil: Veil | None = None) -> str:
         account=account_of(whole) if game.ruleset.has_chance else None,
         makers=MAKERS,
         not_fair=NOT_FAIR,
-        started=started,
+        day=day,
     )
     script = (STATIC / "record.js").read_text("utf-8")
     return draw(
         "record",
-        title=f"{game.ruleset.title}, {started}",
+        title=f"{game.ruleset.title}, {day}",
         styles=[(STATIC / f"{each}.css").read_text("utf-8") for each in ("board", "record")],
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -64,8 +64,12 @@ def test_ten_random_rulesets_behave_alike_in_the_interpreter_and_every_back_end(
     for seed in range(first, first + 10):
         print(f"The ruleset of seed {seed}")
         endings += compare_with_every_back_end(seed)
-    # The rules are written to meet faults, so ten of them may have no game that ends.
-    assert "stopped" in endings and (first or "over" in endings)
+    assert "stopped" in endings
+
+
+def test_some_random_rulesets_are_played_to_their_end():
+    """They are written to meet faults, so ten in a row may have no game that ends."""
+    assert any("over" in compare_with_every_back_end(seed) for seed in range(100))
 
 
 @pytest.mark.parametrize("seed", [150, 314])

@@ -54,6 +54,10 @@ def test_an_address_is_corrected_in_one_place(cli, first):
     )
 
 
+def test_a_part_of_an_address_does_not_replace_the_whole(cli, first):
+    assert "no town and no ZIP" in cli("buyers", "patty", "--address", "Unit 8").stderr
+
+
 def test_a_debt_stays_in_view_until_it_is_made_good(cli, first):
     ship(cli, "Pat Lee,T1", "Ida Roe,T2")
     owe = "buyers", "Pat Lee", "--because", "A <wrong> ruling."

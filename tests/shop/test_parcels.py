@@ -22,11 +22,11 @@ def first(cli):
 
 def test_a_buyer_of_several_games_has_one_label_and_the_earliest_date(cli, first):
     respelled = 'PAT  LEE,"1 main st., Boston, Massachusetts 02134-0001",'
-    play(cli, "b", {"Cubs": respelled}, [",Cubs,,3"], date="2026-12-01")
+    play(cli, "b", {"Cubs": respelled}, [",Cubs,,3"], date="2027-01-05")
     assert [x["zip"] for x in rows(cli, "labels")] == ["07102", "02134-0001"]
     own = [x for x in rows(cli, "packing") if x["owner"] == "PAT LEE"]
     assert [x["game"] for x in own] == ["a", "b", "b", "b"]
-    assert {x["ship_by"] for x in own} == {"2026-12-02"}
+    assert {x["ship_by"] for x in own} == {"2026-12-31"}
     slip = Pages().page("slips")
     assert "3 × Base card (Cubs)" in slip and slip.count("<h3>") == 2
 
@@ -105,7 +105,7 @@ def test_only_what_was_printed_is_shipped(cli, first):
     pages.do("slips")
     stale = pages.parcel("Pat Lee")
     play(cli, "b", {"Cubs": PAT, "Reds": IDA}, ["Ian Happ,Cubs", "Joey Votto,Reds"])
-    pages.do("labels")
+    pages.do("seen")
     assert "has changed since" in pages.do("ship", 422, **stale)
     assert "1 later card waits" in pages.do("ship", **pages.parcel("Pat Lee"))
     pages.do("ship", contents="now", **pages.parcel("Ida Roe"))
@@ -113,13 +113,33 @@ def test_only_what_was_printed_is_shipped(cli, first):
 
 
 def test_a_shipment_can_be_taken_back_and_old_games_shipped_at_once(cli, first):
-    pages, today = Pages(), datetime.date.today()
-    assert "0 games" in pages.do("ship-up-to", day=str(today - datetime.timedelta(days=1)))
-    assert "1 game " in pages.do("ship-up-to", day=str(today))
+    pages = Pages()
+    assert "No game that waits" in pages.do("ship-up-to", 422, day="2026-12-29")
+    assert "1 game " in pages.do("ship-up-to", day="2026-12-30"), "the date in its set-up"
     assert cards(cli) == []
     pages.do("take-back", deed="0")
     assert cards(cli) == [SOTO, JUDGE]
     assert "taken back already" in pages.do("take-back", 422, deed="0")
+
+
+def test_a_label_is_recorded_with_the_address_that_it_bore(cli, first):
+    cli("buyers", "patty", "--address", "15 New Rd, Salem, OR 97301")
+    rows = "Pat Lee,T1,02134", "Ida Roe,T2,99999"
+    said = ship(cli, *rows, header="Recipient,Tracking Number,ZIP").stderr
+    assert "an earlier address of: Pat Lee" in said and "another ZIP code: Ida Roe" in said
+    pages = Pages()
+    assert [each.note.label.city for each in pages.venue.shop().shipments] == ["Boston"]
+    assert "on record for Pat Lee" in pages.do(
+        "ship", 422, tracking="t1", **pages.parcel("Ida Roe")
+    )
+
+
+def test_a_shipped_game_that_is_open_again_is_named_among_the_debts(cli, first):
+    ship(cli, "Pat Lee,T1")
+    assert "open again" not in Pages().page("owed")
+    entry = next(x for x in cli("entries", first).stdout.splitlines() if "Judge" in x).split()[0]
+    cli("correct", first, entry, "team=Yankees/Mets")
+    assert "open again" in Pages().page("owed") and "open again" in cli("buyers").stderr
 
 
 def test_an_unfinished_game_ships_nothing_at_the_table(cli):

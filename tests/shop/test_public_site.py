@@ -6,6 +6,7 @@ import pytest
 from tests.shop.keeping import IDA, PAT, play, ship, texts_of_site
 
 MARK = "zqprivate"
+CONTACTS = "9400111899223300000044", "1Z999AA10123456784", "al@mail.example", "(617) 555-0142"
 
 
 @pytest.mark.long
@@ -13,8 +14,10 @@ def test_no_private_text_reaches_the_site(cli):
     """A marker is in each name, street, amount, file name and sealed prize, and in all reasons."""
     al = f'Al {MARK}a,"5 {MARK}b Rd, {MARK}c, NV 89501",'
     game = play(cli, f"for {MARK}", {"Mets": IDA}, ["Al Stone,Rice Owls,1"], status=3)
-    play(cli, "b", {"Cubs": al}, ["Ian Happ,Cubs,1"])
-    cli("rule", game, "Mets", "--because", f"Al {MARK}a of 5 {MARK}b Rd said so, for $31.41.")
+    play(cli, "b", {"Cubs": f"{al}Al {MARK}a"}, ["Ian Happ,Cubs,1"])
+    play(cli, "d", {"Cubs": f"{al}{MARK}@mail.example"}, ["Ian Happ,Cubs,1"])
+    reason = f"Al {MARK}a of 5 {MARK}b Rd said so, for $31.41. See {', '.join(CONTACTS)}."
+    cli("rule", game, "Mets", "--because", reason)
     play(cli, "unfinished", {"Cubs": al}, [f"{MARK},Rice Owls"], status=3)
     Path("envelopes.csv").write_text(f"envelope,contents\n99,{MARK} sealed\n")
     Path("owners.csv").write_text(f"team,owner,address,username\nRavens,{al}\n")
@@ -31,7 +34,7 @@ def test_no_private_text_reaches_the_site(cli):
     assert result.exit_code == 0 and "unfinished.game" in result.stderr
     texts = texts_of_site(Path("site"))
     secret = re.search(r'"secret":"(\w+)"', Path("games/unfinished.game").read_text("utf-8"))[1]
-    for marker in (MARK, "Ida Roe", "Elm St", "31.41", "27.18", secret):
+    for marker in (MARK, "Ida Roe", "Elm St", "31.41", "27.18", secret, *CONTACTS):
         assert [name for name, text in texts.items() if marker in f"{name} {text}"] == []
     assert "said so" in texts["rulings.html"] and "Changed in 1.1" in texts["rules.html"]
     assert "asked for it" in texts["rules/baseball-break/rulebook.pdf"]
@@ -56,7 +59,11 @@ def test_a_site_follows_its_shop_and_touches_nothing_else(cli):
     assert cli("verify", record).exit_code == 0
 
     cli("buyers", "patty", "--screen-name", "<b>../new")
+    records = {each: each.read_bytes() for each in Path("site/games").iterdir()}
+    play(cli, "0", {"Yankees": PAT}, ["Juan Soto,Yankees"])
     assert cli("publish", "--out", "site").exit_code == 0
+    assert {each: each.read_bytes() for each in records} == records, "links keep their games"
+    assert all(each.name.startswith("2026-12-30") for each in records)
     assert sorted(x.name for x in Path("site/buyers").iterdir()) == ["b-new.html", "ida77.html"]
     assert "&lt;b&gt;../new" in Path("site/buyers.html").read_text("utf-8")
     assert Path("site/mine.html").read_text() == "Mine."

@@ -40,7 +40,8 @@ def test_a_week_of_games(tab, cli, tmp_path):
             ("Ida Roe", "89501"),
             ("Pat Lee", "02134"),
         ]
-        tab.get_by_role("link", name="Slips", exact=True).click()
+        with tab.expect_response("**/do/seen"):
+            tab.get_by_role("link", name="Slips", exact=True).click()
         slip = tab.locator(".parcel", has_text="Pat Lee")
         expect(slip.locator("h4")).to_have_text(
             ["monday · Yankees", "tuesday · Cubs", "wednesday · Bills"]

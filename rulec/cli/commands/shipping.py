@@ -141,9 +141,11 @@ def buyers(
     elif not wanted:
         lines = [x for each in shown for x in _told(each, is_numbered=True)]
         for one, other, shared in shop.buyers.likenesses:
-            command = f"rulec buyers {one.number} --same-as {other.number}"
             lines.append(f"Are {one} and {other} one person? They have the same {shared}.")
-            lines.append(f"  Answer with `{command}`, or with `--not {other.number}`.")
+            for joined_to, kept in ((one, other), (other, one)):
+                command = f"rulec buyers {joined_to.number} --same-as {kept.number}"
+                lines.append(f"  Yes, ship to {kept}: `{command}`")
+            lines.append(f"  No: `rulec buyers {one.number} --not {other.number}`")
         console.result("\n".join(lines) or "No game in this folder has a buyer.")
 
 

@@ -66,7 +66,7 @@ def _made_good(shop: Shop, form: Form) -> Deed:
 
 def _ship(shop: Shop, form: Form) -> Deed:
     as_printed = form.get("contents") != "now"
-    return deeds.ship(_as_shown(shop, form), form.get("tracking", ""), as_printed)
+    return deeds.ship(shop, _as_shown(shop, form), form.get("tracking", ""), as_printed)
 
 
 def _ship_exported(shop: Shop, form: Form) -> Deed:
@@ -103,8 +103,8 @@ ACTIONS: dict[str, Callable[[Shop, Form], Deed]] = {
     "owe": _owe,
     "made-good": _made_good,
     "slips": lambda shop, form: deeds.pack(parcels_in(shop, form)),
-    # What is in a box goes by its slip, so a label never adds to that.
-    "labels": lambda shop, _: deeds.pack(x for x in shop.parcels if x.packed is None),
+    # A box may be packed from the screen. Only a printed slip adds to what was seen first.
+    "seen": lambda shop, form: deeds.pack(x for x in parcels_in(shop, form) if x.packed is None),
     "ship": _ship,
     "ship-exported": _ship_exported,
     "ship-up-to": _ship_up_to,

@@ -56,7 +56,8 @@ def public_site(shop: Shop, progress: Progress = lambda *_: None) -> PublicSite:
     if not shop.games:
         raise problem("No game in this folder is finished, so there is nothing to publish.")
     veil, files = _veil_of(shop), {}
-    pages = _named("games", {x.id: f"{x.ruleset} {x.started}" for x in shop.games})
+    # With a part of its id, a game keeps its page when another of that day is added.
+    pages = _named("games", {x.id: f"{x.day} {x.id[:6]} {x.ruleset}" for x in shop.games})
     games = []
     for count, game in enumerate(shop.games):
         progress("Games", count, len(shop.games))
