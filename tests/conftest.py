@@ -59,10 +59,15 @@ def _own_folders(tmp_path_factory, worker_id):
         yield
 
 
-@pytest.fixture
-def cli(tmp_path, monkeypatch):
-    """Runs `rulec` in this process, in an empty folder. A traceback fails the test."""
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path, monkeypatch):
+    """rulec keeps games, buyers and answers under the working folder."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli():
+    """Runs `rulec` in this process. A traceback fails the test."""
 
     def run(*arguments, input=None):
         words = [str(each) for each in arguments]

@@ -39,8 +39,6 @@ Set,Number,Player,Team
 
 @pytest.fixture(autouse=True)
 def no_settings(tmp_path, monkeypatch):
-    """Answers are kept under the working folder."""
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RULEC_CONFIG", str(tmp_path / "config"))
     for kind in settings.KINDS:
         monkeypatch.delenv(f"RULEC_{kind.upper()}", raising=False)
