@@ -154,11 +154,10 @@ def test_leduc_poker_is_openspiels(spiel, shared):
     assert round(spiel.nash_conv(game, spiel.UniformRandomPolicy(game)), 4) == 4.7472
 
 
-def test_the_manuals_samples_run(spiel, tmp_path, monkeypatch, capsys):
+def test_the_manuals_samples_run(spiel, tmp_path, capsys):
     page = (ROOT / "docs/balance.md").read_text("utf-8")
     (folder := tmp_path / "rulesets/kuhn").mkdir(parents=True)
     (folder / "kuhn.rules").write_text(re.search(r"```rules.*?\n(.*?)```", page, re.S)[1])
-    monkeypatch.chdir(tmp_path)
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)), {})
     *_, last = (printed := capsys.readouterr().out).splitlines()
     assert "honest bold" in printed and float(last) < 0.02

@@ -31,6 +31,7 @@ def follow_the_loop(cli, sheet):
     assert Path("g.game").read_bytes() == saved
 
 
+@pytest.mark.long
 def test_a_ruling_becomes_the_next_version(cli, quick_tests):
     assert cli("init").exit_code == 0
     assert read_folder(Path("rulesets/league")).is_locked

@@ -40,6 +40,7 @@ def test_a_draft_is_not_blamed_for_what_an_earlier_version_changed(league, game)
     assert not found
 
 
+@pytest.mark.long
 def test_what_a_replay_leaves_unsettled_is_not_known(cli, game):
     cli("init")
     cli("amend", "league", "--set", "prize points=11", "--because", "Prizes count for more.")

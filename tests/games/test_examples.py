@@ -40,6 +40,7 @@ def test_each_passes_its_tests_and_agrees_with_the_interpreter(example, name):
         ("connect-four", "width=8", "3, Red at 4"),
     ],
 )
+@pytest.mark.long
 def test_each_is_amended_and_printed_with_its_picture(cli, monkeypatch, name, setting, printed):
     monkeypatch.setattr("rulec.checking.suite._USUAL_GAMES", 2)
     shutil.copytree(GAMES / name, f"rulesets/{name}")

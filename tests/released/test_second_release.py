@@ -33,6 +33,7 @@ def test_its_edition_is_on_record(name):
     assert recorded.items() <= files.items()
 
 
+@pytest.mark.long
 def test_its_folder_upgrades_with_its_amendment_draft_and_notes(run):
     result = json.loads(run("upgrade league --json"))
     assert (result["edition"], result["own_amendments"], result["notices"]) == (3, ["1.5"], [])

@@ -215,6 +215,7 @@ def test_the_coach_adapts_to_three_cards_in_turn(version, least, most, footee):
     assert least < home.share < most
 
 
+@pytest.mark.long
 def test_no_simple_strategy_does_much_better_than_the_coach(footee):
     def best(rules):
         series = Series(rules, 1)

@@ -95,9 +95,8 @@ def tab(browser):
 
 
 @pytest.fixture
-def dealer(tmp_path, monkeypatch, request):
+def dealer(tmp_path, request):
     """A dealer at the rules desk, with a copy of both games."""
-    monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "rulesets", "rulesets")
     with chromium() as browser, Server(tmp_path, *getattr(request, "param", EFFORT)) as server:
         context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []

@@ -40,6 +40,7 @@ def begun(league, tmp_path):
     return tmp_path / "night.game"
 
 
+@pytest.mark.long
 def test_a_card_counts_once_wherever_the_server_dies(tab, begun):
     port = 0
     for point in crashing.POINTS:

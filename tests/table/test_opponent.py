@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from rulec.engine.facts import Fact
@@ -34,6 +35,7 @@ def test_a_partner_sees_a_shared_secret_in_a_report():
     assert cards == {"East": "face down", "South": 4}
 
 
+@pytest.mark.long
 def test_a_click_on_a_number_leads_to_how_the_odds_move(dealer):
     tab = dealer.tab
     dealer.open("footee", "quarters")

@@ -5,6 +5,7 @@ import io
 import os
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.shop.keeping import IDA, PAT, play, texts_of_site
@@ -16,6 +17,7 @@ def picture(page, name):
         page.screenshot(path=Path(folder, f"shop-{name}.png"), full_page=True)
 
 
+@pytest.mark.long
 def test_a_week_of_games(tab, cli, tmp_path):
     moved = 'Ida Roe,"9 Far Rd, Reno, NV 89501",'
     play(cli, "monday", {"Yankees": PAT, "Mets": IDA}, ["Aaron Judge,Yankees,1", ",Mets,,4"])
