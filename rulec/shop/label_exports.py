@@ -112,9 +112,8 @@ def _addressee(row: Row, parcels: Sequence[Parcel]) -> tuple[int, PostalLabel] |
     name, code = plain(row.cells["recipient"]), _code(row.cells.get("zip", ""))
     found: dict[int, PostalLabel] = {}
     for place, parcel in enumerate(parcels):
-        labels = parcel.buyer.label, *parcel.buyer.labels.values()
-        if any(name == plain(each.name) for each in labels):
-            for label in (x for x in labels if not (code and x.zip) or code == _code(x.zip)):
+        for label in (parcel.buyer.label, *parcel.buyer.labels.values()):
+            if name == plain(label.name) and (not (code and label.zip) or code == _code(label.zip)):
                 found.setdefault(place, label)
     if len(found) > 1:
         message = f"This could be {listed(str(parcels[each].buyer) for each in found)}."
@@ -135,7 +134,7 @@ def _shipments(
 ) -> Iterator[ParcelSent]:
     """A label carries no game that was played after it. Those of one day are one shipment."""
     left = parcel.packed if parcel.packed and as_printed else parcel.as_it_stands
-    for date, group in itertools.groupby(sorted(labels, key=lambda x: x[:2]), lambda x: x.date):
+    for date, group in itertools.groupby(sorted(labels), lambda each: each.date):
         boxes = list(group)
         note = deeds.shipment(parcel, left, ", ".join(each.tracking for each in boxes), date)
         if note.contents or note.debts:

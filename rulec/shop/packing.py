@@ -81,7 +81,7 @@ def cautions_of(shop: Shop, parcel: Parcel) -> list[str]:
     if any(buyer in (each.one, each.other) for each in shop.buyers.likenesses):
         found.append("This may be the same person as another buyer.")
     if parcel.has_changed:
-        found.append("It has changed since its slip or label was made. Print the slip again.")
+        found.append("This parcel has changed since its slip or label was made. Print the slip.")
     if waiting := _waiting(parcel):
         found.append(f"{waiting} cannot go in yet.")
     return found
